@@ -62,7 +62,8 @@ function behaviourOf(cx: Recognition, connections: Connection[], modelledPackage
   const effects = distinct(withoutIdleEffects(cx), (effect) => ({ ...effect, rule: '' }));
   const rules = [...entries, ...effects, ...connections].map(({ rule }) => rule.slice(0, rule.lastIndexOf('/')));
   const frameworks = [...new Set(rules)].toSorted();
-  return { entries, effects, connections, conventional: [...cx.conventional].toSorted(), frameworks, modelledPackages };
+  const conventional = [...cx.conventional].toSorted();
+  return { entries, effects, connections, conventional, pinned: cx.pins.list(), frameworks, modelledPackages };
 }
 
 /** Clones of one registration are one entry, which may run any of their handlers. */

@@ -96,6 +96,15 @@ export interface Connection {
   rule: string;
 }
 
+/** A symbol whose name something outside the compiled code relies on. */
+export interface Pin {
+  symbol: SymbolId;
+  /** A short clause, such as `it names the table "Orchards"`. */
+  reason: string;
+  /** The outside also uses the symbol, so it is not surely dead. */
+  isUsed: boolean;
+}
+
 /** Every list is in a deterministic order, and holds nothing from test files. */
 export interface Behaviour {
   entries: Entry[];
@@ -103,6 +112,8 @@ export interface Behaviour {
   connections: Connection[];
   /** Functions and classes that a framework uses by convention, such as pages, migrations and providers. */
   conventional: SymbolId[];
+  /** One for each symbol. */
+  pinned: Pin[];
   /** The libraries whose rules matched anything. */
   frameworks: string[];
   /** The packages that have rules, or are known to touch nothing. A call into any other is unmodelled. */

@@ -1,4 +1,4 @@
-import type { Connection, Effect, Entry } from '../model/behaviour.ts';
+import type { Connection, Effect, Entry, Pin } from '../model/behaviour.ts';
 import type { SymbolId } from '../model/symbols.ts';
 import type { Database } from './database.ts';
 
@@ -11,6 +11,7 @@ export interface BehaviourParts {
   entries: StoredEntry[];
   connections: StoredConnection[];
   conventional: SymbolId[];
+  pinned: Pin[];
   frameworks: string[];
   modelledPackages: string[];
 }
@@ -45,6 +46,10 @@ export class BehaviourReader {
 
   conventional(): SymbolId[] {
     return this.#part('conventional');
+  }
+
+  pinned(): Pin[] {
+    return this.#part('pinned');
   }
 
   frameworks(): string[] {

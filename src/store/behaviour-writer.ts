@@ -29,6 +29,7 @@ export function writeBehaviour(db: Statements, { clones, behaviour }: Linked): v
     })),
     connections: connections.flatMap(placed).map((found) => ({ ...found, listeners: ids(found.listeners) })),
     conventional: behaviour?.conventional ?? [],
+    pinned: behaviour?.pinned ?? [],
     frameworks: behaviour?.frameworks ?? [],
     modelledPackages: behaviour?.modelledPackages ?? [],
   };

@@ -13,6 +13,7 @@ import type { Publisher, Subscriber } from './channels.ts';
 import type { Matcher } from './matcher.ts';
 import { closuresOf, fieldValues, framesOf, unwrapped } from './objects.ts';
 import { listOf, parsePath } from './paths.ts';
+import { Pins } from './pins.ts';
 import { Routers } from './routers.ts';
 import { Reader } from './sources.ts';
 
@@ -55,6 +56,7 @@ export class Recognition {
   readonly publishers: Publisher[] = [];
   readonly subscribers: Subscriber[] = [];
   readonly warnings: string[] = [];
+  readonly pins = new Pins();
   readonly conventional = new Set<SymbolId>();
   /** The library calls that check who the client is. */
   readonly authenticators = new Map<Site, Authentication>();
