@@ -114,14 +114,6 @@ export function usesByFrameworks(draft: Draft, target: Target): Problem[] {
   );
 }
 
-export function publication(draft: Draft, family: Family): Problem[] {
-  const { behaviour } = draft.store;
-  const published = new Set(behaviour.entries().flatMap((it) => (it.category === 'public_export' ? [it.symbol] : [])));
-  return declaredSymbols(draft, family).flatMap((it) =>
-    at(it, published.has(it.id) && `the package publishes "${family.name}", so its users are affected`),
-  );
-}
-
 function isLoadedExport(draft: Draft, { exporters, sites }: Family, name: string, conventional: Set<string>): boolean {
   const tests = new Set(draft.scan.files.filter(({ isTest }) => isTest).map(({ path }) => path));
   const isImported = sites.some(({ file }) => !exporters.includes(file.path) && !tests.has(file.path));

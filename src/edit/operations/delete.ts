@@ -5,6 +5,7 @@ import { VerificationError } from '../../model/errors.ts';
 import { doubtsAboutDeleting, overrideOrRefuse } from './doubts.ts';
 import type { Draft } from './draft.ts';
 import { refuseIfAny } from './problems.ts';
+import { publication } from './publication.ts';
 
 /** The symbols go together, so a use of one by another is no obstacle. */
 export function deleteSymbols(draft: Draft, operations: (EditOperation & { op: 'delete' })[]): string {
@@ -24,7 +25,10 @@ export function deleteSymbols(draft: Draft, operations: (EditOperation & { op: '
     draft.renamed.delete(id);
     draft.deleted.push(id);
   }
-  draft.warnings.push(...deletion.warnings);
+  draft.warnings.push(
+    ...deletion.families.flat().flatMap((family) => publication(draft, family)),
+    ...deletion.warnings,
+  );
   draft.apply(deletion.edits, { isRename: false });
   return `Delete ${ids}`;
 }

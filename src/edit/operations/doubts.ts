@@ -6,13 +6,7 @@ import type { Target } from '../../compiler/editing/targets.ts';
 import { unprovedUses, untypedUses } from '../../compiler/editing/unproved.ts';
 import type { Problem } from '../../model/edits.ts';
 import { fileOfId } from '../../model/symbols.ts';
-import {
-  conventionsOfName,
-  conventionsOfNewName,
-  declaredSymbols,
-  publication,
-  usesByFrameworks,
-} from './conventions.ts';
+import { conventionsOfName, conventionsOfNewName, declaredSymbols, usesByFrameworks } from './conventions.ts';
 import type { Draft } from './draft.ts';
 import { refuseIfAny } from './problems.ts';
 import { unreadMentions } from './unread.ts';
@@ -44,7 +38,6 @@ export function doubtsAboutDeleting(
     ...conventionsOfName(draft, family),
     ...family.foreign.map((site) => problemOf(site, `"${site.name}" is also declared outside the project`)),
   ]);
-  draft.warnings.push(...families.flatMap((family) => publication(draft, family)));
   if (families.length === 0) draft.affect(draft.imports.dependentsOf([target.file.path]));
   return [
     ...[...own, ...usesByFrameworks(draft, target)].map((it) => ({ ...it, isOwn: true })),
@@ -64,10 +57,7 @@ function isAtDeclaration({ file, line }: Problem, { sites }: Family): boolean {
 export function warningsAboutRenaming(draft: Draft, family: Family): Problem[] {
   const files = new Set(family.sites.map((site) => site.file));
   const strings = family.strangers.filter((site) => files.has(site.file) && roleOf(site) === 'string');
-  return [
-    ...publication(draft, family),
-    ...strings.map((site) => problemOf(site, `the string "${site.name}" is left as it is`)),
-  ];
+  return strings.map((site) => problemOf(site, `the string "${site.name}" is left as it is`));
 }
 
 function hiddenUses(draft: Draft, family: Family): Problem[] {

@@ -8,6 +8,7 @@ import type { SymbolId } from '../../model/symbols.ts';
 import { doubtsAboutRenaming, overrideOrRefuse, warningsAboutRenaming } from './doubts.ts';
 import type { Draft } from './draft.ts';
 import { refuseIfAny } from './problems.ts';
+import { publication } from './publication.ts';
 
 export function rename(draft: Draft, { symbol, to: wanted, force = false }: EditOperation & { op: 'rename' }): string {
   const target = draft.target(symbol);
@@ -21,7 +22,7 @@ export function rename(draft: Draft, { symbol, to: wanted, force = false }: Edit
   if (fault) throw new VerificationError(`${refusal} ${fault}`);
 
   const doubts = doubtsAboutRenaming(draft, family, to);
-  draft.warnings.push(...warningsAboutRenaming(draft, family));
+  draft.warnings.push(...publication(draft, family), ...warningsAboutRenaming(draft, family));
   const before = draft.state;
   draft.apply(renameEdits(family, to), { isRename: true });
   // Doubts come second: nobody should be told to force what would then be refused.
