@@ -23,6 +23,7 @@ export function anthropicProvider(options: ModelOptions = {}): AnnotationProvide
         text: questionFor(fn),
         schema: REPLY_SCHEMA,
         maxTokens: MAX_REPLY_TOKENS,
+        isSimple: true,
       };
       const description = readDescription(await client.ask({ ...run, ...question, bodyHash }));
       if (!description)

@@ -14,6 +14,8 @@ const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 20_000;
 /** A bad key, no credit, no permission, or no such model or endpoint: every other request would fail too. */
 const FATAL_STATUSES = new Set([401, 402, 403, 404]);
+/** An empty balance and a spending limit come as status 400, and only the message tells them from a bad request. */
+const OUT_OF_CREDIT = /credit balance is too low|reached your specified .*usage limits|"billing_error"/i;
 
 export interface ModelOptions {
   /** By default `CHAIN_MAP_MODEL`, else Claude Haiku. */
@@ -29,7 +31,10 @@ export interface Question extends ProviderOptions {
   instructions: string;
   text: string;
   schema: Record<string, unknown>;
+  /** For thinking and the reply together. */
   maxTokens: number;
+  /** The question is too simple to pay for thinking. */
+  isSimple?: boolean;
   /** Of the code that it is about, for errors. */
   bodyHash?: string;
 }
@@ -83,6 +88,8 @@ export class ModelClient {
 
   async #send(client: Anthropic, question: Question): Promise<Anthropic.Message> {
     const { instructions, text, schema, maxTokens, signal, timeoutMs = DEFAULT_TIMEOUT_MS } = question;
+    // Models differ in what they accept here, and refuse the rest with status 400. So any other keeps its default.
+    const skipsThinking = question.isSimple && this.model.includes(DEFAULT_MODEL);
     // The SDK's own timeout ends when the headers arrive. This one covers a body that never does.
     const limit = new AbortController();
     const timer = setTimeout(() => limit.abort(), timeoutMs);
@@ -97,6 +104,7 @@ export class ModelClient {
           system: instructions,
           messages: [{ role: 'user', content: text }],
           output_config: { format: { type: 'json_schema', schema } },
+          ...(skipsThinking && { thinking: { type: 'disabled' } }),
         },
         { signal: limit.signal, timeout: timeoutMs * 2 },
       );
@@ -127,14 +135,32 @@ function explain(
     return { error: failure('network', `The server cannot be reached: ${rootMessage(cause)}`), pauseMs };
   }
   const { status, headers, message } = cause as InstanceType<typeof Anthropic.APIError> & { status: number };
-  if (FATAL_STATUSES.has(status)) {
+  if (FATAL_STATUSES.has(status) || OUT_OF_CREDIT.test(message)) {
     const what = status === 401 ? 'The API key was refused' : 'The API refused the request';
     return { error: failure('api', `${what}: ${message.slice(0, 300)}`, true) };
   }
   const error = failure(status === 429 ? 'rate_limit' : status === 408 ? 'timeout' : 'api', message.slice(0, 300));
-  if (![408, 409, 429].includes(status) && status < 500) return { error };
-  const askedMs = Number(headers?.get('retry-after') ?? Number.NaN) * 1000;
+  if (!mayPass(status, headers)) return { error };
+  const askedMs = askedPauseMs(headers);
   return { error, pauseMs: askedMs >= 0 ? Math.min(askedMs, LONGEST_PAUSE_MS) : pauseMs };
+}
+
+/** As in the SDK, the server's own word comes before its status. */
+function mayPass(status: number, headers: Headers | undefined): boolean {
+  const advice = headers?.get('x-should-retry');
+  if (advice === 'true' || advice === 'false') return advice === 'true';
+  return [408, 409, 429].includes(status) || status >= 500;
+}
+
+/** NaN if the server names no time. `retry-after` holds seconds or a date. */
+function askedPauseMs(headers: Headers | undefined): number {
+  const after = headers?.get('retry-after') ?? '';
+  const times = [
+    Number.parseFloat(headers?.get('retry-after-ms') ?? ''),
+    Number.parseFloat(after) * 1000,
+    Date.parse(after) - Date.now(),
+  ];
+  return times.find((ms) => !Number.isNaN(ms)) ?? Number.NaN;
 }
 
 function rootMessage(error: unknown): string {
@@ -146,7 +172,10 @@ function readReply(message: Partial<Anthropic.Message> | undefined, question: Qu
   const { usage, stop_reason: stop, content } = message ?? {};
   question.onUsage?.({ inputTokens: usage?.input_tokens ?? 0, outputTokens: usage?.output_tokens ?? 0 });
   if (stop === 'refusal') throw new AnnotationError('api', 'The model refused to answer.', question);
-  if (stop === 'max_tokens') throw new AnnotationError('parse', 'The reply was cut off.', question);
+  if (stop === 'max_tokens' || stop === 'model_context_window_exceeded')
+    throw new AnnotationError('parse', 'The reply was cut off.', question);
+  if (stop === 'schema_enforcement_failed')
+    throw new AnnotationError('parse', 'The API says that the reply does not fit the schema.', question);
   const blocks = Array.isArray(content) ? content : [];
   try {
     return JSON.parse(blocks.map((block) => (block.type === 'text' ? block.text : '')).join('')) as unknown;

@@ -4,13 +4,16 @@ import { signatureOf } from './cache.ts';
 
 /** Raise it whenever a change here should make stored answers be asked for again. */
 export const PROMPT_VERSION = 1;
-export const MAX_REPLY_TOKENS = 600;
+/** Far more than a reply needs, since a model's thinking counts too. Only what is used is paid for. */
+export const MAX_REPLY_TOKENS = 8000;
 
 const MAX_SOURCE_CHARS = 40_000;
 const MAX_LISTED = 30;
 const MAX_TEXT_CHARS = 400;
 const MAX_ITEMS = 8;
-const USUAL_REPLY_TOKENS = 80;
+// Anthropic gives about 30% more tokens for the default model than for those with 4 characters to a token.
+const CHARS_PER_TOKEN = 3;
+const USUAL_REPLY_TOKENS = 105;
 
 export const INSTRUCTIONS = [
   'You document one TypeScript or JavaScript function for a programmer who will not read its code.',
@@ -44,7 +47,7 @@ export function questionFor(fn: FunctionToAnnotate): string {
 export function estimateUsage(fns: FunctionToAnnotate[]): TokenUsage {
   const fixed = INSTRUCTIONS.length + JSON.stringify(REPLY_SCHEMA).length;
   const characters = fns.reduce((sum, fn) => sum + fixed + questionFor(fn).length, 0);
-  return { inputTokens: Math.ceil(characters / 4), outputTokens: fns.length * USUAL_REPLY_TOKENS };
+  return { inputTokens: Math.ceil(characters / CHARS_PER_TOKEN), outputTokens: fns.length * USUAL_REPLY_TOKENS };
 }
 
 export type Description = Pick<Annotation, 'action' | 'sideEffects' | 'errorConditions'>;

@@ -203,3 +203,45 @@ test('an annotation outlives a change to the type that is inferred for its funct
   writeFiles(map.root, { 'b.ts': "export const b = 'one';" });
   expect(await map.context.annotate()).toMatchObject({ requests: 0, cached: 1 });
 });
+
+function fail(response: ServerResponse, status: number, message: string, headers: Record<string, string> = {}) {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers });
+  response.end(JSON.stringify({ type: 'error', error: { type: 'invalid_request_error', message } }));
+}
+
+test.each([
+  'Your credit balance is too low to access the Anthropic API.',
+  'You have reached your specified workspace API usage limits.',
+])('status 400 stops the run at once when it says: %s', async (message) => {
+  const server = await startModelServer((_, response) => fail(response, 400, message));
+  const map = await openProject({ 'a.ts': functions(...numbered(5)) }, { provider: anthropicProvider(server.options) });
+  expect((await map.context.annotate({ parallel: 1 })).stopped).toContain(message);
+  expect(server.requests).toHaveLength(1);
+});
+
+test("the server's word on retrying and on a spoilt reply is obeyed", async () => {
+  const plausible = { action: 'Does it.', sideEffects: [], errorConditions: [] };
+  const faults: Record<string, (response: ServerResponse) => void> = {
+    final: (response) => fail(response, 500, 'No.', { 'x-should-retry': 'false' }),
+    passing: (response) => fail(response, 400, 'Later.', { 'x-should-retry': 'true', 'retry-after-ms': '1' }),
+    unfit: (response) => reply(response, plausible, 'schema_enforcement_failed'),
+    full: (response) => reply(response, plausible, 'model_context_window_exceeded'),
+  };
+  const server = await startModelServer((request, response) => faults[nameIn(request)](response));
+  const provider = anthropicProvider(server.options);
+  const map = await openProject({ 'a.ts': functions(...Object.keys(faults)) }, { provider });
+  expect((await map.context.annotate()).annotated).toBe(0);
+  expect(server.requests.map(nameIn).toSorted().join(' ')).toBe('final full passing passing passing unfit');
+});
+
+test('the default model is asked not to think, and any other has room to', async () => {
+  const server = await startModelServer(describeIt);
+  const map = await openProject({ 'a.ts': functions('one') });
+  for (const model of ['claude-haiku-5-5', 'claude-opus-5-5']) {
+    await map.context.annotate({ provider: anthropicProvider({ ...server.options, model }) });
+  }
+  const [usual, other] = server.requests.map(({ body }) => body);
+  expect(usual).toMatchObject({ thinking: { type: 'disabled' } });
+  expect(other).toMatchObject({ max_tokens: 8000 });
+  expect(other).not.toHaveProperty('thinking');
+});
