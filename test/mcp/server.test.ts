@@ -92,3 +92,23 @@ test('the server exits when its client does, even in the middle of indexing', as
   child.stdin.end();
   expect(await once(child, 'exit')).toEqual([0, null]);
 });
+
+test('tools say that they stay in the project, and that a whole context may be long', async () => {
+  const { client } = await connectMcp(makeProject(APP));
+  const { tools } = await client.listTools();
+  expect(new Set(tools.map(({ annotations }) => annotations?.openWorldHint))).toEqual(new Set([false]));
+  expect(tools.find(({ name }) => name === 'build_context')).toMatchObject({
+    _meta: { 'anthropic/maxResultSizeChars': 500_000 },
+  });
+});
+
+test('a call that asks for progress hears of the indexing that it waits for', async () => {
+  const root = makeProject(APP);
+  const { client, call } = await connectMcp(root);
+  await call('unused_code');
+  writeFiles(root, { 'more.ts': 'export function more() {}' });
+  const heard: number[] = [];
+  await client.callTool({ name: 'unused_code', arguments: {} }, { onprogress: ({ progress }) => heard.push(progress) });
+  expect(heard.length).toBeGreaterThan(0);
+  expect(heard).toEqual(heard.map((_, index) => index + 1));
+});
