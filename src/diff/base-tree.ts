@@ -7,7 +7,7 @@ import { ChainMapError } from '../model/errors.ts';
 import { SETTINGS_FILE, type Settings } from '../model/settings.ts';
 import { decode } from '../workspace/encoding.ts';
 import { isToolFolder } from '../workspace/file-kinds.ts';
-import { blobIdOf, type CommittedFile, listCommit, readBlobs, runGit, tryGit } from '../workspace/git.ts';
+import { blobIdOf, type CommittedFile, listCommit, readBlobs, runGit } from '../workspace/git.ts';
 
 export interface TreeDifference {
   /** The working tree lacks these, or has other contents. */
@@ -21,23 +21,23 @@ export function differenceFrom(tree: WorkingTree, commit: string): TreeDifferenc
   const { root } = tree;
   const present = new Set([...tree.files.map((file) => file.path), ...tree.otherFiles]);
   const sparse = new Set(listed(root, ['ls-files', '-t', '-z'], /^S (.+)$/s).map(([file]) => file));
-  const files = listCommit(root, commit).filter((file) => !sparse.has(file.path) || present.has(file.path));
+  const { files: all, links, unread } = listCommit(root, commit);
+  const files = all.filter((file) => !sparse.has(file.path) || present.has(file.path));
   const known = new Set(files.map((file) => file.path));
-  // Links and submodules have no contents in the commit, so they stay as they are.
-  const kept = listed(root, ['ls-tree', '-r', '-z', commit], /^1[26]0000 (\w+) (\w+)\t(.+)$/s);
-  const isKept = (file: string): boolean => kept.some(([, , it]) => file === it || file.startsWith(`${it}/`));
+  // What these held is not known, so they stay as they are.
+  const kept = [...links, ...unread];
+  const isKept = (file: string): boolean => kept.some((it) => isWithin(file, it));
   const isForeign = (file: string): boolean => !present.has(file) && file.split('/').some(isToolFolder);
-  const movedOn = kept.filter(
-    ([type, id, folder = '']) =>
-      type === 'commit' &&
-      fs.existsSync(path.join(root, folder, '.git')) &&
-      tryGit(path.join(root, folder), ['rev-parse', 'HEAD']) !== id,
-  );
+  const uncompared = unread.filter((folder) => [...present].some((file) => isWithin(file, folder)));
   return {
     committed: files.filter((file) => !isForeign(file.path) && !isOnDisk(root, file, present)),
     extra: [...present].filter((file) => !known.has(file) && !isKept(file)),
-    warnings: movedOn.map(([, , folder]) => `The submodule ${folder} is at another commit, and was not compared.`),
+    warnings: uncompared.map((folder) => `The submodule ${folder} lacks the base's commit, and was not compared.`),
   };
+}
+
+function isWithin(file: string, place: string): boolean {
+  return file === place || file.startsWith(`${place}/`);
 }
 
 /** Today's settings hold for both sides, so that a new rule is not taken for new behaviour. */

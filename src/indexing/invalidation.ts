@@ -55,19 +55,20 @@ async function sinceCheckpoint(store: Store, root: string, paths: string[]): Pro
 
 async function sinceRef(root: string, paths: string[], ref: string, selection: Selection): Promise<Sides> {
   const commit = resolveRef(root, ref);
-  const present = new Set(paths);
+  const { files = [], unread = [] } = commit === undefined ? {} : listCommit(root, commit);
+  // Nothing can be said of a submodule whose earlier contents are not to be had.
+  const comparable = paths.filter((file) => !unread.some((folder) => file.startsWith(`${folder}/`)));
+  const present = new Set(comparable);
   // A committed file that is still there but is not scanned is one that never counts, such as build output.
   const wasSource = (file: string): boolean =>
     isSource(file) && !skipReasonByName(file) && selection.counts(file) && !fs.existsSync(path.join(root, file));
-  const committed = (commit === undefined ? [] : listCommit(root, commit)).filter(
-    (file) => present.has(file.path) || wasSource(file.path),
-  );
+  const committed = files.filter((file) => present.has(file.path) || wasSource(file.path));
   const same = new Set(
     committed.filter((file) => present.has(file.path) && isUnchanged(root, file)).map((file) => file.path),
   );
   const now = await workingPrints(
     root,
-    paths.filter((file) => !same.has(file)),
+    comparable.filter((file) => !same.has(file)),
   );
   const old = committed.filter((file) => !same.has(file.path) && !now.get(file.path)?.isSkipped);
   const blobs = readBlobs(root, old);

@@ -1,13 +1,25 @@
-// Reading from git. Nothing here changes a repository.
+// Running git. Only `git commit` may use the network, through the user's hooks.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { GitError } from '../model/errors.ts';
+import { isRepositoryTop } from './repository.ts';
 
 /** A file as one commit has it. `path` is relative to the project root. */
 export interface CommittedFile {
   path: string;
   blob: string;
+  /** The folder of the submodule that holds it. */
+  submodule?: string;
+}
+
+/** All that a commit has under the project root. */
+export interface CommittedTree {
+  /** The regular files, with those of submodules. */
+  files: CommittedFile[];
+  links: string[];
+  /** Submodules that are not checked out, or whose clone lacks the commit that is asked for. */
+  unread: string[];
 }
 
 interface GitOptions {
@@ -16,25 +28,42 @@ interface GitOptions {
   env?: Record<string, string>;
 }
 
+/** Git sets these for a hook. They hold for the hook's own folder, and are wrong for a subfolder or a submodule. */
+const LOCATION =
+  /^GIT_(?:DIR|(?:IMPLICIT_)?WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|PREFIX|(?:GRAFT|SHALLOW)_FILE)$/i;
+/** A partial clone fetches what it lacks. Versions of git that do not know the first variable obey the second. */
+const OFFLINE = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' };
+const NOT_FETCHED = /promisor remote|lazy fetching disabled/;
+const FETCH_HINT = 'chain-map fetches nothing. In a partial clone, `git diff --stat <base>` brings what is missing.';
+
 /** Runs git in `root`, with no shell, and gives its output. */
 export function runGit(root: string, args: string[], { input, env }: GitOptions = {}): Buffer {
   const { status, stdout, stderr, error } = spawnSync('git', ['-C', root, ...args], {
     // Windows looks for a program in the working directory first, and a project's files must never run.
     cwd: dirname(process.execPath),
     input,
-    env: env && { ...process.env, ...env },
+    // The untranslated messages are read below.
+    env: { ...inheritedVariables(root), ...(args[0] !== 'commit' && { ...OFFLINE, LANGUAGE: 'en' }), ...env },
     maxBuffer: 2 ** 31,
     windowsHide: true,
   });
-  if (error) throw new GitError(`git cannot be run: ${error.message}`, { cause: error });
-  if (status !== 0)
-    throw new GitError(
-      `git ${args[0]} failed: ${stderr
-        .toString()
-        .trim()
-        .replace(/^fatal: /, '')}`,
-    );
-  return stdout;
+  // A git that fails before it has read its input also breaks the pipe, and its own message says more.
+  if (error && !status) throw new GitError(`git cannot be run: ${error.message}`, { cause: error });
+  if (status === 0) return stdout;
+  const reason = stderr.toString().trim();
+  if (NOT_FETCHED.test(reason)) throw new GitError(`This clone does not have all of that commit. ${FETCH_HINT}`);
+  throw new GitError(`git ${args[0]} failed: ${reason.replace(/^fatal: /, '')}`);
+}
+
+/** Where no `.git` leads to the repository, the variables are all that does. */
+function inheritedVariables(root: string): NodeJS.ProcessEnv {
+  if (!isInRepository(root)) return process.env;
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !LOCATION.test(name)));
+}
+
+export function isInRepository(folder: string): boolean {
+  const parent = dirname(folder);
+  return isRepositoryTop(folder) || (parent !== folder && isInRepository(parent));
 }
 
 /** The trimmed output, or undefined if git fails. */
@@ -62,24 +91,47 @@ export function resolveRef(root: string, ref: string): string | undefined {
   throw new GitError(`"${ref}" names no commit in this repository.${hint}`);
 }
 
-/** The regular files under `root` in a commit. */
-export function listCommit(root: string, commit: string): CommittedFile[] {
-  const entries = runGit(root, ['ls-tree', '-r', '-z', commit]).toString().split('\0');
-  return entries.flatMap((entry) => {
-    const [, blob, path] = /^100\d+ blob (\w+)\t(.+)$/s.exec(entry) ?? [];
-    return blob === undefined || path === undefined ? [] : { path, blob };
-  });
+export function listCommit(root: string, commit: string): CommittedTree {
+  const tree: CommittedTree = { files: [], links: [], unread: [] };
+  const add = (id: string, submodule?: string): void => {
+    const folder = join(root, submodule ?? '');
+    for (const entry of runGit(folder, ['ls-tree', '-r', '-z', id]).toString().split('\0')) {
+      const [, mode, object = '', name] = /^(\d+) \w+ (\w+)\t(.+)$/s.exec(entry) ?? [];
+      if (name === undefined) continue;
+      const path = submodule === undefined ? name : `${submodule}/${name}`;
+      if (mode === '120000') tree.links.push(path);
+      else if (mode !== '160000') tree.files.push({ path, blob: object, submodule });
+      else if (hasCommit(join(root, path), object)) add(object, path);
+      else tree.unread.push(path);
+    }
+  };
+  add(commit);
+  return tree;
+}
+
+function hasCommit(folder: string, commit: string): boolean {
+  return isRepositoryTop(folder) && tryGit(folder, ['cat-file', '-e', `${commit}^{tree}`]) !== undefined;
 }
 
 /** The bytes of each file, in order. */
 export function readBlobs(root: string, files: CommittedFile[]): Buffer[] {
-  if (files.length === 0) return [];
-  const output = runGit(root, ['cat-file', '--batch'], { input: files.map(({ blob }) => `${blob}\n`).join('') });
+  const blobs = new Map<CommittedFile, Buffer | undefined>();
+  for (const submodule of new Set(files.map((file) => file.submodule))) {
+    const own = files.filter((file) => file.submodule === submodule);
+    const read = readBatch(join(root, submodule ?? ''), own);
+    own.forEach((file, index) => blobs.set(file, read[index]));
+  }
+  return files.flatMap((file) => blobs.get(file) ?? []);
+}
+
+function readBatch(folder: string, files: CommittedFile[]): Buffer[] {
+  const output = runGit(folder, ['cat-file', '--batch'], { input: files.map(({ blob }) => `${blob}\n`).join('') });
   let at = 0;
   return files.map(({ path }) => {
     const start = output.indexOf('\n', at) + 1;
     const size = Number(output.toString('latin1', at, start).split(' ')[2]);
-    if (Number.isNaN(size)) throw new GitError(`This clone does not have the committed contents of ${path}.`);
+    if (Number.isNaN(size))
+      throw new GitError(`This clone does not have the committed contents of ${path}. ${FETCH_HINT}`);
     at = start + size + 1;
     return output.subarray(start, start + size);
   });

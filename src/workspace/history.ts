@@ -1,8 +1,6 @@
 // What recent commits said and which source files they changed. Only names are read, never contents.
-import path from 'node:path';
 import { baseName, isSource } from './file-kinds.ts';
-import { tryGit } from './git.ts';
-import { isRepositoryTop } from './repository.ts';
+import { isInRepository, tryGit } from './git.ts';
 
 export interface LoggedCommit {
   id: string;
@@ -15,9 +13,8 @@ const MOST_COMMITS = 4000;
 /** A commit that changes more says nothing about any one of its files. */
 const MOST_FILES = 40;
 const COMMIT_MARK = '\u0001';
-/** Whatever a repository's settings say, git must run no other program and fetch nothing for a partial clone. */
+/** Whatever a repository's settings say, git must run no other program. */
 const LOG = ['-c', 'core.fsmonitor=false', 'log', '--no-show-signature', '--no-color', '--encoding=UTF-8'];
-const OFFLINE = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' };
 
 /** Changes when `HEAD` moves, or a shallow clone is made whole. Undefined where there is no history. */
 export function historyVersion(root: string): string | undefined {
@@ -28,7 +25,7 @@ export function historyVersion(root: string): string | undefined {
 export function readLog(root: string): LoggedCommit[] {
   const range = ['--no-merges', `--max-count=${MOST_COMMITS}`, 'HEAD', '--'];
   const shape = [`--format=${COMMIT_MARK}%h %s`, '--name-status', '--find-renames=100%', '--relative', '-z'];
-  const fields = (tryGit(root, [...LOG, ...shape, ...range], { env: OFFLINE }) ?? '').split('\0').values();
+  const fields = (tryGit(root, [...LOG, ...shape, ...range]) ?? '').split('\0').values();
   const next = (): string => fields.next().value ?? '';
   const commits: LoggedCommit[] = [];
   const presentNames = new Map<string, string>();
@@ -46,9 +43,4 @@ export function readLog(root: string): LoggedCommit[] {
     }
   }
   return commits.filter(({ files }) => files.length > 0 && files.length <= MOST_FILES);
-}
-
-function isInRepository(folder: string): boolean {
-  const parent = path.dirname(folder);
-  return isRepositoryTop(folder) || (parent !== folder && isInRepository(parent));
 }
