@@ -57,16 +57,16 @@ function ownName({ name }) {
 /** Applies one rename, notes the lines that it changed, and undoes it. */
 async function tryRename(symbol, index, original) {
   const to = `${ownName(symbol)}Renamed${index}_`;
-  const started = performance.now();
   let applied;
   try {
-    applied = await map.edit.apply({ op: 'rename', symbol: symbol.id, to });
+    applied = await applyEvenIfPublished({ op: 'rename', symbol: symbol.id, to });
   } catch (error) {
     if (error.code !== 'verification_failed') throw error;
     console.log(`refused: ${error.message.split('\n').slice(0, 4).join('\n')}`);
     return { symbol, isRefused: true };
   }
-  const result = { symbol, to, seconds: (performance.now() - started) / 1000, lines: new Map(), faults: [] };
+  const result = { symbol, to, seconds: applied.seconds, lines: new Map(), faults: [] };
+  result.isBreaking = applied.operations[0].breaking === true;
   for (const { path: file } of applied.files) {
     const [before, after] = [original.get(file), read(file)].map((text) => text.split('\n'));
     if (before.length !== after.length) result.faults.push(`${file} has another number of lines`);
@@ -75,6 +75,17 @@ async function tryRename(symbol, index, original) {
   await map.edit.rollback();
   for (const [file, text] of original) if (read(file) !== text) result.faults.push(`undo did not restore ${file}`);
   return result;
+}
+
+/** Having to ask for a breaking change is no refusal, and is counted apart. */
+async function applyEvenIfPublished(operation) {
+  const started = performance.now();
+  try {
+    return { ...(await map.edit.apply(operation)), seconds: (performance.now() - started) / 1000 };
+  } catch (error) {
+    if (operation.breaking || !error.message.includes('--breaking')) throw error;
+    return applyEvenIfPublished({ ...operation, breaking: true });
+  }
 }
 
 /** Checking costs far more than renaming, so renames that share no line are checked together. */
@@ -153,8 +164,9 @@ function report(results) {
   for (const { symbol, faults } of wrong) console.log(`wrong: ${symbol.id}\n  ${faults.slice(0, 4).join('\n  ')}`);
   const seconds = median(results.flatMap((it) => it.seconds ?? []))?.toFixed(1);
   const right = results.length - refused - wrong.length;
+  const breaking = results.filter(({ isBreaking }) => isBreaking).length;
   console.log(
-    `${results.length} renames: ${right} right, ${refused} refused, ${wrong.length} wrong; median ${seconds} s`,
+    `${results.length} renames: ${right} right, ${refused} refused, ${wrong.length} wrong; ${breaking} needed --breaking; median ${seconds} s`,
   );
   if (wrong.length > 0 || refused > results.length / 20) process.exitCode = 1;
 }

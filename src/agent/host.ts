@@ -13,6 +13,8 @@ export interface AgentOptions extends RunOptions {
   save?: string;
   /** For "rename" and "delete": go ahead where the uses cannot be proved complete. */
   force?: boolean;
+  /** For "rename" and "delete": go ahead where a package publishes the symbol. */
+  breaking?: boolean;
   /** Checked besides those in the settings. */
   policies?: Policy[];
   /** For `run`: also commit the changed files, and no others, to git. */

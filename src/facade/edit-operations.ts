@@ -10,15 +10,15 @@ interface Field {
 
 const name: Field = { expected: 'text that is not empty', accepts: (it) => typeof it === 'string' && it.trim() !== '' };
 const text: Field = { expected: 'text', accepts: (it) => typeof it === 'string' };
-const force: Field = { expected: 'true or false', accepts: (it) => it === undefined || typeof it === 'boolean' };
+const flag: Field = { expected: 'true or false', accepts: (it) => it === undefined || typeof it === 'boolean' };
 const offset: Field = {
   expected: 'a whole number, 0 or more',
   accepts: (it) => Number.isSafeInteger(it) && Number(it) >= 0,
 };
 
 const SHAPES: Record<EditOperation['op'], Record<string, Field>> = {
-  rename: { symbol: name, to: name, force },
-  delete: { symbol: name, force },
+  rename: { symbol: name, to: name, force: flag, breaking: flag },
+  delete: { symbol: name, force: flag, breaking: flag },
   create: { file: name, text },
   modify: { symbol: name, text },
   replace: { file: name, find: { ...name, accepts: (it) => typeof it === 'string' && it !== '' }, text },

@@ -4,12 +4,9 @@ import { SETTINGS_FILE } from '../model/settings.ts';
 import { fileOfId, moduleId, nameOfId, type SymbolId } from '../model/symbols.ts';
 import type { Recognition } from './engine/recognition.ts';
 import { PublicApi } from './manifests/api.ts';
+import { describesLibrary, entryFiles, type Manifest, writtenEntries } from './manifests/published.ts';
 import { Sources, stringsIn } from './manifests/sources.ts';
 
-type Manifest = Record<string, unknown>;
-
-const API_FIELDS = ['exports', 'source', 'main', 'module', 'browser', 'types', 'typings'];
-const DEFAULT_MAINS = ['index', 'src/index', 'src/main'];
 const SCRIPT_WORD = /[^\s"'=;&|()]+/g;
 const TOOL_FILE =
   /(?:^|\/)(?:(?:\.[^/]+|migrations|seeds|seeders)\/|\.[^/]+$|(?:knex|gulp|grunt|plop|danger)file\.[^/]+$)|\.(?:stories|story|bench)\.\w+$/i;
@@ -57,11 +54,6 @@ export function recogniseManifests(cx: Recognition): void {
   addConfiguredEntries(context);
 }
 
-/** `npm init` writes a `main` into every manifest, so that alone says nothing. */
-function describesLibrary({ exports, types, typings, files, peerDependencies }: Manifest): boolean {
-  return (exports ?? types ?? typings ?? files ?? peerDependencies) !== undefined;
-}
-
 function packagesImportedByOthers({ cx, packageOf }: Context): Set<string> {
   const imported = new Set<string>();
   for (const { path, imports, isTest } of cx.project.manifests.size > 1 ? cx.solver.program.units.values() : []) {
@@ -74,15 +66,10 @@ function packagesImportedByOthers({ cx, packageOf }: Context): Set<string> {
 }
 
 function addExports({ sources, api, keep }: Context, folder: string, manifest: Manifest, isLibrary: boolean): void {
-  const behind = (written: string[]): string[] => [...new Set(written.flatMap((it) => sources.behind(folder, it)))];
-  const written = API_FIELDS.flatMap((field) => stringsIn(manifest[field]));
-  const declared = behind(written);
-  // A bundler may give its output any name.
-  const files = declared.length > 0 ? declared : behind(DEFAULT_MAINS);
   const name = typeof manifest.name === 'string' ? manifest.name : 'the package';
-  for (const file of files) {
+  for (const file of entryFiles(sources, folder, manifest)) {
     keep(file);
-    if (isLibrary && (written.length > 0 || manifest.private !== true))
+    if (isLibrary && (writtenEntries(manifest).length > 0 || manifest.private !== true))
       api.addExportsOf(file, `Called by users of ${name}`);
   }
 }

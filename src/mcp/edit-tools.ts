@@ -18,6 +18,7 @@ const operation = z.object({
   text: z.string().optional(),
   find: z.string().optional(),
   force: z.boolean().optional(),
+  breaking: z.boolean().optional(),
 });
 
 /** The tools of one server, which share its previews. */
@@ -30,7 +31,7 @@ function previewEdit(previews: Previews, readOnly: boolean): Tool {
   return defineTool({
     name: 'preview_edit',
     description:
-      'Type-checks an edit and gives its diff; writes nothing. rename(symbol,to), delete(symbol), create(file,text), modify(symbol,text), replace(file,find,text), inspect(symbol). force: accept unproved uses.',
+      'Type-checks an edit and gives its diff; writes nothing. rename(symbol,to), delete(symbol), create(file,text), modify(symbol,text), replace(file,find,text), inspect(symbol). force: accept unproved uses. breaking: change published API.',
     input: { operations: z.array(operation) },
     async run(map, { operations }, run) {
       const preview = await map.edit.preview(operations as EditOperation[], run);

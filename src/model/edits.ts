@@ -1,10 +1,18 @@
 // Changes to a project's files, from the request to the record of what was written.
 import type { SymbolId } from './symbols.ts';
 
+/** Each holds only for the operation that has it. */
+export interface Overrides {
+  /** Go ahead where the uses cannot be proved complete. It includes `breaking`. */
+  force?: boolean;
+  /** Go ahead where a package publishes the symbol. It overrides no doubt. */
+  breaking?: boolean;
+}
+
 /** A `symbol` is an id, a name, `Class.method` or `file:line`. Offsets are UTF-16 units in the text without its BOM. */
 export type EditOperation =
-  | { op: 'rename'; symbol: string; to: string; force?: boolean }
-  | { op: 'delete'; symbol: string; force?: boolean }
+  | ({ op: 'rename'; symbol: string; to: string } & Overrides)
+  | ({ op: 'delete'; symbol: string } & Overrides)
   | { op: 'create'; file: string; text: string }
   /** Replaces a symbol's source. */
   | { op: 'modify'; symbol: string; text: string }
@@ -44,7 +52,7 @@ export interface PreparedEdit {
   renamed: Record<SymbolId, SymbolId>;
   deleted: SymbolId[];
   inspections: Inspection[];
-  /** What was overridden by `force`, and other things that the user should look at. */
+  /** What was overridden by `force` or `breaking`, and other things that the user should look at. */
   warnings: Problem[];
 }
 

@@ -86,7 +86,8 @@ function answerHeading(intent: Observation['intent'], amount: number): string {
 }
 
 function stepCells(step: PlanStep): string[] {
-  const forced = 'force' in step && step.force ? style.caution(' (forced)') : '';
+  const override = ('force' in step && step.force && 'forced') || ('breaking' in step && step.breaking && 'breaking');
+  const forced = override ? style.caution(` (${override})`) : '';
   return [
     step.op,
     `${'file' in step ? step.file : step.symbol}${step.op === 'rename' ? ` to ${step.to}` : ''}${forced}`,

@@ -64,9 +64,12 @@ async function draftFrom(host: Host, { intent, symbols }: Observation): Promise<
     return { plan: await planWithModel(host, intent.task) };
   }
   if (intent.kind === 'remove_unused') return host.read((store) => planRemoval(store, host, symbols));
-  const force = host.options.force ? { force: true } : {};
+  const { force, breaking } = host.options;
+  const overrides = { ...(force && { force }), ...(breaking && { breaking }) };
   const steps = symbols.map(({ id: symbol }): Plan['steps'][number] =>
-    intent.kind === 'rename' ? { op: 'rename', symbol, to: intent.to, ...force } : { op: 'delete', symbol, ...force },
+    intent.kind === 'rename'
+      ? { op: 'rename', symbol, to: intent.to, ...overrides }
+      : { op: 'delete', symbol, ...overrides },
   );
   return { plan: { steps } };
 }

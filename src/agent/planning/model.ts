@@ -54,10 +54,13 @@ async function tryOut(store: Store, host: Host, answer: unknown): Promise<{ plan
   }
 }
 
-/** Puts the steps in the order that the model was promised. Only the user may force one. */
+/** Puts the steps in the order that the model was promised. Only the user may override a refusal. */
 function tidy({ summary, steps, outcomeChanges }: Plan): Plan {
   const bySymbol = steps.filter((step) => 'symbol' in step);
-  for (const step of bySymbol) if ('force' in step) delete step.force;
+  for (const step of bySymbol) {
+    if ('force' in step) delete step.force;
+    if ('breaking' in step) delete step.breaking;
+  }
   return { summary, steps: [...steps.filter((step) => 'file' in step), ...bySymbol], outcomeChanges };
 }
 

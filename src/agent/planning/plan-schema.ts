@@ -6,10 +6,9 @@ const words = (what: string): z.ZodString =>
 const symbol = words('a symbol').describe('An id, a name, Class.method or file:line.');
 const file = words('a path').describe("Relative to the project's root.");
 const text = z.string({ error: 'must be text in quotes' });
-const force = z
-  .boolean({ error: 'must be true or false' })
-  .optional()
-  .describe('Go ahead where uses cannot be proved complete.');
+const flag = z.boolean({ error: 'must be true or false' }).optional();
+const force = flag.describe('Go ahead where uses cannot be proved complete.');
+const breaking = flag.describe('Go ahead where a package publishes the symbol.');
 const offset = z
   .int({ error: 'must be a whole number' })
   .min(0, 'must be 0 or more')
@@ -21,8 +20,8 @@ const outcomes = z
 
 /** By `op`, with `span` for the `modify` that names a file. */
 export const STEP_SCHEMAS = {
-  rename: z.strictObject({ op: z.literal('rename'), symbol, to: words('a name'), force }),
-  delete: z.strictObject({ op: z.literal('delete'), symbol, force }),
+  rename: z.strictObject({ op: z.literal('rename'), symbol, to: words('a name'), force, breaking }),
+  delete: z.strictObject({ op: z.literal('delete'), symbol, force, breaking }),
   create: z.strictObject({ op: z.literal('create'), file, text }),
   modify: z.strictObject({ op: z.literal('modify'), symbol, text: text.describe("The symbol's new source.") }),
   span: z.strictObject({ op: z.literal('modify'), file, start: offset, end: offset, text }),

@@ -10,6 +10,7 @@ interface AgentFlags {
   model?: string;
   save?: string;
   force?: boolean;
+  breaking?: boolean;
   gitCommit?: boolean;
 }
 
@@ -50,6 +51,7 @@ function addRequestCommand(agent: Command, goal: 'run' | 'plan', description: st
     .option('--use-model', 'let a model plan any other request; this sends source code to its API')
     .option('--model <id>', 'the model to use (default: CHAIN_MAP_MODEL, else Claude Haiku)')
     .option('--save <file>', 'write the plan to this file, even if it is refused')
+    .option('--breaking', 'rename or delete even what a package publishes')
     .option('--force', 'rename or delete even where the uses cannot be proved complete')
     .action((words: string[], { useModel, model, ...options }: AgentFlags, command: Command) => {
       if (words.length === 0 && options.plan === undefined) {

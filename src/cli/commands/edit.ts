@@ -7,10 +7,12 @@ import { withSession } from '../session.ts';
 interface EditFlags {
   apply?: boolean;
   force?: boolean;
+  breaking?: boolean;
 }
 
 const APPLY_HELP = 'write the change (default: only print its diff)';
 const FORCE_HELP = 'go ahead where the uses cannot be proved complete, and list the doubts';
+const BREAKING_HELP = 'go ahead where a package publishes the symbol';
 
 export function addEditCommands(program: Command): void {
   program.commandsGroup('Change:');
@@ -20,10 +22,11 @@ export function addEditCommands(program: Command): void {
     .argument('<symbol>', SYMBOL_HELP)
     .argument('<name>', 'the new name')
     .option('--apply', APPLY_HELP)
+    .option('--breaking', BREAKING_HELP)
     .option('--force', FORCE_HELP)
     .addHelpText('after', examples('rename UserService.create register', 'rename src/tax.ts::rate vatRate --apply'))
-    .action((symbol: string, to: string, { apply, force }: EditFlags, command: Command) =>
-      runEdit(command, { op: 'rename', symbol, to, force }, apply),
+    .action((symbol: string, to: string, { apply, force, breaking }: EditFlags, command: Command) =>
+      runEdit(command, { op: 'rename', symbol, to, force, breaking }, apply),
     );
 
   program
@@ -31,10 +34,11 @@ export function addEditCommands(program: Command): void {
     .description('delete a declaration that nothing uses')
     .argument('<symbol>', SYMBOL_HELP)
     .option('--apply', APPLY_HELP)
+    .option('--breaking', BREAKING_HELP)
     .option('--force', FORCE_HELP)
     .addHelpText('after', examples('delete legacyTotal', 'delete src/cart.ts:42 --apply'))
-    .action((symbol: string, { apply, force }: EditFlags, command: Command) =>
-      runEdit(command, { op: 'delete', symbol, force }, apply),
+    .action((symbol: string, { apply, force, breaking }: EditFlags, command: Command) =>
+      runEdit(command, { op: 'delete', symbol, force, breaking }, apply),
     );
 
   program

@@ -5,10 +5,14 @@ import { VerificationError } from '../../model/errors.ts';
 import { doubtsAboutDeleting, overrideOrRefuse } from './doubts.ts';
 import type { Draft } from './draft.ts';
 import { refuseIfAny } from './problems.ts';
-import { publication } from './publication.ts';
+import type { Publication } from './publication.ts';
 
 /** The symbols go together, so a use of one by another is no obstacle. */
-export function deleteSymbols(draft: Draft, operations: (EditOperation & { op: 'delete' })[]): string {
+export function deleteSymbols(
+  draft: Draft,
+  publication: Publication,
+  operations: (EditOperation & { op: 'delete' })[],
+): string {
   const targets = operations.map(({ symbol }) => draft.target(symbol));
   const module = targets.find(({ entry }) => entry.kind === 'module');
   if (module) throw new VerificationError(`${module.id} cannot be deleted: it is a whole file.`);
@@ -16,19 +20,17 @@ export function deleteSymbols(draft: Draft, operations: (EditOperation & { op: '
   const deletion = planDeletion(draft.state, targets, draft.imports);
   refuseIfAny(`${ids} cannot be deleted:`, deletion.obstacles);
   for (const [index, target] of targets.entries()) {
-    const doubts = doubtsAboutDeleting(draft, target, deletion.families[index] ?? []).filter(
-      (it) => it.isOwn || !deletion.covers(it),
-    );
-    overrideOrRefuse(draft, `${target.id} cannot be deleted.`, doubts, operations[index]?.force ?? false);
+    const [families = [], operation] = [deletion.families[index], operations[index]];
+    const refusal = `${target.id} cannot be deleted.`;
+    const doubts = doubtsAboutDeleting(draft, target, families).filter((it) => it.isOwn || !deletion.covers(it));
+    overrideOrRefuse(draft, refusal, doubts, operation?.force ?? false);
+    publication.allowOrRefuse(refusal, publication.brokenByDeleting(target, families), operation ?? {});
   }
   for (const id of new Set(targets.flatMap(symbolsWithin).map((it) => draft.indexedId(it)))) {
     draft.renamed.delete(id);
     draft.deleted.push(id);
   }
-  draft.warnings.push(
-    ...deletion.families.flat().flatMap((family) => publication(draft, family)),
-    ...deletion.warnings,
-  );
+  draft.warnings.push(...deletion.warnings);
   draft.apply(deletion.edits, { isRename: false });
   return `Delete ${ids}`;
 }

@@ -1,14 +1,65 @@
-// What a package offers its users, whose code no edit can reach.
+// Published API has users whose code no edit can reach, so changing it has to be asked for.
+import { exposedMembers } from '../../compiler/editing/exposure.ts';
 import type { Family } from '../../compiler/editing/family.ts';
-import type { Problem } from '../../model/edits.ts';
+import { problemOf } from '../../compiler/editing/sites.ts';
+import { problemAt } from '../../compiler/editing/state.ts';
+import type { Target } from '../../compiler/editing/targets.ts';
+import type { Manifest } from '../../frameworks/manifests/published.ts';
+import type { Overrides, Problem } from '../../model/edits.ts';
 import { declaredSymbols } from './conventions.ts';
 import type { Draft } from './draft.ts';
+import { type Offered, offeredBy } from './offered.ts';
+import { refuseIfAny } from './problems.ts';
 
-export function publication(draft: Draft, family: Family): Problem[] {
-  const { behaviour } = draft.store;
-  const published = new Set(behaviour.entries().flatMap((it) => (it.category === 'public_export' ? [it.symbol] : [])));
-  const message = `the package publishes "${family.name}", so its users are affected`;
-  return declaredSymbols(draft, family)
-    .filter(({ id }) => published.has(id))
-    .map(({ file, startLine }) => ({ file, line: startLine, message }));
+/** By convention, a member so named is no part of the API. */
+const INTERNAL_MEMBER = /^_/;
+
+export class Publication {
+  readonly #draft: Draft;
+  readonly #manifests: Map<string, Manifest>;
+  #known: Offered | undefined;
+
+  constructor(draft: Draft, manifests: Map<string, Manifest>) {
+    this.#draft = draft;
+    this.#manifests = manifests;
+  }
+
+  /** What is exported under another name, or as the default, keeps that name. */
+  brokenByRenaming(family: Family): Problem[] {
+    if (family.isMember && INTERNAL_MEMBER.test(family.name)) return [];
+    const { names, owners } = this.#offered();
+    const message = published(family.name);
+    const symbols = declaredSymbols(this.#draft, family).filter(({ id }) =>
+      family.isMember ? owners.has(id) : names.get(id)?.includes(family.name),
+    );
+    const members = exposedMembers(family).filter(({ owner }) => owners.has(this.#draft.indexedId(owner)));
+    return [
+      ...symbols.map(({ file, startLine }) => ({ file, line: startLine, message })),
+      ...members.map(({ site }) => problemOf(site, message)),
+    ];
+  }
+
+  brokenByDeleting({ id, file, entry, name = entry.name }: Target, [family]: Family[]): Problem[] {
+    const { names, owners } = this.#offered();
+    const indexed = this.#draft.indexedId(id);
+    if (names.has(indexed) || (entry.kind === 'constructor' && owners.has(indexed))) {
+      return [problemAt(file, entry.declaration, published(name))];
+    }
+    return family?.isMember ? this.brokenByRenaming(family) : [];
+  }
+
+  allowOrRefuse(refusal: string, broken: Problem[], { breaking, force }: Overrides): void {
+    if (!breaking && !force) {
+      refuseIfAny(`${refusal} It is published API. To change it anyway, pass --breaking ("breaking": true):`, broken);
+    }
+    this.#draft.warnings.push(...broken);
+  }
+
+  #offered(): Offered {
+    return (this.#known ??= offeredBy(this.#draft, this.#manifests));
+  }
+}
+
+function published(name: string): string {
+  return `the package publishes "${name}", so its users are affected`;
 }

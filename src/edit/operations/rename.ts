@@ -8,9 +8,10 @@ import type { SymbolId } from '../../model/symbols.ts';
 import { doubtsAboutRenaming, overrideOrRefuse, warningsAboutRenaming } from './doubts.ts';
 import type { Draft } from './draft.ts';
 import { refuseIfAny } from './problems.ts';
-import { publication } from './publication.ts';
+import type { Publication } from './publication.ts';
 
-export function rename(draft: Draft, { symbol, to: wanted, force = false }: EditOperation & { op: 'rename' }): string {
+export function rename(draft: Draft, publication: Publication, operation: EditOperation & { op: 'rename' }): string {
+  const { symbol, to: wanted, force = false } = operation;
   const target = draft.target(symbol);
   const to = target.name?.startsWith('#') && !wanted.startsWith('#') ? `#${wanted}` : wanted;
   const refusal = `${target.id} cannot be renamed to ${JSON.stringify(to)}.`;
@@ -22,13 +23,15 @@ export function rename(draft: Draft, { symbol, to: wanted, force = false }: Edit
   if (fault) throw new VerificationError(`${refusal} ${fault}`);
 
   const doubts = doubtsAboutRenaming(draft, family, to);
-  draft.warnings.push(...publication(draft, family), ...warningsAboutRenaming(draft, family));
+  draft.warnings.push(...warningsAboutRenaming(draft, family));
+  const broken = publication.brokenByRenaming(family);
   const before = draft.state;
   draft.apply(renameEdits(family, to), { isRename: true });
   // Doubts come second: nobody should be told to force what would then be refused.
   const isForeign = family.foreign.length > 0;
   if (!isForeign) refuseIfAny(`${refusal} Names would change their meaning:`, changedMeanings(family, to, draft.state));
   overrideOrRefuse(draft, refusal, doubts, force);
+  publication.allowOrRefuse(refusal, broken, operation);
   draft.newNames.push([family.name, to]);
   recordNewIds(draft, before, family);
   return `Rename ${target.id} to ${to}`;

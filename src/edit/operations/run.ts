@@ -4,12 +4,14 @@ import type { EditOperation, PreparedEdit } from '../../model/edits.ts';
 import { ChainMapError, throwIfCancelled } from '../../model/errors.ts';
 import type { ProgressEvent, RunOptions } from '../../model/progress.ts';
 import type { Store } from '../../store/store.ts';
+import { readProjectInfo } from '../../workspace/project-info.ts';
 import { scanWorkspace } from '../../workspace/scan.ts';
 import { loadSettings } from '../../workspace/settings.ts';
 import { deleteSymbols } from './delete.ts';
 import { Draft } from './draft.ts';
 import { inspect } from './inspect.ts';
 import { sortProblems } from './problems.ts';
+import { Publication } from './publication.ts';
 import { rename } from './rename.ts';
 import { verify } from './verify.ts';
 import { create, modifySpan, modifySymbol, replaceText } from './write.ts';
@@ -31,12 +33,16 @@ export async function runOperations(
   }
 
   throwIfCancelled(signal);
-  const draft = new Draft(store, await scanWorkspace(root, await loadSettings(root)));
+  const settings = await loadSettings(root);
+  const scan = await scanWorkspace(root, settings);
+  const { manifests } = await readProjectInfo(scan, settings);
+  const draft = new Draft(store, scan);
+  const publication = new Publication(draft, manifests);
   try {
     report('started', 'Preparing the edit');
     const summaries: string[] = [];
     for (const batch of batchesOf(operations)) {
-      summaries.push(await step('Working out the change', () => perform(draft, batch)));
+      summaries.push(await step('Working out the change', () => perform(draft, publication, batch)));
     }
     await step('Checking the result', () => verify(draft));
     const { renamed, deleted, inspections, warnings } = draft;
@@ -73,14 +79,15 @@ function batchesOf(operations: EditOperation[]): Batch[] {
 }
 
 /** Returns what was done, in a few words. */
-function perform(draft: Draft, batch: Batch): string {
+function perform(draft: Draft, publication: Publication, batch: Batch): string {
   const [operation] = batch;
   switch (operation.op) {
     case 'rename':
-      return rename(draft, operation);
+      return rename(draft, publication, operation);
     case 'delete':
       return deleteSymbols(
         draft,
+        publication,
         batch.filter((it) => it.op === 'delete'),
       );
     case 'create':

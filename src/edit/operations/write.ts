@@ -1,8 +1,10 @@
 // The operations that bring text of their own: create, modify and replace.
+import { lostDeclarations } from '../../compiler/editing/replacement.ts';
 import type { TextEdit } from '../../compiler/editing/state.ts';
 import { ChainMapError, EditConflictError } from '../../model/errors.ts';
 import type { Draft } from './draft.ts';
 import { withLineEndsOf } from './files.ts';
+import { lineOf, refuseIfAny } from './problems.ts';
 
 const QUOTED_CHARACTERS = 80;
 
@@ -20,8 +22,15 @@ export function create(draft: Draft, { file, text }: { file: string; text: strin
 }
 
 export function modifySymbol(draft: Draft, { symbol, text }: { symbol: string; text: string }): string {
-  const { id, file, start, end } = draft.target(symbol);
+  const target = draft.target(symbol);
+  const { id, file, start, end } = target;
   replace(draft, { file: file.path, start, end, text });
+  const { source } = draft.state.file(file.path);
+  const lost = lostDeclarations(target, source, end + source.text.length - file.source.text.length);
+  refuseIfAny(
+    `${id} cannot be modified. Give its whole declaration, under the same name and with its "export":`,
+    lost.map((it) => ({ file: file.path, line: lineOf(source.text, start), message: `the new text does not ${it}` })),
+  );
   return `Modify ${id}`;
 }
 
