@@ -30,8 +30,10 @@ export interface NameFacts {
   exports: ExportTable;
   /** The top-level symbols of a script, which every other file sees. */
   globals: number[];
+  /** The classes, variables and the like whose declarations do something when the file is loaded. */
+  effects: number[];
 }
 
 export function emptyNames(): NameFacts {
-  return { targets: [], references: [], exports: { named: [], stars: [], whole: [] }, globals: [] };
+  return { targets: [], references: [], exports: { named: [], stars: [], whole: [] }, globals: [], effects: [] };
 }

@@ -19,6 +19,7 @@ export class Code {
   constructor(store: Store) {
     this.files = [...readAllFacts(store.index).values()].sort((a, b) => (a.path < b.path ? -1 : 1));
     for (const file of this.files) {
+      for (const { id } of file.names.effects.flatMap((index) => file.symbols[index] ?? [])) this.#initialised.add(id);
       for (const symbol of file.symbols) {
         this.symbols.set(symbol.id, symbol);
         addTo(this.#children, symbol.parent, symbol);
@@ -48,7 +49,7 @@ export class Code {
     return this.lineage(id).some((around) => around.id !== id && isFunctionKind(around.kind));
   }
 
-  /** A variable whose initialiser calls something, which may matter even if nothing reads the variable. */
+  /** A declaration that calls or changes something, which may matter even if nothing uses its name. */
   runsWhenLoaded(id: SymbolId): boolean {
     return this.#initialised.has(id);
   }

@@ -11,6 +11,7 @@ import { Code } from './code.ts';
 import { type Doubt, doubtsFromClasses, doubtsFromLoading, doubtsFromNames, symbolsByUsedName } from './doubts.ts';
 import { type Liveness, wholeOf } from './liveness.ts';
 import { Mentions } from './mentions.ts';
+import { doubtsFromUnwrittenUses } from './unwritten.ts';
 import { collectUses } from './uses.ts';
 
 export interface UncertainSymbol extends CodeSymbol {
@@ -72,6 +73,7 @@ export async function findUnused(
     ...doubtsFromClasses(code, isPublished),
     ...mentions.inSources(root),
     ...doubtsFromLoading(code),
+    ...doubtsFromUnwrittenUses(code, scan, candidates),
   ]);
 
   const listed = [...code.symbols.values()].filter(

@@ -12,7 +12,8 @@ import { ancestorsOf, holderOf, type Site, type Sites } from './sites.ts';
 export const UNDECLARED = 'other:undeclared';
 
 /** Their second argument names a property of their first. */
-const TAKES_KEY = /^(?:spyOn|spy|stub|replaceProperty|defineProperty|getOwnPropertyDescriptor|hasOwn)$/;
+const TAKES_KEY =
+  /^(?:spyOn|spy|stub|spyOnProperty|replace(?:Property|Getter|Setter)?|method|[gs]etter|defineProperty|getOwnPropertyDescriptor|hasOwn)$/;
 
 export class Bindings {
   readonly sites: Sites;

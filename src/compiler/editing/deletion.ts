@@ -2,12 +2,19 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { Problem } from '../../model/edits.ts';
-import { isFunctionLiteral, nameText } from '../lower/syntax.ts';
-import { isAssignment, isFromJsDoc, startOf } from '../symbols/syntax.ts';
+import type { JsxFactory } from '../../workspace/jsx-settings.ts';
+import { nameText } from '../lower/syntax.ts';
+import { effectIn } from '../names/effects.ts';
+import { opensJsx } from '../names/jsx-pragmas.ts';
+import { isAmbientBlock } from '../names/scopes.ts';
+import { rootDeclaration } from '../symbols/declarations.ts';
+import { isAssignment, isFromJsDoc, oneLine, shorten, startOf } from '../symbols/syntax.ts';
 import { Bindings } from './bindings.ts';
 import type { Family, ImportGraph } from './family.ts';
+import { jsxRootsOf } from './jsx-uses.ts';
+import { keptLoads } from './kept-loads.ts';
 import { canRemove, removalEdits, widen } from './removal.ts';
-import { isRequired, roleOf } from './roles.ts';
+import { isRequired, roleOf, statementDeclaring } from './roles.ts';
 import { ancestorsOf, descendantsOf, holderOf, nameOf, Sites } from './sites.ts';
 import type { LiveFile, ProjectState, TextEdit } from './state.ts';
 import type { Target } from './targets.ts';
@@ -19,12 +26,19 @@ export interface Deletion {
   families: Family[][];
   /** Uses that would be left, and code that cannot be taken out by itself. */
   obstacles: Problem[];
+  /** For each target, in order: code that does something, and that goes with it. */
+  effects: Problem[][];
   warnings: Problem[];
   /** Whether something that was found at this place goes too. */
   covers(problem: Problem): boolean;
 }
 
-export function planDeletion(state: ProjectState, targets: Target[], imports: ImportGraph): Deletion {
+export function planDeletion(
+  state: ProjectState,
+  targets: Target[],
+  imports: ImportGraph,
+  factories: JsxFactory[],
+): Deletion {
   const found = targets.map((target) => ({ target, ...usesOf(state, target, imports) }));
   const declared = targets.flatMap(({ file, entry }) =>
     [entry.declaration, ...(entry.overloads ?? [])].map((node) => ({ file, node })),
@@ -41,19 +55,27 @@ export function planDeletion(state: ProjectState, targets: Target[], imports: Im
     obstacles.push(
       ...left.map((use) => describe(use, `uses ${target.entry.name}`)),
       ...constructions(state, target, imports, declared),
+      ...augmentations(target, families)
+        .filter((it) => !isGone(it, declared))
+        .map((it) => describe(it, `adds to ${target.entry.name}`)),
     );
     const links = comments.filter((it) => !isGone(it, declared) && twins.length === 0);
-    warnings.push(...links.map((it) => describe(it, `a comment links to ${target.entry.name}`)), ...lostCalls(target));
+    warnings.push(...links.map((it) => describe(it, `a comment links to ${target.entry.name}`)));
   }
   const edits: TextEdit[] = [];
+  const removed: ts.Node[] = [];
   for (const file of new Set(doomed.map((it) => it.file))) {
     const own = widen(doomed.filter((it) => it.file === file).map(({ node }) => node));
-    const nodes = widen([...own, ...orphanedImports(state, file, own)]);
+    const orphans = orphanedImports(state, file, own, factories);
+    const emptied = widen([...own, ...orphans]);
+    const loads = keptLoads(state, file, emptied, own);
+    const nodes = emptied.filter((node) => !loads.has(node));
+    removed.push(...nodes);
     const fixed = nodes.filter((node) => !canRemove(node) || isFromJsDoc(node));
     obstacles.push(
       ...fixed.map((node) => describe({ file, node }, 'is part of other code, and cannot be taken out by itself')),
     );
-    edits.push(...removalEdits(file, nodes), ...keepModule(file, nodes, imports));
+    edits.push(...loads.values(), ...removalEdits(file, nodes), ...keepModule(file, nodes, imports));
   }
   const covers = ({ file, line }: Problem): boolean =>
     declared.some(
@@ -62,7 +84,8 @@ export function planDeletion(state: ProjectState, targets: Target[], imports: Im
         describe(it, '').line <= line &&
         line <= it.file.source.getLineAndCharacterOfPosition(it.node.end).line + 1,
     );
-  return { edits, families: found.map(({ families }) => families), obstacles, warnings, covers };
+  const effects = targets.map((target) => lostEffects(target, removed));
+  return { edits, families: found.map(({ families }) => families), obstacles, effects, warnings, covers };
 }
 
 /** Other declarations of the same name in the same scope, such as a type beside a constant. They keep the exports. */
@@ -106,6 +129,13 @@ function isOfTarget({ node }: Place, { entry }: Target, twins: Place[]): boolean
   return (user?.kind === SyntaxKind.TypeReference) === isType(entry.declaration);
 }
 
+/** Without the declaration that they merge with, these would declare something new, and with no error. */
+function augmentations({ entry }: Target, families: Family[]): Place[] {
+  const isAugmenting = (node: ts.Node): boolean => ancestorsOf(node).some(isAmbientBlock);
+  if (isAugmenting(entry.declaration)) return [];
+  return families.flatMap(({ sites }) => sites.filter((site) => statementDeclaring(site) && isAugmenting(site.node)));
+}
+
 function constructions(state: ProjectState, target: Target, imports: ImportGraph, declared: Place[]): Problem[] {
   const { kind, declaration, name } = target.entry;
   if (kind !== 'constructor' || declared.some(({ node }) => node === declaration.parent)) return [];
@@ -119,36 +149,30 @@ function constructions(state: ProjectState, target: Target, imports: ImportGraph
   return places.map(({ file, line }) => ({ file, line, message: `uses ${name}` }));
 }
 
-function lostCalls({ file, entry }: Target): Problem[] {
-  if (entry.kind !== 'variable') return [];
-  const isCall = ({ kind }: ts.Node): boolean =>
-    kind === SyntaxKind.CallExpression || kind === SyntaxKind.NewExpression;
-  const call = descendantsOf(entry.declaration).find(
-    (node) => isCall(node) && !ancestorsOf(node).some(isFunctionLiteral),
-  );
-  return call
-    ? [describe({ file, node: call }, `the call that computes ${entry.name} goes too, with any effect that it has`)]
-    : [];
+/** Of a destructuring, the value is computed until the last name goes. */
+function lostEffects({ file, entry }: Target, removed: ts.Node[]): Problem[] {
+  const root = rootDeclaration(entry.declaration);
+  const isWhole = [root, ...ancestorsOf(root)].some((node) => removed.includes(node));
+  const effect = effectIn(isWhole ? root : entry.declaration, file.source);
+  if (!effect) return [];
+  const written = shorten(oneLine(effect), 40);
+  return [describe({ file, node: effect }, `${written} runs when ${entry.name} is declared, and would go with it`)];
 }
 
 /** Imports that the removed code uses, and no other code does. */
-function orphanedImports(state: ProjectState, file: LiveFile, removed: ts.Node[]): ts.Node[] {
+function orphanedImports(state: ProjectState, file: LiveFile, removed: ts.Node[], factories: JsxFactory[]): ts.Node[] {
   const written = new Set(
     removed
       .flatMap(descendantsOf)
       .flatMap((node) => (node.kind === SyntaxKind.Identifier ? [(node as ts.Identifier).text] : [])),
   );
   const isRemoved = (node: ts.Node): boolean => [node, ...ancestorsOf(node)].some((it) => removed.includes(it));
-  const isJsx = ({ kind }: ts.Node): boolean =>
-    kind === SyntaxKind.JsxOpeningElement ||
-    kind === SyntaxKind.JsxSelfClosingElement ||
-    kind === SyntaxKind.JsxOpeningFragment;
   const nodes = descendantsOf(file.source);
-  const hasJsx = nodes.some((node) => isJsx(node) && !isRemoved(node));
+  const hasJsx = nodes.some((node) => opensJsx(node) && !isRemoved(node));
   return nodes.filter(isImport).flatMap((declaration) => {
     const name = nameText(nameOf(declaration));
     // Older JSX settings call these with no mention of them.
-    if (name === undefined || !written.has(name) || (hasJsx && /^(?:React|h|jsx|Fragment)$/.test(name))) return [];
+    if (name === undefined || !written.has(name) || (hasJsx && jsxRootsOf(file, factories).includes(name))) return [];
     const bindings = new Bindings(new Sites(state, [name]));
     const own = bindings.sites.declaring(file.path, declaration);
     const uses = bindings.sites

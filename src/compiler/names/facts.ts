@@ -6,6 +6,7 @@ import type { ExportTable, NameFacts, NamePath, Reference } from '../../model/na
 import type { CompiledFile } from '../session.ts';
 import { isJavaScript, lineAt } from '../symbols/syntax.ts';
 import type { SymbolTable } from '../symbols/table.ts';
+import { actingSymbols } from './effects.ts';
 import type { FileNames, Load, Target } from './uses.ts';
 
 /** Distinct paths, each with a number. */
@@ -63,7 +64,8 @@ export function nameFacts({ source, path }: CompiledFile, table: SymbolTable, na
   const globals = isScript(source, names, path)
     ? table.entries.flatMap(({ parent, anonymous }, index) => (parent === 0 && !anonymous ? index : []))
     : [];
-  return { targets: targets.paths, references, exports, globals };
+  const effects = actingSymbols(source, table);
+  return { targets: targets.paths, references, exports, globals, effects };
 }
 
 export function importFacts(file: CompiledFile, { loads, uses }: FileNames): ImportFact[] {

@@ -6,7 +6,9 @@ import { isFunctionKind } from '../../model/symbols.ts';
 import { literalText } from '../lower/syntax.ts';
 import { afterExports, isFunctionNode, loadedPath, loadedSpecifier, withWrappers } from '../symbols/syntax.ts';
 import type { SymbolTable } from '../symbols/table.ts';
+import { jsxPragmas } from './jsx-pragmas.ts';
 import {
+  declaredNames,
   exportsEverything,
   readCommonJsExport,
   readExportDeclaration,
@@ -52,11 +54,15 @@ class NameWalker implements ModuleContext {
   private readonly hasVars: boolean;
   /** Where an `infer` declares its name. */
   private inferScope: Scope | undefined;
+  /** Inside `declare module`, the specifier of the module whose exports are in scope there. */
+  private augmented: ts.StringLiteral | undefined;
+  private readonly pragmas: string[][];
 
   constructor(source: ts.SourceFile, table: SymbolTable) {
     this.source = source;
     this.table = table;
     this.hasVars = /\bvar\b/.test(source.text);
+    this.pragmas = jsxPragmas(source.text).map(({ names }) => names);
   }
 
   run(): FileNames {
@@ -65,6 +71,8 @@ class NameWalker implements ModuleContext {
     const exportsAll = exportsEverything(this.source);
     for (const statement of this.source.statements) {
       readExportedStatement(this, statement, exportsAll && !isAmbientBlock(statement));
+      this.augmented = augmentedBy(statement, this.source);
+      if (this.augmented) this.readMerged(statement as ts.ModuleDeclaration);
       this.visit(statement);
     }
     return this.names;
@@ -122,6 +130,11 @@ class NameWalker implements ModuleContext {
       case SyntaxKind.MetaProperty:
         this.readEnvironment(node, []);
         return false;
+      case SyntaxKind.JsxElement:
+      case SyntaxKind.JsxSelfClosingElement:
+      case SyntaxKind.JsxFragment:
+        this.readJsxFactories(node);
+        return true;
       case SyntaxKind.JsxClosingElement:
         return false;
       default:
@@ -207,6 +220,37 @@ class NameWalker implements ModuleContext {
     this.record({ origin: specifier, members }, whole, isBound);
   }
 
+  private readJsxFactories(node: ts.Node): void {
+    const factories = this.pragmas.length > 0 ? this.pragmas : this.ownReact();
+    for (const [root = '', ...members] of factories) {
+      const binding = this.scope.find(root, 'value');
+      if (binding && !this.isTracked(binding)) continue;
+      const target = binding ? targetOf(binding, members) : { origin: undefined, members: [root, ...members] };
+      this.names.uses.push({ ...target, node, from: this.from, usage: 'read' });
+    }
+  }
+
+  /** With no pragma, the classic transform calls whatever is named `React`. */
+  private ownReact(): string[][] {
+    const binding = this.scope.find('React', 'value');
+    return binding && binding.alias?.[0] !== 'react' ? [['React']] : [];
+  }
+
+  /** A declaration in an augmentation adds to the module's export of the same name. */
+  private readMerged({ body }: ts.ModuleDeclaration): void {
+    for (const statement of (body as ts.ModuleBlock | undefined)?.statements ?? []) {
+      for (const name of declaredNames(statement)) this.readAugmented(statement, [name]);
+    }
+  }
+
+  private readAugmented(node: ts.Node, members: string[]): void {
+    if (!this.augmented) return;
+    const { text: specifier } = this.augmented;
+    const from = this.table.startedBy(this.augmented.parent) ?? this.from;
+    this.names.loads.push({ specifier, node: this.augmented, when: 'never' });
+    this.names.uses.push({ origin: specifier, members, node, from, usage: 'type' });
+  }
+
   private isInFunction(): boolean {
     const { entries } = this.table;
     for (let entry = entries[this.from]; entry; entry = entries[entry.parent]) {
@@ -242,6 +286,7 @@ class NameWalker implements ModuleContext {
     if (ENVIRONMENT_HOLDERS.has(name)) return this.readEnvironment(node, []);
     if (STANDARD_GLOBALS.has(name) || name === '') return;
     const { members, whole } = accessFrom(node);
+    this.readAugmented(whole, [name, ...members]);
     const exported = afterExports([name, ...members]);
     if (!exported) return this.record({ origin: undefined, members: [name, ...members] }, whole);
     readCommonJsExport(this, whole);
@@ -269,6 +314,13 @@ class NameWalker implements ModuleContext {
       this.names.environment.set(this.from, (this.names.environment.get(this.from) ?? new Set<string>()).add(variable));
     }
   }
+}
+
+/** In a script, and with a wildcard, `declare module` describes a module instead of adding to one. */
+function augmentedBy(statement: ts.Node, source: ts.SourceFile): ts.StringLiteral | undefined {
+  if (statement.kind !== SyntaxKind.ModuleDeclaration || !source.externalModuleIndicator) return undefined;
+  const { name } = statement as ts.ModuleDeclaration;
+  return name.kind === SyntaxKind.StringLiteral && !name.text.includes('*') ? name : undefined;
 }
 
 function keysTakenFrom(value: ts.Node): (string | undefined)[] {

@@ -5,7 +5,7 @@ import { isFunctionLiteral, unwrap } from '../lower/syntax.ts';
 import { assignedValue, dottedNames, memberName } from './syntax.ts';
 
 /** By convention these give back a function that stands for the one they take. */
-const WRAPS =
+export const WRAPS =
   /^(?:memo|memoi[sz]e\w*|forwardRef|observer|action|use\w*Callback|useEvent|debounce|throttle|once|curry|promisify|catchAsync|asyncHandler)$/;
 
 /** These run or keep their callback, and give back something else. */

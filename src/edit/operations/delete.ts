@@ -2,10 +2,12 @@ import { planDeletion } from '../../compiler/editing/deletion.ts';
 import { symbolsWithin } from '../../compiler/editing/targets.ts';
 import type { EditOperation } from '../../model/edits.ts';
 import { VerificationError } from '../../model/errors.ts';
+import { configuredJsxFactories } from '../../workspace/jsx-settings.ts';
 import { doubtsAboutDeleting, overrideOrRefuse } from './doubts.ts';
 import type { Draft } from './draft.ts';
 import { refuseIfAny } from './problems.ts';
 import type { Publication } from './publication.ts';
+import { unwrittenUses } from './unwritten.ts';
 
 /** The symbols go together, so a use of one by another is no obstacle. */
 export function deleteSymbols(
@@ -17,12 +19,15 @@ export function deleteSymbols(
   const module = targets.find(({ entry }) => entry.kind === 'module');
   if (module) throw new VerificationError(`${module.id} cannot be deleted: it is a whole file.`);
   const ids = [...new Set(targets.map(({ id }) => id))].join(', ');
-  const deletion = planDeletion(draft.state, targets, draft.imports);
+  const factories = configuredJsxFactories(draft.scan);
+  const deletion = planDeletion(draft.state, targets, draft.imports, factories);
   refuseIfAny(`${ids} cannot be deleted:`, deletion.obstacles);
   for (const [index, target] of targets.entries()) {
     const [families = [], operation] = [deletion.families[index], operations[index]];
     const refusal = `${target.id} cannot be deleted.`;
     const doubts = doubtsAboutDeleting(draft, target, families).filter((it) => it.isOwn || !deletion.covers(it));
+    const unwritten = families.flatMap((family) => unwrittenUses(draft, family, factories));
+    doubts.push(...unwritten.filter((it) => !deletion.covers(it)), ...(deletion.effects[index] ?? []));
     overrideOrRefuse(draft, refusal, doubts, operation?.force ?? false);
     publication.allowOrRefuse(refusal, publication.brokenByDeleting(target, families), operation ?? {});
   }

@@ -1,14 +1,17 @@
 import type { Family } from '../../compiler/editing/family.ts';
+import { usesByJsx } from '../../compiler/editing/jsx-uses.ts';
 import { changedMeanings, faultOfName, isIdentifier, renameEdits } from '../../compiler/editing/renaming.ts';
 import type { ProjectState } from '../../compiler/editing/state.ts';
 import { familyOfTarget, symbolsIn } from '../../compiler/editing/targets.ts';
 import type { EditOperation } from '../../model/edits.ts';
 import { VerificationError } from '../../model/errors.ts';
 import type { SymbolId } from '../../model/symbols.ts';
+import { configuredJsxFactories } from '../../workspace/jsx-settings.ts';
 import { doubtsAboutRenaming, overrideOrRefuse, warningsAboutRenaming } from './doubts.ts';
 import type { Draft } from './draft.ts';
 import { refuseIfAny } from './problems.ts';
 import type { Publication } from './publication.ts';
+import { unwrittenUses } from './unwritten.ts';
 
 export function rename(draft: Draft, publication: Publication, operation: EditOperation & { op: 'rename' }): string {
   const { symbol, to: wanted, force = false } = operation;
@@ -22,7 +25,12 @@ export function rename(draft: Draft, publication: Publication, operation: EditOp
   const fault = faultOfName(family, to);
   if (fault) throw new VerificationError(`${refusal} ${fault}`);
 
-  const doubts = doubtsAboutRenaming(draft, family, to);
+  const factories = configuredJsxFactories(draft.scan);
+  const doubts = [
+    ...doubtsAboutRenaming(draft, family, to),
+    ...unwrittenUses(draft, family, factories),
+    ...usesByJsx(family, factories, to),
+  ];
   draft.warnings.push(...warningsAboutRenaming(draft, family));
   const broken = publication.brokenByRenaming(family);
   const before = draft.state;
