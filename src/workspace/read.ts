@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { decode, type DecodedText } from './encoding.ts';
+import { installedPackages } from './installs.ts';
 import { isNestedTooDeeply, MAX_NESTING } from './nesting.ts';
 import { systemErrorCode } from './system-error.ts';
 
@@ -47,14 +48,13 @@ export function readIndexedSource(root: string, path: string): SourceText | Skip
 
 /**
  * The hash that `readSource` gives. Never throws: the cause of a failure stands in for the hash.
- * A folder, which stamps installed dependencies that have no manifest, is hashed by the names in it.
+ * A folder, which stamps installed dependencies, is hashed by the names and versions of the packages in it.
  */
 export function hashFile(root: string, path: string): string {
   const file = join(root, path);
   try {
     if (!fs.statSync(file).isDirectory()) return hashContents(file);
-    const names = fs.readdirSync(file).filter((name) => !name.startsWith('.'));
-    return createHash('sha1').update(names.sort().join('/')).digest('hex');
+    return createHash('sha1').update(installedPackages(file).join('/')).digest('hex');
   } catch (error) {
     return systemErrorCode(error);
   }
