@@ -6,6 +6,7 @@ import { loadAnswers, saveAnswers } from '../outcomes/interview/answers-file.ts'
 import { requireAnswers, toStoredAnswer } from '../outcomes/interview/answers.ts';
 import { isRecord, parseJson, readText } from '../outcomes/interview/json.ts';
 import { openQuestions } from '../outcomes/interview/questions.ts';
+import { withCurrentKeys } from '../outcomes/interview/redacted-keys.ts';
 import type { Store } from '../store/store.ts';
 import { relativeToRoot, requireText } from './arguments.ts';
 import { readOutcomeGraph } from './outcomes.ts';
@@ -52,7 +53,7 @@ export function interviewMethods(project: Project): InterviewMethods {
       const answers = typeof given === 'string' ? await readAnswerList(given) : given;
       requireAnswers(answers);
       return project.read(options, async (store) => {
-        const before = await loadAnswers(root);
+        const before = withCurrentKeys(await loadAnswers(root));
         if (answers.some(({ key }) => !subjects.has(key) && !before.has(key))) await findQuestions(store);
         const stored = answers.map(({ symbol, ...answer }) => {
           const subject = subjects.get(answer.key) ?? before.get(answer.key)?.subject;

@@ -1,5 +1,6 @@
 import type { UserKnowledge } from '../model/outcome-graph.ts';
 import { loadAnswers } from './interview/answers-file.ts';
+import { withCurrentKeys } from './interview/redacted-keys.ts';
 
 /** What the user has said about the project at `root`. */
 export async function loadKnowledge(root: string): Promise<UserKnowledge> {
@@ -11,6 +12,6 @@ export async function loadKnowledge(root: string): Promise<UserKnowledge> {
   return {
     links: distinct(Array.from(answers.values(), ({ link }) => link)),
     triggers: distinct(Array.from(answers.values(), ({ trigger }) => trigger)),
-    answered: new Set(answers.keys()),
+    answered: new Set(withCurrentKeys(answers).keys()),
   };
 }

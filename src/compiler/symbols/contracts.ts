@@ -1,6 +1,7 @@
 // What a function takes and gives, as its signature and doc comment say.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
+import { harmlessCode } from '../../model/redaction.ts';
 import type { Contract, Parameter } from '../../model/symbols.ts';
 import { hasModifier, isNamed, nameText } from '../lower/syntax.ts';
 import type { DocComment, DocTag, ParameterTag } from './docs.ts';
@@ -49,7 +50,7 @@ function describeParameter(node: ts.ParameterDeclaration, tags: ParameterTag[], 
   if (type) parameter.type = type;
   if (initializer || node.questionToken || (tag?.optional && !node.type)) parameter.optional = true;
   if (node.dotDotDotToken) parameter.rest = true;
-  if (fallback) parameter.default = shorten(fallback, MAX_DEFAULT);
+  if (fallback) parameter.default = shorten(harmlessCode(fallback), MAX_DEFAULT);
   if (tag?.text) parameter.doc = tag.text;
   return parameter;
 }

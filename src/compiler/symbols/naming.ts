@@ -1,6 +1,7 @@
 // Names for things that the source leaves unnamed, or names only by where it puts them.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
+import { harmlessRole } from '../../model/redaction.ts';
 import { literalText, nameText, unwrap } from '../lower/syntax.ts';
 import { afterExports, dottedNames, isAssignment, memberName, oneLine, shorten, withWrappers } from './syntax.ts';
 
@@ -128,7 +129,7 @@ function callLabel(call: ts.CallExpression, noun: string): string {
   const subject = subjectOf(call);
   if (!subject) return `${label(name)} ${noun}`;
   const names = dottedNames(callee)?.filter((part) => part !== 'this') ?? [name];
-  return label(`${names.slice(-2).join(' ')} ${subject}`);
+  return harmlessRole(label(`${names.slice(-2).join(' ')} ${subject}`));
 }
 
 function subjectOf({ arguments: [first] }: ts.CallExpression): string | undefined {

@@ -4,6 +4,7 @@ import { HOLE } from '../../flow/rules/strings.ts';
 import type { Connection, OutcomeCategory } from '../../model/behaviour.ts';
 import type { Operand } from '../../model/branches.ts';
 import { addTo } from '../../model/collections.ts';
+import { withoutUrlSecrets } from '../../model/redaction.ts';
 import { globPattern } from './paths.ts';
 import { printable } from './recognition.ts';
 import type { Place, Recognition } from './recognition.ts';
@@ -67,8 +68,8 @@ export class Channels {
   /** Records the connection and the outcome of a delivery that `clone` makes. */
   add(clone: number, { publisher, key, listeners }: Delivery, isUnselected: boolean): void {
     const { kind, line, rule, category, silent, callee } = publisher;
-    const names = publisher.channels.filter((channel) => typeof channel === 'string').map(printable);
-    const shownKey = printable(key ?? '');
+    const names = publisher.channels.filter((channel) => typeof channel === 'string').map(shown);
+    const shownKey = shown(key ?? '');
     const name = [names[0], shownKey].filter(Boolean).join(':');
     const doubt = isUnselected ? { unselected: true as const } : {};
     if (listeners.length > 0) this.connections.push({ kind, name, clone, line, rule, listeners, ...doubt });
@@ -81,6 +82,10 @@ export class Channels {
       this.cx.effects.push({ category: 'external_event', target, operation: '', clone, line, callee, rule });
     }
   }
+}
+
+function shown(text: string): string {
+  return withoutUrlSecrets(printable(text));
 }
 
 function hears({ keys }: Subscriber, publisher: Publisher, key: string | undefined): boolean {

@@ -5,6 +5,7 @@ import type { Closure, Value } from '../../flow/core/values.ts';
 import { HOLE } from '../../flow/rules/strings.ts';
 import { REGISTERS } from '../../model/behaviour.ts';
 import type { Authentication, Effect, Entry, EntryCategory, Middleware } from '../../model/behaviour.ts';
+import { harmlessLabel, withoutUrlSecrets } from '../../model/redaction.ts';
 import type { ProjectInfo } from '../../model/rules.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import { CallIndex } from './calls.ts';
@@ -101,8 +102,9 @@ export class Recognition {
   addEntry({ frame, line, handler, category, label, trigger, authentication, middleware, rule }: NewEntry): void {
     this.entries.push({
       category,
-      label: printable(label),
-      trigger: printable(trigger ?? label),
+      label: harmlessLabel(category, printable(label)),
+      trigger:
+        trigger === undefined ? harmlessLabel(category, printable(label)) : withoutUrlSecrets(printable(trigger)),
       authentication: authentication ?? 'unknown',
       file: frame.fn.unit.path,
       line,

@@ -11,7 +11,7 @@ import { ruleName } from './recognition.ts';
 import type { Place, Recognition } from './recognition.ts';
 import type { Reading } from './sources.ts';
 import { withTables } from './templates.ts';
-import { tidyLabels, tidyOperations, tidyTargets } from './targets.ts';
+import { shownTarget, tidyLabels, tidyOperations, tidyTargets } from './targets.ts';
 
 export function applyRows(
   cx: Recognition,
@@ -75,7 +75,7 @@ function addEffects(cx: Recognition, rule: EffectRule, at: Reading & Place, call
   const operations = tidyOperations(category, rule.operation ? cx.read.texts(at, rule.operation) : []);
   for (const target of targets.length > 0 ? targets : ['']) {
     for (const operation of operations.length > 0 ? operations : [''])
-      cx.addEffect(at, { category, target, operation, callee, rule: id });
+      cx.addEffect(at, { category, target: shownTarget(rule, operation, target), operation, callee, rule: id });
   }
 }
 

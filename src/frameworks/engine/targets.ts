@@ -1,6 +1,8 @@
 // Tidies what is named by a run-time string: a URL, a path, a key, a command or a schedule.
 import { HOLE } from '../../flow/rules/strings.ts';
+import { harmlessTarget } from '../../model/redaction.ts';
 import type { EffectRule, EntryRule } from '../../model/rules.ts';
+import { printable } from './recognition.ts';
 
 /** One call may really write several tables or queues. For these, several values mean a helper that serves many callers. */
 const ONE_TARGET = new Set<EffectRule['category']>([
@@ -21,7 +23,12 @@ export function tidyTargets(category: EffectRule['category'], texts: string[]): 
   return targets.size === 1 ? [...targets].filter(saysAnything) : [];
 }
 
-/** The same goes for a request's method. Clients spell it in either case. */
+/** What the rule itself spells out is no secret of the project's. */
+export function shownTarget(rule: EffectRule, operation: string, target: string): string {
+  return rule.target?.includes(target) ? target : harmlessTarget(rule.category, operation, printable(target));
+}
+
+/** Several methods of a request are left unknown, as several targets are. Clients spell them in either case. */
 export function tidyOperations(category: EffectRule['category'], texts: string[]): string[] {
   if (category !== 'external_call') return texts;
   const operations = new Set(texts.map((text) => (HTTP_METHOD.test(text) ? text.toUpperCase() : text)));

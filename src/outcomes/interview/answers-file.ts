@@ -7,6 +7,7 @@ import { ANSWERS_FILE, type StoredAnswer } from '../../model/interview.ts';
 import { writeFileAtomically } from '../../workspace/write.ts';
 import { CHOICES, choicesFor } from './choices.ts';
 import { isRecord, parseJson, readText } from './json.ts';
+import { changedKeys, withCurrentIds } from './redacted-keys.ts';
 
 const VERSION = 1;
 const FIELDS = ['answer', 'subject', 'note', 'link', 'trigger'];
@@ -21,8 +22,12 @@ export async function loadAnswers(root: string): Promise<Map<string, StoredAnswe
 export async function saveAnswers(root: string, answers: Map<string, StoredAnswer>): Promise<void> {
   const { applyEdits, modify } = await import('jsonc-parser');
   let text = readAnswersFile(root);
-  await parseAnswers(text);
+  const stored = await parseAnswers(text);
   const formattingOptions = { insertSpaces: true, tabSize: 2, eol: text.includes('\r\n') ? '\r\n' : '\n' };
+  for (const [replaced, key] of changedKeys([...stored.keys()])) {
+    if (answers.has(key))
+      text = applyEdits(text, modify(text, ['answers', replaced], undefined, { formattingOptions }));
+  }
   for (const [key, answer] of answers) {
     const getInsertionIndex = (keys: string[]): number => keys.filter((other) => other < key).length;
     text = applyEdits(text, modify(text, ['answers', key], answer, { formattingOptions, getInsertionIndex }));
@@ -52,7 +57,7 @@ async function parseAnswers(text: string): Promise<Map<string, StoredAnswer>> {
     const problem = problemWith(key, answer);
     if (problem !== undefined) throw invalid(['answers', key], `${JSON.stringify(key)} ${problem}`);
   }
-  return new Map(Object.entries(answers as Record<string, StoredAnswer>));
+  return new Map(Object.entries(answers as Record<string, StoredAnswer>).map(([key, it]) => [key, withCurrentIds(it)]));
 }
 
 /** A misspelt field or answer would otherwise count as an answer that does nothing. */
