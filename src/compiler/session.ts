@@ -163,7 +163,7 @@ export class CompilerSession {
   #targetOf(importer: string, specifier: string): ImportTarget {
     const { target } = this.#resolver.resolve(folderOf(importer), specifier);
     if (target.kind !== 'file' || !isDeclaration(importer)) return { ...target };
-    return { kind: 'file', file: this.#tree.typesOf(target.file) };
+    return { ...target, file: this.#tree.typesOf(target.file) };
   }
 
   #treeOf(path: string, program: ProgramIds): SourceFile {

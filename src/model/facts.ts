@@ -3,14 +3,22 @@ import type { NameFacts } from './name-facts.ts';
 import type { Surface } from './surface.ts';
 import type { SymbolRecord } from './symbols.ts';
 
-/** Where a module specifier leads. */
+/**
+ * Where a module specifier leads. `alternatives` are the files that it means instead on another platform, under another
+ * condition or in a test, sorted.
+ */
 export type ImportTarget =
-  | { kind: 'file'; file: string }
+  | { kind: 'file'; file: string; alternatives?: string[] }
   /** `name` is the package (`@scope/a`, `node:fs`); `declared` says whether it is built in, installed or in a manifest. */
-  | { kind: 'package'; name: string; declared: boolean }
+  | { kind: 'package'; name: string; declared: boolean; alternatives?: string[] }
   /** Something that exists but is not indexed: JSON, a stylesheet, a `.vue` file, ignored or generated code. */
   | { kind: 'asset' }
   | { kind: 'missing' };
+
+/** The files that stand in for an import's target somewhere. */
+export function alternativesOf(target: ImportTarget): string[] {
+  return ('alternatives' in target ? target.alternatives : undefined) ?? [];
+}
 
 /** One for each distinct literal specifier of an import, re-export, `require` or `import()`, at its first line. */
 export interface ImportFact {

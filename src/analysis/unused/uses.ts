@@ -6,6 +6,7 @@ import type { FileFacts } from '../../model/facts.ts';
 import { isFunctionKind, moduleId, type SymbolId, type SymbolRecord } from '../../model/symbols.ts';
 import { type Code, usedName } from './code.ts';
 import { Liveness, type Part, wholeOf } from './liveness.ts';
+import { addTwins } from './twins.ts';
 
 /** The language or the host calls these with no call in sight. */
 const PROTOCOL = /^(?:constructor|toString|toJSON|valueOf|then|next|return|throw|handleEvent)$/;
@@ -19,6 +20,7 @@ export function collectUses(code: Code): Liveness {
     addDecorators(code, liveness, file);
   }
   addEdges(code, liveness);
+  addTwins(code, liveness, finder);
   return liveness;
 }
 

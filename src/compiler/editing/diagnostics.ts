@@ -1,4 +1,7 @@
 import { DiagnosticCategory, type Diagnostic, type Project } from 'typescript/sync';
+import { addTo } from '../../model/collections.ts';
+import { folderOf } from '../projects/source-tree.ts';
+import type { Tsconfig } from '../projects/tsconfig.ts';
 import { isJavaScript } from '../symbols/syntax.ts';
 import type { ProjectState } from './state.ts';
 
@@ -36,19 +39,35 @@ const IMPLICIT_ANY = new Set([7006, 7019, 7031]);
 const HOST_GLOBAL =
   /^Cannot find name '(?:__dirname|__filename|global|exports|setImmediate|expect|jest|\w+(?:Each|All))'/;
 
-/** The errors in these files. */
-export function findingsIn(state: ProjectState, paths: string[]): Finding[] {
+/** An import that finds no module, or none with types. */
+const UNRESOLVED = new Set([NO_MODULE, 2882, 7016]);
+const NEEDS_NODE_TYPES = new Set([2580, 2591]);
+/** These depend on the format and the place of a package's built files, for which its sources stand in. */
+const WRONG_FORMAT = new Set([1471, 1479, 1541, 1542]);
+const NOT_PORTABLE = new Set([2742, 2883]);
+
+/**
+ * The errors in these files. Those that are `rewritten` hold new code, so they are judged as their own `tsc` would. The
+ * rest can only be upset by changed types, which the programs that exist already show.
+ */
+export function findingsIn(
+  state: ProjectState,
+  paths: string[],
+  rewritten: ReadonlySet<string> = new Set(),
+): Finding[] {
   const byProject = new Map<Project, string[]>();
+  const byConfig = new Map<Tsconfig, string[]>();
   for (const path of paths) {
-    const project = state.projectOf(path);
-    const files = byProject.get(project) ?? [];
-    files.push(state.layout.tree.absolute(path));
-    byProject.set(project, files);
+    const config = rewritten.has(path) ? state.layout.own.configOf(path) : undefined;
+    if (config) addTo(byConfig, config, path);
+    else addTo(byProject, state.projectOf(path), path);
   }
-  const findings = [...byProject].flatMap(([{ program }, files]) => [
-    ...program.getSyntacticDiagnostics(files).flatMap((it) => describe(state, it, true)),
-    ...program.getSemanticDiagnostics(files).flatMap((it) => describe(state, it, false)),
-  ]);
+  const added = (config: Tsconfig): string[] =>
+    [...rewritten].filter((it) => state.texts.has(it) && state.layout.own.configOf(it) === config);
+  const findings = [
+    ...[...byProject].flatMap(([project, files]) => check(state, project, files, false)),
+    ...[...byConfig].flatMap(([config, files]) => check(state, state.ownProject(config, added(config)), files, true)),
+  ];
   // A callback of a library that is not installed has no types for its parameters.
   const lacking = new Set(findings.filter((it) => it.standing === 'uninstalled').map((it) => it.file));
   for (const finding of findings) {
@@ -58,14 +77,31 @@ export function findingsIn(state: ProjectState, paths: string[]): Finding[] {
   return findings;
 }
 
-function describe(state: ProjectState, diagnostic: Diagnostic, isSyntax: boolean): Finding[] {
+function check(state: ProjectState, { program }: Project, paths: string[], isOwn: boolean): Finding[] {
+  const files = paths.map((path) => state.layout.tree.absolute(path));
+  const declaring = isOwn && program.getCompilerOptions().declaration ? program.getDeclarationDiagnostics(files) : [];
+  const semantic = [...program.getSemanticDiagnostics(files), ...declaring.filter((it) => !NOT_PORTABLE.has(it.code))];
+  return [
+    ...program.getSyntacticDiagnostics(files).flatMap((it) => describe(state, it, { isSyntax: true, isOwn })),
+    ...semantic.flatMap((it) => describe(state, it, { isSyntax: false, isOwn })),
+  ];
+}
+
+function describe(
+  state: ProjectState,
+  diagnostic: Diagnostic,
+  { isSyntax, isOwn }: { isSyntax: boolean; isOwn: boolean },
+): Finding[] {
   const file = state.layout.tree.indexedAt(diagnostic.fileName ?? '');
   if (file === undefined || diagnostic.category !== Number(DiagnosticCategory.Error)) return [];
   const code = PLAIN_CODES[diagnostic.code] ?? diagnostic.code;
   const line = (diagnostic.startPosition?.line ?? 0) + 1;
   const finding: Finding = { file, line, start: diagnostic.pos, code, message: diagnostic.text, standing: 'error' };
   if (isSyntax) return [finding];
-  if (isUninstalled(state, finding, diagnostic.end)) return [{ ...finding, standing: 'uninstalled' }];
+  const specifier = state.texts.get(file)?.slice(diagnostic.pos + 1, diagnostic.end - 1) ?? '';
+  if (WRONG_FORMAT.has(code) && state.layout.resolver.resolve(folderOf(file), specifier).built) return [];
+  if (isOwn && failsThoughInstalled(state, finding, specifier)) return [finding];
+  if (isUninstalled(state, finding, specifier)) return [{ ...finding, standing: 'uninstalled' }];
   const fails = code < FIRST_TYPE_ERROR || FAILS_AT_RUN_TIME.has(code) || isMissingExport(finding);
   return [fails || isChecked(state, file) ? finding : { ...finding, standing: 'unchecked' }];
 }
@@ -79,10 +115,15 @@ function isChecked(state: ProjectState, file: string): boolean {
   return /^\s*\/\/\s*@ts-check\b/m.test(state.texts.get(file) ?? '');
 }
 
-function isUninstalled(state: ProjectState, { file, start, code, message }: Finding, end: number): boolean {
-  const written = state.texts.get(file)?.slice(start, end) ?? '';
+function failsThoughInstalled(state: ProjectState, { file, code }: Finding, specifier: string): boolean {
+  if (NEEDS_NODE_TYPES.has(code)) return state.layout.own.isInstalled(file, '@types/node');
+  const target = UNRESOLVED.has(code) ? state.resolve(file, specifier) : undefined;
+  return target?.kind === 'package' && state.layout.own.isInstalled(file, target.name);
+}
+
+function isUninstalled(state: ProjectState, { file, code, message }: Finding, specifier: string): boolean {
   if (NEEDS_TYPES_PACKAGE.has(code) || HOST_GLOBAL.test(message)) return true;
   if (code !== NO_MODULE && code !== 2882) return false;
-  const target = state.resolve(file, written.slice(1, -1));
+  const target = state.resolve(file, specifier);
   return target.kind === 'asset' || (target.kind === 'package' && target.declared);
 }

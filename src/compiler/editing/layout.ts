@@ -1,31 +1,31 @@
 // Divides a project into programs. Unlike the index's, these keep each tsconfig's own checks.
-import type { RawCompilerOptions } from 'typescript/proto';
 import type { API, ModuleResolver } from 'typescript/sync';
 import { isDeclaration } from '../../workspace/file-kinds.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
 import { Configs } from '../projects/configs.ts';
 import { Libraries } from '../projects/libraries.ts';
+import { checksOf } from '../projects/own-options.ts';
 import { Packages } from '../projects/packages.ts';
-import { asRecord } from '../projects/patterns.ts';
 import { planPrograms, type ProgramPlan } from '../projects/programs.ts';
 import { ImportResolver } from '../projects/resolver.ts';
-import { SourceTree } from '../projects/source-tree.ts';
-import type { Tsconfig } from '../projects/tsconfig.ts';
+import { below, folderOf, SourceTree } from '../projects/source-tree.ts';
+import { OwnPrograms } from './own-programs.ts';
 
-const CHECKS = `strict noImplicitAny noImplicitThis strictFunctionTypes strictBindCallApply strictPropertyInitialization
-  strictBuiltinIteratorReturn useUnknownInCatchVariables exactOptionalPropertyTypes noUncheckedIndexedAccess
-  noImplicitReturns noImplicitOverride noFallthroughCasesInSwitch noPropertyAccessFromIndexSignature noUnusedLocals
-  noUnusedParameters allowUnreachableCode allowUnusedLabels verbatimModuleSyntax isolatedModules erasableSyntaxOnly
-  experimentalDecorators useDefineForClassFields moduleDetection`.split(/\s+/);
+/** A tsconfig or manifest that could not be read in full. One that `isBroken` cannot even be parsed. */
+export interface ConfigFault {
+  file: string;
+  isBroken: boolean;
+}
 
 export class Layout {
   readonly tree: SourceTree;
   readonly resolver: ImportResolver;
+  readonly own: OwnPrograms;
+  readonly #packages: Packages;
   readonly #api: API;
   readonly #configs: Configs;
   readonly #libraries: Libraries;
   readonly #plans = new Map<string, ProgramPlan>();
-  readonly #written = new Map<Tsconfig, Record<string, unknown>>();
 
   constructor(api: API, scan: WorkspaceScan, paths: string[]) {
     const configFiles = scan.configFiles.map((file) => file.path);
@@ -35,6 +35,9 @@ export class Layout {
     this.#configs = new Configs(api, this.tree, packages, configFiles, []);
     this.#libraries = new Libraries(api);
     this.resolver = new ImportResolver(this.tree, this.#configs, packages, this.#libraries);
+    this.#packages = packages;
+    const { tree, resolver } = this;
+    this.own = new OwnPrograms({ tree, configs: this.#configs, packages, libraries: this.#libraries, resolver });
     this.#divide();
   }
 
@@ -54,34 +57,30 @@ export class Layout {
 
   /** Whether the file's own tsconfig asks for JavaScript to be type-checked. */
   checksJavaScript(path: string): boolean {
+    return this.#configs.ownerOf(path)?.options.checkJs === true;
+  }
+
+  /** Of the tsconfig and the manifests that speak for the file. */
+  faultsAround(path: string): ConfigFault[] {
     const owner = this.#configs.ownerOf(path);
-    return owner !== undefined && this.#optionsOf(owner).checkJs === true;
+    const manifests = this.#packages.broken.filter((file) => below(folderOf(file), path) !== undefined);
+    return [
+      ...(owner && owner.problems.length > 0 ? [{ file: owner.path, isBroken: owner.isBroken }] : []),
+      ...manifests.map((file) => ({ file, isBroken: true })),
+    ];
   }
 
   #divide(): void {
     const declarations = this.tree.paths.filter(isDeclaration);
     const byOptions = new Map<string, ProgramPlan>();
     for (const [path, shared] of planPrograms(this.tree, this.#configs)) {
-      const options = { ...shared.options, ...this.#checksOf(this.#configs.ownerOf(path)), checkJs: true };
+      const owner = this.#configs.ownerOf(path);
+      const options = { ...shared.options, ...(owner && checksOf(owner)), checkJs: true };
       const key = JSON.stringify(options);
       const plan = byOptions.get(key) ?? { options, files: [...declarations], configs: shared.configs };
       byOptions.set(key, plan);
       if (!isDeclaration(path)) plan.files.push(path);
       this.#plans.set(path, plan);
     }
-  }
-
-  #checksOf(config: Tsconfig | undefined): RawCompilerOptions {
-    if (!config) return {};
-    const written = this.#optionsOf(config);
-    const stated = CHECKS.filter((name) => written[name] !== undefined).map((name) => [name, written[name]] as const);
-    const isStrict = config.strictNullChecks && written.strictNullChecks === undefined;
-    return { strict: isStrict, ...Object.fromEntries(stated) };
-  }
-
-  #optionsOf(config: Tsconfig): Record<string, unknown> {
-    const options = this.#written.get(config) ?? asRecord(this.#api.parseConfigFile(config.fileName).options);
-    this.#written.set(config, options);
-    return options;
   }
 }

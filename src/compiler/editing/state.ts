@@ -9,6 +9,7 @@ import type { WorkspaceScan } from '../../workspace/scan.ts';
 import { guarded, startCompiler } from '../process.ts';
 import type { ProgramPlan } from '../projects/programs.ts';
 import { folderOf } from '../projects/source-tree.ts';
+import type { Tsconfig } from '../projects/tsconfig.ts';
 import { lineAt, startOf } from '../symbols/syntax.ts';
 import { Layout } from './layout.ts';
 
@@ -95,14 +96,29 @@ export class ProjectState {
     return program.project;
   }
 
+  /** A new program for these files, with all the options and the module resolution of their tsconfig. */
+  ownProject(config: Tsconfig, paths: string[]): Project {
+    const { api } = this.#parts;
+    const { rootFiles, options, entries } = this.layout.own.plan(config, paths, this.texts);
+    const moduleResolver = api.createModuleResolver(options, { moduleResolutions: { entries, fallback: 'resolve' } });
+    const snapshot = api.createSnapshot({
+      createPrograms: [{ rootFiles, compilerOptions: options, options: { moduleResolver } }],
+      fileSystem: this.#layer(),
+    });
+    return snapshot.operation.createdPrograms[0].getProject();
+  }
+
   resolve(importer: string, specifier: string): ImportTarget {
     return this.layout.resolver.resolve(folderOf(importer), specifier).target;
   }
 
   /** The project's files that a file imports, in any way. */
   importsOf(path: string): string[] {
-    const targets = this.file(path).source.imports.map((it) => this.resolve(path, (it as ts.StringLiteral).text));
-    return targets.flatMap((target) => (target.kind === 'file' ? [target.file] : []));
+    return this.targetsOf(path).flatMap((target) => (target.kind === 'file' ? [target.file] : []));
+  }
+
+  targetsOf(path: string): ImportTarget[] {
+    return this.file(path).source.imports.map((it) => this.resolve(path, (it as ts.StringLiteral).text));
   }
 
   /** Whether files that do not import this one can still see what it declares. */

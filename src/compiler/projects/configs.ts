@@ -60,6 +60,11 @@ export class Configs {
     return nearest ?? includers[0] ?? (main && this.#speakerOf(main)) ?? around[0];
   }
 
+  /** Whether `config` lists the file, by `files` or `include`. */
+  includes(config: Tsconfig, file: string): boolean {
+    return this.#includers.get(file)?.includes(config) ?? false;
+  }
+
   /** The compiler asks about an import by folder, so where a folder's files differ in owner, each is tried in turn. */
   forImportsIn(folder: string): Tsconfig[] {
     return this.#forImports.get(folder) ?? [];

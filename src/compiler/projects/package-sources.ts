@@ -1,10 +1,12 @@
 import { isDeclaration, isSource, withoutExtension } from '../../workspace/file-kinds.ts';
 import type { Configs } from './configs.ts';
 import type { Package, Packages } from './packages.ts';
-import { asRecord, lookUp, targetsOf } from './patterns.ts';
+import { asRecord, lookUp, type Offer, targetsOf } from './patterns.ts';
 import { below, folderOf, joinPath, type SourceTree } from './source-tree.ts';
 
 const ENTRY_FIELDS = ['source', 'main', 'module', 'types', 'typings'];
+/** Each names another entry, or maps files and packages to their replacements. */
+export const PLATFORM_FIELDS = ['browser', 'react-native'];
 const SOURCE_FOLDERS = ['src', 'source', 'lib', ''];
 const OUTPUT_FOLDER = /^(?:\.?(?:dist|build|lib|out)(?:[-_.]\w+)*|built|output|es\d*|esm\d*|[cm]js|umd|types|dts)$/;
 const FORMAT_SUFFIX = /\.(?:cjs|esm?|umd|module|modern)$/;
@@ -22,16 +24,23 @@ export class PackageSources {
   }
 
   /** Where an import of `owner` may lead, best first. `subpath` is empty for the package itself. */
-  candidates({ folder, manifest }: Package, subpath: string): string[] {
-    const table = asRecord(manifest.exports);
-    const hasSubpaths = Object.keys(table).some((key) => key.startsWith('.'));
-    const exported = lookUp(hasSubpaths ? table : { '.': manifest.exports }, subpath ? `./${subpath}` : '.');
-    const targets = exported?.targets ?? [];
+  candidates(owner: Package, subpath: string, conditions: ReadonlySet<string>): string[] {
+    const { folder, manifest } = owner;
+    const targets = exportOf(owner, subpath, conditions)?.targets ?? [];
     const declared = subpath ? targets : [...targets, ...ENTRY_FIELDS.flatMap((field) => targetsOf(manifest[field]))];
     // A stylesheet or a JSON file has no source, and a script of the same name is not it.
     const isAsset = declared.length > 0 && declared.every(isAssetPath);
     const guesses = subpath ? [subpath, `src/${subpath}`] : ['index', 'src/index', 'src/main', 'source/index'];
     return [...declared, ...(isAsset ? [] : guesses)].map((path) => joinPath(folder, path));
+  }
+
+  /** The sources of all that `owner` declares for `subpath`, under any condition and for any platform. */
+  variants(owner: Package, subpath: string): string[] {
+    const { folder, manifest } = owner;
+    const exported = exportOf(owner, subpath)?.targets ?? [];
+    const fields = subpath ? [] : [...(exported.length > 0 ? [] : ENTRY_FIELDS), ...PLATFORM_FIELDS];
+    const entries = fields.map((field) => manifest[field]).filter((it) => typeof it === 'string');
+    return [...exported, ...entries].flatMap((path) => this.firstSource([joinPath(folder, path)]) ?? []);
   }
 
   /** Code is preferred to declarations, wherever among the candidates it comes. */
@@ -61,6 +70,13 @@ export class PackageSources {
     }
     return sources;
   }
+}
+
+/** What a package's `exports` offer for `subpath`. */
+export function exportOf({ manifest }: Package, subpath: string, conditions?: ReadonlySet<string>): Offer | undefined {
+  const table = asRecord(manifest.exports);
+  const hasSubpaths = Object.keys(table).some((key) => key.startsWith('.'));
+  return lookUp(hasSubpaths ? table : { '.': manifest.exports }, subpath ? `./${subpath}` : '.', conditions);
 }
 
 function isAssetPath(path: string): boolean {

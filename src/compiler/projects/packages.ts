@@ -25,14 +25,20 @@ export class Packages {
   readonly #byFolder = new Map<string, Package>();
   readonly #members = new Set<Package>();
   readonly #declared = new Set<string>();
+  readonly #catalogs = new Map<string, Record<string, unknown>>();
+  /** The manifests that could not be parsed. */
+  readonly broken: string[] = [];
 
   constructor(tree: SourceTree, configFiles: string[], warnings: string[]) {
     const workspaces: [folder: string, globs: string[]][] = [];
     for (const file of configFiles) {
       const name = baseName(file);
       if (!['package.json', 'pnpm-workspace.yaml', 'lerna.json'].includes(name)) continue;
-      const content = readManifest(tree, file, warnings);
+      const parsed = readManifest(tree, file, warnings);
+      if (!parsed) this.broken.push(file);
+      const content = parsed ?? {};
       const list = name === 'package.json' ? content.workspaces : content;
+      for (const holder of [content, asRecord(list)]) this.#addCatalogs(holder);
       workspaces.push([folderOf(file), targetsOf(Array.isArray(list) ? list : asRecord(list).packages)]);
       if (name === 'package.json') this.#add(folderOf(file), content);
     }
@@ -51,6 +57,14 @@ export class Packages {
   /** Any manifest will do, because package managers hoist. */
   isDeclared(name: string): boolean {
     return this.#declared.has(name) || this.#declared.has(typesPackageOf(name));
+  }
+
+  /** The versions of `name` that the nearest manifest asks for, through a workspace's catalog if it names one. */
+  rangeOf(folder: string, name: string): string | undefined {
+    const candidates = [...this.around(folder), ...this.#byFolder.values()];
+    const range = candidates.find((it) => it.dependencies.has(name))?.dependencies.get(name);
+    if (!range?.startsWith('catalog:')) return range;
+    return targetsOf(this.#catalogs.get(range.slice('catalog:'.length) || 'default')?.[name])[0];
   }
 
   /** The package of this project that `name` means in `folder`. A fixture that borrows a library's name is not one. */
@@ -82,6 +96,12 @@ export class Packages {
     for (const dependency of dependencies.keys()) this.#declared.add(dependency);
   }
 
+  #addCatalogs({ catalog, catalogs }: Record<string, unknown>): void {
+    for (const [name, ranges] of Object.entries({ default: catalog, ...asRecord(catalogs) })) {
+      if (ranges) this.#catalogs.set(name, asRecord(ranges));
+    }
+  }
+
   #addMembers(root: string, globs: string[]): void {
     const match = load('picomatch');
     const clean = (list: string[]): string[] => list.map((glob) => joinPath(glob.replace(/^!/, '')) || '.');
@@ -105,7 +125,7 @@ export function typesPackageOf(name: string): string {
   return `@types/${name.replace(/^@(.*)\//, '$1__')}`;
 }
 
-function readManifest(tree: SourceTree, file: string, warnings: string[]): Record<string, unknown> {
+function readManifest(tree: SourceTree, file: string, warnings: string[]): Record<string, unknown> | undefined {
   const text = readOptional(tree.absolute(file)) ?? '';
   try {
     if (isJsonNestedTooDeeply(text)) throw new Error(`it is ${JSON_TOO_DEEP}`);
@@ -115,7 +135,7 @@ function readManifest(tree: SourceTree, file: string, warnings: string[]): Recor
   } catch (error) {
     const [cause] = (error instanceof Error ? error.message : String(error)).split('\n');
     warnings.push(`${file} is ignored, because it cannot be parsed: ${cause}`);
-    return {};
+    return undefined;
   }
 }
 

@@ -2,14 +2,42 @@
  * What a table of `paths`, `exports` or `imports` offers for `name`, with `*` filled in. An exact key wins, and then
  * the pattern with the longest prefix.
  */
-export function lookUp(table: Record<string, unknown>, name: string): { key: string; targets: string[] } | undefined {
-  if (Object.hasOwn(table, name)) return { key: name, targets: targetsOf(table[name]) };
-  const [key] = Object.keys(table)
-    .filter((pattern) => wildcardOf(pattern, name) !== undefined)
-    .sort((a, b) => b.indexOf('*') - a.indexOf('*') || b.length - a.length);
+export function lookUp(
+  table: Record<string, unknown>,
+  name: string,
+  conditions: ReadonlySet<string> = new Set(),
+): Offer | undefined {
+  const key = Object.hasOwn(table, name)
+    ? name
+    : Object.keys(table)
+        .filter((pattern) => wildcardOf(pattern, name) !== undefined)
+        .sort((a, b) => b.indexOf('*') - a.indexOf('*') || b.length - a.length)[0];
   if (key === undefined) return undefined;
-  const wildcard = wildcardOf(key, name) ?? '';
-  return { key, targets: targetsOf(table[key]).map((target) => target.replaceAll('*', () => wildcard)) };
+  const fill = (target: string): string =>
+    key === name ? target : target.replaceAll('*', () => wildcardOf(key, name) ?? '');
+  const active = activeTargets(table[key], conditions).map(fill);
+  return { key, active, targets: [...new Set([...active, ...targetsOf(table[key]).map(fill)])] };
+}
+
+export interface Offer {
+  key: string;
+  /** Under the conditions that hold, in the order in which they are tried. */
+  active: string[];
+  /** Those, and then the targets under every other condition. */
+  targets: string[];
+}
+
+/** Such a condition leads to what the other targets are built from. */
+const SOURCE_CONDITION = /(?:^|[/:_-])(?:source|src)$/;
+
+function activeTargets(value: unknown, conditions: ReadonlySet<string>): string[] {
+  if (typeof value === 'string') return [value];
+  if (Array.isArray(value)) return value.flatMap((it) => activeTargets(it, conditions));
+  const holding = Object.entries(asRecord(value)).filter(
+    ([name]) => name === 'default' || conditions.has(name) || SOURCE_CONDITION.test(name),
+  );
+  const blocked = holding.findIndex(([, nested]) => nested === null);
+  return holding.slice(0, blocked < 0 ? undefined : blocked).flatMap(([, it]) => activeTargets(it, conditions));
 }
 
 const OTHER_PLATFORMS: ReadonlySet<string> = new Set([

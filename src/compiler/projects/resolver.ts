@@ -1,12 +1,13 @@
 import { isBuiltin } from 'node:module';
 import type { ModuleResolutionEntry, ResolutionMode, ResolvedModule, StaticModuleResolution } from 'typescript/proto';
-import type { ImportTarget } from '../../model/facts.ts';
+import { alternativesOf, type ImportTarget } from '../../model/facts.ts';
 import type { Configs } from './configs.ts';
 import { hasTypes, type Libraries } from './libraries.ts';
-import { PackageSources } from './package-sources.ts';
-import { type Packages, splitSpecifier } from './packages.ts';
+import { exportOf, PackageSources } from './package-sources.ts';
+import { type Package, type Packages, splitSpecifier } from './packages.ts';
 import { asRecord, lookUp } from './patterns.ts';
 import { below, folderOf, joinPath, type SourceTree } from './source-tree.ts';
+import { Twins } from './twins.ts';
 
 export interface Resolution {
   target: ImportTarget;
@@ -15,6 +16,11 @@ export interface Resolution {
    * updated index could differ from a fresh one.
    */
   types?: StaticModuleResolution | undefined;
+  /**
+   * The compiler alone would find it only once the workspace is installed and built, and even then not one that is
+   * `unexported`: left out of its package's `exports`.
+   */
+  built?: 'exported' | 'unexported';
 }
 
 const MISSING: Resolution = { target: { kind: 'missing' } };
@@ -31,6 +37,7 @@ export class ImportResolver {
   readonly #packages: Packages;
   readonly #libraries: Libraries;
   readonly #sources: PackageSources;
+  readonly #twins: Twins;
   readonly #cache = new Map<string, Resolution>();
 
   constructor(tree: SourceTree, configs: Configs, packages: Packages, libraries: Libraries) {
@@ -39,13 +46,14 @@ export class ImportResolver {
     this.#packages = packages;
     this.#libraries = libraries;
     this.#sources = new PackageSources(tree, configs, packages);
+    this.#twins = new Twins(tree, configs, packages, this.#sources);
   }
 
   resolve(folder: string, specifier: string): Resolution {
     const key = `${folder}\0${specifier}`;
     let resolution = this.#cache.get(key);
     if (!resolution) {
-      resolution = this.#resolveAnew(folder, specifier);
+      resolution = this.#withTwins(folder, specifier, this.#resolveAnew(folder, specifier));
       this.#cache.set(key, resolution);
     }
     return resolution;
@@ -70,6 +78,36 @@ export class ImportResolver {
       }
     }
     return [...entries.values()];
+  }
+
+  #withTwins(folder: string, specifier: string, found: Resolution): Resolution {
+    const { target } = found;
+    const files = [...(target.kind === 'file' ? [target.file] : []), ...alternativesOf(target)];
+    return this.#withAlternatives(found, [
+      ...files.flatMap((file) => this.#twins.ofFile(file, specifier)),
+      ...(target.kind === 'package' ? this.#twins.ofLibrary(folder, specifier) : []),
+    ]);
+  }
+
+  #withAlternatives(found: Resolution, files: string[]): Resolution {
+    const { target } = found;
+    if (files.length === 0 || (target.kind !== 'file' && target.kind !== 'package')) return found;
+    const own = target.kind === 'file' ? [target.file, this.#tree.typesOf(target.file)] : [];
+    const alternatives = [...new Set([...alternativesOf(target), ...files])].filter((it) => !own.includes(it)).sort();
+    return alternatives.length > 0 ? { ...found, target: { ...target, alternatives } } : found;
+  }
+
+  /** The conditions of `exports` and `imports` that hold in `folder`. Its files may differ in format, so both may. */
+  #conditionsIn(folder: string): ReadonlySet<string> {
+    const [config] = this.#configs.forImportsIn(folder);
+    const isModule = config?.isForBundler || this.#packages.around(folder)[0]?.manifest.type === 'module';
+    return new Set([
+      'types',
+      'import',
+      ...(isModule ? [] : ['require']),
+      ...(config?.isForBundler ? [] : ['node']),
+      ...(config?.customConditions ?? []),
+    ]);
   }
 
   #resolveAnew(folder: string, specifier: string): Resolution {
@@ -106,13 +144,23 @@ export class ImportResolver {
     if (isBuiltin(specifier)) return library(name.replace(/^(?:node:)?/, 'node:'), true);
     if (SCHEME.test(specifier) && !specifier.includes('?')) return library(specifier, true);
     const owner = this.#packages.find(folder, name);
-    if (owner) return this.#published(this.#sources.candidates(owner, subpath));
+    if (owner) return this.#member(folder, owner, subpath);
     const known = PACKAGE_NAME.test(name) ? this.#dependency(folder, specifier, name) : undefined;
     if (known) return known;
 
     const found = this.#first(folder, [...mapped, ...this.#bundlerAlias(folder, specifier)], false);
     const isAlias = aliases.some(({ key }) => key !== '*');
     return found ?? (isAlias || !PACKAGE_NAME.test(name) ? MISSING : library(name, false));
+  }
+
+  #member(folder: string, owner: Package, subpath: string): Resolution {
+    const conditions = this.#conditionsIn(folder);
+    const found = this.#published(this.#sources.candidates(owner, subpath, conditions));
+    const offered = exportOf(owner, subpath, new Set([...conditions, 'require']))?.active ?? [];
+    const built = owner.manifest.exports && offered.length === 0 ? 'unexported' : 'exported';
+    return found === MISSING
+      ? found
+      : this.#withAlternatives({ ...found, built }, this.#sources.variants(owner, subpath));
   }
 
   #dependency(folder: string, specifier: string, name: string): Resolution | undefined {
@@ -125,11 +173,13 @@ export class ImportResolver {
 
   #subpathImport(folder: string, specifier: string): Resolution {
     const owner = this.#packages.around(folder).find((it) => it.manifest.imports !== undefined);
-    const targets = lookUp(asRecord(owner?.manifest.imports), specifier)?.targets ?? [];
+    const targets = lookUp(asRecord(owner?.manifest.imports), specifier, this.#conditionsIn(folder))?.targets ?? [];
     const paths = targets.filter((it) => RELATIVE.test(it)).map((it) => joinPath(owner?.folder ?? '', it));
-    const found = this.#published(paths);
+    const local = this.#published(paths);
     const dependency = targets.find((it) => !RELATIVE.test(it) && !it.startsWith('#'));
-    return found === MISSING && dependency !== undefined ? this.resolve(folder, dependency) : found;
+    const isLibrary = dependency !== undefined && (local === MISSING || dependency === targets[0]);
+    const variants = paths.flatMap((path) => this.#sources.firstSource([path]) ?? []);
+    return this.#withAlternatives(isLibrary ? this.resolve(folder, dependency) : local, variants);
   }
 
   /** Bundler configs are code and never run, but `@/`, `~/` and `$lib` mean the same in nearly all of them. */
@@ -142,31 +192,31 @@ export class ImportResolver {
 
   #published(candidates: string[]): Resolution {
     const file = this.#sources.firstSource(candidates);
-    return file === undefined ? (this.#unindexed(candidates) ?? MISSING) : this.#file(file);
+    if (file === undefined) return this.#unindexed(candidates) ?? MISSING;
+    const isNamed = candidates.some((path) => this.#tree.findFileOrIndex(path) === file);
+    return isNamed ? this.#file(file) : { ...this.#file(file), built: 'exported' };
   }
 
   #first(folder: string, paths: string[], isFolder: boolean): Resolution | undefined {
     const indexed = this.#indexed(folder, paths, isFolder);
     if (indexed) return indexed;
     const [source] = paths.flatMap((path) => this.#sources.sourceOfOutput(path) ?? []);
-    return source === undefined ? this.#unindexed(paths) : this.#file(source);
+    return source === undefined ? this.#unindexed(paths) : { ...this.#file(source), built: 'exported' };
   }
 
   #indexed(folder: string, paths: string[], isFolder: boolean): Resolution | undefined {
     const suffixes = this.#configs.forImportsIn(folder)[0]?.moduleSuffixes;
     for (const path of paths) {
-      const file =
-        (isFolder ? undefined : this.#tree.findFile(path, suffixes)) ??
-        this.#entryOf(path) ??
-        this.#tree.findFile(joinPath(path, 'index'), suffixes);
+      const named = isFolder ? undefined : this.#tree.findFile(path, suffixes);
+      if (named !== undefined) return this.#file(named);
+      const owner = this.#packages.at(path);
+      const entry = owner && this.#member(folder, owner, '');
+      if (entry?.target.kind === 'file') return { ...entry, built: 'exported' };
+      const index = joinPath(path, 'index');
+      const file = this.#tree.findFile(index, suffixes) ?? this.#twins.standIn(isFolder ? index : path);
       if (file !== undefined) return this.#file(file);
     }
     return undefined;
-  }
-
-  #entryOf(folder: string): string | undefined {
-    const owner = this.#packages.at(folder);
-    return owner && this.#sources.firstSource(this.#sources.candidates(owner, ''));
   }
 
   #unindexed(paths: string[]): Resolution | undefined {
@@ -197,6 +247,6 @@ function typesIn(resolved: ResolvedModule | undefined): StaticModuleResolution |
   return { resolvedFileName, originalPath, packageId };
 }
 
-function isOutsideProject(path: string): boolean {
+export function isOutsideProject(path: string): boolean {
   return /^\.\.(?:\/|$)|(?:^|\/)node_modules(?:\/|$)/.test(path);
 }

@@ -1,4 +1,5 @@
-import type { API, ParsedCommandLine } from 'typescript/sync';
+import { type API, ModuleResolutionKind, type ParsedCommandLine } from 'typescript/sync';
+import { hasOldDefaults } from './compiler-version.ts';
 import { type Packages, splitSpecifier } from './packages.ts';
 import { asRecord, lookUp, targetsOf } from './patterns.ts';
 import { folderOf, joinPath, type SourceTree } from './source-tree.ts';
@@ -19,12 +20,25 @@ export interface Tsconfig {
   types: string[] | undefined;
   strictNullChecks: boolean;
   jsxImportSource: string | undefined;
+  /** The conditions that it adds to those of every import. */
+  customConditions: string[];
+  isForBundler: boolean;
+  /** As written in it and its bases, with absolute paths. */
+  options: Record<string, unknown>;
+  /** Its project's TypeScript is older than 6. */
+  hasOldDefaults: boolean;
+  /** What `strict` comes to, stated or not. */
+  strict: boolean;
+  /** It is not valid JSON. */
+  isBroken: boolean;
   problems: string[];
 }
 
 const BASE_NOT_FOUND = 6053;
 const CANNOT_READ = 5083;
 const CIRCULAR_BASE = 18000;
+const BASE_PROBLEMS = [BASE_NOT_FOUND, CANNOT_READ, CIRCULAR_BASE];
+const FIRST_SEMANTIC_ERROR = 2000;
 
 /** Reading runs no code: the compiler only follows `extends` and lists the files that match. */
 export function readTsconfig(api: API, tree: SourceTree, packages: Packages, path: string): Tsconfig {
@@ -40,6 +54,11 @@ export function readTsconfig(api: API, tree: SourceTree, packages: Packages, pat
   const anchor = (target: string): string =>
     /^(?:[A-Za-z]:)?\//.test(target) ? tree.relative(target) : joinPath(pathsBase, target.replaceAll('\\', '/'));
   const paths = Object.entries(options.paths ?? {}).map(([key, to]) => [key, targetsOf(to).map(anchor)] as const);
+  const isOld = hasOldDefaults(tree, packages, folder);
+  // A base that is not installed is nearly always a strict one.
+  const strict = options.strict ?? (!isOld || lacksBase(parsed));
+  const fault = syntaxFault(api, tree, fileName, parsed);
+  const problem = fault ?? parsed.errors.find(({ code }) => BASE_PROBLEMS.includes(code))?.text;
   return {
     path,
     fileName,
@@ -55,10 +74,16 @@ export function readTsconfig(api: API, tree: SourceTree, packages: Packages, pat
     outDirs: [options.outDir, options.declarationDir].flatMap((it) => relative(it) ?? []),
     moduleSuffixes: options.moduleSuffixes?.length ? options.moduleSuffixes : undefined,
     types: options.types,
-    // A base that is not installed is nearly always a strict one.
-    strictNullChecks: options.strictNullChecks ?? options.strict ?? lacksBase(parsed),
+    strictNullChecks: options.strictNullChecks ?? strict,
     jsxImportSource: options.jsxImportSource,
-    problems: describeProblems(api, fileName, parsed),
+    customConditions: options.customConditions ?? [],
+    isForBundler: options.moduleResolution === ModuleResolutionKind.Bundler,
+    options: asRecord(options),
+    hasOldDefaults: isOld,
+    strict,
+    isBroken: fault !== undefined,
+    // Options that this compiler has dropped or never knew are no problem: the user's own compiler accepts them.
+    problems: problem === undefined ? [] : [`${problem} What could be read of it is used.`],
   };
 }
 
@@ -94,7 +119,7 @@ function parseWithWorkspaceBases(api: API, tree: SourceTree, packages: Packages,
   return { ...again, errors };
 }
 
-/** One that has gone since the scan, as in a branch switch, counts as empty. `describeProblems` reports it. */
+/** One that has gone since the scan, as in a branch switch, counts as empty. `syntaxFault` reports it. */
 function parseIfReadable(api: API, configFileName: string): ParsedCommandLine {
   try {
     return api.parseConfigFile(configFileName);
@@ -116,10 +141,10 @@ function lacksBase({ errors }: ParsedCommandLine): boolean {
   return errors.some(({ code }) => code === BASE_NOT_FOUND);
 }
 
-/** Options that this compiler has dropped or never knew are no concern of the user's: their own compiler accepts them. */
-function describeProblems(api: API, fileName: string, { errors }: ParsedCommandLine): string[] {
-  const problem =
-    api.readConfigFile(fileName).error ??
-    errors.find(({ code }) => [BASE_NOT_FOUND, CANNOT_READ, CIRCULAR_BASE].includes(code));
-  return problem ? [`${problem.text} What could be read of it is used.`] : [];
+/** Of the tsconfig itself, or of a base. */
+function syntaxFault(api: API, tree: SourceTree, fileName: string, { errors }: ParsedCommandLine): string | undefined {
+  const own = api.readConfigFile(fileName).error;
+  if (own) return own.text;
+  const inBase = errors.find((it) => it.code < FIRST_SEMANTIC_ERROR && it.fileName && it.fileName !== fileName);
+  return inBase && `In its base ${tree.relative(inBase.fileName ?? '')}: ${inBase.text}`;
 }

@@ -3,11 +3,13 @@ import { symbolsWithin } from '../../compiler/editing/targets.ts';
 import type { EditOperation } from '../../model/edits.ts';
 import { VerificationError } from '../../model/errors.ts';
 import { configuredJsxFactories } from '../../workspace/jsx-settings.ts';
+import { doubtsFromBrokenConfigs } from './broken-configs.ts';
 import { doubtsAboutDeleting, overrideOrRefuse } from './doubts.ts';
 import type { Draft } from './draft.ts';
 import { refuseIfAny } from './problems.ts';
 import type { Publication } from './publication.ts';
 import { unwrittenUses } from './unwritten.ts';
+import { doubtsAboutDefault, doubtsFromTwins } from './twins.ts';
 
 /** The symbols go together, so a use of one by another is no obstacle. */
 export function deleteSymbols(
@@ -28,6 +30,11 @@ export function deleteSymbols(
     const doubts = doubtsAboutDeleting(draft, target, families).filter((it) => it.isOwn || !deletion.covers(it));
     const unwritten = families.flatMap((family) => unwrittenUses(draft, family, factories));
     doubts.push(...unwritten.filter((it) => !deletion.covers(it)), ...(deletion.effects[index] ?? []));
+    doubts.push(
+      ...families.flatMap((family) => doubtsFromTwins(draft, family)).filter((it) => !deletion.covers(it)),
+      ...families.flatMap((family) => doubtsFromBrokenConfigs(draft, family)),
+      ...doubtsAboutDefault(draft, target, families),
+    );
     overrideOrRefuse(draft, refusal, doubts, operation?.force ?? false);
     publication.allowOrRefuse(refusal, publication.brokenByDeleting(target, families), operation ?? {});
   }

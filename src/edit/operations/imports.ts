@@ -1,28 +1,42 @@
 import type { ImportGraph } from '../../compiler/editing/family.ts';
 import type { ProjectState } from '../../compiler/editing/state.ts';
+import { alternativesOf, type ImportTarget } from '../../model/facts.ts';
 import type { GraphReader } from '../../store/graph-reader.ts';
 import { declarationsBeside } from '../../workspace/file-kinds.ts';
+
+/** The files that one import may mean, and who writes it. */
+export interface TwinSet {
+  /** With the active one first, unless that is a library. */
+  files: string[];
+  active: string | undefined;
+  importers: Set<string>;
+}
 
 /** The index's imports, and those that edits have added. One that an edit removed only costs a needless check. */
 export class Imports implements ImportGraph {
   readonly #importers = new Map<string, Set<string>>();
   /** Files with an import that leads nowhere, which a new file may answer. */
   readonly incomplete = new Set<string>();
+  readonly #twins = new Map<string, TwinSet>();
   #state: ProjectState;
 
   constructor(graph: GraphReader, state: ProjectState) {
     this.#state = state;
     for (const path of state.texts.keys()) {
       for (const { target } of graph.imports(path)) {
-        if (target.kind === 'file') this.#add(path, target.file);
-        else if (target.kind === 'missing') this.incomplete.add(path);
+        this.#record(path, target);
+        if (target.kind === 'missing') this.incomplete.add(path);
       }
     }
   }
 
   update(state: ProjectState, rewritten: string[]): void {
     this.#state = state;
-    for (const path of rewritten) for (const imported of state.importsOf(path)) this.#add(path, imported);
+    for (const path of rewritten) for (const target of state.targetsOf(path)) this.#record(path, target);
+  }
+
+  get twinSets(): TwinSet[] {
+    return [...this.#twins.values()];
   }
 
   importersOf(path: string): string[] {
@@ -34,6 +48,18 @@ export class Imports implements ImportGraph {
     if ([...reached].some((path) => this.#state.declaresGlobals(path))) return [...this.#state.texts.keys()];
     for (const path of reached) for (const importer of this.importersOf(path)) reached.add(importer);
     return [...reached];
+  }
+
+  #record(importer: string, target: ImportTarget): void {
+    const active = target.kind === 'file' ? target.file : undefined;
+    const alternatives = alternativesOf(target);
+    const files = active === undefined ? alternatives : [active, ...alternatives];
+    for (const file of files) this.#add(importer, file);
+    if (alternatives.length === 0) return;
+    const key = JSON.stringify([active, files]);
+    const set = this.#twins.get(key) ?? { files, active, importers: new Set<string>() };
+    this.#twins.set(key, set);
+    set.importers.add(importer);
   }
 
   #add(importer: string, imported: string): void {

@@ -7,11 +7,13 @@ import type { EditOperation } from '../../model/edits.ts';
 import { VerificationError } from '../../model/errors.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import { configuredJsxFactories } from '../../workspace/jsx-settings.ts';
+import { doubtsFromBrokenConfigs } from './broken-configs.ts';
 import { doubtsAboutRenaming, overrideOrRefuse, warningsAboutRenaming } from './doubts.ts';
 import type { Draft } from './draft.ts';
 import { refuseIfAny } from './problems.ts';
 import type { Publication } from './publication.ts';
 import { unwrittenUses } from './unwritten.ts';
+import { doubtsFromTwins, withTwins } from './twins.ts';
 
 export function rename(draft: Draft, publication: Publication, operation: EditOperation & { op: 'rename' }): string {
   const { symbol, to: wanted, force = false } = operation;
@@ -20,8 +22,9 @@ export function rename(draft: Draft, publication: Publication, operation: EditOp
   const refusal = `${target.id} cannot be renamed to ${JSON.stringify(to)}.`;
   if (!isIdentifier(to)) throw new VerificationError(`${refusal} That is not an identifier.`);
   if (to === target.name) throw new VerificationError(`${refusal} It has that name already.`);
-  const family = familyOfTarget(draft.state, target, draft.imports, [to]);
-  if (!family) throw new VerificationError(`${refusal} It has no name of its own.`);
+  const own = familyOfTarget(draft.state, target, draft.imports, [to]);
+  if (!own) throw new VerificationError(`${refusal} It has no name of its own.`);
+  const family = withTwins(draft, own);
   const fault = faultOfName(family, to);
   if (fault) throw new VerificationError(`${refusal} ${fault}`);
 
@@ -30,6 +33,8 @@ export function rename(draft: Draft, publication: Publication, operation: EditOp
     ...doubtsAboutRenaming(draft, family, to),
     ...unwrittenUses(draft, family, factories),
     ...usesByJsx(family, factories, to),
+    ...doubtsFromTwins(draft, family),
+    ...doubtsFromBrokenConfigs(draft, family),
   ];
   draft.warnings.push(...warningsAboutRenaming(draft, family));
   const broken = publication.brokenByRenaming(family);

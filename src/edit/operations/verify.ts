@@ -24,14 +24,23 @@ export function verify(draft: Draft): void {
     if (standing === 'uninstalled')
       draft.warnings.push({ file, line, message: `not checked, for lack of types: ${message}` });
   }
+  for (const { file } of [...draft.affected].flatMap((path) => draft.state.layout.faultsAround(path))) {
+    draft.warnings.push({ file, line: 1, message: 'not checked under its real options: it could not be read in full' });
+  }
 }
 
 function newFindings(draft: Draft): Finding[] {
-  const after = findingsIn(draft.state, [...draft.affected].sort());
+  const rewritten = new Set(
+    [...draft.history].flatMap(([path, revisions]) =>
+      draft.original.texts.has(path) && revisions.every(({ isRename }) => isRename) ? [] : [path],
+    ),
+  );
+  const after = findingsIn(draft.state, [...draft.affected].sort(), rewritten);
   const files = [...new Set(after.map(({ file }) => file))];
   const before = findingsIn(
     draft.original,
     files.filter((file) => draft.original.texts.has(file)),
+    rewritten,
   );
   return files.flatMap((file) => {
     const expected = new Set(before.filter((it) => it.file === file).map((it) => follow(draft, it)));
