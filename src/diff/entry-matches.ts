@@ -36,7 +36,7 @@ export function matchEntries(
   const labelWithoutNames: Identity<ReachingEntry> = (it, isBefore) => {
     const { category, label: text } = it.entry;
     const isAction = isRoute(it.entry) && text.startsWith('ACTION ');
-    const isListed = category === 'public_export' && it.rule !== 'package/export';
+    const isListed = category === 'public_export' && it.isListed;
     if (isAction || isListed || category === 'observable_source') return it.rule;
     if (!NAMED_BY_CODE.has(category) && !text.includes(it.entry.file)) return undefined;
     const placeless = (label(it, isBefore) ?? '').replaceAll(it.entry.file, '');

@@ -36,6 +36,7 @@ export interface EntrySnapshot {
   entry: DiffEntry;
   handler: SymbolId;
   rule: string;
+  isListed: boolean;
   followsRender: boolean;
   /** The handlers and then the middleware. */
   roots: number[];

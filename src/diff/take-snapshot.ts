@@ -86,6 +86,7 @@ function behaviourOf(store: Store, knowledge: UserKnowledge): Pick<Snapshot, 'en
         entry: { category, label, trigger, authentication, file, line },
         handler,
         rule,
+        isListed: catalogued.isListed,
         followsRender: followsRender(point),
         roots: rootsOf(graph, catalogued).map(numberOf),
         middleware: (middlewareAt.get(place(point, handler)) ?? []).map(({ name, clones }) => ({

@@ -1,11 +1,13 @@
 import { posix } from 'node:path';
+import type { LibraryCall } from '../flow/core/frames.ts';
 import { Program } from '../flow/core/program.ts';
 import { collectGraph } from '../flow/results/graph.ts';
 import { solve } from '../flow/solve.ts';
-import type { Behaviour, Connection } from '../model/behaviour.ts';
+import type { Behaviour, Connection, UnmatchedCall } from '../model/behaviour.ts';
 import type { LinkedGraph } from '../model/edges.ts';
 import type { FileFacts } from '../model/facts.ts';
 import type { ProjectInfo } from '../model/rules.ts';
+import { moduleId } from '../model/symbols.ts';
 import { Feedback } from './engine/feedback.ts';
 import { withoutIdleEffects } from './engine/idle-frames.ts';
 import { Matcher } from './engine/matcher.ts';
@@ -13,33 +15,43 @@ import { Recognition } from './engine/recognition.ts';
 import { applyRouteRows } from './engine/route-rows.ts';
 import { assembleRoutes } from './engine/routes.ts';
 import { applyRows } from './engine/rows.ts';
+import { unmatchedCalls } from './engine/unmatched.ts';
 import { joinChannels } from './jobs/join.ts';
+import { pinNames } from './names/index.ts';
 import { selectLibraries } from './selection.ts';
+import { testSetupFiles } from './test-setup.ts';
 
 const NO_PROJECT: ProjectInfo = { manifests: new Map(), documents: new Map(), rules: [], entries: [] };
 
 /** Turns the facts of all files, sorted by path, into one graph. The same input always gives the same graph. */
 export function link(files: FileFacts[], project: ProjectInfo = NO_PROJECT): LinkedGraph {
-  const { libraries, modelledPackages } = selectLibraries(files, project.rules);
-  const solution = solve(new Program(files), (solver) => {
+  const { libraries, librariesByPackage } = selectLibraries(files, project.rules);
+  const setupFiles = testSetupFiles(files, project);
+  let followed: Iterable<LibraryCall> = [];
+  const solution = solve(new Program(files, setupFiles), (solver) => {
     solver.readJson = (from, specifier) => project.documents.get(posix.join(posix.dirname(from), specifier));
     const feedback = new Feedback(solver, new Matcher(libraries), project);
+    followed = feedback.matched;
     for (const library of libraries) {
       feedback.addRows(library);
       library.prepare?.(solver, feedback);
     }
   });
-  const cx = new Recognition(solution.solver, new Matcher(libraries), project);
+  const cx = new Recognition(solution.solver, new Matcher(libraries), project, [...librariesByPackage.keys()]);
+  for (const file of setupFiles)
+    for (const id of [moduleId(file), ...cx.exportsOf(file).values()]) cx.conventional.add(id);
   applyRouteRows(cx, libraries);
   for (const library of libraries) applyRows(cx, library);
   for (const library of libraries) library.recognise?.(cx);
   assembleRoutes(cx);
   for (const library of libraries) library.conclude?.(cx);
+  const unmatched = unmatchedCalls(cx, librariesByPackage, new Set([...followed, ...cx.matched]));
+  pinNames(cx);
   const graph = collectGraph(solution, files);
   graph.warnings.push(...cx.warnings);
   const connections = distinct(joinChannels(cx, graph));
   addLinks(graph, connections);
-  return { ...graph, behaviour: behaviourOf(cx, connections, modelledPackages) };
+  return { ...graph, behaviour: behaviourOf(cx, connections, unmatched) };
 }
 
 function addLinks({ clones, cloneEdges, edges }: Omit<LinkedGraph, 'behaviour'>, connections: Connection[]): void {
@@ -57,13 +69,23 @@ function addLinks({ clones, cloneEdges, edges }: Omit<LinkedGraph, 'behaviour'>,
   for (const edge of distinct(merged)) edges.push({ ...edge, kind: 'link' });
 }
 
-function behaviourOf(cx: Recognition, connections: Connection[], modelledPackages: string[]): Behaviour {
+function behaviourOf(cx: Recognition, connections: Connection[], unmatched: UnmatchedCall[]): Behaviour {
   const entries = mergeEntries(cx.entries);
   const effects = distinct(withoutIdleEffects(cx), (effect) => ({ ...effect, rule: '' }));
   const rules = [...entries, ...effects, ...connections].map(({ rule }) => rule.slice(0, rule.lastIndexOf('/')));
   const frameworks = [...new Set(rules)].toSorted();
   const conventional = [...cx.conventional].toSorted();
-  return { entries, effects, connections, conventional, pinned: cx.pins.list(), frameworks, modelledPackages };
+  const modelledPackages = [...cx.modelledPackages].toSorted();
+  return {
+    entries,
+    effects,
+    connections,
+    conventional,
+    pinned: cx.pins.list(),
+    frameworks,
+    modelledPackages,
+    unmatched,
+  };
 }
 
 /** Clones of one registration are one entry, which may run any of their handlers. */

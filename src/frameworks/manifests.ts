@@ -1,11 +1,11 @@
 // The ways in that package.json and the settings declare. https://docs.npmjs.com/cli/configuring-npm/package-json
-import { exportedSymbols } from '../flow/references.ts';
 import { SETTINGS_FILE } from '../model/settings.ts';
 import { fileOfId, moduleId, nameOfId, type SymbolId } from '../model/symbols.ts';
 import type { Recognition } from './engine/recognition.ts';
 import { PublicApi } from './manifests/api.ts';
 import { describesLibrary, entryFiles, type Manifest, writtenEntries } from './manifests/published.ts';
 import { Sources, stringsIn } from './manifests/sources.ts';
+import { pinDeployed } from './names/deployed.ts';
 
 const SCRIPT_WORD = /[^\s"'=;&|()]+/g;
 const TOOL_FILE =
@@ -26,7 +26,6 @@ interface Context {
 export function recogniseManifests(cx: Recognition): void {
   const units = [...cx.solver.program.units.values()];
   const paths = units.filter(({ isTest }) => !isTest).map(({ path }) => path);
-  const exportsOf = exportedSymbols(units.map(({ facts }) => facts));
   const folders = [...cx.project.manifests.keys()].sort((a, b) => b.length - a.length);
   const context: Context = {
     cx,
@@ -34,7 +33,7 @@ export function recogniseManifests(cx: Recognition): void {
     api: new PublicApi(cx, 'package/export'),
     keep(file) {
       if (cx.conventional.has(moduleId(file))) return;
-      for (const id of [moduleId(file), ...exportsOf(file).values()]) cx.conventional.add(id);
+      for (const id of [moduleId(file), ...cx.exportsOf(file).values()]) cx.conventional.add(id);
     },
     packageOf: (file) => folders.find((folder) => file.startsWith(`${folder}/`)) ?? '',
   };
@@ -52,6 +51,7 @@ export function recogniseManifests(cx: Recognition): void {
   }
   for (const path of paths) if (TOOL_FILE.test(path) || TOOL_CONFIG.test(path)) context.keep(path);
   addConfiguredEntries(context);
+  pinDeployed(cx, (file) => describesLibrary(cx.project.manifests.get(context.packageOf(file)) ?? {}));
 }
 
 function packagesImportedByOthers({ cx, packageOf }: Context): Set<string> {
@@ -95,6 +95,7 @@ function addProgram({ cx, keep }: Context, file: string, label: string, rule: st
 function addConfiguredEntries(context: Context): void {
   const { cx, keep } = context;
   const api = new PublicApi(cx, 'settings/entries');
+  const known = cx.entries.length;
   const trigger = `Listed in ${SETTINGS_FILE}`;
   for (const selector of cx.project.entries) {
     if (cx.solver.modules.has(selector)) {
@@ -115,8 +116,10 @@ function addConfiguredEntries(context: Context): void {
     const declared = cx.solver.classes.filter((each) => each.id === id);
     const values = declared.length > 0 ? declared : ((fn && cx.solver.closures.get(fn)) ?? cx.exported(file, name));
     cx.conventional.add(id);
+    cx.pins.use(id, 'the settings list it as an entry point');
     api.addValues(values, [name], trigger);
   }
+  for (const entry of cx.entries.slice(known)) entry.isListed = true;
 }
 
 /** An id, or a whole name, or the end of one. */

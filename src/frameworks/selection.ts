@@ -1,4 +1,5 @@
 // Which libraries' rules apply to a project.
+import { addTo } from '../model/collections.ts';
 import type { FileFacts } from '../model/facts.ts';
 import type { LibraryRules } from '../model/rules.ts';
 import { checkRules, rootsOf } from './engine/check.ts';
@@ -21,20 +22,20 @@ export const BUILT_IN: Library[] = [
 export interface Selection {
   libraries: Library[];
   /** Of the packages that the project imports, those that some library covers. */
-  modelledPackages: string[];
+  librariesByPackage: Map<string, Library[]>;
 }
 
 export function selectLibraries(files: FileFacts[], own: LibraryRules[]): Selection {
   const all: Library[] = [...BUILT_IN, ...own];
   for (const library of own) checkRules(library, all);
   const imported = [...importedPackages(files)];
-  const modelled = new Set<string>();
+  const librariesByPackage = new Map<string, Library[]>();
   const chosen = new Set<Library>();
   for (const library of all) {
     const roots = rootsOf(library).flatMap((root) => (root.kind === 'import' ? root.specifier : []));
     const pattern = globPattern([...roots, ...(library.packages ?? [])]);
     const covered = imported.filter(([specifier, name]) => pattern.test(specifier) || pattern.test(name));
-    for (const [, name] of covered) modelled.add(name);
+    for (const name of new Set(covered.map(([, it]) => it))) addTo(librariesByPackage, name, library);
     if (covered.length > 0 || library.always || own.includes(library)) chosen.add(library);
   }
   // A library's rules may start at another's sorts.
@@ -43,7 +44,7 @@ export function selectLibraries(files: FileFacts[], own: LibraryRules[]): Select
       for (const other of all) if (root.kind === 'sort' && root.sort.startsWith(`${other.name}:`)) chosen.add(other);
     }
   }
-  return { libraries: all.filter((library) => chosen.has(library)), modelledPackages: [...modelled].toSorted() };
+  return { libraries: all.filter((library) => chosen.has(library)), librariesByPackage };
 }
 
 /** The package of each specifier. */

@@ -64,6 +64,10 @@ export interface Entry {
   handlers: number[];
   /** In the order in which they run. */
   middleware: Middleware[];
+  /** Without one it is suspect. What an export returns, or a component's hook shows, is reason enough for it. */
+  needsOutcome: boolean;
+  /** The user says that it is one. No rule found it. */
+  isListed?: true;
   /** `library/rule`. */
   rule: string;
 }
@@ -105,6 +109,13 @@ export interface Pin {
   isUsed: boolean;
 }
 
+/** A call on a client of a library that has rules, but none for this call. */
+export interface UnmatchedCall {
+  symbol: SymbolId;
+  /** As written, shortened. */
+  callee: string;
+}
+
 /** Every list is in a deterministic order, and holds nothing from test files. */
 export interface Behaviour {
   entries: Entry[];
@@ -118,4 +129,6 @@ export interface Behaviour {
   frameworks: string[];
   /** The packages that have rules, or are known to touch nothing. A call into any other is unmodelled. */
   modelledPackages: string[];
+  /** These are unmodelled too. */
+  unmatched: UnmatchedCall[];
 }

@@ -81,6 +81,8 @@ export interface EntryRule extends CallRule {
   handlers: Source | Source[];
   /** Only where top-level code makes the call. Elsewhere the handler is a step of whatever registers it. */
   topLevel?: boolean;
+  /** `false` where it is no fault that the handler has no outcome, as with a component's effect. */
+  needsOutcome?: boolean;
 }
 
 /** `call` makes it an effect of a call; `assign` of an assignment, as in `ctx.body = …`. */
@@ -130,6 +132,8 @@ export interface LibraryRules {
   name: string;
   /** Packages that these rules cover beyond those in their paths, such as ones that touch nothing. */
   packages?: string[];
+  /** Calls on a client that change nothing. Any other that no rule matches is reported as unmodelled. */
+  harmless?: Path[];
   sorts?: SortRule[];
   routes?: RouteRule[];
   uses?: UseRule[];

@@ -14,6 +14,8 @@ export interface CataloguedEntry {
   point: EntryPoint;
   handlers: CloneId[];
   middleware: CloneId[];
+  needsOutcome: boolean;
+  isListed: boolean;
 }
 
 /** One place that publishes to one list of listeners, its clones merged. */
@@ -111,7 +113,19 @@ export function catalogueEntries(store: Store, { triggers }: UserKnowledge = NO_
   const entries = [...store.behaviour.entries(), ...triggers.flatMap((trigger) => triggeredEntry(store, trigger))];
   const unique = keyMaker();
   return entries.sort(compareEntries).map((entry, index) => {
-    const { category, label, symbol, file, line, trigger, authentication, rule } = entry;
+    const {
+      category,
+      label,
+      symbol,
+      file,
+      line,
+      trigger,
+      authentication,
+      rule,
+      handlers,
+      needsOutcome,
+      isListed = false,
+    } = entry;
     const point: EntryPoint = {
       id: runningId('EP', index),
       // A route is the same route whatever handles it. Labels such as `click` need their handler to tell them apart.
@@ -127,7 +141,7 @@ export function catalogueEntries(store: Store, { triggers }: UserKnowledge = NO_
       rule,
       middleware: entry.middleware.map(({ name }) => name),
     };
-    return { point, handlers: entry.handlers, middleware: entry.middleware.flatMap(({ clones }) => clones) };
+    return { point, handlers, needsOutcome, isListed, middleware: entry.middleware.flatMap(({ clones }) => clones) };
   });
 }
 
@@ -147,8 +161,19 @@ function triggeredEntry(store: Store, trigger: UserKnowledge['triggers'][number]
   const found = store.graph.symbol(symbol);
   if (!found) return [];
   const place = { symbol, file: found.file, line: found.startLine };
-  const runs = { handlers: clonesToRun(store, symbol), middleware: [] };
-  return [{ category, label, trigger: label, authentication: 'unknown', rule: 'user/trigger', ...place, ...runs }];
+  const runs = { handlers: clonesToRun(store, symbol), middleware: [], needsOutcome: category !== 'public_export' };
+  return [
+    {
+      category,
+      label,
+      trigger: label,
+      authentication: 'unknown',
+      rule: 'user/trigger',
+      isListed: true,
+      ...place,
+      ...runs,
+    },
+  ];
 }
 
 function outcomeLabel(category: OutcomeCategory, operation: string, target: string, callee: string): string {

@@ -59,7 +59,7 @@ function survey(graph: RunGraph, entries: CataloguedEntry[], renders: boolean, r
   // Middleware that only checks a request is still on the way to whatever the handler does.
   for (const entry of entries) {
     const roots = rootsOf(graph, entry);
-    if (!needsOutcome(entry) || roots.some((root) => leading.has(root))) for (const root of roots) leading.add(root);
+    if (!entry.needsOutcome || roots.some((root) => leading.has(root))) for (const root of roots) leading.add(root);
   }
   for (const node of leading) roles.onRoutes.add(node.runnable);
   return leading;
@@ -74,10 +74,4 @@ function addUtilities(graph: RunGraph, callers: Set<Node>, followRender: boolean
       roles.utilitiesOf.set(id, (roles.utilitiesOf.get(id) ?? new Set<SymbolId>()).add(to.runnable.id));
     }
   }
-}
-
-/** What a library's function returns is reason enough for it to exist, and so is what a component's effect shows. */
-export function needsOutcome({ point }: CataloguedEntry): boolean {
-  const isComponentHook = point.category === 'lifecycle_hook' && /^(?:react|angular)\//.test(point.rule);
-  return point.category !== 'public_export' && !isComponentHook;
 }

@@ -24,7 +24,7 @@ export interface Runnable {
   endLine: number;
   nodes: Node[];
   unresolved: UnresolvedPlace[];
-  /** Its calls into packages that have no rules. */
+  /** Its calls into packages that have no rules, or none for that call. */
   unmodelled: { line: number; callee: string; package: string }[];
 }
 
@@ -63,6 +63,7 @@ export class RunGraph {
   readonly #runnables = new Map<SymbolId, Runnable>();
   readonly #nodesBySymbolKey = new Map<number, Node[]>();
   readonly #modelled: Set<string>;
+  readonly #unmatched = new Map<SymbolId, string[]>();
   readonly #uiEvents = new Map<CloneId, EntryPoint[]>();
   #all: Runnable[] | undefined;
   #searches = 0;
@@ -72,6 +73,7 @@ export class RunGraph {
     const { store, entries, knowledge } = catalogue;
     this.catalogue = catalogue;
     this.#modelled = new Set(store.behaviour.modelledPackages());
+    for (const { symbol, callee } of store.behaviour.unmatched()) addTo(this.#unmatched, symbol, callee);
     for (const { point, handlers } of entries) {
       if (point.category === 'ui_event') for (const clone of handlers) addTo(this.#uiEvents, clone, point);
     }
@@ -161,7 +163,10 @@ export class RunGraph {
       nodes: [],
       unresolved: (unresolved ?? []).map(([at, callee, reason]) => ({ file, line: at, callee, reason })),
       unmodelled: (uses ?? [])
-        .filter((use) => !this.#modelled.has(use[2]))
+        .filter(
+          ([, callee, name]) =>
+            !this.#modelled.has(name) || (name !== 'global' && this.#unmatched.get(id)?.includes(callee)),
+        )
         .map(([at, callee, name]) => ({ line: at, callee, package: name })),
     };
     for (const [clone, edges] of clones) {

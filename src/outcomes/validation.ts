@@ -14,7 +14,7 @@ import { fileOfId, nameOfId, type SymbolId } from '../model/symbols.ts';
 import { keyMaker } from './names.ts';
 import type { Origin } from './origins.ts';
 import { MAX_STEPS } from './pathways.ts';
-import { needsOutcome, type Roles } from './roles.ts';
+import type { Roles } from './roles.ts';
 import { followsRender, type RunGraph, type Runnable } from './run-graph.ts';
 import { type EntryTrace, rootsOf } from './tracer.ts';
 
@@ -27,7 +27,7 @@ export interface Evidence {
 
 /** Every entry point reaches an outcome. */
 export function orphanEntries(evidence: Evidence, traces: EntryTrace[]): OpenQuestion[] {
-  const orphans = traces.filter(({ entry, paths }) => paths.length === 0 && needsOutcome(entry));
+  const orphans = traces.filter(({ entry, paths }) => paths.length === 0 && entry.needsOutcome);
   return orphans.map(({ entry: { point }, surroundings: { reads, packages, unresolvedCount } }) => {
     const observation = [
       `${point.label} reaches no outcome.`,

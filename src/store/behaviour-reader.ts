@@ -1,4 +1,4 @@
-import type { Connection, Effect, Entry, Pin } from '../model/behaviour.ts';
+import type { Connection, Effect, Entry, Pin, UnmatchedCall } from '../model/behaviour.ts';
 import type { SymbolId } from '../model/symbols.ts';
 import type { Database } from './database.ts';
 
@@ -14,6 +14,7 @@ export interface BehaviourParts {
   pinned: Pin[];
   frameworks: string[];
   modelledPackages: string[];
+  unmatched: UnmatchedCall[];
 }
 
 /** Reads what the framework rules found. */
@@ -58,6 +59,10 @@ export class BehaviourReader {
 
   modelledPackages(): string[] {
     return this.#part('modelledPackages');
+  }
+
+  unmatched(): UnmatchedCall[] {
+    return this.#part('unmatched');
   }
 
   #part<Name extends keyof BehaviourParts>(name: Name): BehaviourParts[Name] {

@@ -32,6 +32,7 @@ export function writeBehaviour(db: Statements, { clones, behaviour }: Linked): v
     pinned: behaviour?.pinned ?? [],
     frameworks: behaviour?.frameworks ?? [],
     modelledPackages: behaviour?.modelledPackages ?? [],
+    unmatched: behaviour?.unmatched ?? [],
   };
   const effectsBySymbol = new Map<SymbolId, StoredEffect[]>();
   for (const effect of effects.flatMap(placed)) {

@@ -60,6 +60,7 @@ const effects = z.array(
 export const rulesSchema: z.ZodType<LibraryRules[]> = listOf({
   name: word.describe('Findings name their rule by it.'),
   packages: z.array(word, expecting('a list')).optional().describe('Further packages that these rules cover.'),
+  harmless: z.array(word, expecting('a list')).optional().describe('Calls on a client that change nothing.'),
   sorts: listOf({ sort: word, path: paths, name: text.optional(), nested: flag }).optional(),
   routes: listOf({ ...call, method: word, path: text, handlers: sources }).optional(),
   uses: listOf({ ...call, values: sources, path: text.optional(), on: word.optional(), anyOrder: flag }).optional(),
@@ -71,6 +72,7 @@ export const rulesSchema: z.ZodType<LibraryRules[]> = listOf({
     trigger: text.optional(),
     handlers: sources,
     topLevel: flag,
+    needsOutcome: flag,
   }).optional(),
   effects: effects.optional(),
   publishes: listOf({

@@ -110,9 +110,11 @@ export class Program {
   hasIterators = false;
   size = 0;
 
-  constructor(files: FileFacts[]) {
+  /** `setupFiles` serve the tests, though their paths do not say so. */
+  constructor(files: FileFacts[], setupFiles: ReadonlySet<string>) {
     this.units = new Map(files.map((facts) => [facts.path, new Unit(facts)]));
     for (const unit of this.units.values()) {
+      unit.isTest ||= setupFiles.has(unit.path);
       this.size += unit.functions[0]?.size ?? 0;
       for (const fn of unit.functions) {
         this.functions.set(fn.id, fn);

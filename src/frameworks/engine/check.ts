@@ -18,7 +18,7 @@ function strings(row: object, keys: string[]): string[] {
   return keys.flatMap((key) => (row as Record<string, string | string[] | undefined>)[key] ?? []);
 }
 
-function pathsOf(library: LibraryRules): string[] {
+export function pathsOf(library: LibraryRules): string[] {
   return rowsOf(library).flatMap((row) => strings(row, 'sort' in row ? ['path'] : PATH_KEYS));
 }
 
@@ -30,7 +30,7 @@ export function rootsOf(library: LibraryRules): Root[] {
 export function checkRules(library: LibraryRules, all: LibraryRules[]): void {
   const { name } = library;
   const sorts = new Set(all.flatMap((other) => (other.sorts ?? []).map(({ sort }) => qualify(other.name, sort))));
-  for (const { root } of pathsOf(library).map((text) => parsePath(name, text))) {
+  for (const { root } of [...pathsOf(library), ...(library.harmless ?? [])].map((text) => parsePath(name, text))) {
     if (root.kind === 'sort' && !sorts.has(root.sort)) throw invalidRule(name, `no sort is called "${root.sort}"`);
   }
   for (const row of rowsOf(library)) {

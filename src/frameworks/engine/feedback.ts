@@ -27,6 +27,8 @@ const TO = /^(?:result(\[\])?|arg(\d+)@(\d+))$/;
 export class Feedback {
   readonly project: ProjectInfo;
   readonly matcher: Matcher;
+  /** The calls that some hook has run for. */
+  readonly matched = new Set<LibraryCall>();
   private readonly s: Solver;
   private readonly byName = new Map<string, Hook[]>();
   private readonly hooks: Hook[] = [];
@@ -68,6 +70,7 @@ export class Feedback {
     for (const { path, run } of this.hooksFor(memberName(callee))) {
       const [hit] = this.matcher.match(callee, path);
       if (!hit) continue;
+      this.matched.add(record);
       const done = site.memo(run, () => new Set<unknown>());
       if (done.has(heir)) continue;
       done.add(heir);

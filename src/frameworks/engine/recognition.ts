@@ -1,7 +1,8 @@
 // What a library's rows and code work with after solving, and where they put what they find.
-import type { Frame, Site } from '../../flow/core/frames.ts';
+import type { Frame, LibraryCall, Site } from '../../flow/core/frames.ts';
 import type { Solver } from '../../flow/core/solver.ts';
 import type { Closure, Value } from '../../flow/core/values.ts';
+import { exportedSymbols } from '../../flow/references.ts';
 import { HOLE } from '../../flow/rules/strings.ts';
 import { REGISTERS } from '../../model/behaviour.ts';
 import type { Authentication, Effect, Entry, EntryCategory, Middleware } from '../../model/behaviour.ts';
@@ -36,6 +37,7 @@ export interface NewEntry extends Place {
   authentication?: Authentication;
   handler: Handler;
   middleware?: Middleware[];
+  needsOutcome?: boolean | undefined;
   rule: string;
 }
 
@@ -61,9 +63,17 @@ export class Recognition {
   readonly conventional = new Set<SymbolId>();
   /** The library calls that check who the client is. */
   readonly authenticators = new Map<Site, Authentication>();
+  /** Those that have rules, or are known to touch nothing. */
+  readonly modelledPackages: ReadonlySet<string>;
+  /** The calls that some rule's path has matched, whether or not its conditions held. */
+  readonly matched = new Set<LibraryCall>();
+  /** A file's exports by name, re-exports included. */
+  readonly exportsOf: (file: string) => Map<string, SymbolId>;
   private readonly index: CallIndex;
 
-  constructor(solver: Solver, matcher: Matcher, project: ProjectInfo) {
+  constructor(solver: Solver, matcher: Matcher, project: ProjectInfo, modelledPackages: string[]) {
+    this.modelledPackages = new Set(modelledPackages);
+    this.exportsOf = exportedSymbols([...solver.program.units.values()].map(({ facts }) => facts));
     this.solver = solver;
     this.project = project;
     this.matcher = matcher;
@@ -74,6 +84,7 @@ export class Recognition {
   /** The calls outside tests that match. `library` is the one whose sorts the paths name. */
   calls(library: string, paths: string | string[] | undefined, conditions: Conditions = {}): Match[] {
     const found = this.index.find(listOf(paths).map((path) => parsePath(library, path)));
+    for (const { call } of found) this.matched.add(call);
     return found.filter((match) => this.holds(match, conditions));
   }
 
@@ -99,7 +110,8 @@ export class Recognition {
     return (exports ? fieldValues(exports, name) : []).flatMap((value) => closuresOf(value));
   }
 
-  addEntry({ frame, line, handler, category, label, trigger, authentication, middleware, rule }: NewEntry): void {
+  addEntry(entry: NewEntry): void {
+    const { frame, line, handler, category, label, trigger, authentication, middleware, needsOutcome, rule } = entry;
     this.entries.push({
       category,
       label: harmlessLabel(category, printable(label)),
@@ -111,6 +123,7 @@ export class Recognition {
       symbol: handler.symbol,
       handlers: [...new Set(handler.frames.map(({ id }) => id))],
       middleware: middleware ?? [],
+      needsOutcome: needsOutcome ?? category !== 'public_export',
       rule,
     });
   }

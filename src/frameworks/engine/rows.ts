@@ -44,7 +44,16 @@ function addEntries(cx: Recognition, rule: EntryRule, match: Match, id: string):
   for (const handler of cx.handlers(match, rule.handlers)) {
     const labels = tidyLabels(rule, cx.read.texts({ ...match, handler: nearestName(handler.symbol) }, rule.label));
     for (const label of labels.length > 0 ? labels : [nameOfId(handler.symbol)]) {
-      cx.addEntry({ frame, line, category: rule.category, label, trigger, handler, rule: id });
+      cx.addEntry({
+        frame,
+        line,
+        category: rule.category,
+        label,
+        trigger,
+        handler,
+        needsOutcome: rule.needsOutcome,
+        rule: id,
+      });
     }
   }
 }

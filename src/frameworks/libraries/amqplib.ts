@@ -28,6 +28,7 @@ export const amqplib: Library = {
       ],
     },
   ],
+  harmless: ['$channel.{assert*,check*,ack*,nack*,reject,prefetch,cancel,waitForConfirms,addSetup,waitForConnect}'],
   publishes: [
     { ...MESSAGE, call: '$channel.sendToQueue', channel: '{arg0}' },
     { ...MESSAGE, call: '$channel.publish', when: DEFAULT_EXCHANGE, channel: '{arg1}' },

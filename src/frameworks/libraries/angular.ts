@@ -32,6 +32,7 @@ export const angular: LibraryRules = {
       category: 'lifecycle_hook',
       label: 'effect {handler}',
       trigger: 'render',
+      needsOutcome: false,
       handlers: 'arg0',
     },
     ...HOOKS.map((hook) => ({
@@ -39,6 +40,7 @@ export const angular: LibraryRules = {
       category: 'lifecycle_hook' as const,
       label: `{decoratedClass}.${hook}`,
       trigger: 'component lifecycle',
+      needsOutcome: false,
       handlers: `decoratedClass.prototype.${hook}`,
     })),
   ],

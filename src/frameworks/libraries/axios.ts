@@ -15,6 +15,10 @@ export const axios: LibraryRules = {
     },
     { sort: 'client', path: '$client.create()', name: '{arg0.baseURL}' },
   ],
+  harmless: [
+    '$client.{isAxiosError,isCancel,getUri,all,spread,mergeConfig,*Error,AxiosHeaders,CancelToken}',
+    '$client.{AxiosHeaders,CancelToken}.*',
+  ],
   effects: [
     {
       call: '$client.{get,post,put,patch,delete,head,options,query,postForm,putForm,patchForm}',

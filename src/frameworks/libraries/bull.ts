@@ -12,6 +12,7 @@ export const bull: Library = {
     },
     { sort: 'queue', path: ['<bull>.Queue#', '$queue.on()'] },
   ],
+  harmless: ['$queue.{get*,count,is*}'],
   publishes: [
     {
       call: '$queue.addBulk',

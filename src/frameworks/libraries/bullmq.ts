@@ -8,6 +8,7 @@ export const bullmq: LibraryRules = {
   sorts: [
     { sort: 'queue', path: ['<bullmq>.Queue#', '<@nestjs/bullmq>.{InjectQueue,getQueueToken}()'], name: '{arg0}' },
   ],
+  harmless: ['$queue.{get*,count,is*,waitUntilReady}'],
   publishes: [
     { ...JOB, call: '$queue.add', channel: '{name}', key: '{arg0}', payload: 'arg1' },
     { ...JOB, call: '$queue.addBulk', channel: '{name}', key: '{arg0.name}', payload: 'arg0.data' },

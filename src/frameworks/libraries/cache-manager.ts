@@ -14,6 +14,7 @@ export const cacheManager: LibraryRules = {
       ],
     },
   ],
+  harmless: ['$cache.{get,mget,ttl,keys}', '$cache.*.{get,mget,ttl,keys,iterator}'],
   effects: [
     {
       call: '$cache.{set,mset,del,mdel,delete,clear,reset,wrap}',

@@ -43,6 +43,7 @@ export const drizzle: Library = {
     { sort: 'relational', path: '$db.query.*', name: '{member}' },
     { sort: 'sql', path: ['<drizzle-orm*>.sql()', '<drizzle-orm*>.sql.raw()'], name: '{arg0}' },
   ],
+  harmless: ['$db.$with'],
   effects: [{ call: '$db.{execute,run,all,get,values}', category: 'sql', target: '{arg0}' }],
   flows: [{ call: '$db.transaction', from: 'arg0', as: 'returned', to: 'result' }],
   recognise(cx) {

@@ -34,6 +34,10 @@ export const fileSystem: LibraryRules = {
       handlers: 'arg1',
     },
   ],
+  harmless: [
+    '$fs.{read*,createReadStream,*stat,*statSync,stat*,exists*,pathExists*,access*,realpath*,realpath*.native,open*,close*,glob*,unwatchFile}',
+    '$handle.{read*,createReadStream,stat}',
+  ],
   effects: [
     { ...write, call: [`$fs.${CHANGES_FIRST}`, '$fs.createWriteStream'], target: '{arg0}' },
     { ...write, call: `$fs.${CHANGES_SECOND}`, target: '{arg1}' },

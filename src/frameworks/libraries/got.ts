@@ -12,6 +12,7 @@ export const got: LibraryRules = {
     },
     { sort: 'client', path: '$client.{extend,create}()', name: '{arg0.prefixUrl}' },
   ],
+  harmless: ['$client.*Error'],
   effects: [
     { ...request, call: '$client.{get,post,put,patch,delete,head}', operation: '{member}' },
     { ...request, call: ['$client', '$client.paginate.{all,each}'], operation: '{arg1.method|arg0.method}' },

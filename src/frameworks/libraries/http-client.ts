@@ -4,6 +4,7 @@ import type { LibraryRules } from '../../model/rules.ts';
 export const httpClient: LibraryRules = {
   name: 'http-client',
   sorts: [{ sort: 'module', path: ['<node:http>', '<node:https>'] }],
+  harmless: ['$module.{Agent,createServer,createSecureServer,Server,validateHeader*}'],
   effects: [
     {
       call: '$module.request',

@@ -13,6 +13,7 @@ export const kafkajs: Library = {
     },
     { sort: 'consumer', path: ['<kafkajs>.Kafka#.consumer()', '<kafkajs>.Consumer#'] },
   ],
+  harmless: ['$producer.{abort,isActive,isIdempotent,logger}'],
   publishes: [
     { call: '$producer.send', kind: 'kafka', channel: '{arg0.topic}', category: 'queue_publish' },
     { call: '$producer.sendBatch', kind: 'kafka', channel: '{arg0.topicMessages.topic}', category: 'queue_publish' },

@@ -4,6 +4,7 @@ import type { LibraryRules } from '../../model/rules.ts';
 export const keyv: LibraryRules = {
   name: 'keyv',
   sorts: [{ sort: 'store', path: ['<keyv>#', '<keyv>.Keyv#', '<@keyv/*>.createKeyv()', '<node-cache>#'] }],
+  harmless: ['$store.{get*,mget,has*,keys,iterator}'],
   effects: [
     {
       call: '$store.{set,setMany,mset,delete,deleteMany,del,take,ttl,clear,flushAll}',

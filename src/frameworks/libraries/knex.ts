@@ -41,6 +41,7 @@ export const knex: Library = {
     },
     { sort: 'schema', path: ['$knex.schema', '$schema.*()'] },
   ],
+  harmless: ['$knex.{fn,client}.*', '$knex.isCompleted', '$schema.{has*,withSchema}'],
   effects: [
     { call: ['$knex.raw', '$schema.raw'], category: 'sql', target: '{arg0}' },
     {

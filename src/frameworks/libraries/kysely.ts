@@ -34,6 +34,12 @@ export const kysely: Library = {
     { sort: 'scope', path: ['$db.{transaction,startTransaction,connection}()', '$scope.set*()'] },
     { sort: 'sql', path: ['<kysely>.sql()', '<kysely>.sql.raw()'], name: '{arg0}' },
   ],
+  clients: ['$db.*'],
+  harmless: [
+    '$db.{fn,dynamic}.*',
+    '$db.{fn,case,selectNoFrom,and,or,not,exists,val,ref,lit,cast,eb,between,parens}',
+    '$sql.{as,compile,$castTo,$notNull}',
+  ],
   effects: [
     { call: '$sql.execute', category: 'sql', target: '{name}' },
     {

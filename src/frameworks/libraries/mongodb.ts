@@ -29,6 +29,10 @@ export const mongodb: LibraryRules = {
     { sort: 'collection', path: '<mongodb>.Collection#', name: '{type}' },
     { sort: 'changes', path: ['$collection.watch()', '$db.watch()', '$client.watch()', '$changes.on()'] },
   ],
+  harmless: [
+    '$collection.{indexes,listIndexes,indexExists,stats}',
+    '$db.{listCollections,collections,stats,admin,startSession}',
+  ],
   effects: [
     write('insertOne,insertMany,insert', 'INSERT'),
     { ...write(UPDATES, 'UPDATE'), unless: UPSERTS },

@@ -37,6 +37,8 @@ export const mongoose: Library = {
     // Whatever comes from the package. It counts as a query only where a model's documents flow along with it.
     { sort: 'query', path: ['<mongoose>', '$query.*', '$query()', '$query#'] },
   ],
+  clients: ['$model.*'],
+  harmless: ['$model.{hydrate,validate,castObject,listIndexes,startSession}'],
   flows: [{ call: '$connection.transaction', from: 'arg0', as: 'returned', to: 'result' }],
   prepare(s, feedback) {
     const models = new Models(s);

@@ -19,6 +19,7 @@ export const mysql: LibraryRules = {
     { sort: 'formatted', path: ['$driver.format()', '$connection.format()'], name: '{arg0}' },
     { sort: 'statement', path: '$connection.prepare()', name: '{arg0.sql|arg0}' },
   ],
+  harmless: ['$connection.{beginTransaction,escape*,releaseConnection,unprepare}'],
   effects: [
     { call: '$connection.{query,execute,batch}', category: 'sql', target: '{arg0.sql|arg0}' },
     { call: '$statement.execute', category: 'sql', target: '{name}' },

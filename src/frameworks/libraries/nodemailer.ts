@@ -14,6 +14,7 @@ export const nodemailer: LibraryRules = {
       ],
     },
   ],
+  harmless: ['$transport.{use,isIdle}'],
   effects: [
     {
       call: ['$transport.sendMail', '<email-templates>#.send'],

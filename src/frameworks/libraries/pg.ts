@@ -20,6 +20,7 @@ export const pg: Library = {
     },
     { sort: 'cursor', path: ['<pg-cursor>#', '<pg-query-stream>#'], name: '{arg0}' },
   ],
+  harmless: ['$client.escape*'],
   effects: [
     { call: ['$client.{query,sql}', '<@vercel/postgres>.sql'], category: 'sql', target: '{arg0.text|arg0}' },
     {

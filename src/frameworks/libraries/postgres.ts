@@ -15,6 +15,7 @@ export const postgres: LibraryRules = {
     },
     { sort: 'identifier', path: '$sql()', name: '{arg0}' },
   ],
+  harmless: ['$sql.{json,array,typed}'],
   effects: [{ call: ['$sql', '$sql.unsafe'], category: 'sql', target: '{arg0}', when: { '{arg0}': '\\s' } }],
   entries: [
     { call: '$sql.listen', category: 'database_trigger', label: 'LISTEN {arg0|=*}', handlers: 'arg1' },

@@ -45,6 +45,7 @@ const CLIENT: LibraryRules = {
   ],
 };
 
+const GENERATED = '<@prisma/client>.PrismaClient#';
 const QUERIES = [parsePath('prisma', `$model.${anyOf(OPERATIONS.keys())}`)];
 const RAW = [parsePath('prisma', '$client.{$queryRaw,$queryRawUnsafe,$executeRaw,$executeRawUnsafe}')];
 
@@ -52,6 +53,8 @@ export const prisma: Library = {
   name: 'prisma',
   packages: ['@prisma/*', '.prisma*', 'prisma', 'nestjs-prisma'],
   always: true,
+  clients: [`${GENERATED}.*`, `${GENERATED}.*.*`],
+  harmless: [`${GENERATED}.{$extends,$use,$primary,$replica}`],
   prepare,
   recognise,
 };

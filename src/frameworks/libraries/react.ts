@@ -19,6 +19,7 @@ export const react: Library = {
       category: 'lifecycle_hook',
       label: 'effect {handler}',
       trigger: 'render',
+      needsOutcome: false,
       handlers: 'arg0',
     },
   ],

@@ -1,6 +1,7 @@
 // Checked against the types of @redis/client 6.4.0.
 // The commands are flagged `write` in @ioredis/commands 2.4.0.
 import type { LibraryRules } from '../../model/rules.ts';
+import { anyOf } from '../data/effects.ts';
 
 /** As node-redis spells them. It also takes them in upper case, and ioredis in lower case. */
 const WRITES =
@@ -11,8 +12,15 @@ const WRITES =
   zRemRangeByScore zRemRangeByRank zRemRangeByLex zUnionStore zInterStore pfAdd pfMerge geoAdd xAdd xDel xTrim
   hExpireAt hpExpire hpExpireAt hPersist hSetEx hGetDel hGetEx lmPop blmPop zmPop bzmPop bzPopMin bzPopMax zDiffStore
   zRangeStore bitOp bitField geoSearchStore xAck xClaim xAutoClaim swapDb`.split(/\s+/);
-const SPELLINGS = new Set(WRITES.flatMap((name) => [name, name.toLowerCase(), name.toUpperCase()]));
-const WRITE = `{${[...SPELLINGS].join(',')}}`;
+const READS =
+  `get mGet getBuffer getRange strLen exists type ttl pTTL keys scan* dbSize info time watch unwatch select defineCommand
+  hGet hGetAll hmGet hKeys hVals hLen hExists hScan* lRange lLen lIndex lPos sMembers sIsMember smIsMember sCard sScan*
+  sRandMember sInter sUnion sDiff zRange zRangeBy* zRangeWithScores zRevRange* zScore zCard zCount zRank zRevRank zScan*
+  pfCount getBit bitCount xRange xRevRange xLen subscribe pSubscribe unsubscribe pUnsubscribe`.split(/\s+/);
+const spellings = (names: string[]): string =>
+  anyOf(names.flatMap((name) => [name, name.toLowerCase(), name.toUpperCase()]));
+const WRITE = spellings(WRITES);
+const READ = spellings(READS);
 const pubSub = { kind: 'pubsub', channel: 'redis' };
 
 export const redis: LibraryRules = {
@@ -40,6 +48,12 @@ export const redis: LibraryRules = {
     { sort: 'client', path: ['$nodeRedis', '$client.{on,duplicate}()'] },
     // Only in a batch does a command return something that takes more commands.
     { sort: 'batch', path: ['$client.{multi,pipeline}()', '$batch.*()'] },
+  ],
+  harmless: [
+    `$client.${READ}`,
+    `$batch.${READ}`,
+    '$batch.{exec,execAsPipeline,discard}',
+    '$client.json.{get,mGet,type}',
   ],
   effects: [
     {

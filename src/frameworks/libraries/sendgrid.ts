@@ -4,6 +4,7 @@ import type { LibraryRules } from '../../model/rules.ts';
 export const sendgrid: LibraryRules = {
   name: 'sendgrid',
   sorts: [{ sort: 'client', path: ['<@sendgrid/mail>', '<@sendgrid/mail>.MailService#'] }],
+  harmless: ['$client.set*'],
   effects: [
     { call: '$client.{send,sendMultiple}', category: 'notification', target: 'email', operation: 'send' },
     {

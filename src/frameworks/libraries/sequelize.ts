@@ -30,6 +30,13 @@ export const sequelize: Library = {
     { sort: 'connection', path: ['$Sequelize#', '$model.sequelize', '$model#.sequelize', '$queryInterface.sequelize'] },
     { sort: 'queryInterface', path: ['$connection.getQueryInterface()', '$package.QueryInterface#'] },
   ],
+  clients: ['$model.*', '$model#.*'],
+  harmless: [
+    '$model.{get*,addScope,hasHook*,removeAttribute,describe}',
+    '$model#.{get,getDataValue,setDataValue,changed,previous,equals*,validate,isSoftDeleted,where}',
+    '$connection.{authenticate,get*,escape,literal,fn,col,cast,where,and,or,json,random,isDefined,addModels}',
+    '$queryInterface.{describeTable,show*,tableExists,quote*}',
+  ],
   effects: [
     { call: '$connection.query', category: 'sql', target: '{arg0.query|arg0}' },
     write('bulkInsert', '{arg0}', 'INSERT'),

@@ -35,6 +35,10 @@ export const socketIo: LibraryRules = {
     },
     { ...handler, call: '$socket.onAny', label: 'socket *', handlers: 'arg0' },
   ],
+  harmless: [
+    '$audience.{join,leave,socketsJoin,socketsLeave,disconnectSockets,adapter,onAny*,offAny*,open}',
+    '$audience.{rooms,sockets,io,conn,engine,handshake,request,data,client}.*',
+  ],
   effects: [
     { call: '$audience.{emit,emitWithAck}', category: 'websocket_send', target: '{arg0}', operation: 'emit' },
     { call: '$audience.send', category: 'websocket_send', target: 'message', operation: 'emit' },

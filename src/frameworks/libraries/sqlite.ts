@@ -26,6 +26,7 @@ export const sqlite: LibraryRules = {
     { sort: 'statement', path: '$db.{prepare,query}()', name: '{arg0}' },
     { sort: 'statement', path: '$statement.{bind,pluck,raw,expand,safeIntegers,reset,as}()' },
   ],
+  harmless: ['$db.{parallelize,configure,function,aggregate}', '$statement.{finalize,columns}'],
   effects: [
     {
       call: '$db.{run,exec,get,all,each,execute,executeMultiple,batch,migrate}',

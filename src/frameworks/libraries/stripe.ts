@@ -4,6 +4,7 @@ import type { LibraryRules } from '../../model/rules.ts';
 export const stripe: LibraryRules = {
   name: 'stripe',
   sorts: [{ sort: 'client', path: ['<stripe>()', '<stripe>#', '<stripe>.Stripe#', '$client.withStripeContext()'] }],
+  harmless: ['$client.{set*,get*}'],
   effects: [
     {
       call: ['$client.rawRequest', '$client.*.*', '$client.*.*.*', '$client.*.*.*.*'],

@@ -46,6 +46,7 @@ export const typeorm: Library = {
     { sort: 'subscriber', path: '<typeorm>.EntitySubscriberInterface' },
     { sort: 'builder', path: ['$repository.createQueryBuilder()', '$source.createQueryBuilder()', '$builder.*()'] },
   ],
+  harmless: ['$connection.{get*,has*}', '$manager.{get*,has*}', '$repository.{getId,hasId}', '$runner.*Transaction'],
   effects: [
     {
       call: ['$connection', '$manager', '$runner', '$repository', '$record'].map((on) => `${on}.{query,sql}`),

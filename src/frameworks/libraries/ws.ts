@@ -20,5 +20,6 @@ export const ws: LibraryRules = {
       label: 'ws {arg0}',
     },
   ],
+  harmless: ['$socket.{pong,terminate,pause,resume}'],
   effects: [{ call: '$socket.send', category: 'websocket_send', operation: 'send' }],
 };

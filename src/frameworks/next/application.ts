@@ -50,7 +50,8 @@ export function recogniseNext(cx: Recognition): void {
     else if (role.kind === 'middleware') addMiddleware(cx, router, module);
     else if (role.kind === 'config') router.prefixes = [basePath(cx.solver, module)];
     else if (role.kind === 'instrumentation')
-      for (const name of ['register', 'onRequestError']) addHook(cx, module, name, exported(module, name));
+      for (const name of ['register', 'onRequestError', 'onRouterTransitionStart'])
+        addHook(cx, module, name, exported(module, name));
   }
 }
 
@@ -102,6 +103,8 @@ function addMiddleware(cx: Recognition, router: Router, module: Module): void {
 
 function addHook(cx: Recognition, module: Module, name: string, values: readonly Value[]): void {
   const handler = cx.handler(values);
+  const symbol = cx.exportsOf(module.unit.path).get(name);
+  if (symbol !== undefined) cx.pins.use(symbol, `Next.js calls the export "${name}" of ${module.unit.path}`);
   const at = { frame: module.frame, line: lineOf(module, name, values) };
   if (handler) cx.addEntry({ ...at, category: 'lifecycle_hook', label: `next ${name}`, handler, rule: 'next/hook' });
 }

@@ -33,7 +33,7 @@ export function roleOf(file: string): Role {
   const name = rest.at(-1);
   if (name === undefined) {
     if (top === 'middleware' || top === 'proxy') return { kind: 'middleware' };
-    if (top === 'instrumentation') return { kind: 'instrumentation' };
+    if (top === 'instrumentation' || top === 'instrumentation-client') return { kind: 'instrumentation' };
     return { kind: top === 'next.config' ? 'config' : top === 'mdx-components' ? 'page' : 'other' };
   }
   if (top === 'pages') {

@@ -93,6 +93,7 @@ export function addClassLifecycles(cx: Recognition): void {
         category: 'lifecycle_hook',
         label,
         trigger: 'component lifecycle',
+        needsOutcome: false,
         handler,
         rule: 'react/lifecycle',
       });

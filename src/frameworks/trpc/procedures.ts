@@ -1,12 +1,13 @@
 // Walks tRPC's routers down to their procedures, and serves each at `<mount>/<dotted.name>`.
 import type { LibraryCall } from '../../flow/core/frames.ts';
-import type { Value } from '../../flow/core/values.ts';
+import type { Thing, Value } from '../../flow/core/values.ts';
 import type { Match } from '../engine/calls.ts';
 import { fieldNames, fieldValues } from '../engine/objects.ts';
 import type { Recognition } from '../engine/recognition.ts';
 import { registrationOf } from '../engine/routers.ts';
 import type { Router } from '../engine/routers.ts';
 import { addReturnedResponse } from '../http/responses.ts';
+import { exportsIn } from '../names/members.ts';
 import { RESOLVE } from './context.ts';
 import { servedRouters } from './mounts.ts';
 
@@ -29,6 +30,8 @@ export function addProcedures(cx: Recognition): void {
     const procedure = procedures.get(callOf(value));
     if (procedure) return addProcedure(cx, router, procedure, names.filter(Boolean).join('.'));
     if (above.includes(value)) return;
+    if (value.kind === 'object')
+      pinKeys(cx, value, (child) => procedures.has(callOf(child)) || routers.has(callOf(child)));
     for (const [name, child] of childrenOf(value)) visit(router, child, [...names, name], [...above, value]);
   };
 
@@ -40,6 +43,14 @@ export function addProcedures(cx: Recognition): void {
   const nested = new Set(all.flatMap((value) => childrenOf(value).map(([, child]) => child)));
   for (const value of nested) for (const [, child] of childrenOf(value)) nested.add(child);
   for (const value of all) if (!nested.has(value)) visit(cx.routers.get(value), value, [], []);
+}
+
+/** Clients call a procedure by the keys that lead to it. A key is a symbol's name where a module serves as the record. */
+function pinKeys(cx: Recognition, record: Thing, isServed: (value: Value) => boolean): void {
+  for (const [name, symbol] of exportsIn(cx, record)) {
+    if (name !== 'default' && fieldValues(record, name).some(isServed))
+      cx.pins.use(symbol, `clients of tRPC call it as "${name}"`);
+  }
 }
 
 function callOf(value: Value): LibraryCall | undefined {
