@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { ChainMap, type OpenOptions } from '../chain-map.ts';
 import { throwIfCancelled } from '../model/errors.ts';
 import type { IndexReport } from '../model/index-report.ts';
-import type { ProgressEvent, RunOptions } from '../model/progress.ts';
+import { configProblemsIn, type ProgressEvent, type RunOptions } from '../model/progress.ts';
 import { tuneEngineForIndexing } from './engine.ts';
 import { EXIT_CODES } from './failure.ts';
 import type { GlobalFlags } from './options.ts';
@@ -59,8 +59,10 @@ async function openAndRun(
   const progress = createProgressDisplay(flags);
   const signal = cancelOnInterrupt(progress);
   try {
-    const output = createOutput(flags, progress);
-    const terminal = { flags, run: { signal, onProgress: followProgress(progress, output.warn) }, ...output };
+    const configProblems = new Set<string>();
+    const output = createOutput(flags, progress, configProblems);
+    const onProgress = followProgress(progress, output.warn, configProblems);
+    const terminal = { flags, run: { signal, onProgress }, ...output };
     const options = { db: flags.db, findRoot: flags.project === undefined, ...optionsFor(terminal) };
     const map = await ChainMap.open(flags.project ?? process.cwd(), options);
     try {
@@ -78,10 +80,18 @@ async function openAndRun(
   }
 }
 
-function followProgress(progress: ProgressDisplay, warn: Session['warn']): (event: ProgressEvent) => void {
+function followProgress(
+  progress: ProgressDisplay,
+  warn: Session['warn'],
+  configProblems: Set<string>,
+): (event: ProgressEvent) => void {
   let isTuned = false;
   return (event) => {
     progress.show(event);
+    for (const problem of configProblemsIn(event)) {
+      configProblems.add(problem);
+      warn(problem);
+    }
     if (event.stage !== 'index' && event.stage !== 'recover') return;
     // Not sooner: with other flags Node cannot use its cache of compiled modules, and a thread starts slowly.
     if (event.status === 'progress' && !isTuned) {
@@ -98,12 +108,16 @@ async function hearPendingSignals(): Promise<void> {
   await nextTurn();
 }
 
-function createOutput(flags: GlobalFlags, progress: ProgressDisplay): Omit<Session, 'map' | 'flags' | 'run'> {
+function createOutput(
+  flags: GlobalFlags,
+  progress: ProgressDisplay,
+  configProblems: Set<string>,
+): Omit<Session, 'map' | 'flags' | 'run'> {
   const warned = new Set<string>();
   return {
     print(answer, render) {
       progress.clear();
-      if (flags.json) return writeJson(answer);
+      if (flags.json) return writeJson(withConfigProblems(answer, [...configProblems]));
       const text = [render(answer)].flat().join('\n');
       writeText(process.stdout, text === '' || text.endsWith('\n') ? text : `${text}\n`);
     },
@@ -120,6 +134,12 @@ function createOutput(flags: GlobalFlags, progress: ProgressDisplay): Omit<Sessi
       warned.add(message);
     },
   };
+}
+
+/** A program that reads only stdout has to hear of them too. A list has no place for them. */
+function withConfigProblems(answer: unknown, configProblems: string[]): unknown {
+  const isObject = typeof answer === 'object' && answer !== null && !Array.isArray(answer);
+  return isObject && configProblems.length > 0 ? { configProblems, ...answer } : answer;
 }
 
 function cancelOnInterrupt(progress: ProgressDisplay): AbortSignal {

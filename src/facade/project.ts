@@ -6,6 +6,7 @@ import type { RunOptions } from '../model/progress.ts';
 import { tryStartCheckpoint } from '../store/checkpoint.ts';
 import { holdSnapshot } from '../store/snapshot.ts';
 import { Store } from '../store/store.ts';
+import { announceConfigProblems } from './config-problems.ts';
 import { CACHE_KEY, type Cacheable, DEFAULT_CACHE_TTL_MS, QueryCache } from './query-cache.ts';
 import { type IndexOptions, SharedUpdate } from './shared-update.ts';
 import type { Watching, WatchOptions } from './watching.ts';
@@ -137,6 +138,7 @@ export class Project {
   async #answer<Answer>(update: SharedUpdate, options: ReadOptions, query: Query<Answer>): Promise<Answer> {
     throwIfCancelled(options.signal);
     const report = await update.run(this.#update);
+    announceConfigProblems(report, options);
     throwIfCancelled(options.signal);
     const store = this.#store;
     return holdSnapshot(store, () => this.#cache.answer(store, options[CACHE_KEY], () => query(store, report)));

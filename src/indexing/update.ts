@@ -80,6 +80,7 @@ function describe(store: Store, tree: WorkingTree, state: IndexState, applied?: 
     files: { total: files, read: applied?.read ?? 0, removed: applied?.removed ?? 0 },
     skipped: listSkipped(tree, state),
     warnings: [...compiler, ...fileWarnings, ...linker],
+    ...(compiler.length > 0 && { configProblems: compiler }),
     symbols,
     calls,
   };

@@ -4,6 +4,8 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
 import { type ChainMap, ChainMapError } from '../index.ts';
+import { configProblemsIn, type ProgressEvent } from '../model/progress.ts';
+import { oneLine } from '../text/terminal.ts';
 import { diffTool } from './diff-tool.ts';
 import { editTools } from './edit-tools.ts';
 import { interviewTool } from './interview-tool.ts';
@@ -56,13 +58,19 @@ function createServer(map: ChainMap, tools: Tool[], ending: AbortSignal): McpSer
       ...(tool.unpaged && { _meta: KEEP_WHOLE }),
     };
     server.registerTool(tool.name, config, async ({ page = 1, ...input }: Record<string, unknown>, { mcpReq }) => {
-      const { onProgress, stop } = reportProgress(mcpReq);
+      const { onProgress: notify, stop } = reportProgress(mcpReq);
+      const warnings = new Set<string>();
+      const onProgress = (event: ProgressEvent): void => {
+        for (const problem of configProblemsIn(event)) warnings.add(`warning: ${oneLine(problem)}\n`);
+        notify?.(event);
+      };
+      const warned = (text: string): string => [...warnings, text].join('');
       try {
         const text = await tool.run(map, input, { signal: AbortSignal.any([ending, mcpReq.signal]), onProgress });
-        return { content: [{ type: 'text', text: isPaged ? pageOf(text, Number(page)) : text }] };
+        return { content: [{ type: 'text', text: warned(isPaged ? pageOf(text, Number(page)) : text) }] };
       } catch (error) {
         const text = error instanceof ChainMapError ? error.message : `Unexpected failure: ${String(error)}`;
-        return { isError: true, content: [{ type: 'text', text: pageOf(text, 1) }] };
+        return { isError: true, content: [{ type: 'text', text: warned(pageOf(text, 1)) }] };
       } finally {
         stop();
       }

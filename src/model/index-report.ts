@@ -14,6 +14,8 @@ export interface IndexReport {
   skipped: SkippedFile[];
   /** Every warning that still holds, not only those from this update. */
   warnings: string[];
+  /** Those of `warnings` that say a tsconfig or a manifest could not be read in full. Absent when there are none. */
+  configProblems?: string[];
   symbols: number;
   calls: CallCounts;
   durationMs: number;

@@ -12,3 +12,8 @@ export interface RunOptions {
   signal?: AbortSignal;
   onProgress?: (event: ProgressEvent) => void;
 }
+
+/** The warnings of the `config` event, which every call sends while a tsconfig or a manifest cannot be read in full. */
+export function configProblemsIn({ stage, details }: ProgressEvent): string[] {
+  return stage === 'config' ? (details?.warnings as string[]) : [];
+}

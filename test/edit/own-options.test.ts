@@ -186,3 +186,14 @@ describe('a config that cannot be read', () => {
     expect(await verdicts(files, ...edits)).toEqual([refusal, refusal, 'accepted']);
   });
 });
+
+it('wants whole file names in JavaScript that Node runs, and not in what a bundler does', async () => {
+  const files = (from: string) => ({
+    'package.json': json(ESM),
+    'tax.js': 'export const tax = 2;\n',
+    'main.js': `export { tax } from '${from}';\n`,
+  });
+  const edits = ['./tax', './tax.js'].map((from) => create(`export { tax } from '${from}';\n`, 'new.js'));
+  expect(await verdicts(files('./tax.js'), ...edits)).toEqual([expect.stringContaining('whole file name'), 'accepted']);
+  expect(await verdicts(files('./tax'), ...edits)).toEqual(['accepted', 'accepted']);
+});

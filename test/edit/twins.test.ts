@@ -161,3 +161,26 @@ it('notices a twin that comes and goes', async () => {
   fs.renameSync(path.join(map.root, 'bell.ios.ts'), path.join(map.root, 'bell.old.ts'));
   expect(await renamed()).toEqual(['bell.ts::ring']);
 });
+
+it('holds new code to the names that every twin exports', async () => {
+  const files = {
+    'package.json': manifest(),
+    'main.ts': user('./bell'),
+    'bell.ts': `${RING}export function mute() {}\nexport type Tone = string;\n`,
+    'bell.ios.ts': RING,
+  };
+  const create = (text: string) => ({ op: 'create' as const, file: 'more.ts', text });
+  const hide = { op: 'replace' as const, file: 'bell.ios.ts', find: 'function ring', text: 'function other' };
+  expect(
+    await verdicts(
+      files,
+      hide,
+      create("import { mute } from './bell';\nmute();\n"),
+      create("import { ring, Tone } from './bell';\nexport const tone: Tone = String(ring());\n"),
+    ),
+  ).toEqual([
+    expect.stringContaining('bell.ios.ts:1 it does not export "ring"'),
+    expect.stringContaining('bell.ios.ts:1 it does not export "mute"'),
+    'accepted',
+  ]);
+});

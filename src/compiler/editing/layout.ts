@@ -5,7 +5,7 @@ import type { WorkspaceScan } from '../../workspace/scan.ts';
 import { Configs } from '../projects/configs.ts';
 import { Libraries } from '../projects/libraries.ts';
 import { checksOf } from '../projects/own-options.ts';
-import { Packages } from '../projects/packages.ts';
+import { type Package, Packages } from '../projects/packages.ts';
 import { planPrograms, type ProgramPlan } from '../projects/programs.ts';
 import { ImportResolver } from '../projects/resolver.ts';
 import { below, folderOf, SourceTree } from '../projects/source-tree.ts';
@@ -58,6 +58,10 @@ export class Layout {
   /** Whether the file's own tsconfig asks for JavaScript to be type-checked. */
   checksJavaScript(path: string): boolean {
     return this.#configs.ownerOf(path)?.options.checkJs === true;
+  }
+
+  packageOf(path: string): Package | undefined {
+    return this.#packages.around(folderOf(path))[0];
   }
 
   /** Of the tsconfig and the manifests that speak for the file. */

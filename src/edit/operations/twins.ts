@@ -1,10 +1,8 @@
 // One import can stand for several files, and the checker sees only one. A name has to stay the same in all of them.
-import { SyntaxKind } from 'typescript/ast';
-import type * as ts from 'typescript/ast';
 import { type Family, familyOf } from '../../compiler/editing/family.ts';
+import { starClosure } from '../../compiler/editing/module-names.ts';
 import { isExport, roleOf } from '../../compiler/editing/roles.ts';
 import { problemOf, type Site } from '../../compiler/editing/sites.ts';
-import type { ProjectState } from '../../compiler/editing/state.ts';
 import type { Target } from '../../compiler/editing/targets.ts';
 import type { Problem } from '../../model/edits.ts';
 import type { Draft } from './draft.ts';
@@ -97,20 +95,4 @@ function unseenUses(draft: Draft, family: Family): Site[] {
       ['specified', 'access'].includes(roleOf(site)) &&
       family.bindings.meaningOf(site).every((key) => key === site.key || key.startsWith('outside:')),
   );
-}
-
-/** The file, and all whose exports it passes on with `export *`. A script counts with the declarations beside it. */
-function starClosure(state: ProjectState, path: string): string[] {
-  const files = new Set([path, state.layout.tree.typesOf(path)]);
-  for (const file of files) {
-    if (!/\bexport\s+(?:type\s*)?\*|\bexport\*/.test(state.texts.get(file) ?? '')) continue;
-    for (const statement of state.file(file).source.statements) {
-      if (statement.kind !== SyntaxKind.ExportDeclaration) continue;
-      const { exportClause, moduleSpecifier } = statement as ts.ExportDeclaration;
-      if (exportClause || !moduleSpecifier) continue;
-      const target = state.resolve(file, (moduleSpecifier as ts.StringLiteral).text);
-      if (target.kind === 'file') files.add(target.file);
-    }
-  }
-  return [...files];
 }

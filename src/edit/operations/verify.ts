@@ -1,8 +1,10 @@
 // Type-checks a draft. Only the errors that the project does not have already count.
 import { type Finding, findingsIn } from '../../compiler/editing/diagnostics.ts';
+import { newIncompleteImports } from '../../compiler/editing/node-imports.ts';
 import type { TextEdit } from '../../compiler/editing/state.ts';
 import type { Draft } from './draft.ts';
 import { refuseIfAny } from './problems.ts';
+import { newGapsInTwins } from './twin-exports.ts';
 
 /** An old error, and where it may be found now. */
 interface Expected {
@@ -15,11 +17,20 @@ interface Expected {
 }
 
 export function verify(draft: Draft): void {
-  const fresh = newFindings(draft);
+  const rewritten = new Set(
+    [...draft.history].flatMap(([path, revisions]) =>
+      draft.original.texts.has(path) && revisions.every(({ isRename }) => isRename) ? [] : [path],
+    ),
+  );
+  const fresh = newFindings(draft, rewritten);
   // A rename or a deletion that upsets even unchecked JavaScript has missed a use.
   const counts = ({ standing }: Finding): boolean =>
     standing === 'error' || (standing === 'unchecked' && !draft.mayChangeTypes);
   refuseIfAny('The change would add errors:', fresh.filter(counts));
+  refuseIfAny('The change would fail when it runs:', [
+    ...newGapsInTwins(draft, rewritten),
+    ...[...rewritten].flatMap((path) => newIncompleteImports(draft.original, draft.state, path)),
+  ]);
   for (const { file, line, message, standing } of fresh) {
     if (standing === 'uninstalled')
       draft.warnings.push({ file, line, message: `not checked, for lack of types: ${message}` });
@@ -29,12 +40,7 @@ export function verify(draft: Draft): void {
   }
 }
 
-function newFindings(draft: Draft): Finding[] {
-  const rewritten = new Set(
-    [...draft.history].flatMap(([path, revisions]) =>
-      draft.original.texts.has(path) && revisions.every(({ isRename }) => isRename) ? [] : [path],
-    ),
-  );
+function newFindings(draft: Draft, rewritten: Set<string>): Finding[] {
   const after = findingsIn(draft.state, [...draft.affected].sort(), rewritten);
   const files = [...new Set(after.map(({ file }) => file))];
   const before = findingsIn(
