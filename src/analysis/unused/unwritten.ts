@@ -20,7 +20,7 @@ export function doubtsFromUnwrittenUses(
 function* doubtsFromDoubles(code: Code, candidates: Map<string, SymbolRecord[]>): Generator<Doubt> {
   const lastName = (path: string): string => posix.basename(withoutExtension(path).replace(/\/index$/, ''));
   for (const { path, flow } of code.files.filter(({ isTest }) => isTest)) {
-    const keys = flow.functions.flatMap(({ facts }) => facts.flatMap((it) => (it[0] === Op.Store ? [it[2]] : [])));
+    const keys = flow.functions.flatMap(({ facts }) => facts.flatMap((it) => (it[0] === Op.Object ? it[2] : [])));
     const written = [...new Set([...flow.strings, ...keys])];
     const modules = new Set(written.filter((it) => /^(?:\.\.?|[@~#][\w-]*)\//.test(it)).map(lastName));
     for (const { id, file } of modules.size > 0 ? written.flatMap((it) => candidates.get(it) ?? []) : []) {

@@ -8,6 +8,7 @@ import { calleeText, isFunctionLiteral, literalText, nameText, unwrap } from '..
 import { isAssignment, isFunctionNode, withWrappers } from '../symbols/syntax.ts';
 import type { Family, ImportGraph } from './family.ts';
 import { callTaking } from './holders.ts';
+import { moduleObjectsOf } from './module-objects.ts';
 import { supertypeMembers } from './relatives.ts';
 import { isCommonJsExport, ownerOf, roleOf } from './roles.ts';
 import { ancestorsOf, descendantsOf, holderOf, nameOf, problemOf, type Site } from './sites.ts';
@@ -24,17 +25,22 @@ export function usesByDoubles(family: Family, imports: ImportGraph, tests: Set<s
   const files = [...new Set(family.sites.map(({ file }) => file.path))];
   const owners = ownerNames(family);
   const dependents = new Set(family.isMember ? imports.dependentsOf(files) : []);
-  const modules = family.isMember ? declaringFiles(family) : [...family.exporters, ...declaringFiles(family)];
+  const modules = family.isMember
+    ? declaringFiles(family)
+    : [...moduleObjectsOf(family, imports).carriers, ...declaringFiles(family)];
   const isDouble = (site: Site): boolean => {
     if (roleOf(site) === 'member') return owners.some((owner) => standsInFor(site, owner));
-    if (namesModule(family, site, modules, pathsAround(site))) return true;
     if (!family.isMember)
       return roleOf(site) === 'string' && isDoubling(site) && namesModule(family, site, modules, pathsLoadedBy(site));
     if (isOfAnotherModule(site)) return false;
     if (isDoubling(site) && dependents.has(site.file.path)) return true;
     return (isDoubling(site) || mayBeMethod(site)) && (namesOwner(site, owners) || isPassedAsOwner(family, site));
   };
-  return candidates.filter(isDouble).map((site) => problemOf(site, `a test double may name it as "${site.name}"`));
+  return candidates.flatMap((site) => {
+    if (namesModule(family, site, modules, pathsAround(site)))
+      return problemOf(site, `a mock of its module has "${site.name}"`);
+    return isDouble(site) ? problemOf(site, `a test double may name it as "${site.name}"`) : [];
+  });
 }
 
 /** Nothing says whose member it is. */

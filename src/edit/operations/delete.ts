@@ -29,8 +29,9 @@ export function deleteSymbols(
     const refusal = `${target.id} cannot be deleted.`;
     const doubts = doubtsAboutDeleting(draft, target, families).filter((it) => it.isOwn || !deletion.covers(it));
     const unwritten = families.flatMap((family) => unwrittenUses(draft, family, factories));
-    doubts.push(...unwritten.filter((it) => !deletion.covers(it)), ...(deletion.effects[index] ?? []));
     doubts.push(
+      ...unwritten,
+      ...(deletion.effects[index] ?? []),
       ...families.flatMap((family) => doubtsFromTwins(draft, family)).filter((it) => !deletion.covers(it)),
       ...families.flatMap((family) => doubtsFromBrokenConfigs(draft, family)),
       ...doubtsAboutDefault(draft, target, families),
