@@ -7,7 +7,6 @@ import type { Behaviour, Connection, UnmatchedCall } from '../model/behaviour.ts
 import type { LinkedGraph } from '../model/edges.ts';
 import type { FileFacts } from '../model/facts.ts';
 import type { ProjectInfo } from '../model/rules.ts';
-import { moduleId } from '../model/symbols.ts';
 import { Feedback } from './engine/feedback.ts';
 import { withoutIdleEffects } from './engine/idle-frames.ts';
 import { Matcher } from './engine/matcher.ts';
@@ -38,8 +37,6 @@ export function link(files: FileFacts[], project: ProjectInfo = NO_PROJECT): Lin
     }
   });
   const cx = new Recognition(solution.solver, new Matcher(libraries), project, [...librariesByPackage.keys()]);
-  for (const file of setupFiles)
-    for (const id of [moduleId(file), ...cx.exportsOf(file).values()]) cx.conventional.add(id);
   applyRouteRows(cx, libraries);
   for (const library of libraries) applyRows(cx, library);
   for (const library of libraries) library.recognise?.(cx);

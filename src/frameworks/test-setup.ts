@@ -1,5 +1,6 @@
 // Files that replace a global for the tests' sake, whatever they are called. The application never runs with them.
 import { posix } from 'node:path';
+import { GLOBAL_OBJECT } from '../flow/rules/modules.ts';
 import type { FileFacts } from '../model/facts.ts';
 import { constantIndex, isConstant, NONE, Op } from '../model/flow-facts.ts';
 import type { Var } from '../model/flow-facts.ts';
@@ -14,7 +15,6 @@ const RUNNERS = globPattern(
 );
 /** What a runner puts in scope with no import. */
 const RUNNER_GLOBAL = /^(?:jest|vi|jasmine|Cypress|(?:before|after)(?:All|Each))$/;
-const GLOBAL_OBJECT = /^(?:globalThis|global|window|self)$/;
 const SETUP_OPTION = /^(?:setupFiles|setupFilesAfterEnv|globalSetup|globalTeardown|supportFile)$/;
 /** Here `require` names a set-up file too. */
 const RUNNER_CONFIG = /(?:^|\/)(?:\.mocharc|ava\.config)\.\w+$/;
@@ -31,7 +31,11 @@ export function testSetupFiles(files: FileFacts[], { manifests }: ProjectInfo): 
     ...[...manifests].flatMap(([folder, manifest]) => namedByManifest(manifest).map((path) => [folder, path] as const)),
   ];
   const named = written.flatMap(([folder, path]) => sources.behind(folder, path.replace('<rootDir>', '.')));
-  return new Set([...named, ...candidates.filter(usesRunner).map(({ path }) => path)]);
+  const found = new Set([...named, ...candidates.filter(usesRunner).map(({ path }) => path)]);
+  const application = files.filter(({ path, isTest }) => !isTest && !found.has(path));
+  for (const { target, typeOnly } of application.flatMap(({ imports }) => imports))
+    if (target.kind === 'file' && !typeOnly) found.delete(target.file);
+  return found;
 }
 
 function replacesGlobal({ flow }: FileFacts): boolean {

@@ -14,6 +14,8 @@ export class Unit {
   readonly imports: Map<string, ImportTarget>;
   /** A test file that no production file imports. */
   isTest: boolean;
+  /** What it writes to the global object is for tests alone. */
+  isTestSetup = false;
 
   constructor(facts: FileFacts) {
     this.facts = facts;
@@ -114,7 +116,7 @@ export class Program {
   constructor(files: FileFacts[], setupFiles: ReadonlySet<string>) {
     this.units = new Map(files.map((facts) => [facts.path, new Unit(facts)]));
     for (const unit of this.units.values()) {
-      unit.isTest ||= setupFiles.has(unit.path);
+      unit.isTestSetup = setupFiles.has(unit.path);
       this.size += unit.functions[0]?.size ?? 0;
       for (const fn of unit.functions) {
         this.functions.set(fn.id, fn);

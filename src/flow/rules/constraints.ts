@@ -66,7 +66,7 @@ function apply(s: Solver, frame: Frame, fact: Fact): void {
     case Op.Require:
       return importModule(s, frame.fn.unit, fact[2], 'require', subject);
     case Op.Global:
-      return loadGlobal(s, fact[2], subject);
+      return loadGlobal(s, frame.fn.unit, fact[2], subject);
     default:
       return applyTypeFact(s, frame, fact, subject);
   }

@@ -8,6 +8,7 @@ import { LibraryValue, ObjectValue } from '../core/values.ts';
 import { addParent, defined, field, load } from './heap.ts';
 import { jsonModule } from './json.ts';
 
+export const GLOBAL_OBJECT = /^(?:globalThis|global|window|self)$/;
 const MISSING: ImportTarget = { kind: 'missing' };
 
 export function addModule(s: Solver, unit: Unit): void {
@@ -60,7 +61,13 @@ export function packageValue(s: Solver, specifier: string, target: ImportTarget)
   return value;
 }
 
-export function loadGlobal(s: Solver, name: string, to: Cell | undefined): void {
+export function loadGlobal(s: Solver, from: Unit, name: string, to: Cell | undefined): void {
+  if (from.isTestSetup && GLOBAL_OBJECT.test(name)) {
+    // It reads the real globals through this object, and keeps its replacements to itself.
+    const own = new ObjectValue('object');
+    addParent(s, own, s.globals);
+    return s.net.add(to, own);
+  }
   if (name === 'globalThis' || name === 'global') return s.net.add(to, s.globals);
   load(s, s.globals, name, to);
   if (s.scripts.parents) s.net.connect(field(s, s.scripts, name), to);

@@ -80,6 +80,7 @@ class GivenValues {
   readonly #singletons = new Set<Value>();
   readonly #components: Set<Value>;
   #package = '';
+  #caller: Unit | undefined;
 
   constructor(cx: Recognition) {
     this.#cx = cx;
@@ -98,6 +99,7 @@ class GivenValues {
 
   visitArguments({ site, args }: LibraryCall, name: string): void {
     this.#package = name;
+    this.#caller = site.frame.fn.unit;
     const key = site.fact.name ?? site.fact.text;
     for (const cell of [...args.cells, ...(args.spread ?? [])])
       for (const value of cell?.values ?? []) this.#visit(value, { key, unit: site.frame.fn.unit, depth: 0 });
@@ -139,7 +141,7 @@ class GivenValues {
 
   /** An instance that only passes through, such as the record being dragged, is data and no plug-in. */
   #isMadeFor(instance: ObjectValue, unit: Unit): boolean {
-    const isOwn = instance.owner?.kind === 'class' && instance.owner.construct.fn.unit === unit;
+    const isOwn = instance.owner?.kind === 'class' && instance.owner.construct.fn.unit === this.#caller;
     return isOwn || this.#singletons.has(instance) || (this.#makers.get(instance)?.includes(unit) ?? false);
   }
 
