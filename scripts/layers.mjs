@@ -10,7 +10,7 @@ export const LAYERS = {
   compiler: { uses: ['workspace'], why: 'It makes facts, and does not know how they are linked or kept.' },
   flow: { uses: [], pure: true, why: 'The linker is a pure function from facts to edges.' },
   frameworks: { uses: ['flow'], why: 'Framework rules read linked values, never the compiler or the store.' },
-  store: { uses: [], why: 'The store keeps rows, and does not know how facts are made.' },
+  store: { uses: ['workspace'], why: 'The store keeps rows, and does not know how facts are made.' },
   indexing: {
     uses: ['workspace', 'compiler', 'flow', 'frameworks', 'store'],
     why: 'Indexing fills the store, and knows no query.',

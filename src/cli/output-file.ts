@@ -16,10 +16,3 @@ export function writeFile(file: string, pieces: Iterable<string>): void {
     throw new ChainMapError('io', `Cannot write ${file}: ${(cause as Error).message}`, { cause });
   }
 }
-
-/** The project's `.chain-map/`, ignored by git. With `--db`, nothing else may have made it yet. */
-export function ignoredFolder(root: string): string {
-  const ignoreFile = path.join(root, '.chain-map', '.gitignore');
-  if (!fs.existsSync(ignoreFile)) writeFile(ignoreFile, ['*\n']);
-  return path.dirname(ignoreFile);
-}

@@ -1,12 +1,14 @@
-import { hasOpenChange } from '../edit/transaction/layout.ts';
+import { mayNeedRecovery } from '../edit/transaction/layout.ts';
 import { updateIndex, type UpdateOptions } from '../indexing/update.ts';
-import { ChainMapError, DatabaseError, throwIfCancelled } from '../model/errors.ts';
+import { ChainMapError, throwIfCancelled } from '../model/errors.ts';
 import type { IndexReport } from '../model/index-report.ts';
 import type { RunOptions } from '../model/progress.ts';
 import { tryStartCheckpoint } from '../store/checkpoint.ts';
+import { checkUnlessSealed, isIndexAtFault, seal } from '../store/damage.ts';
 import { holdSnapshot } from '../store/snapshot.ts';
 import { Store } from '../store/store.ts';
 import { announceConfigProblems } from './config-problems.ts';
+import { copyAnswers, restoreAnswers } from '../workspace/answers-copy.ts';
 import { CACHE_KEY, type Cacheable, DEFAULT_CACHE_TTL_MS, QueryCache } from './query-cache.ts';
 import { type IndexOptions, SharedUpdate } from './shared-update.ts';
 import type { Watching, WatchOptions } from './watching.ts';
@@ -22,6 +24,7 @@ export class Project {
   readonly #cache: QueryCache;
   #watching: Watching | undefined;
   #nextUpdate: SharedUpdate | undefined;
+  #updated: Store['index'] | undefined;
   #lastTurn: Promise<unknown> = Promise.resolve();
   readonly #calls = new Set<Promise<unknown>>();
   #isClosed = false;
@@ -47,13 +50,19 @@ export class Project {
     if (!this.#nextUpdate || this.#nextUpdate.hasStarted) this.#nextUpdate = this.#newUpdate();
     const update = this.#nextUpdate;
     update.join(options);
-    return this.#inTurn(() => this.#answerOrRebuild(update, options, query), options.signal);
+    const again = (): Promise<Answer> => {
+      const rebuild = this.#newUpdate();
+      rebuild.join(options);
+      return this.#answer(rebuild, options, query);
+    };
+    return this.#inTurn(() => this.#onSoundIndex(() => this.#answer(update, options, query), again), options.signal);
   }
 
   /** Takes its turn among the queries, but does not update the index first. */
   async withoutUpdate<Answer>(options: RunOptions, work: (store: Store) => Promise<Answer>): Promise<Answer> {
     this.#requireOpen(options.signal);
-    return this.#inTurn(() => this.#recover(options).then(() => work(this.#store)), options.signal);
+    const attempt = (): Promise<Answer> => this.#recover(options).then(() => work(this.#store));
+    return this.#inTurn(() => this.#onSoundIndex(attempt, attempt), options.signal);
   }
 
   /** Runs long work that touches only the user's data, without holding up queries. */
@@ -97,7 +106,12 @@ export class Project {
 
   /** No answer may come from files that a killed process left half changed. */
   async #recover(options: RunOptions): Promise<void> {
-    if (!hasOpenChange(this.root)) return;
+    const store = this.#store;
+    const restored = store.isInDefaultPlace ? restoreAnswers(this.root) : undefined;
+    for (const message of [...store.takeWarnings(), ...(restored === undefined ? [] : [restored])]) {
+      options.onProgress?.({ stage: 'recover', status: 'completed', message, details: { warnings: [message] } });
+    }
+    if (!mayNeedRecovery(this.root)) return;
     const { recover } = await import('../edit/transaction/recover.ts');
     await recover(this.root, options);
   }
@@ -105,6 +119,7 @@ export class Project {
   readonly #update = async (options: UpdateOptions): Promise<IndexReport> => {
     await this.#recover(options);
     const report = await updateIndex(this.#store, this.root, { ...options, analyser: this.#watching?.analyser });
+    this.#updated = this.#store.index;
     if (report.files.read > 0) tryStartCheckpoint(this.#store);
     this.#watching?.report(report);
     return report;
@@ -121,17 +136,22 @@ export class Project {
     return unlessCancelled(turn, signal);
   }
 
-  /** Damage can lie in rows that the update had no reason to read. */
-  async #answerOrRebuild<Answer>(update: SharedUpdate, options: ReadOptions, query: Query<Answer>): Promise<Answer> {
+  /** Runs one turn on a sound index. Damage can lie in rows that the update had no reason to read. */
+  async #onSoundIndex<Answer>(first: () => Promise<Answer>, again: () => Promise<Answer>): Promise<Answer> {
+    const store = this.#store;
+    store.follow();
+    if (store.isInDefaultPlace) checkUnlessSealed(store);
     try {
-      return await this.#answer(update, options, query);
+      return await first();
     } catch (error) {
-      const isDamage = error instanceof DatabaseError && error.reason === 'corruption';
-      if (!isDamage || error.message.includes(this.#store.userPath)) throw error;
-      this.#store.discardIndex();
-      const rebuild = this.#newUpdate();
-      rebuild.join(options);
-      return this.#answer(rebuild, options, query);
+      if (!isIndexAtFault(store, error)) throw error;
+      store.discardIndex();
+      return await again();
+    } finally {
+      if (store.isInDefaultPlace) {
+        seal(store);
+        copyAnswers(this.root);
+      }
     }
   }
 
@@ -140,6 +160,8 @@ export class Project {
     const report = await update.run(this.#update);
     announceConfigProblems(report, options);
     throwIfCancelled(options.signal);
+    // The index may have been replaced by an empty one since an update that other calls shared.
+    if (this.#store.index !== this.#updated) await this.#update(options);
     const store = this.#store;
     return holdSnapshot(store, () => this.#cache.answer(store, options[CACHE_KEY], () => query(store, report)));
   }

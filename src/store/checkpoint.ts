@@ -8,12 +8,12 @@ import type { Store } from './store.ts';
 const MARK = '';
 
 function hasCheckpoint(store: Store): boolean {
-  return store.hasUserData && store.user.get('SELECT 1 FROM checkpoint WHERE file = ?', MARK) !== undefined;
+  return store.worktree.exists && store.worktree.db.get('SELECT 1 FROM checkpoint WHERE file = ?', MARK) !== undefined;
 }
 
 export function readCheckpoint(store: Store): Map<string, FilePrints> | undefined {
   if (!hasCheckpoint(store)) return undefined;
-  const rows = store.user.all<{ file: string; hash: string; functions: string }>(
+  const rows = store.worktree.db.all<{ file: string; hash: string; functions: string }>(
     'SELECT * FROM checkpoint WHERE file <> ?',
     MARK,
   );
@@ -24,7 +24,7 @@ export function readCheckpoint(store: Store): Map<string, FilePrints> | undefine
 
 /** `undefined` removes a file. */
 export function updateCheckpoint(store: Store, files: Map<string, FilePrints | undefined>): void {
-  const db = store.user;
+  const db = store.worktree.db;
   db.transaction(() => {
     db.run("REPLACE INTO checkpoint VALUES (?, '', '[]')", MARK);
     for (const [file, prints] of files) {
@@ -46,8 +46,8 @@ export function startCheckpoint(store: Store): void {
       FROM symbols s WHERE s.file = f.key AND s.kind IN ('function', 'method', 'constructor', 'getter', 'setter')
     ) AS functions FROM files f`);
   const values = rows.flatMap(({ path, functions }) => [path, sources.get(path)?.hash ?? '', functions]);
-  store.user.transaction(() => {
-    if (!hasCheckpoint(store)) store.user.insertRows('INSERT INTO checkpoint', 3, [MARK, '', '[]', ...values]);
+  store.worktree.db.transaction(() => {
+    if (!hasCheckpoint(store)) store.worktree.db.insertRows('INSERT INTO checkpoint', 3, [MARK, '', '[]', ...values]);
   });
 }
 

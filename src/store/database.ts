@@ -13,6 +13,9 @@ export type Statements = Pick<Database, 'all' | 'get' | 'run' | 'exec' | 'insert
 
 /** One SQLite connection. Statements are prepared once, and every SQLite failure is a `DatabaseError`. */
 export class Database {
+  static #opened = 0;
+  /** Tells this connection from every other of this thread. */
+  readonly serial = ++Database.#opened;
   readonly path: string;
   readonly #connection: DatabaseSyncInstance;
   readonly #statements = new Map<string, StatementSyncInstance>();
@@ -92,6 +95,11 @@ export class Database {
     }
   }
 
+  /** Puts all of the database into its one file. False if another connection has it open. */
+  tryLeaveWriteAheadLog(): boolean {
+    return this.#tryWithoutWaiting('PRAGMA journal_mode = DELETE');
+  }
+
   /** The driver cannot finalise statements, so the file stays open, idle, until they have been garbage-collected. */
   close(): void {
     this.#statements.clear();
@@ -143,10 +151,11 @@ export function hasReason(error: unknown, reason: DatabaseError['reason']): bool
 }
 
 // https://sqlite.org/rescode.html
+const CORRUPT = 11;
 const REASON_BY_RESULT_CODE: Record<number, DatabaseError['reason']> = {
   5: 'locked',
   6: 'locked',
-  11: 'corruption',
+  [CORRUPT]: 'corruption',
   13: 'disk_full',
   15: 'locked',
   26: 'corruption',
@@ -158,7 +167,9 @@ const NO_PERMISSION = [3, 8, 14, 'EACCES', 'EPERM', 'EROFS'];
 
 export function toDatabaseError(error: unknown, path: string): DatabaseError {
   const { errcode = 0, code = '', message } = error as { errcode?: number; code?: string; message: string };
-  const reason = code === 'ENOSPC' ? 'disk_full' : (REASON_BY_RESULT_CODE[errcode & 0xff] ?? 'unavailable');
+  // Only chain-map writes the JSON that SQL reads.
+  const result = message === 'malformed JSON' ? CORRUPT : errcode & 0xff;
+  const reason = code === 'ENOSPC' ? 'disk_full' : (REASON_BY_RESULT_CODE[result] ?? 'unavailable');
   const advice = adviceOn(errcode & 0xff || code);
   return new DatabaseError(reason, `Cannot use the database ${path}: ${message}${advice}`, { cause: error });
 }

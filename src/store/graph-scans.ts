@@ -19,7 +19,7 @@ export function callingClones(store: Store): CloneWithEdges[] {
     id,
     symbol,
     forTests: forTests === 1,
-    outgoing: (JSON.parse(outgoing) as PackedCloneEdge[]).map((edge) => toCloneEdge(id, edge[0], edge)),
+    outgoing: (store.index.parse(outgoing) as PackedCloneEdge[]).map((edge) => toCloneEdge(id, edge[0], edge)),
   }));
 }
 

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { DatabaseError } from '../model/errors.ts';
+import { makeFolder } from '../workspace/places.ts';
 import { Database, hasReason, IN_MEMORY, toDatabaseError } from './database.ts';
 import { withProcessLock } from './process-lock.ts';
 import { INDEX_APPLICATION_ID } from './schema.ts';
 
-export const STATE_FOLDER = '.chain-map';
 const DATABASE_EXTENSION = /\.(db3?|sqlite3?)$/i;
 const SQLITE_HEADER = 'SQLite format 3\0';
 const FILE_SUFFIXES = ['-wal', '-shm', ''];
@@ -87,21 +87,27 @@ function connect(file: string): Database {
 }
 
 function prepareFolder(file: string): void {
-  const folder = path.dirname(file);
-  const ignoreFile = path.join(folder, '.gitignore');
   try {
-    fs.mkdirSync(folder, { recursive: true });
-    // A full disk leaves it empty.
-    const isIgnored = Boolean(fs.statSync(ignoreFile, { throwIfNoEntry: false })?.size);
-    if (path.basename(folder) === STATE_FOLDER && !isIgnored) fs.writeFileSync(ignoreFile, '*\n');
+    makeFolder(path.dirname(file));
   } catch (error) {
     throw toDatabaseError(error, file);
   }
 }
 
+/** No other file can have it while this one is open. */
+export function fileNumber(file: string): string {
+  const stats =
+    file !== IN_MEMORY && fs.existsSync(file) ? fs.statSync(file, { bigint: true, throwIfNoEntry: false }) : undefined;
+  return `${stats?.dev}:${stats?.ino}`;
+}
+
+/** Whether its file has been deleted or replaced since it was opened. */
+export function isGone({ db, identity }: IndexFile): boolean {
+  return db.path !== IN_MEMORY && !identity.startsWith(`${fileNumber(db.path)}:`);
+}
+
 function identify(file: string): string {
-  const stats = fs.statSync(file, { throwIfNoEntry: false });
-  return `${stats?.ino}:${stats?.birthtimeMs}`;
+  return `${fileNumber(file)}:${fs.statSync(file, { throwIfNoEntry: false })?.birthtimeMs}`;
 }
 
 function isReadOnly(file: string): boolean {

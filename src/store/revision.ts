@@ -22,5 +22,5 @@ function writesTo(db: Database): string {
   const row = db.get<{ writes: string }>(
     "SELECT data_version || '+' || total_changes() AS writes FROM pragma_data_version",
   );
-  return row?.writes ?? '';
+  return `${db.serial}:${row?.writes}`;
 }

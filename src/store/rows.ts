@@ -1,5 +1,6 @@
 import type { CallCounts, CloneEdge, EdgeKind, LinkedEdge, RunKind } from '../model/edges.ts';
 import type { CodeSymbol, SymbolId, SymbolRecord } from '../model/symbols.ts';
+import { parseColumn } from './json-column.ts';
 
 export interface StoredSymbol extends SymbolRecord {
   isTest: boolean;
@@ -55,9 +56,9 @@ export interface SymbolRow extends CodeSymbol {
 }
 
 export function toSymbol({ isTest, details, throws, ...head }: SymbolRow): StoredSymbol {
-  const symbol = { ...head, ...(JSON.parse(details) as Omit<SymbolRecord, keyof CodeSymbol>), isTest: isTest === 1 };
+  const symbol = { ...head, ...(parseColumn(details) as Omit<SymbolRecord, keyof CodeSymbol>), isTest: isTest === 1 };
   if (symbol.contract && throws !== null) {
-    symbol.contract.throws = [...new Set([...symbol.contract.throws, ...(JSON.parse(throws) as string[])])].sort();
+    symbol.contract.throws = [...new Set([...symbol.contract.throws, ...(parseColumn(throws) as string[])])].sort();
   }
   return symbol;
 }

@@ -17,6 +17,7 @@ export function openUserDatabase(path: string, migrations: readonly string[]): D
   try {
     const pending = pendingMigrations(db, migrations);
     db.useWriteAheadLog();
+    db.exec('PRAGMA synchronous = FULL');
     if (pending.length > 0) migrate(db, migrations);
     return db;
   } catch (error) {

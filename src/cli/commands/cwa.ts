@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Command } from 'commander';
+import { outputFolder } from '../../facade/output-folder.ts';
 import { type CWASyncReport, fileCWAStore } from '../../index.ts';
 import { examples, positiveInteger } from '../options.ts';
-import { ignoredFolder } from '../output-file.ts';
 import { withSession } from '../session.ts';
 
 export function addCwaCommand(program: Command): void {
@@ -14,7 +14,7 @@ export function addCwaCommand(program: Command): void {
     .addHelpText('after', examples('sync-cwa', 'sync-cwa --out contexts.json'))
     .action(({ out, budget }: { out?: string; budget?: number }, command: Command) =>
       withSession(command, async ({ map, run, print, warn }) => {
-        const file = path.resolve(out ?? path.join(ignoredFolder(map.root), 'cwa.json'));
+        const file = path.resolve(out ?? path.join(outputFolder(map.root), 'cwa.json'));
         const report = await map.context.cwa(fileCWAStore(file)).sync({ ...run, budget });
         for (const name of report.broken) warn(`The chain "${name}" starts at a function that no longer exists.`);
         print({ file, ...report }, () => render(file, report));

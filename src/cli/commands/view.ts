@@ -1,11 +1,12 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Command, Option } from 'commander';
+import { outputFolder } from '../../facade/output-folder.ts';
 import { ChainMapError } from '../../model/errors.ts';
 import { count } from '../../text/layout.ts';
 import { EDITORS } from '../../viewer/editors.ts';
 import { examples } from '../options.ts';
-import { ignoredFolder, writeFile } from '../output-file.ts';
+import { writeFile } from '../output-file.ts';
 import { type Session, withSession } from '../session.ts';
 
 interface ViewFlags {
@@ -27,7 +28,7 @@ async function runView({ map, run, print }: Session, { out, editor }: ViewFlags)
   if (out?.trim() === '') throw new ChainMapError('invalid_argument', '--out needs the name of a file.');
   const { buildPage } = await import('../../viewer/index.ts');
   const { html, statistics } = await buildPage(map, editor, run);
-  const file = path.resolve(out ?? path.join(ignoredFolder(map.root), 'view.html'));
+  const file = path.resolve(out ?? path.join(outputFolder(map.root), 'view.html'));
   writeFile(file, [html]);
   const url = pathToFileURL(file).href;
   print({ file, url, bytes: Buffer.byteLength(html), statistics }, () => [

@@ -12,6 +12,7 @@ import {
   setState,
   toTransaction,
 } from './journal.ts';
+import { mayNeedRecovery } from './layout.ts';
 import { lock, type Release, writeFailure } from './lock.ts';
 import { confineChanges } from './paths.ts';
 import { settleInterrupted } from './recover.ts';
@@ -80,7 +81,7 @@ export function prepareAndApply<Prepared extends Edit>(
 
 /** Restores the bytes from before a change, by default the last one that is still applied. */
 export async function undo(root: string, id?: string, options: RunOptions = {}): Promise<Transaction> {
-  if (listEntries(root).length === 0) throw nothingToUndo(root, id);
+  if (listEntries(root).length === 0 && !mayNeedRecovery(root)) throw nothingToUndo(root, id);
   return withLock(root, options, () => {
     const name = listEntries(root).findLast((it) => it.state === 'applied' && it.id === (id ?? it.id));
     if (!name) throw nothingToUndo(root, id);

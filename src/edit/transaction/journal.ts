@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { FileChange, Transaction } from '../../model/edits.ts';
 import { DatabaseError } from '../../model/errors.ts';
+import { rename } from '../../workspace/write.ts';
 import { statsOf, syncFolder, writeNewFile } from './disk.ts';
 import { journalFolder, openFolder } from './layout.ts';
 import { missingFolders } from './paths.ts';
@@ -37,13 +38,20 @@ interface Header extends Pick<Entry, 'summary' | 'appliedAt' | 'folders'> {
 
 /** Oldest first. */
 export function listEntries(root: string): EntryName[] {
-  const folder = journalFolder(root);
+  return entriesIn(journalFolder(root));
+}
+
+export function entriesIn(folder: string): EntryName[] {
   return (statsOf(folder) ? fs.readdirSync(folder) : [])
     .flatMap((name) => {
       const [, id, state] = ENTRY_NAME.exec(name) ?? [];
       return id ? [{ id, state: state as State }] : [];
     })
     .sort((one, other) => parseInt(one.id) - parseInt(other.id));
+}
+
+export function isUnfinished({ state }: EntryName): boolean {
+  return ['applying', 'pending', 'undoing'].includes(state);
 }
 
 export function newEntry(root: string, summary: string, changes: FileChange[]): Entry {
@@ -63,7 +71,7 @@ export function saveEntry(root: string, entry: Entry): void {
   const mode = files.reduce((shared, file) => shared & (statsOf(path.join(root, file))?.mode ?? shared), 0o644);
   const draft = path.join(openFolder(root), 'draft');
   writeNewFile(draft, Buffer.from(`${JSON.stringify(header)}\n${body}`), { mode: mode | 0o600 });
-  fs.renameSync(draft, entryFile(root, entry));
+  rename(draft, entryFile(root, entry));
   syncFolder(journalFolder(root));
 }
 
@@ -89,7 +97,7 @@ export function toTransaction({ id, summary, changes, appliedAt }: Entry, status
 }
 
 export function setState(root: string, entry: EntryName, state: State): void {
-  fs.renameSync(entryFile(root, entry), entryFile(root, { id: entry.id, state }));
+  rename(entryFile(root, entry), entryFile(root, { id: entry.id, state }));
   entry.state = state;
   syncFolder(journalFolder(root));
 }

@@ -4,9 +4,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseError, throwIfCancelled } from '../../model/errors.ts';
 import type { RunOptions } from '../../model/progress.ts';
 import { tryProcessLock } from '../../store/process-lock.ts';
+import { findLink, linkRefusal, makeFolder, notUsed } from '../../workspace/places.ts';
 import { systemErrorCode } from '../../workspace/system-error.ts';
 import { statsOf, syncFolder } from './disk.ts';
-import { journalFolder, openFolder } from './layout.ts';
+import { journalFolder, localJournal, localJournalOrigin, LOCK } from './layout.ts';
+import { moveJournal, removeMovedJournal } from './move-journal.ts';
 
 export const POLL_MS = 25;
 /** The holder may be running a project's tests. */
@@ -14,16 +16,47 @@ const PATIENCE_MS = 15 * 60_000;
 
 export type Release = () => void;
 
+/** Whoever holds it finds the whole journal in `journalFolder`. */
 export function tryLock(root: string): Release | undefined {
-  const file = path.join(journalFolder(root), 'lock');
-  const link = [journalFolder(root), openFolder(root), file].find((name) => statsOf(name)?.isSymbolicLink());
-  if (link) throw new DatabaseError('unavailable', `${link} is a link, and the journal follows none. Remove it.`);
-  return tryProcessLock(file);
+  const [folder, local] = [journalFolder(root), localJournal(root)];
+  const origin = localJournalOrigin(root);
+  if (folder === local) {
+    const link = findLink(path.dirname(local));
+    if (link !== undefined) throw linkRefusal(link);
+    if (origin && origin !== 'local') throw new DatabaseError('unavailable', notUsed(local, origin));
+  }
+  makeJournalFolder(folder);
+  const release = tryProcessLock(path.join(folder, LOCK));
+  if (!release || folder === local || origin !== 'local') return release;
+  let isMoved = false;
+  try {
+    isMoved = tryMove(local, folder);
+    return isMoved ? release : undefined;
+  } finally {
+    if (!isMoved) release();
+  }
+}
+
+/** A process that cannot write to git's directory, or an earlier release, may be in the middle of a change. */
+function tryMove(local: string, folder: string): boolean {
+  if (!statsOf(local)?.isDirectory()) return true;
+  const release = tryProcessLock(path.join(local, LOCK));
+  if (!release) return false;
+  try {
+    try {
+      moveJournal(local, folder);
+    } finally {
+      release();
+    }
+    removeMovedJournal(local);
+    return true;
+  } catch (error) {
+    throw writeFailure(error, `The next command will finish moving the journal to ${folder}.`);
+  }
 }
 
 /** Waits until no other change is being made, by this process or any other. */
 export async function lock(root: string, { signal, onProgress }: RunOptions): Promise<Release> {
-  makeJournalFolder(root);
   const deadline = Date.now() + PATIENCE_MS;
   for (let attempt = 0; Date.now() < deadline; attempt++) {
     throwIfCancelled(signal);
@@ -43,13 +76,11 @@ export function writeFailure(error: unknown, outcome: string): unknown {
   return new DatabaseError(isFull ? 'disk_full' : 'unavailable', message, { cause: error });
 }
 
-function makeJournalFolder(root: string): void {
-  const folder = journalFolder(root);
-  const stateFolder = path.dirname(folder);
-  const ignoreFile = path.join(stateFolder, '.gitignore');
+function makeJournalFolder(folder: string): void {
+  const parent = path.dirname(folder);
   try {
-    if (fs.mkdirSync(folder, { recursive: true })) for (const parent of [stateFolder, root]) syncFolder(parent);
-    if (!statsOf(ignoreFile)?.size) fs.writeFileSync(ignoreFile, '*\n');
+    makeFolder(parent);
+    if (fs.mkdirSync(folder, { recursive: true })) for (const name of [parent, path.dirname(parent)]) syncFolder(name);
   } catch (error) {
     throw writeFailure(error, 'Nothing was changed.');
   }

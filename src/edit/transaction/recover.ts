@@ -1,8 +1,11 @@
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { throwIfCancelled } from '../../model/errors.ts';
+import { DatabaseError, throwIfCancelled } from '../../model/errors.ts';
 import type { RunOptions } from '../../model/progress.ts';
-import { type Entry, entryFile, listEntries, readEntry } from './journal.ts';
-import { hasOpenChange } from './layout.ts';
+import { notUsed } from '../../workspace/places.ts';
+import { statsOf } from './disk.ts';
+import { entriesIn, type Entry, entryFile, isUnfinished, listEntries, readEntry } from './journal.ts';
+import { journalFolder, localJournal, localJournalOrigin, OPEN } from './layout.ts';
 import { POLL_MS, tryLock, writeFailure } from './lock.ts';
 import { Replacement } from './replacement.ts';
 import { finish, markClosed, takeBack } from './steps.ts';
@@ -12,8 +15,17 @@ const WRITER_PATIENCE_MS = 3000;
 
 /** Settles a change whose process died. One that is still alive is left alone. Warnings go to `onProgress`. */
 export async function recover(root: string, options: RunOptions = {}): Promise<void> {
+  const origin = localJournalOrigin(root);
+  const local = localJournal(root);
+  if (origin && origin !== 'local') {
+    warn(options, notUsed(local, origin));
+    if (journalFolder(root) === local) return;
+  }
+  const folders = [journalFolder(root), ...(origin === 'local' ? [local] : [])];
+  const isOpen = (): boolean => folders.some((folder) => statsOf(path.join(folder, OPEN)));
+  if (origin === 'local' && !isOpen()) return moveIfPossible(root, options);
   const deadline = Date.now() + WRITER_PATIENCE_MS;
-  while (hasOpenChange(root)) {
+  while (isOpen()) {
     const release = tryLock(root);
     if (release) {
       try {
@@ -23,17 +35,27 @@ export async function recover(root: string, options: RunOptions = {}): Promise<v
       }
     }
     // A pending change is whole, and may stay for minutes.
-    if (listEntries(root).some(({ state }) => state === 'pending')) return;
+    if (folders.flatMap(entriesIn).some(({ state }) => state === 'pending')) return;
     if (Date.now() > deadline) return warn(options, 'Another process is in the middle of changing files.');
     await sleep(POLL_MS);
     throwIfCancelled(options.signal);
   }
 }
 
+/** With no change open, a query does not depend on the journal. */
+function moveIfPossible(root: string, options: RunOptions): void {
+  try {
+    tryLock(root)?.();
+  } catch (error) {
+    if (!(error instanceof DatabaseError)) throw error;
+    warn(options, error.message);
+  }
+}
+
 /** The caller holds the lock, so whatever is unfinished has no owner. */
 export function settleInterrupted(root: string, options: RunOptions): void {
   try {
-    const unfinished = listEntries(root).filter(({ state }) => ['applying', 'pending', 'undoing'].includes(state));
+    const unfinished = listEntries(root).filter(isUnfinished);
     for (const name of unfinished.toReversed()) warn(options, settle(root, readEntry(root, name)));
     markClosed(root);
   } catch (error) {

@@ -1,5 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { EditConflictError } from '../../model/errors.ts';
+import { rename } from '../../workspace/write.ts';
 import { type Content, contentOf, isSame, removeFile, statsOf, touch, writeNewFile } from './disk.ts';
 import type { Entry } from './journal.ts';
 import { openFolder } from './layout.ts';
@@ -26,14 +28,15 @@ export class Replacement {
 
   /** In the direction in which the entry is moving. */
   static of(root: string, { id, state, changes }: Entry): Replacement[] {
+    const spares = openFolder(root);
     return changes.map(({ path: file, before, after }, index) =>
       state === 'undoing'
-        ? new Replacement(root, file, `${id}-${index}`, after, before)
-        : new Replacement(root, file, `${id}-${index}`, before, after),
+        ? new Replacement(root, spares, file, `${id}-${index}`, after, before)
+        : new Replacement(root, spares, file, `${id}-${index}`, before, after),
     );
   }
 
-  private constructor(root: string, file: string, tag: string, start: Content, end: Content) {
+  private constructor(root: string, spares: string, file: string, tag: string, start: Content, end: Content) {
     this.#root = root;
     this.path = file;
     this.file = path.join(root, file);
@@ -41,7 +44,7 @@ export class Replacement {
     this.#end = end;
     this.#staged = path.join(path.dirname(this.file), `.chain-map-${tag}.new`);
     this.#scratch = path.join(path.dirname(this.file), `.chain-map-${tag}.tmp`);
-    this.#spare = path.join(openFolder(root), tag);
+    this.#spare = path.join(spares, tag);
   }
 
   position(): Position {
@@ -104,7 +107,12 @@ export class Replacement {
       }
     }
     writeNewFile(this.#scratch, content, statsOf(this.file) ?? statsOf(ready));
-    fs.renameSync(this.#scratch, this.file);
+    const found = contentOf(this.file);
+    rename(this.#scratch, this.file, () => {
+      // The program that holds the file may be saving it.
+      if (!isSame(contentOf(this.file), found))
+        throw new EditConflictError(`${this.path} changed while it was being written.`, [this.path]);
+    });
     removeFile(ready);
   }
 
