@@ -67,6 +67,7 @@ export function tryReplaceIndexState(db: Database, expected: IndexState, state: 
     if (!isDeepStrictEqual(readIndexState(db), expected)) return;
     writeIndexState(db, state);
     db.exec('COMMIT');
+    db.tryCheckpoint();
   } finally {
     db.rollback();
   }

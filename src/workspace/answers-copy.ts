@@ -25,7 +25,8 @@ export function restoreAnswers(root: string): string | undefined {
   const copy = fs.lstatSync(file, { throwIfNoEntry: false }) ? undefined : copyOf(root);
   if (copy === undefined || !fs.existsSync(copy)) return undefined;
   try {
-    if (isInHistory(root, copy)) return void fs.rmSync(copy, { force: true });
+    const text = fs.readFileSync(copy, 'utf8');
+    if (text.trim() === '' || isInHistory(root, text)) return void fs.rmSync(copy, { force: true });
     writeFileAtomically(file, fs.readFileSync(copy));
     return `${ANSWERS_FILE} was deleted before it was committed, and has been put back. To drop its answers, empty it.`;
   } catch (error) {
@@ -38,9 +39,8 @@ function copyOf(root: string): string | undefined {
   return git && path.join(git.own, 'answers.json');
 }
 
-function isInHistory(root: string, copy: string): boolean {
+function isInHistory(root: string, text: string): boolean {
   // Either line end, whatever git converts. Asking git to convert would run the repository's filters.
-  const text = fs.readFileSync(copy, 'utf8');
   return [...new Set([text, text.replaceAll('\r\n', '\n')])].some((input) => {
     const blob = tryGit(root, ['hash-object', '--stdin'], { input });
     const search = ['log', '--all', '--full-history', '-1', '--format=%H', `--find-object=${blob}`, '--', ANSWERS_FILE];

@@ -29,7 +29,7 @@ test('the base is where the branch began, and the checkout, index and stash stay
   writeFiles(root, routes('a', 'b'));
   const state = () =>
     (fs.readdirSync(root, { recursive: true }) as string[])
-      .filter((name) => !name.startsWith('.chain-map') && fs.statSync(path.join(root, name)).isFile())
+      .filter((name) => !/^(\.|\.git[\\/])chain-map/.test(name) && fs.statSync(path.join(root, name)).isFile())
       .map((name) => [name, fs.statSync(path.join(root, name)).mtimeMs]);
   const before = state();
 

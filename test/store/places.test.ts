@@ -46,7 +46,7 @@ describe('in a git repository', PATIENTLY, () => {
     await map.runtime.index();
     expect(fs.existsSync(path.join(root, ANSWERS))).toBe(false);
 
-    await map.outcomes.answer([{ key: 'gap:shop.ts::sell', answer: 'scheduled' }]);
+    await map.outcomes.answer([{ key: 'gap:shop.ts::buy', answer: 'scheduled', note: 'weekly' }]);
     writeFiles(root, { [ANSWERS]: '' });
     await map.runtime.index();
     writeFiles(root, { [ANSWERS]: null });
