@@ -1,6 +1,6 @@
 // The layering of src/, as data. docs/architecture.md shows the same map.
 
-const FEATURES = ['graph', 'cfg', 'outcomes', 'analysis', 'diff', 'annotate', 'context', 'edit', 'agent'];
+const FEATURES = ['graph', 'usage', 'cfg', 'outcomes', 'analysis', 'diff', 'annotate', 'context', 'edit', 'agent'];
 const FRONT_END = 'A front end only converts to and from the ChainMap facade.';
 
 /** What each folder may import besides itself and `model`. A `pure` folder imports no package and no Node module. */
@@ -17,13 +17,17 @@ export const LAYERS = {
   },
   graph: { uses: ['workspace', 'store'], why: 'Queries read stored rows, so they never need the compiler.' },
   cfg: { uses: [], pure: true, why: 'Control-flow algorithms are pure functions over blocks.' },
-  outcomes: { uses: ['workspace', 'store', 'graph'], why: 'Outcomes read the graph, and know no library by name.' },
+  usage: { uses: ['workspace', 'store', 'graph'], why: 'Every answer asks it what is out of sight, so it asks none.' },
+  outcomes: {
+    uses: ['workspace', 'store', 'graph', 'usage'],
+    why: 'Outcomes read the graph, and know no library by name.',
+  },
   analysis: {
-    uses: ['workspace', 'flow', 'store', 'graph', 'outcomes'],
+    uses: ['workspace', 'flow', 'store', 'graph', 'usage', 'outcomes'],
     why: 'It reads stored facts and resolves their names, but needs no compiler.',
   },
   diff: {
-    uses: ['workspace', 'store', 'indexing', 'graph', 'outcomes', 'analysis'],
+    uses: ['workspace', 'store', 'indexing', 'graph', 'usage', 'outcomes', 'analysis'],
     why: 'It compares two indexed trees, and knows no library by name.',
   },
   annotate: { uses: ['workspace', 'store', 'graph'], why: 'Annotating does not know the pipeline that asks for it.' },
@@ -31,7 +35,10 @@ export const LAYERS = {
     uses: ['workspace', 'store', 'graph', 'annotate', 'outcomes'],
     why: 'The pipeline reads the graph, and knows neither the compiler nor the command line.',
   },
-  edit: { uses: ['workspace', 'compiler', 'store', 'graph'], why: 'Edits do not know the agent that plans them.' },
+  edit: {
+    uses: ['workspace', 'compiler', 'store', 'graph', 'usage'],
+    why: 'Edits do not know the agent that plans them.',
+  },
   agent: {
     uses: ['workspace', 'compiler', 'store', 'indexing', ...FEATURES],
     why: 'The agent does not know the command line.',

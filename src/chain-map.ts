@@ -81,7 +81,6 @@ export class ChainMap implements AsyncDisposable {
       ...interviewMethods(project),
       ...diffMethods(project),
     });
-    // `unused` also reads files that the index does not follow, such as templates.
     this.analysis = project.guard(withCache('analysis', analysisArea(project), { impact: 1 }));
     this.edit = project.guard(editArea(project));
     this.agent = project.guard(agentArea(project));

@@ -46,6 +46,7 @@ export type { SearchOptions, SearchResults } from './facade/search.ts';
 export type { IndexOptions } from './facade/shared-update.ts';
 export type { WatchOptions } from './facade/watching.ts';
 export type { LibrarySite, RelatedSymbol, Site, UnresolvedSite, WideSite } from './graph/answers.ts';
+export type { OutOfSight } from './model/sight.ts';
 export type { Callees, Callers } from './graph/calls.ts';
 export type { Cycle, Cycles } from './graph/cycles.ts';
 export type { SymbolDetails } from './graph/details.ts';

@@ -12,11 +12,14 @@ import { REGISTERS } from '../model/behaviour.ts';
 import { compareText } from '../model/collections.ts';
 import type { Edge } from '../model/edges.ts';
 import type { EntryPoint, FinalOutcome, UserKnowledge } from '../model/outcome-graph.ts';
+import type { OutOfSight } from '../model/sight.ts';
 import { type CodeSymbol, isFunctionKind, type SymbolId } from '../model/symbols.ts';
 import { entriesReaching, outcomesReachedFrom } from '../outcomes/reach.ts';
 import type { GraphReader } from '../store/graph-reader.ts';
 import type { StoredSymbol } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
+import type { Usage } from '../usage/index.ts';
+import { distinctReasons } from '../usage/triggers.ts';
 
 export interface AffectedSymbol extends RelatedSymbol {
   /** Every way from it to the symbol crosses a call with very many possible targets. */
@@ -42,9 +45,11 @@ export interface Impact {
   tests: AffectedTestFile[];
   /** Calls anywhere that use its name but were not resolved. */
   unresolved: UnresolvedSite[];
+  /** What else may use it, or run one of its callers. */
+  outOfSight: OutOfSight[];
 }
 
-export function findImpact(store: Store, symbol: StoredSymbol, knowledge: UserKnowledge): Impact {
+export function findImpact(store: Store, symbol: StoredSymbol, knowledge: UserKnowledge, usage: Usage): Impact {
   const reader = store.graph;
   const own = partsOf(reader, symbol);
   const uses = isFunctionKind(symbol.kind) ? [] : usesByName(reader, own);
@@ -68,13 +73,16 @@ export function findImpact(store: Store, symbol: StoredSymbol, knowledge: UserKn
   const rows = relatedSymbols(steps, 'from', symbolLookup(reader)).filter(({ id }) => !own.includes(id));
   const testFiles = new Set(reader.files().flatMap(({ path, isTest }) => (isTest ? [path] : [])));
   const changed = [...own, ...uses.map(({ from }) => from)];
+  const direct = findCallers(store, symbol, { depth: 1, wide: true }, usage.triggers);
+  const above = usage.triggers.around([...own, ...rows.filter(({ id }) => sure.has(id)).map(({ id }) => id)]);
   return {
     symbol: toCodeSymbol(symbol),
     callers: rows.filter(({ file }) => !testFiles.has(file)).map((row) => ({ ...row, wide: !sure.has(row.id) })),
     entryPoints: entriesReaching(store, changed, knowledge),
     ...outcomesReachedFrom(store, symbol.kind === 'variable' ? changed : own, knowledge),
     tests: affectedTests(reader, changed, rows, testFiles),
-    unresolved: findCallers(store, symbol, { depth: 1, wide: true }).unresolved.sort(comparePlaces),
+    unresolved: direct.unresolved.sort(comparePlaces),
+    outOfSight: distinctReasons([...usage.outOfSight(symbol), ...above]),
   };
 }
 

@@ -3,6 +3,7 @@ import type { FileFacts } from '../model/facts.ts';
 import { emptyFlow } from '../model/flow-facts.ts';
 import { emptyNames } from '../model/name-facts.ts';
 import { lowerFile } from './lower/index.ts';
+import { mentionsIn } from './mentions.ts';
 import { importFacts, nameFacts } from './names/facts.ts';
 import { opaqueSurface, surfaceOf } from './names/surface.ts';
 import { readNames } from './names/walk.ts';
@@ -44,8 +45,9 @@ function walk(file: CompiledFile, session: CompilerSession, isTest: boolean): Wa
   const imports = importFacts(file, found);
   const surface = surfaceOf(file, table, found, fingerprints);
   const lowered = lowerFile(source, table);
+  const facts = { path, isTest, symbols, imports, names, flow: { ...lowered.facts, hints: [] } };
   return {
-    facts: { path, isTest, symbols, imports, names, flow: { ...lowered.facts, hints: [] }, surface, warnings: [] },
+    facts: { ...facts, mentions: mentionsIn(source.text, facts), surface, warnings: [] },
     returnTypes: addReturnTypes(symbols, table, file.program),
     memberNames: lowered.questions.map(handleOf),
   };
@@ -84,6 +86,7 @@ function emptyFacts(file: CompiledFile, isTest: boolean, warnings: string[]): Fi
     isTest,
     symbols,
     imports: [],
+    mentions: {},
     names: emptyNames(),
     flow: emptyFlow(),
     surface: opaqueSurface(source.text),

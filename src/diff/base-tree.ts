@@ -52,9 +52,12 @@ export async function changesFor(tree: WorkingTree, { committed, extra }: TreeDi
 }
 
 /** The base's own `include` and `entries` count too, since they name its files as they were called then. */
-async function merged(oldBytes: Uint8Array, { include, exclude, tests, entries, rules }: Settings): Promise<Settings> {
+async function merged(
+  oldBytes: Uint8Array,
+  { include, exclude, tests, entries, knownTools, rules }: Settings,
+): Promise<Settings> {
   const { parseSettings } = await import('../workspace/settings-parser.ts');
-  const settings = { include, exclude, tests, entries, rules };
+  const settings = { include, exclude, tests, entries, knownTools, rules };
   try {
     const old = parseSettings(decode(Buffer.from(oldBytes)).text);
     if (include.length > 0) settings.include = [...new Set([...old.include, ...include])];

@@ -16,6 +16,7 @@ import { Pairing } from './pair-up.ts';
 import { type Snapshot, type SymbolSnapshot, toDiffSymbol } from './snapshot.ts';
 import { SymbolMatches } from './symbol-matches.ts';
 import { Types } from './types.ts';
+import { unjudgedChanges } from './unjudged.ts';
 
 export interface Comparison {
   changes: BehaviourChange[];
@@ -38,6 +39,7 @@ export function compareSnapshots(
   const entries = entriesRunning(after, changed);
   const changes = [
     ...entryChanges(before, after, symbols, new Set(entries)),
+    ...unjudgedChanges(before, after),
     ...contractChanges(symbols),
     ...newlyUnused(symbols),
   ];

@@ -91,12 +91,12 @@ async function withAnswersOf(root: string, today: UserKnowledge): Promise<UserKn
 
 /** The commit, and all else that its analysis takes from today: settings, answers, installs and configs above the root. */
 function cacheKey({ tree, knowledge }: Project, commit: string): string {
-  const { include, exclude, tests, entries, rules } = tree.settings;
+  const { include, exclude, tests, entries, knownTools, rules } = tree.settings;
   const outside = tree.configFiles
     .filter(({ path }) => path.startsWith('../') || path.split('/').includes('node_modules'))
     .map(({ path, mtimeMs }) => [path, path.endsWith('node_modules') ? mtimeMs : hashFile(tree.root, path)]);
   const versions = [manifest.version, INDEX_VERSION, SNAPSHOT_FORMAT];
-  const given = [include, exclude, tests, entries, rules, knowledge.links, knowledge.triggers];
+  const given = [include, exclude, tests, entries, knownTools, rules, knowledge.links, knowledge.triggers];
   return createHash('sha1')
     .update(JSON.stringify([versions, tree.root, commit, given, outside]))
     .digest('hex');

@@ -1,9 +1,10 @@
 // All that a comparison needs to know about one tree, as plain JSON.
 import type { DiffEntry, DiffOutcome, DiffSymbol } from '../model/behaviour-diff.ts';
+import type { OutOfSight } from '../model/sight.ts';
 import type { Contract, SymbolId } from '../model/symbols.ts';
 
 /** Part of the cache's key. Raise it when a snapshot of the same index would come out differently. */
-export const SNAPSHOT_FORMAT = 2;
+export const SNAPSHOT_FORMAT = 4;
 
 export interface SymbolSnapshot extends DiffSymbol {
   parent?: SymbolId;
@@ -43,15 +44,25 @@ export interface EntrySnapshot {
   middleware: { name: string; symbols: SymbolId[] }[];
 }
 
+/** Code whose entry point is out of sight. */
+export interface UnseenSnapshot extends DiffSymbol {
+  /** Of its own text, without what it declares. */
+  hash: string;
+  /** It has effects, or may be a check. */
+  matters: boolean;
+  why: OutOfSight;
+}
+
 /** It holds nothing from test files. */
 export interface Snapshot {
   symbols: SymbolSnapshot[];
   entries: EntrySnapshot[];
   nodes: NodeSnapshot[];
+  unseen: UnseenSnapshot[];
   warnings: string[];
 }
 
-export const EMPTY_SNAPSHOT: Snapshot = { symbols: [], entries: [], nodes: [], warnings: [] };
+export const EMPTY_SNAPSHOT: Snapshot = { symbols: [], entries: [], nodes: [], unseen: [], warnings: [] };
 
 export function toDiffSymbol({ id, name, kind, file, line }: DiffSymbol): DiffSymbol {
   return { id, name, kind, file, line };

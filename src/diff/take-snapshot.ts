@@ -6,29 +6,42 @@ import { isFunctionKind, type SymbolId, type SymbolRecord } from '../model/symbo
 import { Catalogue } from '../outcomes/catalogue.ts';
 import { followsRender, type Node, RunGraph } from '../outcomes/run-graph.ts';
 import { rootsOf } from '../outcomes/tracer.ts';
+import { unseenCode } from '../outcomes/unseen.ts';
 import type { GraphReader } from '../store/graph-reader.ts';
 import { readIndexState } from '../store/index-state.ts';
 import type { Store } from '../store/store.ts';
+import { openUsage } from '../usage/index.ts';
 import { readIndexedSource } from '../workspace/read.ts';
 import type { EntrySnapshot, NodeSnapshot, Snapshot, SymbolSnapshot } from './snapshot.ts';
 import { definitionOf } from './type-text.ts';
+import { unreadCode, unseenIn } from './unjudged.ts';
 import { lastWord, plainCode, replaceWords } from './words.ts';
 
 /** `store` is the up-to-date index of `root`. */
 export async function takeSnapshot(store: Store, root: string, knowledge: UserKnowledge): Promise<Snapshot> {
-  const { unused } = await findUnused(store, root, [], knowledge);
+  const usage = await openUsage(store, root);
+  const { unused } = findUnused(store, usage, [], knowledge);
   const unusedIds = new Set(unused.map(({ id }) => id));
   const files = store.graph.files().filter(({ isTest }) => !isTest);
-  const symbols = files.flatMap(({ path }) => {
+  const graph = new RunGraph(new Catalogue(store, knowledge));
+  const hidden = unseenCode(graph, usage.triggers);
+  const parts = files.map(({ path }) => {
     const { text } = { text: '', ...readIndexedSource(root, path) };
-    return symbolsOf(store.graph, path, text, unusedIds);
+    const records = store.graph.symbolsInFile(path);
+    return { symbols: symbolsOf(store.graph, records, text, unusedIds), unseen: unseenIn(records, text, hidden) };
   });
-  return { symbols, ...behaviourOf(store, knowledge), warnings: warningsOf(store) };
+  const symbols = parts.flatMap((part) => part.symbols);
+  const unseen = [...parts.flatMap((part) => part.unseen).filter(({ id }) => !unusedIds.has(id)), ...unreadCode(usage)];
+  return { symbols, ...behaviourOf(graph), unseen, warnings: warningsOf(store) };
 }
 
 /** An owner comes before what it holds. */
-function symbolsOf(reader: GraphReader, path: string, text: string, unused: Set<SymbolId>): SymbolSnapshot[] {
-  const records = reader.symbolsInFile(path);
+function symbolsOf(
+  reader: GraphReader,
+  records: SymbolRecord[],
+  text: string,
+  unused: Set<SymbolId>,
+): SymbolSnapshot[] {
   const withMethods = new Set(records.filter((it) => isFunctionKind(it.kind) && !it.anonymous).map((it) => it.parent));
   // What a framework injects into a decorated class is no contract, unless some code constructs it too.
   const isInjected = ({ id, kind, parent }: SymbolRecord): boolean =>
@@ -64,10 +77,8 @@ function symbolsOf(reader: GraphReader, path: string, text: string, unused: Set<
   });
 }
 
-function behaviourOf(store: Store, knowledge: UserKnowledge): Pick<Snapshot, 'entries' | 'nodes'> {
-  const graph = new RunGraph(new Catalogue(store, knowledge));
-  graph.loadAll();
-  const { entries } = graph.catalogue;
+function behaviourOf(graph: RunGraph): Pick<Snapshot, 'entries' | 'nodes'> {
+  const { store, entries } = graph.catalogue;
   const reached = graph.reach(
     entries.flatMap((entry) => rootsOf(graph, entry)),
     true,

@@ -27,7 +27,7 @@ export function analysisArea(project: Project): AnalysisArea {
       return project.read(options, async (store) => {
         const symbol = resolveSymbol(store.graph, relativeToRoot(root, selector));
         const { findImpact } = await import('../analysis/impact.ts');
-        return findImpact(store, symbol, await loadKnowledge(root));
+        return findImpact(store, symbol, await loadKnowledge(root), await project.usage());
       });
     },
     async unused(options = {}) {
@@ -37,7 +37,7 @@ export function analysisArea(project: Project): AnalysisArea {
       return project.read(options, async (store) => {
         const ids = entries.map((entry) => resolveSymbol(store.graph, relativeToRoot(root, entry)).id);
         const { findUnused } = await import('../analysis/unused/index.ts');
-        return findUnused(store, root, ids, await loadKnowledge(root));
+        return findUnused(store, await project.usage(), ids, await loadKnowledge(root));
       });
     },
   };

@@ -1,5 +1,5 @@
 import type { BehaviourDiff } from '../model/behaviour-diff.ts';
-import { DEFAULT_FAIL_ON, selectorProblem, selectorsOf } from '../model/diff-checks.ts';
+import { DEFAULT_FAIL_ON, failsCheck, selectorProblem } from '../model/diff-checks.ts';
 import { ChainMapError } from '../model/errors.ts';
 import type { RunOptions } from '../model/progress.ts';
 import { loadSettings } from '../workspace/settings.ts';
@@ -31,9 +31,7 @@ export function diffMethods(project: Project): DiffMethods {
       const base = findBase(root, options.ref, options.mergeBase === true);
       const diff = await project.read(options, (store) => diffAgainst(store, root, base, options));
       if (!failOn) return diff;
-      const failures = diff.changes.flatMap((change, index) =>
-        selectorsOf(change).some((selector) => failOn.includes(selector)) ? index : [],
-      );
+      const failures = diff.changes.flatMap((change, index) => (failsCheck(change, failOn) ? index : []));
       return { ...diff, check: { failOn, failures } };
     },
   };

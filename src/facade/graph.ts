@@ -65,7 +65,8 @@ export function graphArea(project: Project): GraphArea {
       const [name, file] = [query.name, query.file].map((text) => text && relativeToRoot(root, text));
       return project.read(options, (store) => findSymbols(store.graph, { name, file, kind: query.kind }));
     },
-    show: (selector, options = {}) => about(selector, options, (store, symbol) => showSymbol(store, root, symbol)),
+    show: (selector, options = {}) =>
+      about(selector, options, async (store, symbol) => showSymbol(store, root, symbol, await project.usage())),
     async contracts(ids, options = {}) {
       if (!Array.isArray(ids)) throw new ChainMapError('invalid_argument', 'The ids must be a list.');
       for (const id of ids) requireText('id', id);
@@ -73,13 +74,18 @@ export function graphArea(project: Project): GraphArea {
     },
     async callers(selector, options = {}) {
       const limits = toLimits(options, 1);
-      return about(selector, options, (store, symbol) => findCallers(store, symbol, limits));
+      return about(selector, options, async (store, symbol) =>
+        findCallers(store, symbol, limits, (await project.usage()).triggers),
+      );
     },
     callees: (selector, options = {}) => callees(selector, options, 1),
     reach: (selector, options = {}) => callees(selector, options, Infinity),
     async refs(selector, options = {}) {
       const { depth } = toLimits(options, 1);
-      return about(selector, options, (store, symbol) => findReferences(store.graph, symbol, depth));
+      return about(selector, options, async (store, symbol) => ({
+        ...findReferences(store.graph, symbol, depth),
+        outOfSight: (await project.usage()).outOfSight(symbol),
+      }));
     },
     cycles: (options = {}) =>
       project.read(options, (store) => (options.imports ? findImportCycles(store.graph) : findRecursion(store))),

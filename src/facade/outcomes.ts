@@ -28,7 +28,7 @@ export function outcomesArea(project: Project): OutcomesArea {
     async graph(options = {}) {
       const filter = checkedFilter(options);
       return project.read(options, async (store) => {
-        const { graph, remember } = await build(store, project.root, filter);
+        const { graph, remember } = await build(store, project, filter);
         // Whoever is not told of the changes must not move the mark that they are counted from.
         if (remember && options.onTraced) options.onTraced(remember());
         return graph;
@@ -44,12 +44,19 @@ export function outcomesArea(project: Project): OutcomesArea {
 }
 
 /** For other areas, inside `project.read`. */
-export async function readOutcomeGraph(store: Store, root: string, filter?: OutcomeFilter): Promise<OutcomeGraph> {
-  return (await build(store, root, filter)).graph;
+export async function readOutcomeGraph(store: Store, project: Project, filter?: OutcomeFilter): Promise<OutcomeGraph> {
+  return (await build(store, project, filter)).graph;
 }
 
-async function build(store: Store, root: string, filter: OutcomeFilter | undefined): Promise<BuiltOutcomes> {
-  return buildOutcomeGraph(store, { ...(await projectNames(root)), knowledge: await loadKnowledge(root), filter });
+async function build(store: Store, project: Project, filter: OutcomeFilter | undefined): Promise<BuiltOutcomes> {
+  const { root } = project;
+  const usage = await project.usage();
+  return buildOutcomeGraph(store, {
+    ...(await projectNames(root)),
+    usage,
+    knowledge: await loadKnowledge(root),
+    filter,
+  });
 }
 
 function checkedFilter(options: OutcomeFilter): OutcomeFilter | undefined {

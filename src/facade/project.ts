@@ -7,10 +7,12 @@ import { tryStartCheckpoint } from '../store/checkpoint.ts';
 import { checkUnlessSealed, isIndexAtFault, seal } from '../store/damage.ts';
 import { holdSnapshot } from '../store/snapshot.ts';
 import { Store } from '../store/store.ts';
+import type { Usage } from '../usage/index.ts';
 import { announceConfigProblems } from './config-problems.ts';
 import { copyAnswers, restoreAnswers } from '../workspace/answers-copy.ts';
 import { CACHE_KEY, type Cacheable, DEFAULT_CACHE_TTL_MS, QueryCache } from './query-cache.ts';
 import { type IndexOptions, SharedUpdate } from './shared-update.ts';
+import { Sight } from './sight.ts';
 import type { Watching, WatchOptions } from './watching.ts';
 
 export type Query<Answer> = (store: Store, report: IndexReport) => Answer | Promise<Answer>;
@@ -22,6 +24,7 @@ export class Project {
   readonly root: string;
   readonly #store: Store;
   readonly #cache: QueryCache;
+  readonly #sight = new Sight();
   #watching: Watching | undefined;
   #nextUpdate: SharedUpdate | undefined;
   #updated: Store['index'] | undefined;
@@ -33,7 +36,7 @@ export class Project {
   constructor(root: string, db: string | undefined, cacheTtlMs = DEFAULT_CACHE_TTL_MS) {
     this.root = root;
     this.#store = Store.open(root, db);
-    this.#cache = new QueryCache(root, cacheTtlMs);
+    this.#cache = new QueryCache(root, cacheTtlMs, this.#sight);
   }
 
   /** Starts to update the index in the background, and to keep the compiler running. */
@@ -56,6 +59,11 @@ export class Project {
       return this.#answer(rebuild, options, query);
     };
     return this.#inTurn(() => this.#onSoundIndex(() => this.#answer(update, options, query), again), options.signal);
+  }
+
+  /** What is out of sight. Call it inside `read`. */
+  usage(): Promise<Usage> {
+    return this.#sight.usage(this.#store);
   }
 
   /** Takes its turn among the queries, but does not update the index first. */
@@ -118,7 +126,11 @@ export class Project {
 
   readonly #update = async (options: UpdateOptions): Promise<IndexReport> => {
     await this.#recover(options);
-    const report = await updateIndex(this.#store, this.root, { ...options, analyser: this.#watching?.analyser });
+    const report = await updateIndex(this.#store, this.root, {
+      ...options,
+      analyser: this.#watching?.analyser,
+      onScanned: this.#sight.onScanned,
+    });
     this.#updated = this.#store.index;
     if (report.files.read > 0) tryStartCheckpoint(this.#store);
     this.#watching?.report(report);

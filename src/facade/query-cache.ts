@@ -4,6 +4,7 @@ import { ANSWERS_FILE } from '../model/interview.ts';
 import { versionOf } from '../store/revision.ts';
 import type { Store } from '../store/store.ts';
 import { readOptional } from '../workspace/repository.ts';
+import type { Sight } from './sight.ts';
 
 export const DEFAULT_CACHE_TTL_MS = 5 * 60_000;
 const MAX_ANSWERS = 1000;
@@ -22,10 +23,12 @@ export interface Cacheable {
 export class QueryCache {
   readonly #root: string;
   readonly #ttl: number;
+  readonly #sight: Sight;
   #answers: LRUCache<string, Buffer> | undefined;
   #version = '';
 
-  constructor(root: string, ttlMs: number) {
+  constructor(root: string, ttlMs: number, sight: Sight) {
+    this.#sight = sight;
     this.#root = root;
     this.#ttl = ttlMs;
   }
@@ -35,7 +38,7 @@ export class QueryCache {
     if (key === undefined || this.#ttl === 0) return query();
     const { serialize, deserialize } = await import('node:v8');
     const answers = (this.#answers ??= await createCache(this.#ttl));
-    const version = `${versionOf(store)} ${readOptional(path.join(this.#root, ANSWERS_FILE))}`;
+    const version = `${versionOf(store)} ${this.#sight.stamp()} ${readOptional(path.join(this.#root, ANSWERS_FILE))}`;
     if (version !== this.#version) answers.clear();
     this.#version = version;
 
@@ -49,7 +52,7 @@ export class QueryCache {
 
 /**
  * Sends some of an area's methods through the cache. `methods` says how many arguments each takes before its options.
- * Each must pass those options to one `Project.read`, and depend only on the sources, the store and the answers file.
+ * Each must pass those options to one `Project.read`, and depend only on the project's files and the store.
  */
 export function withCache<Area extends object>(
   name: string,

@@ -4,10 +4,16 @@ import { effectsOf } from '../context/effects.ts';
 import { describeSymbol, type SymbolDetails } from '../graph/details.ts';
 import type { StoredSymbol } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
+import type { Usage } from '../usage/index.ts';
 
 /** A symbol's details, where a function without a doc comment gets its DO from the static provider. */
-export async function showSymbol(store: Store, root: string, symbol: StoredSymbol): Promise<SymbolDetails> {
-  const details = describeSymbol(store, root, symbol);
+export async function showSymbol(
+  store: Store,
+  root: string,
+  symbol: StoredSymbol,
+  usage: Usage,
+): Promise<SymbolDetails> {
+  const details = describeSymbol(store, root, symbol, usage.triggers);
   const { contract, description, source, outgoing } = details;
   const stored = contract && storedAnnotation(store, symbol);
   if (stored) return { ...details, description: { text: stored.action, source: stored.provider } };

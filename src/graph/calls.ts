@@ -1,4 +1,5 @@
 import type { Edge } from '../model/edges.ts';
+import type { OutOfSight } from '../model/sight.ts';
 import type { CodeSymbol, SymbolId } from '../model/symbols.ts';
 import type { GraphReader } from '../store/graph-reader.ts';
 import { unresolvedCallsMentioning } from '../store/graph-scans.ts';
@@ -31,6 +32,13 @@ export interface Callers {
   wideSites: WideSite[];
   /** Calls anywhere that use the symbol's name but were not resolved. Any of them may be a caller. */
   unresolved: UnresolvedSite[];
+  /** What else may run it, or a caller short of the last depth. */
+  outOfSight: OutOfSight[];
+}
+
+/** Says what may run these symbols, though no edge shows it. */
+export interface HiddenCallers {
+  around(ids: SymbolId[]): OutOfSight[];
 }
 
 export interface Callees {
@@ -43,19 +51,21 @@ export interface Callees {
   libraryCalls: LibrarySite[];
 }
 
-export function findCallers(store: Store, symbol: StoredSymbol, limits: CallLimits): Callers {
+export function findCallers(store: Store, symbol: StoredSymbol, limits: CallLimits, hidden: HiddenCallers): Callers {
   const lookup = symbolLookup(store.graph);
   const { steps, refused } = stepsToCallers(store.graph, symbol, limits);
+  const callers = relatedSymbols(steps, 'from', lookup);
   const name = nameAtCallSites(symbol);
   const unresolved = name === undefined ? [] : unresolvedCallsMentioning(store, name);
   return {
     symbol: toCodeSymbol(symbol),
-    callers: relatedSymbols(steps, 'from', lookup),
+    callers,
     wideSites: wideSites(refused, lookup),
     unresolved: unresolved
       .filter((call) => calledName(call.callee) === name)
       .map((call) => withFile(call, lookup))
       .sort(comparePlaces),
+    outOfSight: hidden.around([symbol.id, ...callers.filter(({ depth }) => depth < limits.depth).map(({ id }) => id)]),
   };
 }
 

@@ -4,7 +4,7 @@ import type { StoredSymbol } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { readIndexedSource } from '../workspace/read.ts';
 import { toCodeSymbol } from './answers.ts';
-import { type Callees, type Callers, findCallees, findCallers } from './calls.ts';
+import { type Callees, type Callers, findCallees, findCallers, type HiddenCallers } from './calls.ts';
 
 export interface SymbolDetails {
   symbol: CodeSymbol;
@@ -18,9 +18,9 @@ export interface SymbolDetails {
   outgoing: Omit<Callees, 'symbol'>;
 }
 
-export function describeSymbol(store: Store, root: string, symbol: StoredSymbol): SymbolDetails {
+export function describeSymbol(store: Store, root: string, symbol: StoredSymbol, hidden: HiddenCallers): SymbolDetails {
   const direct = { depth: 1, wide: false };
-  const { symbol: _called, ...incoming } = findCallers(store, symbol, direct);
+  const { symbol: _called, ...incoming } = findCallers(store, symbol, direct, hidden);
   const { symbol: _caller, ...outgoing } = findCallees(store.graph, symbol, direct);
   return {
     symbol: toCodeSymbol(symbol),

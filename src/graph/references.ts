@@ -1,4 +1,5 @@
 import type { Edge } from '../model/edges.ts';
+import type { OutOfSight } from '../model/sight.ts';
 import type { CodeSymbol, SymbolId } from '../model/symbols.ts';
 import type { GraphReader } from '../store/graph-reader.ts';
 import type { StoredSymbol } from '../store/rows.ts';
@@ -10,10 +11,16 @@ import type { Step } from './traverse.ts';
 export interface References {
   symbol: CodeSymbol;
   references: RelatedSymbol[];
+  /** What else may use it. */
+  outOfSight: OutOfSight[];
 }
 
 /** Who uses a symbol, and up to `maxDepth`, who uses them. This is about the text, so it walks symbols, not clones. */
-export function findReferences(reader: GraphReader, symbol: StoredSymbol, maxDepth: number): References {
+export function findReferences(
+  reader: GraphReader,
+  symbol: StoredSymbol,
+  maxDepth: number,
+): Omit<References, 'outOfSight'> {
   const depths = new Map(runnableParts(reader, symbol).map((id) => [id, 0]));
   const uses = new Map<number, Edge[]>();
   for (const [id, depth] of depths) {

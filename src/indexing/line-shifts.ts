@@ -33,6 +33,7 @@ function linkInputOf(file: FileFacts): { shape: string; lines: number[] } {
   const { names, flow } = file;
   const shape = JSON.stringify({
     ...file,
+    mentions: undefined,
     surface: undefined,
     warnings: undefined,
     symbols: file.symbols.map(({ start: _start, end: _end, bodyHash: _hash, doc: _doc, docLine: _at, ...symbol }) => ({

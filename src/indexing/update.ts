@@ -13,6 +13,7 @@ export interface UpdateOptions extends RunOptions {
   force?: boolean;
   /** By default one that keeps nothing from one update to the next. */
   analyser?: Analyser;
+  onScanned?: (tree: WorkingTree) => void;
 }
 
 type Outcome = Omit<IndexReport, 'durationMs'>;
@@ -33,7 +34,12 @@ export function updateIndex(store: Store, root: string, options: UpdateOptions =
 async function update(store: Store, root: string, options: UpdateOptions): Promise<Outcome> {
   const { force, signal, onProgress } = options;
   throwIfCancelled(signal);
-  let tree = await scanWorkingTree(root);
+  const scan = async (): Promise<WorkingTree> => {
+    const scanned = await scanWorkingTree(root);
+    options.onScanned?.(scanned);
+    return scanned;
+  };
+  let tree = await scan();
   const unchanged = force ? undefined : confirmUnchanged(store, tree);
   if (unchanged) return unchanged;
 
@@ -44,7 +50,7 @@ async function update(store: Store, root: string, options: UpdateOptions): Promi
   };
   return store.write(
     async () => {
-      if (waited) tree = await scanWorkingTree(root);
+      if (waited) tree = await scan();
       const before = force ? undefined : readIndexState(store.index);
       const changes = findChanges(tree, before);
       if (before && isFresh(changes)) return describe(store, tree, before);

@@ -2,11 +2,9 @@
 import { z } from 'zod';
 import { renderImpact, renderUnused } from '../text/analysis.ts';
 import { headline, renderCallees, renderCallers, renderReferences, sideListLimit } from '../text/calls.ts';
-import { renderOverview } from '../text/outcome-overview.ts';
-import { renderEntries, renderEntryList, renderTargets } from '../text/outcome-paths.ts';
+import { renderOutcomes } from '../text/outcomes.ts';
 import { renderDetails, renderFound, renderHits } from '../text/symbols.ts';
 import { ChainMapError, formatContextAsMarkdown } from '../index.ts';
-import { ENTRY_CATEGORIES } from '../model/behaviour.ts';
 import { compact, defineTool, type Tool } from './tool.ts';
 
 const MAX_BUDGET = 20_000;
@@ -78,7 +76,7 @@ const listCalls = defineTool({
     const limit = sideListLimit(input.verbose);
     if (input.direction === 'references') {
       const answer = await map.graph.refs(input.symbol, options);
-      return compact([headline(answer.symbol), ...renderReferences(answer)]);
+      return compact([headline(answer.symbol), ...renderReferences(answer, input.verbose)]);
     }
     const answer = await map.graph[input.direction](input.symbol, options);
     return compact([
@@ -100,10 +98,7 @@ const outcomes = defineTool({
   },
   async run(map, { verbose: isFull = false, entry, target, category }, run) {
     const graph = await map.outcomes.graph({ ...run, entry, target, category });
-    if (entry !== undefined) return compact(renderEntries(graph, isFull));
-    if (target === undefined && category === undefined) return compact(renderOverview(graph, isFull));
-    const listsEntries = target === undefined && ENTRY_CATEGORIES.some((name) => name === category);
-    return compact(listsEntries ? renderEntryList(graph) : renderTargets(graph, isFull));
+    return compact(renderOutcomes(graph, isFull));
   },
 });
 

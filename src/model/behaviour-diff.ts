@@ -1,9 +1,11 @@
 // How the behaviour of the working tree differs from that of a commit.
 import type { Authentication, EntryCategory, OutcomeCategory } from './behaviour.ts';
+import type { OutOfSight } from './sight.ts';
 import type { SymbolId, SymbolKind } from './symbols.ts';
 
 /** In the order in which they are reported. */
 export const CHANGE_KINDS = [
+  'not_judged',
   'authentication_dropped',
   'authentication_added',
   'entry_added',
@@ -71,6 +73,7 @@ export type BehaviourChange =
     }
   | { kind: 'middleware_changed'; entry: DiffEntry; added: string[]; removed: string[] }
   | { kind: 'contract_changed'; symbol: DiffSymbol; differences: ContractDifference[] }
+  | { kind: 'not_judged'; symbol: DiffSymbol; why: OutOfSight }
   | { kind: 'newly_unused'; symbol: DiffSymbol; isNew: boolean };
 
 export interface DiffBase {

@@ -24,7 +24,13 @@ export function selectorProblem(selector: string): string | undefined {
     : `Nothing can follow ${kind}.`;
 }
 
-export function selectorsOf(change: BehaviourChange): string[] {
+/** A change that could not be judged may be of any kind that concerns an entry point. */
+export function failsCheck(change: BehaviourChange, failOn: string[]): boolean {
+  if (change.kind === 'not_judged') return failOn.some((it) => it !== 'contract_changed' && it !== 'newly_unused');
+  return selectorsOf(change).some((selector) => failOn.includes(selector));
+}
+
+function selectorsOf(change: BehaviourChange): string[] {
   const qualifiers: string[] = [];
   if ('outcome' in change) qualifiers.push(change.outcome.category);
   if ('outcomes' in change) {

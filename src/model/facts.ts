@@ -1,4 +1,5 @@
 import type { FlowFacts } from './flow-facts.ts';
+import type { Mentions } from './mentions.ts';
 import type { NameFacts } from './name-facts.ts';
 import type { Surface } from './surface.ts';
 import type { SymbolRecord } from './symbols.ts';
@@ -38,6 +39,7 @@ export interface FileOutline {
   /** In source order. The first is the module. */
   symbols: SymbolRecord[];
   imports: ImportFact[];
+  mentions: Mentions;
 }
 
 /** All that the linker needs from one file. It is plain JSON, and names other files' symbols by id, never by position. */

@@ -2,6 +2,7 @@
 // An `id` is a running number. A `key` holds no line number, so it survives edits.
 import type { Authentication, EntryCategory, OutcomeCategory } from './behaviour.ts';
 import type { UnresolvedCall } from './edges.ts';
+import type { OutOfSight } from './sight.ts';
 import type { SymbolId } from './symbols.ts';
 
 /** What the user has said about the code. A link or trigger whose symbol no longer exists is ignored. */
@@ -211,6 +212,8 @@ export interface OutcomeGraph {
   /** Of those that the entry points reach. */
   unmodelled_packages: UnmodelledPackage[];
   unresolved_calls: UnresolvedPlace[];
+  /** What may hold entry points that were not found. It is left empty for one entry point. */
+  out_of_sight: OutOfSight[];
   validation: Validation;
   statistics: OutcomeStatistics;
 }

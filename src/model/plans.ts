@@ -1,5 +1,6 @@
 // The agent's plans, and what each of its phases returns.
 import type { EditOperation, Inspection, Problem, Transaction } from './edits.ts';
+import type { OutOfSight } from './sight.ts';
 import type { CodeSymbol, SymbolId } from './symbols.ts';
 
 export type Phase = 'observe' | 'constrain' | 'plan' | 'mutate' | 'verify' | 'commit';
@@ -43,6 +44,8 @@ export interface Observation {
   controlFlow: { id: SymbolId; complexity: number }[];
   /** Calls that could not be followed, and may belong in the answer. */
   unresolved: Problem[];
+  /** What the answer may lack. */
+  outOfSight: OutOfSight[];
 }
 
 export interface Check {

@@ -16,6 +16,8 @@ export interface Settings {
   product?: string;
   /** Extra entry points: symbols, or globs of files. */
   entries: string[];
+  /** Tools that load no code but what `entries` lists. */
+  knownTools: string[];
   rules: LibraryRules[];
   /** The kinds of change that fail `diff --check`. */
   diff?: { failOn: string[] };
@@ -26,5 +28,5 @@ export interface Settings {
 }
 
 export function defaultSettings(): Settings {
-  return { include: [], exclude: [], tests: [], entries: [], rules: [] };
+  return { include: [], exclude: [], tests: [], entries: [], knownTools: [], rules: [] };
 }

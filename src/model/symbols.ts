@@ -82,6 +82,15 @@ export function isFunctionKind(kind: SymbolKind): boolean {
   return FUNCTION_KINDS.has(kind);
 }
 
+export function isMemberKind(kind: SymbolKind): boolean {
+  return kind === 'method' || kind === 'getter' || kind === 'setter';
+}
+
+/** The name that follows a dot where it is used: `size` for `Cache.get size`. */
+export function usedName({ name }: { name: string }): string {
+  return name.slice(name.lastIndexOf('.') + 1).replace(/^[gs]et /, '');
+}
+
 export function symbolId(file: string, name: string): SymbolId {
   return `${file}::${name}`;
 }

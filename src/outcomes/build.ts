@@ -1,5 +1,6 @@
 import { comparePlaces } from '../graph/answers.ts';
 import { compareText } from '../model/collections.ts';
+import { ChainMapError } from '../model/errors.ts';
 import type {
   OutcomeFilter,
   OutcomeGraph,
@@ -9,7 +10,10 @@ import type {
   UserKnowledge,
   Validation,
 } from '../model/outcome-graph.ts';
+import { type OutOfSight, placedReason } from '../model/sight.ts';
 import type { Store } from '../store/store.ts';
+import type { Usage } from '../usage/index.ts';
+import { distinctReasons } from '../usage/triggers.ts';
 import { unmodelledPackages, unresolvedCalls } from './blind-spots.ts';
 import { allCallers, countCallers } from './callers.ts';
 import { Catalogue, type CataloguedEntry } from './catalogue.ts';
@@ -22,11 +26,13 @@ import { assignRoles } from './roles.ts';
 import { type Node, RunGraph, type Runnable } from './run-graph.ts';
 import { select, type Selection } from './select.ts';
 import { type EntryTrace, Tracer } from './tracer.ts';
+import { unseenCode, unseenTriggers } from './unseen.ts';
 import { graphGaps, incompleteFanOuts, longPathways, orphanEntries, unreachableOutcomes } from './validation.ts';
 
 export interface OutcomeRequest {
   repo: string;
   product: string;
+  usage: Usage;
   knowledge?: UserKnowledge;
   filter?: OutcomeFilter;
 }
@@ -37,9 +43,12 @@ export interface BuiltOutcomes {
   remember?: () => TraceReport;
 }
 
-export function buildOutcomeGraph(store: Store, { repo, product, knowledge, filter }: OutcomeRequest): BuiltOutcomes {
+export function buildOutcomeGraph(
+  store: Store,
+  { repo, product, usage, knowledge, filter }: OutcomeRequest,
+): BuiltOutcomes {
   const catalogue = new Catalogue(store, knowledge);
-  const selection = select(catalogue, filter ?? {});
+  const selection = selectOrExplain(catalogue, filter ?? {}, usage);
   const graph = new RunGraph(catalogue);
   // Once some entry points are left out, what the others do not reach says nothing, and need not be read.
   const hasEveryEntry = selection.entries === catalogue.entries;
@@ -56,7 +65,7 @@ export function buildOutcomeGraph(store: Store, { repo, product, knowledge, filt
   const reached = [...roles.reached].sort((a, b) => comparePlaces(a, b) || compareText(a.id, b.id));
   const functions = (filter ? reached : graph.loadAll()).filter(isOwnFunction);
   const callerCount = (runnable: Runnable): number => callers?.(runnable).length ?? countCallers(graph, runnable);
-  const infrastructure = classify(store, functions, { roles, callerCount, pathways });
+  const infrastructure = classify(usage, functions, { roles, callerCount, pathways });
   dropRepeatedSourceMaps(pathways);
 
   const asked = selection.outcomes ?? [...catalogue.outcomes.values()];
@@ -64,7 +73,7 @@ export function buildOutcomeGraph(store: Store, { repo, product, knowledge, filt
   let origins = new Map<Runnable, Origin>();
   if (callers && (!filter || outcomes.some((outcome) => !roles.outcomes.has(outcome)))) {
     const everyRole = filter ? assignRoles(graph, catalogue.entries) : roles;
-    origins = findOrigins(graph.loadAll(), everyRole, callers, new Set(store.behaviour.conventional()));
+    origins = findOrigins(graph.loadAll(), everyRole, callers, usage);
   }
   const evidence = { graph, roles, callerCount, origins };
   const findings = {
@@ -98,10 +107,31 @@ export function buildOutcomeGraph(store: Store, { repo, product, knowledge, filt
     infrastructure,
     unmodelled_packages: unmodelledPackages(reached, traces),
     unresolved_calls: unresolvedCalls(reached),
+    out_of_sight: filter?.entry === undefined ? outOfSight(graph, usage, !filter || entries.length === 0) : [],
     validation,
   };
   const remember = filter ? undefined : (): TraceReport => rememberTrace(store, tracer, traces);
   return { graph: { ...body, statistics: statisticsOf(body) }, remember };
+}
+
+/** What is not found may be out of sight. */
+function selectOrExplain(catalogue: Catalogue, filter: OutcomeFilter, usage: Usage): Selection {
+  try {
+    return select(catalogue, filter);
+  } catch (error) {
+    const [hidden] = error instanceof ChainMapError ? outOfSight(new RunGraph(catalogue), usage, true) : [];
+    if (!hidden || !(error instanceof ChainMapError)) throw error;
+    throw new ChainMapError(
+      error.code,
+      `${error.message}\nOut of sight: ${placedReason(hidden)}. ${hidden.fix ?? ''}`.trim(),
+    );
+  }
+}
+
+/** Telling which code no entry point runs takes the whole graph, which is worth reading for a whole or an empty answer. */
+function outOfSight(graph: RunGraph, usage: Usage, readsAll: boolean): OutOfSight[] {
+  const handedOver = readsAll ? unseenTriggers(unseenCode(graph, usage.triggers)) : [];
+  return distinctReasons([...usage.blindSpots(), ...handedOver]);
 }
 
 function entriesToTrace(graph: RunGraph, { entries, outcomes, tables }: Selection): CataloguedEntry[] {

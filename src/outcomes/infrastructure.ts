@@ -1,6 +1,6 @@
 import type { Coverage, InfrastructureSymbol, Pathway } from '../model/outcome-graph.ts';
 import { isFunctionKind, nameOfId, type SymbolId } from '../model/symbols.ts';
-import type { Store } from '../store/store.ts';
+import type { Usage } from '../usage/index.ts';
 import { isMentioned } from './callers.ts';
 import type { Roles } from './roles.ts';
 import type { Runnable } from './run-graph.ts';
@@ -14,18 +14,19 @@ export function isOwnFunction({ kind, isTest }: Runnable): boolean {
 
 /** The helpers and the dead code among `functions`. */
 export function classify(
-  store: Store,
+  usage: Usage,
   functions: Runnable[],
   { roles, callerCount, pathways }: { roles: Roles; callerCount: (runnable: Runnable) => number; pathways: Pathway[] },
 ): InfrastructureSymbol[] {
-  const conventional = new Set(store.behaviour.conventional());
+  const { store, conventional } = usage.layout;
   const isDead = (runnable: Runnable): boolean =>
     !roles.onRoutes.has(runnable) &&
     !roles.reached.has(runnable) &&
     callerCount(runnable) === 0 &&
     !conventional.has(runnable.id) &&
     !conventional.has(store.graph.symbol(runnable.id)?.parent ?? '') &&
-    !isMentioned(store, runnable);
+    !isMentioned(store, runnable) &&
+    usage.triggers.around([runnable.id]).length === 0;
 
   const found = new Map<SymbolId, InfrastructureSymbol>();
   for (const runnable of functions) {

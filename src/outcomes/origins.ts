@@ -1,5 +1,7 @@
 import { isMigrationFile } from '../model/migrations.ts';
+import { placedReason } from '../model/sight.ts';
 import { nameOfId, type SymbolId } from '../model/symbols.ts';
+import type { Usage } from '../usage/index.ts';
 import type { Callers } from './callers.ts';
 import type { Roles } from './roles.ts';
 import type { Runnable } from './run-graph.ts';
@@ -13,12 +15,8 @@ export interface Origin {
 }
 
 /** Explains the symbols that are neither on a route nor helpers. `all` is every runnable, in a fixed order. */
-export function findOrigins(
-  all: Runnable[],
-  roles: Roles,
-  callers: Callers,
-  conventional: Set<SymbolId>,
-): Map<Runnable, Origin> {
+export function findOrigins(all: Runnable[], roles: Roles, callers: Callers, usage: Usage): Map<Runnable, Origin> {
+  const { conventional } = usage.layout;
   const callees = new Map<Runnable, Runnable[]>(all.map((runnable) => [runnable, []]));
   for (const callee of all) for (const caller of callers(callee)) callees.get(caller)?.push(callee);
   const isExplained = (runnable: Runnable): boolean => roles.onRoutes.has(runnable) || roles.helpers.has(runnable);
@@ -56,10 +54,7 @@ export function findOrigins(
   );
   spread(
     own.filter((runnable) => !isExplained(runnable) && callers(runnable).length === 0),
-    ({ id }) =>
-      conventional.has(id)
-        ? `A framework or tool runs ${nameOfId(id)} by convention, and it is no entry point.`
-        : `Nothing calls ${nameOfId(id)}: it is dead code, or something that no rule knows triggers it.`,
+    ({ id }) => whyUncalled(id, usage),
   );
   spread(
     own.filter((runnable) => !isExplained(runnable) && callers(runnable).every(({ isTest }) => isTest)),
@@ -70,4 +65,13 @@ export function findOrigins(
       spread([runnable], ({ id }) => `${nameOfId(id)} is called only from a cycle that no entry point leads into.`);
   }
   return origins;
+}
+
+function whyUncalled(id: SymbolId, { layout, triggers }: Usage): string {
+  if (layout.conventional.has(id))
+    return `A framework or tool runs ${nameOfId(id)} by convention, and it is no entry point.`;
+  const [hidden] = triggers.around([id]);
+  return hidden
+    ? `What runs ${nameOfId(id)} may be out of sight (${placedReason(hidden)}).`
+    : `Nothing calls ${nameOfId(id)}: it is dead code, or something that no rule knows triggers it.`;
 }

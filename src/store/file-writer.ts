@@ -10,8 +10,8 @@ export interface PackedFacts {
   rest: string;
 }
 
-export function packFacts({ path, isTest, symbols, imports, ...rest }: FileFacts): PackedFacts {
-  return { outline: JSON.stringify({ path, isTest, symbols, imports }), rest: JSON.stringify(rest) };
+export function packFacts({ path, isTest, symbols, imports, mentions, ...rest }: FileFacts): PackedFacts {
+  return { outline: JSON.stringify({ path, isTest, symbols, imports, mentions }), rest: JSON.stringify(rest) };
 }
 
 export function readAllFacts(db: Statements): Map<string, FileFacts> {
@@ -42,9 +42,10 @@ export class FileWriter {
     const oldKeys = known === undefined ? new Map<SymbolId, number>() : this.#takeSymbols(known);
     const file = known ?? db.run("INSERT INTO files (path, is_test, imports) VALUES (?, 0, '')", facts.path);
     db.run(
-      'UPDATE files SET is_test = ?, imports = ? WHERE key = ?',
+      'UPDATE files SET is_test = ?, imports = ?, mentions = ? WHERE key = ?',
       Number(facts.isTest),
       JSON.stringify(facts.imports),
+      JSON.stringify(facts.mentions),
       file,
     );
     db.run('INSERT OR REPLACE INTO facts VALUES (?, ?, ?)', file, packed.outline, packed.rest);

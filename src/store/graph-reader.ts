@@ -2,6 +2,7 @@ import { compareText } from '../model/collections.ts';
 import type { EdgeKind, LibraryUse, LinkedEdge, UnresolvedCall } from '../model/edges.ts';
 import { DatabaseError } from '../model/errors.ts';
 import type { ImportFact } from '../model/facts.ts';
+import type { Mentions } from '../model/mentions.ts';
 import type { CodeSymbol, SymbolId, SymbolKind } from '../model/symbols.ts';
 import type { Database, SqlValue } from './database.ts';
 import {
@@ -148,6 +149,12 @@ export class GraphReader {
 
   imports(path: string): ImportFact[] {
     return this.#list('SELECT imports AS list FROM files WHERE path = ?', path);
+  }
+
+  /** By path, for the files that have any. */
+  mentions(): Map<string, Mentions> {
+    const sql = `SELECT json_group_array(json_array(path, json(mentions)) ORDER BY path) AS list FROM files WHERE mentions <> ?`;
+    return new Map(this.#list<[string, Mentions]>(sql, '{}'));
   }
 
   files(): StoredFile[] {

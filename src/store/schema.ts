@@ -7,6 +7,7 @@ CREATE TABLE files (
   path TEXT NOT NULL UNIQUE,
   is_test INTEGER NOT NULL,
   digests TEXT, -- of its symbols' rows in edges, findings and clones
+  mentions TEXT, -- JSON: Mentions
   imports TEXT NOT NULL -- JSON: ImportFact[]
 );
 

@@ -1,6 +1,7 @@
 import type { AgentResult, AgentStatus, CheckedPlan, Observation, PlanStep } from '../index.ts';
 import { nameOfId } from '../model/symbols.ts';
 import { count, place, section, shortTable, table } from './layout.ts';
+import { renderOutOfSight } from './out-of-sight.ts';
 import { oneLine, style } from './terminal.ts';
 
 const LISTED_ROWS = 15;
@@ -59,7 +60,7 @@ export function renderAgentStatus({ policies, testCommand, transactions }: Agent
   ];
 }
 
-function renderAnswer({ intent, symbols, references, unresolved }: Observation, limit: number): string[] {
+function renderAnswer({ intent, symbols, references, unresolved, outOfSight }: Observation, limit: number): string[] {
   const isCalls = intent.kind === 'callers' || intent.kind === 'callees';
   const rows = symbols.map(({ id, name, kind, file, startLine }) => {
     const site = intent.kind === 'callers' ? references.find(({ from }) => from === id) : undefined;
@@ -74,6 +75,7 @@ function renderAnswer({ intent, symbols, references, unresolved }: Observation, 
     ...table(rows, '  '),
     ...section(count(uses.length, 'use'), shortTable(uses, limit)),
     ...section(`${count(doubts.length, 'unresolved call')}, which may belong here`, shortTable(doubts, limit)),
+    ...renderOutOfSight(outOfSight, limit === Infinity),
   ];
 }
 

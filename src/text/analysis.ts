@@ -1,5 +1,6 @@
 import type { CodeSymbol, Impact, UnusedCode } from '../index.ts';
 import { count, place, section, shortTable, table } from './layout.ts';
+import { renderOutOfSight } from './out-of-sight.ts';
 import { someOf } from './outcome-terms.ts';
 import { style } from './terminal.ts';
 import { headline, sideListLimit } from './calls.ts';
@@ -7,11 +8,12 @@ import { headline, sideListLimit } from './calls.ts';
 const LISTED_ROWS = 25;
 
 export function renderImpact(impact: Impact, verbose: boolean | undefined): string[] {
-  const { symbol, callers, entryPoints, outcomes, unmodelledPackages, tests, unresolved } = impact;
+  const { symbol, callers, entryPoints, outcomes, unmodelledPackages, tests, unresolved, outOfSight } = impact;
   const list = (heading: string, rows: string[][]): string[] =>
     section(heading, shortTable(rows, verbose ? Infinity : LISTED_ROWS));
   const packages = someOf(unmodelledPackages, sideListLimit(verbose));
-  const none = unresolved.length > 0 ? 'No known callers outside tests.' : 'No callers found outside tests.';
+  const none =
+    unresolved.length + outOfSight.length > 0 ? 'No known callers outside tests.' : 'No callers found outside tests.';
   return [
     headline(symbol),
     ...(callers.length === 0 ? ['', none] : []),
@@ -41,10 +43,11 @@ export function renderImpact(impact: Impact, verbose: boolean | undefined): stri
       `${count(unresolved.length, 'unresolved call')} by that name`,
       unresolved.map(({ callee, file, line }) => [callee, place(file, line)]),
     ),
+    ...renderOutOfSight(outOfSight, verbose),
   ];
 }
 
-export function renderUnused({ unused, uncertain }: UnusedCode, verbose: boolean | undefined): string[] {
+export function renderUnused({ unused, uncertain, outOfSight }: UnusedCode, verbose: boolean | undefined): string[] {
   const rows = outermost(unused).map(cellsOf);
   const doubts = uncertain.map((symbol) => [...cellsOf(symbol), style.dim(symbol.reason)]);
   return [
@@ -54,6 +57,7 @@ export function renderUnused({ unused, uncertain }: UnusedCode, verbose: boolean
       `${count(doubts.length, 'item')} with no known use, but in doubt`,
       shortTable(doubts, sideListLimit(verbose)),
     ),
+    ...renderOutOfSight(outOfSight, verbose),
   ];
 }
 

@@ -11,6 +11,7 @@ import type {
 } from '../index.ts';
 import { nameOfId } from '../model/symbols.ts';
 import { count, grouped, place, section, shortTable, table } from './layout.ts';
+import { renderOutOfSight } from './out-of-sight.ts';
 import { oneLine, style } from './terminal.ts';
 
 /** How many rows the lesser lists of an answer show. */
@@ -22,8 +23,11 @@ export function headline({ name, kind, file, startLine }: CodeSymbol): string {
   return `${style.bold(oneLine(name))}  ${kind}  ${place(file, startLine)}`;
 }
 
-export function renderCallers({ callers, wideSites, unresolved }: Omit<Callers, 'symbol'>, limit: number): string[] {
-  const doubtful = wideSites.length + unresolved.length > 0;
+export function renderCallers(
+  { callers, wideSites, unresolved, outOfSight }: Omit<Callers, 'symbol'>,
+  limit: number,
+): string[] {
+  const doubtful = wideSites.length + unresolved.length + outOfSight.length > 0;
   const wideRows = wideSites.map((site) => [place(site.file, site.line), nameIn(site)]);
   return [
     ...listing(
@@ -37,6 +41,7 @@ export function renderCallers({ callers, wideSites, unresolved }: Omit<Callers, 
       shortTable(wideRows, limit),
     ),
     ...section(`${count(unresolved.length, 'unresolved call')} by that name`, unresolvedTable(unresolved, limit)),
+    ...renderOutOfSight(outOfSight, limit === Infinity),
   ];
 }
 
@@ -55,8 +60,12 @@ export function renderCallees(answer: Omit<Callees, 'symbol'>, limit: number): s
   ];
 }
 
-export function renderReferences({ references }: References): string[] {
-  return listing(references, 'user', 'No references found.', (site) => `→ ${nameOfId(site.to)}`, usageOf);
+export function renderReferences({ references, outOfSight }: References, verbose: boolean | undefined): string[] {
+  const none = outOfSight.length > 0 ? 'No known references.' : 'No references found.';
+  return [
+    ...listing(references, 'user', none, (site) => `→ ${nameOfId(site.to)}`, usageOf),
+    ...renderOutOfSight(outOfSight, verbose),
+  ];
 }
 
 export function renderCycles({ cycles }: Cycles, member: 'function' | 'file', limit: number): string[] {

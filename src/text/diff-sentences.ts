@@ -29,6 +29,7 @@ export interface Statement {
 }
 
 const HEADINGS: Record<ChangeKind, string> = {
+  not_judged: 'Could not be judged',
   authentication_dropped: 'Authentication dropped',
   authentication_added: 'Authentication added',
   entry_added: 'Entry points added',
@@ -134,6 +135,16 @@ function describe(change: BehaviourChange, entries: DiffEntry[], wording: Wordin
     return { text: `${who}: ${parts.join('; ')}`, place: change.entry, details: [] };
   }
   const { symbol } = change;
+  if (change.kind === 'not_judged') {
+    const { file, line, reason, fix } = change.why;
+    const what = code(symbol.kind === 'module' ? symbol.file : symbol.name);
+    const text = `${what} changed and holds an outcome or a check, but its entry point is out of sight`;
+    return {
+      text,
+      place: symbol,
+      details: [code(`${file}:${line}: ${reason}`), ...(fix === undefined ? [] : [code(fix)])],
+    };
+  }
   if (change.kind === 'contract_changed') {
     return {
       text: code(symbol.name),
@@ -202,10 +213,15 @@ export function codeSummary({ code, affected }: BehaviourDiff): string | undefin
   return `Functions and values: ${parts.join(', ')}. This affects ${reach}.`;
 }
 
-export function checkSummary({ check }: BehaviourDiff, { code }: Wording): string | undefined {
+export function checkSummary({ check, changes }: BehaviourDiff, { code }: Wording): string | undefined {
   if (!check) return undefined;
-  const { failOn, failures } = check;
-  const found =
-    failures.length === 0 ? 'passed: no change is' : `failed: ${count(failures.length, 'change is', 'changes are')}`;
-  return `The check ${found} ${failOn.map(code).join(' or ')}.`;
+  const kinds = check.failOn.map(code).join(' or ');
+  if (check.failures.length === 0) return `The check passed: no change is ${kinds}.`;
+  const unjudged = check.failures.filter((index) => changes[index]?.kind === 'not_judged').length;
+  const judged = check.failures.length - unjudged;
+  const parts = [
+    judged > 0 && `${count(judged, 'change is', 'changes are')} ${kinds}`,
+    unjudged > 0 && `it could not judge ${count(unjudged, 'change')}`,
+  ];
+  return `The check failed: ${parts.filter(Boolean).join(', and ')}.`;
 }

@@ -1,5 +1,6 @@
 import type { Finding, OutcomeGraph, TraceReport } from '../index.ts';
 import { count, grouped, place, section, shortTable, table } from './layout.ts';
+import { renderOutOfSight } from './out-of-sight.ts';
 import { oneLine, style } from './terminal.ts';
 import { groupBy, OUTCOME_ORDER, someOf } from './outcome-terms.ts';
 
@@ -55,6 +56,7 @@ export function renderOverview(graph: OutcomeGraph, verbose: boolean): string[] 
     ...section('Outcomes', table(outcomeRows, '  ')),
     ...section('Entry points may do more, through', table(unknownRows, '  ')),
     ...section(`${count(validation.unanswered_findings, 'finding')}; --check lists them`, table(findingRows, '  ')),
+    ...renderOutOfSight(graph.out_of_sight, verbose),
     '',
     style.dim(
       example
@@ -79,7 +81,7 @@ export function renderFindings(graph: OutcomeGraph, verbose: boolean): string[] 
     open === 0
       ? 'No finding is unanswered.'
       : `${count(open, 'finding')} without an answer; \`chain-map interview\` asks for them.`;
-  return [verdict, coverageText(graph), ...sections];
+  return [verdict, coverageText(graph), ...sections, ...renderOutOfSight(graph.out_of_sight, verbose)];
 }
 
 /** Empty unless an entry point changed, or `verbose`. */

@@ -36,7 +36,7 @@ export function renderDetails(details: SymbolDetails, limit: number): string[] {
     ...(summary.length > 0 ? ['', ...summary] : []),
     '',
     ...numbered,
-    ...(isData && incoming.callers.length === 0 ? [] : renderCallers(incoming, limit)),
+    ...(isData && incoming.callers.length + incoming.outOfSight.length === 0 ? [] : renderCallers(incoming, limit)),
     ...(isData && outgoing.callees.length === 0 ? [] : renderCallees(outgoing, limit)),
   ];
 }

@@ -10,7 +10,11 @@ const BUNDLE_NAME = /[.-](?=[a-f]*\d)[\da-f]{8,}(?:\.chunk)?\.[cm]?js$/;
  * Build output that no `.gitignore` covers: whole folders, which end in `/`, and files compiled in place.
  * A name alone is not enough, since `build` and `lib` often hold source. `files` is sorted.
  */
-export function findBuildOutput(files: string[], declaredFolders: string[], selection: Selection): string[] {
+export function findBuildOutput(
+  files: string[],
+  declaredFolders: string[],
+  selection: Pick<Selection, 'names'>,
+): string[] {
   const projects = files.filter((file) => PROJECT_FILE.test(file)).map((file) => file.slice(0, -baseName(file).length));
   const folders = new Set<string>();
   for (const folder of declaredFolders) {

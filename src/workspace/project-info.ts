@@ -9,16 +9,24 @@ import { matchingFiles } from './selection.ts';
 
 /** Reads only the scan's config files, so whatever it returns is covered by the index's freshness. */
 export async function readProjectInfo(tree: WorkspaceScan, settings: Settings): Promise<ProjectInfo> {
-  const manifests: ProjectInfo['manifests'] = new Map();
-  const documents: ProjectInfo['documents'] = new Map();
-  const read = (file: string): string => readOptional(path.join(tree.root, file)) ?? '';
-  for (const { path: file } of tree.configFiles) {
-    if (file.startsWith('../')) continue;
-    if (isDocument(file)) documents.set(file, read(file));
-    if (baseName(file) !== 'package.json') continue;
-    manifests.set(file.replace(/\/?package\.json$/, ''), parseManifest(read(file)));
-  }
-  return { manifests, documents, rules: settings.rules, entries: await expandGlobs(settings.entries, tree) };
+  const paths = tree.configFiles.map(({ path: file }) => file).filter((file) => !file.startsWith('../'));
+  const documents = new Map(paths.filter(isDocument).map((file) => [file, read(tree, file)]));
+  const entries = await expandGlobs(settings.entries, tree);
+  return { manifests: readManifests(tree), documents, rules: settings.rules, entries };
+}
+
+/** By folder, which is empty for the root. */
+export function readManifests(tree: WorkspaceScan): ProjectInfo['manifests'] {
+  const paths = tree.configFiles.filter(
+    ({ path: file }) => !file.startsWith('../') && baseName(file) === 'package.json',
+  );
+  return new Map(
+    paths.map(({ path: file }) => [file.replace(/\/?package\.json$/, ''), parseManifest(read(tree, file))]),
+  );
+}
+
+function read({ root }: WorkspaceScan, file: string): string {
+  return readOptional(path.join(root, file)) ?? '';
 }
 
 /** The compiler's session warns of a manifest that cannot be parsed. */

@@ -37,6 +37,12 @@ export const settingsSchema = z
         .describe(
           'Extra entry points: symbols, or globs of files whose exports and top-level code are run from outside.',
         ),
+      knownTools: z
+        .array(z.string({ error: 'must be a name in quotes' }).regex(/\S/, 'must not be empty'), {
+          error: 'must be a list of names, such as ["wrangler"]',
+        })
+        .default([])
+        .describe('Programs and packages that load no code but what entries lists, so that they raise no doubt.'),
       rules: rulesSchema.default([]).describe('Framework rules for libraries that have none built in.'),
       diff: z
         .strictObject({

@@ -106,13 +106,13 @@ test('says why it is in doubt where a use may be out of sight', async () => {
   ).toEqual({
     unused: ['page.ts::Page.ignored'],
     uncertain: [
-      'lib/aliased.ts::<module>: main.ts mentions its path',
-      'locales/de.ts::<module>: the import at main.ts:2 may load it',
+      'lib/aliased.ts::<module>: main.ts:1: the path "@alias/aliased" may mean it',
+      'locales/de.ts::<module>: main.ts:2: this import may load it',
       'main.ts::server: nothing uses the name, but its initialiser runs',
-      'page.ts::Page.clicked: page.html, which is not indexed, mentions it',
+      'page.ts::Page.clicked: page.html:1: this file is not indexed, and mentions "clicked"',
       'script.ts::<module>: nothing imports it, but it may be run as a script',
-      'store.ts::<module>: App.vue, which is not indexed, mentions it',
-      'worker.ts::<module>: main.ts mentions its path',
+      'store.ts::<module>: App.vue:1: this file is not indexed, and mentions the path ./store',
+      'worker.ts::<module>: main.ts:2: the path "./worker.js" may mean it',
     ],
   });
 });
@@ -136,7 +136,7 @@ test('spares what a loader or a cast may reach, and no more', async () => {
     uncertain: [
       'polyfills.ts::<module>: nothing imports it, but it may be run as a script',
       'src/marks.ts::Emoji.parse: the call of mark.parse at main.ts:3 may mean it',
-      'src/routes/home.ts::<module>: main.ts mentions its folder',
+      'src/routes/home.ts::<module>: main.ts:2: the folder "./src/routes" may mean it',
     ],
   });
 });

@@ -115,17 +115,19 @@ test('lists the uses of an export that cannot be proved', async () => {
       import { lost } from '~/unknown';
       connect({ schema });`,
     'main.test.ts': `vi.mock('./mocked', () => ({ fetchAll: () => {} }));`,
+    'user.ts': `import './mocked';`,
     'Page.vue': `<script setup>\nimport { format } from './shown';\n</script>`,
-    'serverless.yml': 'functions:\n  job:\n    handler: jobs.nightly\n',
+    'infra/functions.yml': 'functions:\n  job:\n    handler: jobs.nightly\n',
   };
   const symbols = ['start', 'users', 'mocked.ts::fetchAll', 'format', 'nightly', 'lost'];
   expect(await verdicts(files, ...symbols.map((symbol) => rename(symbol, 'next')))).toMatchInlineSnapshot(`
     [
       "cli.js:2 a computed key of commands may be "start"",
-      "main.ts:4 its object is passed to connect, which may read the keys",
+      "main.ts:4 its object is passed to connect, which may read the keys
+    passed.ts:1 orm is given its module, and may read "users" from it",
       "main.test.ts:1 a mock of its module has "fetchAll"",
-      "Page.vue:2 this file is not compiled, and mentions "format"",
-      "serverless.yml:3 this file is not compiled, and mentions "nightly"",
+      "Page.vue:2 this file is not indexed, and mentions "format"",
+      "infra/functions.yml:3 this file is not indexed, and mentions "nightly"",
       "main.ts:3 "lost" is imported from a module that was not found",
     ]
   `);
@@ -155,7 +157,7 @@ test('refuses names that a framework, a library or the language gives a meaning 
         "classes.ts:5 "push" is also declared outside the project",
         "classes.ts:6 "toJSON" is called by name, by the language or a framework",
         "classes.ts:7 @Query takes a name from it",
-        "panel.html:2 this file is not compiled, and mentions "toggle"",
+        "panel.html:2 this file is not indexed, and mentions "toggle"",
         "accepted",
         "accepted",
         "classes.ts:6 the language or a framework gives "then" a meaning here",

@@ -34,6 +34,7 @@ export function linesOf({ changes }: BehaviourDiff) {
     }
     if ('before' in change) return `${head}: ${change.before} to ${change.entry.authentication}`;
     if ('added' in change) return `${head}: +${change.added.join()} -${change.removed.join()}`;
+    if ('why' in change) return `${head}: ${change.why.reason}`;
     if ('isNew' in change) return change.isNew ? `${head} (new)` : head;
     const parts = change.differences.map(({ part, before = '', after = '' }) => `${part} (${before}) to (${after})`);
     return `${head}: ${parts.join('; ')}`;

@@ -8,7 +8,7 @@ import { makeProject } from '../support/project.ts';
 const load = (content) => loadSettings(makeProject({ 'chain-map.config.json': content }));
 
 test('accepts comments, a byte-order mark, trailing commas, or nothing at all', async () => {
-  const none = { include: [], exclude: [], tests: [], entries: [], rules: [] };
+  const none = { include: [], exclude: [], tests: [], entries: [], knownTools: [], rules: [] };
   expect(await load('\uFEFF{ // why\r\n"$schema": "x", "exclude": ["a",], }')).toEqual({ ...none, exclude: ['a'] });
   expect(await load('// later')).toEqual(none);
   expect(await load(null)).toEqual(none);

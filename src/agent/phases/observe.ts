@@ -10,20 +10,26 @@ import type { Intent, Observation, Plan } from '../../model/plans.ts';
 import { type CodeSymbol, isFunctionKind } from '../../model/symbols.ts';
 import type { StoredSymbol } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
+import { openUsage } from '../../usage/index.ts';
 import { readSource } from '../../workspace/read.ts';
 import type { Host } from '../host.ts';
 import { isQuestion, UNDERSTOOD } from '../request.ts';
 
-type Findings = Partial<Pick<Observation, 'symbols' | 'references' | 'unresolved'>>;
+type Findings = Partial<Pick<Observation, 'symbols' | 'references' | 'unresolved' | 'outOfSight'>>;
 
 /** A caller through a call with very many targets is a caller all the same. */
 const DIRECT = { depth: 1, wide: true };
 
 export async function observe(host: Host, intent: Intent, given: Plan | undefined): Promise<Observation> {
   if (intent.kind === 'free_form' && !host.options.model) throw notUnderstood(intent.task);
-  const { symbols = [], references = [], unresolved = [] } = await host.read((it) => gather(it, host, intent, given));
+  const {
+    symbols = [],
+    references = [],
+    unresolved = [],
+    outOfSight = [],
+  } = await host.read((it) => gather(it, host, intent, given));
   const controlFlow = isQuestion(intent) ? [] : await complexities(host.root, symbols);
-  return { intent, symbols: symbols.map(toCodeSymbol), references, controlFlow, unresolved };
+  return { intent, symbols: symbols.map(toCodeSymbol), references, controlFlow, unresolved, outOfSight };
 }
 
 async function gather(store: Store, host: Host, intent: Intent, given: Plan | undefined): Promise<Findings> {
@@ -31,8 +37,14 @@ async function gather(store: Store, host: Host, intent: Intent, given: Plan | un
   const search = (words: string): Findings => ({ symbols: searchSymbols(store, host.root, words).hits });
   switch (intent.kind) {
     case 'callers': {
-      const { callers, unresolved } = findCallers(store, resolveSymbol(graph, intent.symbol), DIRECT);
-      return { symbols: callers, references: sitesOf(callers), unresolved: unresolved.map(toProblem) };
+      const { triggers } = await openUsage(store, host.root);
+      const { callers, unresolved, outOfSight } = findCallers(
+        store,
+        resolveSymbol(graph, intent.symbol),
+        DIRECT,
+        triggers,
+      );
+      return { symbols: callers, references: sitesOf(callers), unresolved: unresolved.map(toProblem), outOfSight };
     }
     case 'callees': {
       const { callees, unresolved } = findCallees(graph, resolveSymbol(graph, intent.symbol), DIRECT);
@@ -56,7 +68,8 @@ async function gather(store: Store, host: Host, intent: Intent, given: Plan | un
       return withUses(store, [resolveSymbol(graph, intent.symbol)]);
     case 'remove_unused': {
       const { unusedDeclarations } = await import('../planning/unused.ts');
-      return withUses(store, await unusedDeclarations(store, host.root));
+      const { declarations, outOfSight } = await unusedDeclarations(store, host.root);
+      return { ...withUses(store, declarations), outOfSight };
     }
     case 'given_plan': {
       // A step may name what an earlier step makes, so one that matches nothing is no error yet.

@@ -4,26 +4,32 @@ import { cyclicGroups } from '../../graph/strongly-connected.ts';
 import type { Problem } from '../../model/edits.ts';
 import { VerificationError } from '../../model/errors.ts';
 import type { OutcomeChange, Plan } from '../../model/plans.ts';
+import type { OutOfSight } from '../../model/sight.ts';
 import type { CodeSymbol, SymbolId } from '../../model/symbols.ts';
 import { loadKnowledge } from '../../outcomes/knowledge.ts';
 import type { StoredSymbol } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
+import { openUsage } from '../../usage/index.ts';
 import type { Host } from '../host.ts';
 import { prepareSteps } from './steps.ts';
 
 const SUMMARY = 'Remove unused code';
 
 /** A file or a class stands for all that is in it. What is only in doubt is not included. */
-export async function unusedDeclarations(store: Store, root: string): Promise<StoredSymbol[]> {
-  const { unused } = await findUnused(store, root, [], await loadKnowledge(root));
+export async function unusedDeclarations(
+  store: Store,
+  root: string,
+): Promise<{ declarations: StoredSymbol[]; outOfSight: OutOfSight[] }> {
+  const { unused, outOfSight } = findUnused(store, await openUsage(store, root), [], await loadKnowledge(root));
   const ids = new Set(unused.map(({ id }) => id));
   const symbols = unused.flatMap(({ id }) => store.graph.symbol(id) ?? []);
-  return symbols.filter(
+  const declarations = symbols.filter(
     ({ id }) =>
       !lineage(store, id)
         .slice(1)
         .some((outer) => ids.has(outer)),
   );
+  return { declarations, outOfSight };
 }
 
 export async function planRemoval(

@@ -63,11 +63,6 @@ export function spans({ startLine, endLine }: SymbolRecord, line: number): boole
   return startLine <= line && line <= endLine;
 }
 
-/** The name that follows a dot where it is used: `size` for `Cache.get size`. */
-export function usedName({ name }: SymbolRecord): string {
-  return name.slice(name.lastIndexOf('.') + 1).replace(/^[gs]et /, '');
-}
-
 function edgesForTests(store: Store): Edge[] {
   return callingClones(store)
     .filter((clone) => clone.forTests)

@@ -1,9 +1,10 @@
 // Reasons to think that code is used, though no use of it was found.
 import { addTo } from '../../model/collections.ts';
+import { NAMED_LIKE_A_HOOK } from '../../model/conventions.ts';
 import type { FileFacts } from '../../model/facts.ts';
 import { NONE, Op } from '../../model/flow-facts.ts';
-import { moduleId, type SymbolId, type SymbolRecord } from '../../model/symbols.ts';
-import { type Code, spans, topLevelCalls, usedName } from './code.ts';
+import { isMemberKind, moduleId, type SymbolId, type SymbolRecord, usedName } from '../../model/symbols.ts';
+import { type Code, spans, topLevelCalls } from './code.ts';
 
 export interface Doubt {
   symbol: SymbolId;
@@ -14,10 +15,6 @@ export interface Doubt {
   weak?: boolean;
 }
 
-/** Frameworks call methods so named on a decorated class, which need not declare that it has them. */
-const HOOK =
-  /^(?:(?:ng|on|before|after|handle|can|will|did)[A-Z]|(?:use|configure|intercept|transform|validate|catch|resolve|render)$)/;
-
 /** What a name can mean where nothing says whose it is: members, and exports. */
 export function symbolsByUsedName(code: Code): Map<string, SymbolRecord[]> {
   const byName = new Map<string, SymbolRecord[]>();
@@ -25,10 +22,6 @@ export function symbolsByUsedName(code: Code): Map<string, SymbolRecord[]> {
     if (symbol.kind !== 'module' && !symbol.anonymous && !code.isLocal(symbol)) addTo(byName, usedName(symbol), symbol);
   }
   return byName;
-}
-
-export function isMember({ kind }: SymbolRecord): boolean {
-  return kind === 'method' || kind === 'getter' || kind === 'setter';
 }
 
 /** Calls, reads and strings that have a member's name, and are not known to mean something else. */
@@ -43,7 +36,7 @@ export function* doubtsFromNames(code: Code, candidates: Map<string, SymbolRecor
   }
   function* members(name: string, because: SymbolId, reason: string): Generator<Doubt> {
     for (const symbol of candidates.get(name) ?? [])
-      if (isMember(symbol)) yield { symbol: symbol.id, because, reason, weak: true };
+      if (isMemberKind(symbol.kind)) yield { symbol: symbol.id, because, reason, weak: true };
   }
   for (const { path, symbols, flow } of code.files) {
     for (const fn of flow.functions) {
@@ -89,7 +82,7 @@ export function* doubtsFromClasses(code: Code, isPublished: (symbol: SymbolRecor
   const calledNames = new Set<string>();
   for (const { from, to, kind } of code.edges) {
     const [caller, callee] = [code.symbols.get(from), code.symbols.get(to)];
-    if (kind !== 'call' || !callee || !isMember(callee) || caller?.parent === callee.parent) continue;
+    if (kind !== 'call' || !callee || !isMemberKind(callee.kind) || caller?.parent === callee.parent) continue;
     called.add(to);
     calledNames.add(usedName(callee));
   }
@@ -103,7 +96,9 @@ export function* doubtsFromClasses(code: Code, isPublished: (symbol: SymbolRecor
       for (const member of code.childrenOf(symbol.id)) {
         const reason =
           (open.has(symbol.id) && 'its class extends or implements a type from outside the project') ||
-          (isDecorated && HOOK.test(usedName(member)) && 'it is named like a hook, and its class is decorated') ||
+          (isDecorated &&
+            NAMED_LIKE_A_HOOK.test(usedName(member)) &&
+            'it is named like a hook, and its class is decorated') ||
           (!member.hidden && isPublished(symbol) && "the package's users may be given an instance of its class");
         if (reason) yield { symbol: member.id, reason };
         else if (isNeverCalled && calledNames.has(usedName(member))) {

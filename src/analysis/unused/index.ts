@@ -1,16 +1,14 @@
 import { toCodeSymbol } from '../../graph/answers.ts';
 import type { EntryCategory } from '../../model/behaviour.ts';
 import type { UserKnowledge } from '../../model/outcome-graph.ts';
+import { type OutOfSight, placedReason } from '../../model/sight.ts';
 import { type CodeSymbol, fileOfId, moduleId, type SymbolId, type SymbolRecord } from '../../model/symbols.ts';
 import type { Store } from '../../store/store.ts';
+import type { Usage } from '../../usage/index.ts';
 import { isDeclaration } from '../../workspace/file-kinds.ts';
-import { readProjectInfo } from '../../workspace/project-info.ts';
-import { scanWorkspace } from '../../workspace/scan.ts';
-import { loadSettings } from '../../workspace/settings.ts';
 import { Code } from './code.ts';
 import { type Doubt, doubtsFromClasses, doubtsFromLoading, doubtsFromNames, symbolsByUsedName } from './doubts.ts';
 import { type Liveness, wholeOf } from './liveness.ts';
-import { Mentions } from './mentions.ts';
 import { doubtsFromUnwrittenUses } from './unwritten.ts';
 import { collectUses } from './uses.ts';
 
@@ -24,20 +22,15 @@ export interface UnusedCode {
   unused: CodeSymbol[];
   /** No use of these was found, but one may be out of sight. What only they use is in neither list. */
   uncertain: UncertainSymbol[];
+  /** What puts whole parts of the project in doubt. */
+  outOfSight: OutOfSight[];
 }
 
 /** These are set up by other code, and never fire if that code does not run. */
 const DEPENDENT_ENTRIES: ReadonlySet<EntryCategory> = new Set(['ui_event', 'timer', 'observable_source']);
 
-export async function findUnused(
-  store: Store,
-  root: string,
-  extraEntries: SymbolId[],
-  knowledge: UserKnowledge,
-): Promise<UnusedCode> {
-  const settings = await loadSettings(root);
-  const scan = await scanWorkspace(root, settings);
-  const { manifests } = await readProjectInfo(scan, settings);
+export function findUnused(store: Store, usage: Usage, extraEntries: SymbolId[], knowledge: UserKnowledge): UnusedCode {
+  const { manifests } = usage.layout;
   const code = new Code(store);
   const liveness = collectUses(code);
   for (const { from, to } of knowledge.links) for (const { id } of code.lineage(to)) liveness.use(from, id);
@@ -61,19 +54,13 @@ export async function findUnused(
   const isPublished = ({ file }: SymbolRecord): boolean => hasPublicApi && isInPublishedPackage(manifests, file);
   const candidates = symbolsByUsedName(code);
   for (const [name, symbols] of candidates) if (symbols.every(({ id }) => liveness.isLive(id))) candidates.delete(name);
-  const mentions = new Mentions(code, candidates);
-  const unread = [...scan.otherFiles, ...scan.files.map(({ path }) => path)];
   const reasons = applyDoubts(liveness, [
-    ...mentions.inOtherFiles(
-      root,
-      unread.filter((path) => !code.symbols.has(moduleId(path))),
-    ),
+    ...doubtsFromOutside(code, usage, liveness),
     ...doubtsFromNames(code, candidates),
     ...doubtsFromUnresolvedCalls(store, candidates),
     ...doubtsFromClasses(code, isPublished),
-    ...mentions.inSources(root),
     ...doubtsFromLoading(code),
-    ...doubtsFromUnwrittenUses(code, scan, candidates),
+    ...doubtsFromUnwrittenUses(code, usage.scan, candidates),
   ]);
 
   const listed = [...code.symbols.values()].filter(
@@ -85,6 +72,7 @@ export async function findUnused(
       const reason = reasons.get(symbol.id);
       return reason === undefined ? [] : [{ ...toCodeSymbol(symbol), reason }];
     }),
+    outOfSight: usage.blindSpots(),
   };
 }
 
@@ -108,6 +96,24 @@ function isInPublishedPackage(manifests: Map<string, Record<string, unknown>>, f
     .filter((it) => it === '' || file.startsWith(`${it}/`))
     .reduce((longest, it) => (it.length > longest.length ? it : longest), '');
   return manifests.get(folder)?.private !== true;
+}
+
+/** A file stands for all that is in it, so those that nothing imports come first, and those in use come last. */
+function doubtsFromOutside(code: Code, usage: Usage, liveness: Liveness): Doubt[] {
+  const rankOf = ({ id, kind, file }: SymbolRecord): number =>
+    kind !== 'module' ? 2 : liveness.isLive(id) ? 3 : Number(usage.layout.isImported(file));
+  return [...code.symbols.values()]
+    .filter(
+      (symbol) => !liveness.isLive(symbol.kind === 'module' ? wholeOf(symbol.id) : symbol.id) && !code.isLocal(symbol),
+    )
+    .map((symbol) => ({ symbol, rank: rankOf(symbol) }))
+    .sort((a, b) => a.rank - b.rank)
+    .flatMap(({ symbol }) =>
+      usage
+        .of(symbol)
+        .filter(({ needs }) => needs !== 'name only')
+        .map((use) => ({ symbol: symbol.id, because: use.because, weak: use.weak, reason: placedReason(use) })),
+    );
 }
 
 function* doubtsFromUnresolvedCalls(store: Store, candidates: Map<string, SymbolRecord[]>): Generator<Doubt> {

@@ -2,8 +2,8 @@
 import type { FoundSymbol, SymbolFinder } from '../../flow/names/symbol-finder.ts';
 import { addTo } from '../../model/collections.ts';
 import { alternativesOf, type FileFacts } from '../../model/facts.ts';
-import { moduleId, type SymbolRecord } from '../../model/symbols.ts';
-import { type Code, usedName } from './code.ts';
+import { moduleId, type SymbolRecord, usedName } from '../../model/symbols.ts';
+import type { Code } from './code.ts';
 import { type Liveness, wholeOf } from './liveness.ts';
 
 export function addTwins(code: Code, liveness: Liveness, finder: SymbolFinder): void {

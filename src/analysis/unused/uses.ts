@@ -3,8 +3,8 @@ import { type FoundSymbol, SymbolFinder } from '../../flow/names/symbol-finder.t
 import { addTo } from '../../model/collections.ts';
 import type { Edge } from '../../model/edges.ts';
 import type { FileFacts } from '../../model/facts.ts';
-import { isFunctionKind, moduleId, type SymbolId, type SymbolRecord } from '../../model/symbols.ts';
-import { type Code, usedName } from './code.ts';
+import { isFunctionKind, moduleId, type SymbolId, type SymbolRecord, usedName } from '../../model/symbols.ts';
+import type { Code } from './code.ts';
 import { Liveness, type Part, wholeOf } from './liveness.ts';
 import { addTwins } from './twins.ts';
 

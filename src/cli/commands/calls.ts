@@ -51,9 +51,9 @@ export function addCallCommands(program: Command): void {
   aboutSymbol('refs', 'list every use of a symbol: calls, reads, writes, types and imports', '1')
     .addHelpText('after', examples('refs Order', 'refs src/db.ts::pool --depth 2'))
     .action((symbol: string, { depth }: CallOptions, command: Command) =>
-      withSession(command, async ({ map, run, print }) => {
+      withSession(command, async ({ map, run, flags, print }) => {
         const answer = await map.graph.refs(symbol, { depth, ...run });
-        print(answer, () => [headline(answer.symbol), ...renderReferences(answer)]);
+        print(answer, () => [headline(answer.symbol), ...renderReferences(answer, flags.verbose)]);
       }),
     );
 

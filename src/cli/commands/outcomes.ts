@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { type Command, Option } from 'commander';
-import type { DiagramFormat, OutcomeFilter, OutcomeGraph, TraceReport } from '../../index.ts';
+import type { DiagramFormat, OutcomeFilter, TraceReport } from '../../index.ts';
 import { ChainMapError } from '../../model/errors.ts';
 import { EXIT_CODES } from '../failure.ts';
 import { count } from '../../text/layout.ts';
 import { examples } from '../options.ts';
-import { renderChanges, renderFindings, renderOverview } from '../../text/outcome-overview.ts';
-import { renderEntries, renderEntryList, renderTargets } from '../../text/outcome-paths.ts';
+import { renderChanges, renderFindings } from '../../text/outcome-overview.ts';
+import { renderOutcomes } from '../../text/outcomes.ts';
 import { writeFile } from '../output-file.ts';
 import { type Session, withSession } from '../session.ts';
 import { jsonPieces, plainText, writeText } from '../../text/terminal.ts';
@@ -64,7 +64,8 @@ async function runOutcomes(session: Session, options: OutcomeFlags): Promise<voi
 
   let pieces: Iterable<string>;
   if (format === 'json') pieces = jsonPieces(graph);
-  else if (format === 'text') pieces = [`${renderText(graph, options, flags.verbose === true).join('\n')}\n`];
+  else if (format === 'text')
+    pieces = [`${(check ? renderFindings : renderOutcomes)(graph, flags.verbose === true).join('\n')}\n`];
   else pieces = [await map.outcomes.diagram(graph, format)];
 
   if (out !== undefined) {
@@ -87,13 +88,4 @@ function formatOf({ format, out }: OutcomeFlags, isJson: boolean): Format {
     throw new ChainMapError('invalid_argument', `Use --json or --format ${format}, not both.`);
   }
   return format ?? FORMATS_BY_EXTENSION[path.extname(out ?? '').toLowerCase()] ?? (isJson ? 'json' : 'text');
-}
-
-function renderText(graph: OutcomeGraph, { entry, target, category, check }: OutcomeFlags, verbose: boolean): string[] {
-  if (check) return renderFindings(graph, verbose);
-  if (entry !== undefined) return renderEntries(graph, verbose);
-  if (target !== undefined) return renderTargets(graph, verbose);
-  if (category === undefined) return renderOverview(graph, verbose);
-  const isOfOutcomes = graph.final_outcomes.some((outcome) => outcome.category === category);
-  return isOfOutcomes ? renderTargets(graph, verbose) : renderEntryList(graph);
 }

@@ -4,44 +4,20 @@ import { decoratorsOf } from '../../compiler/editing/member-doubts.ts';
 import { roleOf } from '../../compiler/editing/roles.ts';
 import { problemOf } from '../../compiler/editing/sites.ts';
 import { symbolsNamedBy, type Target } from '../../compiler/editing/targets.ts';
+import {
+  ADAPTER_METHOD,
+  CALLED_BY_NAME,
+  FILE_ROUTE,
+  LOADED_EXPORT,
+  LOADED_FILE,
+  NAMING_DECORATOR,
+  ROUTE_EXPORT,
+  ROUTING_DECORATOR,
+} from '../../model/conventions.ts';
 import type { Problem } from '../../model/edits.ts';
 import { moduleId } from '../../model/symbols.ts';
 import type { StoredSymbol } from '../../store/rows.ts';
 import type { Draft } from './draft.ts';
-
-/** The language and Node call these on any object. */
-const PROTOCOL = /^(?:then|toString|toLocaleString|valueOf|toJSON)$/;
-const HOOK = new RegExp(
-  `^(?:${[
-    'ng(?:On[A-Z]\\w+|DoCheck|After\\w+)',
-    'on(?:Module|Application)[A-Z]\\w+|beforeApplicationShutdown',
-    '(?:connected|disconnected|adopted|attributeChanged)Callback|observedAttributes',
-    'component(?:Did|Will)\\w+|shouldComponentUpdate|getDerivedStateFrom\\w+|getInitialProps',
-  ].join('|')})$`,
-);
-/** What libraries ask of the loggers, stores, plugins and guards that they are given. */
-const ADAPTER_METHOD =
-  /^(?:log|info|warn|error|debug|verbose|get|set|delete|destroy|touch|write|apply|install|use|validate|transform|intercept|catch|resolve|process|execute|handle\w*|can[A-Z]\w+)$/;
-/** Exports that routers, loaders and hosts look for. */
-const LOADED_EXPORT = new RegExp(
-  `^(?:${[
-    'GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|get(?:ServerSideProps|StaticProps|StaticPaths)',
-    'generate(?:Metadata|StaticParams|Viewport)|auto(?:Prefix|Config|Hooks)|prefixOverride|onRequest(?:[A-Z]\\w+)?',
-    'handler|lambdaHandler|activate|deactivate|mochaHooks',
-  ].join('|')})$`,
-);
-/** Files whose exports something outside the project reads by name. */
-const LOADED_FILE =
-  /(?:^|\/)(?:(?:app|pages|migrations?|seed(?:s|ers)?)\/|(?:middleware|proxy|instrumentation|gulpfile|knexfile|gatsby-\w+|\.\w+rc)\.\w+$|[^/]+\.(?:config|conf|stories|story)\.\w+$)/;
-const FILE_ROUTE = /(?:^|\/)(?:routes\/|root\.\w+$|\+(?:page|layout|server)\b|hooks\.(?:server|client)\.)/;
-const ROUTE_EXPORT =
-  /^(?:load|loader|clientLoader|actions?|clientAction|meta|links|headers|handle|prerender|ssr|csr|ErrorBoundary|Route)$/;
-/** These make a field, a column, a table or a binding out of the name, unless they are given another. */
-const NAMING_DECORATOR =
-  /^(?:Query|Mutation|Subscription|Resolve(?:Field|Property)|FieldResolver|Field|\w*Column|Prop|Expose|Input|Output|Emit|Grpc\w*Method|Entity|ViewEntity|Table|(?:Object|Input|Interface)Type)$/;
-/** Decorators that only route or wrap: the method may have any name. */
-const ROUTING_DECORATOR =
-  /^(?:Get|Post|Put|Patch|Delete|Options|Head|All|Sse|Cron|Interval|Timeout|On[A-Z]\w*|Process|SubscribeMessage|(?:Message|Event)Pattern|HostListener|(?:Before|After)[A-Z]\w+)$/;
 
 /** The indexed symbols that the family's sites declare. */
 export function declaredSymbols(draft: Draft, family: Family): StoredSymbol[] {
@@ -65,9 +41,7 @@ export function conventionsOfName(draft: Draft, family: Family): Problem[] {
         isLoadedExport(draft, family, name, conventional) &&
         `a framework or a tool may look for an export named "${name}"`
       );
-    if (PROTOCOL.test(name) || HOOK.test(name)) return `"${name}" is called by name, by the language or a framework`;
-    const entry = entries.find((it) => it.symbol === id && it.rule.startsWith('trpc/'));
-    if (entry) return `its name is part of ${entry.label}`;
+    if (CALLED_BY_NAME.test(name)) return false;
     const isOffered =
       conventional.has(id) &&
       !isRouted &&
@@ -91,7 +65,7 @@ export function conventionsOfNewName(draft: Draft, family: Family, to: string): 
   const isLoaded = family.exporters.some(
     (path) => (LOADED_FILE.test(path) && LOADED_EXPORT.test(to)) || (FILE_ROUTE.test(path) && ROUTE_EXPORT.test(to)),
   );
-  const isCalled = family.isMember ? PROTOCOL.test(to) || HOOK.test(to) : to === 'then' && family.exporters.length > 0;
+  const isCalled = family.isMember ? CALLED_BY_NAME.test(to) : to === 'then' && family.exporters.length > 0;
   const reason = (isLoaded || isCalled) && `the language or a framework gives "${to}" a meaning here`;
   return declaredSymbols(draft, family).flatMap((symbol) => at(symbol, reason));
 }
@@ -119,9 +93,7 @@ function isLoadedExport(draft: Draft, { exporters, sites }: Family, name: string
   const isImported = sites.some(({ file }) => !exporters.includes(file.path) && !tests.has(file.path));
   const isTaken = (path: string): boolean =>
     LOADED_FILE.test(path) && conventional.has(moduleId(path)) && (!isImported || LOADED_EXPORT.test(name));
-  const isAsked = (path: string): boolean =>
-    !isImported && (LOADED_EXPORT.test(name) || (FILE_ROUTE.test(path) && ROUTE_EXPORT.test(name)));
-  return exporters.some((path) => isTaken(path) || isAsked(path));
+  return exporters.some(isTaken);
 }
 
 function at({ file, startLine }: StoredSymbol, message: string | false): Problem[] {

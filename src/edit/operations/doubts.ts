@@ -9,7 +9,7 @@ import { fileOfId } from '../../model/symbols.ts';
 import { conventionsOfName, conventionsOfNewName, declaredSymbols, usesByFrameworks } from './conventions.ts';
 import type { Draft } from './draft.ts';
 import { refuseIfAny } from './problems.ts';
-import { unreadMentions } from './unread.ts';
+import { outOfSightOfDeletion, outOfSightOfRename } from './out-of-sight.ts';
 
 export function overrideOrRefuse(draft: Draft, refusal: string, doubts: Problem[], force: boolean): void {
   if (!force) refuseIfAny(`${refusal} Not every use can be proved; check these, then force it:`, doubts);
@@ -20,6 +20,7 @@ export function overrideOrRefuse(draft: Draft, refusal: string, doubts: Problem[
 export function doubtsAboutRenaming(draft: Draft, family: Family, to: string): Problem[] {
   const captured = family.isMember ? untypedUses(family, family.bindings.sites.named(to)) : [];
   return [
+    ...outOfSightOfRename(draft, family),
     ...hiddenUses(draft, family),
     ...captured,
     ...conventionsOfName(draft, family),
@@ -40,7 +41,10 @@ export function doubtsAboutDeleting(
   ]);
   if (families.length === 0) draft.affect(draft.imports.dependentsOf([target.file.path]));
   return [
-    ...[...own, ...usesByFrameworks(draft, target)].map((it) => ({ ...it, isOwn: true })),
+    ...[...own, ...outOfSightOfDeletion(draft, target), ...usesByFrameworks(draft, target)].map((it) => ({
+      ...it,
+      isOwn: true,
+    })),
     ...families.flatMap((family) => [
       ...hiddenUses(draft, family).map((it) => ({ ...it, isOwn: isAtDeclaration(it, family) })),
       ...callsByOtherTypes(draft, family),
@@ -63,7 +67,7 @@ export function warningsAboutRenaming(draft: Draft, family: Family): Problem[] {
 function hiddenUses(draft: Draft, family: Family): Problem[] {
   const { doubts, affected } = unprovedUses(family, draft.imports);
   draft.affect(affected);
-  return [...doubts, ...unreadMentions(draft, family)];
+  return doubts;
 }
 
 /** Value flow sees an object reach code that knows it by another type. The compiler may not mind, after a cast. */

@@ -4,8 +4,10 @@ import { findTarget, symbolsIn, type Target } from '../../compiler/editing/targe
 import { matchSymbols, resolveSymbol } from '../../graph/lookup.ts';
 import type { Inspection, Problem } from '../../model/edits.ts';
 import { AmbiguousSymbolError, UnknownSymbolError } from '../../model/errors.ts';
+import type { Settings } from '../../model/settings.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import type { Store } from '../../store/store.ts';
+import { Usage } from '../../usage/index.ts';
 import { isSource } from '../../workspace/file-kinds.ts';
 import { readSource } from '../../workspace/read.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
@@ -21,6 +23,8 @@ export interface Revision {
 export class Draft {
   readonly store: Store;
   readonly scan: WorkspaceScan;
+  /** Of the project as it is indexed. */
+  readonly usage: Usage;
   readonly original: ProjectState;
   state: ProjectState;
   readonly files: Files;
@@ -37,7 +41,7 @@ export class Draft {
   readonly inspections: Inspection[] = [];
   readonly warnings: Problem[] = [];
 
-  constructor(store: Store, scan: WorkspaceScan) {
+  constructor(store: Store, scan: WorkspaceScan & { settings: Settings }) {
     const texts = new Map<string, string>();
     const overlays = new Map<string, string>();
     for (const { path } of scan.files) {
@@ -48,6 +52,7 @@ export class Draft {
     }
     this.store = store;
     this.scan = scan;
+    this.usage = new Usage(store, scan);
     this.files = new Files(scan.root);
     this.state = this.original = ProjectState.open(scan, texts, overlays);
     try {

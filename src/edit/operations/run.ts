@@ -4,7 +4,6 @@ import type { EditOperation, PreparedEdit } from '../../model/edits.ts';
 import { ChainMapError, throwIfCancelled } from '../../model/errors.ts';
 import type { ProgressEvent, RunOptions } from '../../model/progress.ts';
 import type { Store } from '../../store/store.ts';
-import { readProjectInfo } from '../../workspace/project-info.ts';
 import { scanWorkspace } from '../../workspace/scan.ts';
 import { loadSettings } from '../../workspace/settings.ts';
 import { deleteSymbols } from './delete.ts';
@@ -34,10 +33,8 @@ export async function runOperations(
 
   throwIfCancelled(signal);
   const settings = await loadSettings(root);
-  const scan = await scanWorkspace(root, settings);
-  const { manifests } = await readProjectInfo(scan, settings);
-  const draft = new Draft(store, scan);
-  const publication = new Publication(draft, manifests);
+  const draft = new Draft(store, { ...(await scanWorkspace(root, settings)), settings });
+  const publication = new Publication(draft, draft.usage.layout.manifests);
   try {
     report('started', 'Preparing the edit');
     const summaries: string[] = [];

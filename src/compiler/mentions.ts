@@ -1,0 +1,110 @@
+// Finds what a file names in its strings, and the identifiers that it uses but nothing declares.
+import type { FileFacts } from '../model/facts.ts';
+import { constantIndex, type FunctionFacts, isConstant, NONE, Op, type Var } from '../model/flow-facts.ts';
+import type { Mentions, NameMention, PathMention } from '../model/mentions.ts';
+import { GLOBAL } from '../model/name-facts.ts';
+import { moduleId } from '../model/symbols.ts';
+import { lineFinder, WORD } from '../workspace/languages.ts';
+
+type Facts = Pick<FileFacts, 'path' | 'isTest' | 'symbols' | 'imports' | 'names' | 'flow'>;
+
+const PATH = /^\S+\.[cm]?[jt]sx?$|^\.\.?\/\w/;
+const LOADER =
+  /^(?:import|require|.*\brequire\b.*\.context|import\.meta\.(?:glob\w*|webpackContext)|require(?:All|Dir\w*))$/;
+const INLINE_TEMPLATE = /\b(?:template\s*:\s*(?:`[^`]*`|'.*'|".*")|host\s*:\s*\{[^}]*\})/g;
+/** Code in a string: `onclick="save()"`, `setAttribute('onclick', 'save()')`, `javascript:save()` or a timer's. */
+const INLINE_HANDLER =
+  /(?:\bon[a-z]{3,}(?:=|['"],\s*)|\bset(?:Timeout|Interval)\(\s*)\\?['"`](?:(?!\\?["`]\s*[>),]).){0,400}|\bjavascript:.{0,200}/g;
+
+export function mentionsIn(text: string, facts: Facts): Mentions {
+  const lineOf = lineFinder(text);
+  const { names, imports, flow } = facts;
+  const paths = [...lostImports(facts), ...loaderCalls(facts), ...pathsInStrings(facts, text, lineOf)];
+  const isDecorated = flow.functions.some(({ calls }) => calls.some(({ kind }) => kind === 'decorate'));
+  const words = [
+    ...(isDecorated ? wordsIn(text, INLINE_TEMPLATE, 'template', lineOf) : []),
+    ...wordsIn(text, INLINE_HANDLER, 'handler', lineOf),
+    ...undeclaredNames(facts),
+  ];
+  const stars = imports.flatMap(({ specifier, target }) =>
+    target.kind === 'file' && names.exports.stars.includes(specifier) ? target.file : [],
+  );
+  return {
+    ...(paths.length > 0 && { paths }),
+    ...(words.length > 0 && { names: words }),
+    ...(stars.length > 0 && { stars }),
+    ...(names.globals.length > 0 && { isScript: true }),
+  };
+}
+
+/** An alias that only a bundler knows looks like a package that nothing declares. */
+function lostImports({ imports }: Facts): PathMention[] {
+  return imports
+    .filter(
+      ({ specifier, target }) =>
+        target.kind === 'missing' || (target.kind === 'package' && !target.declared) || specifier.includes('?'),
+    )
+    .map(({ specifier, line }) => ({ kind: 'path', text: specifier.replace(/\?.*/, ''), line }));
+}
+
+/** `import(`./locales/${name}`)` may load anything in its folder, and `require(file)` anything at all. */
+function loaderCalls({ path, flow, symbols, isTest }: Facts): PathMention[] {
+  return (isTest ? [] : flow.functions).flatMap((fn) =>
+    fn.calls
+      .filter((call) => LOADER.test(call.text))
+      .flatMap(({ text: callee, args, line }) => {
+        const loader = { callee, from: symbols[fn.symbol]?.id ?? moduleId(path) };
+        return leadingTexts(fn, args[0] ?? NONE, flow.strings).map((start): PathMention => {
+          const isPlaced = start !== undefined && /^\.|^\/.*\//.test(start);
+          return { kind: isPlaced ? 'prefix' : 'any', text: isPlaced ? start.replace(/[*{].*/, '') : '', line, loader };
+        });
+      }),
+  );
+}
+
+/** One for each path in a list of them. */
+function leadingTexts(fn: FunctionFacts, value: Var, strings: string[]): (string | undefined)[] {
+  if (isConstant(value)) return [strings[constantIndex(value)]];
+  const made = fn.facts.find((fact) => (fact[0] === Op.Concat || fact[0] === Op.Array) && fact[1] === value);
+  if (made?.[0] === Op.Concat) return leadingTexts(fn, made[2][0] ?? NONE, strings);
+  if (made?.[0] !== Op.Array) return [undefined];
+  return made[2].flatMap((item) => leadingTexts(fn, item, strings)).filter((text) => !text?.startsWith('!'));
+}
+
+/** Loaders take a path, a glob, or a folder beside the file that sets them up. */
+function pathsInStrings({ flow, isTest }: Facts, source: string, lineOf: (offset: number) => number): PathMention[] {
+  const knowsItsFolder = /\b__dirname\b|\.dirname\b/.test(source);
+  const kindOf = (text: string): PathMention['kind'][] => {
+    if (/\s/.test(text)) return [];
+    if (text.includes('*')) return !isTest && /^[^*]*\/.*\*/.test(text) && /[jt]sx?\b/.test(text) ? ['glob'] : [];
+    const isFolder = knowsItsFolder && !isTest && /\w\/?$/.test(text);
+    return [...(PATH.test(text) ? ['path' as const] : []), ...(isFolder ? ['folder' as const] : [])];
+  };
+  return flow.strings.flatMap((text) =>
+    kindOf(text).map((kind) => ({ kind, text, line: lineOf(Math.max(0, source.indexOf(text))) })),
+  );
+}
+
+function wordsIn(
+  text: string,
+  parts: RegExp,
+  kind: NameMention['kind'],
+  lineOf: (offset: number) => number,
+): NameMention[] {
+  const found = new Map<string, NameMention>();
+  for (const part of text.matchAll(parts)) {
+    for (const { 0: name, index } of part[0].matchAll(WORD)) {
+      if (!found.has(name)) found.set(name, { kind, name, line: lineOf(part.index + index) });
+    }
+  }
+  return [...found.values()];
+}
+
+function undeclaredNames({ names, isTest }: Facts): NameMention[] {
+  const found = new Map<string, NameMention>();
+  for (const [, target, line] of isTest ? [] : names.references) {
+    const [origin, name] = names.targets[target] ?? [];
+    if (origin === GLOBAL && name !== undefined && !found.has(name)) found.set(name, { kind: 'global', name, line });
+  }
+  return [...found.values()];
+}

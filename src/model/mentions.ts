@@ -1,0 +1,29 @@
+// What a file names in text and not in code, so that neither the compiler nor the linker follows it.
+import type { SymbolId } from './symbols.ts';
+
+/** Text that may stand for other files. */
+export interface PathMention {
+  /** `prefix` starts the path that a loader is given. `any` is a loader whose path is not known at all. */
+  kind: 'path' | 'folder' | 'glob' | 'prefix' | 'any';
+  text: string;
+  line: number;
+  /** The loader as written, and the code that calls it. */
+  loader?: { callee: string; from: SymbolId };
+}
+
+export interface NameMention {
+  /** In an inline template; in a handler inside a string of markup; or an identifier that nothing declares. */
+  kind: 'template' | 'handler' | 'global';
+  name: string;
+  line: number;
+}
+
+/** Most files have none of these. */
+export interface Mentions {
+  paths?: PathMention[];
+  names?: NameMention[];
+  /** The files that it passes on with `export *`. */
+  stars?: string[];
+  /** Its top-level names are global. */
+  isScript?: true;
+}

@@ -1,0 +1,79 @@
+// The tools whose effect on a project's code is known. Any other may load files by their place.
+// A name is that of a program, a package or a config file. `*` stands for any text.
+
+/** They read code, or have nothing to do with it. */
+const INERT = `
+  [ : awk basename cat cd chmod chown clear copy cp curl cut date del diff dirname do done echo else esac exit export false
+  fi find for grep gzip head if jq kill ln ls mkdir mv open pkill printf pwd read rm rmdir rsync scp sed set sleep sort
+  source ssh tail tar tee test then touch tr true unzip wc wget which while xcopy zip openssl mkcert
+  git gh docker docker-compose compose podman kubectl helm make just psql mysql sqlite3 redis-cli python python3 pip cargo go
+  gradle gradlew pod adb xcodebuild corepack nvm volta mise node-gyp node-pre-gyp prebuild* electron-rebuild
+  rimraf del-cli del shx mkdirp make-dir cpy cpy-cli cpx cpx2 copyfiles ncp premove trash kill-port wait-on wait-port is-ci
+  npm-run-all npm-run-all2 run-s run-p only-allow patch-package replace-in-file replace opener open-cli
+  eslint* @eslint/* @typescript-eslint/* typescript-eslint prettier* biome @biomejs/* oxlint* oxfmt dprint ultracite xo standard
+  ts-standard tslint jshint stylelint* markdownlint* remark cspell* secretlint editorconfig* sort-package-json syncpack sherif
+  manypkg knip depcheck ts-prune madge depcruise dependency-cruiser publint attw tsd tstyche type-coverage license-checker*
+  size-limit bundlesize bundlewatch source-map-explorer webpack-bundle-analyzer relativeci codecov coveralls sonar* snyk lighthouserc lhci
+  husky lint-staged nano-staged lefthook simple-git-hooks pretty-quick commitlint @commitlint/* cz commitizen git-cz
+  changeset changesets semantic-release release release-it release-please* standard-version commit-and-tag-version np bumpp
+  changelogen conventional-changelog auto-changelog ncu npm-check-updates taze renovate dependabot crowdin skills*
+  typedoc jsdoc api-extractor api-documenter documentation doctoc mkdocs openapi* swagger* orval graphql-codegen codegen graphql
+  i18next i18next-parser i18next-scanner lingui formatjs tailwind tailwindcss @tailwindcss/* postcss* sass lessc autoprefixer
+  svgo svgr browserslist* components sentry* @sentry/* plop hygen http-server serve live-server browser-sync
+  tsc-alias tscpaths tsconfig-paths resolve-tspaths dts-bundle-generator terser uglifyjs`;
+
+/** They run or bundle the files that their arguments and their settings name, and what those import. */
+const RUNNERS = `
+  node tsx ts-node ts-node-* tsnd esno esr jiti vite-node babel-node swc-node sucrase* deno zx pm2 pm2-runtime ecosystem forever
+  tsc tsgo tsc-watch tspc typescript swc babel @babel/* tsup tsdown unbuild build tshy zshy bunchee pkgroll microbundle tsdx
+  ncc pkg browserify parcel ng angular ng-package ng-packagr nx project nest nest-cli fastify electron electron-builder
+  electron-forge forge react-scripts craco react-native metro vsce turbo lerna rush wireit gulp grunt
+  jest* ts-jest vitest* mocha _mocha ava tap tape borp uvu jasmine karma protractor playwright @playwright/* cypress wdio
+  detox stryker storybook start-storybook build-storybook chromatic prisma drizzle drizzle-kit knex kysely kysely-codegen
+  sequelize sequelize-cli typeorm typeorm-ts-node-* mikro-orm node-pg-migrate db-migrate migrate-mongo
+  package package-lock pnpm-workspace bunfig deno jsr app fly render railway nixpacks heroku appveyor azure-pipelines
+  bitbucket-pipelines buildspec cloudbuild action manifest composer pyproject Cargo`;
+
+/** Runners whose settings take plugins, each of which may load code. */
+const PLUGGABLE = 'vite webpack webpack-* rollup rolldown rspack rsbuild esbuild next electron-vite';
+
+/** Plugins of those that change how a file is built, and not which files are. */
+const PLUGINS = `
+  @vitejs/plugin-react* @vitejs/plugin-vue* @vitejs/plugin-legacy @vitejs/plugin-basic-ssl @preact/preset-vite vite-plugin-solid
+  vite-tsconfig-paths vite-svg-loader vite-plugin-svgr vite-plugin-dts vite-plugin-checker vite-plugin-pwa vite-plugin-static-copy
+  vite-plugin-compression* vite-plugin-html vite-plugin-ejs vite-plugin-mkcert vite-plugin-node-polyfills vite-plugin-inspect
+  vite-plugin-vue-devtools vite-plugin-eslint* vite-plugin-wasm vite-plugin-top-level-await vite-plugin-sitemap unplugin-swc
+  unplugin-icons unocss @rollup/* @rolldown/* rollup-plugin-* *-webpack-plugin mini-css-extract-plugin *-loader @nx/*
+  @next/* next-intl next-pwa @serwist/* @ducanh2912/next-pwa @t3-oss/* @codecov/* @swc/* dotenv* zod glob fast-glob globby`;
+
+/** They run the command that follows. */
+const LAUNCHERS = 'npx pnpx bunx cross-env cross-env-shell env exec time sudo nice nohup xargs dumb-init tini';
+
+/** They take commands among options of their own. */
+const WRAPPERS = `dotenv dotenv-cli dotenvx env-cmd doppler infisical op nodemon concurrently conc c8 nyc onchange chokidar
+  start-server-and-test start-test sh bash zsh xvfb-run`;
+
+const MANAGERS = 'npm pnpm yarn bun';
+
+const KINDS = {
+  manager: MANAGERS,
+  launcher: LAUNCHERS,
+  wrapper: WRAPPERS,
+  pluggable: PLUGGABLE,
+  runner: `${RUNNERS} ${PLUGINS}`,
+  inert: INERT,
+};
+
+export type ToolKind = keyof typeof KINDS;
+
+const PATTERNS = Object.entries(KINDS).map(([kind, names]) => {
+  const alternatives = names
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((name) => name.replace(/[.[]/g, '\\$&').replaceAll('*', '.*'));
+  return [kind as ToolKind, new RegExp(`^(?:${alternatives.join('|')})$`)] as const;
+});
+
+export function kindOfTool(name: string): ToolKind | undefined {
+  return PATTERNS.find(([, pattern]) => pattern.test(name))?.[0];
+}

@@ -1,0 +1,91 @@
+// Files that are named by a path, a folder or a glob instead of an import.
+import { posix } from 'node:path';
+import picomatch from 'picomatch';
+import { addTo } from '../model/collections.ts';
+import type { PathMention } from '../model/mentions.ts';
+import { moduleId } from '../model/symbols.ts';
+import { withoutExtension } from '../workspace/file-kinds.ts';
+import { lineFinder } from '../workspace/languages.ts';
+import type { UnreadFile } from '../workspace/unread.ts';
+import { type HiddenUse, LIST_AS_ENTRY } from './hidden-use.ts';
+import { kindOfTool } from './known-tools.ts';
+import type { Layout } from './layout.ts';
+import { toolOfConfig, type Tools } from './tools.ts';
+import { describeUnread } from './words.ts';
+
+export interface Load extends Omit<HiddenUse, 'needs'> {
+  /**
+   * Which exports it may read by name. `spare`: those that no code uses. `written`: only those that it spells out,
+   * which are found as words, though it may need any under another name.
+   */
+  reads: 'all' | 'spare' | 'written';
+}
+
+const PATH_WITH_EXTENSION = /[\w@$~./-]+\.[cm]?[jt]sx?\b/g;
+const SPECIFIER = /(?<=\b(?:from|import|require)\s*\(?\s*['"`])[^'"`\n]+/g;
+
+export class Loads {
+  readonly #layout: Layout;
+  readonly #exact = new Map<string, Load[]>();
+  readonly #patterns: [matches: (path: string) => boolean, load: Load][] = [];
+
+  constructor(layout: Layout, unread: UnreadFile[], tools: Tools) {
+    this.#layout = layout;
+    for (const file of unread) this.#addUnread(file, tools);
+    for (const [file, { paths = [] }] of layout.mentions) for (const mention of paths) this.#add(file, mention);
+  }
+
+  of(path: string): Load[] {
+    const matching = this.#patterns.filter(([matches, { file }]) => file !== path && matches(path));
+    return [...(this.#exact.get(path) ?? []), ...matching.map(([, load]) => load)];
+  }
+
+  #addUnread(file: UnreadFile, tools: Tools): void {
+    const { path, text, language } = file;
+    if (language === 'setup' && kindOfTool(toolOfConfig(path)) === 'inert' && !/file[^/]*$|compose/.test(path)) return;
+    const lineOf = lineFinder(text);
+    const reads = language !== 'setup' ? 'written' : tools.knowsConfig(path) ? 'spare' : 'all';
+    const seen = new Set<string>();
+    for (const { 0: written, index } of [...text.matchAll(PATH_WITH_EXTENSION), ...text.matchAll(SPECIFIER)]) {
+      for (const target of this.#layout.filesNamed(written, path)) {
+        if (seen.has(target)) continue;
+        seen.add(target);
+        addTo(this.#exact, target, { ...describeUnread(file, lineOf(index), `the path ${written}`), reads });
+      }
+    }
+  }
+
+  #add(file: string, { kind, text, line, loader }: PathMention): void {
+    const layout = this.#layout;
+    const reason = loader ? `this ${loader.callee} may load it` : `the ${kind} ${JSON.stringify(text)} may mean it`;
+    const because = loader?.from ?? moduleId(file);
+    const reads = kind === 'prefix' || kind === 'glob' ? 'all' : 'spare';
+    const load: Load = { file, line, reason, fix: LIST_AS_ENTRY, by: 'loader', because, reads };
+    if (kind !== 'path') return void this.#patterns.push([this.#matcher(file, kind, text), load]);
+    // A test names a module that is in use in order to replace it.
+    const targets = layout.filesNamed(text, file).filter((it) => !(layout.files.get(file) && layout.isImported(it)));
+    for (const target of targets) addTo(this.#exact, target, load);
+  }
+
+  #matcher(from: string, kind: PathMention['kind'], text: string): (path: string) => boolean {
+    const layout = this.#layout;
+    if (kind === 'any') return (path) => layout.isOrphan(path);
+    if (kind === 'prefix') {
+      const start = text.startsWith('/') ? layout.packageOf(from) : posix.dirname(from);
+      const prefix = posix.join(start, `./${text}`).replace(/^\.\/?$/, '');
+      // The root of the project stands for too much to be meant.
+      return (path) => path.startsWith(prefix) && (prefix !== '' || !layout.isImported(path));
+    }
+    const places = layout.placesOf(text, from);
+    if (kind === 'glob') {
+      let matches: picomatch.Matcher | undefined;
+      return (path) => {
+        matches ??= picomatch(places, { dot: true, windows: false });
+        return (matches(path) || matches(`${withoutExtension(path)}.js`)) && !layout.isImported(path);
+      };
+    }
+    // A folder at the top, such as `src`, is named for many reasons besides loading all that is in it.
+    const prefixes = places.map((folder) => posix.join(folder, '/'));
+    return (path) => prefixes.some((it) => path.startsWith(it) && (/\/./.test(it) || !layout.isImported(path)));
+  }
+}

@@ -1,0 +1,103 @@
+// What a package's manifest and imports say about the tools that run it.
+import { posix } from 'node:path';
+import { moduleId } from '../model/symbols.ts';
+import { folderOf, isInside, type Layout, type Manifest } from './layout.ts';
+
+const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
+/** `svelte.config.js`, `vite.config.prod.ts`. Among sources, `app.config.ts` is ordinary code. */
+export const TOOL_CONFIG = /^(?!(?:.*\/)?src\/[^]*$)(?:.*\/)?([\w-]+)[^/]*?[.-](?:config|conf)\.(?:[\w-]+\.)?\w+$/;
+
+export class Package {
+  readonly folder: string;
+  readonly manifestPath: string;
+  readonly #layout: Layout;
+  readonly #manifest: Manifest;
+  /** With those of the packages around it, which installing may hoist. */
+  readonly #dependencies: string[];
+  #sources: string[] | undefined;
+  #imported: Set<string> | undefined;
+
+  constructor(layout: Layout, folder: string) {
+    this.folder = folder;
+    this.manifestPath = posix.join(folder, 'package.json');
+    this.#layout = layout;
+    this.#manifest = layout.manifests.get(folder) ?? {};
+    const around = [...layout.manifests].filter(([other]) => other === folder || isInside(folder, other));
+    this.#dependencies = around.flatMap(([, manifest]) => DEPENDENCY_FIELDS.flatMap((it) => keysOf(manifest[it])));
+  }
+
+  get scripts(): [name: string, line: string][] {
+    const { scripts } = this.#manifest;
+    return keysOf(scripts).flatMap((name) => {
+      const line = (scripts as Manifest)[name];
+      return typeof line === 'string' ? [[name, line]] : [];
+    });
+  }
+
+  /** Those that it needs to run. */
+  get runtimeDependencies(): string[] {
+    return keysOf(this.#manifest.dependencies);
+  }
+
+  /** Outside tests, and outside the packages inside it. */
+  get sources(): string[] {
+    return (this.#sources ??= [...this.#layout.files]
+      .filter(([path, isTest]) => !isTest && isInside(path, this.folder) && this.owns(path))
+      .map(([path]) => path));
+  }
+
+  /** A manifest that says nothing of how its folder is run or imported leaves that to the package around it. */
+  owns(path: string): boolean {
+    let folder = this.#layout.packageOf(path);
+    while (folder !== this.folder && folder !== '' && !standsAlone(this.#layout.manifests.get(folder))) {
+      folder = this.#layout.packageOf(posix.join(folderOf(folder), 'package.json'));
+    }
+    return folder === this.folder;
+  }
+
+  dependsOn(tool: string): boolean {
+    return this.#dependencies.some((name) => isSameMaker(name, tool));
+  }
+
+  /** Whether the application's own code is written against the tool, which then does more than build it. */
+  isWrittenFor(tool: string): boolean {
+    const { graph } = this.#layout.store;
+    this.#imported ??= new Set(
+      this.sources
+        .filter((path) => !TOOL_CONFIG.test(path))
+        .flatMap((path) => graph.imports(path))
+        .flatMap(({ target }) => (target.kind === 'package' ? target.name : [])),
+    );
+    return [...this.#imported].some((name) => isSameMaker(name, tool));
+  }
+
+  /** Whether anything in sight starts or imports its code. */
+  get isStarted(): boolean {
+    const layout = this.#layout;
+    const own = new Set(this.sources);
+    const isMain = (path: string): boolean =>
+      layout.conventional.has(moduleId(path)) && !TOOL_CONFIG.test(path) && !/(?:^|\/)\./.test(path);
+    return (
+      this.sources.some(isMain) ||
+      layout.store.behaviour.entries().some(({ file, category }) => own.has(file) && !SET_UP_BY_CODE.has(category)) ||
+      this.sources.some((path) => layout.importersOf(path).some((importer) => !own.has(importer)))
+    );
+  }
+}
+
+/** These are set up by other code, and never fire if that code does not run. */
+const SET_UP_BY_CODE: ReadonlySet<string> = new Set(['ui_event', 'timer', 'observable_source', 'lifecycle_hook']);
+
+function standsAlone(manifest: Manifest = {}): boolean {
+  return ['main', 'exports', 'bin', 'scripts', 'dependencies'].some((field) => field in manifest);
+}
+
+function keysOf(value: unknown): string[] {
+  return typeof value === 'object' && value !== null ? Object.keys(value) : [];
+}
+
+/** `remix`, `@remix-run/node` and `remix-cli` are one tool. */
+function isSameMaker(dependency: string, tool: string): boolean {
+  const maker = (name: string): string => name.replace(/^@|\/.*/g, '').replace(/(?:[-.]?js|-run|-cli|-tools)$/, '');
+  return tool !== '' && (dependency === tool || maker(dependency) === maker(tool));
+}
