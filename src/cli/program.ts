@@ -16,6 +16,7 @@ import { addViewCommand } from './commands/view.ts';
 import { addWatchCommand } from './commands/watch.ts';
 import { reportFailure } from './failure.ts';
 import { examples, type GlobalFlags } from './options.ts';
+import { RanInChild, superviseIfAtRisk } from './supervisor.ts';
 import { endQuietlyOnClosedPipe } from '../text/terminal.ts';
 
 /** Each adds its commands under one heading of the help. */
@@ -40,11 +41,13 @@ const COMMAND_GROUPS = [
 export async function runProgram(args: string[]): Promise<number> {
   endQuietlyOnClosedPipe();
   const program = createProgram();
+  program.hook('preAction', () => superviseIfAtRisk(args, program.opts<GlobalFlags>()));
   try {
     await program.parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' });
     // A command that has printed its answer may still say that it failed.
     return Number(process.exitCode ?? 0);
   } catch (error) {
+    if (error instanceof RanInChild) return error.exitCode;
     // Read from the raw arguments, since parsing may have stopped before it reached the flag.
     const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
     const { json = flags.includes('--json'), verbose = false } = program.opts<Partial<GlobalFlags>>();

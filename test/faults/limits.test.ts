@@ -135,3 +135,29 @@ test('a project that does not fit in memory gets an error that says what to do',
   expect(stderr).toMatch(/^error: Indexing ran out of memory.*"exclude"/);
   expect(status).toBe(1);
 });
+
+test('a query that fills the heap gets that error too, where Node would abort', () => {
+  const routes = Array.from(
+    { length: 4000 },
+    (_, n) => `app.post('/${n}', () => { fetch('https://h${n}.example'); });`,
+  );
+  const root = makeProject({ 'a.ts': `import express from 'express'; const app = express();\n${routes.join('\n')}` });
+  expect(runCli(root, ['index']).status).toBe(0);
+  const { status, stdout, stderr } = runCli(root, ['outcomes', '--json'], { NODE_OPTIONS: '--max-old-space-size=16' });
+  expect(JSON.parse(stdout).error).toMatchObject({
+    code: 'out_of_memory',
+    message: expect.stringMatching(/^chain-map/),
+  });
+  expect({ status, stderr }).toEqual({ status: 1, stderr: '' });
+});
+
+test('with a small heap, a command that fits gives its usual answer and exit code', () => {
+  const root = makeProject(calling('east'));
+  for (const args of [
+    ['callers', 'east'],
+    ['show', 'nowhere'],
+  ]) {
+    const usual = runCli(root, [...args, '--quiet']);
+    expect(runCli(root, [...args, '--quiet'], { NODE_OPTIONS: '--max-old-space-size=200' })).toEqual(usual);
+  }
+});

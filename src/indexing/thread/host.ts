@@ -2,9 +2,9 @@
 import { on } from 'node:events';
 import fs from 'node:fs';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
-import { ChainMapError, throwIfCancelled } from '../../model/errors.ts';
+import { throwIfCancelled } from '../../model/errors.ts';
+import { outOfMemory } from '../../model/out-of-memory.ts';
 import type { RunOptions } from '../../model/progress.ts';
-import { SETTINGS_FILE } from '../../model/settings.ts';
 import type { Applied, Destination, Job } from '../apply.ts';
 import { type HostMessage, unpackFailure, type WorkerInput, type WorkerMessage } from './messages.ts';
 
@@ -60,7 +60,8 @@ export class IndexThread {
       isReusable = this.#warm;
       return applied;
     } catch (error) {
-      throw (error as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY' ? outOfMemory(error) : error;
+      if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+      throw outOfMemory('Indexing ran out of memory, and the index is as it was.', error);
     } finally {
       if (!isReusable) this.#terminate();
     }
@@ -116,11 +117,4 @@ export class IndexThread {
     this.#hasEnded = true;
     void this.#worker.terminate();
   }
-}
-
-function outOfMemory(cause: unknown): ChainMapError {
-  const advice = `Leave out folders with "exclude" in ${SETTINGS_FILE}, or raise --max-old-space-size in NODE_OPTIONS.`;
-  return new ChainMapError('out_of_memory', `Indexing ran out of memory, and the index is as it was. ${advice}`, {
-    cause,
-  });
 }
