@@ -1,5 +1,7 @@
 // When the heap is full, V8 aborts the process and no JavaScript runs. Only another process can say what happened, so a
 // command that may fill the heap runs in a child. That costs a second start of Node, which the others are spared.
+import { once } from 'node:events';
+import { constants } from 'node:os';
 import { mayFillHeap } from '../facade/heap-risk.ts';
 import { outOfMemory } from '../model/out-of-memory.ts';
 import type { GlobalFlags } from './options.ts';
@@ -34,11 +36,7 @@ function followSupervisor(): void {
 }
 
 async function runInChild(args: string[]): Promise<number> {
-  const [{ fork }, { once }, { constants }] = await Promise.all([
-    import('node:child_process'),
-    import('node:events'),
-    import('node:os'),
-  ]);
+  const { fork } = await import('node:child_process');
   // A progress bar needs the terminal itself, where V8's report then shows too.
   const isTerminal = process.stderr.isTTY;
   const child = fork(process.argv[1] ?? '', args, {

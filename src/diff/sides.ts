@@ -10,7 +10,7 @@ import { SETTINGS_FILE } from '../model/settings.ts';
 import { loadKnowledge } from '../outcomes/knowledge.ts';
 import { INDEX_VERSION, readIndexState } from '../store/index-state.ts';
 import type { Store } from '../store/store.ts';
-import { currentCommit } from '../workspace/git.ts';
+import { currentCommit, listCommit } from '../workspace/git.ts';
 import { hashFile } from '../workspace/read.ts';
 import { changesFor, differenceFrom, type TreeDifference } from './base-tree.ts';
 import { SnapshotCache } from './snapshot-cache.ts';
@@ -89,7 +89,10 @@ async function withAnswersOf(root: string, today: UserKnowledge): Promise<UserKn
   return { ...today, links: [...today.links, ...old.links], triggers };
 }
 
-/** The commit, and all else that its analysis takes from today: settings, answers, installs and configs above the root. */
+/**
+ * The commit, and all else that its analysis takes from today: settings, answers, installs, configs above the root, and
+ * which submodules can be read.
+ */
 function cacheKey({ tree, knowledge }: Project, commit: string): string {
   const { include, exclude, tests, entries, knownTools, rules } = tree.settings;
   const outside = tree.configFiles
@@ -98,6 +101,6 @@ function cacheKey({ tree, knowledge }: Project, commit: string): string {
   const versions = [manifest.version, INDEX_VERSION, SNAPSHOT_FORMAT];
   const given = [include, exclude, tests, entries, knownTools, rules, knowledge.links, knowledge.triggers];
   return createHash('sha1')
-    .update(JSON.stringify([versions, tree.root, commit, given, outside]))
+    .update(JSON.stringify([versions, tree.root, commit, given, outside, listCommit(tree.root, commit).unread]))
     .digest('hex');
 }

@@ -1,6 +1,9 @@
 // Commands and URLs can hold passwords, and labels end up in pages and pull requests. What a secret looks like cannot be
 // known, so these functions keep the parts that are known to be harmless and drop the rest. `*` is a part that is not shown.
 
+/** No more of a command or an expression is read, which bounds the time that unclosed quotes take. */
+const MOST_CHARS = 2000;
+
 const URL_IN_TEXT = /(?<![a-z\d+.*-])([a-z*][a-z\d+.*-]*:\/\/)(\S*)/gi;
 const HOST = /^(?:[\p{L}\p{N}_.*-]+|\[[\da-f:.]+\])(?::[\d*]*)?$/iu;
 /** Up to three words, a version, a small number or an unknown part, with perhaps a file's extension. */
@@ -25,13 +28,14 @@ const SUBCOMMANDS = new Set(
    install kill log login merge pack plan publish pull push rebase reload remote remove reset restart rev-parse rm run
    show start stash status stop tag test uninstall update upgrade`.split(/\s+/),
 );
+const STRING_LITERAL = /(["'`])((?:\\.?|(?!\1)[^\\])*)(\1|$)/gs;
 const FLAG_OR_ASSIGNMENT = /(?:^|\s)(?:--?\w|[\w-]+=)/;
 
 /** The programs that a command line runs, as in `git pull && npm install`. Empty if the first is not known. */
 export function programsOf(command: string): string {
   const kept: string[] = [];
   let expected: 'program' | 'first argument' | 'separator' = 'program';
-  for (const written of command.match(SHELL_WORD) ?? []) {
+  for (const written of command.slice(0, MOST_CHARS).match(SHELL_WORD) ?? []) {
     if (UNREADABLE.test(written)) break;
     const word = written.replace(/^(["'])(.*)\1$/s, '$2');
     const last = kept.at(-1) ?? '';
@@ -80,10 +84,10 @@ export function harmlessLabel(category: string, label: string): string {
 
 /** What may be shown of an expression, such as a parameter's default. */
 export function harmlessCode(code: string): string {
-  return code.replace(/(["'`])((?:\\.|(?!\1)[^\\])*)\1/gs, (_, quote: string, text: string) => {
+  return code.slice(0, MOST_CHARS).replace(STRING_LITERAL, (_, quote: string, text: string, end: string) => {
     const isCommand = /\S\s+\S/.test(text) && FLAG_OR_ASSIGNMENT.test(text);
     const shown = isCommand ? programsOf(text) : withoutUrlSecrets(text).replace(/\?[\w-]+=.*/s, '');
-    return quote + shown + (shown === text ? '' : '…') + quote;
+    return quote + shown + (shown === text ? '' : '…') + end;
   });
 }
 

@@ -1,9 +1,9 @@
 // What a scan needs from tsconfigs. It runs before every query, so they are searched and not parsed.
 import path from 'node:path';
+import { dirname, join } from 'node:path/posix';
 import { baseName } from './file-kinds.ts';
 import { readOptional } from './repository.ts';
 
-const { dirname, join } = path.posix;
 const CONFIG_DIR = '${configDir}';
 
 /** Paths are relative to the project root. */

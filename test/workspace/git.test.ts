@@ -83,3 +83,12 @@ test.each(['blob:none', 'tree:0'])('nothing is fetched into a %s clone, and the 
   git(root, 'diff', '--stat', 'HEAD~1');
   expect(routesIn(runCliJson(root, ['diff', 'HEAD~1']))).toEqual(['GET /pay']);
 });
+
+test('checking a submodule out is no change, even after a comparison without it', () => {
+  const root = makeProject({});
+  git(root, 'clone', withSubmodule(), '.');
+  expect(routesIn(runCliJson(root, ['diff', 'HEAD']))).toEqual([]);
+  git(root, '-c', 'protocol.file.allow=always', 'submodule', 'update', '--init');
+  writeFiles(root, { 'a.ts': serving('cart', 'pay') });
+  expect(routesIn(runCliJson(root, ['diff', 'HEAD']))).toEqual(['GET /pay']);
+});
