@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { scanWorkingTree } from '../indexing/changes.ts';
 import { ChainMapError } from '../model/errors.ts';
-import { STATE_FOLDER } from '../store/index-file.ts';
+import { STATE_FOLDER } from '../workspace/places.ts';
 import { findProjectRoot } from '../workspace/root.ts';
 import { statOrUndefined } from '../workspace/walk.ts';
 
