@@ -36,7 +36,7 @@ export const LAYERS = {
     why: 'The pipeline reads the graph, and knows neither the compiler nor the command line.',
   },
   edit: {
-    uses: ['workspace', 'compiler', 'store', 'graph', 'usage'],
+    uses: ['workspace', 'compiler', 'flow', 'frameworks', 'store', 'graph', 'usage'],
     why: 'Edits do not know the agent that plans them.',
   },
   agent: {

@@ -6,9 +6,9 @@ import { isFunctionKind } from '../../model/symbols.ts';
 import { literalText } from '../lower/syntax.ts';
 import { afterExports, isFunctionNode, loadedPath, loadedSpecifier, withWrappers } from '../symbols/syntax.ts';
 import type { SymbolTable } from '../symbols/table.ts';
+import { type Augmentation, readAugmentation, readAugmented } from './augmentations.ts';
 import { jsxPragmas } from './jsx-pragmas.ts';
 import {
-  declaredNames,
   exportsEverything,
   readCommonJsExport,
   readExportDeclaration,
@@ -54,8 +54,7 @@ class NameWalker implements ModuleContext {
   private readonly hasVars: boolean;
   /** Where an `infer` declares its name. */
   private inferScope: Scope | undefined;
-  /** Inside `declare module`, the specifier of the module whose exports are in scope there. */
-  private augmented: ts.StringLiteral | undefined;
+  private augmentation: Augmentation | undefined;
   private readonly pragmas: string[][];
 
   constructor(source: ts.SourceFile, table: SymbolTable) {
@@ -71,8 +70,7 @@ class NameWalker implements ModuleContext {
     const exportsAll = exportsEverything(this.source);
     for (const statement of this.source.statements) {
       readExportedStatement(this, statement, exportsAll && !isAmbientBlock(statement));
-      this.augmented = augmentedBy(statement, this.source);
-      if (this.augmented) this.readMerged(statement as ts.ModuleDeclaration);
+      this.augmentation = readAugmentation(this, statement, this.table.startedBy(statement) ?? 0);
       this.visit(statement);
     }
     return this.names;
@@ -236,21 +234,6 @@ class NameWalker implements ModuleContext {
     return binding && binding.alias?.[0] !== 'react' ? [['React']] : [];
   }
 
-  /** A declaration in an augmentation adds to the module's export of the same name. */
-  private readMerged({ body }: ts.ModuleDeclaration): void {
-    for (const statement of (body as ts.ModuleBlock | undefined)?.statements ?? []) {
-      for (const name of declaredNames(statement)) this.readAugmented(statement, [name]);
-    }
-  }
-
-  private readAugmented(node: ts.Node, members: string[]): void {
-    if (!this.augmented) return;
-    const { text: specifier } = this.augmented;
-    const from = this.table.startedBy(this.augmented.parent) ?? this.from;
-    this.names.loads.push({ specifier, node: this.augmented, when: 'never' });
-    this.names.uses.push({ origin: specifier, members, node, from, usage: 'type' });
-  }
-
   private isInFunction(): boolean {
     const { entries } = this.table;
     for (let entry = entries[this.from]; entry; entry = entries[entry.parent]) {
@@ -286,7 +269,7 @@ class NameWalker implements ModuleContext {
     if (ENVIRONMENT_HOLDERS.has(name)) return this.readEnvironment(node, []);
     if (STANDARD_GLOBALS.has(name) || name === '') return;
     const { members, whole } = accessFrom(node);
-    this.readAugmented(whole, [name, ...members]);
+    if (this.augmentation) readAugmented(this, this.augmentation, whole, [name, ...members]);
     const exported = afterExports([name, ...members]);
     if (!exported) return this.record({ origin: undefined, members: [name, ...members] }, whole);
     readCommonJsExport(this, whole);
@@ -314,13 +297,6 @@ class NameWalker implements ModuleContext {
       this.names.environment.set(this.from, (this.names.environment.get(this.from) ?? new Set<string>()).add(variable));
     }
   }
-}
-
-/** In a script, and with a wildcard, `declare module` describes a module instead of adding to one. */
-function augmentedBy(statement: ts.Node, source: ts.SourceFile): ts.StringLiteral | undefined {
-  if (statement.kind !== SyntaxKind.ModuleDeclaration || !source.externalModuleIndicator) return undefined;
-  const { name } = statement as ts.ModuleDeclaration;
-  return name.kind === SyntaxKind.StringLiteral && !name.text.includes('*') ? name : undefined;
 }
 
 function keysTakenFrom(value: ts.Node): (string | undefined)[] {
