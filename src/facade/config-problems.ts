@@ -1,6 +1,6 @@
 // A tsconfig or a manifest that cannot be read can send any import astray, so every answer has to own up to it.
 import type { IndexReport } from '../model/index-report.ts';
-import type { ProgressEvent, RunOptions } from '../model/progress.ts';
+import type { RunOptions } from '../model/progress.ts';
 import { isConventionalTest } from '../workspace/file-kinds.ts';
 
 const SHOWN = 5;
