@@ -137,6 +137,7 @@ test('a package without rules may call the public members of what it is given', 
     'main.ts': `
       import { chart, report } from 'some-charts';
       import { z } from 'zod';
+      import { loadRows } from './rows';
       import * as shapes from './shapes';
       class Base { draw() {} }
       class Axis extends Base { static defaults() {} get size() { return 1; } private tick() {} }
@@ -148,7 +149,9 @@ test('a package without rules may call the public members of what it is given', 
       const point = new Point();
       console.log(point, JSON.stringify(point), new Map([[1, point]]), z.any().parse(point));
       report.warn(point);
-      chart({ ...point });`,
+      chart({ ...point });
+      chart({ rows: loadRows() });`,
+    'rows.ts': 'class Row { total() {} } export const loadRows = () => [1, 2].map(() => new Row());',
     'shapes.ts': 'export function star() {}',
   });
   expect(pins.filter((it) => !it.endsWith('.tip'))).toEqual(

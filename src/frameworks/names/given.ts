@@ -118,7 +118,9 @@ class GivenValues {
 
   #visitParts(object: ObjectValue, { key, unit, depth }: Position): void {
     pinExports(this.#cx, object, this.#package);
-    const inner = { key, unit: object.frame?.fn.unit ?? unit, depth: depth + 1 };
+    // A list that is filled at run time, as a store's is, holds data wherever it was made.
+    const isWrittenOut = object.shape !== 'array' || object.fields?.get('0')?.written;
+    const inner = { key, unit: (isWrittenOut && object.frame?.fn.unit) || unit, depth: depth + 1 };
     if (object.shape === 'array') for (const part of partsOf(object).flat()) this.#visit(part, inner);
     if (object.shape !== 'object') return;
     const names = literalNames(object);
