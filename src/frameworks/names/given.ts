@@ -75,7 +75,7 @@ function resultsOf({ frames = [] }: Closure): Value[] {
 class GivenValues {
   readonly #cx: Recognition;
   readonly #depths = new Map<Value, number>();
-  /** The files that construct each instance. */
+  /** The files that construct each instance by its class's name. `new this.model()` makes data. */
   readonly #makers = new Map<Value, Unit[]>();
   readonly #singletons = new Set<Value>();
   readonly #components: Set<Value>;
@@ -89,7 +89,7 @@ class GivenValues {
     );
     for (const { fn, closure, sites, forTests } of cx.solver.frames) {
       for (const { fact, result } of forTests ? [] : sites) {
-        for (const instance of fact.kind === 'new' ? (result?.values ?? []) : []) {
+        for (const instance of fact.kind === 'new' && fact.fixed ? (result?.values ?? []) : []) {
           if (closure) addTo(this.#makers, instance, fn.unit);
           else this.#singletons.add(instance);
         }
