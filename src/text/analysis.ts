@@ -1,4 +1,5 @@
 import type { CodeSymbol, Impact, UnusedCode } from '../index.ts';
+import { placedReason } from '../model/sight.ts';
 import { count, place, section, shortTable, table } from './layout.ts';
 import { renderOutOfSight } from './out-of-sight.ts';
 import { someOf } from './outcome-terms.ts';
@@ -49,9 +50,17 @@ export function renderImpact(impact: Impact, verbose: boolean | undefined): stri
 
 export function renderUnused({ unused, uncertain, outOfSight }: UnusedCode, verbose: boolean | undefined): string[] {
   const rows = outermost(unused).map(cellsOf);
-  const doubts = uncertain.map((symbol) => [...cellsOf(symbol), style.dim(symbol.reason)]);
+  // The last line gives such a reason once, and the rows that have one of their own say more.
+  const shared = new Set(outOfSight.map(placedReason));
+  const doubts = uncertain
+    .toSorted((a, b) => Number(shared.has(a.reason)) - Number(shared.has(b.reason)))
+    .map((it) => [...cellsOf(it), style.dim(shared.has(it.reason) && !verbose ? 'out of sight' : it.reason)]);
   return [
-    rows.length === 0 ? 'No unused code found.' : style.bold(`${count(rows.length, 'unused item')}`),
+    rows.length === 0
+      ? doubts.length > 0
+        ? 'Nothing is surely unused.'
+        : 'No unused code found.'
+      : style.bold(`${count(rows.length, 'unused item')}`),
     ...table(rows, '  '),
     ...section(
       `${count(doubts.length, 'item')} with no known use, but in doubt`,

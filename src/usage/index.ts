@@ -117,7 +117,7 @@ export class Usage {
     const name = usedName(symbol);
     const isScript = this.layout.mentions.get(file)?.isScript === true;
     const isGlobal = owner?.kind === 'namespace' || (owner?.kind === 'module' && isScript);
-    if (anonymous || !(isMember || isGlobal || exporters.length > 0)) return [];
+    if (anonymous || name === 'default' || !(isMember || isGlobal || exporters.length > 0)) return [];
     const isSpare = (): boolean => !this.layout.isUsedByName(symbol);
     const written = [...this.#words.usesOf({ name, file, isMember, isGlobal, exporters, isSpare })];
     const undeclared = exporters.length > 0 ? this.#words.undeclared(name) : [];

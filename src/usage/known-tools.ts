@@ -20,7 +20,7 @@ const INERT = `
   typedoc jsdoc api-extractor api-documenter documentation doctoc mkdocs openapi* swagger* orval graphql-codegen codegen graphql
   i18next i18next-parser i18next-scanner lingui formatjs tailwind tailwindcss @tailwindcss/* postcss* sass lessc autoprefixer
   svgo svgr browserslist* components sentry* @sentry/* plop hygen http-server serve live-server browser-sync
-  tsc-alias tscpaths tsconfig-paths resolve-tspaths dts-bundle-generator terser uglifyjs`;
+  svelte-check vue-tsc litefs litestream tsc-alias tscpaths tsconfig-paths resolve-tspaths dts-bundle-generator terser uglifyjs`;
 
 /** They run or bundle the files that their arguments and their settings name, and what those import. */
 const RUNNERS = `
@@ -55,6 +55,13 @@ const WRAPPERS = `dotenv dotenv-cli dotenvx env-cmd doppler infisical op nodemon
 
 const MANAGERS = 'npm pnpm yarn bun';
 
+/** Hosts that deploy each file of these folders as a function, and load nothing else by its place. */
+const FUNCTION_FOLDERS: [tool: RegExp, folders: string[]][] = [
+  [/^vercel\b/, ['api']],
+  [/^netlify\b/, ['netlify', 'functions']],
+  [/^supabase$/, ['supabase']],
+];
+
 const KINDS = {
   manager: MANAGERS,
   launcher: LAUNCHERS,
@@ -76,4 +83,9 @@ const PATTERNS = Object.entries(KINDS).map(([kind, names]) => {
 
 export function kindOfTool(name: string): ToolKind | undefined {
   return PATTERNS.find(([, pattern]) => pattern.test(name))?.[0];
+}
+
+/** Undefined if it may load a file in any folder. */
+export function foldersLoadedBy(name: string): string[] | undefined {
+  return FUNCTION_FOLDERS.find(([tool]) => tool.test(name))?.[1];
 }

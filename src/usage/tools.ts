@@ -6,7 +6,7 @@ import { baseName } from '../workspace/file-kinds.ts';
 import { lineFinder } from '../workspace/languages.ts';
 import type { UnreadFile } from '../workspace/unread.ts';
 import { programsIn, type Started } from './commands.ts';
-import { kindOfTool } from './known-tools.ts';
+import { foldersLoadedBy, kindOfTool } from './known-tools.ts';
 import { folderOf, isInside, type Layout } from './layout.ts';
 import { Package, TOOL_CONFIG } from './packages.ts';
 
@@ -94,7 +94,9 @@ export class Tools {
   }
 
   #toTool(home: Package, { name, file, shownBy = name, what, hosts, folder = home.folder }: Evidence): UnknownTool[] {
-    const sources = home.sources.filter((path) => isInside(path, folder));
+    const folders = foldersLoadedBy(name)?.map((it) => posix.join(home.folder, it)) ?? [folder];
+    const isInReach = (path: string): boolean => folders.some((it) => isInside(path, it));
+    const sources = home.sources.filter(isInReach);
     if (sources.length === 0) return [];
     const hosting = hosts();
     const text = this.#unread.get(file)?.text ?? '';
@@ -107,7 +109,7 @@ export class Tools {
         reason: `${what} ${name}, which no rule knows, and which may load code by its place`,
         fix: `List what it loads under "entries" in ${SETTINGS_FILE}, and then "${name}" under "knownTools".`,
         isHost: hosting === 'if-orphans' ? sources.some((path) => this.#layout.isOrphan(path)) : hosting,
-        covers: (path) => isInside(path, folder) && home.owns(path),
+        covers: (path) => isInReach(path) && home.owns(path),
       },
     ];
   }

@@ -58,6 +58,7 @@ test('what is surely unused depends on the tools that may run each package', asy
     scriptedConfig: [IMPORTED, host, { 'loom.config.js': 'export default {};' }],
     dataConfig: [IMPORTED, {}, { 'loom.toml': 'name = "shop"' }],
     otherPlugin: [IMPORTED, {}, { 'vite.config.ts': `import weave from 'weave'; export default [weave()];` }],
+    functionHost: [ALL, {}, { 'vercel.json': '{}', 'api/ping.ts': 'export default function ping() {}' }],
     ownFolder: [IMPORTED, { dependencies: { pages: '1' } }],
     autoImport: [LOCAL, scripts({ icons: 'loom' }), { 'main.ts': `import { used } from './shared'; used([spare]);` }],
   };
