@@ -67,7 +67,7 @@ export class Triggers {
       if (this.#usage.layout.files.get(file)) return [];
       const call = this.#graph.libraryUses(from).find((use) => use.line === line && !this.#modelled.has(use.package));
       const reason = `this hands a function to ${call?.package}, which has no rules`;
-      return call ? [{ file, line, reason, fix: ADD_RULES, by: 'package' }] : [];
+      return call ? [{ file, line, reason, fix: ADD_RULES, by: 'package', because: from }] : [];
     });
   }
 

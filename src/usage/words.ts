@@ -92,7 +92,8 @@ function offsetsOf({ path, text, language }: UnreadFile): Map<string, number> {
   const add = (word: string, offset: number): unknown => offsets.has(word) || offsets.set(word, offset);
   if (language === 'setup') {
     for (const { 1: stem, 2: name, index } of text.matchAll(HANDLER_PATH)) add(`${stem}.${name}`, index);
-    for (const { 1: name = '', index } of text.matchAll(VALUE)) add(name, index);
+    // The settings of workflows and linters are full of plain words.
+    for (const { 1: name = '', index } of /(?:^|\/)\./.test(path) ? [] : text.matchAll(VALUE)) add(name, index);
     return offsets;
   }
   const parts = language === 'code' || isIndented(path) ? [{ 0: text, index: 0 }] : text.matchAll(TEMPLATE_EXPRESSION);

@@ -27,7 +27,8 @@ const BY_EXTENSION = new Map<string, Language | undefined>([
 const SETUP_NAME = /^(?:(?:Docker|Container|Proc|Make|just)file\b|\.\w+rc$|crontab$)/;
 /** These list files and packages, and run none of them. */
 const NOT_SETUP = /^(?:[jt]sconfig.*|.*[-.]lock\..*|chain-map\..*)$/;
-const DATA_FOLDER = /(?:^|\/)(?:locales?|i18n|langs?|translations|messages|_*fixtures_*|__snapshots__|testdata)\//;
+const DATA_FOLDER =
+  /(?:^|\/)(?:locales?|i18n|langs?|translations|messages|_*fixtures_*|__snapshots__|testdata|\.vscode|\.idea)\//;
 
 const IMPORTS = /^\s*(?:import\b[^;]{0,400}?\bfrom\s*['"]|import\s*['"]\.)|\brequire\(['"]\./m;
 const MARKUP = /<\/[a-z][\w-]*>/i;
