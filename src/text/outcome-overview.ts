@@ -41,7 +41,7 @@ export function renderOverview(graph: OutcomeGraph, verbose: boolean): string[] 
   const packages = graph.unmodelled_packages.map((found) => found.package);
   const unknownRows = [
     ...(packages.length > 0
-      ? [['Packages without rules', grouped(packages.length), style.dim(someOf(packages, named))]]
+      ? [['Unmodelled packages', grouped(packages.length), style.dim(someOf(packages, named))]]
       : []),
     ...(graph.unresolved_calls.length > 0 ? [['Unresolved calls', grouped(graph.unresolved_calls.length)]] : []),
   ];

@@ -123,7 +123,7 @@ function renderEntry(entry: TracedEntryPoint, routes: Route[], verbose: boolean)
     .map((call) => `${call.callee} (${call.file}:${call.line})`);
   const unlisted = entry.unresolved_call_count - unresolved.length;
   const unknown = [
-    ['Packages without rules', someOf(entry.unmodelled_packages, names)],
+    ['Unmodelled packages', someOf(entry.unmodelled_packages, names)],
     ['Unresolved calls', unresolved.join(', ') + (unlisted > 0 ? ` and ${grouped(unlisted)} more` : '')],
   ];
   const filled = (rows: string[][]): string[] =>

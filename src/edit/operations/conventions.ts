@@ -34,8 +34,6 @@ export function conventionsOfName(draft: Draft, family: Family): Problem[] {
   const isCalled = family.sites.some((site) => roleOf(site) === 'access');
   const reasonOf = ({ id, kind, hidden }: StoredSymbol): string | false => {
     if (kind === 'interface' || kind === 'type') return false;
-    if (entries.some((it) => it.symbol === id && it.rule === 'settings/entries'))
-      return 'the settings list it as an entry point';
     if (!isMember)
       return (
         isLoadedExport(draft, family, name, conventional) &&

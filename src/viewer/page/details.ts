@@ -82,7 +82,7 @@ export class Details {
         ['Authentication', [entry.authentication]],
         ['Middleware', entry.middleware],
         ['Reads', entry.reads.map(table)],
-        ['Packages without rules', entry.unmodelled],
+        ['Unmodelled packages', entry.unmodelled],
         ['Unresolved calls', entry.unresolved > 0 ? [grouped(entry.unresolved)] : []],
       ),
     ];
