@@ -59,7 +59,7 @@ export function unreadCode({ unread }: Usage): UnseenSnapshot[] {
     )
     .map(({ path: file, text }) => {
       const scripts =
-        text.match(/<script\b[^]*?<\/script>|^\s*---[^]*?\n---/g)?.join('\n') ?? (/\.mdx$/.test(file) ? '' : text);
+        text.match(/<script\b[^]*?<\/script>|^\s*---[^]*?\n---/g)?.join('\n') ?? (file.endsWith('.mdx') ? '' : text);
       const code = withoutComments(scripts).replace(IMPORT, '');
       const why = { file, line: 1, reason: 'this file is not indexed' };
       const matters = CHECK.test(code) || REQUEST.test(code);

@@ -45,10 +45,12 @@ export class Loads {
     if (language === 'setup' && kindOfTool(toolOfConfig(path)) === 'inert' && !/file[^/]*$|compose/.test(path)) return;
     const lineOf = lineFinder(text);
     const reads = language !== 'setup' ? 'written' : tools.knowsConfig(path) ? 'spare' : 'all';
+    const isManifest = posix.basename(path) === 'package.json';
     const seen = new Set<string>();
     for (const { 0: written, index } of [...text.matchAll(PATH_WITH_EXTENSION), ...text.matchAll(SPECIFIER)]) {
       for (const target of this.#layout.filesNamed(written, path)) {
-        if (seen.has(target)) continue;
+        // The rules know what a manifest does with its own entry files.
+        if (seen.has(target) || (isManifest && this.#layout.conventional.has(moduleId(target)))) continue;
         seen.add(target);
         addTo(this.#exact, target, { ...describeUnread(file, lineOf(index), `the path ${written}`), reads });
       }

@@ -194,7 +194,7 @@ export class Tools {
     const modelled = configs.length > 0 ? store.behaviour.modelledPackages() : [];
     return configs.flatMap((file) =>
       store.graph.imports(file).flatMap(({ target, typeOnly }): Evidence[] => {
-        if (target.kind !== 'package' || typeOnly || /^node:/.test(target.name) || modelled.includes(target.name))
+        if (target.kind !== 'package' || typeOnly || target.name.startsWith('node:') || modelled.includes(target.name))
           return [];
         const hosts = (): Hosting => (home.isWrittenFor(target.name) || !home.isStarted) && 'if-orphans';
         return [{ name: target.name, file, what: 'this adds the plugin', hosts, folder: folderOf(file) }];

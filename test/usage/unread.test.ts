@@ -86,3 +86,8 @@ test('a kept answer is dropped when a file that is not indexed changes', async (
   writeFiles(map.root, { 'Cart.vue': '<p>\r\n{{ price() }}</p>' });
   expect((await map.graph.callers('price')).outOfSight).toMatchObject([{ file: 'Cart.vue', line: 2 }]);
 });
+
+test('a manifest does not put its own entry file in doubt', async () => {
+  const files = { ...manifest, 'main.ts': `export * from './api';`, 'api.ts': 'export function total() {}' };
+  expect(await verdicts(files, rename('total', 'sum'))).toEqual(['accepted']);
+});
