@@ -38,7 +38,7 @@ export type {
   NaturalLoop,
 } from './model/control-flow.ts';
 export type { SymbolContract } from './facade/contracts.ts';
-export type { ChainsOptions, TraceOptions } from './facade/context.ts';
+export type { CandidatesOptions, ChainsOptions, TraceOptions } from './facade/context.ts';
 export type { CallOptions, DepthOptions } from './facade/graph.ts';
 export type { OutcomeOptions } from './facade/outcomes.ts';
 export type { Stats } from './facade/runtime.ts';

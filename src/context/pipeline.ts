@@ -16,6 +16,12 @@ import { traceTask } from './trace.ts';
 export interface BuildContextOptions extends RunOptions, Partial<RevisionLimits> {
   /** In tokens of four characters. */
   budget?: number;
+  /** Guesses at what the code holds: identifiers, literal text or `/patterns/`. Functions that hold them rank first. */
+  terms?: string[];
+  /** Symbols to put first and whole, with what must change with them. */
+  pick?: string[];
+  /** Has a model guess terms and pick from the candidates. It is sent the task and their rows. */
+  provider?: 'anthropic';
 }
 
 /** A context seldom has room for more functions than one for each so many tokens. */
@@ -27,6 +33,14 @@ const EXPANSION_RELEVANCE = 0.4;
 /** Lets a caller refuse a bad request before it pays for an index. */
 export function checkOptions(options: BuildContextOptions): void {
   requireBudget(options.budget ?? DEFAULT_BUDGET);
+  for (const name of ['terms', 'pick'] as const) {
+    const list: unknown = options[name] ?? [];
+    if (Array.isArray(list) && list.every((each) => typeof each === 'string' && each.trim() !== '')) continue;
+    throw new ChainMapError('invalid_argument', `${name} must be a list of texts, none of them empty.`);
+  }
+  if (options.provider !== undefined && options.provider !== 'anthropic') {
+    throw new ChainMapError('invalid_argument', 'The only provider is anthropic.');
+  }
   for (const [name, value] of Object.entries(limitsOf(options))) {
     if (Number.isSafeInteger(value) && value >= 0) continue;
     throw new ChainMapError('invalid_argument', `${name} must be a whole number, 0 or more.`);

@@ -18,13 +18,14 @@ import type { CWAContexts } from './cwa.ts';
 import type { Project } from './project.ts';
 
 export interface TraceOptions extends ChainSpec, RunOptions {}
+export interface CandidatesOptions extends RunOptions, Pick<BuildContextOptions, 'terms' | 'budget'> {}
 export interface ChainsOptions extends ChainFilter, RunOptions {}
 
 export interface ContextArea {
   /** Runs the four stages. The task is the name of a chain, a route, a symbol, or words. */
   build(task: string, options?: BuildContextOptions): Promise<WorkingContext>;
   /** The first stage alone: what `reviewChain` and `generateWorkingContext` take. */
-  gather(task: string, options?: RunOptions & { budget?: number }): Promise<Chain>;
+  gather(task: string, options?: CandidatesOptions & Pick<BuildContextOptions, 'pick'>): Promise<Chain>;
   /** Follows the calls from `entry`, a symbol or a route, and stores them as a named chain. */
   trace(entry: string, options?: TraceOptions): Promise<NamedChain>;
   /** The stored chains, by name. */
@@ -53,6 +54,12 @@ export function contextArea(project: Project, provider: AnnotationProvider = sta
   };
   const ifGiven = (what: string, text: string | undefined): string | undefined =>
     text === undefined ? undefined : checked(what, text);
+  /** Terms or picks say enough without a task. */
+  const checkedTask = (task: string, options: BuildContextOptions): string => {
+    checkOptions(options);
+    const isLed = Boolean(options.terms?.length) || Boolean(options.pick?.length);
+    return isLed && typeof task === 'string' && task.trim() === '' ? '' : checked('task', task);
+  };
 
   return {
     annotate: (options = {}) => annotateProject(project, options.provider ?? provider, options),
@@ -62,13 +69,11 @@ export function contextArea(project: Project, provider: AnnotationProvider = sta
       return project.withoutUpdate(options, (store) => findInvalidation(store, project.root, options.since));
     },
     async build(task, options = {}) {
-      const wanted = checked('task', task);
-      checkOptions(options);
+      const wanted = checkedTask(task, options);
       return read(options, (code) => buildContext(code, wanted, options));
     },
     async gather(task, options = {}) {
-      const wanted = checked('task', task);
-      checkOptions(options);
+      const wanted = checkedTask(task, options);
       return read(options, (code) => traceStage(code, wanted, options));
     },
     async trace(entry, options = {}) {
