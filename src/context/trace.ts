@@ -1,36 +1,61 @@
 import { matchSymbols, resolveSymbol } from '../graph/lookup.ts';
 import type { Chain, ChainNode } from '../model/chains.ts';
 import { isFunctionKind } from '../model/symbols.ts';
+import type { TermSearch } from '../model/terms.ts';
 import { matchEntries } from '../outcomes/select.ts';
 import { readChains } from '../store/chains.ts';
 import type { StoredSymbol } from '../store/rows.ts';
 import type { CodeReader } from './code-reader.ts';
 import { declare, describeNode } from './describe-node.ts';
-import { type Clue, matchingLines } from './excerpt.ts';
+import { matchingLines } from './excerpt.ts';
 import { type Candidate, followCalls } from './follow-calls.ts';
 import { readPlaces } from './ranking/places.ts';
 import { entriesOf, retrace } from './named-chains.ts';
 import { rankForTask, type Ranking } from './ranking/rank.ts';
 import { followRoutes, looksLikeRoute, routesOf } from './routes.ts';
+import { holdersFirst } from './terms/rank.ts';
+import { searchTerms } from './terms/search.ts';
 
-/** Turns a task into at most `limit` functions. The task is a chain's name, else a route, else a symbol, else words. */
-export async function traceTask(code: CodeReader, task: string, limit: number): Promise<Chain> {
-  const [stored] = readChains(code.store, { name: task });
-  const followed = stored ? await retrace(code, stored) : (followRoute(code, task) ?? followSymbol(code, task));
-  const { functions, declarations, clues }: Ranking = followed
+const MOST_TERM_LINES = 12;
+
+export interface TaskRanking extends Ranking {
+  /** Where the terms occur, and which of them, or of the task's identifiers, occur nowhere. */
+  search: TermSearch;
+}
+
+/** The task is a chain's name, else a route, else a symbol, else words. Functions that hold a term come first. */
+export async function rankTask(code: CodeReader, task: string, terms: string[] = []): Promise<TaskRanking> {
+  const followed = task === '' ? [] : await follow(code, task);
+  const ranking: Ranking = followed
     ? { functions: followed.toSorted((a, b) => b.relevance - a.relevance), declarations: [], clues: [] }
     : rankForTask(code, task);
+  const search = searchTerms(code, terms, followed ? '' : task);
+  return { ...ranking, functions: holdersFirst(code, search, ranking.functions), search };
+}
+
+/** Turns a task into at most `limit` functions. */
+export async function traceTask(code: CodeReader, task: string, limit: number, terms: string[] = []): Promise<Chain> {
+  const { functions, declarations, clues, search } = await rankTask(code, task, terms);
+  const hits = new Map(search.hits.map(({ symbol, lines }) => [symbol?.id, lines]));
+  const toNode = (candidate: Candidate): ChainNode => {
+    const node = describeNode(code, candidate);
+    const held = (hits.get(node.id) ?? []).slice(0, MOST_TERM_LINES).map(({ line }) => line);
+    const pointed = candidate.line === undefined ? [] : [candidate.line];
+    const focus = [...new Set([...pointed, ...held, ...matchingLines(node, clues)])];
+    return focus.length > 0 ? { ...node, focus } : node;
+  };
   return {
     operation: task,
-    nodes: functions.slice(0, limit).map((candidate) => withFocus(describeNode(code, candidate), candidate, clues)),
+    nodes: functions.slice(0, limit).map(toNode),
     declarations: declarations.map((symbol) => declare(code, symbol)),
     untraced: Math.max(0, functions.length - limit),
+    ...(search.hits.length + search.absent.length > 0 && { search }),
   };
 }
 
-function withFocus(node: ChainNode, { line }: Candidate, clues: Clue[]): ChainNode {
-  const focus = [...(line === undefined ? [] : [line]), ...matchingLines(node, clues)];
-  return focus.length > 0 ? { ...node, focus } : node;
+async function follow(code: CodeReader, task: string): Promise<Candidate[] | undefined> {
+  const [stored] = readChains(code.store, { name: task });
+  return stored ? retrace(code, stored) : (followRoute(code, task) ?? followSymbol(code, task));
 }
 
 /** A route that does not exist yet is a task like any other. */

@@ -1,6 +1,7 @@
 import type { Annotation, FunctionToAnnotate } from './annotations.ts';
 import type { RunKind, UnresolvedCall } from './edges.ts';
 import type { CodeSymbol, Contract, SymbolId } from './symbols.ts';
+import type { TermSearch } from './terms.ts';
 
 /** A place where one function of a chain runs another, which may lie outside the chain. */
 export interface ChainCall {
@@ -59,6 +60,8 @@ export interface Chain {
   declarations: Declaration[];
   /** How many more functions the trace reached than it keeps. */
   untraced: number;
+  /** Present where terms were given, or the task names an identifier that the project lacks. */
+  search?: TermSearch;
 }
 
 /** A function of a stored chain, as it was when traced. */
