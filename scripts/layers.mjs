@@ -32,7 +32,7 @@ export const LAYERS = {
   },
   annotate: { uses: ['workspace', 'store', 'graph'], why: 'Annotating does not know the pipeline that asks for it.' },
   context: {
-    uses: ['workspace', 'store', 'graph', 'annotate', 'outcomes'],
+    uses: ['workspace', 'store', 'graph', 'usage', 'annotate', 'outcomes'],
     why: 'The pipeline reads the graph, and knows neither the compiler nor the command line.',
   },
   edit: {

@@ -137,7 +137,7 @@ function registrationsOf(code: CodeReader, symbol: StoredSymbol): Declaration[] 
 }
 
 /** For a handler that is the last argument of a long top-level call, the lines before it: its path and middleware. */
-function leadInOf(code: CodeReader, { parent, startLine, file }: StoredSymbol): Declaration[] {
+export function leadInOf(code: CodeReader, { parent, startLine, file }: StoredSymbol): Declaration[] {
   const module = parent === undefined ? undefined : code.symbol(parent);
   if (module?.kind !== 'module') return [];
   const before = code.linesOf(file, Math.max(1, startLine - MOST_LEAD_IN_LINES), startLine - 1);

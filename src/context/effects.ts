@@ -24,6 +24,13 @@ export function effectsOf(store: Store, parts: StoredSymbol[]): string[] {
   return [...new Set(effects.sort((a, b) => a.line - b.line).map(describe))];
 }
 
+/** Those of `effectsOf` that name a table. */
+export function tablesOf(store: Store, parts: StoredSymbol[]): string[] {
+  const effects = parts.flatMap(({ id }) => store.behaviour.effectsOf(id));
+  const named = effects.filter(({ category, target }) => category.startsWith('data_') && target !== '');
+  return [...new Set(named.map(describe))];
+}
+
 function describe({ category, target, operation }: Effect): string {
   const verb = VERBS[category];
   if (category === 'data_mutation') return `${verb} ${target || 'a table'} (${operation})`;

@@ -1,6 +1,7 @@
 import type { Declaration } from '../model/chains.ts';
 import type { ContextFunction, Gap, WorkingContext } from '../model/context.ts';
 import type { CodeSymbol, SymbolId } from '../model/symbols.ts';
+import { formatPicked } from './companions/markdown.ts';
 import { codeBlock, codeSpan, counted, escapeMarkdown, listSome, oneLine } from './text.ts';
 
 const LONGEST_TITLE = 100;
@@ -13,6 +14,7 @@ const TOKENS_PER_GAP_LINE = 500;
 type Names = ReadonlyMap<SymbolId, string>;
 
 export function formatContextAsMarkdown(context: WorkingContext): string {
+  if (context.picked) return formatPicked(context);
   const names = new Map(context.chain.map((fn) => [fn.id, fn.name]));
   const isShown = (fn: ContextFunction): boolean => (fn.source ?? fn.excerpt) !== undefined;
   const rows = formatRows(

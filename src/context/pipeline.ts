@@ -6,6 +6,7 @@ import type { Review, Revision, RevisionLimits, WorkingContext } from '../model/
 import { ChainMapError, throwIfCancelled } from '../model/errors.ts';
 import type { RunOptions } from '../model/progress.ts';
 import type { CodeReader } from './code-reader.ts';
+import { pickContext } from './companions/index.ts';
 import { describeNode } from './describe-node.ts';
 import { DEFAULT_BUDGET, generateWorkingContext, requireBudget } from './generate.ts';
 import { reviewChain } from './review.ts';
@@ -53,6 +54,13 @@ export async function buildContext(
   options: BuildContextOptions,
 ): Promise<WorkingContext> {
   const { budget = DEFAULT_BUDGET } = options;
+  if (options.pick?.length) {
+    const request = { task, pick: options.pick, terms: options.terms, budget };
+    const summarise = ({ contextSize }: WorkingContext): string => counted(contextSize, 'character');
+    const { openUsage } = await import('../usage/index.ts');
+    const usage = await openUsage(code.store, code.root);
+    return runStage('generate', options, () => pickContext(code, usage, request), summarise);
+  }
   const traced = await traceStage(code, task, options);
   const review = await runStage(
     'review',

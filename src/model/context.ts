@@ -1,4 +1,5 @@
 import type { Declaration } from './chains.ts';
+import type { Picked } from './picks.ts';
 import type { CodeSymbol, SymbolId } from './symbols.ts';
 
 export type GapType =
@@ -64,6 +65,8 @@ export interface WorkingContext {
   chain: ContextFunction[];
   /** Types, constants and state that the shown functions use. */
   declarations: Declaration[];
+  /** Only where symbols were picked. `chain` then holds just those. */
+  picked?: Picked;
   gaps: Gap[];
   /** Call sites in `chain` whose target is unknown. */
   unresolvedCalls: number;

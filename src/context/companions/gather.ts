@@ -1,0 +1,171 @@
+// Chooses the companions of one pick.
+import type { Declaration } from '../../model/chains.ts';
+import type { Companion, Relation, ShownPick } from '../../model/picks.ts';
+import { isFunctionKind, usedName } from '../../model/symbols.ts';
+import type { CataloguedEntry } from '../../outcomes/catalogue.ts';
+import type { StoredSymbol } from '../../store/rows.ts';
+import type { Usage } from '../../usage/index.ts';
+import type { CodeReader } from '../code-reader.ts';
+import { oneLine } from '../text.ts';
+import { importsUsedBy } from './imports.ts';
+import { edgesOutOf, type Lead } from './leads.ts';
+import { callerLevels, routesAmong, testOf } from './reach.ts';
+import type { Target } from './resolve.ts';
+import { type WeighedLead, weighLeads } from './weigh.ts';
+
+export interface Request {
+  code: CodeReader;
+  usage: Usage;
+  routes: CataloguedEntry[];
+  /** The task and its terms. */
+  words: string;
+  /** Whether the picks' source holds that line. */
+  isShown: (file: string, line: number) => boolean;
+}
+
+export interface Gathered {
+  shown: ShownPick;
+  /** The most needed first. */
+  companions: Companion[];
+  types: Declaration[];
+}
+
+/** So many are listed however seldom they change with it, since a change of contract breaks them. */
+const ALWAYS: Partial<Record<Relation, number>> = { caller: 3, implementation: 3, counterpart: 2, twin: 2 };
+/** Any other lead must be this likely to change. */
+const LEAST_CHANCE = 0.05;
+const MOST_LIKELY = 6;
+const MOST_ROUTES = 2;
+const MOST_TEMPLATES = 2;
+const MOST_TYPES = 3;
+const LONGEST_SHOWN_TYPE = 320;
+const LONGEST_TEXT = 80;
+
+export function gather(request: Request, target: Target): Gathered {
+  const { code, isShown } = request;
+  const { symbol: pick, firstLine, lastLine } = target;
+  const bare = { id: pick.id, firstLine, lastLine, imports: importsUsedBy(code, target), routes: [], tables: [] };
+  if (target.isLoose) return { shown: { ...bare, unlisted: {} }, companions: [], types: [] };
+
+  const isNew = ({ symbol, lines }: Lead): boolean => !isShown(symbol.file, lines?.[0] ?? symbol.startLine);
+  const { leads, all } = weighLeads(code, pick, request.words);
+  const chosen = choose(leads.filter(isNew));
+  const listed = new Set(chosen.map(({ symbol }) => symbol.id));
+  const left = (relation: Relation): number =>
+    all.filter((lead) => lead.relation === relation && isNew(lead) && !listed.has(lead.symbol.id)).length;
+  const levels = callerLevels(code, pick);
+  const routes = routesAmong(levels, request.routes, pick);
+  const templates = templateUses(request, pick);
+  const types = typesOf(code, pick).filter(({ file, startLine }) => !isShown(file, startLine));
+  const isShort = ({ start, end }: StoredSymbol): boolean => end - start <= LONGEST_SHOWN_TYPE;
+  const counts = {
+    caller: left('caller'),
+    implementation: left('implementation'),
+    counterpart: left('counterpart'),
+    template: templates.length - MOST_TEMPLATES,
+    type: types.length - MOST_TYPES,
+    route: routes.length - MOST_ROUTES,
+  };
+  const keptTypes = types.slice(0, MOST_TYPES);
+  return {
+    shown: {
+      ...bare,
+      routes: routes.slice(0, MOST_ROUTES),
+      unlisted: Object.fromEntries(Object.entries(counts).filter(([, count]) => count > 0)),
+    },
+    companions: [
+      ...chosen.map((lead) => toCompanion(code, pick, lead)),
+      ...templates.slice(0, MOST_TEMPLATES),
+      ...keptTypes
+        .filter((type) => !isShort(type))
+        .map((symbol) => toCompanion(code, pick, { relation: 'type', symbol })),
+      ...testOf(code, pick, levels, pick.anonymous ? routes[0] : undefined),
+    ],
+    types: keptTypes.filter(isShort).map(({ id, name, kind, file, startLine, endLine }) => {
+      return { id, name, kind, file, startLine, endLine, source: code.linesOf(file, startLine, endLine).join('\n') };
+    }),
+  };
+}
+
+function choose(leads: WeighedLead[]): WeighedLead[] {
+  const taken = new Map<Relation, number>();
+  return leads.filter(({ relation, chance, isTwin }, rank) => {
+    const count = taken.get(relation) ?? 0;
+    const isOwed = count < (ALWAYS[relation] ?? 0) && (relation !== 'twin' || isTwin);
+    if (!isOwed && (chance < LEAST_CHANCE || rank >= MOST_LIKELY)) return false;
+    taken.set(relation, count + 1);
+    return true;
+  });
+}
+
+function toCompanion(
+  code: CodeReader,
+  pick: StoredSymbol,
+  { relation, symbol, lines = [], isUncertain }: Lead,
+): Companion {
+  const { id, name, file, kind, contract } = symbol;
+  const [line = symbol.startLine, ...otherLines] = lines;
+  const parameters = contract?.parameters.map((parameter) => parameter.name).join(', ');
+  const returns = contract?.returnType === undefined ? '' : `: ${contract.returnType}`;
+  const contractRow = relation === 'callee' && contract ? `(${parameters})${returns}` : undefined;
+  const text = lines.length > 0 && relation !== 'implementation' ? code.linesOf(file, line, line).join() : contractRow;
+  return {
+    relation,
+    of: pick.id,
+    ...(kind !== 'module' && { id, name }),
+    file,
+    line,
+    ...(text !== undefined && { text: aroundName(text, usedName(pick)) }),
+    ...(otherLines.length > 0 && { otherLines }),
+    ...(isUncertain && { isUncertain }),
+  };
+}
+
+/** A long line loses its start before it loses the use. */
+function aroundName(text: string, name: string): string {
+  const line = oneLine(text);
+  const start = Math.min(line.indexOf(name) - LONGEST_TEXT / 4, line.length - LONGEST_TEXT);
+  return oneLine(start > 0 ? `…${line.slice(start + 1)}` : line, LONGEST_TEXT);
+}
+
+function templateUses({ code, usage, isShown }: Request, pick: StoredSymbol): Companion[] {
+  const uses = usage
+    .of(pick)
+    .filter(({ by, needs }) => ['template', 'code', 'setup'].includes(by) && needs !== 'presence');
+  // Far from the class, a member's name is more often another's.
+  const likely = uses.some(({ weak }) => !weak) ? uses.filter(({ weak }) => !weak) : uses;
+  const name = usedName(pick);
+  return likely.flatMap(({ file, line, weak }): Companion[] => {
+    const unread = usage.unread.files.find(({ path }) => path === file);
+    const lines = unread?.text.split(/\r\n?|\n/) ?? code.linesOf(file, 1, line);
+    const text = lines[line - 1] ?? '';
+    if (!text.includes(name) || isShown(file, line)) return [];
+    return [
+      {
+        relation: 'template',
+        of: pick.id,
+        file,
+        line,
+        text: aroundName(text, name),
+        ...(weak && { isUncertain: true }),
+      },
+    ];
+  });
+}
+
+/** Those that a function's signature names, or that a type is made of. Those of its own file come first. */
+function typesOf(code: CodeReader, pick: StoredSymbol): StoredSymbol[] {
+  const { parameters = [], returnType } = pick.contract ?? {};
+  const written = new Set([...parameters.map(({ type }) => type), returnType].join(' ').split(/[^\p{ID_Continue}$]+/u));
+  const edges = pick.kind === 'class' || pick.kind === 'module' ? [] : edgesOutOf(code, pick);
+  return [...new Set(edges.flatMap(({ via, to }) => (via === 'type' ? to : [])))]
+    .flatMap((id) => code.symbol(id) ?? [])
+    .filter((type) => ['interface', 'type', 'enum'].includes(type.kind) || isPlainClass(code, type))
+    .filter((type) => !isFunctionKind(pick.kind) || written.has(usedName(type)))
+    .sort((a, b) => Number(b.file === pick.file) - Number(a.file === pick.file));
+}
+
+/** A class with no methods is a shape of data. One with methods is a service or a model, which few changes touch. */
+function isPlainClass(code: CodeReader, { kind, file, id }: StoredSymbol): boolean {
+  return kind === 'class' && !code.symbolsInFile(file).some((it) => it.parent === id && it.kind === 'method');
+}

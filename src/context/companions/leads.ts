@@ -1,0 +1,162 @@
+// The symbols that have something to do with a pick. `weigh.ts` says which are worth their line.
+import { runnableParts } from '../../graph/lookup.ts';
+import type { LinkedEdge } from '../../model/edges.ts';
+import type { Relation } from '../../model/picks.ts';
+import { isFunctionKind, isMemberKind, type SymbolId, usedName } from '../../model/symbols.ts';
+import { unresolvedCallsMentioning } from '../../store/graph-scans.ts';
+import type { StoredSymbol } from '../../store/rows.ts';
+import { type CodeReader, isRunEdge } from '../code-reader.ts';
+
+export interface Lead {
+  relation: Relation;
+  symbol: StoredSymbol;
+  /** Where it uses the pick. */
+  lines?: number[];
+  isUncertain?: boolean;
+}
+
+/** A name or a helper that more share says nothing about any two of them. */
+const MOST_NAMESAKES = 12;
+const MOST_FELLOW_USERS = 12;
+const MOST_FELLOWS = 30;
+
+/** A symbol with several relations comes once for each, the most telling first. */
+export function leadsOf(code: CodeReader, pick: StoredSymbol): Lead[] {
+  const as = (relation: Relation, symbols: StoredSymbol[]): Lead[] => symbols.map((symbol) => ({ relation, symbol }));
+  const outgoing = edgesOutOf(code, pick);
+  const targets = (edges: LinkedEdge[]): StoredSymbol[] =>
+    ownersOf(
+      code,
+      edges.map(({ to }) => to),
+    );
+  const isSure = (edge: LinkedEdge): boolean => isRunEdge(edge) && edge.kind !== 'wide' && edge.via !== 'guess';
+  const leads = [
+    ...usersOf(code, pick),
+    ...as('counterpart', targets(outgoing.filter(({ kind }) => kind === 'link'))),
+    ...as('implementation', implementationsOf(code, pick)),
+    ...as('callee', targets(outgoing.filter(isSure)).filter(isFunction)),
+    ...as('twin', namesakesOf(code, pick)),
+    ...as('neighbour', isFunction(pick) ? neighboursOf(code, pick, outgoing) : []),
+  ];
+  return leads.filter(({ symbol }) => !symbol.isTest && !contains(pick, symbol));
+}
+
+export function contains(outer: StoredSymbol, inner: StoredSymbol): boolean {
+  return outer.file === inner.file && outer.start <= inner.start && inner.end <= outer.end;
+}
+
+export function edgesOutOf(code: CodeReader, pick: StoredSymbol): LinkedEdge[] {
+  return code.partsOf(pick).flatMap(({ id }) => code.edgesFrom(id));
+}
+
+/** Without the lines that only import or export it, and the calls that reach it through a parameter. */
+export function edgesInto(code: CodeReader, pick: StoredSymbol): LinkedEdge[] {
+  const edges = runnableParts(code.graph, pick).flatMap((id) => code.edgesTo(id));
+  return edges.filter(({ kind, via }) =>
+    kind === 'reference' ? via !== 'import' && via !== 'export' : kind !== 'wide' && kind !== 'overrides',
+  );
+}
+
+function usersOf(code: CodeReader, pick: StoredSymbol): Lead[] {
+  const name = usedName(pick);
+  const isNamedAt = (file: string, line: number): boolean =>
+    code
+      .linesOf(file, line, line + 3)
+      .join()
+      .includes(name);
+  const unresolved = pick.anonymous || !isFunction(pick) ? [] : unresolvedCallsMentioning(code.store, name);
+  const sites = [
+    ...edgesInto(code, pick),
+    ...unresolved
+      .filter(({ callee }) => callee.endsWith(`.${name}`))
+      .map((call) => ({ ...call, kind: 'call', via: 'guess' })),
+  ];
+  const users = new Map<SymbolId, Lead>();
+  for (const { from, line, kind, via } of sites) {
+    const [symbol] = ownersOf(code, [from]);
+    // A wrapper that runs whatever it is given does not change with any one function.
+    if (!symbol || symbol.isTest || (via === 'flow' && kind === 'call' && !isNamedAt(symbol.file, line))) continue;
+    const known = users.get(symbol.id);
+    users.set(symbol.id, {
+      relation:
+        kind === 'link' ? 'counterpart' : kind === 'extends' || kind === 'implements' ? 'implementation' : 'caller',
+      symbol,
+      lines: [...new Set([...(known?.lines ?? []), line])].sort((a, b) => a - b),
+      isUncertain: via === 'guess' && (known?.isUncertain ?? true),
+    });
+  }
+  return [...users.values()];
+}
+
+/** The members of the same name in the types above the pick's class, and in all below those that declare it. */
+function implementationsOf(code: CodeReader, pick: StoredSymbol): StoredSymbol[] {
+  if (!isMemberKind(pick.kind) || pick.parent === undefined) return [];
+  const name = usedName(pick);
+  const isHeritage = ({ kind }: LinkedEdge): boolean => kind === 'extends' || kind === 'implements';
+  const memberOf = (type: StoredSymbol): StoredSymbol[] =>
+    code.symbolsInFile(type.file).filter((member) => member.parent === type.id && usedName(member) === name);
+  const declares = (type: StoredSymbol): boolean =>
+    memberOf(type).length > 0 ||
+    (type.kind !== 'class' &&
+      code
+        .sourceOf(type)
+        .split(/[^\w$]+/)
+        .includes(name));
+  const closure = (starts: SymbolId[], next: (id: SymbolId) => SymbolId[]): StoredSymbol[] => {
+    const ids = new Set(starts);
+    for (const id of ids) for (const other of next(id)) ids.add(other);
+    return [...ids].flatMap((id) => code.symbol(id) ?? []);
+  };
+  const above = closure([pick.parent], (id) =>
+    code
+      .edgesFrom(id)
+      .filter(isHeritage)
+      .map(({ to }) => to),
+  ).filter(declares);
+  const family = closure(
+    above.map(({ id }) => id),
+    (id) =>
+      code
+        .edgesTo(id)
+        .filter(isHeritage)
+        .map(({ from }) => from),
+  );
+  return [...above.filter((type) => memberOf(type).length === 0), ...family.flatMap(memberOf)];
+}
+
+function namesakesOf(code: CodeReader, pick: StoredSymbol): StoredSymbol[] {
+  if (pick.anonymous || pick.kind === 'module' || pick.kind === 'constructor') return [];
+  const namesakes = code.graph
+    .symbolsEndingWith(usedName(pick))
+    .filter((other) => !other.isTest && isFunction(other) === isFunction(pick) && code.ownerOf(other).id === other.id);
+  return namesakes.length <= MOST_NAMESAKES
+    ? namesakes
+    : namesakes.filter(({ file }) => stemOf(file) === stemOf(pick.file));
+}
+
+/** `src/share` for `src/share.ts` and `src/share.ios.tsx`. */
+export function stemOf(file: string): string {
+  return file.replace(/\.[^/]*$/, '');
+}
+
+/** The other functions of its file, and those that use the same rare things, as a copy of it would. */
+function neighboursOf(code: CodeReader, pick: StoredSymbol, outgoing: LinkedEdge[]): StoredSymbol[] {
+  const shared = new Map<SymbolId, number>();
+  for (const to of new Set(outgoing.flatMap((edge) => (edge.kind === 'wide' ? [] : edge.to)))) {
+    const users = new Set(code.edgesTo(to).flatMap(({ from, via }) => (via === 'import' ? [] : from)));
+    if (users.size > MOST_FELLOW_USERS) continue;
+    for (const { id } of ownersOf(code, [...users])) shared.set(id, (shared.get(id) ?? 0) + 1 / users.size);
+  }
+  const fellows = [...shared].sort((a, b) => b[1] - a[1]).slice(0, MOST_FELLOWS);
+  const inFile = code.symbolsInFile(pick.file).filter(isFunction);
+  return ownersOf(code, [...fellows.map(([id]) => id), ...inFile.map(({ id }) => id)]).filter(isFunction);
+}
+
+function ownersOf(code: CodeReader, ids: SymbolId[]): StoredSymbol[] {
+  const owners = ids.flatMap((id) => code.symbol(id) ?? []).map((symbol) => code.ownerOf(symbol));
+  return [...new Map(owners.map((owner) => [owner.id, owner])).values()];
+}
+
+function isFunction({ kind }: StoredSymbol): boolean {
+  return isFunctionKind(kind);
+}

@@ -1,0 +1,99 @@
+// From what the caller wrote to the lines that it means.
+import { matchSymbols, normalisePath, suggestSymbols } from '../../graph/lookup.ts';
+import type { MissedPick } from '../../model/picks.ts';
+import { isFunctionKind, moduleId } from '../../model/symbols.ts';
+import { matchEntries } from '../../outcomes/select.ts';
+import type { StoredSymbol } from '../../store/rows.ts';
+import type { CodeReader } from '../code-reader.ts';
+import { leadInOf } from '../describe-node.ts';
+import { looksLikeRoute, routesOf } from '../routes.ts';
+
+export interface Target {
+  /** As the caller wrote it. */
+  pick: string;
+  symbol: StoredSymbol;
+  firstLine: number;
+  lastLine: number;
+  source: string;
+  /** Lines that belong to no symbol: top-level code, or part of a file that is not indexed. */
+  isLoose?: boolean;
+}
+
+const PLACE = /^(.+?):(\d+)(?:-(\d+)|:\d+)?$/;
+const LINES_AROUND = 10;
+const LONGEST_STATEMENT_LINES = 60;
+/** More than this on a symbol's lines is other code, as in a minified file. */
+const MOST_OTHER_CHARS = 2000;
+
+/** `otherFiles` are the project's files that are not indexed. */
+export function resolvePick(code: CodeReader, pick: string, otherFiles: string[]): Target | MissedPick {
+  const [, path = pick, from, to] = PLACE.exec(pick) ?? [];
+  const line = from === undefined ? undefined : Number(from);
+  const symbols = symbolsMeant(code, pick, line === undefined ? undefined : `${path}:${line}`);
+  const [symbol] = symbols;
+  if (symbols.length > 1) return { pick, problem: 'ambiguous', choices: symbols.map(({ id }) => id) };
+  if (symbol && (symbol.kind !== 'module' || line === undefined)) {
+    const last = Number(to ?? 0);
+    return last > symbol.endLine ? looseLines(code, pick, symbol.file, line, last) : whole(code, pick, symbol);
+  }
+  const wanted = normalisePath(path);
+  const files = otherFiles.includes(wanted) ? [wanted] : otherFiles.filter((file) => file.endsWith(`/${wanted}`));
+  const file = symbol?.file ?? (files.length === 1 ? files[0] : undefined);
+  const loose = file && looseLines(code, pick, file, line, to === undefined ? undefined : Number(to));
+  if (loose && loose.firstLine <= loose.lastLine) return loose;
+  if (files.length > 1) return { pick, problem: 'ambiguous', choices: files };
+  return { pick, problem: 'unknown', choices: file || looksLikeRoute(pick) ? [] : suggestSymbols(code.graph, pick) };
+}
+
+function symbolsMeant(code: CodeReader, pick: string, place: string | undefined): StoredSymbol[] {
+  if (looksLikeRoute(pick)) {
+    const handlers = matchEntries(routesOf(code), pick).map(({ point }) => point.index_symbol_id);
+    return [...new Set(handlers)].flatMap((id) => code.symbol(id) ?? []);
+  }
+  const matches = matchSymbols(code.graph, place ?? pick);
+  if (place === undefined) {
+    const outsideTests = matches.filter(({ isTest }) => !isTest);
+    return outsideTests.length > 0 ? outsideTests : matches;
+  }
+  // A line in a callback means the function around it. In a test file the callbacks are the cases.
+  const owners = matches.map((symbol) => (symbol.isTest ? symbol : code.ownerOf(symbol)));
+  return [...new Map(owners.map((owner) => [owner.id, owner])).values()];
+}
+
+function whole(code: CodeReader, pick: string, symbol: StoredSymbol): Target {
+  const { file, startLine, endLine: lastLine, docLine } = symbol;
+  const [leadIn] = symbol.anonymous && isFunctionKind(symbol.kind) ? leadInOf(code, symbol) : [];
+  const firstLine = leadIn?.startLine ?? Math.min(docLine ?? startLine, startLine);
+  if (code.linesOf(file, startLine, lastLine).join('\n').length > symbol.end - symbol.start + MOST_OTHER_CHARS) {
+    return { pick, symbol, firstLine: startLine, lastLine, source: code.sourceOf(symbol) };
+  }
+  return { pick, symbol, firstLine, lastLine, source: code.linesOf(file, firstLine, lastLine).join('\n') };
+}
+
+function looseLines(code: CodeReader, pick: string, file: string, from?: number, to?: number): Target {
+  const lines = code.linesOf(file, 1, 2 ** 31);
+  if (lines.at(-1) === '') lines.pop();
+  const [firstLine, end] = from === undefined ? [1, lines.length] : to ? [from, to] : statementAround(lines, from);
+  const lastLine = Math.min(end, lines.length);
+  const source = lines.slice(firstLine - 1, lastLine).join('\n');
+  const place = {
+    id: `${moduleId(file)}:${firstLine}`,
+    name: '<module>',
+    file,
+    startLine: firstLine,
+    endLine: lastLine,
+  };
+  const symbol: StoredSymbol = { ...place, kind: 'module', start: 0, end: 0, bodyHash: '', isTest: false };
+  return { pick, symbol, firstLine, lastLine, source, isLoose: true };
+}
+
+/** From one line at the margin to the next, or else a few lines on each side. */
+function statementAround(lines: string[], line: number): [first: number, last: number] {
+  if (line < 1 || line > lines.length) return [1, 0];
+  const opens = (text: string): boolean => /^(?!<\/)[^\s)\]}]/.test(text);
+  const first = Math.max(1, lines.slice(0, line).findLastIndex(opens) + 1);
+  const after = lines.slice(line).findIndex(opens);
+  const last = lines.slice(0, after < 0 ? undefined : line + after).findLastIndex((text) => text.trim() !== '') + 1;
+  if (last >= line && last - first < LONGEST_STATEMENT_LINES) return [first, last];
+  return [Math.max(1, line - LINES_AROUND), line + LINES_AROUND];
+}

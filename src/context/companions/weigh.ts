@@ -1,0 +1,124 @@
+// How likely each lead is to change with the pick.
+import { posix } from 'node:path';
+import { addTo } from '../../model/collections.ts';
+import type { Relation } from '../../model/picks.ts';
+import { isFunctionKind } from '../../model/symbols.ts';
+import { keywordsOf } from '../../model/words.ts';
+import type { StoredSymbol } from '../../store/rows.ts';
+import type { CodeReader } from '../code-reader.ts';
+import { type Lead, leadsOf, stemOf } from './leads.ts';
+
+/** Log-odds, fitted by `bench/companions.mjs --fit`. */
+export const WEIGHTS = {
+  base: -5,
+  caller: 2,
+  counterpart: 1,
+  implementation: 2,
+  twin: 1.5,
+  callee: 1.5,
+  sameFile: 1,
+  sameFolder: 0.3,
+  history: 2,
+  likeness: 3,
+  task: 2,
+  size: 0.4,
+  crowd: -0.3,
+};
+
+export interface WeighedLead extends Lead {
+  signals: Record<keyof typeof WEIGHTS, number>;
+  chance: number;
+  /** It does the same job: a near copy, or the same name in the file for another platform. */
+  isTwin: boolean;
+}
+
+const NEAR_COPY = 0.5;
+const FEWEST_COPIED_PAIRS = 12;
+/** A larger commit is a sweep, and ties none of its files to another. */
+const MOST_COMMIT_FILES = 12;
+/** So that one commit in common is not taken for a habit. */
+const DOUBT_COMMITS = 3;
+const STEM_LETTERS = 5;
+/** Each costs a file's reading. The nearest are weighed. */
+const MOST_OF_A_RELATION = 120;
+
+/** Each symbol once, the likeliest first. `words` are those of the task and its terms. */
+export function weighLeads(code: CodeReader, pick: StoredSymbol, words: string): { leads: WeighedLead[]; all: Lead[] } {
+  const all = leadsOf(code, pick);
+  const history = changedWith(code, pick.file);
+  const closeness = ({ symbol: { file } }: Lead): number => (file === pick.file ? 1 : (history.get(file) ?? 0));
+  const byRelation = new Map<Relation, Lead[]>();
+  for (const lead of all) addTo(byRelation, lead.relation, lead);
+  const bySymbol = new Map<string, Lead[]>();
+  const kept = new Set(
+    [...byRelation.values()].flatMap((group) =>
+      group.toSorted((a, b) => closeness(b) - closeness(a)).slice(0, MOST_OF_A_RELATION),
+    ),
+  );
+  for (const lead of all) if (kept.has(lead)) addTo(bySymbol, lead.symbol.id, lead);
+
+  const groups = [...bySymbol.values()] as [Lead, ...Lead[]][];
+  const texts = groups.map(([{ symbol }]) => (isFunctionKind(symbol.kind) ? code.sourceOf(symbol) : ''));
+  const matches = taskMatches(words, texts);
+  const ownPairs = pairsOf(code.sourceOf(pick));
+  const leads = groups.map((group, at): WeighedLead => {
+    const [lead] = group;
+    const { file } = lead.symbol;
+    const text = texts[at] ?? '';
+    const is = (relation: Relation): number => Number(group.some((each) => each.relation === relation));
+    const signals = {
+      base: 1,
+      caller: is('caller'),
+      counterpart: is('counterpart'),
+      implementation: is('implementation'),
+      twin: is('twin'),
+      callee: is('callee'),
+      sameFile: Number(file === pick.file),
+      sameFolder: Number(posix.dirname(file) === posix.dirname(pick.file)),
+      history: Math.sqrt(history.get(file) ?? 0),
+      likeness: overlap(ownPairs, pairsOf(text)),
+      task: matches[at] ?? 0,
+      size: Math.log(Math.max(text.length, 50) / 500),
+      crowd: Math.log(byRelation.get(lead.relation)?.length ?? 1),
+    };
+    const odds = Object.entries(WEIGHTS).reduce((sum, [name, w]) => sum + w * signals[name as keyof typeof WEIGHTS], 0);
+    const isCopy = signals.likeness >= NEAR_COPY && ownPairs.size >= FEWEST_COPIED_PAIRS;
+    const isTwin = isCopy || (signals.twin === 1 && file !== pick.file && stemOf(file) === stemOf(pick.file));
+    const relation = isTwin && lead.relation === 'neighbour' ? 'twin' : lead.relation;
+    return { ...lead, relation, signals, isTwin, chance: 1 / (1 + Math.exp(-odds)) };
+  });
+  return { leads: leads.sort((a, b) => b.chance - a.chance), all };
+}
+
+/** For each other file, the share of this file's commits that changed it too. */
+export function changedWith(code: CodeReader, file: string): Map<string, number> {
+  const commits = code.history.commits.filter(({ files }) => files.length <= MOST_COMMIT_FILES && files.includes(file));
+  const shares = new Map<string, number>();
+  for (const other of commits.flatMap(({ files }) => files)) {
+    if (other !== file) shares.set(other, (shares.get(other) ?? 0) + 1 / (commits.length + DOUBT_COMMITS));
+  }
+  return shares;
+}
+
+/** From 0 to 1 for each text. A word counts for more the fewer of the texts hold it. */
+function taskMatches(words: string, texts: string[]): number[] {
+  const lowered = texts.map((text) => text.toLowerCase());
+  const stems = new Set(keywordsOf(words).map((word) => word.toLowerCase().slice(0, STEM_LETTERS)));
+  const weighted = [...stems].flatMap((stem) => {
+    const holders = lowered.filter((text) => text.includes(stem)).length;
+    return holders > 0 ? { stem, weight: Math.log((texts.length + 1) / holders) } : [];
+  });
+  const total = weighted.reduce((sum, { weight }) => sum + weight, 1);
+  return lowered.map((text) => weighted.reduce((sum, it) => sum + (text.includes(it.stem) ? it.weight : 0), 0) / total);
+}
+
+/** Each two words that follow one another. */
+function pairsOf(text: string): Set<string> {
+  const words = text.match(/[\p{ID_Continue}$]+/gu) ?? [];
+  return new Set(words.slice(1).map((word, at) => `${words[at]} ${word}`));
+}
+
+function overlap(a: Set<string>, b: Set<string>): number {
+  const shared = [...a].filter((pair) => b.has(pair)).length;
+  return (2 * shared) / Math.max(1, a.size + b.size);
+}
