@@ -39,8 +39,8 @@ const REASON_WORDS = 2;
 /** From this score on, a function's own words are reason enough. */
 const GOOD_MATCH = 0.6;
 
-/** The functions that a task in words is about. */
-export function rankForTask(code: CodeReader, task: string): Ranking {
+/** The functions that a task in words is about. With a `leastRelevance` of 0 they are all that anything speaks for. */
+export function rankForTask(code: CodeReader, task: string, leastRelevance = LEAST_RELEVANCE): Ranking {
   const mentions = readMentions(code, task);
   const pool = gatherPool(code, mentions);
   const scored = pool.members.flatMap((document) => {
@@ -61,7 +61,9 @@ export function rankForTask(code: CodeReader, task: string): Ranking {
     .filter(({ symbol }) => (pool.fromCallers.get(symbol.id)?.strongest ?? 0) >= NEEDED_CALLEE)
     .map((callee) => ({ ...callee, relevance: LEAST_RELEVANCE }));
   return {
-    functions: merge([...mentions.functions, ...matched, ...needed]),
+    functions: merge([...mentions.functions, ...matched, ...needed]).filter(
+      ({ relevance }) => relevance >= leastRelevance,
+    ),
     declarations: declarationsOf(code, pool.text),
     clues: pool.text.words,
   };
@@ -76,9 +78,7 @@ function merge(candidates: Candidate[]): Candidate[] {
   }
   const ranked = [...merged.values()].sort((a, b) => b.relevance - a.relevance || (a.symbol.id < b.symbol.id ? -1 : 1));
   const best = ranked[0]?.relevance ?? 1;
-  return ranked
-    .map((each) => ({ ...each, relevance: each.relevance / best }))
-    .filter(({ relevance }) => relevance >= LEAST_RELEVANCE);
+  return ranked.map((each) => ({ ...each, relevance: each.relevance / best }));
 }
 
 /** The strongest thing that ties a function to the task, if anything does. */
