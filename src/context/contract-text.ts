@@ -29,6 +29,10 @@ export function toContextFunction(node: ChainNode, selected: ReadonlySet<SymbolI
   };
 }
 
+export function hasCode({ source, excerpt }: ContextFunction): boolean {
+  return (source ?? excerpt) !== undefined;
+}
+
 export function signatureOf({ name, contract }: ChainNode): string {
   const returns = contract.returnType === undefined ? '' : `: ${contract.returnType}`;
   return oneLine(`${name}(${contract.parameters.map(describeParameter).join(', ')})${returns}`);
@@ -50,7 +54,7 @@ function describeParameter({ name, type, optional, rest, default: value }: Param
 function describeOutput({ kind, name, contract: { returnType, async, throws } }: ChainNode, isBrief: boolean): string {
   const implied = kind === 'constructor' ? name.split('.').at(-2) : kind === 'setter' ? 'void' : undefined;
   const type = oneLine(
-    implied ?? returnType ?? (async ? 'Promise' : 'unknown'),
+    implied ?? returnType ?? (async ? 'Promise' : isBrief ? '' : 'unknown'),
     isBrief ? LONGEST_BRIEF : LONGEST_TYPE,
   );
   if (isBrief) return type;

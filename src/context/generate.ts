@@ -1,12 +1,14 @@
 import type { Chain, ChainNode } from '../model/chains.ts';
-import type { ContextFunction, Review, WorkingContext } from '../model/context.ts';
+import type { Review, WorkingContext } from '../model/context.ts';
 import { ChainMapError } from '../model/errors.ts';
-import type { CodeSymbol } from '../model/symbols.ts';
-import { signatureOf, toContextFunction } from './contract-text.ts';
+import type { OutOfSight } from '../model/sight.ts';
+import type { CodeSymbol, SymbolId } from '../model/symbols.ts';
+import { hasCode, signatureOf, toContextFunction } from './contract-text.ts';
+import { layOut } from './layout.ts';
 import { formatContextAsMarkdown } from './markdown.ts';
 import { byFile, callersFirst } from './order.ts';
 import { errorsFirst } from './revise.ts';
-import { choosePicks, holds, type Form, type Pick } from './select.ts';
+import { choosePicks, type Pick } from './select.ts';
 import { oneLine } from './text.ts';
 
 export const DEFAULT_BUDGET = 8000;
@@ -24,19 +26,32 @@ export function requireBudget(budget: number): void {
   );
 }
 
-/** Selects what fits in `budget` tokens. */
-export function generateWorkingContext(chain: Chain, review: Review, budget: number = DEFAULT_BUDGET): WorkingContext {
+/** Selects what fits in `budget` tokens. `outOfSight` says what else may run the functions whose code is shown. */
+export function generateWorkingContext(
+  chain: Chain,
+  review: Review,
+  budget: number = DEFAULT_BUDGET,
+  outOfSight: (shown: SymbolId[]) => OutOfSight[] = () => [],
+): WorkingContext {
   requireBudget(budget);
   // One character is kept for the line end that follows the Markdown when it is printed.
   const chars = budget * CHARS_PER_TOKEN - 1;
-  const picks = choosePicks(chain, chars);
-  const withFirst = (count: number): WorkingContext => assemble(chain, review, budget, picks.slice(0, count));
+  const contextOf = (kept: Pick[]): WorkingContext => {
+    const context = assemble(chain, review, budget, kept);
+    const unseen = outOfSight(context.chain.filter(hasCode).map(({ id }) => id));
+    if (unseen.length > 0) context.outOfSight = unseen;
+    return { ...context, contextSize: formatContextAsMarkdown(context).length };
+  };
+  // Whatever is printed without any function is paid for first.
+  const frame = contextOf([]);
+  const picks = choosePicks(chain, chars - frame.contextSize);
+  const withFirst = (count: number): WorkingContext => contextOf(picks.slice(0, count));
 
   const whole = withFirst(picks.length);
   if (whole.contextSize <= chars) return whole;
 
   // Each pick also changes the calls and gaps that are printed, so only the finished Markdown tells what fits.
-  let best = withFirst(0);
+  let best = frame;
   for (let fits = 0, tooMany = picks.length; tooMany - fits > 1;) {
     const count = (fits + tooMany) >> 1;
     const context = withFirst(count);
@@ -47,23 +62,20 @@ export function generateWorkingContext(chain: Chain, review: Review, budget: num
 }
 
 function assemble(chain: Chain, review: Review, budget: number, kept: Pick[]): WorkingContext {
-  const forms = kept.filter((pick) => pick.as !== 'declaration' && pick.as !== 'details');
-  const picks = new Map(forms.map((form) => [form.node.id, form]));
+  const { functions, declarations, start, left } = layOut(chain, kept);
+  const nodes = [...functions.keys()];
   const detailed = new Set(kept.flatMap((pick) => (pick.as === 'details' ? [pick.node] : [])));
-  const whole = [...picks.values()].filter((pick) => pick.as === 'source').map(({ node }) => node);
-  const apart = chain.nodes.filter((node) => !whole.some((outer) => holds(outer, node)));
-  const nodes = apart.filter((node) => picks.has(node.id));
   const ids = new Set(nodes.map(({ id }) => id));
-  const cut = apart.filter(({ id }) => !ids.has(id)).map(({ name }) => oneLine(name, 60));
+  const cut = left.map(({ name }) => oneLine(name, 60));
   const gaps = errorsFirst(review.gaps.filter((gap) => ids.has(gap.nodeId)));
-  const context: WorkingContext = {
+  return {
     operation: chain.operation,
-    entryPoint: nodes[0] ? describeEntry(nodes[0]) : null,
+    entryPoint: start ? describeEntry(start) : null,
     chain: callersFirst(byFile(nodes)).map((node) => ({
       ...toContextFunction(node, ids, !detailed.has(node)),
-      ...codeOf(picks.get(node.id)),
+      ...functions.get(node),
     })),
-    declarations: kept.flatMap((pick) => (pick.as === 'declaration' ? [pick.declaration] : [])).sort(byPlace),
+    declarations: declarations.sort(byPlace),
     gaps,
     unresolvedCalls: nodes.reduce((count, node) => count + node.unresolved.length, 0),
     cut: {
@@ -74,16 +86,10 @@ function assemble(chain: Chain, review: Review, budget: number, kept: Pick[]): W
     budget,
     contextSize: 0,
   };
-  return { ...context, contextSize: formatContextAsMarkdown(context).length };
 }
 
 function describeEntry(node: ChainNode): WorkingContext['entryPoint'] {
   return { name: node.name, file: node.file, signature: signatureOf(node), description: node.annotation?.action ?? '' };
-}
-
-function codeOf(pick: Form | undefined): Partial<ContextFunction> {
-  if (pick?.as === 'source') return { source: pick.node.source };
-  return pick?.as === 'excerpt' ? { excerpt: pick.excerpt } : {};
 }
 
 function byPlace(a: CodeSymbol, b: CodeSymbol): number {

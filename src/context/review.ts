@@ -7,6 +7,10 @@ type Finding = Omit<Gap, 'nodeId'>;
 type Nodes = ReadonlyMap<SymbolId, ChainNode>;
 type Check = (node: ChainNode, inChain: Nodes) => Finding[];
 
+/** What a bundler imports that holds no code, so that no call can be lost through it. */
+const ASSET =
+  /\.(png|jpe?g|gif|svg|webp|avif|ico|bmp|woff2?|[ot]tf|eot|mp[34]|webm|wav|ogg|pdf|txt|md|s?css|sass|less|styl)(\?.*)?$/i;
+
 const CHECKS: Check[] = [
   missingAnnotation,
   unresolvedCalls,
@@ -43,7 +47,9 @@ function unresolvedCalls(node: ChainNode): Finding[] {
 function missingDependencies(node: ChainNode, inChain: Nodes): Finding[] {
   const findings: Finding[] = [];
   const callees = node.unresolved.filter((call) => call.reason === 'missing_import').map((call) => call.callee);
-  const missing = node.brokenImports.filter(({ problem }) => problem === 'missing').map(({ specifier }) => specifier);
+  const missing = node.brokenImports
+    .filter(({ problem, specifier }) => problem === 'missing' && !ASSET.test(specifier))
+    .map(({ specifier }) => specifier);
   if (callees.length > 0) {
     const which = missing.length > 0 ? ` (${listSome(missing)})` : '';
     const description = `calls ${listSome(callees)} through an import that leads nowhere${which}`;

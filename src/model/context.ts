@@ -1,5 +1,6 @@
 import type { Declaration } from './chains.ts';
 import type { Picked } from './picks.ts';
+import type { OutOfSight } from './sight.ts';
 import type { CodeSymbol, SymbolId } from './symbols.ts';
 
 export type GapType =
@@ -49,7 +50,7 @@ export interface ContextFunction extends CodeSymbol {
   calls: SymbolId[];
   /** Those of `calls` that are not certain, and why. */
   uncertainCalls?: Record<SymbolId, 'guess' | 'wide' | 'saturated'>;
-  /** To save room, `in` has no types, `out` has no errors, and the Markdown leaves out `do`. */
+  /** To save room, `in` has no types, `out` is only a known type, and the Markdown leaves out `do`. */
   isBrief?: boolean;
   /** Only where the function is shown whole. */
   source?: string;
@@ -68,9 +69,11 @@ export interface WorkingContext {
   /** Only where symbols were picked. `chain` then holds just those. */
   picked?: Picked;
   gaps: Gap[];
+  /** What the analysis does not follow, and may run the functions whose code is shown. */
+  outOfSight?: OutOfSight[];
   /** Call sites in `chain` whose target is unknown. */
   unresolvedCalls: number;
-  /** Functions that belong here but did not fit: how many, and the names of the first few. */
+  /** Functions that belong here but are left out: how many, and the names of the first few. */
   cut: { count: number; names: string[] };
   /** No gap is an error. */
   isComplete: boolean;

@@ -189,7 +189,7 @@ test("a provider's text is marked, and stays one line of text", async () => {
   await map.context.annotate();
   const lines = formatContextAsMarkdown(await map.context.build('one')).split('\n');
   expect(lines.filter((line) => line.includes('Heading'))).toEqual([
-    expect.stringMatching(/^Why: .* DO \(custom\): Adds\. .*Heading \\`\\`\\` .?\[2J$/),
+    expect.stringMatching(/^\S+ `one`.* DO \(custom\): Adds\. .*Heading \\`\\`\\` .?\[2J$/),
   ]);
 });
 

@@ -41,12 +41,12 @@ test('finds each kind of gap, and closes those it can', async () => {
   const context = await map.context.build('main');
   expect(context.isComplete).toBe(false);
   expect(context.chain.at(-1)).toMatchObject({ name: 'setMode', do: 'changes mode', doSource: 'static' });
-  expect(formatContextAsMarkdown(context).split('## Gaps\n\n')[1]?.split('\n')).toEqual([
+  expect(formatContextAsMarkdown(context).split('## Gaps\n')[1]?.split('\n')).toEqual([
     '- `main`: calls gone through an import that leads nowhere (./gone) (error)',
     '- `main`: passes 1 argument at line 10 to add, which needs 2 (error)',
     '- `main`: uses undeclared-package, which is neither installed nor in a package.json',
     '- `currentMode`: depends on the environment: REGION',
-    '- `main`: may run code that is not listed (2 unresolved calls in this context)',
+    '- `main`: may run code that is not listed',
   ]);
 });
 
