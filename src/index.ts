@@ -1,5 +1,6 @@
 export { ChainMap, type OpenOptions } from './chain-map.ts';
 export { anthropicProvider } from './annotate/anthropic-provider.ts';
+export { formatCandidates } from './context/candidates-text.ts';
 export { fileCWAStore } from './context/cwa/file-store.ts';
 export { staticProvider } from './annotate/static-provider.ts';
 export { generateWorkingContext } from './context/generate.ts';
@@ -24,6 +25,8 @@ export {
 } from './model/errors.ts';
 
 export type { AnnotationProvider, ProviderOptions } from './annotate/provider.ts';
+export type { Offer, OfferedFunction } from './context/candidates-text.ts';
+export type { ModelChoice } from './context/choose/choose.ts';
 export type { BuildContextOptions } from './context/pipeline.ts';
 export type { PathQuery } from './facade/cfg.ts';
 export type {

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { storedAnnotation } from '../annotate/cache.ts';
+import type { ModelOptions } from '../annotate/model-client.ts';
 import { staticProvider } from '../annotate/static-provider.ts';
 import type { Chain, ChainNode } from '../model/chains.ts';
 import type { Review, Revision, RevisionLimits, WorkingContext } from '../model/context.ts';
@@ -23,6 +24,8 @@ export interface BuildContextOptions extends RunOptions, Partial<RevisionLimits>
   pick?: string[];
   /** Has a model guess terms and pick from the candidates. It is sent the task and their rows. */
   provider?: 'anthropic';
+  /** Which model `provider` asks, and where. By default as the environment says. */
+  model?: ModelOptions;
 }
 
 /** A context seldom has room for more functions than one for each so many tokens. */

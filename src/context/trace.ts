@@ -21,16 +21,28 @@ const MOST_TERM_LINES = 12;
 export interface TaskRanking extends Ranking {
   /** Where the terms occur, and which of them, or of the task's identifiers, occur nowhere. */
   search: TermSearch;
+  /** The task names its subject, so calls were followed from that and no words were ranked. */
+  isFollowed: boolean;
 }
 
 /** The task is a chain's name, else a route, else a symbol, else words. Functions that hold a term come first. */
-export async function rankTask(code: CodeReader, task: string, terms: string[] = []): Promise<TaskRanking> {
+export async function rankTask(
+  code: CodeReader,
+  task: string,
+  terms: string[] = [],
+  leastRelevance?: number,
+): Promise<TaskRanking> {
   const followed = task === '' ? [] : await follow(code, task);
   const ranking: Ranking = followed
     ? { functions: followed.toSorted((a, b) => b.relevance - a.relevance), declarations: [], clues: [] }
-    : rankForTask(code, task);
+    : rankForTask(code, task, leastRelevance);
   const search = searchTerms(code, terms, followed ? '' : task);
-  return { ...ranking, functions: holdersFirst(code, search, ranking.functions), search };
+  return {
+    ...ranking,
+    functions: holdersFirst(code, search, ranking.functions),
+    search,
+    isFollowed: followed !== undefined,
+  };
 }
 
 /** Turns a task into at most `limit` functions. */

@@ -1,5 +1,8 @@
 import type { AnnotationProvider } from '../annotate/provider.ts';
 import { staticProvider } from '../annotate/static-provider.ts';
+import { offerCandidates } from '../context/candidates.ts';
+import type { Offer } from '../context/candidates-text.ts';
+import { chooseWithModel, type ModelChoice } from '../context/choose/choose.ts';
 import { CodeReader } from '../context/code-reader.ts';
 import type { CWAStore } from '../context/cwa/store.ts';
 import { type ChainFilter, type ChainSpec, listChains, traceNamedChain } from '../context/named-chains.ts';
@@ -23,7 +26,9 @@ export interface ChainsOptions extends ChainFilter, RunOptions {}
 
 export interface ContextArea {
   /** Runs the four stages. The task is the name of a chain, a route, a symbol, or words. */
-  build(task: string, options?: BuildContextOptions): Promise<WorkingContext>;
+  build(task: string, options?: BuildContextOptions): Promise<WorkingContext & { choice?: ModelChoice }>;
+  /** The likeliest functions, a short row each and no source, to `pick` from. The default budget is 1,500. */
+  candidates(task: string, options?: CandidatesOptions): Promise<Offer>;
   /** The first stage alone: what `reviewChain` and `generateWorkingContext` take. */
   gather(task: string, options?: CandidatesOptions & Pick<BuildContextOptions, 'pick'>): Promise<Chain>;
   /** Follows the calls from `entry`, a symbol or a route, and stores them as a named chain. */
@@ -60,6 +65,18 @@ export function contextArea(project: Project, provider: AnnotationProvider = sta
     const isLed = Boolean(options.terms?.length) || Boolean(options.pick?.length);
     return isLed && typeof task === 'string' && task.trim() === '' ? '' : checked('task', task);
   };
+  /** The index is not held while the model thinks. The reads get no cache key, since its next reply may differ. */
+  const buildWithModel = async (task: string, options: BuildContextOptions): ReturnType<ContextArea['build']> => {
+    const run = { signal: options.signal, onProgress: options.onProgress };
+    const { terms = [], pick = [] } = options;
+    // So that nothing is sent for a request that is refused anyway.
+    await read(run, (code) => traceStage(code, task, { terms, pick }));
+    const offerFor = (guesses: string[]): Promise<Offer> =>
+      read(run, (code) => offerCandidates(code, task, { terms: [...terms, ...guesses], isWide: true }));
+    const choice = await chooseWithModel(task, offerFor, options);
+    const led = { ...options, terms: [...terms, ...choice.terms], pick: [...pick, ...choice.pick] };
+    return { ...(await read(run, (code) => buildContext(code, task, led))), choice };
+  };
 
   return {
     annotate: (options = {}) => annotateProject(project, options.provider ?? provider, options),
@@ -70,7 +87,12 @@ export function contextArea(project: Project, provider: AnnotationProvider = sta
     },
     async build(task, options = {}) {
       const wanted = checkedTask(task, options);
+      if (options.provider !== undefined) return buildWithModel(wanted, options);
       return read(options, (code) => buildContext(code, wanted, options));
+    },
+    async candidates(task, options = {}) {
+      const wanted = checkedTask(task, options);
+      return read(options, (code) => offerCandidates(code, wanted, options));
     },
     async gather(task, options = {}) {
       const wanted = checkedTask(task, options);

@@ -29,6 +29,9 @@ export function matchSymbols(reader: GraphReader, selector: string): StoredSymbo
   if (byName.length > 0) return byName;
   const { file, name, line } = splitSelector(selector);
   if (file === undefined) return [];
+  // `name:line` tells apart symbols of one name more briefly than their paths do.
+  const byStart = line === undefined ? [] : reader.symbolsEndingWith(file).filter((each) => each.startLine === line);
+  if (byStart.length > 0 && !SOURCE_FILE.test(file)) return byStart;
   return matchFiles(reader, file).flatMap((path) => {
     if (line !== undefined) return symbolsMeantAtLine(reader, path, line);
     const exact = reader.symbol(name === undefined ? moduleId(path) : symbolId(path, name));

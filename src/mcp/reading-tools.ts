@@ -4,7 +4,7 @@ import { renderImpact, renderUnused } from '../text/analysis.ts';
 import { headline, renderCallees, renderCallers, renderReferences, sideListLimit } from '../text/calls.ts';
 import { renderOutcomes } from '../text/outcomes.ts';
 import { renderDetails, renderFound, renderHits } from '../text/symbols.ts';
-import { ChainMapError, formatContextAsMarkdown } from '../index.ts';
+import { ChainMapError, formatCandidates, formatContextAsMarkdown } from '../index.ts';
 import { compact, defineTool, type Tool } from './tool.ts';
 
 const MAX_BUDGET = 20_000;
@@ -17,19 +17,33 @@ const verbose = z.boolean().optional().describe('do not shorten lists');
 const buildContext = defineTool({
   name: 'build_context',
   description:
-    'Start here for a task or bug. Gives the few functions that it needs: the source of the main ones, the contracts of the rest.',
+    'Use first for any task or bug, in place of grep and reading files. ' +
+    'Step 1: give task, candidates: true and terms. You get ranked functions by file, each hit with its line, and which terms occur nowhere. ' +
+    'Step 2: give task and pick. You get those functions whole, and what must change with them: call sites, other implementations, types, tests. Then edit. ' +
+    'If you know the names, go to step 2. With task alone it chooses for you, at more length.',
   input: {
-    task: z.string().describe('a sentence, bug report, stack trace, symbol, path, table or route'),
-    budget: z.number().max(MAX_BUDGET).optional().describe('tokens, default 8000'),
+    task: z.string().optional().describe('a sentence, bug report, stack trace, symbol, path, table or route'),
+    terms: z
+      .array(z.string())
+      .optional()
+      .describe('your guesses, several at once: identifiers, literal text, /regex/. Searches templates and config too'),
+    candidates: z.boolean().optional().describe('list short rows, no source'),
+    pick: z.array(z.string()).optional().describe('names as listed, or any symbols; all in one call'),
+    budget: z.number().max(MAX_BUDGET).optional().describe('most tokens; default 8000, for candidates 1500'),
   },
   unpaged: true,
-  run: async (map, { task, budget }, run) => formatContextAsMarkdown(await map.context.build(task, { ...run, budget })),
+  async run(map, { task = '', candidates, pick, ...settings }, run) {
+    const options = { ...run, ...settings };
+    if (!candidates) return formatContextAsMarkdown(await map.context.build(task, { ...options, pick }));
+    if (pick?.length) throw new ChainMapError('invalid_argument', 'Give candidates or pick, not both.');
+    return formatCandidates(await map.context.candidates(task, options));
+  },
 });
 
 const findCode = defineTool({
   name: 'find_code',
   description:
-    'Finds symbols. Give one of: words (ranked search), name (exact), file (its symbols), pattern (regex over source).',
+    'Finds symbols. Give one of: words (ranked search), name (exact), file (its symbols), pattern (regex over source). For a task, use build_context.',
   input: {
     words: z.string().optional(),
     name: z.string().optional(),

@@ -1,22 +1,16 @@
 import { type Command, Option } from 'commander';
-import { formatContextAsMarkdown, type NamedChain } from '../../index.ts';
+import type { NamedChain } from '../../index.ts';
 import { ChainMapError } from '../../model/errors.ts';
 import { addAnnotateCommand } from './annotate.ts';
+import { addBuildContextCommand } from './build-context.ts';
 import { addCwaCommand } from './cwa.ts';
 import { addInvalidateCommand } from './invalidate.ts';
 import { count, shortTable, table } from '../../text/layout.ts';
-import { examples, positiveInteger } from '../options.ts';
+import { examples } from '../options.ts';
 import { withSession } from '../session.ts';
 import { oneLine, style } from '../../text/terminal.ts';
 
 const FUNCTIONS_SHOWN = 40;
-
-interface BuildFlags {
-  budget?: number;
-  output: string;
-  term?: string[];
-  pick?: string[];
-}
 
 interface TraceFlags {
   name?: string;
@@ -34,26 +28,7 @@ interface ChainsFlags {
 export function addContextCommands(program: Command): void {
   program.commandsGroup('Context:');
 
-  program
-    .command('build-context')
-    .description('print the code that a task needs, within a budget')
-    .argument('[task...]', 'words, the name of a chain, a route or a symbol')
-    .option('--term <text...>', 'your guesses at identifiers, literal text or /patterns/')
-    .option('--pick <symbol...>', 'print these whole, and what must change with them')
-    .option('--budget <tokens>', 'the most to print, at four characters a token (default: 8000)', positiveInteger)
-    .addOption(new Option('-o, --output <format>', 'what to print').choices(['markdown', 'json']).default('markdown'))
-    .addHelpText(
-      'after',
-      examples('build-context "let users reset their password"', 'build-context placeOrder --budget 2000 -o json'),
-    )
-    .action((words: string[], { budget, output, term, pick }: BuildFlags, command: Command) => {
-      if (output === 'json') program.setOptionValue('json', true);
-      return withSession(command, async ({ map, run, flags, print, warn }) => {
-        const context = await map.context.build(words.join(' '), { ...run, budget, terms: term, pick });
-        if (flags.json && context.chain.length + context.cut.count === 0) warn('No function matches this task.');
-        print(context, formatContextAsMarkdown);
-      });
-    });
+  addBuildContextCommand(program);
 
   program
     .command('trace')
