@@ -1,9 +1,12 @@
-import { matchFiles, normalisePath, resolveSymbol } from '../graph/lookup.ts';
+import { matchFiles, normalisePath } from '../graph/lookup.ts';
+import { unwrap } from '../graph/printed.ts';
 import type { NamedChain } from '../model/chains.ts';
 import { ChainMapError, ParseError, UnknownSymbolError } from '../model/errors.ts';
 import { defaultSettings } from '../model/settings.ts';
 import { isFunctionKind, symbolId } from '../model/symbols.ts';
+import { loadKnowledge } from '../outcomes/knowledge.ts';
 import { findEntries } from '../outcomes/select.ts';
+import { resolveSelector } from '../outcomes/selectors.ts';
 import { readChains, saveChain, type StoredChain } from '../store/chains.ts';
 import type { StoredSymbol } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
@@ -38,8 +41,9 @@ export async function traceNamedChain(code: CodeReader, entry: string, spec: Cha
   if (file !== undefined && matchFiles(code.graph, file).length === 0) {
     throw new ParseError(file, 'not_found', `${file} is not among the indexed files.`);
   }
-  if (file === undefined && looksLikeRoute(entry)) return traceRoute(code, entry, spec);
-  const symbol = resolveSymbol(code.graph, file === undefined ? entry : symbolId(file, entry));
+  if (file === undefined && looksLikeRoute(unwrap(entry))) return traceRoute(code, entry, spec);
+  const selector = file === undefined ? entry : symbolId(file, unwrap(entry));
+  const symbol = resolveSelector(code.store, selector, await loadKnowledge(code.root));
   const name = spec.name ?? defaultName(code.store, symbol);
   return {
     ...storeChain(code, { name, entryPoint: symbol.id, within }, await traceFrom(code, symbol, within)),
@@ -91,7 +95,7 @@ function movedEntry(code: CodeReader, { entryPoint, functions }: StoredChain): S
 
 export function listChains(code: CodeReader, { keyword = '', file, symbol, stale }: ChainFilter): NamedChain[] {
   // A callback is stored as part of the function around it.
-  const around = symbol === undefined ? [] : [...code.outwards(resolveSymbol(code.graph, symbol))];
+  const around = symbol === undefined ? [] : [...code.outwards(resolveSelector(code.store, symbol))];
   const holders = around.filter((outer, index) => index === 0 || isFunctionKind(outer.kind)).map(({ id }) => id);
   const wanted = keyword.toLowerCase();
   const mentions = (chain: StoredChain): boolean =>

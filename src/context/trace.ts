@@ -1,8 +1,11 @@
-import { matchSymbols, resolveSymbol } from '../graph/lookup.ts';
+import { resolveSymbol } from '../graph/lookup.ts';
+import { matchReference, unwrap } from '../graph/printed.ts';
 import type { Chain, ChainNode } from '../model/chains.ts';
 import { isFunctionKind } from '../model/symbols.ts';
 import type { TermSearch } from '../model/terms.ts';
+import { loadKnowledge } from '../outcomes/knowledge.ts';
 import { matchEntries } from '../outcomes/select.ts';
+import { resolveSelector } from '../outcomes/selectors.ts';
 import { readChains } from '../store/chains.ts';
 import type { StoredSymbol } from '../store/rows.ts';
 import type { CodeReader } from './code-reader.ts';
@@ -67,7 +70,7 @@ export async function traceTask(code: CodeReader, task: string, limit: number, t
 
 async function follow(code: CodeReader, task: string): Promise<Candidate[] | undefined> {
   const [stored] = readChains(code.store, { name: task });
-  return stored ? retrace(code, stored) : (followRoute(code, task) ?? followSymbol(code, task));
+  return stored ? retrace(code, stored) : (followRoute(code, unwrap(task)) ?? (await followSymbol(code, task)));
 }
 
 /** A route that does not exist yet is a task like any other. */
@@ -76,18 +79,20 @@ function followRoute(code: CodeReader, task: string): Candidate[] | undefined {
   return routes.length > 0 ? followRoutes(code, routes, () => true) : undefined;
 }
 
-function followSymbol(code: CodeReader, task: string): Candidate[] | undefined {
-  const symbol = symbolMeant(code, task);
+async function followSymbol(code: CodeReader, task: string): Promise<Candidate[] | undefined> {
+  const symbol = /^(?:EP|FO)-\d+$/.test(unwrap(task))
+    ? resolveSelector(code.store, task, await loadKnowledge(code.root))
+    : symbolMeant(code, task);
   const entries = symbol ? entriesAsTask(code, symbol) : [];
   if (entries.length === 0) return undefined;
-  const line = /:(\d+)(?::\d+)?$/.exec(task)?.[1];
+  const line = /:(\d+)(?::\d+)?$/.exec(unwrap(task))?.[1];
   const reached = followCalls(code, entries, () => true);
   return reached.map((each) => (line !== undefined && each.symbol === symbol ? { ...each, line: Number(line) } : each));
 }
 
 /** An id or `file:line` has to exist. A name that fits no symbol, or several, is a word like any other. */
 function symbolMeant(code: CodeReader, task: string): StoredSymbol | undefined {
-  const matches = matchSymbols(code.graph, task);
+  const matches = matchReference(code.graph, task);
   if (matches.length === 1) return matches[0];
   // A place in compiled code or on another machine may still be one that the project has.
   const isPlace = /^\S+\.[cm]?[jt]sx?(:\d+){1,2}$/.test(task) && readPlaces(code, task).places.length === 0;

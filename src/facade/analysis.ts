@@ -1,11 +1,11 @@
 import type { Impact } from '../analysis/impact.ts';
 import type { UnusedCode } from '../analysis/unused/index.ts';
-import { resolveSymbol } from '../graph/lookup.ts';
 import { ChainMapError } from '../model/errors.ts';
 import type { RunOptions } from '../model/progress.ts';
 import { loadKnowledge } from '../outcomes/knowledge.ts';
-import { relativeToRoot, requireText } from './arguments.ts';
+import { requireText } from './arguments.ts';
 import type { Project } from './project.ts';
+import { symbolMeant } from './selector.ts';
 
 export interface UnusedOptions extends RunOptions {
   /** Symbols or files to count as used, besides the entry points that were found. */
@@ -25,7 +25,7 @@ export function analysisArea(project: Project): AnalysisArea {
     async impact(selector, options = {}) {
       requireText('symbol', selector);
       return project.read(options, async (store) => {
-        const symbol = resolveSymbol(store.graph, relativeToRoot(root, selector));
+        const symbol = await symbolMeant(store, root, selector);
         const { findImpact } = await import('../analysis/impact.ts');
         return findImpact(store, symbol, await loadKnowledge(root), await project.usage());
       });
@@ -35,7 +35,7 @@ export function analysisArea(project: Project): AnalysisArea {
       if (!Array.isArray(entries)) throw new ChainMapError('invalid_argument', 'The entries must be a list.');
       for (const entry of entries) requireText('entry', entry);
       return project.read(options, async (store) => {
-        const ids = entries.map((entry) => resolveSymbol(store.graph, relativeToRoot(root, entry)).id);
+        const ids = await Promise.all(entries.map(async (entry) => (await symbolMeant(store, root, entry)).id));
         const { findUnused } = await import('../analysis/unused/index.ts');
         return findUnused(store, await project.usage(), ids, await loadKnowledge(root));
       });

@@ -4,7 +4,7 @@ import { naturalLoops } from '../cfg/loops.ts';
 import { findPaths } from '../cfg/paths.ts';
 import { unreachableBlocks } from '../cfg/reach.ts';
 import type { DiagramFormat } from '../graph/diagram.ts';
-import { resolveSymbol, runnableParts } from '../graph/lookup.ts';
+import { runnableParts } from '../graph/lookup.ts';
 import type {
   ControlFlow,
   ControlFlowDominators,
@@ -16,6 +16,7 @@ import type {
 import { ChainMapError, NoControlFlowError, ParseError } from '../model/errors.ts';
 import type { RunOptions } from '../model/progress.ts';
 import { type CodeSymbol, isFunctionKind } from '../model/symbols.ts';
+import { resolveSelector } from '../outcomes/selectors.ts';
 import type { Store } from '../store/store.ts';
 import { readSource } from '../workspace/read.ts';
 import { relativeToRoot, requireBound, requireText } from './arguments.ts';
@@ -73,7 +74,7 @@ export function cfgArea(project: Project): CfgArea {
 }
 
 function runnableSymbol(store: Store, selector: string): CodeSymbol {
-  const symbol = resolveSymbol(store.graph, selector);
+  const symbol = resolveSelector(store, selector);
   const { id, name, kind, file, startLine, endLine } = symbol;
   if (kind === 'module' || isFunctionKind(kind)) return { id, name, kind, file, startLine, endLine };
   const [, constructorId] = runnableParts(store.graph, symbol);

@@ -4,7 +4,6 @@ import type { SymbolDetails } from '../graph/details.ts';
 import { DIAGRAM_WRITERS, type DiagramFormat } from '../graph/diagram.ts';
 import { exportGraph, type GraphExport } from '../graph/export.ts';
 import { checkFindQuery, type FindQuery, findSymbols, type FoundSymbols } from '../graph/find.ts';
-import { resolveSymbol } from '../graph/lookup.ts';
 import { findReferences, type References } from '../graph/references.ts';
 import { ChainMapError } from '../model/errors.ts';
 import type { RunOptions } from '../model/progress.ts';
@@ -13,6 +12,7 @@ import type { Store } from '../store/store.ts';
 import { relativeToRoot, requireBound, requireText } from './arguments.ts';
 import { readContracts, type SymbolContract } from './contracts.ts';
 import type { Project } from './project.ts';
+import { symbolMeant } from './selector.ts';
 import { showSymbol } from './show.ts';
 
 export interface DepthOptions extends RunOptions {
@@ -25,7 +25,7 @@ export interface CallOptions extends DepthOptions {
   wide?: boolean;
 }
 
-/** A `symbol` is an id, a name, `Class.method` or `file:line`. */
+/** A `symbol` is an id, a name, `Class.method`, `file:line`, or what another answer printed, such as a route or a row. */
 export interface GraphArea {
   find(query: FindQuery, options?: RunOptions): Promise<FoundSymbols>;
   show(symbol: string, options?: RunOptions): Promise<SymbolDetails>;
@@ -51,7 +51,7 @@ export function graphArea(project: Project): GraphArea {
     query: (store: Store, symbol: StoredSymbol) => Answer | Promise<Answer>,
   ): Promise<Answer> {
     requireText('symbol', selector);
-    return project.read(options, (store) => query(store, resolveSymbol(store.graph, relativeToRoot(root, selector))));
+    return project.read(options, async (store) => query(store, await symbolMeant(store, root, selector)));
   }
 
   async function callees(selector: string, options: CallOptions, defaultDepth: number): Promise<Callees> {

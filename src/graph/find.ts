@@ -2,7 +2,8 @@ import { ChainMapError } from '../model/errors.ts';
 import type { CodeSymbol, SymbolId, SymbolKind } from '../model/symbols.ts';
 import type { GraphReader } from '../store/graph-reader.ts';
 import { toCodeSymbol } from './answers.ts';
-import { matchFiles, matchSymbols, normalisePath, suggestFiles, suggestSymbols } from './lookup.ts';
+import { matchFiles, normalisePath, suggestFiles, suggestSymbols } from './lookup.ts';
+import { matchReference } from './printed.ts';
 
 /** Every condition given must hold. */
 export interface FindQuery {
@@ -54,7 +55,7 @@ export function findSymbols(reader: GraphReader, { name, kind, file }: FindQuery
 
 function symbolsCalled(reader: GraphReader, name: string): CodeSymbol[] {
   const named = reader.symbolsEndingWith(name);
-  return named.length > 0 ? named : matchSymbols(reader, name);
+  return named.length > 0 ? named : matchReference(reader, name);
 }
 
 function symbolsIn(reader: GraphReader, files: Set<string> | undefined): CodeSymbol[] {

@@ -29,9 +29,7 @@ export function matchSymbols(reader: GraphReader, selector: string): StoredSymbo
   if (byName.length > 0) return byName;
   const { file, name, line } = splitSelector(selector);
   if (file === undefined) return [];
-  // `name:line` tells apart symbols of one name more briefly than their paths do.
-  const byStart = line === undefined ? [] : reader.symbolsEndingWith(file).filter((each) => each.startLine === line);
-  if (byStart.length > 0 && !SOURCE_FILE.test(file)) return byStart;
+  if (line !== undefined && !SOURCE_FILE.test(file)) return namedAtLine(reader, file, line);
   return matchFiles(reader, file).flatMap((path) => {
     if (line !== undefined) return symbolsMeantAtLine(reader, path, line);
     const exact = reader.symbol(name === undefined ? moduleId(path) : symbolId(path, name));
@@ -87,6 +85,13 @@ function splitSelector(selector: string): { file?: string; name?: string; line?:
   const [, file, line] = FILE_AND_LINE.exec(selector) ?? [];
   if (file !== undefined) return { file, line: Number(line) };
   return SOURCE_FILE.test(selector) ? { file: selector } : { name: selector };
+}
+
+/** `name:line` tells namesakes apart in fewer characters than a path. */
+function namedAtLine(reader: GraphReader, name: string, line: number): StoredSymbol[] {
+  const around = reader.symbolsEndingWith(name).filter((each) => each.startLine <= line && line <= each.endLine);
+  const starting = around.filter(({ startLine }) => startLine === line);
+  return starting.length > 0 ? starting : around;
 }
 
 /** A whole name is exact, so `create` means the function `create` even beside `User.create`. */

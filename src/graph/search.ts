@@ -5,8 +5,8 @@ import type { Store } from '../store/store.ts';
 import { readIndexedSource } from '../workspace/read.ts';
 import { toCodeSymbol } from './answers.ts';
 import { rankByKeywords } from './keyword-ranking.ts';
-import { lastSegment } from './lookup.ts';
 import { matchingLines } from './matching-lines.ts';
+import { matchNames } from './name-matches.ts';
 
 export interface SearchOptions {
   limit?: number;
@@ -31,7 +31,6 @@ export interface SearchResults {
 const DEFAULT_LIMIT = 20;
 /** Hits beyond the limit that may still move up into it. */
 const RERANKED = 200;
-const EXACT_NAME = 2;
 const IN_TEST = 0.5;
 const LONGEST_TEXT = 200;
 
@@ -46,16 +45,19 @@ export function searchSymbols(store: Store, root: string, query: string, options
   return { hits: hits.slice(0, limit), ...(hits.length > limit && { hasMore: true }) };
 }
 
-function searchWords(store: Store, words: string, limit: number): SearchHit[] {
-  const wanted = lettersOf(words);
-  const hits = rankByKeywords(store, words)
-    .slice(0, limit + RERANKED)
-    .flatMap((hit) => {
-      const symbol = store.graph.symbol(hit.symbol);
-      if (!symbol) return [];
-      const isExact = [symbol.name, lastSegment(symbol.name)].some((name) => lettersOf(name) === wanted);
-      return [{ symbol, score: hit.score * (isExact ? EXACT_NAME : 1) * (symbol.isTest ? IN_TEST : 1) }];
-    });
+/** Exact names come first, whatever their words score. */
+function searchWords(store: Store, query: string, limit: number): SearchHit[] {
+  const ranked = rankByKeywords(store, query).slice(0, limit + RERANKED);
+  const scores = new Map(ranked.map(({ symbol, score }) => [symbol, score]));
+  const top = ranked[0]?.score ?? 1;
+  const named = matchNames(store.graph, query);
+  for (const [id, { share }] of named) scores.set(id, Math.max(scores.get(id) ?? 0, top * share));
+  const hits = [...scores].flatMap(([id, score]) => {
+    const symbol = store.graph.symbol(id);
+    if (!symbol) return [];
+    const exactness = named.get(id)?.exactness ?? 0;
+    return [{ symbol, score: score * (symbol.isTest ? IN_TEST : 1) + exactness * top * (symbol.isTest ? 1 : 3) }];
+  });
   const best = hits.sort((a, b) => b.score - a.score)[0]?.score ?? 1;
   return hits
     .slice(0, limit)
@@ -85,8 +87,4 @@ function compile(pattern: string): RegExp {
   } catch (error) {
     throw new ChainMapError('invalid_argument', `${(error as Error).message}.`, { cause: error });
   }
-}
-
-function lettersOf(text: string): string {
-  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 }

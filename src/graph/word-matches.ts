@@ -51,7 +51,7 @@ export function matchWords(store: Store, text: string): WordMatches {
   const stems = stemsOf([
     ...new Set([
       ...words.flatMap((word) => [word, ...splitsOf(word).flat()]),
-      ...pairs.map((pair) => pair.join('')),
+      ...pairs.flatMap((pair) => [pair.join(''), ...digitsMoved(pair).flat()]),
       ...descriptions.flatMap(({ said }) => said),
     ]),
   ]);
@@ -74,6 +74,10 @@ export function matchWords(store: Store, text: string): WordMatches {
       // People write `websocket` for `WebSocket`, and `log in` for `login`.
       ...splitsOf(word).map(([head, tail]) => (find(head).length > 0 ? neighbours(find(head), find(tail), 1) : [])),
       ...pairs.filter((pair) => pair.includes(word)).map((pair) => find(pair.join(''))),
+      ...pairs
+        .filter((pair) => pair.includes(word))
+        .flatMap(digitsMoved)
+        .map(([head, tail]) => neighbours(find(head), find(tail), 1)),
     ]);
     for (const { document, said } of descriptions) {
       if (said.some((other) => stemOf(other) === stem)) countsIn(counts, document).body += DESCRIPTION_COUNT;
@@ -125,6 +129,12 @@ function splitsOf(word: string): [string, string][] {
     splits.push([word.slice(0, at), word.slice(at)]);
   }
   return splits;
+}
+
+/** `user 2fa` is indexed as `user2 fa` where the code says `User2FA`. */
+function digitsMoved([first, second]: [string, string]): [string, string][] {
+  const [, digits, rest] = /^(\d+)(\D.*)$/.exec(second) ?? [];
+  return rest === undefined ? [] : [[first + digits, rest]];
 }
 
 function prefixesOf(stem: string): string[] {

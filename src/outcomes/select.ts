@@ -1,7 +1,10 @@
+import { normalisePath } from '../graph/lookup.ts';
+import { cellsOf, matchReference, matchRow, unwrap } from '../graph/printed.ts';
 import { nearest } from '../graph/suggest.ts';
 import { ENTRY_CATEGORIES, OUTCOME_CATEGORIES } from '../model/behaviour.ts';
 import { ChainMapError } from '../model/errors.ts';
 import type { FinalOutcome, OutcomeFilter } from '../model/outcome-graph.ts';
+import type { StoredSymbol } from '../store/rows.ts';
 import { type Catalogue, type CataloguedEntry, isRoute } from './catalogue.ts';
 
 const SUGGESTIONS = 5;
@@ -16,15 +19,11 @@ export interface Selection {
 }
 
 export function select(catalogue: Catalogue, { entry, target, category }: OutcomeFilter): Selection {
-  let entries = entry === undefined ? catalogue.entries : findEntries(catalogue, entry);
+  let entries = entry === undefined ? catalogue.entries : entriesMeant(catalogue, entry);
   let outcomes: FinalOutcome[] | undefined;
   let tables: string[] = [];
   if (target !== undefined) {
-    const all = [...catalogue.outcomes.values()];
-    const read = new Set([...catalogue.readsAt.values()].flat());
-    const names = matchTargets(target, new Set([...all.map((outcome) => outcome.table_or_target), ...read]));
-    outcomes = all.filter((outcome) => names.includes(outcome.table_or_target));
-    tables = names.filter((name) => read.has(name));
+    ({ outcomes, tables } = targetsMeant(catalogue, target));
   }
   if (category !== undefined && isEntryCategory(category)) {
     entries = entries.filter(({ point }) => point.category === category);
@@ -44,17 +43,85 @@ export function requireCategory(category: string): void {
 
 /** As `matchEntries`, but no match is an error that suggests near ones. */
 export function findEntries({ entries }: Pick<Catalogue, 'entries'>, label: string): CataloguedEntry[] {
-  const found = matchEntries(entries, label);
+  const found = matchPrintedEntries(entries, label);
   if (found.length > 0) return found;
+  const problem =
+    entries.length > 0 ? `No entry point matches "${label}".` : 'The project has no entry point that a rule knows.';
+  throw notFound(problem, nearEntries(entries, unwrap(label)));
+}
+
+export function nearEntries(entries: CataloguedEntry[], label: string): string[] {
   const labels = [...new Set(entries.map(({ point }) => point.label))];
   const path = METHOD_AND_PATH.exec(label)?.[2] ?? label;
   const near = [
     ...nearest(label, labels, String),
     ...nearest(path, labels, (known) => METHOD_AND_PATH.exec(known)?.[2] ?? known),
   ];
-  const problem =
-    entries.length > 0 ? `No entry point matches "${label}".` : 'The project has no entry point that a rule knows.';
-  throw notFound(problem, [...new Set(near)].slice(0, SUGGESTIONS));
+  return [...new Set(near)].slice(0, SUGGESTIONS);
+}
+
+/** As `matchEntries`, and also in backticks, or as the start of a row. */
+export function matchPrintedEntries(entries: CataloguedEntry[], text: string): CataloguedEntry[] {
+  const [first = '', second = ''] = cellsOf(text);
+  const start = /^EP-\d+$/.test(first) ? [first] : /^[A-Z]+$/.test(first) ? [`${first} ${second}`] : [];
+  const readings = [...new Set([text, unwrap(text), ...start])];
+  return readings.map((reading) => matchEntries(entries, reading)).find((found) => found.length > 0) ?? [];
+}
+
+/** By id, key or label. */
+export function matchOutcomes({ outcomes }: Catalogue, text: string): FinalOutcome[] {
+  const [bare, first] = [unwrap(text), cellsOf(text)[0]];
+  return [...outcomes.values()].filter(({ id, key, label }) => id === first || key === bare || label === bare);
+}
+
+/** A place or a symbol means the entry points that are registered there, or handled by it or within it. */
+function entriesMeant(catalogue: Catalogue, text: string): CataloguedEntry[] {
+  const { entries, store } = catalogue;
+  const labelled = matchPrintedEntries(entries, text);
+  if (labelled.length > 0) return labelled;
+  const placed = entries.filter(({ point }) => isAt(point, text));
+  if (placed.length > 0) return placed;
+  const symbols = symbolsMeant(catalogue, text);
+  const handled = entries.filter(({ point }) => {
+    const handler = symbols.length > 0 && store.graph.symbol(point.index_symbol_id);
+    return (
+      handler &&
+      symbols.some((symbol) => holds(symbol, handler) || (handler.kind !== 'module' && holds(handler, symbol)))
+    );
+  });
+  return handled.length > 0 ? handled : findEntries(catalogue, text);
+}
+
+/** A table or another target; else an outcome; else a place or a symbol, for the outcomes in its code. */
+function targetsMeant(catalogue: Catalogue, text: string): { outcomes: FinalOutcome[]; tables: string[] } {
+  const all = [...catalogue.outcomes.values()];
+  const read = new Set([...catalogue.readsAt.values()].flat());
+  const known = [...new Set([...all.map((outcome) => outcome.table_or_target), ...read])].filter(Boolean).sort();
+  const names = known.filter((name) => isSameTarget(name, text) || isSameTarget(name, unwrap(text)));
+  if (names.length > 0) {
+    const outcomes = all.filter((outcome) => names.includes(outcome.table_or_target));
+    return { outcomes, tables: names.filter((name) => read.has(name)) };
+  }
+  const inside = symbolsMeant(catalogue, text).flatMap(({ file, startLine, endLine }) =>
+    all.filter((outcome) => outcome.file === file && startLine <= outcome.line && outcome.line <= endLine),
+  );
+  const readings = [matchOutcomes(catalogue, text), all.filter((outcome) => isAt(outcome, text)), [...new Set(inside)]];
+  const outcomes = readings.find((found) => found.length > 0);
+  if (outcomes) return { outcomes, tables: [] };
+  throw notFound(`Nothing reads or affects "${text}".`, nearest(unwrap(text), known, String), known);
+}
+
+function symbolsMeant({ store: { graph } }: Catalogue, text: string): StoredSymbol[] {
+  const referred = matchReference(graph, text);
+  return referred.length > 0 ? referred : matchRow(graph, text);
+}
+
+function isAt({ file, line }: { file: string; line: number }, text: string): boolean {
+  return `/${file}:${line}`.endsWith(`/${normalisePath(unwrap(text))}`);
+}
+
+function holds(outer: StoredSymbol, inner: StoredSymbol): boolean {
+  return outer.file === inner.file && outer.start <= inner.start && inner.end <= outer.end;
 }
 
 /**
@@ -93,11 +160,8 @@ function segments(path: string): string[] {
 }
 
 /** One table goes by several names: `orders`, `public.orders`, and the model `Order`. */
-function matchTargets(target: string, known: Set<string>): string[] {
-  const names = [...known].filter(Boolean).sort();
-  const found = names.filter((name) => name === target || plainName(name) === plainName(target));
-  if (found.length > 0) return found;
-  throw notFound(`Nothing reads or affects "${target}".`, nearest(target, names, String), names);
+export function isSameTarget(a: string, b: string): boolean {
+  return a === b || plainName(a) === plainName(b);
 }
 
 function plainName(name: string): string {

@@ -1,0 +1,13 @@
+import { matchReference } from '../graph/printed.ts';
+import { loadKnowledge } from '../outcomes/knowledge.ts';
+import { resolveSelector } from '../outcomes/selectors.ts';
+import type { StoredSymbol } from '../store/rows.ts';
+import type { Store } from '../store/store.ts';
+import { relativeToRoot } from './arguments.ts';
+
+/** The symbol that an argument means. A name or a place needs none of the user's answers, so they are not read for it. */
+export async function symbolMeant(store: Store, root: string, argument: string): Promise<StoredSymbol> {
+  const selector = relativeToRoot(root, argument);
+  const isCode = matchReference(store.graph, selector).length > 0;
+  return resolveSelector(store, selector, isCode ? undefined : await loadKnowledge(root));
+}
