@@ -9,6 +9,7 @@ import { formatContextAsMarkdown } from './markdown.ts';
 import { byFile, callersFirst } from './order.ts';
 import { errorsFirst } from './revise.ts';
 import { choosePicks, type Pick } from './select.ts';
+import { reportBesideContext } from './terms/beside-context.ts';
 import { oneLine } from './text.ts';
 
 export const DEFAULT_BUDGET = 8000;
@@ -40,6 +41,7 @@ export function generateWorkingContext(
     const context = assemble(chain, review, budget, kept);
     const unseen = outOfSight(context.chain.filter(hasCode).map(({ id }) => id));
     if (unseen.length > 0) context.outOfSight = unseen;
+    if (chain.search) context.search = reportBesideContext(chain.search, context, chars);
     return { ...context, contextSize: formatContextAsMarkdown(context).length };
   };
   // Whatever is printed without any function is paid for first.

@@ -5,6 +5,7 @@ import type { CodeSymbol, SymbolId } from '../model/symbols.ts';
 import { formatPicked } from './companions/markdown.ts';
 import { hasCode } from './contract-text.ts';
 import { gapLines } from './gap-lines.ts';
+import { formatAbsent, formatTermLines } from './terms/report.ts';
 import { codeBlock, codeSpan, counted, escapeMarkdown, listSome, oneLine } from './text.ts';
 
 const LONGEST_TITLE = 100;
@@ -18,9 +19,11 @@ type Names = ReadonlyMap<SymbolId, string>;
 export function formatContextAsMarkdown(context: WorkingContext): string {
   if (context.picked) return formatPicked(context);
   return [
-    `# Context: ${escapeMarkdown(oneLine(context.operation, LONGEST_TITLE))}`,
+    `# Context: ${escapeMarkdown(oneLine(context.operation, LONGEST_TITLE))}`.replace(/: $/, ''),
     summary(context),
+    ...formatAbsent(context.search?.absent ?? []),
     ...formatFiles(context),
+    ...section('Terms elsewhere', context.search ? formatTermLines(context.search) : []),
     ...section('Gaps', gapLines(context)),
     ...cutLines(context),
   ].join('\n\n');
@@ -30,10 +33,11 @@ function section(heading: string, lines: string[]): string[] {
   return lines.length === 0 ? [] : [[`## ${heading}`, ...lines].join('\n')];
 }
 
-function summary({ entryPoint, chain, cut, declarations }: WorkingContext): string {
+function summary({ entryPoint, chain, cut, declarations, search }: WorkingContext): string {
   if (chain.length === 0 || !entryPoint) {
     if (cut.count > 0) return 'The budget is too small for any function.';
-    return declarations.length > 0 ? 'No function matches this task.' : 'Nothing in the project matches this task.';
+    const isFound = declarations.length > 0 || Boolean(search?.hits.length) || Boolean(search?.folded.length);
+    return isFound ? 'No function matches this task.' : 'Nothing in the project matches this task.';
   }
   const rows = chain.some((fn) => !hasCode(fn)) ? ' A row is a function without its source: line, name(IN): OUT.' : '';
   return `Start at ${codeSpan(entryPoint.name)}.${rows}`;

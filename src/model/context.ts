@@ -2,6 +2,7 @@ import type { Declaration } from './chains.ts';
 import type { Picked } from './picks.ts';
 import type { OutOfSight } from './sight.ts';
 import type { CodeSymbol, SymbolId } from './symbols.ts';
+import type { TermReport } from './terms.ts';
 
 export type GapType =
   | 'missing_do_annotation'
@@ -68,6 +69,8 @@ export interface WorkingContext {
   declarations: Declaration[];
   /** Only where symbols were picked. `chain` then holds just those. */
   picked?: Picked;
+  /** Names that the project lacks, and the lines that hold a term and are not in the source above. */
+  search?: TermReport;
   gaps: Gap[];
   /** What the analysis does not follow, and may run the functions whose code is shown. */
   outOfSight?: OutOfSight[];

@@ -7,6 +7,12 @@ import { isMinor } from './group.ts';
 /** Whether the rest of the answer prints this line. */
 export type IsShown = (file: string, line: number) => boolean;
 
+interface Count {
+  file: string;
+  role: FileRole;
+  count: number;
+}
+
 const MOST_HITS = 25;
 const LINES_PER_HIT = 3;
 /** Where nothing else holds a term, this many tests or locale files give their line. */
@@ -25,15 +31,20 @@ const ROLE_NAMES: Record<FileRole, string> = {
 
 /** The lines that are not shown, as many as `formatTermReport` can print in `chars`. */
 export function reportTerms(search: TermSearch, isShown: IsShown, chars: number): TermReport {
-  const rest = search.hits
-    .map((hit) => ({ ...hit, lines: hit.lines.filter(({ line }) => !isShown(hit.file, line)) }))
-    .filter(({ lines }) => lines.length > 0);
+  const rest = search.hits.flatMap((hit) => {
+    const lines = hit.lines.filter(({ line }) => !isShown(hit.file, line));
+    return lines.length === 0 ? [] : [lines.length === hit.lines.length ? hit : { ...hit, lines }];
+  });
   const wanted = worthListing(rest, search);
+  const byFile = new Map<string, Count>();
+  for (const { file, role, lines } of rest) {
+    byFile.set(file, { file, role, count: (byFile.get(file)?.count ?? 0) + lines.length });
+  }
   const withFirst = (count: number, linesEach: number, places = MOST_PLACES): TermReport => {
-    const listed = new Set(wanted.slice(0, count));
-    const folded = rest.map((hit) => ({ ...hit, count: hit.lines.length - (listed.has(hit) ? linesEach : 0) }));
-    const hits = [...listed].map((hit) => ({ ...hit, lines: hit.lines.slice(0, linesEach) }));
-    return { absent: search.absent, unsearched: search.unsearched, hits, folded: fold(folded, places) };
+    const hits = wanted.slice(0, count).map((hit) => ({ ...hit, lines: hit.lines.slice(0, linesEach) }));
+    const listed = hits.map(({ file, role, lines }) => ({ file, role, count: -lines.length }));
+    const folded = fold([...byFile.values(), ...listed], places);
+    return { absent: search.absent, unsearched: search.unsearched, hits, folded };
   };
   const fits = (report: TermReport): boolean => formatTermReport(report).length <= chars;
   const full = withFirst(wanted.length, LINES_PER_HIT);
@@ -47,6 +58,7 @@ export function reportTerms(search: TermSearch, isShown: IsShown, chars: number)
   if (most >= 0) return withFirst(most, 1);
   const least = withFirst(0, 0, 0);
   if (!fits(least)) least.absent = least.absent.map(({ term }) => ({ term, nearest: [] }));
+  while (least.absent.length > 1 && !fits(least)) least.absent = least.absent.slice(0, -1);
   return least;
 }
 
@@ -64,23 +76,16 @@ function sourceLanguageFirst(hits: TermHit[]): TermHit[] {
   return hits.toSorted((a, b) => isEnglish(b) - isEnglish(a));
 }
 
-function fold(hits: { file: string; role: FileRole; count: number }[], places: number): FoldedHits[] {
+function fold(counts: Count[], places: number): FoldedHits[] {
   return (Object.keys(ROLE_NAMES) as FileRole[]).flatMap((role) => {
-    const byFile = totals(
-      hits.filter((hit) => hit.role === role && hit.count > 0).map(({ file, count }) => [file, count]),
-    );
+    const own = counts.filter((each) => each.role === role);
+    const byFile = totals(own.map(({ file, count }) => [file, count])).filter(({ lines }) => lines > 0);
     if (byFile.length === 0) return [];
     const lines = byFile.reduce((sum, file) => sum + file.lines, 0);
-    const where =
-      byFile.length <= MOST_PLACES * 2 ? byFile : totals(byFile.map((file) => [areaOf(file.path), file.lines]));
-    return [
-      {
-        role,
-        lines,
-        files: byFile.length,
-        where: where.slice(0, role === 'code' || role === 'text' || role === 'test' ? places : Math.min(1, places)),
-      },
-    ];
+    const isFew = byFile.length <= MOST_PLACES * 2;
+    const where = isFew ? byFile : totals(byFile.map((file) => [areaOf(file.path), file.lines]));
+    const isDerived = role === 'locale' || role === 'generated';
+    return [{ role, lines, files: byFile.length, where: where.slice(0, isDerived ? Math.min(1, places) : places) }];
   });
 }
 
@@ -98,18 +103,21 @@ function totals(counts: [string, number][]): FoldedHits['where'] {
 }
 
 /** Markdown with no heading. Empty if there is nothing to say. */
-export function formatTermReport({ absent, hits, folded, unsearched }: TermReport): string {
+export function formatTermReport(report: TermReport): string {
+  return [...formatAbsent(report.absent), ...formatTermLines(report)].join('\n');
+}
+
+export function formatTermLines({ hits, folded, unsearched }: TermReport): string[] {
   const byFile = new Map<string, TermHit[]>();
   for (const hit of hits) addTo(byFile, hit.file, hit);
   return [
-    ...formatAbsent(absent),
     ...[...byFile].flatMap(([file, own]) => [codeSpan(file), ...formatLines(own)]),
     ...(folded.length > 0 ? [`More matching lines: ${folded.map(formatFolded).join('; ')}.`] : []),
     ...(unsearched.length > 0 ? [`Not searched: ${listSome(unsearched.map(codeSpan), 2)}.`] : []),
-  ].join('\n');
+  ];
 }
 
-function formatAbsent(absent: TermReport['absent']): string[] {
+export function formatAbsent(absent: TermReport['absent']): string[] {
   const parts = absent.map(({ term, nearest }) => {
     const near = nearest.length > 0 ? ` (nearest: ${nearest.map(codeSpan).join(', ')})` : '';
     return codeSpan(oneLine(term, LONGEST_TERM)) + near;
