@@ -7,6 +7,9 @@ import { chainMapTools, instructionsOf, SHELL_TOOLS } from './instructions.mjs';
 import { messageOf } from './message.mjs';
 import { cloneOf, repositoriesOf, WORK_FOLDER } from './rounds.mjs';
 
+/** They are large, and no task needs them. */
+const ASSETS = ['png', 'jpg', 'gif', 'mp4', 'mov', 'ttf', 'woff2'];
+
 /** Returns the file of instructions. */
 export async function setUp(round, arm, build) {
   const folder = path.join(WORK_FOLDER, round, arm);
@@ -38,6 +41,7 @@ function layOut(folder, { github, base, tasks }) {
     'checkout/.git/objects/info/alternates': `${git(clone, 'rev-parse', '--absolute-git-dir')}/objects\n`,
     'tasks.json': JSON.stringify(tasks.map(({ id, commit }) => ({ id, text: messageOf(clone, commit) }))),
   });
+  git(checkout, 'sparse-checkout', 'set', '--no-cone', '/*', ...ASSETS.map((ending) => `!*.${ending}`));
   git(checkout, 'checkout', '--quiet', '--force', '--detach', base);
   return checkout;
 }
