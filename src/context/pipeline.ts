@@ -6,6 +6,7 @@ import type { Chain, ChainNode } from '../model/chains.ts';
 import type { Review, Revision, RevisionLimits, WorkingContext } from '../model/context.ts';
 import { ChainMapError, throwIfCancelled } from '../model/errors.ts';
 import type { RunOptions } from '../model/progress.ts';
+import type { Usage } from '../usage/index.ts';
 import type { CodeReader } from './code-reader.ts';
 import { pickContext } from './companions/index.ts';
 import { describeNode } from './describe-node.ts';
@@ -53,6 +54,7 @@ export function checkOptions(options: BuildContextOptions): void {
 
 export async function buildContext(
   code: CodeReader,
+  usage: Usage,
   task: string,
   options: BuildContextOptions,
 ): Promise<WorkingContext> {
@@ -60,8 +62,6 @@ export async function buildContext(
   if (options.pick?.length) {
     const request = { task, pick: options.pick, terms: options.terms, budget };
     const summarise = ({ contextSize }: WorkingContext): string => counted(contextSize, 'character');
-    const { openUsage } = await import('../usage/index.ts');
-    const usage = await openUsage(code.store, code.root);
     return runStage('generate', options, () => pickContext(code, usage, request), summarise);
   }
   const traced = await traceStage(code, task, options);
@@ -80,7 +80,7 @@ export async function buildContext(
   return runStage(
     'generate',
     options,
-    () => generateWorkingContext(revised.chain, revised.review, budget),
+    () => generateWorkingContext(revised.chain, revised.review, budget, (shown) => usage.triggers.around(shown)),
     ({ contextSize }) => counted(contextSize, 'character'),
   );
 }

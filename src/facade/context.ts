@@ -75,7 +75,7 @@ export function contextArea(project: Project, provider: AnnotationProvider = sta
       read(run, (code) => offerCandidates(code, task, { terms: [...terms, ...guesses], isWide: true }));
     const choice = await chooseWithModel(task, offerFor, options);
     const led = { ...options, terms: [...terms, ...choice.terms], pick: [...pick, ...choice.pick] };
-    return { ...(await read(run, (code) => buildContext(code, task, led))), choice };
+    return { ...(await read(run, async (code) => buildContext(code, await project.usage(), task, led))), choice };
   };
 
   return {
@@ -88,7 +88,7 @@ export function contextArea(project: Project, provider: AnnotationProvider = sta
     async build(task, options = {}) {
       const wanted = checkedTask(task, options);
       if (options.provider !== undefined) return buildWithModel(wanted, options);
-      return read(options, (code) => buildContext(code, wanted, options));
+      return read(options, async (code) => buildContext(code, await project.usage(), wanted, options));
     },
     async candidates(task, options = {}) {
       const wanted = checkedTask(task, options);

@@ -55,7 +55,7 @@ async function sync(
     const code = new CodeReader(store, project.root);
     for (const { name } of readChains(store, {})) {
       try {
-        contexts.set(name, await buildContext(code, name, options));
+        contexts.set(name, await buildContext(code, await project.usage(), name, options));
       } catch (error) {
         if (!(error instanceof ChainMapError) || error.code !== 'unknown_symbol') throw error;
         report.broken.push(name);
