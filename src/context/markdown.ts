@@ -105,10 +105,12 @@ export function ownerOf({ name }: CodeSymbol): string {
   return /^([\p{ID_Continue}$]+)\./u.exec(name)?.[1] ?? '';
 }
 
+/** One member is cheaper to name in full. */
 function commonestOwner(functions: ContextFunction[]): string {
   const owners = functions.map(ownerOf).filter((owner) => owner !== '');
   const count = (owner: string): number => owners.filter((other) => other === owner).length;
-  return owners.toSorted((a, b) => count(b) - count(a))[0] ?? '';
+  const [commonest = ''] = owners.toSorted((a, b) => count(b) - count(a));
+  return count(commonest) > 1 ? commonest : '';
 }
 
 /** A member of what the heading names starts with its dot. */

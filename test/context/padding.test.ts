@@ -103,7 +103,7 @@ test('what may run the shown code from out of sight takes one line', async () =>
     'package.json': '{ "dependencies": { "belfry": "1.0.0" } }',
     'chime.ts': "import { hourly } from 'belfry';\nfunction ringBell() {}\nhourly(ringBell);",
     'toll.ts': "import { daily } from 'belfry';\nfunction tollBell() {}\ndaily(tollBell);",
-    'plain.ts': 'export function sweep() {}',
+    'plain.ts': 'function sweep() {}\nsweep();',
   });
   const context = await map.context.build('ringBell and tollBell');
   expect(context.outOfSight).toHaveLength(2);

@@ -4,6 +4,7 @@ import { formatContextAsMarkdown } from '../../context/markdown.ts';
 import { buildContext } from '../../context/pipeline.ts';
 import { codeBlock } from '../../context/text.ts';
 import type { Store } from '../../store/store.ts';
+import { openUsage } from '../../usage/index.ts';
 import { readSource } from '../../workspace/read.ts';
 import type { Host } from '../host.ts';
 import { outcomesByEntry } from '../policies/entry-outcomes.ts';
@@ -54,7 +55,8 @@ export const ANSWER_SCHEMA = closed({
 
 /** The task's context shows functions. A change also needs their files' imports and registrations, so files follow. */
 export async function describeTask(store: Store, { root, options }: Host, task: string): Promise<string> {
-  const context = await buildContext(new CodeReader(store, root), task, { signal: options.signal });
+  const usage = await openUsage(store, root);
+  const context = await buildContext(new CodeReader(store, root), usage, task, { signal: options.signal });
   const entries = await outcomesByEntry(store, root);
   const rows = entries.map(({ entry: { label, file, line }, outcomes }) => {
     return `- ${JSON.stringify(label)} at ${file}:${line}: ${JSON.stringify([...outcomes.keys()].sort())}`;
