@@ -119,7 +119,7 @@ function walkUp(reader: GraphReader, starts: SymbolId[], depth: number, follow: 
 }
 
 /** Tests have their own copies of wrappers, which the list of callers leaves out, so this walks every copy. */
-function affectedTests(
+export function affectedTests(
   reader: GraphReader,
   starts: SymbolId[],
   callers: RelatedSymbol[],

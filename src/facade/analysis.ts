@@ -5,7 +5,7 @@ import type { RunOptions } from '../model/progress.ts';
 import { loadKnowledge } from '../outcomes/knowledge.ts';
 import { requireText } from './arguments.ts';
 import type { Project } from './project.ts';
-import { symbolMeant } from './selector.ts';
+import { symbolMeant, tableMeant } from './selector.ts';
 
 export interface UnusedOptions extends RunOptions {
   /** Symbols or files to count as used, besides the entry points that were found. */
@@ -25,6 +25,11 @@ export function analysisArea(project: Project): AnalysisArea {
     async impact(selector, options = {}) {
       requireText('symbol', selector);
       return project.read(options, async (store) => {
+        const table = tableMeant(store, selector);
+        if (table) {
+          const { findTableImpact } = await import('../analysis/table-impact.ts');
+          return findTableImpact(store, table, await loadKnowledge(root), await project.usage());
+        }
         const symbol = await symbolMeant(store, root, selector);
         const { findImpact } = await import('../analysis/impact.ts');
         return findImpact(store, symbol, await loadKnowledge(root), await project.usage());

@@ -1,18 +1,19 @@
 import { type Callees, type Callers, type CallLimits, findCallees, findCallers } from '../graph/calls.ts';
 import { type Cycles, findImportCycles, findRecursion } from '../graph/cycles.ts';
-import type { SymbolDetails } from '../graph/details.ts';
+import { sourceLines, type SymbolDetails } from '../graph/details.ts';
 import { DIAGRAM_WRITERS, type DiagramFormat } from '../graph/diagram.ts';
 import { exportGraph, type GraphExport } from '../graph/export.ts';
 import { checkFindQuery, type FindQuery, findSymbols, type FoundSymbols } from '../graph/find.ts';
 import { findReferences, type References } from '../graph/references.ts';
 import { ChainMapError } from '../model/errors.ts';
 import type { RunOptions } from '../model/progress.ts';
+import { findTableUsers } from '../outcomes/table-users.ts';
 import type { StoredSymbol } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { relativeToRoot, requireBound, requireText } from './arguments.ts';
 import { readContracts, type SymbolContract } from './contracts.ts';
 import type { Project } from './project.ts';
-import { symbolMeant } from './selector.ts';
+import { symbolMeant, tableMeant } from './selector.ts';
 import { showSymbol } from './show.ts';
 
 export interface DepthOptions extends RunOptions {
@@ -49,14 +50,25 @@ export function graphArea(project: Project): GraphArea {
     selector: string,
     options: RunOptions,
     query: (store: Store, symbol: StoredSymbol) => Answer | Promise<Answer>,
+    ofTable: (users: (depth: number) => Callers) => Answer,
   ): Promise<Answer> {
     requireText('symbol', selector);
-    return project.read(options, async (store) => query(store, await symbolMeant(store, root, selector)));
+    return project.read(options, async (store) => {
+      const table = tableMeant(store, selector);
+      if (!table) return query(store, await symbolMeant(store, root, selector));
+      const { triggers } = await project.usage();
+      return ofTable((depth) => findTableUsers(store, table, depth, triggers));
+    });
   }
 
   async function callees(selector: string, options: CallOptions, defaultDepth: number): Promise<Callees> {
     const limits = toLimits(options, defaultDepth);
-    return about(selector, options, (store, symbol) => findCallees(store.graph, symbol, limits));
+    return about(
+      selector,
+      options,
+      (store, symbol) => findCallees(store.graph, symbol, limits),
+      (users) => ({ symbol: users(1).symbol, ...noCallees() }),
+    );
   }
 
   return {
@@ -66,7 +78,15 @@ export function graphArea(project: Project): GraphArea {
       return project.read(options, (store) => findSymbols(store.graph, { name, file, kind: query.kind }));
     },
     show: (selector, options = {}) =>
-      about(selector, options, async (store, symbol) => showSymbol(store, root, symbol, await project.usage())),
+      about(
+        selector,
+        options,
+        async (store, symbol) => showSymbol(store, root, symbol, await project.usage()),
+        (users) => {
+          const { symbol, ...incoming } = users(1);
+          return { symbol, source: sourceLines(root, symbol), incoming, outgoing: noCallees() };
+        },
+      ),
     async contracts(ids, options = {}) {
       if (!Array.isArray(ids)) throw new ChainMapError('invalid_argument', 'The ids must be a list.');
       for (const id of ids) requireText('id', id);
@@ -74,18 +94,29 @@ export function graphArea(project: Project): GraphArea {
     },
     async callers(selector, options = {}) {
       const limits = toLimits(options, 1);
-      return about(selector, options, async (store, symbol) =>
-        findCallers(store, symbol, limits, (await project.usage()).triggers),
+      return about(
+        selector,
+        options,
+        async (store, symbol) => findCallers(store, symbol, limits, (await project.usage()).triggers),
+        (users) => users(limits.depth),
       );
     },
     callees: (selector, options = {}) => callees(selector, options, 1),
     reach: (selector, options = {}) => callees(selector, options, Infinity),
     async refs(selector, options = {}) {
       const { depth } = toLimits(options, 1);
-      return about(selector, options, async (store, symbol) => ({
-        ...findReferences(store.graph, symbol, depth),
-        outOfSight: (await project.usage()).outOfSight(symbol),
-      }));
+      return about(
+        selector,
+        options,
+        async (store, symbol) => ({
+          ...findReferences(store.graph, symbol, depth),
+          outOfSight: (await project.usage()).outOfSight(symbol),
+        }),
+        (users) => {
+          const { symbol, callers, outOfSight } = users(depth);
+          return { symbol, references: callers, outOfSight };
+        },
+      );
     },
     cycles: (options = {}) =>
       project.read(options, (store) => (options.imports ? findImportCycles(store.graph) : findRecursion(store))),
@@ -97,6 +128,10 @@ export function graphArea(project: Project): GraphArea {
       return project.read(options, (store) => DIAGRAM_WRITERS[format](exportGraph(store.graph)));
     },
   };
+}
+
+function noCallees(): Omit<Callees, 'symbol'> {
+  return { callees: [], wideSites: [], unresolved: [], libraryCalls: [] };
 }
 
 function toLimits(options: CallOptions, defaultDepth: number): CallLimits {

@@ -32,7 +32,7 @@ export function describeSymbol(store: Store, root: string, symbol: StoredSymbol,
   };
 }
 
-function sourceLines(root: string, { file, startLine, endLine }: CodeSymbol): string {
+export function sourceLines(root: string, { file, startLine, endLine }: CodeSymbol): string {
   const read = readIndexedSource(root, file);
   if ('skipped' in read) throw new ParseError(file, 'not_found', `Cannot show ${file}: ${read.skipped}.`);
   return read.text

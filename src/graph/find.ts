@@ -20,7 +20,7 @@ export interface FoundSymbols {
   suggestions: SymbolId[];
 }
 
-const KINDS: Record<SymbolKind, true> = {
+const KINDS: Record<Exclude<SymbolKind, 'table'>, true> = {
   module: true,
   function: true,
   method: true,

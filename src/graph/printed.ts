@@ -54,13 +54,19 @@ export function matchRow(reader: GraphReader, row: string): StoredSymbol[] {
 
   const isIn = (symbol: StoredSymbol, { file, from = line }: Place): boolean =>
     matchFiles(reader, file).includes(symbol.file) && (Number.isNaN(from) || spans(symbol, from));
+  // After the first place with a line come only notes, such as `guess` or `write`.
+  const notes = cells.findIndex((cell) => placeOf(cell)?.from !== undefined);
   const named = cells
+    .slice(0, notes > 0 ? notes : undefined)
     .filter((cell) => !placeOf(cell))
     .map((cell) => namesakes(reader, cell))
     .map((all) => {
       if (places.length === 0) return Number.isNaN(line) ? all : all.filter((symbol) => spans(symbol, line));
       // A row of `callees` gives the call first and the definition last.
-      return places.map((place) => all.filter((symbol) => isIn(symbol, place))).findLast(isFilled) ?? [];
+      const placed = places.map((place) => all.filter((symbol) => isIn(symbol, place))).findLast(isFilled);
+      // Within one file, it gives only the call.
+      const inFile = all.filter(({ file }) => places.some((place) => place.from !== undefined && place.file === file));
+      return placed ?? inFile;
     })
     .filter(isFilled);
   const isList = places.length > 0 && places.every(({ from }) => from === undefined) && Number.isNaN(line);

@@ -13,7 +13,9 @@ export type SymbolKind =
   | 'type'
   | 'enum'
   | 'namespace'
-  | 'variable';
+  | 'variable'
+  /** Never in the index: only the subject of an answer about who uses a table. */
+  | 'table';
 
 /** A symbol as every answer names it. Paths are relative to the project root, with `/`. Lines start at 1. */
 export interface CodeSymbol {
