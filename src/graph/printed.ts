@@ -11,16 +11,16 @@ interface Place {
 }
 
 const WRAPPED = /^(`+|\*\*|["'])\s?(.+?)\s?\1$/s;
-const PLACE = /^(.+?\.[cm]?[jt]sx?)(?:(?::|#L|\()(\d+)(?:[-–]L?(\d+)|[:,]\d+)?\)?)?$/i;
+const PLACE = /^(.+?\.[cm]?[jt]sx?)(?:(?::|#L|\()(\d+)(?:[-\u2013]L?(\d+)|[:,]\d+)?\)?)?$/i;
 /** Where a row stops naming its symbol: a matching line, a doc comment or a reason. */
-const REMARK = /(?:^|\s)(\d+)\| | \/\/ | — | DO\b/;
+const REMARK = /(?:^|\s)(\d+)\| | \/\/ | \u2014 | DO\b/;
 const CELL = /(`+) ?(.+?) ?\1(?!`)|\S+/g;
 
 /** Without colours, a bullet, quotes, backticks, `()` or the punctuation of a sentence. */
 export function unwrap(text: string): string {
   const bare = stripVTControlCharacters(text)
     .trim()
-    .replace(/^(?:[-*→←]|#{1,6}) +/, '')
+    .replace(/^(?:[-*\u2190\u2192]|#{1,6}) +/, '')
     .replace(/(?<=[\w`)'"])[.,;:]$/, '');
   const [, mark = '', inside] = WRAPPED.exec(bare) ?? [];
   return (inside === undefined || inside.includes(mark) ? bare : inside).replace(/(?<=[\w$])\(\)$/, '');

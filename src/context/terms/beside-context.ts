@@ -5,7 +5,7 @@ import { reportTerms } from './report.ts';
 
 const BUDGET_SHARE = 0.25;
 const MOST_CHARS = 2400;
-const JUMP = /^\/\/ … line (\d+):$/;
+const JUMP = /^\/\/ \u2026 line (\d+):$/;
 
 /** What the search found on lines that `context` does not print. `chars` is the whole budget. */
 export function reportBesideContext(search: TermSearch, context: WorkingContext, chars: number): TermReport {
