@@ -1,8 +1,10 @@
 // Snapshots of commits, in a folder beside the index. It only saves time, so no failure here costs an answer.
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { IN_MEMORY } from '../store/database.ts';
+import { originOf } from '../store/origin.ts';
 import type { Snapshot } from './snapshot.ts';
 
 const MOST_SNAPSHOTS = 8;
@@ -12,8 +14,10 @@ const OWN_FILE = /^[\da-f]{40}\.json\.gz(?:\.\d+)?$/;
 
 export class SnapshotCache {
   readonly #folder: string | undefined;
+  readonly #indexPath: string;
 
   constructor(indexPath: string) {
+    this.#indexPath = indexPath;
     const { dir, name } = path.parse(indexPath);
     this.#folder = indexPath === IN_MEMORY ? undefined : path.join(dir, `${name}.commits`);
   }
@@ -21,8 +25,8 @@ export class SnapshotCache {
   /** Damage shows in gzip's checksum. */
   read(key: string): Snapshot | undefined {
     if (this.#folder === undefined) return undefined;
-    const file = path.join(this.#folder, `${key}.json.gz`);
     try {
+      const file = path.join(this.#folder, this.#nameOf(key));
       const snapshot = JSON.parse(gunzipSync(fs.readFileSync(file)).toString()) as Snapshot;
       fs.utimesSync(file, new Date(), new Date());
       return snapshot;
@@ -33,8 +37,8 @@ export class SnapshotCache {
 
   write(key: string, snapshot: Snapshot): void {
     if (this.#folder === undefined) return;
-    const file = path.join(this.#folder, `${key}.json.gz`);
     try {
+      const file = path.join(this.#folder, this.#nameOf(key));
       fs.mkdirSync(this.#folder, { recursive: true });
       fs.writeFileSync(path.join(this.#folder, '.gitignore'), '*\n');
       fs.writeFileSync(`${file}.${process.pid}`, gzipSync(JSON.stringify(snapshot), { level: 1 }));
@@ -43,6 +47,13 @@ export class SnapshotCache {
     } catch {
       // A full disk, or another process at the same work.
     }
+  }
+
+  /** A snapshot that was made elsewhere has another name, and is never read. */
+  #nameOf(key: string): string {
+    return `${createHash('sha1')
+      .update(`${originOf(this.#indexPath)} ${key}`)
+      .digest('hex')}.json.gz`;
   }
 }
 

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { DatabaseError } from '../model/errors.ts';
 import { makeFolder } from '../workspace/places.ts';
 import { Database, hasReason, IN_MEMORY, toDatabaseError } from './database.ts';
+import { originOf } from './origin.ts';
 import { withProcessLock } from './process-lock.ts';
 import { INDEX_APPLICATION_ID } from './schema.ts';
 
@@ -16,7 +17,7 @@ export interface IndexFile {
   identity: string;
 }
 
-/** Opens the index, replacing one that is damaged or read-only. Its tables are made by the first update. */
+/** Opens the index, replacing one that is damaged, read-only or made elsewhere. Its tables are made by the first update. */
 export function openIndexFile(file: string): IndexFile {
   if (file === IN_MEMORY) return { db: new Database(file), identity: '' };
   prepareFolder(file);
@@ -49,7 +50,8 @@ function whileLocked(file: string, open: () => IndexFile): IndexFile {
 function openUsable(file: string): IndexFile | undefined {
   try {
     const db = connect(file);
-    if (!FILE_SUFFIXES.some((suffix) => isReadOnly(file + suffix))) return { db, identity: identify(file) };
+    const isWritable = !FILE_SUFFIXES.some((suffix) => isReadOnly(file + suffix));
+    if (isWritable && claim(db)) return { db, identity: identify(file) };
     db.close();
   } catch (error) {
     if (!hasReason(error, 'corruption')) throw error;
@@ -63,7 +65,27 @@ function replace(file: string): IndexFile {
   } catch (error) {
     throw toDatabaseError(error, file);
   }
-  return { db: connect(file), identity: identify(file) };
+  const db = connect(file);
+  claim(db);
+  return { db, identity: identify(file) };
+}
+
+/** Marks an empty index as made here. False if it holds tables that were not. */
+function claim(db: Database): boolean {
+  try {
+    const origin = originOf(db.path);
+    const found = db.get<{ origin: number; tables: number }>(
+      'SELECT user_version AS origin, (SELECT count(*) FROM sqlite_schema) AS tables FROM pragma_user_version',
+    );
+    if (origin === 0 || found?.origin === origin) return true;
+    if (found?.tables !== 0) return false;
+    // Whoever holds the lock has marked it, or is about to.
+    if (db.tryBegin()) db.exec(`PRAGMA user_version = ${origin}; COMMIT`);
+    return true;
+  } catch (error) {
+    db.close();
+    throw error instanceof DatabaseError ? error : toDatabaseError(error, db.path);
+  }
 }
 
 function connect(file: string): Database {

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Database } from '../../src/store/database.ts';
+import { originOf } from '../../src/store/origin.ts';
 import { builtFile, runCli, runCliJson } from '../support/cli.ts';
 import { makeProject, writeFiles } from '../support/project.ts';
 import { calling, callTo, IS_WINDOWS, runLimited, stateFile, storedCalls, withBuilt } from './support.ts';
@@ -97,7 +98,8 @@ test('a store from a newer version is refused each time, and neither file is tou
   const root = await projectInUse();
   const newer = makeProject({ ...calling('east'), '.chain-map/.gitignore': '*\n' });
   const changes = {
-    'index.db': "UPDATE meta SET value = 'later' WHERE name = 'version'",
+    'index.db': `UPDATE meta SET value = 'later' WHERE name = 'version';
+      PRAGMA user_version = ${originOf(stateFile(newer, 'index.db'))}`,
     'index.user.db': 'PRAGMA user_version = 999',
   };
   for (const [name, sql] of Object.entries(changes)) {

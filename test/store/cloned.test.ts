@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { Database } from '../../src/store/database.ts';
 import { IS_WINDOWS, PATIENTLY } from '../faults/support.ts';
 import { runCli } from '../support/cli.ts';
 import { openFolder } from '../support/open.ts';
@@ -77,4 +78,29 @@ test('a journal and a database that git tracks are not acted on until the user s
 
   git(root, 'rm', '-r', '--cached', '.chain-map');
   expect(runCli(root, ['chains']).stdout).toContain('journey');
+});
+
+test('an index and snapshots that were made elsewhere are not used', PATIENTLY, () => {
+  const root = makeRepository(SHOP);
+  const state = path.join(root, '.chain-map');
+  const snapshots = () => fs.readdirSync(path.join(state, 'index.commits')).filter((name) => name.endsWith('.gz'));
+  function onIndex(sql: string) {
+    const db = new Database(path.join(state, 'index.db'));
+    const rows = db.all(sql);
+    db.close();
+    return rows;
+  }
+  const afterDiff = () => {
+    expect(runCli(root, ['diff', 'HEAD']).status).toBe(0);
+    return [onIndex("SELECT name FROM sqlite_schema WHERE name = 'planted'").length, snapshots().length];
+  };
+  afterDiff();
+  onIndex('CREATE TABLE planted (value)');
+  expect(afterDiff()).toEqual([1, 1]);
+
+  const shipped = makeProject({});
+  fs.cpSync(state, shipped, { recursive: true });
+  fs.rmSync(state, { recursive: true });
+  fs.cpSync(shipped, state, { recursive: true, preserveTimestamps: true });
+  expect(afterDiff()).toEqual([0, 2]);
 });
