@@ -11,6 +11,8 @@ type Facts = Pick<FileFacts, 'path' | 'isTest' | 'symbols' | 'imports' | 'names'
 const PATH = /^\S+\.[cm]?[jt]sx?$|^\.\.?\/\w/;
 const LOADER =
   /^(?:import|require|.*\brequire\b.*\.context|import\.meta\.(?:glob\w*|webpackContext)|require(?:All|Dir\w*))$/;
+/** `handler: 'jobs/mail.send'`, as code that describes a deployment names a file and its export. */
+const DEPLOYED_HANDLER = /\bhandler['"]?\s*:\s*['"`](?:\$\{.*?\})?([\w./-]*\w)\.[\w$]+['"`]/g;
 const INLINE_TEMPLATE = /\b(?:template\s*:\s*(?:`[^`]*`|'.*'|".*")|host\s*:\s*\{[^}]*\})/g;
 /** Code in a string: `onclick="save()"`, `setAttribute('onclick', 'save()')`, `javascript:save()` or a timer's. */
 const INLINE_HANDLER =
@@ -19,7 +21,12 @@ const INLINE_HANDLER =
 export function mentionsIn(text: string, facts: Facts): Mentions {
   const lineOf = lineFinder(text);
   const { names, imports, flow } = facts;
-  const paths = [...lostImports(facts), ...loaderCalls(facts), ...pathsInStrings(facts, text, lineOf)];
+  const paths = [
+    ...lostImports(facts),
+    ...loaderCalls(facts),
+    ...pathsInStrings(facts, text, lineOf),
+    ...deployedHandlers(text, lineOf),
+  ];
   const isDecorated = flow.functions.some(({ calls }) => calls.some(({ kind }) => kind === 'decorate'));
   const words = [
     ...(isDecorated ? wordsIn(text, INLINE_TEMPLATE, 'template', lineOf) : []),
@@ -29,12 +36,23 @@ export function mentionsIn(text: string, facts: Facts): Mentions {
   const stars = imports.flatMap(({ specifier, target }) =>
     target.kind === 'file' && names.exports.stars.includes(specifier) ? target.file : [],
   );
+  const wholes = modulesAsValues(facts);
   return {
+    ...(wholes.length > 0 && { wholes }),
     ...(paths.length > 0 && { paths }),
     ...(words.length > 0 && { names: words }),
     ...(stars.length > 0 && { stars }),
     ...(names.globals.length > 0 && { isScript: true }),
   };
+}
+
+function modulesAsValues({ names, imports, isTest }: Facts): NonNullable<Mentions['wholes']> {
+  return (isTest ? [] : names.references).flatMap(([, index, line, usage]) => {
+    const path = names.targets[index];
+    if (path?.length !== 1 || typeof path[0] !== 'string' || ['import', 'export', 'type'].includes(usage)) return [];
+    const target = imports.find(({ specifier }) => specifier === path[0])?.target;
+    return target?.kind === 'file' ? [{ target: target.file, line }] : [];
+  });
 }
 
 /** An alias that only a bundler knows looks like a package that nothing declares. */
@@ -74,15 +92,25 @@ function leadingTexts(fn: FunctionFacts, value: Var, strings: string[]): (string
 /** Loaders take a path, a glob, or a folder beside the file that sets them up. */
 function pathsInStrings({ flow, isTest }: Facts, source: string, lineOf: (offset: number) => number): PathMention[] {
   const knowsItsFolder = /\b__dirname\b|\.dirname\b/.test(source);
+  const knowsItsUrl = source.includes('import.meta.url');
   const kindOf = (text: string): PathMention['kind'][] => {
     if (/\s/.test(text)) return [];
     if (text.includes('*')) return !isTest && /^[^*]*\/.*\*/.test(text) && /[jt]sx?\b/.test(text) ? ['glob'] : [];
-    const isFolder = knowsItsFolder && !isTest && /\w\/?$/.test(text);
+    const isPlaced = knowsItsFolder || (knowsItsUrl && text.startsWith('.'));
+    const isFolder = isPlaced && !isTest && /\w\/?$/.test(text);
     return [...(PATH.test(text) ? ['path' as const] : []), ...(isFolder ? ['folder' as const] : [])];
   };
   return flow.strings.flatMap((text) =>
     kindOf(text).map((kind) => ({ kind, text, line: lineOf(Math.max(0, source.indexOf(text))) })),
   );
+}
+
+function deployedHandlers(source: string, lineOf: (offset: number) => number): PathMention[] {
+  return [...source.matchAll(DEPLOYED_HANDLER)].map(({ 1: text = '', index }) => ({
+    kind: 'path',
+    text,
+    line: lineOf(index),
+  }));
 }
 
 function wordsIn(

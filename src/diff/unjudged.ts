@@ -12,7 +12,14 @@ import { plainCode, withoutComments } from './words.ts';
 
 /** What code that lets someone in, or turns them away, is written with. */
 const CHECK =
-  /\bthrow\b|\b40[13]\b|redirect|forbidden|auth(?!or(?!i[sz]))|session|token|jwt|cookie|password|secret|credential|permission|\brole|admin|guard|\blog(?:ged)?_?in|\bsign(?:ed)?_?in|\b(?:is|has|can|require|ensure|verify|check|assert)[A-Z_]\w*\s*\(|[!(]\s*[\w$.?]*\b(?:user|member|account|owner)(?:Id)?\b\s*(?:[)&|?]|[!=]=)/i;
+  /\bthrow\b|\b40[13]\b|redirect|forbidden|auth(?!or(?!i[sz]))|session|token|jwt|csrf|\bcors|security|cookie|password|secret|credential|permission|\brole|admin|guard|\blog(?:ged)?_?in|\bsign(?:ed)?_?in|\b(?:is|has|can|require|ensure|verify|check|assert)[A-Z_]\w*\s*\(|[!(]\s*[\w$.?]*\b(?:user|member|account|owner)(?:Id)?\b\s*(?:[)&|?]|[!=]=)/i;
+/** What a component's markup shows only under a condition. */
+const CONDITION =
+  /\bv-(?:if|else-if|show)=(?:"[^"]*"|'[^']*')|\{(?:#if|:else if)[^}]*\}|\{[^{}<]*?(?:&&|\?(?![.?]))\s*[(<]/g;
+const SCRIPT = /<script\b[^]*?<\/script>|^\s*---[^]*?\n---/g;
+/** What is only shown: the text of an element, its classes, and the sentence of a message. */
+const WORDING =
+  /(?<=[^=]>)[^<>{}()=;&|]+(?=<\/)|\bclassName="[^"]*"|(?<=(?:Error\(|\bconsole\.\w+\(|\b(?:error|message):)\s*)(["'])\w+ (?:(?!\1).)*\1/g;
 const REQUEST = /\bawait\b|fetch/i;
 const IMPORT = /^\s*import\b[^;'"]*['"][^'"\n]*['"]/gm;
 
@@ -29,11 +36,19 @@ export function unseenIn(records: SymbolRecord[], text: string, unseen: Map<Symb
     const all = [unseen.get(id), ...held.map((it) => found.get(it.id))].filter((it) => it !== undefined);
     if (all[0]) found.set(id, { why: all[0].why, hasEffects: all.some(({ hasEffects }) => hasEffects) });
   }
+  // What is written inside such code runs for it, even where a rule knows it as an effect or a listener.
+  const byId = new Map(records.map((it) => [it.id, it]));
+  for (const { id, kind, parent = '' } of records) {
+    const [around, owner] = [found.get(parent), byId.get(parent)];
+    const isPart =
+      owner && isFunctionKind(kind) && (owner.kind === 'module' ? kind === 'method' : isFunctionKind(owner.kind));
+    if (around && isPart && !found.has(id)) found.set(id, { why: around.why, hasEffects: false });
+  }
   return records.flatMap((record) => {
     const { id, name, kind, file, startLine: line } = record;
     const { why, hasEffects = false } = found.get(id) ?? {};
     if (!why) return [];
-    const code = withoutComments(ownCode(record, inside.get(id) ?? [], text));
+    const code = withoutComments(ownCode(record, inside.get(id) ?? [], text)).replace(WORDING, '');
     const decides =
       isFunctionKind(kind) &&
       /^(?:Promise<)?boolean\b| is /.test(record.contract?.returnType ?? '') &&
@@ -58,11 +73,13 @@ export function unreadCode({ unread }: Usage): UnseenSnapshot[] {
       ({ path, language, absence }) => language === 'code' && !absence && !isSource(path) && !isConventionalTest(path),
     )
     .map(({ path: file, text }) => {
-      const scripts =
-        text.match(/<script\b[^]*?<\/script>|^\s*---[^]*?\n---/g)?.join('\n') ?? (file.endsWith('.mdx') ? '' : text);
-      const code = withoutComments(scripts).replace(IMPORT, '');
+      const scripts = text.match(SCRIPT)?.join('\n') ?? (file.endsWith('.mdx') ? '' : text);
+      const checks = (text.replace(SCRIPT, '').match(CONDITION) ?? []).filter(
+        (it) => CHECK.test(it) || /\buser\b/i.test(it),
+      );
+      const code = [withoutComments(scripts).replace(IMPORT, '').replace(WORDING, ''), ...checks].join('\n');
       const why = { file, line: 1, reason: 'this file is not indexed' };
-      const matters = CHECK.test(code) || REQUEST.test(code);
+      const matters = checks.length > 0 || CHECK.test(code) || REQUEST.test(code);
       return { id: moduleId(file), name: '<module>', kind: 'module', file, line: 1, hash: hashOf(code), matters, why };
     });
 }

@@ -24,6 +24,8 @@ export interface Mentions {
   names?: NameMention[];
   /** The files that it passes on with `export *`. */
   stars?: string[];
+  /** The files whose namespace it uses as a value, as in `use(() => import('./guard'))`. */
+  wholes?: { target: string; line: number }[];
   /** Its top-level names are global. */
   isScript?: true;
 }

@@ -14,7 +14,7 @@ export function blindSpotsOf({ tools, unread, layout, lost }: Usage): OutOfSight
   const groups = new Map<string, UnreadFile[]>();
   for (const file of unread.files) {
     if (file.language !== 'code' || (isSource(file.path) && !file.absence)) continue;
-    addTo(groups, file.absence ?? `.${extensionOf(file.path)}`, file);
+    addTo(groups, file.absence ?? `.${extensionOf(file.path)}`.replace(/^\.$/, 'script'), file);
   }
   const named = new Map(unknown.toReversed().map((tool) => [tool.name, tool]));
   const hostsFirst = [...named.values()].reverse().sort((a, b) => Number(b.isHost) - Number(a.isHost));

@@ -144,7 +144,9 @@ export class Usage {
   #asMemberOf(owner: SymbolRecord): HiddenUse[] {
     if (this.lost.length > 0) return this.lost.map((it) => ({ ...it, by: 'code', needs: 'name' }));
     const exporters = owner.kind === 'module' ? [owner.file] : this.layout.exportersOf(owner);
-    const loads = exporters.flatMap((path) => this.#loadsOf(path)).filter(({ reads }) => reads !== 'written');
+    const loads = exporters
+      .flatMap((path) => [...this.#loadsOf(path), ...(owner.kind === 'class' ? this.#loads.asValue(path) : [])])
+      .filter(({ reads }) => reads !== 'written');
     if (loads.length === 0 || (owner.kind !== 'module' && this.layout.isUsedByName(owner))) return [];
     return loads.map(({ reads: _reads, ...load }) => ({ ...load, needs: 'name' }));
   }

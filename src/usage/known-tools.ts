@@ -20,7 +20,8 @@ const INERT = `
   typedoc jsdoc api-extractor api-documenter documentation doctoc mkdocs openapi* swagger* orval graphql-codegen codegen graphql
   i18next i18next-parser i18next-scanner lingui formatjs tailwind tailwindcss @tailwindcss/* postcss* sass lessc autoprefixer
   svgo svgr browserslist* components sentry* @sentry/* plop hygen http-server serve live-server browser-sync
-  svelte-check vue-tsc litefs litestream tsc-alias tscpaths tsconfig-paths resolve-tspaths dts-bundle-generator terser uglifyjs`;
+  svelte-check vue-tsc litefs litestream tsc-alias tscpaths tsconfig-paths resolve-tspaths dts-bundle-generator terser uglifyjs
+  pino-pretty pino-colada bunyan gh-pages surge aws gsutil flyctl ngrok localtunnel cloudflared stripe mailpit maildev`;
 
 /** They run or bundle the files that their arguments and their settings name, and what those import. */
 const RUNNERS = `

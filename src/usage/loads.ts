@@ -27,12 +27,24 @@ const SPECIFIER = /(?<=\b(?:from|import|require)\s*\(?\s*['"`])[^'"`\n]+/g;
 export class Loads {
   readonly #layout: Layout;
   readonly #exact = new Map<string, Load[]>();
+  readonly #wholes = new Map<string, Load[]>();
   readonly #patterns: [matches: (path: string) => boolean, load: Load][] = [];
 
   constructor(layout: Layout, unread: UnreadFile[], tools: Tools) {
     this.#layout = layout;
     for (const file of unread) this.#addUnread(file, tools);
     for (const [file, { paths = [] }] of layout.mentions) for (const mention of paths) this.#add(file, mention);
+    const reason = 'this hands on the whole module, so its classes may be made elsewhere';
+    for (const [file, { wholes = [] }] of layout.mentions) {
+      for (const { target, line } of wholes) {
+        addTo(this.#wholes, target, { file, line, reason, fix: LIST_AS_ENTRY, by: 'loader', reads: 'spare' });
+      }
+    }
+  }
+
+  /** Where code in sight passes the module on as a value. */
+  asValue(path: string): Load[] {
+    return this.#wholes.get(path) ?? [];
   }
 
   of(path: string): Load[] {

@@ -34,6 +34,10 @@ export class Package {
     });
   }
 
+  get fields(): string[] {
+    return Object.keys(this.#manifest);
+  }
+
   /** Those that it needs to run. */
   get runtimeDependencies(): string[] {
     return keysOf(this.#manifest.dependencies);

@@ -39,6 +39,13 @@ interface Command extends Started {
 
 const RUN_SCRIPT = /^(?:dev|develop|start|serve|server|preview|deploy)(?:[:.-].*)?$/;
 const DATA_CONFIG = /^([A-Za-z][\w-]*)[^/]*\.(?:jsonc?|json5|ya?ml|toml)$/;
+const PLAIN_DATA = /^(?:config|configuration|settings|data|db|schema|metadata|version)$/;
+/** npm's own, which packages are named after too. */
+const MANIFEST_FIELD = /^(?:types?|config|module|browser|os|license|bin|files)$/;
+const RC_FILE = /^\.?[\w-]+rc(?:\.\w+)?$/;
+/** `npx loom dev`, anywhere in a shell script, a Makefile, a workflow or a list of tasks. */
+const START_ELSEWHERE =
+  /(?:(\b(?:npx|pnpx|bunx|dlx)[ \t]+(?:-\S+[ \t]+)*|\bnpm:|\.bin\/)|(?<![\w@/.-]))((?:@[\w-]+\/)?\w[\w-]*)(?:@\S+)?[ \t]+(dev|develop|start|serve|deploy)(?![\w:-])/g;
 const START_LINE = /^(?:CMD|ENTRYPOINT)\s+(.*)$|^[\w-]+:\s+(.*)$/gm;
 
 export class Tools {
@@ -80,7 +87,9 @@ export class Tools {
   #find(home: Package): UnknownTool[] {
     const commands = this.#commands(home);
     const found = [
+      ...this.#settingsOfDependencies(home),
       ...this.#programs(home, commands),
+      ...this.#startedElsewhere(home),
       ...this.#configs(home),
       ...this.#plugins(home),
       ...this.#folders(home),
@@ -135,8 +144,56 @@ export class Tools {
     });
     return [...home.scripts.map(([name, line]) => [home.manifestPath, name, line]), ...deployed].flatMap(
       ([file = '', script = '', line = '']) =>
-        programsIn(line, isDependency).map((it) => ({ ...it, file, script, runs: RUN_SCRIPT.test(script) })),
+        programsIn(line, isDependency).map((it) => ({
+          ...this.#behindNode(home, it),
+          file,
+          script,
+          runs: RUN_SCRIPT.test(script),
+        })),
     );
+  }
+
+  /** In `node craft serve`, a script that is not indexed takes commands, as a tool does. */
+  #behindNode(home: Package, started: Started): Started {
+    const [script = '', ...args] = started.args;
+    const isTool = started.program === 'node' && /^\w/.test(args[0] ?? '');
+    return isTool && this.#unread.has(posix.join(home.folder, script)) ? { program: baseName(script), args } : started;
+  }
+
+  /** Such files start much that has nothing to do with the code, so only a package that runs the application counts. */
+  #startedElsewhere(home: Package): Evidence[] {
+    return this.#setupFiles(home)
+      .filter(({ path }) => path !== home.manifestPath)
+      .flatMap(({ path: file, text }) =>
+        [...text.matchAll(START_ELSEWHERE)].flatMap(([shownBy, launcher, name = '']): Evidence[] =>
+          launcher !== undefined || home.dependsOn(name)
+            ? [{ name, file, shownBy, what: 'this starts', hosts: () => 'if-orphans' }]
+            : [],
+        ),
+      );
+  }
+
+  /** `.loomrc`, `loomrc.ts` or `loom.ts` beside the manifest, or a field `loom` in it, where loom is a dependency. */
+  #settingsOfDependencies(home: Package): Evidence[] {
+    const what = 'this sets up';
+    const files = [
+      ...this.#setupFiles(home).flatMap(({ path }) => (RC_FILE.test(baseName(path)) ? path : [])),
+      ...home.sources.filter((path) => folderOf(path) === home.folder && this.#layout.isOrphan(path)),
+    ].filter((path) => folderOf(path) === home.folder && !TOOL_CONFIG.test(path) && home.dependsOn(toolOfConfig(path)));
+    return [
+      ...files.map((file): Evidence => {
+        const name = toolOfConfig(file);
+        const hosts = (): Hosting => RC_FILE.test(baseName(file)) && home.isWrittenFor(name) && 'if-orphans';
+        return { name, file, shownBy: '', what, hosts };
+      }),
+      ...home.fields
+        .filter((name) => !MANIFEST_FIELD.test(name) && home.dependsOn(name))
+        .map((name) => ({ name, file: home.manifestPath, shownBy: `"${name}": {`, what, hosts: () => false })),
+    ];
+  }
+
+  #setupFiles(home: Package): UnreadFile[] {
+    return [...this.#unread.values()].filter(({ path, language }) => language === 'setup' && home.owns(path));
   }
 
   #programs(home: Package, commands: Command[]): Evidence[] {
@@ -165,10 +222,10 @@ export class Tools {
   #configs(home: Package): Evidence[] {
     const layout = this.#layout;
     const scripted = home.sources.filter((path) => TOOL_CONFIG.test(path) && !layout.isImported(path));
-    const data = [...this.#unread.values()]
-      .filter(({ path, language }) => language === 'setup' && DATA_CONFIG.test(baseName(path)) && home.owns(path))
+    const data = this.#setupFiles(home)
       .map(({ path }) => path)
-      .filter((path) => !this.knowsConfig(path))
+      .filter((path) => DATA_CONFIG.test(baseName(path)) && !this.knowsConfig(path))
+      .filter((path) => !PLAIN_DATA.test(toolOfConfig(path)))
       .filter(
         (path) => (folderOf(path) === home.folder || home.dependsOn(toolOfConfig(path))) && !this.#isData(home, path),
       );

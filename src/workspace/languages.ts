@@ -3,7 +3,7 @@ import { baseName, isSource } from './file-kinds.ts';
 
 /**
  * `code` can import, and use any name. A `template` uses names in its expressions. `setup` names files and handlers.
- * An `unknown` file is one of the first two if its text shows it.
+ * An `unknown` file is one of these if its text shows it.
  */
 export type Language = 'code' | 'template' | 'setup' | 'unknown';
 
@@ -53,13 +53,16 @@ export function languageOf(path: string): Language | undefined {
   if (isSource(name)) return 'code';
   if (SETUP_NAME.test(name) || path.includes('.husky/')) return 'setup';
   const extension = extensionOf(name);
-  if (!BY_EXTENSION.has(extension)) return extension === '' ? undefined : 'unknown';
+  if (!BY_EXTENSION.has(extension)) return 'unknown';
   const language = BY_EXTENSION.get(extension);
   return language === 'setup' && (NOT_SETUP.test(name) || DATA_FOLDER.test(path)) ? undefined : language;
 }
 
 /** For a file of an `unknown` kind. */
-export function languageOfText(text: string): 'code' | 'template' | undefined {
+export function languageOfText(path: string, text: string): Exclude<Language, 'unknown'> | undefined {
+  const interpreter = /^#!.*/.exec(text)?.[0];
+  if (interpreter) return /\b(?:node|bun|deno|tsx|zx)\b/.test(interpreter) ? 'code' : 'setup';
+  if (extensionOf(path) === '') return undefined;
   if (IMPORTS.test(text)) return 'code';
   return MARKUP.test(text) ? 'template' : undefined;
 }

@@ -93,7 +93,7 @@ function readFile(root: string, path: string, absence?: 'ignored'): UnreadFile |
 
 function toFile(path: string, text: string, absence: UnreadFile['absence']): UnreadFile | undefined {
   const byName = languageOf(path);
-  const language = byName === 'unknown' ? languageOfText(text) : byName;
+  const language = byName === 'unknown' ? languageOfText(path, text) : byName;
   return language && { path, language, text, absence };
 }
 

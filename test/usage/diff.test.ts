@@ -83,3 +83,37 @@ test('nor is a change to a handler that is given to a package without rules', as
   });
   expect(runCli(root, ['diff', 'HEAD', '--fail-on', 'newly_unused']).status).toBe(0);
 });
+
+test('a check in an effect, in markup or in a table of guards counts, and wording does not', async () => {
+  const files = {
+    'package.json': '{ "private": true, "scripts": { "dev": "loom dev" } }',
+    'Area.tsx': `import { useEffect } from 'react';
+      export function Area({ session, leave }) {
+        useEffect(() => { if (!session) leave(); });
+        if (session.isOld) throw new Error('Too old');
+        return <p className="wide">Hello there</p>;
+      }`,
+    'guards.ts': `import { named } from 'loom'; named({ auth: () => import('./strict') });`,
+    'strict.ts': 'export default class {}',
+    'Home.astro': '---\nconst { user, items } = Astro.locals;\n---\n{user ? (<a/>) : null}{items.length > 1 && <b/>}',
+  };
+  expect(
+    await changesOf(files, [
+      ['Area.tsx', 'if (!session) leave();', ''],
+      ['guards.ts', './strict', './lax'],
+      ['Home.astro', '{user ?', '{true ?'],
+      ['Home.astro', '> 1', '> 2'],
+      ['Area.tsx', 'Hello there', 'Welcome back'],
+      ['Area.tsx', 'wide', 'narrow'],
+      ['Area.tsx', 'Too old', 'Much too old'],
+    ]),
+  ).toEqual([
+    expect.stringContaining('Area.tsx::Area'),
+    expect.stringContaining('guards.ts::'),
+    'Home.astro::<module>',
+    '',
+    '',
+    '',
+    '',
+  ]);
+});

@@ -60,6 +60,22 @@ test('what is surely unused depends on the tools that may run each package', asy
     otherPlugin: [IMPORTED, {}, { 'vite.config.ts': `import weave from 'weave'; export default [weave()];` }],
     functionHost: [ALL, {}, { 'vercel.json': '{}', 'api/ping.ts': 'export default function ping() {}' }],
     ownFolder: [IMPORTED, { dependencies: { pages: '1' } }],
+    plainData: [ALL, {}, { 'config.json': '{}', 'settings.yml': 'a: 1', LICENSE: '</b> import x from "y"' }],
+    piped: [ALL, scripts({ dev: 'node main | pino-pretty', deploy: 'gh-pages -d dist' })],
+    plainWorkflow: [ALL, {}, { '.github/workflows/ci.yml': 'run: npx loom check && service start && npx vite dev' }],
+    workflow: [LOCAL, {}, { '.github/workflows/ci.yml': 'run: npx -y loom@2 deploy' }],
+    shellScript: [LOCAL, host, { 'bin/up': '#!/bin/sh\nexec loom dev\n' }],
+    composed: [LOCAL, host, { 'compose.yml': 'app:\n  command: loom start\n' }],
+    denoTask: [LOCAL, {}, { 'deno.json': '{ "tasks": { "dev": "deno run -A npm:loom dev" } }' }],
+    ownCommand: [LOCAL, scripts({ dev: 'node craft serve' }), { craft: `#!/usr/bin/env node\nrequire('loom');` }],
+    rcFile: [LOCAL, host, { '.loomrc': '{}', 'main.ts': `import 'loom'; import { used } from './shared'; used();` }],
+    namedFile: [IMPORTED, host, { 'loom.ts': 'export default {};' }],
+    manifestField: [IMPORTED, { ...host, loom: { commands: 'pages' } }],
+    folderByUrl: [
+      IMPORTED,
+      {},
+      { 'main.ts': `import { used } from './shared'; used(new URL('./pages', import.meta.url));` },
+    ],
     autoImport: [LOCAL, scripts({ icons: 'loom' }), { 'main.ts': `import { used } from './shared'; used([spare]);` }],
   };
   const map = await openProject(
@@ -142,6 +158,31 @@ test('a deployment file keeps what it names', async () => {
     'infra/loom.toml:1 this file is not indexed, and mentions the path ../edge.ts',
     'infra/openapi.yaml:2 this file is not indexed, and mentions "listPets"',
     'Dockerfile:2 this file is not indexed, and mentions "nightly"',
+    'accepted',
+  ]);
+});
+
+test('code keeps what it names as a handler or hands on whole, and so does a script without an extension', async () => {
+  const files = {
+    'package.json': '{ "private": true, "main": "main.ts" }',
+    'main.ts': `import { use } from 'loom'; import * as all from './all'; import { Own } from './own';
+      use(() => import('./gate'));
+      use(all);
+      use({ handler: 'jobs/mail.post' }); new Own();`,
+    'gate.ts': 'export default class Gate { pass() {} private tidy() {} }',
+    'all.ts': 'export class Feed { fill() {} }',
+    'own.ts': 'export class Own { idle() {} }',
+    'jobs/mail.ts': 'export function post() {}',
+    'boot.ts': 'export function launch() {}',
+    'bin/www': `#!/usr/bin/env node\nrequire('../boot').launch();`,
+  };
+  const whole = 'this hands on the whole module, so its classes may be made elsewhere';
+  expect(await verdicts(files, ...['pass', 'fill', 'post', 'launch', 'tidy', 'idle'].map((it) => remove(it)))).toEqual([
+    `main.ts:2 ${whole}`,
+    `main.ts:3 ${whole}`,
+    'main.ts:4 the path "jobs/mail" may mean it',
+    expect.stringContaining('bin/www:2 this file is not indexed, and mentions "launch"'),
+    'accepted',
     'accepted',
   ]);
 });
