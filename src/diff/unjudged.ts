@@ -40,8 +40,7 @@ export function unseenIn(records: SymbolRecord[], text: string, unseen: Map<Symb
   const byId = new Map(records.map((it) => [it.id, it]));
   for (const { id, kind, parent = '' } of records) {
     const [around, owner] = [found.get(parent), byId.get(parent)];
-    const isPart =
-      owner && isFunctionKind(kind) && (owner.kind === 'module' ? kind === 'method' : isFunctionKind(owner.kind));
+    const isPart = owner && isFunctionKind(kind) && isFunctionKind(owner.kind);
     if (around && isPart && !found.has(id)) found.set(id, { why: around.why, hasEffects: false });
   }
   return records.flatMap((record) => {
