@@ -41,7 +41,9 @@ export function unseenIn(records: SymbolRecord[], text: string, unseen: Map<Symb
   for (const { id, kind, parent = '' } of records) {
     const [around, owner] = [found.get(parent), byId.get(parent)];
     const isPart = owner && isFunctionKind(kind) && isFunctionKind(owner.kind);
-    if (around && isPart && !found.has(id)) found.set(id, { why: around.why, hasEffects: false });
+    // A tool may take its guards from a setting.
+    const isSetting = kind === 'variable' && owner?.kind === 'module' && around?.why.by === 'tool';
+    if (around && (isPart || isSetting) && !found.has(id)) found.set(id, { why: around.why, hasEffects: false });
   }
   return records.flatMap((record) => {
     const { id, name, kind, file, startLine: line } = record;

@@ -94,6 +94,7 @@ test('a check in an effect, in markup or in a table of guards counts, and wordin
         return <p className="wide">Hello there</p>;
       }`,
     'guards.ts': `import { named } from 'loom'; named({ auth: () => import('./strict') });`,
+    'policies.ts': `export const policies = { '*': 'isLoggedIn' };`,
     'strict.ts': 'export default class {}',
     'Home.astro': '---\nconst { user, items } = Astro.locals;\n---\n{user ? (<a/>) : null}{items.length > 1 && <b/>}',
   };
@@ -101,6 +102,7 @@ test('a check in an effect, in markup or in a table of guards counts, and wordin
     await changesOf(files, [
       ['Area.tsx', 'if (!session) leave();', ''],
       ['guards.ts', './strict', './lax'],
+      ['policies.ts', 'isLoggedIn', 'open'],
       ['Home.astro', '{user ?', '{true ?'],
       ['Home.astro', '> 1', '> 2'],
       ['Area.tsx', 'Hello there', 'Welcome back'],
@@ -110,6 +112,7 @@ test('a check in an effect, in markup or in a table of guards counts, and wordin
   ).toEqual([
     expect.stringContaining('Area.tsx::Area'),
     expect.stringContaining('guards.ts::'),
+    'policies.ts::policies',
     'Home.astro::<module>',
     '',
     '',
