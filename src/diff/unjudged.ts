@@ -12,7 +12,7 @@ import { plainCode, withoutComments } from './words.ts';
 
 /** What code that lets someone in, or turns them away, is written with. */
 const CHECK =
-  /\bthrow\b|\b40[13]\b|redirect|forbidden|auth(?!or(?!i[sz]))|session|token|jwt|csrf|\bcors|security|cookie|password|secret|credential|permission|\brole|admin|guard|\blog(?:ged)?_?in|\bsign(?:ed)?_?in|\b(?:is|has|can|require|ensure|verify|check|assert)[A-Z_]\w*\s*\(|[!(]\s*[\w$.?]*\b(?:user|member|account|owner)(?:Id)?\b\s*(?:[)&|?]|[!=]=)/i;
+  /\bthrow\b|\b40[13]\b|redirect|forbidden|auth(?!or(?!i[sz]))|session|token|jwt|csrf|\bcors|security|cookie|password|secret|credential|permission|\brole|admin|guard|(?:\blog|logged|\bsign|signed)_?in|\b(?:is|has|can|require|ensure|verify|check|assert)[A-Z_]\w*\s*\(|[!(]\s*[\w$.?]*\b(?:user|member|account|owner)(?:Id)?\b\s*(?:[)&|?]|[!=]=)/i;
 /** What a component's markup shows only under a condition. */
 const CONDITION =
   /\bv-(?:if|else-if|show)=(?:"[^"]*"|'[^']*')|\{(?:#if|:else if)[^}]*\}|\{[^{}<]*?(?:&&|\?(?![.?]))\s*[(<]/g;
