@@ -25,6 +25,8 @@ export interface Session {
   printPieces: (pieces: Iterable<string>) => Promise<void>;
   /** Goes to stderr once, unless `--quiet`. */
   warn: (message: string) => void;
+  /** The same, for what is no warning. */
+  tell: (message: string) => void;
 }
 
 type Work = (session: Session) => Promise<void>;
@@ -113,7 +115,12 @@ function createOutput(
   progress: ProgressDisplay,
   configProblems: Set<string>,
 ): Omit<Session, 'map' | 'flags' | 'run'> {
-  const warned = new Set<string>();
+  const told = new Set<string>();
+  const tell = (message: string): void => {
+    progress.clear();
+    if (!flags.quiet && !told.has(message)) writeText(process.stderr, `${message}\n`);
+    told.add(message);
+  };
   return {
     print(answer, render) {
       progress.clear();
@@ -128,11 +135,8 @@ function createOutput(
         if (error) return;
       }
     },
-    warn(message) {
-      progress.clear();
-      if (!flags.quiet && !warned.has(message)) writeText(process.stderr, `warning: ${message}\n`);
-      warned.add(message);
-    },
+    tell,
+    warn: (message) => tell(`warning: ${message}`),
   };
 }
 

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { type CodeSymbol, usedName } from '../model/symbols.ts';
 import type { TermReport } from '../model/terms.ts';
+import { NEEDS_NO_QUOTES } from './candidates-labels.ts';
 import { formatTermReport } from './terms/report.ts';
 import { counted, oneLine } from './text.ts';
 
@@ -12,7 +13,7 @@ interface MatchedLine {
 
 /** A function that a task may need. */
 export interface OfferedFunction extends CodeSymbol {
-  /** What its row calls it. It means this symbol alone, and needs no quotes in a shell unless its path does. */
+  /** What its row calls it. `pick` takes it, as does any other command. */
   label: string;
   /** The start of its doc comment. Only the first few have it. */
   about?: string;
@@ -105,7 +106,8 @@ function nameOf(fn: OfferedFunction): string {
   const what = isTelling ? '' : ` ${/<[^<]*>$/.exec(fn.name)?.[0] ?? `<${usedName(fn)}>`}`;
   const unshown = (fn.matches ?? 0) - (fn.lines?.length ?? 0);
   const hits = unshown > 0 ? ` (${counted(fn.matches ?? 0, 'hit')})` : '';
-  return oneLine(fn.label + what + hits);
+  const label = NEEDS_NO_QUOTES.test(fn.label) ? fn.label : `'${fn.label.replaceAll("'", String.raw`'\''`)}'`;
+  return oneLine(label + what + hits);
 }
 
 /** The class or object that holds a file's rows, unless the file is named after it. */

@@ -90,7 +90,7 @@ export function traceStage(code: CodeReader, task: string, options: BuildContext
   return runStage(
     'trace',
     options,
-    () => traceTask(code, task, limit),
+    () => traceTask(code, task, limit, options.terms),
     ({ nodes }) => counted(nodes.length, 'function'),
   );
 }

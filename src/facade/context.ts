@@ -8,6 +8,7 @@ import type { CWAStore } from '../context/cwa/store.ts';
 import { type ChainFilter, type ChainSpec, listChains, traceNamedChain } from '../context/named-chains.ts';
 import { buildContext, type BuildContextOptions, checkOptions, runStage, traceStage } from '../context/pipeline.ts';
 import { counted } from '../context/text.ts';
+import { rankTask } from '../context/trace.ts';
 import type { AnnotationReport } from '../model/annotations.ts';
 import type { Chain, NamedChain } from '../model/chains.ts';
 import type { Invalidation } from '../model/changes.ts';
@@ -30,7 +31,7 @@ export interface ContextArea {
   /** The likeliest functions, a short row each and no source, to `pick` from. The default budget is 1,500. */
   candidates(task: string, options?: CandidatesOptions): Promise<Offer>;
   /** The first stage alone: what `reviewChain` and `generateWorkingContext` take. */
-  gather(task: string, options?: CandidatesOptions & Pick<BuildContextOptions, 'pick'>): Promise<Chain>;
+  gather(task: string, options?: CandidatesOptions): Promise<Chain>;
   /** Follows the calls from `entry`, a symbol or a route, and stores them as a named chain. */
   trace(entry: string, options?: TraceOptions): Promise<NamedChain>;
   /** The stored chains, by name. */
@@ -70,7 +71,7 @@ export function contextArea(project: Project, provider: AnnotationProvider = sta
     const run = { signal: options.signal, onProgress: options.onProgress };
     const { terms = [], pick = [] } = options;
     // So that nothing is sent for a request that is refused anyway.
-    await read(run, (code) => traceStage(code, task, { terms, pick }));
+    await read(run, (code) => rankTask(code, task, terms));
     const offerFor = (guesses: string[]): Promise<Offer> =>
       read(run, (code) => offerCandidates(code, task, { terms: [...terms, ...guesses], isWide: true }));
     const choice = await chooseWithModel(task, offerFor, options);

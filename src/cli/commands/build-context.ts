@@ -64,13 +64,14 @@ async function offer({ map, run, print }: Session, task: string, { term: terms, 
   print(await map.context.candidates(task, { ...run, terms, budget }), formatCandidates);
 }
 
-async function build({ map, run, flags, print, warn }: Session, task: string, given: Flags): Promise<void> {
+async function build({ map, run, flags, print, tell, warn }: Session, task: string, given: Flags): Promise<void> {
   const { term: terms, pick, provider, budget } = given;
   const onProgress = (event: ProgressEvent): void => {
-    if (event.stage === 'choose' && event.status !== 'completed') warn(oneLine(event.message));
-    else run.onProgress?.(event);
+    if (event.stage !== 'choose') run.onProgress?.(event);
+    else if (event.status === 'started') tell(oneLine(event.message));
   };
   const context = await map.context.build(task, { ...run, onProgress, terms, pick, provider, budget });
+  if (context.choice?.warning) warn(oneLine(context.choice.warning));
   if (flags.json && context.chain.length + context.cut.count === 0) warn('No function matches this task.');
   print(context, formatContextAsMarkdown);
 }

@@ -53,8 +53,10 @@ export async function chooseWithModel(
 /** A model may name only what it was shown. */
 function amongOffered(names: string[], { candidates }: Offer): SymbolId[] {
   const ids = names.flatMap((name) => {
-    const labelled = candidates.filter(({ label }) => label === name);
-    const meant = labelled.length > 0 ? labelled : candidates.filter((each) => `.${each.name}`.endsWith(`.${name}`));
+    const labelled = candidates.find(
+      ({ label }) => name === label || name === `'${label}'` || name.startsWith(`${label} `),
+    );
+    const meant = labelled ? [labelled] : candidates.filter((each) => `.${each.name}`.endsWith(`.${name}`));
     return meant.length === 1 ? meant.map(({ id }) => id) : [];
   });
   if (ids.length === 0) throw new AnnotationError('parse', 'It picked none of the candidates.');
