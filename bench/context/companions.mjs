@@ -24,7 +24,12 @@ export async function openTrials(root, tasks, db) {
   const trials = tasks.flatMap(({ text, places }) => {
     const changed = [...new Set(places.flatMap((place) => outermostAt(code, place) ?? []))];
     if (changed.length < 2 || changed.length > MOST_FUNCTIONS) return [];
-    return changed.map((pick) => ({ text, pick, others: changed.filter((it) => it !== pick), weight: 1 / changed.length }));
+    return changed.map((pick) => ({
+      text,
+      pick,
+      others: changed.filter((it) => it !== pick),
+      weight: 1 / changed.length,
+    }));
   });
   return { code, usage: await internals.openUsage(store, root), trials };
 }

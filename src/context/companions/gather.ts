@@ -1,29 +1,30 @@
 // Chooses the companions of one pick.
 import type { Declaration } from '../../model/chains.ts';
 import type { Companion, Relation, ShownPick } from '../../model/picks.ts';
-import { isFunctionKind, usedName } from '../../model/symbols.ts';
-import type { CataloguedEntry } from '../../outcomes/catalogue.ts';
+import { usedName } from '../../model/symbols.ts';
 import type { StoredSymbol } from '../../store/rows.ts';
 import type { Usage } from '../../usage/index.ts';
 import type { CodeReader } from '../code-reader.ts';
 import { oneLine } from '../text.ts';
+import { declarationsOf, isShort } from './declarations.ts';
 import { importsUsedBy } from './imports.ts';
-import { edgesOutOf, type Lead } from './leads.ts';
+import type { Lead } from './leads.ts';
 import { callerLevels, routesAmong, testOf } from './reach.ts';
+import { knownRoutes } from './requests.ts';
 import type { Target } from './resolve.ts';
 import { type WeighedLead, weighLeads } from './weigh.ts';
 
-export interface Request {
+interface Request {
   code: CodeReader;
   usage: Usage;
-  routes: CataloguedEntry[];
+
   /** The task and its terms. */
   words: string;
   /** Whether the picks' source holds that line. */
   isShown: (file: string, line: number) => boolean;
 }
 
-export interface Gathered {
+interface Gathered {
   shown: ShownPick;
   /** The most needed first. */
   companions: Companion[];
@@ -31,14 +32,20 @@ export interface Gathered {
 }
 
 /** So many are listed however seldom they change with it, since a change of contract breaks them. */
-const ALWAYS: Partial<Record<Relation, number>> = { caller: 3, implementation: 3, counterpart: 2, twin: 2 };
+const ALWAYS: Partial<Record<Relation, number>> = {
+  caller: 3,
+  declaration: 1,
+  implementation: 3,
+  counterpart: 2,
+  twin: 2,
+};
 /** Any other lead must be this likely to change. */
 const LEAST_CHANCE = 0.05;
 const MOST_LIKELY = 6;
 const MOST_ROUTES = 2;
 const MOST_TEMPLATES = 2;
-const MOST_TYPES = 3;
-const LONGEST_SHOWN_TYPE = 320;
+const MOST_TYPES = 4;
+
 const LONGEST_TEXT = 80;
 
 export function gather(request: Request, target: Target): Gathered {
@@ -54,10 +61,10 @@ export function gather(request: Request, target: Target): Gathered {
   const left = (relation: Relation): number =>
     all.filter((lead) => lead.relation === relation && isNew(lead) && !listed.has(lead.symbol.id)).length;
   const levels = callerLevels(code, pick);
-  const routes = routesAmong(levels, request.routes, pick);
+  const routes = routesAmong(levels, knownRoutes(code), pick);
   const templates = templateUses(request, pick);
-  const types = typesOf(code, pick).filter(({ file, startLine }) => !isShown(file, startLine));
-  const isShort = ({ start, end }: StoredSymbol): boolean => end - start <= LONGEST_SHOWN_TYPE;
+  const types = declarationsOf(code, pick).filter(({ file, startLine }) => !isShown(file, startLine));
+
   const counts = {
     caller: left('caller'),
     implementation: left('implementation'),
@@ -77,21 +84,23 @@ export function gather(request: Request, target: Target): Gathered {
       ...chosen.map((lead) => toCompanion(code, pick, lead)),
       ...templates.slice(0, MOST_TEMPLATES),
       ...keptTypes
-        .filter((type) => !isShort(type))
+        .filter((type) => !isShort(type, pick))
         .map((symbol) => toCompanion(code, pick, { relation: 'type', symbol })),
-      ...testOf(code, pick, levels, pick.anonymous ? routes[0] : undefined),
+      ...testOf(code, pick, levels, pick.anonymous ? routes[0]?.split(' ').at(-1) : undefined),
     ],
-    types: keptTypes.filter(isShort).map(({ id, name, kind, file, startLine, endLine }) => {
-      return { id, name, kind, file, startLine, endLine, source: code.linesOf(file, startLine, endLine).join('\n') };
-    }),
+    types: keptTypes
+      .filter((type) => isShort(type, pick))
+      .map(({ id, name, kind, file, startLine, endLine }) => {
+        return { id, name, kind, file, startLine, endLine, source: code.linesOf(file, startLine, endLine).join('\n') };
+      }),
   };
 }
 
 function choose(leads: WeighedLead[]): WeighedLead[] {
   const taken = new Map<Relation, number>();
-  return leads.filter(({ relation, chance, isTwin }, rank) => {
+  return leads.filter(({ relation, chance }, rank) => {
     const count = taken.get(relation) ?? 0;
-    const isOwed = count < (ALWAYS[relation] ?? 0) && (relation !== 'twin' || isTwin);
+    const isOwed = count < (ALWAYS[relation] ?? 0);
     if (!isOwed && (chance < LEAST_CHANCE || rank >= MOST_LIKELY)) return false;
     taken.set(relation, count + 1);
     return true;
@@ -108,7 +117,10 @@ function toCompanion(
   const parameters = contract?.parameters.map((parameter) => parameter.name).join(', ');
   const returns = contract?.returnType === undefined ? '' : `: ${contract.returnType}`;
   const contractRow = relation === 'callee' && contract ? `(${parameters})${returns}` : undefined;
-  const text = lines.length > 0 && relation !== 'implementation' ? code.linesOf(file, line, line).join() : contractRow;
+  const text =
+    lines.length > 0 && (relation === 'caller' || relation === 'counterpart')
+      ? code.linesOf(file, line, line).join()
+      : contractRow;
   return {
     relation,
     of: pick.id,
@@ -139,7 +151,8 @@ function templateUses({ code, usage, isShown }: Request, pick: StoredSymbol): Co
     const unread = usage.unread.files.find(({ path }) => path === file);
     const lines = unread?.text.split(/\r\n?|\n/) ?? code.linesOf(file, 1, line);
     const text = lines[line - 1] ?? '';
-    if (!text.includes(name) || isShown(file, line)) return [];
+    const isPlainWord = /^[a-z]+$/.test(name) && !text.includes(`${name}(`);
+    if (!text.includes(name) || (weak && isPlainWord) || isShown(file, line)) return [];
     return [
       {
         relation: 'template',
@@ -151,21 +164,4 @@ function templateUses({ code, usage, isShown }: Request, pick: StoredSymbol): Co
       },
     ];
   });
-}
-
-/** Those that a function's signature names, or that a type is made of. Those of its own file come first. */
-function typesOf(code: CodeReader, pick: StoredSymbol): StoredSymbol[] {
-  const { parameters = [], returnType } = pick.contract ?? {};
-  const written = new Set([...parameters.map(({ type }) => type), returnType].join(' ').split(/[^\p{ID_Continue}$]+/u));
-  const edges = pick.kind === 'class' || pick.kind === 'module' ? [] : edgesOutOf(code, pick);
-  return [...new Set(edges.flatMap(({ via, to }) => (via === 'type' ? to : [])))]
-    .flatMap((id) => code.symbol(id) ?? [])
-    .filter((type) => ['interface', 'type', 'enum'].includes(type.kind) || isPlainClass(code, type))
-    .filter((type) => !isFunctionKind(pick.kind) || written.has(usedName(type)))
-    .sort((a, b) => Number(b.file === pick.file) - Number(a.file === pick.file));
-}
-
-/** A class with no methods is a shape of data. One with methods is a service or a model, which few changes touch. */
-function isPlainClass(code: CodeReader, { kind, file, id }: StoredSymbol): boolean {
-  return kind === 'class' && !code.symbolsInFile(file).some((it) => it.parent === id && it.kind === 'method');
 }

@@ -5,6 +5,7 @@ import type { Target } from './resolve.ts';
 const IMPORT = /^import\s([^;'"()]{1,4000}?)\bfrom\s*['"]([^'"\n]+)['"]/gm;
 const REQUIRE = /^(?:const|let|var|import)\s([^;'"()=]{1,4000})=\s*require\(\s*['"]([^'"\n]+)['"]/gm;
 const COMMENT = /\/\/.*|\/\*[^]*?\*\//g;
+const COMMENT_LINE = /^\s*(?:\/\/|\/\*\*|\* ).*/gm;
 const LAST_NAME = /[\p{ID_Continue}$]+(?=\s*(?:[,}]|$))/gu;
 /** A name that is no property. A spread has three dots. */
 const FREE_NAME = /(?<![\p{ID_Continue}$]|[^.]\.)[\p{ID_Start}_$][\p{ID_Continue}$]*/gu;
@@ -13,7 +14,7 @@ const FREE_NAME = /(?<![\p{ID_Continue}$]|[^.]\.)[\p{ID_Start}_$][\p{ID_Continue
 export function importsUsedBy(code: CodeReader, { symbol, source, firstLine, lastLine }: Target): ShownPick['imports'] {
   const specifiers = new Set(code.imports(symbol.file).map(({ specifier }) => specifier));
   const text = code.linesOf(symbol.file, 1, 2 ** 31).join('\n');
-  const used = new Set(source.match(FREE_NAME));
+  const used = new Set(source.replace(COMMENT_LINE, '').match(FREE_NAME));
   return [...text.matchAll(IMPORT), ...text.matchAll(REQUIRE)]
     .map(({ 1: clause = '', 2: from = '', index }) => ({
       from,

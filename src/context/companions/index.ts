@@ -8,13 +8,12 @@ import { signatureOf, toContextFunction } from '../contract-text.ts';
 import { describeNode } from '../describe-node.ts';
 import { tablesOf } from '../effects.ts';
 import { reviewChain } from '../review.ts';
-import { routesOf } from '../routes.ts';
-import { gather, type Gathered } from './gather.ts';
+import { gather } from './gather.ts';
 import { formatPicked } from './markdown.ts';
 import { resolvePick, type Target } from './resolve.ts';
 import { changedWith } from './weigh.ts';
 
-export interface PickRequest {
+interface PickRequest {
   task: string;
   pick: string[];
   terms?: string[];
@@ -38,14 +37,14 @@ export function pickContext(code: CodeReader, usage: Usage, request: PickRequest
     budget,
   );
   const isShown = (file: string, line: number): boolean => targets.some((it) => spans(it, file, line, line));
-  const shared = { code, usage, routes: routesOf(code), words: [task, ...terms].join(' '), isShown };
+  const shared = { code, usage, words: [task, ...terms].join(' '), isShown };
   const gathered = targets.map((target) => gather(shared, target));
   const context = sourcesOf(code, request, targets);
   const companions = withoutRepeats(inTurns(gathered.map((each) => each.companions)));
   context.declarations = [...new Map(gathered.flatMap(({ types }) => types).map((it) => [it.id, it])).values()];
   context.cut = { count: tooLarge.length, names: tooLarge.map((each) => each.pick) };
   context.picked = {
-    shown: gathered.map(({ shown }: Gathered, at) => ({ ...shown, tables: tablesAt(code, targets[at]) })),
+    shown: gathered.map(({ shown }, at) => ({ ...shown, tables: tablesAt(code, targets[at]) })),
     missed: [...tooLarge, ...missed],
     companions,
     changedWith: habitsOf(

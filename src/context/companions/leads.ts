@@ -6,6 +6,7 @@ import { isFunctionKind, isMemberKind, type SymbolId, usedName } from '../../mod
 import { unresolvedCallsMentioning } from '../../store/graph-scans.ts';
 import type { StoredSymbol } from '../../store/rows.ts';
 import { type CodeReader, isRunEdge } from '../code-reader.ts';
+import { clientsOf, handlersAsked } from './requests.ts';
 
 export interface Lead {
   relation: Relation;
@@ -19,6 +20,8 @@ export interface Lead {
 const MOST_NAMESAKES = 12;
 const MOST_FELLOW_USERS = 12;
 const MOST_FELLOWS = 30;
+const MOST_LINKS = 6;
+const SIGNATURE = /^(?:.*\{)?\s*(?:(?:public|protected|abstract|readonly|get|set)\s+)*([\w$]+)\??\s*[(<:]/;
 
 /** A symbol with several relations comes once for each, the most telling first. */
 export function leadsOf(code: CodeReader, pick: StoredSymbol): Lead[] {
@@ -29,13 +32,15 @@ export function leadsOf(code: CodeReader, pick: StoredSymbol): Lead[] {
       code,
       edges.map(({ to }) => to),
     );
-  const isSure = (edge: LinkedEdge): boolean => isRunEdge(edge) && edge.kind !== 'wide' && edge.via !== 'guess';
+  const isSure = (edge: LinkedEdge): boolean =>
+    isRunEdge(edge) && edge.kind !== 'wide' && edge.kind !== 'link' && edge.via !== 'guess';
   const leads = [
     ...usersOf(code, pick),
-    ...as('counterpart', targets(outgoing.filter(({ kind }) => kind === 'link'))),
-    ...as('implementation', implementationsOf(code, pick)),
+    ...clientsOf(code, pick).map((client): Lead => ({ relation: 'counterpart', ...client })),
+    ...as('counterpart', [...handlersAsked(code, pick), ...targets(tellingLinks(outgoing))]),
+    ...implementationsOf(code, pick),
     ...as('callee', targets(outgoing.filter(isSure)).filter(isFunction)),
-    ...as('twin', namesakesOf(code, pick)),
+    ...as('namesake', namesakesOf(code, pick)),
     ...as('neighbour', isFunction(pick) ? neighboursOf(code, pick, outgoing) : []),
   ];
   return leads.filter(({ symbol }) => !symbol.isTest && !contains(pick, symbol));
@@ -57,6 +62,12 @@ export function edgesInto(code: CodeReader, pick: StoredSymbol): LinkedEdge[] {
   );
 }
 
+/** A hook runs for whatever touches its model, and a busy channel ties no two of its users together. */
+function tellingLinks(edges: LinkedEdge[]): LinkedEdge[] {
+  const links = edges.filter(({ kind, via }) => kind === 'link' && via !== 'hook');
+  return links.length <= MOST_LINKS ? links : [];
+}
+
 function usersOf(code: CodeReader, pick: StoredSymbol): Lead[] {
   const name = usedName(pick);
   const isNamedAt = (file: string, line: number): boolean =>
@@ -65,8 +76,10 @@ function usersOf(code: CodeReader, pick: StoredSymbol): Lead[] {
       .join()
       .includes(name);
   const unresolved = pick.anonymous || !isFunction(pick) ? [] : unresolvedCallsMentioning(code.store, name);
+  const incoming = edgesInto(code, pick);
   const sites = [
-    ...edgesInto(code, pick),
+    ...incoming.filter(({ kind }) => kind !== 'link'),
+    ...tellingLinks(incoming),
     ...unresolved
       .filter(({ callee }) => callee.endsWith(`.${name}`))
       .map((call) => ({ ...call, kind: 'call', via: 'guess' })),
@@ -89,19 +102,18 @@ function usersOf(code: CodeReader, pick: StoredSymbol): Lead[] {
 }
 
 /** The members of the same name in the types above the pick's class, and in all below those that declare it. */
-function implementationsOf(code: CodeReader, pick: StoredSymbol): StoredSymbol[] {
+function implementationsOf(code: CodeReader, pick: StoredSymbol): Lead[] {
   if (!isMemberKind(pick.kind) || pick.parent === undefined) return [];
   const name = usedName(pick);
   const isHeritage = ({ kind }: LinkedEdge): boolean => kind === 'extends' || kind === 'implements';
   const memberOf = (type: StoredSymbol): StoredSymbol[] =>
     code.symbolsInFile(type.file).filter((member) => member.parent === type.id && usedName(member) === name);
-  const declares = (type: StoredSymbol): boolean =>
-    memberOf(type).length > 0 ||
-    (type.kind !== 'class' &&
-      code
-        .sourceOf(type)
-        .split(/[^\w$]+/)
-        .includes(name));
+  // A member without a body is no symbol.
+  const signatureIn = ({ file, startLine, endLine }: StoredSymbol): number[] => {
+    const at = code.linesOf(file, startLine, endLine).findIndex((line) => SIGNATURE.exec(line)?.[1] === name);
+    return at < 0 ? [] : [startLine + at];
+  };
+  const declares = (type: StoredSymbol): boolean => memberOf(type).length > 0 || signatureIn(type).length > 0;
   const closure = (starts: SymbolId[], next: (id: SymbolId) => SymbolId[]): StoredSymbol[] => {
     const ids = new Set(starts);
     for (const id of ids) for (const other of next(id)) ids.add(other);
@@ -121,7 +133,11 @@ function implementationsOf(code: CodeReader, pick: StoredSymbol): StoredSymbol[]
         .filter(isHeritage)
         .map(({ from }) => from),
   );
-  return [...above.filter((type) => memberOf(type).length === 0), ...family.flatMap(memberOf)];
+  const bodiless = above.filter((type) => memberOf(type).length === 0);
+  return [
+    ...bodiless.map((symbol): Lead => ({ relation: 'declaration', symbol, lines: signatureIn(symbol) })),
+    ...family.flatMap(memberOf).map((symbol): Lead => ({ relation: 'implementation', symbol })),
+  ];
 }
 
 function namesakesOf(code: CodeReader, pick: StoredSymbol): StoredSymbol[] {

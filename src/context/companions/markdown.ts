@@ -4,7 +4,7 @@ import type { Companion, MissedPick, Relation, ShownPick } from '../../model/pic
 import { nameOfId, usedName } from '../../model/symbols.ts';
 import { codeBlock, codeSpan, counted, escapeMarkdown, listSome, oneLine } from '../text.ts';
 
-const MOST_CHOICES = 8;
+const MOST_CHOICES = 12;
 const LONGEST_PICK = 80;
 const LONGEST_TITLE = 70;
 
@@ -14,7 +14,9 @@ const LABELS: Record<Relation, [label: string, joint: string]> = {
   template: ['uses', ''],
   counterpart: ['other side', 'of '],
   implementation: ['same interface', 'as '],
+  declaration: ['declares', ''],
   twin: ['twin', 'of '],
+  namesake: ['same name', 'as '],
   callee: ['called', 'by '],
   neighbour: ['related', 'to '],
   type: ['type', 'in '],
@@ -107,7 +109,7 @@ function formatRow(
   const isUse = relation === 'caller' || relation === 'template';
   const pick = usedName({ name: nameOfId(of) });
   const why =
-    isUse && text?.includes(pick) ? '' : isAlone && !isUse ? label : `${label} ${joint}${escapeMarkdown(pick)}`;
+    isUse && text?.includes(pick) ? '' : isAlone && joint !== '' ? label : `${label} ${joint}${escapeMarkdown(pick)}`;
   const own = name === undefined ? undefined : name.replace(/^[A-Z][\w$]*\.(?=[\w$#]+$)/, '.');
   return [
     `- ${listSome([line, ...otherLines].map(String), 3).replaceAll(', ', ',')}`,

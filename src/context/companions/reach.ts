@@ -10,6 +10,7 @@ import { edgesInto, stemOf } from './leads.ts';
 
 const MOST_CALLS_AWAY = 4;
 const MOST_CLONES = 400;
+const MOST_CASES = 40;
 const TEST_TITLE = /^\s*(?:it|test|specify|describe)\b[\w.]*\(\s*(['"`])(.*?)\1/;
 
 interface Caller {
@@ -49,7 +50,7 @@ export function routesAmong(levels: Caller[][], routes: CataloguedEntry[], pick:
 }
 
 /** The case that is nearest to the pick, in the file named after the pick's own where there is one. */
-export function testOf(code: CodeReader, pick: StoredSymbol, levels: Caller[][], route?: string): Companion[] {
+export function testOf(code: CodeReader, pick: StoredSymbol, levels: Caller[][], path?: string): Companion[] {
   if (pick.isTest) return [];
   const direct = edgesInto(code, pick).filter(({ from }) => code.symbol(from)?.isTest);
   const sites = [
@@ -62,11 +63,15 @@ export function testOf(code: CodeReader, pick: StoredSymbol, levels: Caller[][],
   const isNamesake = (file: string): boolean => subjectOf(file) === subjectOf(pick.file);
   const ownFile = code.graph
     .files()
-    .find(({ path, isTest }) => isTest && isNamesake(path) && folderTested(path) === posix.dirname(pick.file))?.path;
-  const mention = ownFile === undefined ? [] : mentionIn(code, ownFile, route?.split(' ').at(-1) ?? usedName(pick));
-  const places = [...sites.filter(({ file }) => isNamesake(file)), ...mention, ...sites];
-  const cases = places.slice(0, 20).map(({ file, line }) => ({ file, ...caseAround(code, file, line) }));
-  const first = cases.find(({ text, file }) => text !== undefined && file === cases[0]?.file) ?? cases[0];
+    .find((it) => it.isTest && isNamesake(it.path) && folderTested(it.path) === posix.dirname(pick.file))?.path;
+  const name = path ?? usedName(pick);
+  const mentions = ownFile === undefined ? [] : mentionsIn(code, ownFile, name);
+  const [nearest = []] = [sites.filter(({ file }) => isNamesake(file)), mentions, sites].filter((it) => it.length > 0);
+  const cases = nearest
+    .slice(0, MOST_CASES)
+    .map(({ file, line }) => caseAround(code, file, line, name.replace(/.*\//, '')));
+  const first =
+    cases.find(({ isAbout }) => isAbout)?.place ?? cases.find(({ place }) => place.text)?.place ?? cases[0]?.place;
   const place = first ?? (ownFile === undefined ? undefined : { file: ownFile, line: 1 });
   return place ? [{ relation: 'test', of: pick.id, ...place }] : [];
 }
@@ -79,16 +84,27 @@ function folderTested(file: string): string {
   return posix.dirname(stemOf(file).replace(/(^|\/)(?:__tests__|tests?)\/(?=[^/]+$)/, '$1'));
 }
 
-function mentionIn(code: CodeReader, file: string, name: string): { file: string; line: number }[] {
-  const holds = (text: string): boolean => text.includes(name) && !/^(?:import|\} from)\b/.test(text);
-  const line = code.linesOf(file, 1, 2 ** 31).findIndex(holds) + 1;
-  return line > 0 ? [{ file, line }] : [];
+function mentionsIn(code: CodeReader, file: string, name: string): { file: string; line: number }[] {
+  const holds = (text: string): boolean =>
+    text
+      .split(name)
+      .slice(1)
+      .some((after) => !/^[\w$]/.test(after)) && !/^(?:import|\} from)\b|^\s*\w+,$/.test(text);
+  return code.linesOf(file, 1, 2 ** 31).flatMap((text, at) => (holds(text) ? { file, line: at + 1 } : []));
 }
 
-function caseAround(code: CodeReader, file: string, line: number): { line: number; text?: string } {
-  for (const { startLine } of code.graph.symbolsAtLine(file, line).toReversed()) {
-    const text = TEST_TITLE.exec(code.linesOf(file, startLine, startLine).join())?.[2];
-    if (text !== undefined) return { line: startLine, text };
-  }
-  return { line };
+/** `isAbout`: its title, or that of a group around it, has the name. */
+function caseAround(
+  code: CodeReader,
+  file: string,
+  line: number,
+  name: string,
+): { place: { file: string; line: number; text?: string }; isAbout: boolean } {
+  const titled = code.graph.symbolsAtLine(file, line).flatMap(({ startLine }) => {
+    const [opening, , text] = TEST_TITLE.exec(code.linesOf(file, startLine, startLine).join()) ?? [];
+    return text === undefined ? [] : { line: startLine, text, isCase: !opening?.trim().startsWith('describe') };
+  });
+  const inner = titled.at(-1);
+  const place = inner ? { file, line: inner.line, text: inner.text } : { file, line };
+  return { place, isAbout: inner?.isCase === true && titled.some(({ text }) => text.includes(name)) };
 }

@@ -20,6 +20,7 @@ export interface Target {
 }
 
 const PLACE = /^(.+?):(\d+)(?:-(\d+)|:\d+)?$/;
+const MOST_NEAREST = 3;
 const LINES_AROUND = 10;
 const LONGEST_STATEMENT_LINES = 60;
 /** More than this on a symbol's lines is other code, as in a minified file. */
@@ -31,8 +32,9 @@ export function resolvePick(code: CodeReader, pick: string, otherFiles: string[]
   const line = from === undefined ? undefined : Number(from);
   const symbols = symbolsMeant(code, pick, line === undefined ? undefined : `${path}:${line}`);
   const [symbol] = symbols;
-  if (symbols.length > 1) return { pick, problem: 'ambiguous', choices: symbols.map(({ id }) => id) };
-  if (symbol && (symbol.kind !== 'module' || line === undefined)) {
+  if (symbols.length > 1)
+    return { pick, problem: 'ambiguous', choices: symbols.map((each) => shortSelector(code, each)) };
+  if (symbol && (line === undefined || !isBetweenMembers(symbol, line))) {
     const last = Number(to ?? 0);
     return last > symbol.endLine ? looseLines(code, pick, symbol.file, line, last) : whole(code, pick, symbol);
   }
@@ -42,7 +44,21 @@ export function resolvePick(code: CodeReader, pick: string, otherFiles: string[]
   const loose = file && looseLines(code, pick, file, line, to === undefined ? undefined : Number(to));
   if (loose && loose.firstLine <= loose.lastLine) return loose;
   if (files.length > 1) return { pick, problem: 'ambiguous', choices: files };
-  return { pick, problem: 'unknown', choices: file || looksLikeRoute(pick) ? [] : suggestSymbols(code.graph, pick) };
+  return { pick, problem: 'unknown', choices: file || looksLikeRoute(pick) ? [] : nearestTo(code, pick) };
+}
+
+/** A field of a long class, like a top-level statement, does not stand for all that is around it. */
+function isBetweenMembers({ kind, startLine, endLine }: StoredSymbol, line: number): boolean {
+  return kind === 'module' || (kind === 'class' && line > startLine && endLine - startLine > LONGEST_STATEMENT_LINES);
+}
+
+function nearestTo(code: CodeReader, pick: string): string[] {
+  const near = suggestSymbols(code.graph, pick).flatMap((id) => code.symbol(id) ?? []);
+  return near.slice(0, MOST_NEAREST).map((symbol) => shortSelector(code, symbol));
+}
+
+function shortSelector(code: CodeReader, { id, name, kind }: StoredSymbol): string {
+  return kind !== 'module' && code.graph.symbolsNamed(name).length === 1 ? name : id;
 }
 
 function symbolsMeant(code: CodeReader, pick: string, place: string | undefined): StoredSymbol[] {

@@ -14,7 +14,7 @@ export const WEIGHTS = {
   caller: 2,
   counterpart: 1,
   implementation: 2,
-  twin: 1.5,
+  namesake: 1.5,
   callee: 1.5,
   sameFile: 1,
   sameFolder: 0.3,
@@ -28,11 +28,9 @@ export const WEIGHTS = {
 export interface WeighedLead extends Lead {
   signals: Record<keyof typeof WEIGHTS, number>;
   chance: number;
-  /** It does the same job: a near copy, or the same name in the file for another platform. */
-  isTwin: boolean;
 }
 
-const NEAR_COPY = 0.5;
+const NEAR_COPY = 0.65;
 const FEWEST_COPIED_PAIRS = 12;
 /** A larger commit is a sweep, and ties none of its files to another. */
 const MOST_COMMIT_FILES = 12;
@@ -71,7 +69,7 @@ export function weighLeads(code: CodeReader, pick: StoredSymbol, words: string):
       caller: is('caller'),
       counterpart: is('counterpart'),
       implementation: is('implementation'),
-      twin: is('twin'),
+      namesake: is('namesake'),
       callee: is('callee'),
       sameFile: Number(file === pick.file),
       sameFolder: Number(posix.dirname(file) === posix.dirname(pick.file)),
@@ -83,9 +81,10 @@ export function weighLeads(code: CodeReader, pick: StoredSymbol, words: string):
     };
     const odds = Object.entries(WEIGHTS).reduce((sum, [name, w]) => sum + w * signals[name as keyof typeof WEIGHTS], 0);
     const isCopy = signals.likeness >= NEAR_COPY && ownPairs.size >= FEWEST_COPIED_PAIRS;
-    const isTwin = isCopy || (signals.twin === 1 && file !== pick.file && stemOf(file) === stemOf(pick.file));
-    const relation = isTwin && lead.relation === 'neighbour' ? 'twin' : lead.relation;
-    return { ...lead, relation, signals, isTwin, chance: 1 / (1 + Math.exp(-odds)) };
+    // A near copy, or the same name in the file for another platform.
+    const isTwin = isCopy || (signals.namesake === 1 && file !== pick.file && stemOf(file) === stemOf(pick.file));
+    const relation = isTwin && (lead.relation === 'neighbour' || lead.relation === 'namesake') ? 'twin' : lead.relation;
+    return { ...lead, relation, signals, chance: 1 / (1 + Math.exp(-odds)) };
   });
   return { leads: leads.sort((a, b) => b.chance - a.chance), all };
 }
