@@ -194,12 +194,15 @@ export function ${name}(items: string[], width: number) {
   });
 
   test('include a file that commits keep changing with the pick', async () => {
-    const files = (n: number) => ({ 'rate.ts': `export const rate = () => ${n};`, 'rates.css': `/* ${n} */` });
+    const files = (n: number) => ({
+      'rate.ts': `export const rate = () => ${n};`,
+      'limits.ts': `export const limit = ${n};`,
+    });
     const root = makeRepository({ ...files(0), 'other.ts': 'export {};' });
     for (const n of [1, 2, 3]) {
       writeFiles(root, files(n));
       git(root, 'commit', '-am', `Set the rate to ${n}`);
     }
-    expect((await pick(await openFolder(root), ['rate'])).changedWith).toEqual(['rates.css']);
+    expect((await pick(await openFolder(root), ['rate'])).changedWith).toEqual(['limits.ts']);
   });
 });

@@ -86,7 +86,9 @@ export function gather(request: Request, target: Target): Gathered {
       ...keptTypes
         .filter((type) => !isShort(type, pick))
         .map((symbol) => toCompanion(code, pick, { relation: 'type', symbol })),
-      ...testOf(code, pick, levels, pick.anonymous ? routes[0]?.split(' ').at(-1) : undefined),
+      ...testOf(code, pick, levels, pick.anonymous ? routes[0]?.split(' ').at(-1) : undefined).filter(
+        ({ file, line }) => !isShown(file, line),
+      ),
     ],
     types: keptTypes
       .filter((type) => isShort(type, pick))
