@@ -7,12 +7,15 @@ import type { Review, Revision, RevisionLimits, WorkingContext } from '../model/
 import { ChainMapError, throwIfCancelled } from '../model/errors.ts';
 import type { RunOptions } from '../model/progress.ts';
 import type { Usage } from '../usage/index.ts';
+import { loadKnowledge } from '../outcomes/knowledge.ts';
 import type { CodeReader } from './code-reader.ts';
 import { pickContext } from './companions/index.ts';
 import { describeNode } from './describe-node.ts';
 import { DEFAULT_BUDGET, generateWorkingContext, requireBudget } from './generate.ts';
+import { plainPicks } from './picks.ts';
 import { reviewChain } from './review.ts';
 import { DEFAULT_LIMITS, determineRevisions } from './revise.ts';
+import { parseTerms } from './terms/parse.ts';
 import { counted } from './text.ts';
 import { traceTask } from './trace.ts';
 
@@ -43,6 +46,7 @@ export function checkOptions(options: BuildContextOptions): void {
     if (Array.isArray(list) && list.every((each) => typeof each === 'string' && each.trim() !== '')) continue;
     throw new ChainMapError('invalid_argument', `${name} must be a list of texts, none of them empty.`);
   }
+  parseTerms(options.terms ?? []);
   if (options.provider !== undefined && options.provider !== 'anthropic') {
     throw new ChainMapError('invalid_argument', 'The only provider is anthropic.');
   }
@@ -60,7 +64,8 @@ export async function buildContext(
 ): Promise<WorkingContext> {
   const { budget = DEFAULT_BUDGET } = options;
   if (options.pick?.length) {
-    const request = { task, pick: options.pick, terms: options.terms, budget };
+    const pick = plainPicks(code.store, options.pick, await loadKnowledge(code.root));
+    const request = { task, pick, terms: options.terms, budget };
     const summarise = ({ contextSize }: WorkingContext): string => counted(contextSize, 'character');
     return runStage('generate', options, () => pickContext(code, usage, request), summarise);
   }

@@ -84,7 +84,7 @@ test('finds the lines that git grep finds, and the same without git', async () =
 
 test('groups hits by function, type and file, and puts tests, locales and generated files last', async () => {
   const map = await openProject(FILES);
-  const { search, nodes } = await map.context.gather('describe the tide', { terms: ['draftLimit', 'tideLevel'] });
+  const { search, nodes } = await map.context.gather('', { terms: ['draftLimit', 'tideLevel'] });
   const groups = search.hits.map(({ symbol, file, role }) => `${role} ${symbol?.name ?? file}`);
   expect(groups.slice(0, 2)).toEqual(['code admit', 'code tideLevel']);
   expect(groups).toEqual(

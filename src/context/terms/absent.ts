@@ -70,7 +70,7 @@ function nearestNames(term: string, known: { name: string; letters: string }[]):
   return known
     .map(({ name, letters }) => ({ name, score: likeness(name, letters) }))
     .filter(({ score }) => score >= LEAST_LIKENESS)
-    .sort((a, b) => b.score - a.score || compareText(a.name, b.name))
+    .sort((a, b) => b.score - a.score || distance(a.name, term) - distance(b.name, term) || compareText(a.name, b.name))
     .slice(0, MOST_NEAREST)
     .map(({ name }) => name);
 }
