@@ -1,5 +1,5 @@
 import type { WorkingTree } from '../indexing/changes.ts';
-import { versionOf } from '../store/revision.ts';
+import { readRevision } from '../store/revision.ts';
 import type { Store } from '../store/store.ts';
 import type { Usage } from '../usage/index.ts';
 import { unreadStamp } from '../workspace/unread.ts';
@@ -20,7 +20,7 @@ export class Sight {
   }
 
   async usage(store: Store): Promise<Usage> {
-    const version = `${versionOf(store)} ${this.#scanned.settings.knownTools.join()} ${this.stamp()}`;
+    const version = `${readRevision(store.index)} ${this.#scanned.settings.knownTools.join()} ${this.stamp()}`;
     const { Usage } = await import('../usage/index.ts');
     if (this.#kept?.version !== version) this.#kept = { version, usage: new Usage(store, this.#scanned) };
     return this.#kept.usage;

@@ -32,6 +32,7 @@ test('a question is answered and changes nothing', async () => {
       references: [{ from: 'src/server.ts::order', to: 'src/price.ts::price', file: 'src/server.ts', line: 6 }],
       controlFlow: [],
       unresolved: [],
+      outOfSight: [],
     },
   });
   expect((await names('functions called by order')).sort()).toEqual(['price', 'saveOrder']);
