@@ -84,6 +84,7 @@ export type {
 } from './model/outcome-graph.ts';
 export type { ProgressEvent, RunOptions } from './model/progress.ts';
 export type { CodeSymbol, Contract, Parameter, SymbolId, SymbolKind } from './model/symbols.ts';
+export type { AbsentTerm, FileRole, FoldedHits, TermHit, TermLine, TermReport, TermSearch } from './model/terms.ts';
 export type { AffectedSymbol, AffectedTestFile, Impact } from './analysis/impact.ts';
 export type { UncertainSymbol, UnusedCode } from './analysis/unused/index.ts';
 export type { UnusedOptions } from './facade/analysis.ts';

@@ -9,9 +9,11 @@ export function plainPicks(store: Store, picks: string[], knowledge: UserKnowled
   return picks.flatMap((pick) => {
     if (matchSymbols(store.graph, pick).length > 0) return [pick];
     const bare = unwrap(pick);
-    // Lines are given as they are asked for, and a shared name has to be reported as such.
-    if (/^\S+:\d+(?:-\d+)?$/.test(bare) || matchSymbols(store.graph, bare).length > 0) return [bare];
+    if (matchSymbols(store.graph, bare).length > 0) return [bare];
     const symbols = matchSelector(store, pick, knowledge);
-    return symbols.length === 0 ? [bare] : symbols.map(({ id }) => id);
+    const range = /^\S+:(\d+-\d+)$/.exec(bare)?.[1];
+    // Lines are given as they are asked for, unless they are one symbol with its doc comment.
+    const meant = symbols.filter(({ docLine, endLine }) => range === undefined || range === `${docLine}-${endLine}`);
+    return meant.length === 0 ? [bare] : meant.map(({ id }) => id);
   });
 }

@@ -47,7 +47,7 @@ export function resolveSelector(store: Store, text: string, knowledge?: UserKnow
   );
 }
 
-export function suggestSelectors(store: Store, text: string): string[] {
+function suggestSelectors(store: Store, text: string): string[] {
   const bare = unwrap(text);
   const routes = /^[A-Za-z]+ +\/|^\/[^.]+$/.test(bare) ? nearEntries(catalogueEntries(store), bare) : [];
   return routes.length > 0 ? routes : suggestSymbols(store.graph, bare);

@@ -11,9 +11,12 @@ const MOST_TASK_NAMES = 12;
 const MOST_ABSENT_TASK_NAMES = 4;
 const MOST_NEAREST = 3;
 const LEAST_LIKENESS = 0.5;
-const IDENTIFIER = /[A-Za-z_$][\w$]{2,60}/g;
+const PIECE = 3;
+const LONGEST_NAME = 60;
+const TYPICAL_NAME_COUNT = 20_000;
+const IN_NAME = /[\w$]/;
 /** Pasted programs, stack frames, addresses and paths are full of other people's names. */
-const FOREIGN = /```[^]*?(?:```|$)|<!--[^]*?-->|^[ \t]*at .*$|(?<!\S)\S*[/\\@]\S*/gm;
+const FOREIGN = /```[^]*?(?:```|(?![^]))|<!--[^]*?-->|^[ \t]*at .*$|(?<!\S)\S*[/\\@]\S*/gm;
 const NAME = /(?<![\w$])[A-Za-z_$][\w$]*/g;
 
 /** The task's identifiers that no file holds, as a name or as part of one. */
@@ -36,24 +39,47 @@ export function absentFromTask(code: CodeReader, task: string, files: ProjectTex
 }
 
 export function withNearest(terms: string[], files: ProjectText): AbsentTerm[] {
-  if (terms.length === 0) return [];
-  const names = new Set<string>();
-  for (const { role, path, text } of files) {
-    if (isMinor(role) || holdsSecrets(path)) continue;
-    for (const name of text.match(IDENTIFIER) ?? []) names.add(name);
-  }
-  const known = [...names].map((name) => ({ name, letters: lettersOf(name) }));
+  const known = [...namesLike(terms, files)].map((name) => ({ name, letters: lettersOf(name) }));
   return terms.map((term) => ({ term, nearest: nearestNames(term, known) }));
 }
 
+/** The identifiers that share a few letters with a term's words, which is much quicker than collecting them all. */
+function namesLike(terms: string[], files: ProjectText): Set<string> {
+  const pieces = terms.flatMap((term) => {
+    const words = termWords(term);
+    return [
+      ...words.map((word) => word.slice(0, PIECE + 1)),
+      words.join('').slice(0, PIECE),
+      words.join('').slice(-PIECE - 1),
+    ];
+  });
+  const wanted = pieces.filter((piece) => piece.length >= PIECE && /^\w+$/.test(piece));
+  const names = new Set<string>();
+  if (wanted.length === 0) return names;
+  const rest = new RegExp(`(?:${wanted.join('|')})[\\w$]*`, 'gi');
+  for (const { role, path, text } of files) {
+    if (isMinor(role) || holdsSecrets(path)) continue;
+    for (const { 0: tail, index } of text.matchAll(rest)) {
+      let start = index;
+      while (start > 0 && IN_NAME.test(text.charAt(start - 1))) start--;
+      if (index + tail.length - start <= LONGEST_NAME) names.add(text.slice(start, index) + tail);
+    }
+  }
+  return names;
+}
+
+function termWords(term: string): string[] {
+  return wordsOf(term.replace(/\\\w/g, ' '));
+}
+
 function nearestNames(term: string, known: { name: string; letters: string }[]): string[] {
-  const words = wordsOf(term.replace(/\\\w/g, ' '));
+  const words = termWords(term);
   const wanted = words.join('');
   if (wanted.length < 3) return [];
   const typos = Math.min(3, Math.floor(wanted.length / 4));
   const holders = words.map((word) => known.filter(({ letters }) => letters.includes(word)).length);
   // A shared rare word says more than a shared `get`.
-  const weights = holders.map((count) => Math.log(2 + known.length / Math.max(count, 20)));
+  const weights = holders.map((count) => Math.log(2 + TYPICAL_NAME_COUNT / Math.max(count, 20)));
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   const likeness = (name: string, letters: string): number => {
     const edits = Math.abs(letters.length - wanted.length) <= typos ? distance(letters, wanted) : Infinity;
@@ -61,7 +87,7 @@ function nearestNames(term: string, known: { name: string; letters: string }[]):
     if (!words.some((word) => letters.includes(word))) return 0;
     const own = wordsOf(name);
     const isShared = (word: string): boolean =>
-      own.some((other) => other === word || (word.length > 3 && other.startsWith(word)));
+      own.some((other) => other === word || `${other}s` === word || (word.length > 3 && other.startsWith(word)));
     const shared = words.reduce((sum, word, at) => sum + (isShared(word) ? (weights[at] ?? 0) : 0), 0) / total;
     // One plain word is no name to offer for several.
     if (own.length === 1 && words.length > 1) return 0;

@@ -20,7 +20,7 @@ interface Group {
 }
 
 /** Against a whole word in a line of code. */
-const STRENGTH = { definition: 2.2, inName: 1.5, declares: 1.3, inWord: 0.6, comment: 0.5, import: 0.15 };
+const STRENGTH = { definition: 2.2, field: 1.8, inName: 1.5, declares: 1.3, inWord: 0.6, comment: 0.5, import: 0.15 };
 const PER_FURTHER_TERM = 0.25;
 const PER_DOUBLING_OF_LINES = 0.08;
 const ROLE_SHARE: Record<FileRole, number> = { code: 1, text: 0.7, test: 0.3, locale: 0.2, generated: 0.1 };
@@ -34,6 +34,7 @@ const LEAD_IN_LINES = 8;
 const COMMENT = /^\s*(?:\/\/|\/?\*|<!--)/;
 const IMPORT = /^\s*(?:import\b(?!\s*\()|export\s.*\bfrom\s*['"]|\}\s*from\s*['"])|=\s*require\(/;
 const LISTED_NAME = /^\s*(?:type )?[\w$]+(?: as [\w$]+)?,?\s*$/;
+const MODIFIERS = /^\s*(?:(?:public|private|protected|static|readonly|declare|override) )*$/;
 const DECLARES = /\b(?:const|let|var|function|class|interface|type|enum|model)\s+$/;
 
 export function isMinor(role: FileRole): boolean {
@@ -116,7 +117,11 @@ function strengthOf(
   const isOwnName = symbol && symbol.kind !== 'module' && !symbol.anonymous && word === lastSegment(symbol.name);
   // Decorators may stand between a symbol's first line and its name.
   if (isOwnName && line <= symbol.startLine + LEAD_IN_LINES) return isWhole ? STRENGTH.definition : STRENGTH.inName;
-  if (isWhole && DECLARES.test(text.slice(0, start))) return STRENGTH.declares;
+  const before = text.slice(0, start);
+  const isField =
+    symbol && !isFunctionKind(symbol.kind) && MODIFIERS.test(before) && /^[?!]?\s*[:=]/.test(text.slice(end));
+  if (isWhole && isField) return STRENGTH.field;
+  if (isWhole && DECLARES.test(before)) return STRENGTH.declares;
   return isWhole || term.isPattern ? 1 : STRENGTH.inWord;
 }
 

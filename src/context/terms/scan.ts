@@ -17,39 +17,47 @@ export interface MatchedFile extends TextFile {
 export const LINE_END = /\r\n?|\n/;
 /** Files are timed in batches, because each timer starts a thread. */
 const BATCH_CHARS = 2 ** 18;
-const BATCH_MS = 1500;
-/** For a pattern that is slow everywhere, and too slow nowhere. */
-const ALL_MS = 8000;
-/** On a line this long, a sound pattern can be slow too. */
+const BATCH_MS = 1000;
+/** Of processor time, so that a busy machine fails no sound pattern. `all` is for one that is slow everywhere. */
+const MOST_MS = { file: 600, all: 8000 };
+/** On a line this long, or in a file this large, a sound pattern can be slow too. */
 const LONG_LINE = 10_000;
+const LARGE_FILE = 2 ** 22;
 
-/** A file whose long lines take too long is added to `unsearched`. */
+/** A large file that takes too long is added to `unsearched`. */
 export function scanFiles(files: TextFile[], terms: Term[], unsearched: string[]): MatchedFile[] {
-  const matched: MatchedFile[] = [];
-  const isTimed = terms.some(({ isPattern }) => isPattern);
-  const started = performance.now();
+  if (!terms.some(({ isPattern }) => isPattern)) {
+    const at = { lineLength: 0, term: '' };
+    return files.map((file) => ({ ...file, lines: scanFile(file, terms, at) })).filter(({ lines }) => lines.length > 0);
+  }
+  const matched = new Map<TextFile, MatchedFile>();
   const at = { file: 0, lineLength: 0, term: '' };
   const scanBatch = (): void => {
     for (let chars = 0, file = files[at.file]; file && chars < BATCH_CHARS; file = files[++at.file]) {
       const lines = scanFile(file, terms, at);
-      if (lines.length > 0) matched.push({ ...file, lines });
+      if (lines.length > 0) matched.set(file, { ...file, lines });
       chars += file.text.length;
     }
   };
-  while (at.file < files.length) {
-    if (!isTimed) {
-      scanBatch();
-      continue;
-    }
-    const isStuck = !finishesWithin(BATCH_MS, scanBatch);
-    const { path = '', text = '' } = files[at.file] ?? {};
-    const isLarge = at.lineLength > LONG_LINE || text.length > BATCH_CHARS * 16;
-    if ((isStuck && !isLarge) || performance.now() - started > ALL_MS) {
-      throw slowPattern(`The term ${oneLine(at.term, 80)} takes too long${isStuck ? ` on ${oneLine(path)}` : ''}.`);
-    }
-    if (isStuck) unsearched.push(files[at.file++]?.path ?? path);
+  const tooSlow = (where: string): Error => slowPattern(`The term ${oneLine(at.term, 80)} takes too long${where}.`);
+  const started = processorTime();
+  for (let allowed = BATCH_MS; at.file < files.length;) {
+    const before = processorTime();
+    if (before - started > MOST_MS.all) throw tooSlow('');
+    const isDone = finishesWithin(allowed, scanBatch);
+    const isStarved = !isDone && processorTime() - before < MOST_MS.file;
+    allowed = isStarved ? allowed * 2 : BATCH_MS;
+    const file = files[at.file];
+    if (isDone || isStarved || !file) continue;
+    if (at.lineLength <= LONG_LINE && file.text.length <= LARGE_FILE) throw tooSlow(` on ${oneLine(file.path)}`);
+    unsearched.push(file.path);
+    at.file++;
   }
-  return matched;
+  return [...matched.values()];
+}
+
+function processorTime(): number {
+  return process.cpuUsage().user / 1000;
 }
 
 /** `at` says where the scan was, should it be interrupted. */
