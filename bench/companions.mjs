@@ -8,7 +8,7 @@ import { labelledProjects, labelsOf } from './lib/labels.mjs';
 import { cliOf, git, run } from './lib/programs.mjs';
 import { copyProject } from './lib/projects.mjs';
 
-const WINDOWS = 2;
+const WINDOWS = { ghostfolio: 2, outline: 1 };
 const examples = [];
 
 await benchmark({
@@ -36,7 +36,7 @@ async function measure(project, { build, fit: isFitting }) {
     places: changed.map(({ file, line }) => ({ file, first: line, last: line })),
   }));
   const figures = await withTrials(labelled, score);
-  for (const { base, tasks } of windowsOf(root, isFitting ? WINDOWS : 0)) {
+  for (const { base, tasks } of windowsOf(root, isFitting ? WINDOWS[project] : 0)) {
     git(root, 'checkout', '--quiet', '--force', '--detach', base);
     for (const example of await withTrials(tasks, examplesOf)) examples.push(example);
   }

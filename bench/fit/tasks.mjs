@@ -25,7 +25,7 @@ export function windowsOf(root, count, end = 'HEAD') {
   return [{ base, tasks: tasksBetween(root, base, end) }, ...windowsOf(root, count - 1, base)];
 }
 
-export function tasksBetween(root, base, end) {
+function tasksBetween(root, base, end) {
   return git(root, 'log', '--no-merges', '--format=%H %s', `${base}..${end}`)
     .split('\n')
     .flatMap((line) => {

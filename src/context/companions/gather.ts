@@ -1,7 +1,7 @@
 // Chooses the companions of one pick.
 import type { Declaration } from '../../model/chains.ts';
 import type { Companion, Relation, ShownPick } from '../../model/picks.ts';
-import { usedName } from '../../model/symbols.ts';
+import { isFunctionKind, usedName } from '../../model/symbols.ts';
 import type { StoredSymbol } from '../../store/rows.ts';
 import type { Usage } from '../../usage/index.ts';
 import type { CodeReader } from '../code-reader.ts';
@@ -20,6 +20,7 @@ interface Request {
 
   /** The task and its terms. */
   words: string;
+  pickCount: number;
   /** Whether the picks' source holds that line. */
   isShown: (file: string, line: number) => boolean;
 }
@@ -39,9 +40,12 @@ const ALWAYS: Partial<Record<Relation, number>> = {
   counterpart: 2,
   twin: 2,
 };
+/** Whoever picks a type or a constant is asking where it is used. */
+const ALWAYS_FOR_DECLARATIONS = { ...ALWAYS, caller: 8, implementation: 12 };
 /** Any other lead must be this likely to change. */
-const LEAST_CHANCE = 0.05;
-const MOST_LIKELY = 6;
+const LEAST_CHANCE = 0.03;
+/** For one pick. Several share the room, so each has fewer. */
+const MOST_LIKELY = 8;
 const MOST_ROUTES = 2;
 const MOST_TEMPLATES = 2;
 const MOST_TYPES = 4;
@@ -56,7 +60,7 @@ export function gather(request: Request, target: Target): Gathered {
 
   const isNew = ({ symbol, lines }: Lead): boolean => !isShown(symbol.file, lines?.[0] ?? symbol.startLine);
   const { leads, all } = weighLeads(code, pick, request.words);
-  const chosen = choose(leads.filter(isNew));
+  const chosen = choose(leads.filter(isNew), pick, request.pickCount);
   const listed = new Set(chosen.map(({ symbol }) => symbol.id));
   const left = (relation: Relation): number =>
     all.filter((lead) => lead.relation === relation && isNew(lead) && !listed.has(lead.symbol.id)).length;
@@ -98,12 +102,14 @@ export function gather(request: Request, target: Target): Gathered {
   };
 }
 
-function choose(leads: WeighedLead[]): WeighedLead[] {
+function choose(leads: WeighedLead[], pick: StoredSymbol, pickCount: number): WeighedLead[] {
+  const always = isFunctionKind(pick.kind) ? ALWAYS : ALWAYS_FOR_DECLARATIONS;
+  const most = MOST_LIKELY / Math.sqrt(pickCount);
   const taken = new Map<Relation, number>();
   return leads.filter(({ relation, chance }, rank) => {
     const count = taken.get(relation) ?? 0;
-    const isOwed = count < (ALWAYS[relation] ?? 0);
-    if (!isOwed && (chance < LEAST_CHANCE || rank >= MOST_LIKELY)) return false;
+    const isOwed = count < (always[relation] ?? 0);
+    if (!isOwed && (chance < LEAST_CHANCE || rank >= most)) return false;
     taken.set(relation, count + 1);
     return true;
   });

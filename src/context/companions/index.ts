@@ -37,7 +37,7 @@ export function pickContext(code: CodeReader, usage: Usage, request: PickRequest
     budget,
   );
   const isShown = (file: string, line: number): boolean => targets.some((it) => spans(it, file, line, line));
-  const shared = { code, usage, words: [task, ...terms].join(' '), isShown };
+  const shared = { code, usage, words: [task, ...terms].join(' '), pickCount: targets.length, isShown };
   const gathered = targets.map((target) => gather(shared, target));
   const context = sourcesOf(code, request, targets);
   const companions = withoutRepeats(inTurns(gathered.map((each) => each.companions)));

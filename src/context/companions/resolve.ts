@@ -32,8 +32,7 @@ export function resolvePick(code: CodeReader, pick: string, otherFiles: string[]
   const line = from === undefined ? undefined : Number(from);
   const symbols = symbolsMeant(code, pick, line === undefined ? undefined : `${path}:${line}`);
   const [symbol] = symbols;
-  if (symbols.length > 1)
-    return { pick, problem: 'ambiguous', choices: symbols.map((each) => shortSelector(code, each)) };
+  if (symbols.length > 1) return { pick, problem: 'ambiguous', choices: symbols.map((each) => choiceFor(code, each)) };
   if (symbol && (line === undefined || !isBetweenMembers(symbol, line))) {
     const last = Number(to ?? 0);
     return last > symbol.endLine ? looseLines(code, pick, symbol.file, line, last) : whole(code, pick, symbol);
@@ -54,10 +53,11 @@ function isBetweenMembers({ kind, startLine, endLine }: StoredSymbol, line: numb
 
 function nearestTo(code: CodeReader, pick: string): string[] {
   const near = suggestSymbols(code.graph, pick).flatMap((id) => code.symbol(id) ?? []);
-  return near.slice(0, MOST_NEAREST).map((symbol) => shortSelector(code, symbol));
+  return near.slice(0, MOST_NEAREST).map((symbol) => choiceFor(code, symbol));
 }
 
-function shortSelector(code: CodeReader, { id, name, kind }: StoredSymbol): string {
+/** The shortest selector that still says which one it is. */
+function choiceFor(code: CodeReader, { id, name, kind }: StoredSymbol): string {
   return kind !== 'module' && code.graph.symbolsNamed(name).length === 1 ? name : id;
 }
 

@@ -10,19 +10,21 @@ import { type Lead, leadsOf, stemOf } from './leads.ts';
 
 /** Log-odds, fitted by `bench/companions.mjs --fit`. */
 export const WEIGHTS = {
-  base: -5,
-  caller: 2,
-  counterpart: 1,
-  implementation: 2,
-  namesake: 1.5,
-  callee: 1.5,
-  sameFile: 1,
-  sameFolder: 0.3,
-  history: 2,
-  likeness: 3,
-  task: 2,
-  size: 0.4,
-  crowd: -0.3,
+  base: -4.63,
+  caller: 0.17,
+  counterpart: -0.4,
+  implementation: -0.72,
+  namesake: -0.4,
+  callee: 0.22,
+  sameFile: 2.33,
+  sameFolder: 0.7,
+  history: 0.58,
+  likeness: 1.01,
+  task: 2.4,
+  crowd: -0.31,
+  fileCrowd: -0.75,
+  nearness: 0.87,
+  rareWords: 3.89,
 };
 
 export interface WeighedLead extends Lead {
@@ -36,6 +38,7 @@ const FEWEST_COPIED_PAIRS = 12;
 const MOST_COMMIT_FILES = 12;
 /** So that one commit in common is not taken for a habit. */
 const DOUBT_COMMITS = 3;
+const NEAR_LINES = 30;
 const STEM_LETTERS = 5;
 /** Each costs a file's reading. The nearest are weighed. */
 const MOST_OF_A_RELATION = 120;
@@ -58,6 +61,8 @@ export function weighLeads(code: CodeReader, pick: StoredSymbol, words: string):
   const groups = [...bySymbol.values()] as [Lead, ...Lead[]][];
   const texts = groups.map(([{ symbol }]) => (isFunctionKind(symbol.kind) ? code.sourceOf(symbol) : ''));
   const matches = taskMatches(words, texts);
+  const rareWords = rareWordsShared(code.sourceOf(pick), texts);
+  const inFile = groups.filter(([{ symbol }]) => symbol.file === pick.file).length;
   const ownPairs = pairsOf(code.sourceOf(pick));
   const leads = groups.map((group, at): WeighedLead => {
     const [lead] = group;
@@ -76,8 +81,10 @@ export function weighLeads(code: CodeReader, pick: StoredSymbol, words: string):
       history: Math.sqrt(history.get(file) ?? 0),
       likeness: overlap(ownPairs, pairsOf(text)),
       task: matches[at] ?? 0,
-      size: Math.log(Math.max(text.length, 50) / 500),
-      crowd: Math.log(byRelation.get(lead.relation)?.length ?? 1),
+      crowd: lead.relation === 'neighbour' ? 0 : Math.log(byRelation.get(lead.relation)?.length ?? 1),
+      fileCrowd: file === pick.file ? Math.log(inFile) : 0,
+      nearness: file === pick.file ? NEAR_LINES / (NEAR_LINES + linesBetween(pick, lead.symbol)) : 0,
+      rareWords: rareWords[at] ?? 0,
     };
     const odds = Object.entries(WEIGHTS).reduce((sum, [name, w]) => sum + w * signals[name as keyof typeof WEIGHTS], 0);
     const isCopy = signals.likeness >= NEAR_COPY && ownPairs.size >= FEWEST_COPIED_PAIRS;
@@ -111,9 +118,29 @@ function taskMatches(words: string, texts: string[]): number[] {
   return lowered.map((text) => weighted.reduce((sum, it) => sum + (text.includes(it.stem) ? it.weight : 0), 0) / total);
 }
 
+/** From 0 to 1 for each text: the words of `own` that it holds, each divided among all the texts that hold it. */
+function rareWordsShared(own: string, texts: string[]): number[] {
+  const sets = texts.map((text) => new Set(wordsOf(text)));
+  const words = [...new Set(wordsOf(own))].map((word) => ({
+    word,
+    holders: sets.filter((set) => set.has(word)).length,
+  }));
+  const shareOf = (set: Set<string>): number =>
+    words.reduce((sum, it) => sum + (set.has(it.word) ? 1 / it.holders : 0), 0);
+  return sets.map((set) => Math.sqrt(shareOf(set) / Math.max(1, words.length)));
+}
+
+function linesBetween(a: StoredSymbol, b: StoredSymbol): number {
+  return Math.max(0, a.startLine - b.endLine, b.startLine - a.endLine);
+}
+
+function wordsOf(text: string): string[] {
+  return text.match(/[\p{ID_Continue}$]+/gu) ?? [];
+}
+
 /** Each two words that follow one another. */
 function pairsOf(text: string): Set<string> {
-  const words = text.match(/[\p{ID_Continue}$]+/gu) ?? [];
+  const words = wordsOf(text);
   return new Set(words.slice(1).map((word, at) => `${words[at]} ${word}`));
 }
 
