@@ -88,8 +88,9 @@ export function contextArea(project: Project, provider: AnnotationProvider = sta
     },
     async build(task, options = {}) {
       const wanted = checkedTask(task, options);
-      if (options.provider !== undefined) return buildWithModel(wanted, options);
-      return read(options, async (code) => buildContext(code, await project.usage(), wanted, options));
+      const asked = { ...options, pick: options.pick?.map((each) => checked('pick', each)) };
+      if (options.provider !== undefined) return buildWithModel(wanted, asked);
+      return read(options, async (code) => buildContext(code, await project.usage(), wanted, asked));
     },
     async candidates(task, options = {}) {
       const wanted = checkedTask(task, options);

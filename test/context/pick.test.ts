@@ -80,7 +80,14 @@ describe('a pick', () => {
 
   test('may be a type, a class, a constant, a line, a route or top-level code', async () => {
     const map = await openProject(DEPOT);
-    const picks = ['Parcel', 'CraneScale', 'TARE', 'server.ts:7', 'POST /api/parcels/:id', 'src/server.ts:16'];
+    const picks = [
+      'Parcel',
+      'CraneScale',
+      'TARE',
+      `${map.root}/src/server.ts:7`,
+      'POST /api/parcels/:id',
+      'src/server.ts:16',
+    ];
     const { shown, missed } = await pick(map, picks);
     expect(missed).toEqual([]);
     expect(shown.map(({ firstLine, lastLine }) => `${firstLine}-${lastLine}`).join(' ')).toBe(
@@ -138,6 +145,11 @@ describe('the companions', () => {
     expect(markdown).toContain('Runs for `POST /api/parcels/:id`.');
   });
 
+  test('of an interface are its implementations', async () => {
+    const { rows } = await pick(await openProject(DEPOT), ['Scale']);
+    expect(rows.sort()).toEqual(['implementation src/bench.ts:4', 'implementation src/crane.ts:2']);
+  });
+
   test('can each be picked, and are left out once they are', async () => {
     const map = await openProject(DEPOT);
     const places = (await pick(map, ['BenchScale.weigh'])).rows.map((row) => row.split(' ')[1]);
@@ -145,7 +157,8 @@ describe('the companions', () => {
     expect(missed).toEqual([]);
     expect(rows.filter((row) => places.includes(row.split(' ')[1]))).toEqual([]);
     expect(markdown).toContain('writes parcels (INSERT)');
-    expect(markdown).not.toContain('has a least weight');
+    expect(markdown).toContain("Lines 6-8\n```ts\ntest('adds the tare'");
+    expect(markdown.split('Runs for')).toHaveLength(2);
   });
 
   test('join a client and a handler by method and path', async () => {

@@ -21,6 +21,11 @@ const MOST_NAMESAKES = 12;
 const MOST_FELLOW_USERS = 12;
 const MOST_FELLOWS = 30;
 const MOST_LINKS = 6;
+const RELATIONS: Record<string, Relation> = {
+  link: 'counterpart',
+  extends: 'implementation',
+  implements: 'implementation',
+};
 const SIGNATURE = /^(?:.*\{)?\s*(?:(?:public|protected|abstract|readonly|get|set)\s+)*([\w$]+)\??\s*[(<:]/;
 
 /** A symbol with several relations comes once for each, the most telling first. */
@@ -91,8 +96,7 @@ function usersOf(code: CodeReader, pick: StoredSymbol): Lead[] {
     if (!symbol || symbol.isTest || (via === 'flow' && kind === 'call' && !isNamedAt(symbol.file, line))) continue;
     const known = users.get(symbol.id);
     users.set(symbol.id, {
-      relation:
-        kind === 'link' ? 'counterpart' : kind === 'extends' || kind === 'implements' ? 'implementation' : 'caller',
+      relation: RELATIONS[kind] ?? known?.relation ?? 'caller',
       symbol,
       lines: [...new Set([...(known?.lines ?? []), line])].sort((a, b) => a - b),
       isUncertain: via === 'guess' && (known?.isUncertain ?? true),

@@ -53,7 +53,9 @@ export function formatPicked(context: WorkingContext, limit = context.budget * 4
       .map(({ file, startLine, source }) => `## ${codeSpan(`${file}:${startLine}`)}\n${codeBlock(source, file)}`),
     ...picked.missed.map(formatMissed),
     ...formatCompanions(picked.companions, isAlone),
-    ...picked.shown.flatMap((shown) => formatFacts(shown).map((facts) => about(shown.id) + facts)),
+    ...picked.shown.flatMap((shown, at) =>
+      formatFacts(shown, picked.shown.slice(0, at)).map((facts) => about(shown.id) + facts),
+    ),
     ...(picked.changedWith.length > 0 ? [`Often changed too: ${picked.changedWith.map(codeSpan).join(', ')}`] : []),
     ...gaps
       .filter(({ severity }) => severity === 'error')
@@ -124,7 +126,8 @@ function formatRow(
     .join(' ');
 }
 
-function formatFacts({ routes, tables, unlisted }: ShownPick): string[] {
+function formatFacts({ routes: all, tables, unlisted }: ShownPick, earlier: ShownPick[]): string[] {
+  const routes = all.filter((route) => !earlier.some((pick) => pick.routes.includes(route)));
   const left = Object.entries(unlisted).map(([what, count]) => counted(count, what));
   const facts = [
     ...(routes.length > 0 ? [`Runs for ${routes.map(codeSpan).join(', ')}.`] : []),
