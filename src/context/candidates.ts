@@ -1,6 +1,6 @@
 // Chooses the functions to offer: as many as fit where the task is vague, and few where the evidence is clear.
 import { toCodeSymbol } from '../graph/answers.ts';
-import { isFunctionKind, type SymbolId } from '../model/symbols.ts';
+import { type CodeSymbol, isFunctionKind, type SymbolId } from '../model/symbols.ts';
 import type { TermHit, TermReport, TermSearch } from '../model/terms.ts';
 import type { StoredSymbol } from '../store/rows.ts';
 import { labelOf } from './candidates-labels.ts';
@@ -26,7 +26,7 @@ const LEAST_REPORT_CHARS = 300;
 
 /** Beside the functions that hold a term, these few are offered in case the guesses missed. */
 const BESIDE_HOLDERS = { most: 12, leastRelevance: 0.4 };
-const MOST_HOLDERS = 30;
+const MOST_HOLDERS = 20;
 /** Where the task is a symbol, a route or a chain, or the terms occur only outside functions. */
 const AROUND_SUBJECT = 25;
 
@@ -60,8 +60,12 @@ export async function offerCandidates(code: CodeReader, task: string, options: O
   return withFirst(fits);
 }
 
+function isInFunction(hit: TermHit): hit is TermHit & { symbol: CodeSymbol } {
+  return hit.symbol !== undefined && isFunctionKind(hit.symbol.kind);
+}
+
 function functionHits({ hits }: TermSearch): Map<SymbolId, TermHit> {
-  return new Map(hits.flatMap((hit) => (hit.symbol && isFunctionKind(hit.symbol.kind) ? [[hit.symbol.id, hit]] : [])));
+  return new Map(hits.filter(isInFunction).map((hit) => [hit.symbol.id, hit]));
 }
 
 /** The ranking, then the holders of a term so common that it does not rank them. */
@@ -105,7 +109,10 @@ function firstPhrase(doc: string): string {
 /** A row counts its own matching lines, so the report has all the others. */
 function reportBeside(candidates: OfferedFunction[], search: TermSearch, chars: number): TermReport {
   const offered = new Set<SymbolId | undefined>(candidates.map(({ id }) => id));
-  const hits = search.hits.filter(({ symbol }) => !offered.has(symbol?.id));
+  // A function that was not worth a row is only counted.
+  const hits = search.hits
+    .filter(({ symbol }) => !offered.has(symbol?.id))
+    .map((hit) => (isInFunction(hit) ? { ...hit, score: 0 } : hit));
   const covered = new Set(search.hits.flatMap(({ symbol, terms }) => (offered.has(symbol?.id) ? terms : [])));
   const found = search.found.filter(({ term }) => !covered.has(term));
   const report = reportTerms({ ...search, hits, found }, () => false, chars);

@@ -1,6 +1,6 @@
 // Has a model take the two steps that an agent takes by itself: guess terms, then pick from the candidates.
 import { ModelClient, type ModelOptions } from '../../annotate/model-client.ts';
-import { AnnotationError } from '../../model/errors.ts';
+import { AnnotationError, ChainMapError } from '../../model/errors.ts';
 import type { RunOptions } from '../../model/progress.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import { formatRows, type Offer } from '../candidates-text.ts';
@@ -43,7 +43,8 @@ export async function chooseWithModel(
     onProgress?.({ stage: 'choose', status: 'completed', message: `Picked ${pick.length}` });
     return { model, terms, pick };
   } catch (error) {
-    if (!(error instanceof AnnotationError)) throw error;
+    // The caller's own request has been checked, so an invalid argument is one of the model's terms.
+    if (!(error instanceof ChainMapError) || !['annotation', 'invalid_argument'].includes(error.code)) throw error;
     const warning = `The model did not choose, so the ranking is used. ${error.message}`;
     onProgress?.({ stage: 'choose', status: 'failed', message: warning });
     return { model, terms: [], pick: [], warning };
