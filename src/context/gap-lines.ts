@@ -4,8 +4,9 @@ import { hasCode } from './contract-text.ts';
 import { codeSpan, counted, escapeMarkdown, listSome, oneLine } from './text.ts';
 
 const LONGEST_GAP = 200;
-const MOST_GAP_LINES = 5;
-const TOKENS_PER_GAP_LINE = 500;
+const MOST_CHARS = 800;
+const CHARS_PER_BUDGET_TOKEN = 0.5;
+const ERROR_MARK = ' (error)';
 
 /** Functions with the same gap share a line, and unresolved calls, the commonest kind, share one between them. */
 export function gapLines(context: WorkingContext): string[] {
@@ -15,16 +16,21 @@ export function gapLines(context: WorkingContext): string[] {
   const gaps = touchingTheAnswer(context);
   const groups = new Map<string, Gap[]>();
   for (const gap of gaps.filter((each) => !isUnresolved(each))) {
-    const text = escapeMarkdown(oneLine(gap.description, LONGEST_GAP)) + (gap.severity === 'error' ? ' (error)' : '');
+    const text = escapeMarkdown(oneLine(gap.description, LONGEST_GAP)) + (gap.severity === 'error' ? ERROR_MARK : '');
     groups.set(text, [...(groups.get(text) ?? []), gap]);
   }
-  const limit = Math.min(MOST_GAP_LINES, Math.ceil(context.budget / TOKENS_PER_GAP_LINE));
-  const lines = [...groups].slice(0, limit).map(([text, group]) => `- ${listSome(group.map(nameOf), 3)}: ${text}`);
-  if (groups.size > limit) lines.push(`- ${counted(groups.size - limit, 'more gap')}, listed in the JSON output`);
-
+  const lines = [...groups].map(([text, group]) => `- ${listSome(group.map(nameOf), 3)}: ${text}`);
   const unresolved = gaps.filter(isUnresolved).map(nameOf);
   if (unresolved.length > 0) lines.push(`- ${listSome(unresolved, 2)}: may run code that is not listed`);
-  return [...lines, ...outOfSightLine(context)];
+  const unseen = outOfSightLine(context);
+
+  // Gaps never take the room of the code that they are about.
+  let room = Math.min(MOST_CHARS, context.budget * CHARS_PER_BUDGET_TOKEN);
+  const errors = lines.filter((line) => line.endsWith(ERROR_MARK));
+  const wanted = [...new Set([...errors, ...unseen, ...lines])];
+  const kept = wanted.filter((line) => (room -= line.length + 1) >= 0);
+  const rest = wanted.length - kept.length;
+  return rest > 0 ? [...kept, `- ${counted(rest, kept.length > 0 ? 'more gap' : 'gap')} in the JSON output`] : kept;
 }
 
 /** A gap can mislead only about code that is on the page. A doubtful import matters only where the work starts. */

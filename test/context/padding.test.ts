@@ -112,3 +112,21 @@ test('what may run the shown code from out of sight takes one line', async () =>
   ]);
   expect((await map.context.build('sweep')).outOfSight).toBeUndefined();
 });
+
+test('gaps leave the smallest budget to the code', async () => {
+  const map = await openProject({
+    'package.json': '{ "dependencies": { "belfry": "1.0.0" } }',
+    'peal.ts': [
+      `import { hourly } from 'belfry';`,
+      `import { rope } from './${'far/'.repeat(40)}rope';`,
+      'function ringPeal(ringer: () => void) {',
+      '  rope(ringer());',
+      ...filler(100),
+      '}',
+      'hourly(ringPeal);',
+    ].join('\n'),
+  });
+  const markdown = formatContextAsMarkdown(await map.context.build(`${'slowly '.repeat(15)}ringPeal`, { budget: 200 }));
+  expect(markdown).toContain('rope(ringer());');
+  expect(markdown).toMatch(/\n- 3 gaps in the JSON output$/);
+});
