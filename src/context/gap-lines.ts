@@ -8,10 +8,12 @@ const MOST_CHARS = 800;
 const CHARS_PER_BUDGET_TOKEN = 0.5;
 const ERROR_MARK = ' (error)';
 
+type About = Pick<Gap, 'nodeId'>;
+
 /** Functions with the same gap share a line, and unresolved calls, the commonest kind, share one between them. */
 export function gapLines(context: WorkingContext): string[] {
   const names = new Map(context.chain.map((fn) => [fn.id, fn.name]));
-  const nameOf = (gap: Gap): string => codeSpan(names.get(gap.nodeId) ?? gap.nodeId);
+  const nameOf = ({ nodeId }: About): string => codeSpan(names.get(nodeId) ?? nodeId);
   const isUnresolved = (gap: Gap): boolean => gap.type === 'unresolved_call';
   const gaps = touchingTheAnswer(context);
   const groups = new Map<string, Gap[]>();
@@ -22,7 +24,7 @@ export function gapLines(context: WorkingContext): string[] {
   const lines = [...groups].map(([text, group]) => `- ${listSome(group.map(nameOf), 3)}: ${text}`);
   const unresolved = gaps.filter(isUnresolved).map(nameOf);
   if (unresolved.length > 0) lines.push(`- ${listSome(unresolved, 2)}: may run code that is not listed`);
-  const unseen = outOfSightLine(context);
+  const unseen = outOfSightLine(context, nameOf);
 
   // Gaps never take the room of the code that they are about.
   let room = Math.min(MOST_CHARS, context.budget * CHARS_PER_BUDGET_TOKEN);
@@ -44,8 +46,12 @@ function touchingTheAnswer({ gaps, chain, entryPoint }: WorkingContext): Gap[] {
   });
 }
 
-function outOfSightLine({ outOfSight: [first, ...others] = [] }: WorkingContext): string[] {
+/** The evidence is given for the most relevant function alone. */
+function outOfSightLine({ outOfSight = [] }: WorkingContext, nameOf: (about: About) => string): string[] {
+  const [first] = outOfSight;
   if (!first) return [];
-  const more = others.length > 0 ? ` (and ${others.length} more)` : '';
-  return [`- Out of sight: ${escapeMarkdown(oneLine(placedReason(first), LONGEST_GAP))}${more}`];
+  const others = [...new Set(outOfSight.filter(({ nodeId }) => nodeId !== first.nodeId).map(nameOf))];
+  const evidence = escapeMarkdown(oneLine(placedReason(first), LONGEST_GAP));
+  const more = others.length > 0 ? ` So may ${listSome(others, 1)}.` : '';
+  return [`- ${nameOf(first)} may be run from out of sight (${evidence}).${more}`];
 }

@@ -27,19 +27,22 @@ export function requireBudget(budget: number): void {
   );
 }
 
-/** Selects what fits in `budget` tokens. `outOfSight` says what else may run the functions whose code is shown. */
+/** Selects what fits in `budget` tokens. `outOfSight` says what else may run a function whose code is shown. */
 export function generateWorkingContext(
   chain: Chain,
   review: Review,
   budget: number = DEFAULT_BUDGET,
-  outOfSight: (shown: SymbolId[]) => OutOfSight[] = () => [],
+  outOfSight: (shown: SymbolId) => OutOfSight[] = () => [],
 ): WorkingContext {
   requireBudget(budget);
   // One character is kept for the line end that follows the Markdown when it is printed.
   const chars = budget * CHARS_PER_TOKEN - 1;
   const contextOf = (kept: Pick[]): WorkingContext => {
     const context = assemble(chain, review, budget, kept);
-    const unseen = outOfSight(context.chain.filter(hasCode).map(({ id }) => id));
+    const shown = new Set(context.chain.filter(hasCode).map(({ id }) => id));
+    const unseen = chain.nodes.flatMap(({ id }) =>
+      shown.has(id) ? outOfSight(id).map((found) => ({ ...found, nodeId: id })) : [],
+    );
     if (unseen.length > 0) context.outOfSight = unseen;
     if (chain.search) context.search = reportBesideContext(chain.search, context, chars);
     return { ...context, contextSize: formatContextAsMarkdown(context).length };

@@ -6,9 +6,12 @@ import type { Chain, ChainNode } from '../model/chains.ts';
 import type { Review, Revision, RevisionLimits, WorkingContext } from '../model/context.ts';
 import { ChainMapError, throwIfCancelled } from '../model/errors.ts';
 import type { RunOptions } from '../model/progress.ts';
+import type { OutOfSight } from '../model/sight.ts';
+import type { SymbolId } from '../model/symbols.ts';
 import type { Usage } from '../usage/index.ts';
+import { distinctReasons } from '../usage/triggers.ts';
 import { loadKnowledge } from '../outcomes/knowledge.ts';
-import type { CodeReader } from './code-reader.ts';
+import { type CodeReader, memoize } from './code-reader.ts';
 import { pickContext } from './companions/index.ts';
 import { describeNode } from './describe-node.ts';
 import { DEFAULT_BUDGET, generateWorkingContext, requireBudget } from './generate.ts';
@@ -85,9 +88,17 @@ export async function buildContext(
   return runStage(
     'generate',
     options,
-    () => generateWorkingContext(revised.chain, revised.review, budget, (shown) => usage.triggers.around(shown)),
+    () => generateWorkingContext(revised.chain, revised.review, budget, triggersOf(code, usage)),
     ({ contextSize }) => counted(contextSize, 'character'),
   );
+}
+
+/** A mere coincidence of names is not worth a line of a context. */
+function triggersOf(code: CodeReader, { triggers }: Usage): (id: SymbolId) => OutOfSight[] {
+  return memoize((id: SymbolId) => {
+    const symbol = code.symbol(id);
+    return distinctReasons(symbol ? triggers.of(symbol).filter(({ weak }) => !weak) : []);
+  });
 }
 
 export function traceStage(code: CodeReader, task: string, options: BuildContextOptions): Promise<Chain> {

@@ -25,10 +25,10 @@ interface Offer {
 /** Relevance to this power is in proportion to the chance that the task needs the function. */
 export const RELEVANCE_POWER = 4;
 /** Against the value of a function's source. */
-const VALUES = { row: 0.27, details: 0.02, excerpt: 0.4, usedDeclaration: 0.04, matchedDeclaration: 0.04 };
+const VALUES = { row: 0.24, details: 0.01, excerpt: 0.4, usedDeclaration: 0.02, matchedDeclaration: 0.04 };
 /** One more block to read costs this much beyond its characters. It keeps one-line functions in rows. */
 const CLUTTER_CHARS = 150;
-const LEAST_RELEVANCE = { source: 0.2, excerpt: 0.8 };
+const LEAST_RELEVANCE = { source: 0.2, excerpt: 0.6 };
 /** Kept for the gaps, and for what else is known only once the functions are chosen. */
 const FRAME_SHARE = 0.005;
 const ONE_FUNCTION_SHARE = 0.5;

@@ -73,7 +73,7 @@ export interface WorkingContext {
   search?: TermReport;
   gaps: Gap[];
   /** What the analysis does not follow, and may run the functions whose code is shown. */
-  outOfSight?: OutOfSight[];
+  outOfSight?: (OutOfSight & { nodeId: SymbolId })[];
   /** Call sites in `chain` whose target is unknown. */
   unresolvedCalls: number;
   /** Functions that belong here but are left out: how many, and the names of the first few. */

@@ -83,7 +83,8 @@ test('only gaps in the code that is shown are printed', async () => {
     'page.ts': [
       "import logo from './logo.png';",
       "import { footer } from './footer';",
-      'export function page() { footer(); return logo + process.env.THEME; }',
+      'function frame() { footer(); }',
+      'export function page() { frame(); return logo + process.env.THEME; }',
     ].join('\n'),
     'footer.ts': [
       "import badge from 'site-badges';",
@@ -108,7 +109,9 @@ test('what may run the shown code from out of sight takes one line', async () =>
   const context = await map.context.build('ringBell and tollBell');
   expect(context.outOfSight).toHaveLength(2);
   expect(formatContextAsMarkdown(context).match(/.*belfry, which.*/g)).toEqual([
-    expect.stringMatching(/^- Out of sight: \w+\.ts:3: this hands a function to belfry, .* \(and 1 more\)$/),
+    expect.stringMatching(
+      /^- `\w+Bell` may be run from out of sight \(\w+\.ts:3: this hands .*\)\. So may `\w+Bell`\.$/,
+    ),
   ]);
   expect((await map.context.build('sweep')).outOfSight).toBeUndefined();
 });
@@ -128,5 +131,5 @@ test('gaps leave the smallest budget to the code', async () => {
   });
   const markdown = formatContextAsMarkdown(await map.context.build(`${'slowly '.repeat(15)}ringPeal`, { budget: 200 }));
   expect(markdown).toContain('rope(ringer());');
-  expect(markdown).toMatch(/\n- 3 gaps in the JSON output$/);
+  expect(markdown).toMatch(/\n- 2 gaps in the JSON output$/);
 });
