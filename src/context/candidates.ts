@@ -20,6 +20,8 @@ interface OfferOptions {
 const DEFAULT_BUDGET = 1500;
 const CHARS_PER_TOKEN = 4;
 const SHORTEST_ROW = 10;
+/** The characters of a file's first row, against those of its next. */
+const NEW_FILE_COST = 2.5;
 /** Of the budget, for lines outside the offered functions and for absent terms. */
 const REPORT_SHARE = 0.15;
 const LEAST_REPORT_CHARS = 300;
@@ -45,9 +47,11 @@ export async function offerCandidates(code: CodeReader, task: string, options: O
   const all = inOrder(code, ranking, hits);
   const wanted = isWide ? all : worthOffering(all, ranking, hits);
   const rows = describe(code, wanted.slice(0, chars / SHORTEST_ROW), hits);
+  const queue = hits.size > 0 ? rows : bestValueFirst(rows);
 
   const withFirst = (count: number): Offer => {
-    const candidates = rows.slice(0, count);
+    const kept = new Set(queue.slice(0, count));
+    const candidates = rows.filter((row) => kept.has(row));
     const search = reportBeside(candidates, ranking.search, Math.max(LEAST_REPORT_CHARS, chars * REPORT_SHARE));
     return { candidates, omitted: all.length - count, search, budget };
   };
@@ -100,6 +104,15 @@ function describe(code: CodeReader, symbols: StoredSymbol[], hits: Map<SymbolId,
       .sort((a, b) => a.line - b.line);
     return { ...row, ...(lines.length > 0 && { lines }), matches: hit.lines.length };
   });
+}
+
+/** A row in a file that is listed already costs no path, so it is worth having from further down the ranking. */
+function bestValueFirst(rows: OfferedFunction[]): OfferedFunction[] {
+  const turns = rows.map((row, place) => {
+    const opener = rows.findIndex(({ file }) => file === row.file);
+    return { row, turn: Math.max(opener, place / NEW_FILE_COST) };
+  });
+  return turns.sort((a, b) => a.turn - b.turn).map(({ row }) => row);
 }
 
 function firstPhrase(doc: string): string {

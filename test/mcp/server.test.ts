@@ -25,7 +25,7 @@ test('every reading tool answers with files and lines, and sees an edit at once'
   const { client, call } = await connectMcp(root);
   expect(JSON.stringify((await client.listTools()).tools).length).toBeLessThan(8000);
 
-  expect(await call('build_context', { task: 'add a boat' })).toContain('`addBoat` `store.ts:3');
+  expect(await call('build_context', { task: 'add a boat' })).toContain('`store.ts`\n3 `addBoat`');
   expect(await call('find_code', { name: 'addBoat' })).toContain('store.ts');
   expect(await call('find_code', { pattern: 'DELETE FROM' })).toContain('store.ts:4');
   expect(await call('show_symbol', { symbol: 'store.ts:3' })).toContain('INSERT INTO boats');
