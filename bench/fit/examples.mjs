@@ -10,8 +10,7 @@ const ASSETS = ['*.ttf', '*.woff2', '*.png', '*.jpg', '*.gif', '*.mp4'];
 const MODULES = [
   'store/store',
   'context/code-reader',
-  'context/ranking/mentions',
-  'context/ranking/pool',
+  'context/ranking/reading',
   'context/ranking/signals',
   'context/ranking/weights',
   'model/symbols',
@@ -44,7 +43,7 @@ function isOutermost(code, symbol) {
 }
 
 function toExample(code, text, changed) {
-  const pool = internals.gatherPool(code, internals.readMentions(code, text));
+  const pool = internals.readTask(code, text).whole;
   // A function inside another is never the label, and must not be learnt as wrong for that.
   const members = pool.members.filter(({ symbol }) => isOutermost(code, code.symbol(symbol)));
   return {

@@ -5,13 +5,16 @@ import { ChainMapError } from '../model/errors.ts';
 import { realFolder } from '../workspace/repository.ts';
 
 const LONGEST_TEXT = 20_000;
+/** A report may come with a long log. */
+const LONGEST_TASK = 200_000;
 
 export function requireText(what: string, value: unknown): void {
   if (typeof value !== 'string' || value.trim() === '') {
     throw new ChainMapError('invalid_argument', `The ${what} must be text that is not empty.`);
   }
-  if (value.length > LONGEST_TEXT) {
-    const message = `The ${what} has ${value.length} characters, and the most is ${LONGEST_TEXT}. Keep the part that matters.`;
+  const longest = what === 'task' ? LONGEST_TASK : LONGEST_TEXT;
+  if (value.length > longest) {
+    const message = `The ${what} has ${value.length} characters, and the most is ${longest}. Keep the part that matters.`;
     throw new ChainMapError('invalid_argument', message);
   }
 }

@@ -83,6 +83,16 @@ export function occurrencesAfter(db: Database, stem: string): Occurrence[] {
   return readList(db, sql, `${stem}0`, stem + AFTER_EVERY_CHARACTER);
 }
 
+/** The documents in which these words follow one another. The words hold only letters, digits and marks. */
+export function holdersOfPhrase(db: Database, words: string[], field?: Field): number[] {
+  const sql = 'SELECT json_group_array(rowid) AS list FROM search_text WHERE search_text MATCH ?';
+  return readList(db, sql, `${field ? `${field}: ` : ''}"${words.join(' ')}"`);
+}
+
+export function countDocuments(db: Database): number {
+  return db.get<{ count: number }>('SELECT count(*) AS count FROM search_documents')?.count ?? 0;
+}
+
 /** What models have said that functions do, by document number. */
 export function readDescriptions(store: Store): [document: number, action: string][] {
   if (!store.hasUserData) return [];

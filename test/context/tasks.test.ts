@@ -35,7 +35,7 @@ test('a task may point at code in the ways that people do', async () => {
     actual[task] = `${first?.name}: ${first?.reason}`;
   }
   expect(actual).toEqual(expected);
-  await expect(map.context.build('word '.repeat(5000))).rejects.toThrow('the most is 20000');
+  await expect(map.context.build('word '.repeat(50_000))).rejects.toThrow('the most is 200000');
 
   const [big] = (await map.context.build('expired vouchers', { budget: 1000 })).chain;
   expect(big?.excerpt).toMatch(/^export function big\(\) \{\n\/\/ … line 299:\n[^]*voucher expired/);

@@ -105,11 +105,10 @@ test.each([
   expect(readSource(makeProject({ 'a.tsx': text }), 'a.tsx')).toHaveProperty('text');
 });
 
-test('text of up to 20,000 characters is answered, and longer text is refused before anything is indexed', async () => {
+test('text up to its limit is answered, and longer text is refused before anything is indexed', async () => {
   const map = await openProject(calling('east'));
   const onProgress = () => expect.unreachable();
   const asks = [
-    (text: string, options?) => map.context.build(text, options),
     (text: string, options?) => map.search.symbols(text, options),
     (text: string, options?) => map.agent.plan(text, options),
   ];
@@ -117,7 +116,10 @@ test('text of up to 20,000 characters is answered, and longer text is refused be
   for (const ask of [...asks, (text: string, options) => map.graph.callers(text, options)]) {
     await expect(ask(`${longest}x`, { onProgress })).rejects.toThrow('has 20001 characters, and the most is 20000');
   }
+  await expect(map.context.build(`${longest.repeat(10)}x`, { onProgress })).rejects.toThrow('the most is 200000');
   for (const ask of asks) expect(JSON.stringify(await ask(longest))).toContain('main.ts::east');
+  const report = `east\n${times(30_000, (n) => `word${n} `)}`.slice(0, 200_000);
+  expect(JSON.stringify(await map.context.build(report))).toContain('main.ts::east');
 });
 
 test('a pattern that would backtrack for years is stopped, and the next search is answered', async () => {

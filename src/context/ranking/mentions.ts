@@ -28,12 +28,14 @@ const TABLE =
   /^["'`]?([\w.]+)["'`]?$|\b(?:table|relation|collection)(?= ["'`]?([\w.]+))|\b([\w.]{1,64})["'`]? table\b/gi;
 const NAME = /(?<![\p{ID_Continue}$])[\p{ID_Continue}$]+(?:\.[\p{ID_Continue}$]+)*/gu;
 
-export function readMentions(code: CodeReader, task: string): Mentions {
+/** A report's body names much in passing, so only the names in its `title` are taken at their word. */
+export function readMentions(code: CodeReader, task: string, title?: string): Mentions {
   const { places, rest } = readPlaces(code, task);
   const text = rest.replace(/https?:\/\/[^\s/]+/g, ' ');
   const names = codeNames(text);
+  const meant = title === undefined ? names : codeNames(title);
   return {
-    functions: [...placed(places), ...handlers(code, rest), ...named(code, names), ...tableUsers(code, text)],
+    functions: [...placed(places), ...handlers(code, rest), ...named(code, meant), ...tableUsers(code, text)],
     files: new Set(places.flatMap(({ file, symbol }) => (file !== undefined && !symbol ? [file] : []))),
     identifiers: new Set(names.flatMap((name) => name.split('.'))),
     text,

@@ -6,7 +6,7 @@ import { describeEdge } from '../follow-calls.ts';
 import type { Mentions } from './mentions.ts';
 import { Neighbours } from './neighbours.ts';
 import { findPrecedents, type Precedent } from './precedents.ts';
-import { scoreText, type TextScores } from './text-scores.ts';
+import { type Query, scoreText, type TextScores } from './text-scores.ts';
 
 /** What a function gets from the good matches next to it, and the reason that the best of them gives. */
 export interface Support {
@@ -37,8 +37,8 @@ const MOST_OF_A_FILE = 60;
 const LEAST_SUPPORT = 0.1;
 const FIRST_PASS = { file: 0.5, size: 0.08 };
 
-export function gatherPool(code: CodeReader, mentions: Mentions): Pool {
-  const text = scoreText(code.store, mentions.text);
+export function gatherPool(code: CodeReader, mentions: Mentions, query: Query): Pool {
+  const text = scoreText(code.store, query);
   const documents = new Map([...text.functions.values()].flat().map((document) => [document.symbol, document]));
   const matches = text.hits
     .filter(({ role }) => role === 'function')

@@ -45,7 +45,8 @@ export function findPrecedents(history: PastCommit[], { words, functions }: Text
 /** The cosine between the task and each subject that shares a word with it. Rare words count most. */
 function likeCommits(words: WeighedWord[], holders: Map<string, PastCommit[]>, all: number): [PastCommit, number][] {
   const rarity = (stem: string): number => Math.log(1 + all / ((holders.get(stem)?.length ?? 0) + 1));
-  const weightOf = ({ stem, text }: WeighedWord): number => rarity(stem) * (isChangeWord(text) ? CHANGE_WORD : 1);
+  const weightOf = ({ stem, text, emphasis }: WeighedWord): number =>
+    emphasis * rarity(stem) * (isChangeWord(text) ? CHANGE_WORD : 1);
   const shared = new Map<PastCommit, number>();
   for (const word of words) {
     const product = weightOf(word) * rarity(word.stem);

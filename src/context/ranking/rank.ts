@@ -8,11 +8,12 @@ import { isShortDeclaration } from '../describe-node.ts';
 import type { Clue } from '../excerpt.ts';
 import type { Candidate } from '../follow-calls.ts';
 import { RELEVANCE_POWER } from '../select.ts';
-import { readMentions } from './mentions.ts';
-import { gatherPool, type Pool } from './pool.ts';
+import { cuesOf } from './cues.ts';
+import type { Pool } from './pool.ts';
+import { type Reading, readTask } from './reading.ts';
 import { signalsOf } from './signals.ts';
 import { FIELD_WEIGHTS, type TextScores, type WeighedWord } from './text-scores.ts';
-import { scoreOf } from './weights.ts';
+import { CUE_WEIGHTS, FUSION, weigh, WEIGHTS } from './weights.ts';
 
 export interface Ranking {
   /** Most relevant first. */
@@ -32,7 +33,6 @@ const LEAST_LIKENESS = 0.2;
 const NEEDED_CALLEE = 0.25;
 /** For the best match by words, where the task points at functions by place, route or table. */
 const BESIDE_MENTIONS = 0.8;
-const IN_NAMED_FILE = 3;
 const LEAST_DECLARATION_SCORE = 0.75;
 const MOST_DECLARATIONS = 3;
 const REASON_WORDS = 2;
@@ -41,15 +41,12 @@ const GOOD_MATCH = 0.6;
 
 /** The functions that a task in words is about. With a `leastRelevance` of 0 they are all that anything speaks for. */
 export function rankForTask(code: CodeReader, task: string, leastRelevance = LEAST_RELEVANCE): Ranking {
-  const mentions = readMentions(code, task);
-  const pool = gatherPool(code, mentions);
-  const scored = pool.members.flatMap((document) => {
+  const reading = readTask(code, task);
+  const { mentions, whole: pool } = reading;
+  const scored = reading.members.flatMap((document) => {
     const symbol = code.symbol(document.symbol);
-    const reason = reasonFor(pool, document);
-    if (!symbol || reason === undefined) return [];
-    const score =
-      scoreOf(signalsOf(code, pool, document, symbol)) + (mentions.files.has(symbol.file) ? IN_NAMED_FILE : 0);
-    return [{ symbol, score, reason }];
+    const reason = reasonIn(reading, document);
+    return symbol && reason !== undefined ? [{ symbol, score: scoreIn(code, reading, document, symbol), reason }] : [];
   });
   const best = scored.reduce((most, { score }) => Math.max(most, score), -Infinity);
   const top = mentions.functions.some(({ relevance }) => relevance >= 0.9) ? BESIDE_MENTIONS : 1;
@@ -67,6 +64,23 @@ export function rankForTask(code: CodeReader, task: string, leastRelevance = LEA
     declarations: declarationsOf(code, pool.text),
     clues: pool.text.words,
   };
+}
+
+function scoreIn(code: CodeReader, reading: Reading, document: IndexedDocument, symbol: StoredSymbol): number {
+  const { whole, title } = reading;
+  const by = (pool: Pool): number => weigh(WEIGHTS, signalsOf(code, pool, document, symbol));
+  const byWords = title === whole ? by(whole) : FUSION.title * by(title) + FUSION.whole * by(whole);
+  return byWords + weigh(CUE_WEIGHTS, cuesOf(reading, document));
+}
+
+function reasonIn(reading: Reading, document: IndexedDocument): string | undefined {
+  const { speakers, speakingFiles, whole, title } = reading;
+  return (
+    speakers.get(document)?.reason ??
+    reasonFor(whole, document) ??
+    (title === whole ? undefined : reasonFor(title, document)) ??
+    (speakingFiles.has(document.file) ? 'in a file that says what the task quotes' : undefined)
+  );
 }
 
 /** A function keeps its first reason and its highest relevance. */

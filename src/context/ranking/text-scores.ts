@@ -6,7 +6,14 @@ import { isChangeWord } from '../../model/words.ts';
 import type { IndexedDocument } from '../../store/search-index.ts';
 import type { Store } from '../../store/store.ts';
 
+export interface Query {
+  text: string;
+  /** By stem, how much the task makes of a word. Without it every word has 1. */
+  emphasis?: ReadonlyMap<string, number>;
+}
+
 export interface WeighedWord extends WordTerm {
+  emphasis: number;
   /** How telling it is, against the best document's score. */
   weight: number;
   /** The same, counting only the names of functions and files. */
@@ -19,6 +26,8 @@ export interface WeighedWord extends WordTerm {
 export interface TextScores {
   /** The most telling first. */
   words: WeighedWord[];
+  /** By number. */
+  documents: Map<number, IndexedDocument>;
   /** Best first. */
   hits: KeywordHit[];
   scores: Map<SymbolId, number>;
@@ -42,8 +51,10 @@ const PAIR = 0.25;
 /** Recurring so often in a file is as good as being in one of its names. */
 const RECURRENCES = 6;
 
-export function scoreText(store: Store, task: string): TextScores {
-  const matches = matchWords(store, task);
+export function scoreText(store: Store, query: Query): TextScores {
+  const matches = matchWords(store, query.text);
+  const emphases = new Map(matches.words.map(({ text, stem }) => [text, query.emphasis?.get(stem) ?? 1]));
+  const emphasisOf = ({ text }: Term): number => Math.min(...text.split(' ').map((word) => emphases.get(word) ?? 1));
   const { documents } = matches;
   const functions = new Map<string, IndexedDocument[]>();
   const fileLengths = new Map<string, number>();
@@ -58,7 +69,8 @@ export function scoreText(store: Store, task: string): TextScores {
   const fileTotals = new Map<string, number>();
   const addTerm = (term: Term, share: number): number => {
     const byFile = countByFile(term, documents);
-    const weight = share * tellingShare(term) * rarity(byFile.size, fileLengths.size) * topicality(byFile);
+    const weight =
+      share * emphasisOf(term) * tellingShare(term) * rarity(byFile.size, fileLengths.size) * topicality(byFile);
     for (const [number, counts] of term.counts) {
       const document = documents.get(number);
       if (document)
@@ -78,12 +90,14 @@ export function scoreText(store: Store, task: string): TextScores {
   const files = new Map([...fileTotals].map(([file, score]) => [file, score / bestFile]));
   const words = matches.words.map((word, index) => ({
     ...word,
+    emphasis: emphasisOf(word),
     weight: (weights[index] ?? 0) / strength,
-    weightInNames: (tellingShare(word) * rarityInNames(word, documents)) / strength,
+    weightInNames: (emphasisOf(word) * tellingShare(word) * rarityInNames(word, documents)) / strength,
     position: index / weights.length,
   }));
   return {
     words: words.sort((a, b) => b.weight - a.weight),
+    documents,
     hits,
     scores: new Map(hits.map(({ symbol, score }) => [symbol, score])),
     files,
@@ -104,7 +118,7 @@ function rarityInNames({ counts }: Term, documents: Map<number, IndexedDocument>
   return rarity(holders, documents.size);
 }
 
-function bestOfEach(scores: [string, number][]): Map<string, number> {
+export function bestOfEach(scores: [string, number][]): Map<string, number> {
   const best = new Map<string, number>();
   for (const [key, score] of scores) best.set(key, Math.max(best.get(key) ?? 0, score));
   return best;

@@ -60,8 +60,31 @@ export const WEIGHTS = {
 
 export type Signals = Record<keyof typeof WEIGHTS, number>;
 
-export function scoreOf(signals: Signals): number {
+/** A report's score is its title's and its whole text's, in these parts. */
+export const FUSION = { title: 0.25, whole: 0.7 };
+
+/** These are added to that score. docs/benchmarks.md says how they were set. */
+export const CUE_WEIGHTS = {
+  /** It says a message that the task quotes. */
+  says: 4,
+  /** It, or a constant or another function of its file, does. */
+  fileSays: 2,
+  /** The task gives the path of its file. */
+  fileNamed: 3,
+  /** Its file is named after a kebab-case id of the task, as rules, commands and plugins are. */
+  fileIsId: 2,
+  /** It holds the task's rare names and options. */
+  compounds: 1,
+  /** It has the task's words in their own form, where others only share the stem. */
+  forms: 0.4,
+  /** It is an example, a demo or a script. Those are like the code in a report, and seldom its cause. */
+  isAside: -1.5,
+};
+
+export type Cues = Record<keyof typeof CUE_WEIGHTS, number>;
+
+export function weigh<Name extends string>(weights: Record<Name, number>, values: Record<Name, number>): number {
   let score = 0;
-  for (const name of Object.keys(WEIGHTS) as (keyof Signals)[]) score += WEIGHTS[name] * signals[name];
+  for (const name in weights) score += weights[name] * values[name];
   return score;
 }

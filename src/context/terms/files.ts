@@ -60,6 +60,11 @@ export class ProjectText {
     }
   }
 
+  /** Of the files that are not indexed, those whose path matches. */
+  matching(pattern: RegExp): TextFile[] {
+    return (this.#others ??= this.#listOthers()).flatMap((path) => (pattern.test(path) && this.#read(path)) || []);
+  }
+
   #listOthers(): string[] {
     // A repository's own config could name a program for git to run.
     const tracked = tryGit(this.#root, ['-c', 'core.fsmonitor=false', 'ls-files', '-z', '--recurse-submodules']);
