@@ -14,6 +14,9 @@ const WRAPPED = /^(`+|\*\*|["'])\s?(.+?)\s?\1$/s;
 const PLACE = /^(.+?\.[cm]?[jt]sx?)(?:(?::|#L|\()(\d+)(?:[-\u2013]L?(\d+)|[:,]\d+)?\)?)?$/i;
 /** Where a row stops naming its symbol: a matching line, a doc comment or a reason. */
 const REMARK = /(?:^|\s)(\d+)\| | \/\/ | \u2014 | DO\b/;
+const LEADING_LINE = /^\s*(?:- )?(\d+)(?:-\d+)? `/;
+/** What a row says of a function that has no name. */
+const ROLE_AFTER_PLACE = /(?<=:\d+) <[^<>]*>/g;
 const CELL = /(`+) ?(.+?) ?\1(?!`)|\S+/g;
 
 /** Without colours, a bullet, quotes, backticks, `()` or the punctuation of a sentence. */
@@ -44,47 +47,55 @@ export function matchReference(reader: GraphReader, text: string): StoredSymbol[
 
 /** The symbols that a row names. Plain words are no row, and match nothing. */
 export function matchRow(reader: GraphReader, row: string): StoredSymbol[] {
-  const cells = cellsOf(row);
+  const cells = cellsOf(row.replace(ROLE_AFTER_PLACE, ''));
   const byId = cells.flatMap((cell) => reader.symbol(cell) ?? []);
   if (byId.length > 0) return byId.slice(0, 1);
-  const places = cells.flatMap((cell) => placeOf(cell) ?? []);
   const remark = REMARK.exec(row);
-  const line = Number(remark?.[1] ?? /^\s*- (\d+) `/.exec(row)?.[1] ?? Number.NaN);
-  if (places.length === 0 && !remark && Number.isNaN(line) && !row.includes('`')) return [];
+  const written = remark?.[1] ?? LEADING_LINE.exec(row)?.[1];
+  const line = written === undefined ? undefined : Number(written);
+  const heading = placeOf(cells[0] ?? '');
+  if (heading && heading.from === undefined) return listedUnder(reader, heading.file, cells.slice(1), line);
 
-  const isIn = (symbol: StoredSymbol, { file, from = line }: Place): boolean =>
-    matchFiles(reader, file).includes(symbol.file) && (Number.isNaN(from) || spans(symbol, from));
-  // After the first place with a line come only notes, such as `guess` or `write`.
-  const notes = cells.findIndex((cell) => placeOf(cell)?.from !== undefined);
+  const places = cells.flatMap((cell) => placeOf(cell) ?? []);
+  if (places.length === 0 && !remark && line === undefined && !row.includes('`')) return [];
+  if (places.length === cells.length) return places.flatMap((place) => symbolsAt(reader, place));
+  // After the first place come only notes, such as `guess` or `write`.
+  const notes = cells.findIndex((cell) => placeOf(cell));
   const named = cells
     .slice(0, notes > 0 ? notes : undefined)
-    .filter((cell) => !placeOf(cell))
-    .map((cell) => namesakes(reader, cell))
-    .map((all) => {
-      if (places.length === 0) return Number.isNaN(line) ? all : all.filter((symbol) => spans(symbol, line));
-      // A row of `callees` gives the call first and the definition last.
-      const placed = places.map((place) => all.filter((symbol) => isIn(symbol, place))).findLast(isFilled);
-      // Within one file, it gives only the call.
-      const inFile = all.filter(({ file }) => places.some((place) => place.from !== undefined && place.file === file));
-      return placed ?? inFile;
-    })
-    .filter(isFilled);
-  const isList = places.length > 0 && places.every(({ from }) => from === undefined) && Number.isNaN(line);
-  if (named.length > 0) return isList ? listed(named) : (named[0] ?? []);
+    .map((cell) => narrowed(reader, placeOf(cell) ? [] : namesakes(reader, cell), places, line))
+    .find(isFilled);
   const place = places.at(-1);
-  // With only a file to go by, a name that it lacks is a mistake, and does not mean the file.
-  if (!place || isList) return [];
-  return symbolsAt(reader, { ...place, from: place.from ?? line });
+  return named ?? (place?.from === undefined ? [] : symbolsAt(reader, place));
 }
 
-/** A row may give a class before those of its methods that it lists. */
-function listed(named: StoredSymbol[][]): StoredSymbol[] {
-  const all = named.flat();
+/** A row of `callees` gives the call first and the definition last, or within one file only the call. */
+function narrowed(reader: GraphReader, all: StoredSymbol[], places: Place[], line?: number): StoredSymbol[] {
+  if (places.length === 0) return all.filter((symbol) => line === undefined || spans(symbol, line));
+  const inFiles = places.map((place) => inFile(reader, all, place.file));
+  const atLines = places.map(({ from = line }, at) =>
+    (inFiles[at] ?? []).filter((symbol) => from !== undefined && spans(symbol, from)),
+  );
+  return atLines.findLast(isFilled) ?? inFiles.findLast(isFilled) ?? [];
+}
+
+/** A file, perhaps a class, and then names and places. A name that the file lacks does not mean the file. */
+function listedUnder(reader: GraphReader, file: string, cells: string[], line?: number): StoredSymbol[] {
+  const all = cells.flatMap((cell) => {
+    const place = placeOf(cell);
+    return place ? symbolsAt(reader, place) : narrowed(reader, namesakes(reader, cell), [{ file }], line);
+  });
+  if (all.length === 0 && line !== undefined) return symbolsAt(reader, { file, from: line });
   return all.filter(({ id }) => !all.some(({ parent }) => parent === id));
 }
 
+function inFile(reader: GraphReader, symbols: StoredSymbol[], file: string): StoredSymbol[] {
+  const paths = symbols.length > 0 ? matchFiles(reader, file) : [];
+  return symbols.filter((symbol) => paths.includes(symbol.file));
+}
+
 function namesakes(reader: GraphReader, cell: string): StoredSymbol[] {
-  for (const name of new Set([cell, cell.replace(/\(.*/s, '')])) {
+  for (const name of new Set([cell, cell.replace(/^\.|\(.*/gs, '')])) {
     const found = reader.symbolsEndingWith(name);
     if (found.length > 0) return found;
   }

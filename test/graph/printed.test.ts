@@ -56,7 +56,13 @@ test('a symbol is found from any way in which an answer prints it', async () => 
       " moor 6| return pool.query('INSERT INTO moorings VALUES ($1)', [ship]);",
       '- 5 `moor(ship: string): Promise` — called by arrive',
     ],
-    'Crew.list': ['list:2', 'crew.ts (Crew) list', 'list  src/app.ts:12  defined at src/crew.ts:2'],
+    'Crew.list': [
+      'list:2',
+      '- 2 `.list(): void`',
+      'src/crew.ts crew.ts:2 <user list>',
+      'crew.ts (Crew) list',
+      'list  src/app.ts:12  defined at src/crew.ts:2',
+    ],
   };
   for (const [name, texts] of Object.entries(spellings)) {
     for (const text of texts) {
