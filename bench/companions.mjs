@@ -27,7 +27,7 @@ async function measure(project, { build, fit: isFitting }) {
   const withTrials = async (tasks, use) => {
     run([...cliOf(build), 'index'], root);
     const opened = await openTrials(root, tasks);
-    const result = use(opened);
+    const result = await use(opened);
     opened.code.store.close();
     return result;
   };

@@ -66,6 +66,7 @@ export type { Annotation, AnnotationReport, FunctionToAnnotate, TokenUsage } fro
 export type { ChangedFunction, Invalidation } from './model/changes.ts';
 export type { Chain, ChainNode, Declaration, NamedChain } from './model/chains.ts';
 export type { ContextFunction, Gap, GapType, Review, Revision, WorkingContext } from './model/context.ts';
+export type { Companion, MissedPick, Picked, ShownPick } from './model/picks.ts';
 export type { SearchHit } from './graph/search.ts';
 export type { CallCounts, Edge, EdgeKind } from './model/edges.ts';
 export type { IndexReport, SkippedFile } from './model/index-report.ts';

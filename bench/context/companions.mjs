@@ -44,9 +44,9 @@ export function isAt({ file, startLine, endLine }, place) {
 }
 
 /** `found` is the share of the other functions named, and `characters` is the length of the list that names them. */
-export function score({ code, usage, trials }) {
-  const rows = trials.map(({ text, pick, others, weight }) => {
-    const context = internals.pickContext(code, usage, { task: text, pick: [pick.id], budget: 100_000 });
+export async function score({ code, usage, trials }) {
+  const judging = trials.map(async ({ text, pick, others, weight }) => {
+    const context = await internals.pickContext(code, usage, { task: text, pick: [pick.id], budget: 100_000 });
     const lengthWith = (companions) =>
       internals.formatPicked({ ...context, picked: { ...context.picked, companions } }).length;
     const judge = (companions) => [
@@ -58,6 +58,7 @@ export function score({ code, usage, trials }) {
     const beyondSource = context.contextSize - context.chain[0].source.length;
     return { weight, figures: { found, characters, callersFound, callersCharacters, beyondSource } };
   });
+  const rows = await Promise.all(judging);
   const commits = rows.reduce((sum, { weight }) => sum + weight, 0);
   const meanOf = (name) => rows.reduce((sum, { weight, figures }) => sum + weight * figures[name], 0) / commits;
   const names = Object.keys(rows[0].figures);

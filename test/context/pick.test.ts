@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { assert, describe, expect, test } from 'vitest';
 import { formatContextAsMarkdown, type ChainMap } from '../../src/index.ts';
 import { git, makeRepository } from '../outcomes/diff-support.ts';
 import { openFolder, openProject } from '../support/open.ts';
@@ -61,8 +61,10 @@ test('adds the tare', () => {
 
 async function pick(map: ChainMap, picks: string[], budget?: number) {
   const context = await map.context.build('', { pick: picks, budget });
-  const rows = context.picked!.companions.map(({ relation, file, line }) => `${relation} ${file}:${line}`);
-  return { ...context, ...context.picked!, rows, markdown: formatContextAsMarkdown(context) };
+  const { picked } = context;
+  assert(picked);
+  const rows = picked.companions.map(({ relation, file, line }) => `${relation} ${file}:${line}`);
+  return { ...context, ...picked, rows, markdown: formatContextAsMarkdown(context) };
 }
 
 describe('a pick', () => {
@@ -94,6 +96,13 @@ describe('a pick', () => {
       '1-1 2-4 3-3 6-9 10-14 16-16',
     );
   });
+
+  test.each(['parcels', 'table parcels', 'INSERT parcels', '`book()`', 'book:6'])(
+    'may be written as %s',
+    async (text) => {
+      expect((await pick(await openProject(DEPOT), [text])).chain.map(({ name }) => name)).toEqual(['book']);
+    },
+  );
 
   test('inside another is printed once', async () => {
     const { markdown } = await pick(await openProject(DEPOT), ['BenchScale.weigh', 'BenchScale', 'bench.ts:7']);

@@ -10,7 +10,7 @@ import { tablesOf } from '../effects.ts';
 import { reviewChain } from '../review.ts';
 import { gather } from './gather.ts';
 import { formatPicked } from './markdown.ts';
-import { resolvePick, type Target } from './resolve.ts';
+import { resolvePicks, type Target } from './resolve.ts';
 import { changedWith } from './weigh.ts';
 
 interface PickRequest {
@@ -26,11 +26,9 @@ const NOTE_CHARS = 120;
 const HABIT = 0.4;
 const MOST_HABITS = 2;
 
-export function pickContext(code: CodeReader, usage: Usage, request: PickRequest): WorkingContext {
+export async function pickContext(code: CodeReader, usage: Usage, request: PickRequest): Promise<WorkingContext> {
   const { task, pick, terms = [], budget } = request;
-  const resolved = [...new Set(pick.map((each) => each.trim()))].map((it) =>
-    resolvePick(code, it, usage.scan.otherFiles),
-  );
+  const resolved = await resolvePicks(code, pick, usage.scan.otherFiles);
   const missed = resolved.filter((each) => 'problem' in each);
   const { targets, tooLarge } = fitTargets(
     resolved.filter((each) => 'source' in each),

@@ -1,12 +1,15 @@
 // From what the caller wrote to the lines that it means.
 import { matchSymbols, normalisePath, suggestSymbols } from '../../graph/lookup.ts';
+import { matchReference, matchRow, unwrap } from '../../graph/printed.ts';
+import type { UserKnowledge } from '../../model/outcome-graph.ts';
 import type { MissedPick } from '../../model/picks.ts';
 import { isFunctionKind, moduleId } from '../../model/symbols.ts';
-import { matchEntries } from '../../outcomes/select.ts';
+import { loadKnowledge } from '../../outcomes/knowledge.ts';
+import { matchSelector, tableUses } from '../../outcomes/selectors.ts';
 import type { StoredSymbol } from '../../store/rows.ts';
 import type { CodeReader } from '../code-reader.ts';
 import { leadInOf } from '../describe-node.ts';
-import { looksLikeRoute, routesOf } from '../routes.ts';
+import { looksLikeRoute } from '../routes.ts';
 
 export interface Target {
   /** As the caller wrote it. */
@@ -26,11 +29,30 @@ const LONGEST_STATEMENT_LINES = 60;
 /** More than this on a symbol's lines is other code, as in a minified file. */
 const MOST_OTHER_CHARS = 2000;
 
-/** `otherFiles` are the project's files that are not indexed. */
-export function resolvePick(code: CodeReader, pick: string, otherFiles: string[]): Target | MissedPick {
-  const [, path = pick, from, to] = PLACE.exec(pick) ?? [];
+/** `otherFiles` are the project's files that are not indexed. A table stands for all that reads or writes it. */
+export async function resolvePicks(
+  code: CodeReader,
+  picks: string[],
+  otherFiles: string[],
+): Promise<(Target | MissedPick)[]> {
+  const isCode = (pick: string): boolean => matchReference(code.graph, pick).length > 0;
+  const knowledge = picks.every(isCode) ? undefined : await loadKnowledge(code.root);
+  const expanded = picks.flatMap((pick) => {
+    const users = isCode(pick) ? [] : tableUses(code.store, pick).flatMap(({ symbol }) => code.symbol(symbol) ?? []);
+    return users.length > 0 ? users.map((user) => code.ownerOf(user).id) : pick;
+  });
+  return [...new Set(expanded)].map((pick) => resolvePick(code, pick, otherFiles, knowledge));
+}
+
+function resolvePick(
+  code: CodeReader,
+  pick: string,
+  otherFiles: string[],
+  knowledge?: UserKnowledge,
+): Target | MissedPick {
+  const [, path = pick, from, to] = PLACE.exec(unwrap(pick)) ?? [];
   const line = from === undefined ? undefined : Number(from);
-  const symbols = symbolsMeant(code, pick, line === undefined ? undefined : `${path}:${line}`);
+  const symbols = line === undefined ? symbolsNamed(code, pick, knowledge) : symbolsAt(code, pick, `${path}:${line}`);
   const [symbol] = symbols;
   if (symbols.length > 1) return { pick, problem: 'ambiguous', choices: symbols.map((each) => choiceFor(code, each)) };
   if (symbol && (line === undefined || !isBetweenMembers(symbol, line))) {
@@ -61,16 +83,16 @@ function choiceFor(code: CodeReader, { id, name, kind }: StoredSymbol): string {
   return kind !== 'module' && code.graph.symbolsNamed(name).length === 1 ? name : id;
 }
 
-function symbolsMeant(code: CodeReader, pick: string, place: string | undefined): StoredSymbol[] {
-  if (looksLikeRoute(pick)) {
-    const handlers = matchEntries(routesOf(code), pick).map(({ point }) => point.index_symbol_id);
-    return [...new Set(handlers)].flatMap((id) => code.symbol(id) ?? []);
-  }
-  const matches = matchSymbols(code.graph, place ?? pick);
-  if (place === undefined) {
-    const outsideTests = matches.filter(({ isTest }) => !isTest);
-    return outsideTests.length > 0 ? outsideTests : matches;
-  }
+function symbolsNamed(code: CodeReader, pick: string, knowledge: UserKnowledge | undefined): StoredSymbol[] {
+  const matches = matchSelector(code.store, pick, knowledge);
+  const outsideTests = matches.filter(({ isTest }) => !isTest);
+  return outsideTests.length > 0 ? outsideTests : matches;
+}
+
+function symbolsAt(code: CodeReader, pick: string, place: string): StoredSymbol[] {
+  const there = matchSymbols(code.graph, place);
+  // A printed row ends in a place too.
+  const matches = there.length > 0 ? there : matchRow(code.graph, pick);
   // A line in a callback means the function around it. In a test file the callbacks are the cases.
   const owners = matches.map((symbol) => (symbol.isTest ? symbol : code.ownerOf(symbol)));
   return [...new Map(owners.map((owner) => [owner.id, owner])).values()];
