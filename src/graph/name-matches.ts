@@ -4,7 +4,7 @@ import { wordsOf } from '../model/words.ts';
 import type { GraphReader } from '../store/graph-reader.ts';
 import { unwrap } from './printed.ts';
 
-export interface NameMatch {
+interface NameMatch {
   /** The least score that it gets, against the best by words. */
   share: number;
   /** 2 for the name as it is written, 1 for its letters in any case and spacing, else 0. */

@@ -5,7 +5,7 @@ import { codeSpan, counted, listSome, oneLine } from '../text.ts';
 import { isMinor } from './group.ts';
 
 /** Whether the rest of the answer prints this line. */
-export type IsShown = (file: string, line: number) => boolean;
+type IsShown = (file: string, line: number) => boolean;
 
 interface Count {
   file: string;
