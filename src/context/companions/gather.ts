@@ -44,6 +44,8 @@ const ALWAYS: Partial<Record<Relation, number>> = {
 const ALWAYS_FOR_DECLARATIONS = { ...ALWAYS, caller: 8, implementation: 12 };
 /** Any other lead must be this likely to change. */
 const LEAST_CHANCE = 0.03;
+/** With no call between them and a path to pay for, a neighbour in another file must be likelier. */
+const LEAST_CHANCE_AFAR = 0.06;
 /** For one pick. Several share the room, so each has fewer. */
 const MOST_LIKELY = 8;
 const MOST_ROUTES = 2;
@@ -106,10 +108,11 @@ function choose(leads: WeighedLead[], pick: StoredSymbol, pickCount: number): We
   const always = isFunctionKind(pick.kind) ? ALWAYS : ALWAYS_FOR_DECLARATIONS;
   const most = MOST_LIKELY / Math.sqrt(pickCount);
   const taken = new Map<Relation, number>();
-  return leads.filter(({ relation, chance }, rank) => {
+  return leads.filter(({ relation, chance, symbol }, rank) => {
+    const least = relation === 'neighbour' && symbol.file !== pick.file ? LEAST_CHANCE_AFAR : LEAST_CHANCE;
     const count = taken.get(relation) ?? 0;
     const isOwed = count < (always[relation] ?? 0);
-    if (!isOwed && (chance < LEAST_CHANCE || rank >= most)) return false;
+    if (!isOwed && (chance < least || rank >= most)) return false;
     taken.set(relation, count + 1);
     return true;
   });
