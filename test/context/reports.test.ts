@@ -86,3 +86,13 @@ test('a word that matters is found at the end of a long report', async () => {
   const [nodes] = await ranked([`Odd numbers\n\`\`\`\n${log}\n\`\`\`\nIt is the invoice.`]);
   expect(nodes?.[0]?.name).toBe('roundInvoice');
 });
+
+test("the writer's own headings, boxes and remarks are no boilerplate", async () => {
+  const lists = await ranked([
+    'To do\n- [ ] make the invoice come out even',
+    'Plan\n## Invoice totals\nThey are off.',
+    'Odd\nSafari: the invoice is a cent short',
+    'Odd\nA lone <!-- spoils the invoice',
+  ]);
+  expect(lists.map(([first]) => first?.name)).toEqual(Array(4).fill('roundInvoice'));
+});

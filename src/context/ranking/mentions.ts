@@ -21,6 +21,7 @@ export interface Mentions {
 
 const RELEVANCE = { nextFrame: 0.93, lastFrame: 0.6, route: 0.95, name: 0.85, writer: 0.9, reader: 0.7 };
 const MOST_NAMESAKES = 2;
+const MOST_NAMES = 100;
 const MOST_ROUTES = 4;
 const ROUTE =
   /(?:\b(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) +|^|[\s'"`(])(?:https?:\/\/[^\s/]+)?(\/[\w:{}./%~-]*[\w}])/g;
@@ -35,7 +36,12 @@ export function readMentions(code: CodeReader, task: string, title?: string): Me
   const names = codeNames(text);
   const meant = title === undefined ? names : codeNames(title);
   return {
-    functions: [...placed(places), ...handlers(code, rest), ...named(code, meant), ...tableUsers(code, text)],
+    functions: [
+      ...placed(places),
+      ...handlers(code, rest),
+      ...named(code, meant.slice(0, MOST_NAMES)),
+      ...tableUsers(code, text),
+    ],
     files: new Set(places.flatMap(({ file, symbol }) => (file !== undefined && !symbol ? [file] : []))),
     identifiers: new Set(names.flatMap((name) => name.split('.'))),
     text,

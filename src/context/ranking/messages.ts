@@ -4,6 +4,7 @@ import { wordsOf } from '../../model/words.ts';
 import { holdersOfPhrase, type IndexedDocument } from '../../store/search-index.ts';
 import { type CodeReader, memoize } from '../code-reader.ts';
 import type { ProjectText } from '../terms/files.ts';
+import { oneLine } from '../text.ts';
 import { type Report, withoutLinks } from './report.ts';
 
 /** A function or a declaration that says a message. */
@@ -16,9 +17,9 @@ export interface Speaker {
 type Documents = ReadonlyMap<number, IndexedDocument>;
 
 const QUOTED =
-  /"([^"\n]+)"|\u201c([^\u201d\n]+)\u201d|(?<!\w)['\u2018]([^'\u2019\n]+)['\u2019](?!\w)|`([^`\n]+)`|\*\*([^*\n]+)\*\*/g;
-const SAID = /^\s*>+ *(.+)|(?:error|exception|warn(?:ing)?)\]?: +(.+)/gim;
-const SENTENCE = /\p{L}+(?:,? \p{L}+){3}/u;
+  /"([^"\n]{1,400})"|\u201c([^\u201d\n]{1,400})\u201d|(?<!\w)['\u2018]([^'\u2019\n]{1,400})['\u2019](?!\w)|`([^`\n]{1,400})`|\*\*([^*\n]{1,400})\*\*/g;
+const SAID = /^[ \t]*>+ *(.+)|(?:error|exception|warn(?:ing)?)\]?: +(.+)/gim;
+const SENTENCE = /\p{L}(?:,? \p{L}+){3}/u;
 const CODE = /\w\(|[={}]|\w: /;
 const ENGLISH_LOCALE =
   /(?:^|[/._-])en(?:[-_][a-z]{2})?(?:\/[^/]+){0,2}\.(?:json5?|ya?ml|properties|arb|ftl)$|(?:^|\/)(?:messages|strings)\.(?:json|properties)$/i;
@@ -81,7 +82,7 @@ export function findSpeakers(
     if (best.size > MOST_SPEAKERS || (words <= RUN && wordsOf(quote).length > 2 * words)) continue;
     const sharers = Math.max(1, [...best].filter(({ role }) => role === 'function').length);
     const strength = Math.min(1, words / CERTAIN_WORDS) ** 2 / Math.sqrt(sharers);
-    const reason = `says "${quote.length > REASON_CHARS ? `${quote.slice(0, REASON_CHARS).trimEnd()}…` : quote}"`;
+    const reason = `says "${oneLine(quote, REASON_CHARS)}"`;
     for (const document of best) {
       if (strength > (speakers.get(document)?.strength ?? 0)) speakers.set(document, { strength, reason });
     }

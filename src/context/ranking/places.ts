@@ -19,17 +19,21 @@ const PATH =
 const FRAME = /^\s*(?:at (?:async |new )?(?:(\S+)(?: \[as \S+\])? \()?|([\w$.<>/]*)@(?=\w+:\/\/))/;
 const FOREIGN = /node_modules|\bnode:|\(internal\/|<anonymous>\)?\s*$|\(index \d+\)/;
 const EXTENSION = /\.[cm]?[jt]sx?$/;
+/** Bounds the work for a long log. */
+const MOST_PATHS = 150;
 const OUTPUT_FOLDERS = new Set(['dist', 'build', 'out', 'lib', 'src', 'esm', 'cjs', '.', '..']);
 
 /** The places in order, and the task without the frames and folders whose words would mislead a search. */
 export function readPlaces(code: CodeReader, task: string): { places: Place[]; rest: string } {
   const places: Place[] = [];
   let files: string[] | undefined;
+  let paths = 0;
   const lines = task.split(/\r\n?|\n|(?= {2}at \S)/).map((text) => {
     const frame = /:\d|\)\s*$/.test(text) ? FRAME.exec(text) : null;
     if (frame && FOREIGN.test(text)) return '';
     const name = frame?.[1] ?? frame?.[2];
     const rest = text.replace(PATH, (whole, path: string, line: string | undefined) => {
+      if (++paths > MOST_PATHS) return ' ';
       files ??= code.graph.files().map((file) => file.path);
       const file = FOREIGN.test(path) ? undefined : fileMeant(files, path);
       const isSource = file !== undefined && EXTENSION.exec(file)?.[0] === EXTENSION.exec(path)?.[0];
