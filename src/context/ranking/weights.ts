@@ -60,8 +60,8 @@ export const WEIGHTS = {
 
 export type Signals = Record<keyof typeof WEIGHTS, number>;
 
-/** A report's score is its title's and its whole text's, in these parts. */
-export const FUSION = { title: 0.25, whole: 0.7 };
+/** A report's score is its title's and its whole text's, in these parts. They sum to less than 1: a report is less sure. */
+export const FUSION = { title: 0.21, whole: 0.62 };
 
 /** These are added to that score. docs/benchmarks.md says how they were set. */
 export const CUE_WEIGHTS = {
