@@ -41,7 +41,7 @@ interface Folder {
   order: Set<string>;
 }
 
-const HOW_TO_PICK = 'Next: --pick <names as listed> prints them whole, and what changes with them.';
+const HOW_TO_PICK = 'Next: --pick <names> prints exactly these, and points at what else must change.';
 
 export function formatCandidates(offer: Offer): string {
   const report = formatTermReport(offer.search);

@@ -27,8 +27,9 @@ const LARGEST_DATA_BYTES = 2 ** 19;
 const LARGEST_CODE_BYTES = 2 ** 24;
 /** Reading more of a sparse checkout's missing files would slow every answer. */
 const MOST_BLOBS = 3000;
-/** A CWA store, whoever wrote its entries, or a context saved as JSON. It quotes the code, and uses none of it. */
-const SAVED_CONTEXT = /^\s*\[\s*\{[^{}]*"entry_type":|^\s*\{\s*"operation":.*\s*"entryPoint":/;
+/** A CWA store, whoever wrote its entries, or any answer that was saved as JSON. It quotes the code, and uses none. */
+const SAVED_ANSWER =
+  /^\s*\[\s*\{[^{}]*"entry_type":|"(?:startLine|outOfSight|out_of_sight|contextSize)":|\.[cm]?[jt]sx?::/;
 
 /** `isIndexed` tells apart the sources that were too large or too broken to index. */
 export function readUnread(scan: WorkspaceScan, isIndexed: (path: string) => boolean): Unread {
@@ -94,7 +95,7 @@ function readFile(root: string, path: string, absence?: 'ignored'): UnreadFile |
 }
 
 function toFile(path: string, text: string, absence: UnreadFile['absence']): UnreadFile | undefined {
-  if (path.endsWith('.json') && SAVED_CONTEXT.test(text)) return undefined;
+  if (path.endsWith('.json') && SAVED_ANSWER.test(text)) return undefined;
   const byName = languageOf(path);
   const language = byName === 'unknown' ? languageOfText(path, text) : byName;
   return language && { path, language, text, absence };

@@ -68,6 +68,12 @@ async function pick(map: ChainMap, picks: string[], budget?: number) {
 }
 
 describe('a pick', () => {
+  test('of a file leaves its imports to the list', async () => {
+    const { markdown } = await pick(await openProject(DEPOT), ['bench.ts']);
+    expect(markdown).toContain('Lines 3-10\n```ts\nconst TARE = 12;');
+    expect(markdown).toContain('./maths{floor');
+  });
+
   test.each(['\n', '\r\n'])('is exact, with its comment, lines, imports, types and constants (%j)', async (end) => {
     const map = await openProject({ ...DEPOT, 'src/bench.ts': DEPOT['src/bench.ts'].replaceAll('\n', end) });
     const { chain, shown, declarations, markdown } = await pick(map, ['BenchScale.weigh']);

@@ -26,7 +26,7 @@ test('every way to spell a place means the symbol that is there', async () => {
   await fc.assert(
     fc.asyncProperty(fc.constantFrom(...methods), spelling, fc.nat(200), async (method, spell, column) => {
       const { id, name, file, startLine } = method;
-      for (const ending of [`::${name}`, `:${startLine}`, `:${startLine}:${column}`]) {
+      for (const ending of [`::${name}`, `:${name}`, `:${startLine}`, `:${startLine}:${column}`]) {
         expect((await map.graph.callers(spell(file) + ending)).symbol.id).toBe(id);
       }
     }),

@@ -91,3 +91,14 @@ test('a manifest does not put its own entry file in doubt', async () => {
   const files = { ...manifest, 'main.ts': `export * from './api';`, 'api.ts': 'export function total() {}' };
   expect(await verdicts(files, rename('total', 'sum'))).toEqual(['accepted']);
 });
+
+test('an answer that was saved in the project uses nothing', async () => {
+  const map = await openProject({ ...manifest, 'main.ts': '', 'old.ts': 'export function total() {}' });
+  const before = await map.analysis.unused();
+  writeFiles(map.root, {
+    'report.json': JSON.stringify(before),
+    'map.json': JSON.stringify(await map.outcomes.graph()),
+  });
+  expect(before.unused).toHaveLength(2);
+  expect(await map.analysis.unused()).toEqual(before);
+});

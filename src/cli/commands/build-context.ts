@@ -14,10 +14,15 @@ interface Flags {
 }
 
 const STEPS = `
-Two calls take the place of grep and reading files:
-  1. --candidates --term <what you would grep for>   ranked functions, with hits
-  2. --pick <names from that list>                   all that you need to edit
-With neither, it chooses for you. Put the task before --term and --pick.
+Two calls take the place of grep, and of sed or cat:
+  1. "<task>" --candidates --term <what you would grep for>
+     The matching functions by name, ranked, with their hits. A few hundred tokens.
+  2. "<task>" --pick <name, file:name, file:line or file>...
+     Each from its first line to its last, so there is no range to guess and no second
+     read. Then about 1,000 characters of pointers to what you have not looked at, but
+     may have to change too: call sites, twins, implementations, types, the test.
+Go straight to 2 if you can guess the names. It never pads to the budget.
+With neither, it chooses for you.
 `;
 
 export function addBuildContextCommand(program: Command): void {
@@ -50,7 +55,7 @@ export function addBuildContextCommand(program: Command): void {
       STEPS +
         examples(
           'build-context "links never expire" --candidates --term resetToken "/expir/"',
-          'build-context "links never expire" --pick requestReset resetPassword',
+          'build-context "links never expire" --pick requestReset auth/routes.ts:postReset',
           'build-context placeOrder --budget 2000 -o json',
         ),
     )

@@ -23,6 +23,7 @@ export interface Target {
 }
 
 const PLACE = /^(.+?):(\d+)(?:-(\d+)|:\d+)?$/;
+const LEADING_IMPORTS = /^(?:import\s[^;'"()]+from\s*['"][^'"\n]+['"];?\n+)+/;
 const MOST_NEAREST = 3;
 const LINES_AROUND = 10;
 const LONGEST_STATEMENT_LINES = 60;
@@ -55,6 +56,7 @@ function resolvePick(
   const symbols = line === undefined ? symbolsNamed(code, pick, knowledge) : symbolsAt(code, pick, `${path}:${line}`);
   const [symbol] = symbols;
   if (symbols.length > 1) return { pick, problem: 'ambiguous', choices: symbols.map((each) => choiceFor(code, each)) };
+  if (symbol?.kind === 'module' && line === undefined) return belowImports(code, whole(code, pick, symbol));
   if (symbol && (line === undefined || !isBetweenMembers(symbol, line))) {
     const last = Number(to ?? 0);
     return last > symbol.endLine ? looseLines(code, pick, symbol.file, line, last) : whole(code, pick, symbol);
@@ -106,6 +108,14 @@ function whole(code: CodeReader, pick: string, symbol: StoredSymbol): Target {
     return { pick, symbol, firstLine: startLine, lastLine, source: code.sourceOf(symbol) };
   }
   return { pick, symbol, firstLine, lastLine, source: code.linesOf(file, firstLine, lastLine).join('\n') };
+}
+
+/** The imports that a pick uses are listed with it, in fewer characters. */
+function belowImports(code: CodeReader, file: Target): Target {
+  const skipped = (LEADING_IMPORTS.exec(file.source)?.[0] ?? '').split('\n').length - 1;
+  const firstLine = file.firstLine + skipped;
+  if (firstLine > file.lastLine) return file;
+  return { ...file, firstLine, source: code.linesOf(file.symbol.file, firstLine, file.lastLine).join('\n') };
 }
 
 function looseLines(code: CodeReader, pick: string, file: string, from?: number, to?: number): Target {
