@@ -4,11 +4,13 @@ import type { RunOptions } from '../model/progress.ts';
 import { isConventionalTest } from '../workspace/file-kinds.ts';
 
 const SHOWN = 5;
+/** Every fresh clone has these, and nothing in it is broken. `index` and edits still name them. */
+const UNINSTALLED_BASE = /: File '(?![./]|\w:)[^']+' not found/;
 
 export function announceConfigProblems({ configProblems = [] }: IndexReport, { onProgress }: RunOptions): void {
   // Each starts with its file. A fixture may be broken on purpose, and says nothing about the project's code.
   const problems = configProblems.filter(
-    (it) => !isConventionalTest(/^.*?\.(?:json|yaml)(?=:| is )/.exec(it)?.[0] ?? ''),
+    (it) => !UNINSTALLED_BASE.test(it) && !isConventionalTest(/^.*?\.(?:json|yaml)(?=:| is )/.exec(it)?.[0] ?? ''),
   );
   if (problems.length === 0) return;
   const more = problems.length > SHOWN ? [`${problems.length - SHOWN} more configs cannot be read in full`] : [];

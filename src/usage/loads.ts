@@ -9,7 +9,7 @@ import { lineFinder } from '../workspace/languages.ts';
 import type { UnreadFile } from '../workspace/unread.ts';
 import { type HiddenUse, LIST_AS_ENTRY } from './hidden-use.ts';
 import { kindOfTool } from './known-tools.ts';
-import type { Layout } from './layout.ts';
+import { folderOf, type Layout } from './layout.ts';
 import { toolOfConfig, type Tools } from './tools.ts';
 import { describeUnread } from './words.ts';
 
@@ -21,6 +21,7 @@ export interface Load extends Omit<HiddenUse, 'needs'> {
   reads: 'all' | 'spare' | 'written';
 }
 
+const RESOLVED_FIELDS = ['imports', 'exports', 'browser', 'react-native'];
 const PATH_WITH_EXTENSION = /[\w@$~./-]+\.[cm]?[jt]sx?\b/g;
 const SPECIFIER = /(?<=\b(?:from|import|require)\s*\(?\s*['"`])[^'"`\n]+/g;
 
@@ -58,10 +59,12 @@ export class Loads {
     const lineOf = lineFinder(text);
     const reads = language !== 'setup' ? 'written' : tools.knowsConfig(path) ? 'spare' : 'all';
     const isManifest = posix.basename(path) === 'package.json';
+    // The rules and the resolver know what a manifest does with its entry files.
+    const manifest = isManifest ? this.#layout.manifests.get(folderOf(path)) : undefined;
+    const resolved = JSON.stringify(RESOLVED_FIELDS.map((field) => manifest?.[field]));
     const seen = new Set<string>();
     for (const { 0: written, index } of [...text.matchAll(PATH_WITH_EXTENSION), ...text.matchAll(SPECIFIER)]) {
-      for (const target of this.#layout.filesNamed(written, path)) {
-        // The rules know what a manifest does with its own entry files.
+      for (const target of resolved.includes(`"${written}"`) ? [] : this.#layout.filesNamed(written, path)) {
         if (seen.has(target) || (isManifest && this.#layout.conventional.has(moduleId(target)))) continue;
         seen.add(target);
         addTo(this.#exact, target, { ...describeUnread(file, lineOf(index), `the path ${written}`), reads });

@@ -28,7 +28,7 @@ describe('where state is kept', () => {
     expect(store.user.get('PRAGMA journal_mode')).toEqual({ journal_mode: 'wal' });
     expect(store.index.get('PRAGMA journal_mode')).toEqual({ journal_mode: 'wal' });
     store.close();
-    expect(filesIn(root, '.chain-map')).toEqual(['.gitignore', 'index.db', 'index.user.db']);
+    expect(filesIn(root, '.chain-map')).toEqual(['.gitignore', 'index.db', 'index.db-origin', 'index.user.db']);
   });
 
   test('a chosen path gets both databases and nothing else', () => {
