@@ -1,4 +1,4 @@
-// Bundles the SQL grammars that src/frameworks/sql/parse.ts loads. Their package installs 89 MB, of which these are 1.
+// Bundles the SQL grammars that src/frameworks/families/tables/sql/parse.ts loads. Their package installs 89 MB, of which these are 1.
 import path from 'node:path';
 import { build } from 'esbuild';
 

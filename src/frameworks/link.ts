@@ -11,14 +11,14 @@ import { Feedback } from './engine/feedback.ts';
 import { withoutIdleEffects } from './engine/idle-frames.ts';
 import { Matcher } from './engine/matcher.ts';
 import { Recognition } from './engine/recognition.ts';
-import { applyRouteRows } from './engine/route-rows.ts';
-import { assembleRoutes } from './engine/routes.ts';
+import { applyRouteRows } from './families/routing/rows.ts';
+import { assembleRoutes } from './families/routing/routes.ts';
 import { applyRows } from './engine/rows.ts';
 import { unmatchedCalls } from './engine/unmatched.ts';
 import { joinChannels } from './jobs/join.ts';
-import { pinNames } from './names/index.ts';
+import { pinNames } from './engine/names/index.ts';
 import { selectLibraries } from './selection.ts';
-import { testSetupFiles } from './test-setup.ts';
+import { testSetupFiles } from './libraries/test-setup.ts';
 
 const NO_PROJECT: ProjectInfo = { manifests: new Map(), documents: new Map(), rules: [], entries: [] };
 

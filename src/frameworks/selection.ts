@@ -5,19 +5,7 @@ import type { LibraryRules } from '../model/rules.ts';
 import { checkRules, rootsOf } from './engine/check.ts';
 import type { Library } from './engine/library.ts';
 import { globPattern } from './engine/paths.ts';
-import { dataLibraries } from './groups/data.ts';
-import { httpLibraries } from './groups/http.ts';
-import { interviewLibraries } from './groups/interview.ts';
-import { nestLibraries } from './groups/nest.ts';
-import { worldLibraries } from './groups/world.ts';
-
-export const BUILT_IN: Library[] = [
-  ...httpLibraries,
-  ...nestLibraries,
-  ...dataLibraries,
-  ...worldLibraries,
-  ...interviewLibraries,
-];
+import { BUILT_IN } from './libraries/index.ts';
 
 export interface Selection {
   libraries: Library[];

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { checkRules } from '../../src/frameworks/engine/check.ts';
-import { BUILT_IN } from '../../src/frameworks/selection.ts';
+import { BUILT_IN } from '../../src/frameworks/libraries/index.ts';
 import { behaviourOf } from '../support/behaviour.ts';
 
 const page = readFileSync(new URL('../../docs/rules.md', import.meta.url), 'utf8');

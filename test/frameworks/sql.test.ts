@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { HOLE } from '../../src/flow/rules/strings.ts';
-import { tablesOf } from '../../src/frameworks/sql.ts';
+import { tablesOf } from '../../src/frameworks/families/tables/sql.ts';
 
 const read = (sql: string) =>
   tablesOf(sql.replaceAll('…', HOLE))

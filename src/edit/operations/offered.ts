@@ -1,7 +1,7 @@
 // What the packages that are not private offer their users.
 import { SymbolFinder } from '../../flow/names/symbol-finder.ts';
-import { describesLibrary, entryFiles, type Manifest } from '../../frameworks/manifests/published.ts';
-import { Sources } from '../../frameworks/manifests/sources.ts';
+import { describesLibrary, entryFiles, type Manifest } from '../../frameworks/libraries/package/published.ts';
+import { Sources } from '../../frameworks/libraries/package/sources.ts';
 import { addTo } from '../../model/collections.ts';
 import type { FileFacts } from '../../model/facts.ts';
 import type { SymbolId, SymbolRecord } from '../../model/symbols.ts';

@@ -4,7 +4,7 @@ import type { Family } from '../../compiler/editing/family.ts';
 import { problemOf } from '../../compiler/editing/sites.ts';
 import { problemAt } from '../../compiler/editing/state.ts';
 import type { Target } from '../../compiler/editing/targets.ts';
-import type { Manifest } from '../../frameworks/manifests/published.ts';
+import type { Manifest } from '../../frameworks/libraries/package/published.ts';
 import type { Overrides, Problem } from '../../model/edits.ts';
 import { declaredSymbols } from './conventions.ts';
 import type { Draft } from './draft.ts';

@@ -11,12 +11,12 @@ import type { ProjectInfo } from '../../model/rules.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import { CallIndex } from './calls.ts';
 import type { Match } from './calls.ts';
-import type { Publisher, Subscriber } from './channels.ts';
+import type { Publisher, Subscriber } from '../families/channels/channels.ts';
 import type { Matcher } from './matcher.ts';
 import { closuresOf, fieldValues, framesOf, unwrapped } from './objects.ts';
 import { listOf, parsePath } from './paths.ts';
 import { Pins } from './pins.ts';
-import { Routers } from './routers.ts';
+import { Routers } from '../families/routing/routers.ts';
 import { Reader } from './sources.ts';
 
 export interface Place {

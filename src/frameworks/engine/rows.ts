@@ -3,14 +3,14 @@ import type { Frame } from '../../flow/core/frames.ts';
 import { Op } from '../../model/flow-facts.ts';
 import type { EffectRule, EntryRule, LibraryRules, PublishRule, SubscribeRule } from '../../model/rules.ts';
 import { fileOfId, nameOfId } from '../../model/symbols.ts';
-import { tablesOf } from '../sql.ts';
+import { tablesOf } from '../families/tables/sql.ts';
 import type { Match } from './calls.ts';
-import { addPublisher, addSubscriber } from './channel-rows.ts';
+import { addPublisher, addSubscriber } from '../families/channels/rows.ts';
 import { listOf, parsePath } from './paths.ts';
 import { ruleName } from './recognition.ts';
 import type { Place, Recognition } from './recognition.ts';
 import type { Reading } from './sources.ts';
-import { withTables } from './templates.ts';
+import { withTables } from '../families/tables/templates.ts';
 import { shownTarget, tidyLabels, tidyOperations, tidyTargets } from './targets.ts';
 
 export function applyRows(

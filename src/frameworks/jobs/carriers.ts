@@ -4,7 +4,7 @@ import { levelOf, NONE, Op, slotOf } from '../../model/flow-facts.ts';
 import type { Fact, Var } from '../../model/flow-facts.ts';
 import type { Frame, Site } from '../../flow/core/frames.ts';
 import type { Solver } from '../../flow/core/solver.ts';
-import type { Publisher } from '../engine/channels.ts';
+import type { Publisher } from '../families/channels/channels.ts';
 import { copiesArgument, definitionsOf } from './definitions.ts';
 
 /** How many calls above a publisher a job may be written. */

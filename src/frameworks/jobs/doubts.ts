@@ -1,7 +1,7 @@
 // Which jobs enter all of a consumer's branches only because too little is known of them.
 import type { Frame, Site } from '../../flow/core/frames.ts';
 import type { Solver } from '../../flow/core/solver.ts';
-import type { Delivery } from '../engine/channels.ts';
+import type { Delivery } from '../families/channels/channels.ts';
 import type { Plan } from './planner.ts';
 
 export class Doubts {

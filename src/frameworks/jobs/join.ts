@@ -2,7 +2,7 @@
 import type { Connection, Effect } from '../../model/behaviour.ts';
 import { addTo } from '../../model/collections.ts';
 import type { CloneEdge, LinkedGraph } from '../../model/edges.ts';
-import { Channels } from '../engine/channels.ts';
+import { Channels } from '../families/channels/channels.ts';
 import type { Recognition } from '../engine/recognition.ts';
 import { Doubts } from './doubts.ts';
 import { isSkipped, Planner } from './planner.ts';

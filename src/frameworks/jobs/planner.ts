@@ -3,7 +3,7 @@
 import type { Frame, Site, Target } from '../../flow/core/frames.ts';
 import type { Solver } from '../../flow/core/solver.ts';
 import { addTo } from '../../model/collections.ts';
-import type { Channels, Delivery, Publisher } from '../engine/channels.ts';
+import type { Channels, Delivery, Publisher } from '../families/channels/channels.ts';
 import { findCarriers } from './carriers.ts';
 import type { Carriers } from './carriers.ts';
 import { narrowLoop, skippedCalls } from './conditions.ts';

@@ -2,7 +2,7 @@
 import type { Condition, Operand } from '../../model/branches.ts';
 import { isConstant, levelOf, NONE, Op } from '../../model/flow-facts.ts';
 import type { Fn, Program } from '../../flow/core/program.ts';
-import type { Publisher } from '../engine/channels.ts';
+import type { Publisher } from '../families/channels/channels.ts';
 import { definitionsOf } from './definitions.ts';
 import { data } from './known.ts';
 import type { Known } from './known.ts';

@@ -1,5 +1,5 @@
 // Checked against the types of @types/amqplib 0.10.8.
-import { channelsAt } from '../engine/channel-rows.ts';
+import { channelsAt } from '../families/channels/rows.ts';
 import type { Library } from '../engine/library.ts';
 
 const CREATE = '{createChannel,createConfirmChannel}';

@@ -1,7 +1,7 @@
 // Checked against the types of routing-controllers 0.11.3, inversify-express-utils 6.5.0 and @tsoa/runtime 6.6.0.
 import type { Library } from '../engine/library.ts';
-import { addControllers } from '../http/controllers.ts';
-import type { ControllerStyle } from '../http/controllers.ts';
+import { addControllers } from '../families/routing/controllers.ts';
+import type { ControllerStyle } from '../families/routing/controllers.ts';
 
 const ROUTING = '<routing-controllers>';
 const ROUTING_SERVER = `${ROUTING}.{createExpressServer,useExpressServer,createKoaServer,useKoaServer}`;

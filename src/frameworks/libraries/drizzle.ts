@@ -1,6 +1,6 @@
 // Checked against the types of drizzle-orm 0.45.4.
-import { builderSteps, readChains } from '../data/builders.ts';
-import { addTableUse } from '../data/effects.ts';
+import { builderSteps, readChains } from '../families/tables/builders.ts';
+import { addTableUse } from '../families/tables/effects.ts';
 import type { Library } from '../engine/library.ts';
 import { fieldValues } from '../engine/objects.ts';
 import type { Recognition } from '../engine/recognition.ts';

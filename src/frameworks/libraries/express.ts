@@ -1,8 +1,8 @@
 // Checked against the types of @types/express-serve-static-core 5.1.5.
 import type { Library } from '../engine/library.ts';
-import { handListedHandlers } from '../http/handing.ts';
-import { addParameterHandlers } from '../http/parameters.ts';
-import { shareFields } from '../http/shared-fields.ts';
+import { handListedHandlers } from '../families/routing/handing.ts';
+import { addParameterHandlers } from '../families/routing/parameters.ts';
+import { shareFields } from '../families/routing/shared-fields.ts';
 
 const VERBS = '{get,post,put,patch,delete,del,head,options,all}';
 const REGISTERS = [`$router.${VERBS}`, `$route.${VERBS}`, '$router.{use,param}'];

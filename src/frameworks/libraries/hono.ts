@@ -3,12 +3,12 @@ import type { Solver } from '../../flow/core/solver.ts';
 import type { Feedback } from '../engine/feedback.ts';
 import type { Library } from '../engine/library.ts';
 import type { Recognition } from '../engine/recognition.ts';
-import { isUnder, joinPaths } from '../engine/route-labels.ts';
-import { routerOf } from '../engine/route-rows.ts';
-import { registrationOf } from '../engine/routers.ts';
-import { handListedHandlers } from '../http/handing.ts';
-import { addWebResponses } from '../http/responses.ts';
-import { expectNamedFields, shareFields } from '../http/shared-fields.ts';
+import { isUnder, joinPaths } from '../families/routing/labels.ts';
+import { routerOf } from '../families/routing/rows.ts';
+import { registrationOf } from '../families/routing/routers.ts';
+import { handListedHandlers } from '../families/routing/handing.ts';
+import { addWebResponses } from '../families/routing/responses.ts';
+import { expectNamedFields, shareFields } from '../families/routing/shared-fields.ts';
 
 const VERBS = '{get,post,put,patch,delete,options,all}';
 

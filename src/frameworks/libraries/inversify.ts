@@ -1,5 +1,5 @@
 // Checked against the types of @inversifyjs/container 3.2.0.
-import { Injector } from '../injection/injector.ts';
+import { Injector } from '../families/injection/injector.ts';
 import type { Library } from '../engine/library.ts';
 
 export const inversify: Library = {

@@ -1,5 +1,5 @@
 // Checked against the types of kafkajs 2.2.4.
-import { addSubscriber, channelsAt } from '../engine/channel-rows.ts';
+import { addSubscriber, channelsAt } from '../families/channels/rows.ts';
 import type { Library } from '../engine/library.ts';
 
 const CONSUME = { call: [], kind: 'kafka', handlers: ['arg0.eachMessage', 'arg0.eachBatch'] };

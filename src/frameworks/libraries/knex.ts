@@ -1,6 +1,6 @@
 // Checked against the types of knex 3.3.0.
-import { builderSteps, readChains } from '../data/builders.ts';
-import { anyOf } from '../data/effects.ts';
+import { builderSteps, readChains } from '../families/tables/builders.ts';
+import { anyOf } from '../families/tables/effects.ts';
 import type { Library } from '../engine/library.ts';
 
 /** A table is a name, or `{ alias: name }`. */

@@ -1,9 +1,9 @@
 // Checked against the types of @types/koa 3.0.3, @koa/router 15.7.0.
 import type { Library } from '../engine/library.ts';
-import { routerOf } from '../engine/route-rows.ts';
-import { handListedHandlers } from '../http/handing.ts';
-import { addParameterHandlers } from '../http/parameters.ts';
-import { shareFields } from '../http/shared-fields.ts';
+import { routerOf } from '../families/routing/rows.ts';
+import { handListedHandlers } from '../families/routing/handing.ts';
+import { addParameterHandlers } from '../families/routing/parameters.ts';
+import { shareFields } from '../families/routing/shared-fields.ts';
 
 const VERBS = '{get,post,put,patch,delete,del,head,options,all}';
 const ROUTERS = ['<koa-router>', '<@koa/router>', '<@koa/router>.Router', '<koa-swagger-decorator>.SwaggerRouter'];

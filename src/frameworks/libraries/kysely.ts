@@ -1,6 +1,6 @@
 // Checked against the types of kysely 0.28.21.
 import type { LibraryCall } from '../../flow/core/frames.ts';
-import { builderSteps, readChains } from '../data/builders.ts';
+import { builderSteps, readChains } from '../families/tables/builders.ts';
 import type { Library } from '../engine/library.ts';
 
 const steps = builderSteps({

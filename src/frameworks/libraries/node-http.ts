@@ -1,6 +1,6 @@
 // Checked against the types of @types/node 26.6.12.
 import type { Library } from '../engine/library.ts';
-import { registrationOf } from '../engine/routers.ts';
+import { registrationOf } from '../families/routing/routers.ts';
 
 const MODULES = ['<node:http>', '<node:https>', '<node:http2>'];
 const CREATE = MODULES.map((root) => `${root}.{createServer,createSecureServer,Server}`);

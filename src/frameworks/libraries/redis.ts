@@ -1,7 +1,7 @@
 // Checked against the types of @redis/client 6.4.0.
 // The commands are flagged `write` in @ioredis/commands 2.4.0.
 import type { LibraryRules } from '../../model/rules.ts';
-import { anyOf } from '../data/effects.ts';
+import { anyOf } from '../families/tables/effects.ts';
 
 /** As node-redis spells them. It also takes them in upper case, and ioredis in lower case. */
 const WRITES =

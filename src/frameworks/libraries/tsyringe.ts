@@ -1,7 +1,7 @@
 // Checked against the types of tsyringe 4.10.0.
 import { field, watchThings } from '../../flow/rules/heap.ts';
 import type { Library } from '../engine/library.ts';
-import { Injector } from '../injection/injector.ts';
+import { Injector } from '../families/injection/injector.ts';
 
 export const tsyringe: Library = {
   name: 'tsyringe',

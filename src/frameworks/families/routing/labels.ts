@@ -1,0 +1,66 @@
+// A route's label: its method, and the full path that a client calls.
+import { HOLE } from '../../../flow/rules/strings.ts';
+import type { Authentication } from '../../../model/behaviour.ts';
+import type { SymbolId } from '../../../model/symbols.ts';
+
+const METHODS = new Set([
+  'GET',
+  'POST',
+  'PUT',
+  'PATCH',
+  'DELETE',
+  'HEAD',
+  'OPTIONS',
+  'TRACE',
+  'CONNECT',
+  'SEARCH',
+  'ALL',
+]);
+
+export function httpMethod(written: string): string | undefined {
+  const method = written.toUpperCase();
+  if (method === 'DEL') return 'DELETE';
+  return METHODS.has(method) ? method : undefined;
+}
+
+export function joinPaths(...parts: string[]): string {
+  const segments = parts.flatMap((part) => part.split('/')).filter((segment) => segment !== '');
+  return `/${segments.join('/')}`;
+}
+
+/** The paths that a pattern stands for, with `:name` and `*` only. An optional part gives two. */
+export function expandPath(pattern: string): string[] {
+  const plain = pattern
+    .replaceAll(HOLE, '*')
+    .replace(/(:\w+)(?:\((?:[^()]|\([^()]*\))*\)|\{[^{}/:]+\})/g, '$1')
+    .replace(/\(\.\*\)|\{\*\w*\}|:\w+[*+]|\*\w+/g, '*');
+  const optional = /\/:\w+\?|\{[^{}]*\}/.exec(plain);
+  if (!optional) return [joinPaths(plain)];
+  const [before, after] = [plain.slice(0, optional.index), plain.slice(optional.index + optional[0].length)];
+  return [...expandPath(before + after), ...expandPath(before + optional[0].replace(/[?{}]/g, '') + after)];
+}
+
+/** Whether `path` is `prefix`, or continues it with more segments. */
+export function isUnder(path: string, prefix: string): boolean {
+  const segments = joinPaths(path).split('/');
+  const fits = (wanted: string, i: number): boolean =>
+    wanted === '' ||
+    wanted === segments[i] ||
+    /^(?:\*|\(\.\*\))/.test(wanted) ||
+    (wanted.startsWith(':') && !!segments[i]);
+  return joinPaths(prefix).split('/').every(fits);
+}
+
+export function isWebhook(method: string, path: string, authentication?: Authentication): boolean {
+  // A sender of webhooks has no session, so routes that need one manage webhooks, as `/webhooks/:id/retry` does.
+  if ((method !== 'POST' && method !== 'ALL') || authentication === 'required') return false;
+  if (/(?:^|[/_.-])(?:webhook(?:\/:?[\w-]+)*|webhooks\/[\w-]+)$/i.test(path)) return true;
+  return authentication === 'none' && /[/_.-]webhooks(?:\/:\w+)?$|\/hooks[/.][\w-]+$/i.test(path);
+}
+
+/** What a person calls a middleware: the factory that returned it, or its file if it is the default export. */
+export function middlewareName(id: SymbolId): string {
+  const [file = '', symbol = ''] = id.split(/::(.*)/s);
+  const name = symbol.replace(/\.<returned function>.*/, '');
+  return name === 'default' ? (/([^/]+?)(?:\/index)?\.\w+$/.exec(file)?.[1] ?? name) : name;
+}

@@ -1,0 +1,178 @@
+// Every built-in library. Where the rules of two say the same thing, the earlier one is named.
+import type { Library } from '../engine/library.ts';
+import { controllerLibraries } from './controllers.ts';
+import { express } from './express.ts';
+import { fastify } from './fastify/index.ts';
+import { hono } from './hono.ts';
+import { koa } from './koa.ts';
+import { next } from './next/index.ts';
+import { nodeHttp } from './node-http.ts';
+import { passport } from './passport.ts';
+import { tokens } from './tokens.ts';
+import { trpc } from './trpc/index.ts';
+import { amqplib } from './amqplib.ts';
+import { awilix } from './awilix/index.ts';
+import { bull } from './bull/index.ts';
+import { bullmq } from './bullmq.ts';
+import { events } from './events.ts';
+import { inversify } from './inversify.ts';
+import { kafkajs } from './kafkajs.ts';
+import { nestjs } from './nest/index.ts';
+import { sqs } from './sqs.ts';
+import { tsyringe } from './tsyringe.ts';
+import { migrations } from './migrations.ts';
+import { clickhouse } from './clickhouse.ts';
+import { drizzle } from './drizzle.ts';
+import { knex } from './knex.ts';
+import { kysely } from './kysely.ts';
+import { mongodb } from './mongodb.ts';
+import { mongoose } from './mongoose/index.ts';
+import { mysql } from './mysql.ts';
+import { pgPromise } from './pg-promise.ts';
+import { pg } from './pg.ts';
+import { postgres } from './postgres.ts';
+import { prisma } from './prisma/index.ts';
+import { sequelize } from './sequelize/index.ts';
+import { sqlite } from './sqlite.ts';
+import { typeorm } from './typeorm/index.ts';
+import { angular } from './angular.ts';
+import { auditLogs } from './audit-logs.ts';
+import { aws } from './aws.ts';
+import { axios } from './axios.ts';
+import { cacheManager } from './cache-manager.ts';
+import { childProcess } from './child-process.ts';
+import { chokidar } from './chokidar.ts';
+import { commander } from './commander.ts';
+import { cron } from './cron.ts';
+import { dom } from './dom/index.ts';
+import { electron } from './electron/index.ts';
+import { execa } from './execa.ts';
+import { fetchClients } from './fetch.ts';
+import { firebaseAdmin } from './firebase-admin.ts';
+import { fileSystem } from './fs.ts';
+import { got } from './got.ts';
+import { httpClient } from './http-client.ts';
+import { inert } from './inert.ts';
+import { keyv } from './keyv.ts';
+import { lodash } from './lodash.ts';
+import { mailgun } from './mailgun.ts';
+import { mobx } from './mobx.ts';
+import { nextNavigation } from './next-navigation.ts';
+import { nodeCron } from './node-cron.ts';
+import { nodeSchedule } from './node-schedule.ts';
+import { nodemailer } from './nodemailer.ts';
+import { azureBlobs, googleStorage } from './object-storage.ts';
+import { postmark } from './postmark.ts';
+import { nodeProcess } from './process.ts';
+import { promiseHelpers } from './promise-helpers.ts';
+import { reactHookForm } from './react-hook-form.ts';
+import { reactRouter } from './react-router.ts';
+import { react } from './react/index.ts';
+import { redis } from './redis.ts';
+import { resend } from './resend.ts';
+import { rxjs } from './rxjs.ts';
+import { sendgrid } from './sendgrid.ts';
+import { slack } from './slack.ts';
+import { socketIo } from './socket-io.ts';
+import { stripe } from './stripe.ts';
+import { superagent } from './superagent.ts';
+import { timers } from './timers.ts';
+import { twilio } from './twilio.ts';
+import { webPush } from './web-push.ts';
+import { workers } from './workers/index.ts';
+import { ws } from './ws.ts';
+import { yargs } from './yargs.ts';
+import { recogniseHandedOut } from './package/handed-out.ts';
+import { recogniseManifests } from './package/manifests.ts';
+
+export const BUILT_IN: Library[] = [
+  // Servers. tRPC comes after the frameworks that it is mounted in.
+  express,
+  koa,
+  ...controllerLibraries,
+  fastify,
+  hono,
+  next,
+  nodeHttp,
+  trpc,
+  passport,
+  tokens,
+  // Containers, events and queues.
+  nestjs,
+  inversify,
+  tsyringe,
+  awilix,
+  events,
+  bull,
+  bullmq,
+  kafkajs,
+  amqplib,
+  sqs,
+  // Databases.
+  prisma,
+  typeorm,
+  sequelize,
+  mongoose,
+  mongodb,
+  drizzle,
+  kysely,
+  knex,
+  pg,
+  pgPromise,
+  postgres,
+  mysql,
+  sqlite,
+  clickhouse,
+  migrations,
+  // Services, the platform and the browser.
+  angular,
+  auditLogs,
+  aws,
+  axios,
+  azureBlobs,
+  cacheManager,
+  childProcess,
+  chokidar,
+  commander,
+  cron,
+  dom,
+  electron,
+  execa,
+  fetchClients,
+  firebaseAdmin,
+  fileSystem,
+  googleStorage,
+  got,
+  httpClient,
+  inert,
+  keyv,
+  lodash,
+  mailgun,
+  mobx,
+  nextNavigation,
+  nodeCron,
+  nodeSchedule,
+  nodemailer,
+  postmark,
+  nodeProcess,
+  promiseHelpers,
+  reactHookForm,
+  reactRouter,
+  react,
+  redis,
+  resend,
+  rxjs,
+  sendgrid,
+  slack,
+  socketIo,
+  stripe,
+  superagent,
+  timers,
+  twilio,
+  webPush,
+  workers,
+  ws,
+  yargs,
+  // What package.json declares.
+  { name: 'package', always: true, recognise: recogniseHandedOut, conclude: recogniseManifests },
+];

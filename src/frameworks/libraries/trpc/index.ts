@@ -1,0 +1,18 @@
+// Checked against the types of @trpc/server 11.25.2.
+import type { Library } from '../../engine/library.ts';
+import { prepareContext } from './context.ts';
+import { addProcedures } from './procedures.ts';
+
+export const trpc: Library = {
+  name: 'trpc',
+  packages: ['@hono/trpc-server'],
+  sorts: [
+    { sort: 'builder', path: ['<@trpc/server>.initTRPC', '$builder.{context,meta}()'] },
+    { sort: 'root', path: '$builder.create()' },
+    { sort: 'procedure', path: ['$root.procedure', '$procedure.{input,output,use,meta,concat,unstable_concat}()'] },
+    { sort: 'middleware', path: ['$root.middleware()', '$middleware.unstable_pipe()'] },
+  ],
+  flows: [{ call: '<@trpc/server>.{lazy,experimental_lazy}', from: 'arg0', as: 'returned', to: 'result' }],
+  prepare: prepareContext,
+  recognise: addProcedures,
+};
