@@ -1,5 +1,6 @@
 // Code that nothing in the project runs is taken to be run from outside: by a framework, or by a library's users.
 import { NONE, THIS_SLOT } from '../../model/flow-facts.ts';
+import type { CallFact } from '../../model/flow-facts.ts';
 import type { Frame } from '../core/frames.ts';
 import type { Cell, Field } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
@@ -42,10 +43,17 @@ export function constructUnconstructed(s: Solver, declared: ClassValue): void {
   const { construct, fact, subtypes, instances } = declared;
   const isConstructed = instances.some((instance) => instance.perSite || hasRun(s, construct, instance));
   if (isConstructed || (fact.abstract && subtypes.length > 0 && s.framesOf.has(construct.fn))) return;
-  const receiver = sharedInstance(s, declared);
-  const written = { kind: 'new', line: 0, text: '', callee: NONE, receiver: NONE, result: NONE } as const;
-  const site = new Site(construct.environment, { ...written, args: [] }, NO_ARGUMENTS, undefined, undefined);
-  s.net.add(s.slot(frameFor(s, construct, { ...callAt(site, 'direct'), receiver }), THIS_SLOT), receiver);
+  callFromOutside(s, construct, sharedInstance(s, declared));
+}
+
+/** As if called from where it is declared, so that each receiver has its own frame however many clones there are. */
+export function callFromOutside(s: Solver, closure: Closure, receiver: Thing | undefined, apart = false): Frame {
+  const fact: CallFact = { kind: 'new', line: 0, text: '', callee: NONE, receiver: NONE, result: NONE, args: [] };
+  const site = new Site(closure.environment, fact, NO_ARGUMENTS, undefined, undefined);
+  const frame = apart ? s.addFrame(closure.fn, closure) : frameFor(s, closure, { ...callAt(site, 'direct'), receiver });
+  frame.cloned ||= apart;
+  if (receiver) s.net.add(s.slot(frame, THIS_SLOT), receiver);
+  return frame;
 }
 
 function hasRun(s: Solver, construct: Closure, instance: Thing): boolean {

@@ -1,4 +1,6 @@
 // Flow that a library causes, added while the solver runs: the `flows` rows, and built-in libraries' own hooks.
+import { SolverBuilder } from '../../flow/api.ts';
+import type { FlowBuilder } from '../../flow/api.ts';
 import type { Call, LibraryCall } from '../../flow/core/frames.ts';
 import type { Cell } from '../../flow/core/propagation.ts';
 import type { Solver } from '../../flow/core/solver.ts';
@@ -25,6 +27,7 @@ const FROM = /^(?:arg(\d+)(\.\.)?|receiver)((?:\.[^.|]+)*)$/;
 const TO = /^(?:result(\[\])?|arg(\d+)@(\d+))$/;
 
 export class Feedback {
+  readonly flow: FlowBuilder;
   readonly project: ProjectInfo;
   readonly matcher: Matcher;
   /** The calls that some hook has run for. */
@@ -35,6 +38,7 @@ export class Feedback {
 
   constructor(solver: Solver, matcher: Matcher, project: ProjectInfo) {
     this.s = solver;
+    this.flow = new SolverBuilder(solver);
     this.matcher = matcher;
     this.project = project;
     solver.onLibraryCall = (call, callee, record) => this.dispatch(call, callee, record);

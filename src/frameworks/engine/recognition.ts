@@ -1,4 +1,6 @@
 // What a library's rows and code work with after solving, and where they put what they find.
+import { SolverReader } from '../../flow/api.ts';
+import type { FlowReader } from '../../flow/api.ts';
 import type { Frame, LibraryCall, Site } from '../../flow/core/frames.ts';
 import type { Solver } from '../../flow/core/solver.ts';
 import type { Closure, Value } from '../../flow/core/values.ts';
@@ -48,6 +50,7 @@ export interface Conditions {
 
 export class Recognition {
   readonly solver: Solver;
+  readonly flow: FlowReader;
   readonly project: ProjectInfo;
   readonly matcher: Matcher;
   readonly read: Reader;
@@ -75,6 +78,7 @@ export class Recognition {
     this.modelledPackages = new Set(modelledPackages);
     this.exportsOf = exportedSymbols([...solver.program.units.values()].map(({ facts }) => facts));
     this.solver = solver;
+    this.flow = new SolverReader(solver);
     this.project = project;
     this.matcher = matcher;
     this.read = new Reader(solver, matcher);

@@ -1,0 +1,15 @@
+// All that code outside src/flow may know of it. A rule extends the flow through a `FlowBuilder` while it is solved,
+// and reads it through a `FlowReader`. Whatever solving changes is behind a method, so that each read can be recorded.
+export type { FlowBuilder, OutsideCall } from './api/builder.ts';
+export type { Binding, FlowReader, OwnField } from './api/reader.ts';
+export type * from './api/views.ts';
+export { SolverBuilder } from './api/solver-builder.ts';
+export { SolverReader } from './api/solver-reader.ts';
+export { isArray } from './core/values.ts';
+export { libraryExport, libraryInstance, libraryValue, projectReceiver } from './api/values.ts';
+export { isFound } from './fallbacks/dispatch.ts';
+export { NameResolver, type Resolved } from './names/resolver.ts';
+export { type FoundSymbol, SymbolFinder } from './names/symbol-finder.ts';
+export { libraryMember } from './rules/heap.ts';
+export { GLOBAL_OBJECT } from './rules/modules.ts';
+export { HOLE } from './rules/strings.ts';

@@ -1,0 +1,245 @@
+import { REGISTERS } from '../../model/behaviour.ts';
+import { addTo } from '../../model/collections.ts';
+import { RESULT_SLOT } from '../../model/flow-facts.ts';
+import type { Var } from '../../model/flow-facts.ts';
+import type { SymbolId } from '../../model/symbols.ts';
+import type { Cell } from '../core/cells.ts';
+import type { Frame, LibraryCall, Site, Target } from '../core/frames.ts';
+import type { Fn, Unit } from '../core/program.ts';
+import type { Solver } from '../core/solver.ts';
+import type { ClassValue, Closure, LibraryValue, Module, ObjectValue } from '../core/values.ts';
+import type { StringValue, Thing, TypeLike, Value } from '../core/values.ts';
+import { libraryBases } from '../fallbacks/outside.ts';
+import { exportedSymbols } from '../references.ts';
+import * as objects from '../results/objects.ts';
+import { family } from '../rules/hierarchy.ts';
+import { bindingsOf, valuesUnder } from '../specialise/correlation.ts';
+import type { Binding } from '../specialise/correlation.ts';
+import type { FlowReader, OwnField } from './reader.ts';
+
+type Behind = (base: LibraryValue) => ClassValue[];
+
+/** Groups a list of the solver's, which may still grow, by file. */
+function byFile<T>(all: readonly T[], fnOf: (item: T) => Fn): (file: string) => readonly T[] {
+  const groups = new Map<string, T[]>();
+  let seen = 0;
+  return (file) => {
+    for (; seen < all.length; seen++) addTo(groups, fnOf(all[seen] as T).unit.path, all[seen] as T);
+    return groups.get(file) ?? [];
+  };
+}
+
+export class SolverReader implements FlowReader {
+  readonly frames: (file: string) => readonly Frame[];
+  readonly libraryCalls: (file: string) => readonly LibraryCall[];
+  readonly classes: (file: string) => readonly ClassValue[];
+  private readonly s: Solver;
+  private readonly paths: string[];
+  private exportsOf: ((file: string) => Map<string, SymbolId>) | undefined;
+
+  constructor(solver: Solver) {
+    this.s = solver;
+    this.paths = [...solver.program.units.keys()];
+    this.frames = byFile(solver.frames, ({ fn }) => fn);
+    this.libraryCalls = byFile(solver.libraryCalls, ({ site }) => site.frame.fn);
+    this.classes = byFile(solver.classes, ({ construct }) => construct.fn);
+  }
+
+  files(): readonly string[] {
+    return this.paths;
+  }
+
+  unit(file: string): Unit | undefined {
+    return this.s.program.units.get(file);
+  }
+
+  module(file: string): Module | undefined {
+    return this.s.modules.get(file);
+  }
+
+  exportedSymbols(file: string): Map<string, SymbolId> {
+    this.exportsOf ??= exportedSymbols([...this.s.program.units.values()].map(({ facts }) => facts));
+    return this.exportsOf(file);
+  }
+
+  exported(file: string, name: string): readonly Value[] {
+    const module = this.module(file);
+    return module ? this.field(module.exports, name) : [];
+  }
+
+  isStored(name: string): boolean {
+    return this.s.program.storedNames.has(name);
+  }
+
+  values(cell: Cell | undefined): readonly Value[] {
+    return cell?.values ?? [];
+  }
+
+  variable(frame: Frame, v: Var | undefined): readonly Value[] {
+    return v === undefined ? [] : this.values(this.s.cell(frame, v));
+  }
+
+  returned(frame: Frame): readonly Value[] {
+    return this.values(frame.cells[RESULT_SLOT]);
+  }
+
+  texts(from: Cell | readonly Value[] | undefined): string[] {
+    return [...new Set(valuesIn(from).flatMap((value) => (value.kind === 'string' ? value.text : [])))];
+  }
+
+  string(text: string): StringValue {
+    return this.s.string(text);
+  }
+
+  bindings(call: LibraryCall): (Binding | undefined)[] {
+    return bindingsOf(this.s, call);
+  }
+
+  variableUnder(frame: Frame, v: Var, binding: Binding | undefined): readonly Value[] {
+    return valuesUnder(this.s, frame, v, binding);
+  }
+
+  field(value: Value, name: string): readonly Value[] {
+    return objects.fieldValues(value, name);
+  }
+
+  fieldNames(value: Value): string[] {
+    return objects.fieldNames(value);
+  }
+
+  ownField(value: Value, name: string): OwnField | undefined {
+    const cell = value.kind === 'string' ? undefined : value.fields?.get(name);
+    return cell && { cell, written: cell.written, defined: cell.hides, read: cell.read };
+  }
+
+  ownFieldNames(value: Value): string[] {
+    return value.kind === 'string' ? [] : [...(value.fields?.keys() ?? [])];
+  }
+
+  parts(value: Value): (readonly Value[])[] {
+    return objects.partsOf(value);
+  }
+
+  flatten(values: readonly Value[]): (readonly Value[])[] {
+    return objects.flatten(values);
+  }
+
+  elements(from: Cell | readonly Value[] | undefined): Value[] {
+    return objects.elementsOf(valuesIn(from));
+  }
+
+  parents(value: Value): readonly Thing[] {
+    return value.kind === 'string' ? [] : (value.parents ?? []);
+  }
+
+  libraryBases(value: Value): LibraryValue[] {
+    return value.kind === 'string' ? [] : libraryBases(value);
+  }
+
+  lineage(owner: ClassValue, behind?: Behind): ClassValue[] {
+    const found = new Set([owner]);
+    for (const { parents = [] } of found) {
+      for (const parent of parents) {
+        if (parent.kind === 'class') found.add(parent);
+        else if (parent.kind === 'library') for (const base of behind?.(parent) ?? []) found.add(base);
+      }
+    }
+    return [...found];
+  }
+
+  family(type: TypeLike): TypeLike[] {
+    return [...family(type)];
+  }
+
+  methods(owner: ClassValue, behind?: Behind): Map<string, Closure> {
+    const methods = new Map<string, Closure>();
+    for (const { prototype } of this.lineage(owner, behind)) {
+      for (const [name, { hides, values }] of prototype.fields ?? []) {
+        if (hides && values[0]?.kind === 'closure' && !methods.has(name)) methods.set(name, values[0]);
+      }
+    }
+    return methods;
+  }
+
+  instances(owner: ClassValue): readonly ObjectValue[] {
+    return owner.instances;
+  }
+
+  fn(id: SymbolId): Fn | undefined {
+    return this.s.program.functions.get(id);
+  }
+
+  closuresOfFn(fn: Fn): readonly Closure[] {
+    return this.s.closures.get(fn) ?? [];
+  }
+
+  framesOfFn(fn: Fn): readonly Frame[] {
+    return this.s.framesOf.get(fn) ?? [];
+  }
+
+  frame(id: number): Frame | undefined {
+    return this.s.frames[id];
+  }
+
+  closures(value: Value): Closure[] {
+    return objects.closuresOf(value);
+  }
+
+  wrapped(value: Value): Cell | undefined {
+    return objects.wrappedBy(value);
+  }
+
+  unwrapped(closure: Closure): Closure {
+    return objects.unwrapped(closure);
+  }
+
+  homes(closure: Closure): readonly Value[] {
+    return this.values(closure.home);
+  }
+
+  framesOf(closure: Closure, site?: Site): Frame[] {
+    return objects.framesOf(this.s, closure, site);
+  }
+
+  outsideFrame(closure: Closure, owner?: ClassValue): Frame | undefined {
+    return (owner?.instance && closure.framesByReceiver?.get(owner.instance)) ?? closure.frame;
+  }
+
+  sites(frame: Frame): readonly Site[] {
+    return frame.sites;
+  }
+
+  targets(site: Site): readonly Target[] {
+    return site.targets;
+  }
+
+  callsProject(site: Site): boolean {
+    return site.callsProject;
+  }
+
+  libraryCall(site: Site): LibraryCall | undefined {
+    return site.library;
+  }
+
+  callees(call: LibraryCall): readonly LibraryValue[] {
+    return call.callees;
+  }
+
+  receivers(call: LibraryCall): readonly Value[] {
+    return call.heirs;
+  }
+
+  markRegistered(site: Site, frames: readonly Frame[]): void {
+    for (const target of site.targets) {
+      if (target.kind === 'passed' && frames.includes(target.frame)) target.via = REGISTERS;
+    }
+  }
+
+  markResolved(site: Site): void {
+    site.builtIn = true;
+  }
+}
+
+function valuesIn(from: Cell | readonly Value[] | undefined): readonly Value[] {
+  return from && 'passed' in from ? from.values : (from ?? []);
+}

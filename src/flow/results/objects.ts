@@ -1,0 +1,102 @@
+// Reading solved values without adding any constraint.
+import type { Cell } from '../core/cells.ts';
+import type { Frame, Site } from '../core/frames.ts';
+import type { Solver } from '../core/solver.ts';
+import { isArray } from '../core/values.ts';
+import type { Closure, Thing, Value } from '../core/values.ts';
+import { libraryMember } from '../rules/heap.ts';
+
+export function fieldValues(value: Value, name: string): readonly Value[] {
+  if (value.kind === 'string') return [];
+  if (value.kind === 'library') return [libraryMember(value, name) ?? []].flat();
+  const own = value.fields?.get(name)?.values ?? [];
+  if (own.length > 0 || !value.parents) return own;
+  const holders = new Set<Thing>([value]);
+  for (const holder of holders) {
+    const values = holder.fields?.get(name)?.values;
+    if (values && values.length > 0) return values;
+    for (const parent of holder.parents ?? []) if (parent.kind !== 'library') holders.add(parent);
+  }
+  return [];
+}
+
+/** The names of the fields that code writes, inherited ones included. */
+export function fieldNames(value: Value): string[] {
+  if (value.kind === 'string' || value.kind === 'library') return [];
+  const names = new Set<string>();
+  const holders = new Set<Thing>([value]);
+  for (const holder of holders) {
+    for (const [name, { written }] of holder.fields ?? []) if (written && !name.startsWith('type ')) names.add(name);
+    for (const parent of holder.parents ?? []) if (parent.kind !== 'library') holders.add(parent);
+  }
+  return [...names];
+}
+
+/** An object's field values or an array's elements, one list for each, in order. */
+export function partsOf(value: Value): (readonly Value[])[] {
+  if (value.kind === 'string' || value.kind === 'library') return [];
+  const named = fieldNames(value).map((name) => fieldValues(value, name));
+  const loose = [value, ...(value.parents ?? [])].flatMap((holder) => holder.unnamed?.values ?? []);
+  return [...named, ...loose.map((part) => [part])];
+}
+
+/** Replaces each array by its elements. Each resulting list holds the alternatives for one position. */
+export function flatten(values: readonly Value[], seen = new Set<Value>()): (readonly Value[])[] {
+  const plain = values.filter((value) => !isArray(value));
+  const nested = values.flatMap((value) => {
+    if (!isArray(value) || seen.has(value)) return [];
+    seen.add(value);
+    return partsOf(value).flatMap((part) => flatten(part, seen));
+  });
+  return plain.length > 0 ? [plain, ...nested] : nested;
+}
+
+/** The distinct values, with arrays replaced by their elements in order. */
+export function elementsOf(values: readonly Value[]): Value[] {
+  const found = new Set<Value>();
+  const visit = (value: Value): void => {
+    if (found.has(value)) return;
+    found.add(value);
+    if (!isArray(value)) return;
+    for (const [name, element] of value.fields ?? []) if (/^\d/.test(name)) element.values.forEach(visit);
+    value.unnamed?.values.forEach(visit);
+    value.parents?.forEach(visit);
+  };
+  values.forEach(visit);
+  return [...found].filter((value) => !isArray(value));
+}
+
+/** The project's functions that run when `value` is called, through `bind` and libraries' wrappers. */
+export function closuresOf(value: Value, seen = new Set<Value>()): Closure[] {
+  if (value.kind === 'closure') return [value];
+  if (seen.has(value)) return [];
+  seen.add(value);
+  return (wrappedBy(value)?.values ?? []).flatMap((wrapped) => closuresOf(wrapped, seen));
+}
+
+export function wrappedBy(value: Value): Cell | undefined {
+  if (value.kind === 'native') return value.bound;
+  return value.kind === 'library' && value.path.kind === 'result' ? value.path.call.wrapped : undefined;
+}
+
+/** The frames in which `closure` runs when the library calls it. `site` is where it was handed over, if it was. */
+export function framesOf(s: Solver, closure: Closure, site?: Site): Frame[] {
+  const handed = site?.targets.filter(({ frame }) => frame.closure === closure).map(({ frame }) => frame) ?? [];
+  if (handed.length > 0) return [...new Set(handed)];
+  if (closure.frame) return [closure.frame];
+  if (closure.frames) return [...closure.frames];
+  // One use of a wrapper that nothing calls. Its other uses run other code.
+  const inner = unwrapped(closure);
+  if (inner.fn !== closure.fn) return framesOf(s, inner);
+  const [first] = s.framesOf.get(closure.fn) ?? [];
+  return first && !first.forTests ? [first] : [];
+}
+
+/** The function that a person would call the handler: what a wrapper was given, rather than what it returned. */
+export function unwrapped(closure: Closure, depth = 0): Closure {
+  const wrapper = closure.environment.context;
+  const site = wrapper?.caller?.sites.find(({ targets }) => targets.some(({ frame }) => frame === wrapper));
+  const given = site?.args.cells.flatMap((cell) => cell?.values ?? []).flatMap((value) => closuresOf(value));
+  const inner = given?.at(-1);
+  return inner && inner !== closure && depth < 8 ? unwrapped(inner, depth + 1) : closure;
+}
