@@ -1,5 +1,6 @@
 // Finds the library calls that match a rule.
 import type { Frame, LibraryCall } from '../../flow/core/frames.ts';
+import type { Unit } from '../../flow/core/program.ts';
 import type { Solver } from '../../flow/core/solver.ts';
 import type { LibraryValue } from '../../flow/core/values.ts';
 import { addTo } from '../../model/collections.ts';
@@ -26,40 +27,62 @@ export function memberName({ path }: LibraryValue): string {
   return path.kind === 'member' ? path.name : '';
 }
 
+/** Calls, by the names of what they call. */
+export class CallList {
+  readonly all: readonly LibraryCall[];
+  readonly byName = new Map<string, LibraryCall[]>();
+
+  constructor(calls: readonly LibraryCall[]) {
+    this.all = calls;
+    for (const call of calls) for (const name of new Set(call.callees.map(memberName))) addTo(this.byName, name, call);
+  }
+
+  candidates(path: ParsedPath): readonly LibraryCall[] {
+    const last = path.steps.at(-1);
+    if (!last && path.root.kind === 'sort') return this.all;
+    const listed = last?.kind === 'member' ? last.names : [''];
+    let found: readonly LibraryCall[] = NO_CALLS;
+    for (const name of listed ?? this.byName.keys()) {
+      const calls = this.byName.get(name);
+      if (calls && (listed || mayEndIn(path, name)))
+        found = found === NO_CALLS ? calls : [...new Set([...found, ...calls])];
+    }
+    return found;
+  }
+}
+
+const NO_CALLS: readonly LibraryCall[] = [];
+
 export class CallIndex {
   private readonly s: Solver;
   private readonly matcher: Matcher;
-  private readonly all: LibraryCall[];
-  private readonly byName = new Map<string, LibraryCall[]>();
+  private readonly byUnit = new Map<Unit, LibraryCall[]>();
   private readonly applications = new Map<LibraryCall, Application[]>();
 
   constructor(solver: Solver, matcher: Matcher) {
     this.s = solver;
     this.matcher = matcher;
-    this.all = solver.libraryCalls.filter(({ site }) => !site.frame.forTests);
-    for (const call of this.all) {
-      for (const name of new Set(call.callees.map(memberName))) addTo(this.byName, name, call);
-      this.noteApplication(call);
+    const all = solver.libraryCalls.filter(({ site }) => !site.frame.forTests);
+    for (const call of all) this.noteApplication(call);
+    for (const call of all) {
+      const places = this.applications.get(call) ?? [call.site];
+      for (const unit of new Set(places.map(({ frame }) => frame.fn.unit))) addTo(this.byUnit, unit, call);
     }
   }
 
-  find(paths: ParsedPath[]): Match[] {
-    const hitsByCall = new Map<LibraryCall, Hit[]>();
+  placedIn(unit: Unit): CallList {
+    return new CallList(this.byUnit.get(unit) ?? []);
+  }
+
+  find(paths: ParsedPath[], among = new CallList([...new Set([...this.byUnit.values()].flat())])): Match[] {
+    let hitsByCall: Map<LibraryCall, Hit[]> | undefined;
     for (const path of paths) {
-      for (const call of this.candidates(path)) {
+      for (const call of among.candidates(path)) {
         for (const callee of call.callees)
-          for (const hit of this.matcher.match(callee, path)) addTo(hitsByCall, call, hit);
+          for (const hit of this.matcher.match(callee, path)) addTo((hitsByCall ??= new Map()), call, hit);
       }
     }
-    return [...hitsByCall].flatMap(([call, hits]) => bestHits(hits).flatMap((hit) => this.expand(call, hit)));
-  }
-
-  private candidates(path: ParsedPath): Iterable<LibraryCall> {
-    const last = path.steps.at(-1);
-    if (!last && path.root.kind === 'sort') return this.all;
-    const listed = last?.kind === 'member' ? last.names : undefined;
-    const names = listed ?? [...this.byName.keys()].filter((name) => mayEndIn(path, name));
-    return new Set(names.flatMap((name) => this.byName.get(name) ?? []));
+    return [...(hitsByCall ?? [])].flatMap(([call, hits]) => bestHits(hits).flatMap((hit) => this.expand(call, hit)));
   }
 
   private noteApplication(call: LibraryCall): void {

@@ -1,18 +1,45 @@
+// The shape of a rule. A library is rows of data (model/rules.ts), and may have code for what rows cannot say:
+//
+//   prepare(…)          While solving. Adds the flow that the library causes, through `feedback.flow`. What it returns is
+//                       handed to `scan`, so no state is kept in a module.
+//   scan(file, state)   After solving, once for each file outside tests, in the order of paths. It starts only from that
+//                       file: `file.calls(…)`, `.libraryCalls`, `.frames`, `.classes`, `.module`. It may follow values
+//                       with `file.flow`, but never lists the whole program, and cannot see what other scans found.
+//                       It emits plain rows: `addEntry`, `addEffect`, `keep`, `pins`, what the families offer (`publish`
+//                       and `subscribe` in channels/ends.ts, `addRoute`, `addUse` and `addMount` in routing/routers.ts),
+//                       and rows of its own: `file.emit(KIND, row)`, where `const KIND = rowKind<Row>('library/name')`.
+//   join(found)         Once, after every scan. It sees rows and the project's documents, and no solver object. It reads
+//                       `found.rows(KIND)`, and may `emit`, `keep`, pin, `warn` and `remove`.
+//   finish(found)       A join that runs later, when routes have been assembled and so every entry point is a row.
+//
+// A row is JSON: texts, symbol ids, frame numbers (`frame.id`), and `file.idOf(…)` for a value, a call or a sorted value
+// that two files must agree on. Rows come back in the order of files, then of libraries, then of emission, so the same
+// project always gives the same answer. Since a scan depends only on what it reads, it can be replayed on its own.
+//
+// A scan runs for thousands of files, so it should begin with `file.calls(…)`, which is a lookup by member name.
+// `file.matchesAt(call, …)` tests a call that following a value led to. `derived(make)` computes something from the
+// project's documents once.
+//
+// Until they are deleted, the old hooks `recognise` and `conclude` get a FileScan that spans all files, so a helper can
+// serve both. Its members that are marked as deprecated go with them.
 import type { Solver } from '../../flow/core/solver.ts';
 import type { LibraryRules, Path } from '../../model/rules.ts';
 import type { Feedback } from './feedback.ts';
-import type { Recognition } from './recognition.ts';
+import type { FileScan } from './file-scan.ts';
+import type { Join } from './findings.ts';
 
-/** A built-in library: rows, and code for what rows cannot say. It is used only if the project imports one of its packages. */
-export interface Library extends LibraryRules {
+/** It is used only if the project imports one of its packages. */
+export interface Library<State = unknown> extends LibraryRules {
   /** Use it even if nothing imports its packages, as for a framework that goes by file names. */
   always?: boolean;
   /** The calls on its clients, where code and not rows gives their effects. Any that no rule matches is unmodelled. */
   clients?: Path[];
-  /** Runs before solving, to add flow that the library causes. */
-  prepare?(solver: Solver, feedback: Feedback): void;
-  /** Runs after solving and after every library's rows, before routes are assembled and channels joined. */
-  recognise?(cx: Recognition): void;
-  /** Runs last, when every other entry point is known. */
-  conclude?(cx: Recognition): void;
+  prepare?(solver: Solver, feedback: Feedback): State;
+  scan?(file: FileScan, state: State): void;
+  join?(found: Join): void;
+  finish?(found: Join): void;
+  /** @deprecated Use `scan` and `join`. */
+  recognise?(cx: FileScan): void;
+  /** @deprecated Use `scan` and `finish`. */
+  conclude?(cx: FileScan): void;
 }

@@ -1,35 +1,80 @@
-// Applies the rows that need no routing: `entries`, `effects`, `publishes` and `subscribes`.
+// Applies a library's rows to one file. `entries` and `effects` are read here, and the others by their families.
 import type { Frame } from '../../flow/core/frames.ts';
 import { Op } from '../../model/flow-facts.ts';
-import type { EffectRule, EntryRule, LibraryRules, PublishRule, SubscribeRule } from '../../model/rules.ts';
+import type { EffectRule, EntryRule, LibraryRules } from '../../model/rules.ts';
 import { fileOfId, nameOfId } from '../../model/symbols.ts';
 import { tablesOf } from '../families/tables/sql.ts';
+import { mayEndIn } from './calls.ts';
 import type { Match } from './calls.ts';
-import { addPublisher, addSubscriber } from '../families/channels/rows.ts';
 import { listOf, parsePath } from './paths.ts';
-import { ruleName } from './recognition.ts';
-import type { Place, Recognition } from './recognition.ts';
+import type { ParsedPath, Pattern } from './paths.ts';
+import type { Conditions, FileScan, Place } from './file-scan.ts';
 import type { Reading } from './sources.ts';
 import { withTables } from '../families/tables/templates.ts';
 import { shownTarget, tidyLabels, tidyOperations, tidyTargets } from './targets.ts';
 
-export function applyRows(
-  cx: Recognition,
-  { name, entries = [], effects = [], publishes = [], subscribes = [] }: LibraryRules,
-): void {
-  const each = <R extends EffectRule | EntryRule | PublishRule | SubscribeRule>(
-    kind: string,
-    rules: R[],
-    apply: (cx: Recognition, rule: R, match: Match, id: string) => void,
-  ): void =>
-    rules.forEach((rule, index) => {
-      for (const match of cx.calls(name, rule.call, rule)) apply(cx, rule, match, ruleName(name, kind, index));
-    });
-  each('entries', entries, addEntries);
-  each('effects', effects, (_, rule, match, id) => addEffects(cx, rule, match, match.call.site.fact.text, id));
-  each('publishes', publishes, addPublisher);
-  each('subscribes', subscribes, addSubscriber);
-  effects.forEach((rule, index) => addAssignments(cx, name, rule, ruleName(name, 'effects', index)));
+type CallRow = Conditions & { call?: string | string[] };
+
+/** A row, ready to be applied to the calls that it matches. */
+export interface Applier {
+  library: string;
+  rule: CallRow;
+  apply(file: FileScan, match: Match): void;
+}
+
+/** `kind` is the list that the rows are in. With a row's place there, it makes the rule's id. */
+export function appliers<Row extends CallRow>(
+  library: string,
+  kind: string,
+  rows: Row[] | undefined,
+  apply: (file: FileScan, row: Row, match: Match, id: string) => void,
+): Applier[] {
+  return (rows ?? []).map((rule, index) => ({
+    library,
+    rule,
+    apply: (file, match) => apply(file, rule, match, ruleId(library, kind, index)),
+  }));
+}
+
+function ruleId(library: string, kind: string, index: number): string {
+  return `${library}/${kind}[${index}]`;
+}
+
+export function plainAppliers({ name, entries, effects }: LibraryRules): Applier[] {
+  return [
+    ...appliers(name, 'entries', entries, addEntries),
+    ...appliers(name, 'effects', effects, (file, rule, match, id) =>
+      addEffects(file, rule, match, match.call.site.fact.text, id),
+    ),
+  ];
+}
+
+/** There are thousands of rows and of files, so a file is offered only the rows that name something it calls. */
+export class RowIndex {
+  private readonly rows: (Applier & { paths: ParsedPath[] })[];
+  private readonly byName = new Map<string, number[]>();
+  private readonly assignments: Assignment[];
+
+  constructor(rows: Applier[], libraries: LibraryRules[]) {
+    this.rows = rows.map((row) => ({ ...row, paths: listOf(row.rule.call).map((it) => parsePath(row.library, it)) }));
+    this.assignments = libraries.flatMap(assignmentsOf);
+  }
+
+  apply(file: FileScan): void {
+    const offered = new Set([...file.placed.byName.keys()].flatMap((name) => this.rowsFor(name)));
+    for (const row of [...offered].sort((a, b) => a - b).flatMap((index) => this.rows[index] ?? [])) {
+      for (const match of file.calls(row.library, row.rule.call, row.rule)) row.apply(file, match);
+    }
+    if (this.assignments.length > 0) addAssignments(file, this.assignments);
+  }
+
+  private rowsFor(name: string): number[] {
+    let found = this.byName.get(name);
+    if (found) return found;
+    this.byName.set(name, (found = []));
+    for (const [index, { paths }] of this.rows.entries()) if (paths.some((it) => mayEndIn(it, name))) found.push(index);
+    return found;
+  }
 }
 
 /** Whether it runs while the module loads: at top level, or in a clone made for a top-level call. */
@@ -37,14 +82,14 @@ function isTopLevel(frame: Frame): boolean {
   return !frame.closure || (frame.caller !== undefined && isTopLevel(frame.caller));
 }
 
-function addEntries(cx: Recognition, rule: EntryRule, match: Match, id: string): void {
+function addEntries(file: FileScan, rule: EntryRule, match: Match, id: string): void {
   if (rule.topLevel && !isTopLevel(match.frame)) return;
   const { frame, line } = match;
-  const [trigger] = rule.trigger ? cx.read.texts(match, rule.trigger) : [];
-  for (const handler of cx.handlers(match, rule.handlers)) {
-    const labels = tidyLabels(rule, cx.read.texts({ ...match, handler: nearestName(handler.symbol) }, rule.label));
+  const [trigger] = rule.trigger ? file.read.texts(match, rule.trigger) : [];
+  for (const handler of file.handlers(match, rule.handlers)) {
+    const labels = tidyLabels(rule, file.read.texts({ ...match, handler: nearestName(handler.symbol) }, rule.label));
     for (const label of labels.length > 0 ? labels : [nameOfId(handler.symbol)]) {
-      cx.addEntry({
+      file.addEntry({
         frame,
         line,
         category: rule.category,
@@ -66,12 +111,12 @@ function nearestName(symbol: string): string {
   return name || fileOfId(symbol);
 }
 
-function addEffects(cx: Recognition, rule: EffectRule, at: Reading & Place, callee: string, id: string): void {
-  const targets = tidyTargets(rule.category, rule.target ? cx.read.texts(at, rule.target) : []);
+function addEffects(file: FileScan, rule: EffectRule, at: Reading & Place, callee: string, id: string): void {
+  const targets = tidyTargets(rule.category, rule.target ? file.read.texts(at, rule.target) : []);
   const { category } = rule;
   if (category === 'sql') {
-    for (const { table, operation } of targets.flatMap((sql) => withTables(cx, at, sql)).flatMap(tablesOf)) {
-      cx.addEffect(at, {
+    for (const { table, operation } of targets.flatMap((sql) => withTables(file, at, sql)).flatMap(tablesOf)) {
+      file.addEffect(at, {
         category: operation === 'SELECT' ? 'data_read' : 'data_mutation',
         target: table,
         operation,
@@ -81,24 +126,44 @@ function addEffects(cx: Recognition, rule: EffectRule, at: Reading & Place, call
     }
     return;
   }
-  const operations = tidyOperations(category, rule.operation ? cx.read.texts(at, rule.operation) : []);
+  const operations = tidyOperations(category, rule.operation ? file.read.texts(at, rule.operation) : []);
   for (const target of targets.length > 0 ? targets : ['']) {
     for (const operation of operations.length > 0 ? operations : [''])
-      cx.addEffect(at, { category, target: shownTarget(rule, operation, target), operation, callee, rule: id });
+      file.addEffect(at, { category, target: shownTarget(rule, operation, target), operation, callee, rule: id });
   }
 }
 
-function addAssignments(cx: Recognition, library: string, rule: EffectRule, id: string): void {
-  for (const { root, steps } of listOf(rule.assign).map((text) => parsePath(library, text))) {
-    const last = steps.at(-1);
-    if (last?.kind !== 'member') continue;
-    const owner = { root, steps: steps.slice(0, -1) };
-    for (const frame of cx.solver.frames) {
-      for (const fact of frame.forTests ? [] : frame.fn.facts.facts) {
-        if (fact[0] !== Op.Store || !last.pattern.test(fact[2])) continue;
-        const values = cx.solver.cell(frame, fact[1])?.values ?? [];
-        const [hit] = values.flatMap((value) => (value.kind === 'library' ? cx.matcher.match(value, owner) : []));
-        if (hit) addEffects(cx, rule, { ...hit, member: fact[2], frame, line: fact[4] }, `${fact[2]} =`, id);
+interface Assignment {
+  rule: EffectRule;
+  id: string;
+  owner: ParsedPath;
+  member: Pattern;
+}
+
+function assignmentsOf({ name, effects = [] }: LibraryRules): Assignment[] {
+  return effects.flatMap((rule, index) =>
+    listOf(rule.assign).flatMap((text) => {
+      const { root, steps } = parsePath(name, text);
+      const last = steps.at(-1);
+      if (last?.kind !== 'member') return [];
+      return {
+        rule,
+        id: ruleId(name, 'effects', index),
+        owner: { root, steps: steps.slice(0, -1) },
+        member: last.pattern,
+      };
+    }),
+  );
+}
+
+function addAssignments(file: FileScan, assignments: Assignment[]): void {
+  for (const frame of file.frames) {
+    for (const fact of frame.fn.facts.facts) {
+      if (fact[0] !== Op.Store) continue;
+      for (const { rule, id, owner } of assignments.filter(({ member }) => member.test(fact[2]))) {
+        const values = file.solver.cell(frame, fact[1])?.values ?? [];
+        const [hit] = values.flatMap((value) => (value.kind === 'library' ? file.matcher.match(value, owner) : []));
+        if (hit) addEffects(file, rule, { ...hit, member: fact[2], frame, line: fact[4] }, `${fact[2]} =`, id);
       }
     }
   }

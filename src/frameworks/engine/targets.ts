@@ -2,7 +2,6 @@
 import { HOLE } from '../../flow/rules/strings.ts';
 import { harmlessTarget } from '../../model/redaction.ts';
 import type { EffectRule, EntryRule } from '../../model/rules.ts';
-import { printable } from './recognition.ts';
 
 /** One call may really write several tables or queues. For these, several values mean a helper that serves many callers. */
 const ONE_TARGET = new Set<EffectRule['category']>([
@@ -15,6 +14,11 @@ const ONE_TARGET = new Set<EffectRule['category']>([
 ]);
 const HTTP_METHOD = /^(get|post|put|patch|delete|head|options)$/i;
 const AUTHORITY = /^(?:[a-z][a-z\d+.-]*:)?\/\/(?:[^/?#]*@)?([^/?#]*)/i;
+
+/** Shows the parts of a string that are known only at run time as `*`. */
+export function printable(text: string): string {
+  return text.replaceAll(HOLE, '*');
+}
 
 /** To list every caller's value would claim each of them for all callers, so the target is then left unknown. */
 export function tidyTargets(category: EffectRule['category'], texts: string[]): string[] {

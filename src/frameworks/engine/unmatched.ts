@@ -1,12 +1,16 @@
 // Calls on a known library's client that no rule matches. Having rules for a package must not hide the rest of it.
 import type { LibraryCall } from '../../flow/core/frames.ts';
+import type { LibraryValue } from '../../flow/core/values.ts';
 import type { UnmatchedCall } from '../../model/behaviour.ts';
 import { memberName } from './calls.ts';
 import { pathsOf } from './check.ts';
 import type { Library } from './library.ts';
 import { listOf, parsePath } from './paths.ts';
 import type { ParsedPath, Step } from './paths.ts';
-import type { Recognition } from './recognition.ts';
+import { callKey, MATCHED } from './file-scan.ts';
+import type { FileScan } from './file-scan.ts';
+import { EFFECTS, rowKind } from './findings.ts';
+import type { Join } from './findings.ts';
 
 /** Rules with these say nothing of a client: their values are requests, loggers and the like. */
 const LOCAL_CATEGORIES = new Set([
@@ -26,32 +30,45 @@ interface Client {
   known: ParsedPath[];
 }
 
-/** `matched` holds the calls that some rule has matched. A call is unmatched only if all its clones are. */
-export function unmatchedCalls(
-  cx: Recognition,
-  librariesByPackage: Map<string, Library[]>,
-  matched: Set<LibraryCall>,
-): UnmatchedCall[] {
+/** A call on a client that its file's rules may have left unmatched. */
+interface OpenCall extends UnmatchedCall {
+  key: string;
+  clone: number;
+  line: number;
+}
+
+const OPEN_CALLS = rowKind<OpenCall>('open calls');
+
+export function clientsOf(librariesByPackage: Map<string, Library[]>): Map<string, Client> {
   const clients = new Map([...librariesByPackage].map(([name, libraries]) => [name, clientOf(libraries)]));
   clients.delete('global');
-  const withEffects = new Set(cx.effects.map(({ clone, line, callee }) => `${clone} ${line} ${callee}`));
-  const handled = new Set([...matched].map(({ site }) => site.fact));
-  const found = new Map<string, UnmatchedCall>();
-  const open = cx.solver.libraryCalls.filter((call) => {
+  return clients;
+}
+
+/** `followed` holds the calls that a rule matched while solving. */
+export function scanOpenCalls(file: FileScan, clients: Map<string, Client>, followed: ReadonlySet<LibraryCall>): void {
+  const isOpen = (callee: LibraryValue): boolean => {
+    const client = clients.get(callee.package);
+    const matches = (path: ParsedPath): boolean => file.matcher.match(callee, path).length > 0;
+    return !!client?.calls.some(matches) && !PLUMBING.test(memberName(callee)) && !client.known.some(matches);
+  };
+  for (const call of file.libraryCalls) {
     const { frame, fact } = call.site;
-    if (frame.forTests || handled.has(fact)) return false;
-    const isOpen = call.callees.some((callee) => {
-      const client = clients.get(callee.package);
-      const matches = (path: ParsedPath): boolean => cx.matcher.match(callee, path).length > 0;
-      return client?.calls.some(matches) && !PLUMBING.test(memberName(callee)) && !client.known.some(matches);
-    });
-    if (isOpen && withEffects.has(`${frame.id} ${fact.line} ${fact.text}`)) handled.add(fact);
-    return isOpen;
-  });
-  for (const { frame, fact } of open.map(({ site }) => site)) {
-    if (!handled.has(fact)) found.set(`${frame.fn.id} ${fact.text}`, { symbol: frame.fn.id, callee: fact.text });
+    if (followed.has(call)) file.markMatched(call);
+    if (file.hasMatched(call) || !call.callees.some(isOpen)) continue;
+    const key = callKey(call.site);
+    file.emit(OPEN_CALLS, { key, symbol: frame.fn.id, callee: fact.text, clone: frame.id, line: fact.line });
   }
-  return [...found.values()];
+}
+
+/** A call is unmatched only if all its clones are. */
+export function unmatchedCalls(found: Join): UnmatchedCall[] {
+  const withEffects = new Set(found.rows(EFFECTS).map(({ clone, line, callee }) => `${clone} ${line} ${callee}`));
+  const handled = new Set(found.rows(MATCHED));
+  const open = found.rows(OPEN_CALLS);
+  for (const { key, clone, line, callee } of open) if (withEffects.has(`${clone} ${line} ${callee}`)) handled.add(key);
+  const unmatched = open.filter(({ key }) => !handled.has(key));
+  return [...new Map(unmatched.map(({ symbol, callee }) => [`${symbol} ${callee}`, { symbol, callee }])).values()];
 }
 
 function clientOf(libraries: Library[]): Client {

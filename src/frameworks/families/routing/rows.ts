@@ -5,7 +5,6 @@ import type { Match } from '../../engine/calls.ts';
 import type { Subject } from '../../engine/matcher.ts';
 import { closuresOf } from '../../engine/objects.ts';
 import { listOf, parsePath } from '../../engine/paths.ts';
-import { ruleName } from '../../engine/recognition.ts';
 import type { Recognition } from '../../engine/recognition.ts';
 import { registrationOf } from './routers.ts';
 import type { Router } from './routers.ts';
@@ -17,11 +16,10 @@ export function applyRouteRows(cx: Recognition, libraries: LibraryRules[]): void
   const sorts = routerSorts(libraries);
   for (const { name, routes = [], uses = [], auth = [] } of libraries) {
     routes.forEach((rule, index) => {
-      for (const match of cx.calls(name, rule.call, rule)) applyRoute(cx, rule, match, ruleName(name, 'routes', index));
+      for (const match of cx.calls(name, rule.call, rule)) applyRoute(cx, rule, match, `${name}/routes[${index}]`);
     });
     uses.forEach((rule, index) => {
-      for (const match of cx.calls(name, rule.call, rule))
-        applyUse(cx, rule, match, sorts, ruleName(name, 'uses', index));
+      for (const match of cx.calls(name, rule.call, rule)) applyUse(cx, rule, match, sorts, `${name}/uses[${index}]`);
     });
     for (const rule of auth)
       for (const { call } of cx.calls(name, rule.call, rule)) cx.authenticators.set(call.site, rule.authentication);

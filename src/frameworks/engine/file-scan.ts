@@ -1,0 +1,252 @@
+// What a rule works with for one file, and where it puts what it finds. See library.ts.
+import { SolverReader } from '../../flow/api.ts';
+import type { ClassValue, Closure, FlowReader, Frame, LibraryCall, Module, Site, Unit, Value } from '../../flow/api.ts';
+import type { Solver } from '../../flow/core/solver.ts';
+import type { Authentication, Effect, Entry } from '../../model/behaviour.ts';
+import type { CallFact } from '../../model/flow-facts.ts';
+import type { SymbolId } from '../../model/symbols.ts';
+import type { Publisher, Subscriber } from '../families/channels/channels.ts';
+import { Routers } from '../families/routing/routers.ts';
+import { CallIndex, CallList } from './calls.ts';
+import type { Match } from './calls.ts';
+import { CONVENTIONAL, EFFECTS, Emitter, ENTRIES, entryRow, Join, REGISTRATIONS, rowKind } from './findings.ts';
+import type { EffectRow, EntryDescription, Findings, HandlerRow } from './findings.ts';
+import { callNumber, Ids } from './ids.ts';
+import type { Identified } from './ids.ts';
+import type { Matcher } from './matcher.ts';
+import { listOf, parsePath } from './paths.ts';
+import type { ParsedPath } from './paths.ts';
+import { Reader } from './sources.ts';
+import { printable } from './targets.ts';
+
+export interface Place {
+  frame: Frame;
+  line: number;
+}
+
+/** The project's code that a library runs. */
+export interface Handler {
+  symbol: SymbolId;
+  frames: Frame[];
+}
+
+export interface NewEntry extends Place, EntryDescription {
+  handler: Handler;
+}
+
+export interface Conditions {
+  when?: Record<string, string> | undefined;
+  unless?: Record<string, string> | undefined;
+}
+
+type Paths = string | string[] | undefined;
+
+/** The calls that some rule's path has matched, whether or not its conditions held, by `callKey`. */
+export const MATCHED = rowKind<string>('matched');
+
+/** The same for all clones of a call. */
+export function callKey(site: Site): string {
+  return `${site.frame.fn.id} ${callNumber(site)}`;
+}
+
+/** What the scans of all files share. It holds readers and caches, and nothing that a rule has found. */
+export class Readers {
+  readonly solver: Solver;
+  readonly matcher: Matcher;
+  readonly read: Reader;
+  readonly index: CallIndex;
+  readonly ids = new Ids();
+  readonly flow: FlowReader;
+  private readonly parsed = new Map<string, Map<string, ParsedPath>>();
+
+  constructor(solver: Solver, matcher: Matcher) {
+    this.solver = solver;
+    this.matcher = matcher;
+    this.read = new Reader(solver, matcher);
+    this.flow = new SolverReader(solver);
+    this.index = new CallIndex(solver, matcher);
+  }
+
+  parse(library: string, text: string): ParsedPath {
+    let paths = this.parsed.get(library);
+    if (!paths) this.parsed.set(library, (paths = new Map<string, ParsedPath>()));
+    let path = paths.get(text);
+    if (!path) paths.set(text, (path = parsePath(library, text)));
+    return path;
+  }
+}
+
+/** What a file holds, outside tests. */
+export interface Contents {
+  module: Module;
+  frames: Frame[];
+  classes: ClassValue[];
+  calls: LibraryCall[];
+}
+
+export class FileScan extends Emitter {
+  readonly path: string;
+  readonly unit: Unit;
+  readonly module: Module;
+  /** Every frame of its functions, clones included. */
+  readonly frames: readonly Frame[];
+  readonly classes: readonly ClassValue[];
+  /** The library calls that are written in it. */
+  readonly libraryCalls: readonly LibraryCall[];
+  /** Those that `calls` looks among. A decorator's factory counts where the decorator is applied. */
+  readonly placed: CallList;
+  readonly flow: FlowReader;
+  /** @deprecated */
+  readonly solver: Solver;
+  readonly matcher: Matcher;
+  readonly read: Reader;
+  /** @deprecated Use `flow.exportedSymbols`. */
+  readonly exportsOf: (file: string) => Map<string, SymbolId>;
+  private readonly readers: Readers;
+  private readonly marked = new Set<CallFact>();
+  private readonly spansAll: boolean;
+
+  constructor(readers: Readers, findings: Findings, { module, frames, classes, calls }: Contents, spansAll = false) {
+    super(findings);
+    this.path = module.unit.path;
+    this.unit = module.unit;
+    this.module = module;
+    this.frames = frames;
+    this.classes = classes;
+    this.libraryCalls = calls;
+    this.placed = spansAll ? new CallList(calls) : readers.index.placedIn(module.unit);
+    this.solver = readers.solver;
+    this.matcher = readers.matcher;
+    this.read = readers.read;
+    this.flow = readers.flow;
+    this.exportsOf = (file) => this.flow.exportedSymbols(file);
+    this.readers = readers;
+    this.spansAll = spansAll;
+  }
+
+  /** The file's calls that match. `library` is the one whose sorts the paths name. */
+  calls(library: string, paths: Paths, conditions?: Conditions): Match[] {
+    const found = this.find(this.placed, library, paths, conditions);
+    return this.spansAll ? found : found.filter(({ frame }) => frame.fn.unit === this.unit);
+  }
+
+  /** How one call matches, in whichever file it is. */
+  matchesAt(call: LibraryCall | undefined, library: string, paths: Paths, conditions?: Conditions): Match[] {
+    return call ? this.find(new CallList([call]), library, paths, conditions) : [];
+  }
+
+  /** A rule has dealt with the call, so it is not reported as unmodelled. */
+  markMatched(call: LibraryCall): void {
+    if (!this.hasMatched(call)) this.emit(MATCHED, callKey(call.site));
+    this.marked.add(call.site.fact);
+  }
+
+  hasMatched({ site }: LibraryCall): boolean {
+    return this.marked.has(site.fact);
+  }
+
+  idOf(thing: Identified): string {
+    return this.readers.ids.of(thing);
+  }
+
+  /** Undefined if none of `values` is a function of the project. Marks their handing over at `site` as a registration. */
+  handler(values: readonly Value[], site?: Site): Handler | undefined {
+    const handler = this.handlerAt(values, site);
+    if (handler && site)
+      this.emit(REGISTRATIONS, { clone: site.frame.id, call: callNumber(site), clones: handlerRow(handler).clones });
+    return handler;
+  }
+
+  /** The same, for functions that may turn out not to be registered. */
+  handlerAt(values: readonly Value[], site: Site | undefined): Handler | undefined {
+    const closures = [...new Set(values.flatMap((value) => this.flow.closures(value)))].filter(
+      ({ fn }) => !fn.unit.isTest,
+    );
+    const [first] = closures;
+    if (!first) return undefined;
+    const frames = closures.flatMap((closure) => this.flow.framesOf(closure, site));
+    return { symbol: this.flow.unwrapped(first).fn.id, frames };
+  }
+
+  /** One handler for each function among the sources' values. */
+  handlers(match: Match, sources: string | string[]): Handler[] {
+    return this.read.values(match, sources).flatMap((value) => this.handler([value], match.call.site) ?? []);
+  }
+
+  /** What a file exports under `name`, for frameworks that go by file names. */
+  exported(file: string, name: string): Closure[] {
+    return this.flow.exported(file, name).flatMap((value) => this.flow.closures(value));
+  }
+
+  addEntry(entry: NewEntry): void {
+    this.emit(ENTRIES, entryRow(entry, entry.frame.fn.unit.path, handlerRow(entry.handler)));
+  }
+
+  addEffect(at: EffectPlace, effect: Omit<Effect, 'clone' | 'line'>): void {
+    this.emit(EFFECTS, effectRow(at, effect));
+  }
+
+  private find(among: CallList, library: string, paths: Paths, conditions: Conditions | undefined): Match[] {
+    const parsed = listOf(paths).map((path) => this.readers.parse(library, path));
+    const found = this.readers.index.find(parsed, among);
+    for (const { call } of found) this.markMatched(call);
+    return conditions ? found.filter((match) => this.holds(match, conditions)) : found;
+  }
+
+  private holds(match: Match, { when = {}, unless = {} }: Conditions): boolean {
+    const matches = ([text, pattern]: [string, string]): boolean =>
+      this.read.texts(match, text).some((value) => new RegExp(pattern).test(value));
+    return Object.entries(when).every(matches) && !Object.entries(unless).some(matches);
+  }
+
+  // OLD HOOKS: all below goes with them.
+  /** @deprecated */
+  readonly routers = new Routers();
+  /** @deprecated */
+  readonly publishers: Publisher[] = [];
+  /** @deprecated */
+  readonly subscribers: Subscriber[] = [];
+  /** @deprecated */
+  readonly authenticators = new Map<Site, Authentication>();
+  /** @deprecated */
+  readonly warnings = { push: (text: string): void => this.warn(text) };
+  /** @deprecated */
+  readonly matched = { add: (call: LibraryCall): void => this.markMatched(call) };
+  /** @deprecated */
+  readonly conventional = {
+    add: (id: SymbolId): void => this.keep(id),
+    has: (id: SymbolId): boolean => new Join(this.findings).rows(CONVENTIONAL).includes(id),
+  };
+  /** @deprecated */
+  readonly effectSites = {
+    get: ({ clone, call }: EffectRow): Site | undefined =>
+      this.solver.frames[clone]?.sites.find((site) => callNumber(site) === call),
+  };
+  /** @deprecated */
+  get modelledPackages(): ReadonlySet<string> {
+    return this.project.modelledPackages;
+  }
+  /** @deprecated */
+  get entries(): Entry[] {
+    if (!this.findings.byKind.has(ENTRIES.name)) this.findings.byKind.set(ENTRIES.name, []);
+    return this.findings.byKind.get(ENTRIES.name) as Entry[];
+  }
+  /** @deprecated */
+  get effects(): EffectRow[] {
+    if (!this.findings.byKind.has(EFFECTS.name)) this.findings.byKind.set(EFFECTS.name, []);
+    return this.findings.byKind.get(EFFECTS.name) as EffectRow[];
+  }
+}
+
+type EffectPlace = Place & { call?: { site: Site } | undefined };
+
+/** For a rule that emits it as part of a row of its own. */
+export function effectRow({ frame, line, call }: EffectPlace, effect: Omit<Effect, 'clone' | 'line'>): EffectRow {
+  const { category, operation, callee, rule } = effect;
+  const row = { category, target: printable(effect.target), operation, clone: frame.id, line, callee, rule };
+  return call?.site.frame === frame ? { ...row, call: callNumber(call.site) } : row;
+}
+
+export function handlerRow({ symbol, frames }: Handler): HandlerRow {
+  return { symbol, clones: frames.map(({ id }) => id) };
+}

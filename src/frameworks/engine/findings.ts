@@ -1,0 +1,146 @@
+// The plain rows that scans emit and joins read. Nothing here knows the solver.
+import type { Authentication, Effect, Entry, EntryCategory, Middleware, Pin } from '../../model/behaviour.ts';
+import { addTo } from '../../model/collections.ts';
+import { harmlessLabel, withoutUrlSecrets } from '../../model/redaction.ts';
+import type { ProjectInfo } from '../../model/rules.ts';
+import type { SymbolId } from '../../model/symbols.ts';
+import { printable } from './targets.ts';
+
+export interface RowKind<Row> {
+  name: string;
+  /** Never set. It ties the kind to the type of its rows. */
+  row?: Row;
+}
+
+export function rowKind<Row>(name: string): RowKind<Row> {
+  return { name };
+}
+
+/** The project's code that a library runs, with its frames by number. */
+export interface HandlerRow {
+  symbol: SymbolId;
+  clones: number[];
+}
+
+export interface EffectRow extends Effect {
+  /** Which of its function's calls makes it, where its rule says. One line may hold several. */
+  call?: number;
+}
+
+/** A call that hands functions to a library only registers them. */
+export interface RegistrationRow {
+  clone: number;
+  call: number;
+  clones: number[];
+}
+
+export const ENTRIES = rowKind<Entry>('entries');
+export const EFFECTS = rowKind<EffectRow>('effects');
+export const REGISTRATIONS = rowKind<RegistrationRow>('registrations');
+export const PINS = rowKind<Pin>('pins');
+export const CONVENTIONAL = rowKind<SymbolId>('conventional');
+export const WARNINGS = rowKind<string>('warnings');
+
+/** All that a rule knows of the project besides its code. */
+export interface Project extends ProjectInfo {
+  /** Of the indexed files, tests included, in order. */
+  paths: readonly string[];
+  /** The imported packages that have rules, or are known to touch nothing. */
+  modelledPackages: ReadonlySet<string>;
+}
+
+export interface EntryDescription {
+  category: EntryCategory;
+  label: string;
+  trigger?: string | undefined;
+  authentication?: Authentication | undefined;
+  middleware?: Middleware[];
+  needsOutcome?: boolean | undefined;
+  line: number;
+  rule: string;
+}
+
+/** Every row of one link. */
+export class Findings {
+  readonly project: Project;
+  readonly byKind = new Map<string, unknown[]>();
+  readonly derived = new Map<unknown, unknown>();
+
+  constructor(project: Project) {
+    this.project = project;
+  }
+}
+
+/** What both a scan and a join can do. */
+export abstract class Emitter {
+  readonly project: Project;
+  protected readonly findings: Findings;
+
+  constructor(findings: Findings) {
+    this.findings = findings;
+    this.project = findings.project;
+  }
+
+  /** The symbols whose names something outside the compiled code relies on. The first reason given stands. */
+  readonly pins = {
+    /** The outside knows the name, but does not run the code. */
+    name: (symbol: SymbolId, reason: string): void => this.emit(PINS, { symbol, reason, isUsed: false }),
+    /** The outside finds the symbol by its name, and uses it. */
+    use: (symbol: SymbolId, reason: string): void => this.emit(PINS, { symbol, reason, isUsed: true }),
+  };
+
+  emit<Row>(kind: RowKind<Row>, row: NoInfer<Row>): void {
+    addTo(this.findings.byKind, kind.name, row);
+  }
+
+  /** A framework uses it by convention. */
+  keep(symbol: SymbolId): void {
+    this.emit(CONVENTIONAL, symbol);
+  }
+
+  warn(text: string): void {
+    this.emit(WARNINGS, text);
+  }
+
+  /** What `make` gives for this project, computed once. `make` is the key, so it must be a named function. */
+  derived<T>(make: (project: Project) => T): T {
+    const { derived } = this.findings;
+    if (!derived.has(make)) derived.set(make, make(this.project));
+    return derived.get(make) as T;
+  }
+}
+
+export class Join extends Emitter {
+  rows<Row>({ name }: RowKind<Row>): readonly Row[] {
+    return (this.findings.byKind.get(name) ?? []) as Row[];
+  }
+
+  remove<Row>(kind: RowKind<Row>, isRemoved: (row: Row) => boolean): void {
+    this.findings.byKind.set(
+      kind.name,
+      this.rows(kind).filter((row) => !isRemoved(row)),
+    );
+  }
+
+  addEntry(entry: EntryDescription & { file: string; handler: HandlerRow }): void {
+    this.emit(ENTRIES, entryRow(entry, entry.file, entry.handler));
+  }
+}
+
+export function entryRow(entry: EntryDescription, file: string, { symbol, clones }: HandlerRow): Entry {
+  const { line, category, trigger, authentication = 'unknown', middleware = [], needsOutcome, rule } = entry;
+  const label = harmlessLabel(category, printable(entry.label));
+  return {
+    category,
+    label,
+    trigger: trigger === undefined ? label : withoutUrlSecrets(printable(trigger)),
+    authentication,
+    file,
+    line,
+    symbol,
+    handlers: [...new Set(clones)],
+    middleware,
+    needsOutcome: needsOutcome ?? category !== 'public_export',
+    rule,
+  };
+}
