@@ -143,11 +143,11 @@ export class Usage {
   /** Whatever is the only user of a class or an object calls its methods too. */
   #asMemberOf(owner: SymbolRecord): HiddenUse[] {
     if (this.lost.length > 0) return this.lost.map((it) => ({ ...it, by: 'code', needs: 'name' }));
+    if (owner.kind !== 'module' && this.layout.isUsedByName(owner)) return [];
     const exporters = owner.kind === 'module' ? [owner.file] : this.layout.exportersOf(owner);
     const loads = exporters
       .flatMap((path) => [...this.#loadsOf(path), ...(owner.kind === 'class' ? this.#loads.asValue(path) : [])])
       .filter(({ reads }) => reads !== 'written');
-    if (loads.length === 0 || (owner.kind !== 'module' && this.layout.isUsedByName(owner))) return [];
     return loads.map(({ reads: _reads, ...load }) => ({ ...load, needs: 'name' }));
   }
 

@@ -1,6 +1,7 @@
 // Files that are named by a path, a folder or a glob instead of an import.
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
+import { comparePlaces } from '../graph/answers.ts';
 import { addTo } from '../model/collections.ts';
 import type { PathMention } from '../model/mentions.ts';
 import { moduleId } from '../model/symbols.ts';
@@ -21,6 +22,7 @@ export interface Load extends Omit<HiddenUse, 'needs'> {
   reads: 'all' | 'spare' | 'written';
 }
 
+const FEW_QUESTIONS = 30;
 const RESOLVED_FIELDS = ['imports', 'exports', 'browser', 'react-native'];
 const PATH_WITH_EXTENSION = /[\w@$~./-]+\.[cm]?[jt]sx?\b/g;
 const SPECIFIER = /(?<=\b(?:from|import|require)\s*\(?\s*['"`])[^'"`\n]+/g;
@@ -30,10 +32,13 @@ export class Loads {
   readonly #exact = new Map<string, Load[]>();
   readonly #wholes = new Map<string, Load[]>();
   readonly #patterns: [matches: (path: string) => boolean, load: Load][] = [];
+  /** Texts that may hold paths. A question about one file searches only those that have its name. */
+  #unsearched: [text: string, search: () => void][] = [];
+  #questions = 0;
 
   constructor(layout: Layout, unread: UnreadFile[], tools: Tools) {
     this.#layout = layout;
-    for (const file of unread) this.#addUnread(file, tools);
+    for (const file of unread) this.#unsearched.push([file.text, () => this.#addUnread(file, tools)]);
     for (const [file, { paths = [] }] of layout.mentions) for (const mention of paths) this.#add(file, mention);
     const reason = 'this hands on the whole module, so its classes may be made elsewhere';
     for (const [file, { wholes = [] }] of layout.mentions) {
@@ -50,7 +55,20 @@ export class Loads {
 
   of(path: string): Load[] {
     const matching = this.#patterns.filter(([matches, { file }]) => file !== path && matches(path));
-    return [...(this.#exact.get(path) ?? []), ...matching.map(([, load]) => load)];
+    this.#searchFor(path);
+    const exact = (this.#exact.get(path) ?? []).sort(comparePlaces);
+    return [...exact, ...matching.map(([, load]) => load)];
+  }
+
+  #searchFor(path: string): void {
+    const name = posix.basename(withoutExtension(path));
+    const clue = name === 'index' || ++this.#questions > FEW_QUESTIONS ? '' : name;
+    const texts = this.#unsearched;
+    this.#unsearched = [];
+    for (const [text, search] of texts) {
+      if (text.includes(clue)) search();
+      else this.#unsearched.push([text, search]);
+    }
   }
 
   #addUnread(file: UnreadFile, tools: Tools): void {
@@ -79,9 +97,12 @@ export class Loads {
     const reads = kind === 'prefix' || kind === 'glob' ? 'all' : 'spare';
     const load: Load = { file, line, reason, fix: LIST_AS_ENTRY, by: 'loader', because, reads };
     if (kind !== 'path') return void this.#patterns.push([this.#matcher(file, kind, text), load]);
-    // A test names a module that is in use in order to replace it.
-    const targets = layout.filesNamed(text, file).filter((it) => !(layout.files.get(file) && layout.isImported(it)));
-    for (const target of targets) addTo(this.#exact, target, load);
+    const search = (): void => {
+      // A test names a module that is in use in order to replace it.
+      const targets = layout.filesNamed(text, file).filter((it) => !(layout.files.get(file) && layout.isImported(it)));
+      for (const target of targets) addTo(this.#exact, target, load);
+    };
+    this.#unsearched.push([text, search]);
   }
 
   #matcher(from: string, kind: PathMention['kind'], text: string): (path: string) => boolean {

@@ -89,7 +89,7 @@ test('show gives the contract, the source, and a description that says where it 
     },
     description: { text: 'changes total', source: 'static' },
     source: 'export function add(n: number): void {\n  total += n;\n}',
-    incoming: { callers: [], wideSites: [], unresolved: [] },
+    incoming: { callers: [], wideSites: [], unresolved: [], outOfSight: [] },
     outgoing: { callees: [], wideSites: [], unresolved: [], libraryCalls: [] },
   });
 });
