@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { link } from '../frameworks/link.ts';
+import type { LinkedGraph } from '../model/edges.ts';
 import type { FileFacts } from '../model/facts.ts';
 import type { ProjectInfo } from '../model/rules.ts';
 import type { Statements } from '../store/database.ts';
@@ -9,6 +10,7 @@ import { type FileChanges, type UpdatedFile, writeLinks } from '../store/index-w
 import { type LineMap, moveLines } from '../store/line-mover.ts';
 import { readRevision, writeRevision } from '../store/revision.ts';
 import { readProjectInfo } from '../workspace/project-info.ts';
+import { borrow, withLenders, withoutLenders } from './borrowed/index.ts';
 import type { Changes, WorkingTree } from './changes.ts';
 import { type Extraction, extractChanges } from './extraction.ts';
 import { readImportedData } from './imported-data.ts';
@@ -56,7 +58,7 @@ export async function applyChanges(
 ): Promise<Applied> {
   const { db } = destination;
   const { extraction, files, removed, shifts, project } = await updateFiles(job, destination, pacer, memory);
-  const graph = project && link(files, project);
+  const graph = project && (await linkWithLenders(job, files, project, db));
   const warnings = {
     compiler: extraction.warnings,
     files: files.flatMap(({ path, warnings: ofFile }) => ofFile.map((warning) => `${path}: ${warning}`)),
@@ -71,6 +73,18 @@ export async function applyChanges(
   writeRevision(db, revision);
   memory?.keep(revision, extraction.facts);
   return { state, read: extraction.read.size, removed };
+}
+
+async function linkWithLenders(
+  job: Job,
+  files: FileFacts[],
+  project: ProjectInfo,
+  db: Statements,
+): Promise<LinkedGraph> {
+  const lent = await borrow(job.tree, job.changes, files, db);
+  if (lent.files.length === 0) return link(files, project);
+  const documents = new Map([...project.documents, ...lent.documents]);
+  return withoutLenders(link(withLenders(files, lent), { ...project, documents }));
 }
 
 /** Files go first, so that another thread can write them while this one links, and their text is garbage by then. */

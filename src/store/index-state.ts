@@ -31,7 +31,7 @@ export interface SourceStamp extends Stamp {
 export interface IndexState {
   sources: Map<string, SourceStamp>;
   configs: Map<string, Stamp>;
-  /** The JSON files that the code imports. */
+  /** The JSON files that the code imports, and the files outside the root that lend it values. */
   data?: [path: string, stamp: Stamp][];
   /** A digest of the names of the files that can be imported but are not indexed. */
   otherFiles: string;
@@ -74,7 +74,7 @@ export function tryReplaceIndexState(db: Database, expected: IndexState, state: 
 }
 
 /** Every version keeps the shape of `meta`, so that any other can tell that the index is not its own. */
-function readMeta(db: Database, name: string): string | undefined {
+export function readMeta(db: Statements, name: string): string | undefined {
   return db.get<{ value: string }>('SELECT value FROM meta WHERE name = ?', name)?.value;
 }
 

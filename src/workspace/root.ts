@@ -23,7 +23,7 @@ function holds(folder: string, names: string[]): boolean {
   return names.some((name) => fs.existsSync(path.join(folder, name)));
 }
 
-function isWorkspaceRoot(folder: string): boolean {
+export function isWorkspaceRoot(folder: string): boolean {
   return holds(folder, WORKSPACE_FILES) || /"workspaces"\s*:\s*[[{]/.test(manifestText(folder));
 }
 
