@@ -3,6 +3,7 @@
 export type { FlowBuilder, OutsideCall } from './api/builder.ts';
 export type { Binding, FlowReader, OwnField } from './api/reader.ts';
 export type * from './api/views.ts';
+export type { Sent } from './specialise/messages.ts';
 export { SolverBuilder } from './api/solver-builder.ts';
 export { SolverReader } from './api/solver-reader.ts';
 export { isArray } from './core/values.ts';

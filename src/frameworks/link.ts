@@ -23,7 +23,7 @@ import { applyRouteRows } from './families/routing/rows.ts';
 import { assembleRoutes } from './families/routing/routes.ts';
 import { plainAppliers, RowIndex } from './engine/rows.ts';
 import { clientsOf, scanOpenCalls, unmatchedCalls } from './engine/unmatched.ts';
-import { joinChannels } from './jobs/join.ts';
+import { joinChannels } from './families/channels/join.ts';
 import { pinNames } from './engine/names/index.ts';
 import { selectLibraries } from './selection.ts';
 import { testSetupFiles } from './libraries/test-setup.ts';

@@ -1,5 +1,7 @@
 import type { Var } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
+import type { CloneGraph } from '../specialise/copies.ts';
+import type { Messages, Specialised } from '../specialise/messages.ts';
 import type {
   Cell,
   ClassValue,
@@ -119,6 +121,14 @@ export interface FlowReader {
   callees(call: LibraryCall): readonly LibraryValue[];
   /** The project's own objects that it is called on, which inherit the callee. */
   receivers(call: LibraryCall): readonly Value[];
+
+  // Only once solving has ended
+  /** The sites outside tests that run a frame or hand it over. */
+  callers(frame: Frame): readonly Site[];
+  /** Whether any code is found to call it, tests included. */
+  isCalled(fn: Fn): boolean;
+  /** Gives each message its own copies of its listeners, without the branches that it does not select, in `graph`. */
+  specialise(graph: CloneGraph, messages: Messages): Specialised[];
 
   // Two notes for the graph, which change no value
   /** Handing these frames over at `site` registers them, and does not run them. */

@@ -11,8 +11,12 @@ import type { ClassValue, Closure, LibraryValue, Module, ObjectValue } from '../
 import type { StringValue, Thing, TypeLike, Value } from '../core/values.ts';
 import { libraryBases } from '../fallbacks/outside.ts';
 import { exportedSymbols } from '../references.ts';
+import { Callers } from '../results/callers.ts';
 import * as objects from '../results/objects.ts';
 import { family } from '../rules/hierarchy.ts';
+import { specialise } from '../specialise/copies.ts';
+import type { CloneGraph } from '../specialise/copies.ts';
+import type { Messages, Specialised } from '../specialise/messages.ts';
 import { bindingsOf, valuesUnder } from '../specialise/correlation.ts';
 import type { Binding } from '../specialise/correlation.ts';
 import type { FlowReader, OwnField } from './reader.ts';
@@ -35,6 +39,7 @@ export class SolverReader implements FlowReader {
   readonly classes: (file: string) => readonly ClassValue[];
   private readonly s: Solver;
   private readonly paths: string[];
+  private knownCallers: Callers | undefined;
   private exportsOf: ((file: string) => Map<string, SymbolId>) | undefined;
 
   constructor(solver: Solver) {
@@ -227,6 +232,22 @@ export class SolverReader implements FlowReader {
 
   receivers(call: LibraryCall): readonly Value[] {
     return call.heirs;
+  }
+
+  callers(frame: Frame): readonly Site[] {
+    return this.calls.of(frame);
+  }
+
+  isCalled(fn: Fn): boolean {
+    return this.calls.isCalled(fn);
+  }
+
+  specialise(graph: CloneGraph, messages: Messages): Specialised[] {
+    return specialise(this.s, this.calls, graph, messages);
+  }
+
+  private get calls(): Callers {
+    return (this.knownCallers ??= new Callers(this.s));
   }
 
   markRegistered(site: Site, frames: readonly Frame[]): void {

@@ -1,9 +1,11 @@
 // The facts of all files, indexed for the solver. Nothing here changes while solving.
 import type { FileFacts, ImportTarget } from '../../model/facts.ts';
+import { Load, OP, Store } from '../../model/fact-fields.ts';
 import { FIRST_PARAMETER_SLOT, levelOf, NONE, Op, slotOf } from '../../model/flow-facts.ts';
 import type { FunctionFacts, Var } from '../../model/flow-facts.ts';
 import { moduleId } from '../../model/symbols.ts';
 import type { SymbolId } from '../../model/symbols.ts';
+import { Definitions } from './definitions.ts';
 
 const MAX_ORIGIN_STEPS = 8;
 
@@ -53,6 +55,7 @@ export class Fn {
   readonly name: string;
   /** Facts and calls, those of nested functions included. */
   size = 0;
+  private index: Definitions | undefined = undefined;
   private sources: Map<number, { from: Var; loaded: boolean }> | undefined = undefined;
 
   constructor(unit: Unit, facts: FunctionFacts, parent: Fn | undefined) {
@@ -64,6 +67,10 @@ export class Fn {
     this.name = name.slice(name.lastIndexOf('.') + 1);
     parent?.children.push(this);
     this.grow(facts.facts.length + facts.calls.length);
+  }
+
+  get definitions(): Definitions {
+    return (this.index ??= new Definitions(this));
   }
 
   /** The position of the parameter in `slot`, or -1. */
@@ -85,8 +92,8 @@ export class Fn {
     if (!this.sources) {
       this.sources = new Map();
       for (const fact of this.facts.facts) {
-        const loaded = fact[0] === Op.Load || fact[0] === Op.LoadKey || fact[0] === Op.Element;
-        if (!loaded && fact[0] !== Op.Copy) continue;
+        const loaded = fact[OP] === Op.Load || fact[OP] === Op.LoadKey || fact[OP] === Op.Element;
+        if (!loaded && fact[OP] !== Op.Copy) continue;
         const [, to, from] = fact;
         const isOwn = to > NONE && levelOf(to) === this.facts.level;
         if (isOwn && from > NONE && !this.sources.has(slotOf(to))) this.sources.set(slotOf(to), { from, loaded });
@@ -121,8 +128,9 @@ export class Program {
       for (const fn of unit.functions) {
         this.functions.set(fn.id, fn);
         for (const fact of fn.facts.facts) {
-          if (fact[0] === Op.Store) this.storedNames.add(fact[2]);
-          else if (fact[0] === Op.Load) this.hasIterators ||= fact[3] === 'iterator' || fact[3] === 'asyncIterator';
+          if (fact[OP] === Op.Store) this.storedNames.add(fact[Store.name]);
+          else if (fact[OP] === Op.Load)
+            this.hasIterators ||= fact[Load.name] === 'iterator' || fact[Load.name] === 'asyncIterator';
         }
         const kind = unit.facts.symbols[fn.facts.symbol]?.kind;
         if (kind === 'getter' || kind === 'setter') this.accessors.add(fn.name);

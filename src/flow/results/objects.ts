@@ -1,33 +1,47 @@
 // Reading solved values without adding any constraint.
-import type { Cell } from '../core/cells.ts';
+import { TYPE_PREFIX } from '../../model/flow-facts.ts';
+import type { Cell, Field } from '../core/cells.ts';
 import type { Frame, Site } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
 import { isArray } from '../core/values.ts';
 import type { Closure, Thing, Value } from '../core/values.ts';
 import { libraryMember } from '../rules/heap.ts';
 
+/** `holder`, then the project's objects that it inherits from, the nearest first. */
+function ancestry(holder: Thing): Set<Thing> {
+  const holders = new Set([holder]);
+  for (const { parents = [] } of holders)
+    for (const parent of parents) if (parent.kind !== 'library') holders.add(parent);
+  return holders;
+}
+
+function nearestField(holder: Thing, name: string, counts: (field: Field) => boolean): Field | undefined {
+  const own = holder.fields?.get(name);
+  if (own && counts(own)) return own;
+  for (const { fields } of holder.parents ? ancestry(holder) : []) {
+    const field = fields?.get(name);
+    if (field && counts(field)) return field;
+  }
+  return undefined;
+}
+
+/** The cell that code stores the field to. Unlike its values, it tells whether any were dropped. */
+export function fieldCell(holder: Thing, name: string): Cell | undefined {
+  return nearestField(holder, name, ({ written }) => written);
+}
+
 export function fieldValues(value: Value, name: string): readonly Value[] {
   if (value.kind === 'string') return [];
   if (value.kind === 'library') return [libraryMember(value, name) ?? []].flat();
-  const own = value.fields?.get(name)?.values ?? [];
-  if (own.length > 0 || !value.parents) return own;
-  const holders = new Set<Thing>([value]);
-  for (const holder of holders) {
-    const values = holder.fields?.get(name)?.values;
-    if (values && values.length > 0) return values;
-    for (const parent of holder.parents ?? []) if (parent.kind !== 'library') holders.add(parent);
-  }
-  return [];
+  return nearestField(value, name, ({ values }) => values.length > 0)?.values ?? [];
 }
 
 /** The names of the fields that code writes, inherited ones included. */
 export function fieldNames(value: Value): string[] {
   if (value.kind === 'string' || value.kind === 'library') return [];
   const names = new Set<string>();
-  const holders = new Set<Thing>([value]);
-  for (const holder of holders) {
-    for (const [name, { written }] of holder.fields ?? []) if (written && !name.startsWith('type ')) names.add(name);
-    for (const parent of holder.parents ?? []) if (parent.kind !== 'library') holders.add(parent);
+  for (const { fields } of ancestry(value)) {
+    for (const [name, { written }] of fields ?? []) if (written && !name.startsWith(TYPE_PREFIX)) names.add(name);
   }
   return [...names];
 }

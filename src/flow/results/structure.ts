@@ -1,5 +1,6 @@
 // `extends`, `implements` and `overrides`, and references to members that are read but not called.
 import type { Edge, StructureKind } from '../../model/edges.ts';
+import { Load, OP, SUBJECT } from '../../model/fact-fields.ts';
 import { NONE, Op } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import type { Solver } from '../core/solver.ts';
@@ -65,11 +66,11 @@ function forEachMemberRead(s: Solver, visit: (from: SymbolId, to: SymbolId, line
   for (const frame of s.frames) {
     if (servesTests(frame)) continue;
     for (const fact of frame.fn.facts.facts) {
-      if (fact[0] !== Op.Load || fact[4] === 0 || fact[1] === NONE) continue;
-      for (const value of s.cell(frame, fact[1])?.values ?? []) {
-        if (value.kind !== 'closure' || value.fn.name !== fact[3]) continue;
+      if (fact[OP] !== Op.Load || fact[Load.line] === 0 || fact[SUBJECT] === NONE) continue;
+      for (const value of s.cell(frame, fact[SUBJECT])?.values ?? []) {
+        if (value.kind !== 'closure' || value.fn.name !== fact[Load.name]) continue;
         const isMember = value.fn.unit.facts.symbols[value.fn.facts.symbol]?.kind === 'method';
-        if (isMember) visit(frame.fn.id, value.fn.id, fact[4]);
+        if (isMember) visit(frame.fn.id, value.fn.id, fact[Load.line]);
       }
     }
   }

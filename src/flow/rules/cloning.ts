@@ -6,6 +6,7 @@
 //   C. An inherited method is cloned for each receiver, and so is every method of an instance that has its own `new`.
 //   D. A call is cloned where it hands over a function, a module-level value such as a model, or a name such as a table's.
 //   E. A factory that takes nothing and returns what another call made is cloned for each call in top-level code.
+import { Concat, Copy, OP, SUBJECT } from '../../model/fact-fields.ts';
 import {
   constantIndex,
   FIRST_PARAMETER_SLOT,
@@ -76,7 +77,7 @@ function isFactoryCall(s: Solver, fn: Fn, { site, kind, args }: Call): boolean {
   if (!isStartUp || site.frame.depth >= s.precision.cloneDepth || site.frame.forTests) return false;
   const returned = new Set([variable(fn.facts.level, RESULT_SLOT)]);
   for (const v of returned)
-    for (const fact of fn.facts.facts) if (fact[0] === Op.Copy && fact[1] === v) returned.add(fact[2]);
+    for (const fact of fn.facts.facts) if (fact[OP] === Op.Copy && fact[SUBJECT] === v) returned.add(fact[Copy.from]);
   return fn.facts.calls.some(({ result }) => result !== NONE && returned.has(result));
 }
 
@@ -155,8 +156,8 @@ function isDistinct(frame: Frame, argument: Var, { passesFunction }: CallFact): 
 function leadingText(fn: Fn, v: Var): string | undefined {
   if (isConstant(v)) return fn.unit.facts.flow.strings[constantIndex(v)];
   if (!fn.parent) return undefined;
-  const built = fn.facts.facts.find((fact) => fact[0] === Op.Concat && fact[1] === v);
-  const first = built?.[0] === Op.Concat ? built[2][0] : undefined;
+  const built = fn.facts.facts.find((fact) => fact[OP] === Op.Concat && fact[SUBJECT] === v);
+  const first = built?.[OP] === Op.Concat ? built[Concat.parts][0] : undefined;
   return first !== undefined && isConstant(first) ? leadingText(fn, first) : undefined;
 }
 

@@ -1,5 +1,22 @@
 // Opening a frame: each of its function's facts becomes a constraint between cells.
 import { addTo } from '../../model/collections.ts';
+import {
+  ArrayLiteral,
+  Concat,
+  Copy,
+  Global,
+  Import,
+  LoadKey,
+  MakeClass,
+  MakeClosure,
+  ObjectLiteral,
+  OP,
+  Spread,
+  Store,
+  StoreKey,
+  SUBJECT,
+} from '../../model/fact-fields.ts';
+import type { FactOf } from '../../model/fact-fields.ts';
 import { FIRST_PARAMETER_SLOT, GETTER_PREFIX, NONE, Op, SETTER_PREFIX } from '../../model/flow-facts.ts';
 import type { Fact, Var } from '../../model/flow-facts.ts';
 import type { Frame } from '../core/frames.ts';
@@ -29,16 +46,19 @@ export function openFrame(s: Solver, frame: Frame): void {
 }
 
 function apply(s: Solver, frame: Frame, fact: Fact): void {
-  const subject = s.cell(frame, fact[1]);
-  switch (fact[0]) {
+  const subject = s.cell(frame, fact[SUBJECT]);
+  switch (fact[OP]) {
     case Op.Copy:
-      return s.net.connect(s.cell(frame, fact[2]), subject);
+      return s.net.connect(s.cell(frame, fact[Copy.from]), subject);
     case Op.Object:
-      return s.net.add(subject, withFields(s, frame, new ObjectValue('object', frame), fact[2], fact[3]));
+      return s.net.add(
+        subject,
+        withFields(s, frame, new ObjectValue('object', frame), fact[ObjectLiteral.names], fact[ObjectLiteral.values]),
+      );
     case Op.Array:
-      return s.net.add(subject, allocateArray(s, frame, fact[2]));
+      return s.net.add(subject, allocateArray(s, frame, fact[ArrayLiteral.values]));
     case Op.Concat:
-      return concat(s, s.cells(frame, fact[2]), subject);
+      return concat(s, s.cells(frame, fact[Concat.parts]), subject);
     case Op.Load:
       return applyLoad(s, frame, fact, subject);
     case Op.LoadKey:
@@ -46,27 +66,28 @@ function apply(s: Solver, frame: Frame, fact: Fact): void {
     case Op.Store:
       return applyStore(s, frame, fact, subject);
     case Op.StoreKey:
-      return storeKey(s, subject, s.cell(frame, fact[2]), s.cell(frame, fact[3]));
+      return storeKey(s, subject, s.cell(frame, fact[StoreKey.key]), s.cell(frame, fact[StoreKey.value]));
     case Op.Define:
       // The object is always allocated by an earlier fact, so the field is hidden before anything can inherit into it.
-      for (const thing of subject?.values ?? []) withFields(s, frame, thing as Thing, [fact[2]], [fact[3]]);
+      for (const thing of subject?.values ?? [])
+        withFields(s, frame, thing as Thing, [fact[Store.name]], [fact[Store.value]]);
       return;
     case Op.Spread:
-      return watchThings(s, subject, (thing) => spread(s, thing, s.cell(frame, fact[2])));
+      return watchThings(s, subject, (thing) => spread(s, thing, s.cell(frame, fact[Spread.source])));
     case Op.Element:
-      return iterate(s, s.cell(frame, fact[2]), subject);
+      return iterate(s, s.cell(frame, fact[Spread.source]), subject);
     case Op.Keys:
-      return watchThings(s, s.cell(frame, fact[2]), (thing) => s.net.connect(keys(s, thing), subject));
+      return watchThings(s, s.cell(frame, fact[Spread.source]), (thing) => s.net.connect(keys(s, thing), subject));
     case Op.Closure:
-      return addClosure(s, frame, fact[2], s.cell(frame, fact[3]), subject);
+      return addClosure(s, frame, fact[MakeClosure.fn], s.cell(frame, fact[MakeClosure.home]), subject);
     case Op.Class:
-      return addValue(s, subject, declareClass(s, frame, fact[2]));
+      return addValue(s, subject, declareClass(s, frame, fact[MakeClass.declaration]));
     case Op.Import:
-      return importModule(s, frame.fn.unit, fact[2], 'import', subject);
+      return importModule(s, frame.fn.unit, fact[Import.specifier], 'import', subject);
     case Op.Require:
-      return importModule(s, frame.fn.unit, fact[2], 'require', subject);
+      return importModule(s, frame.fn.unit, fact[Import.specifier], 'require', subject);
     case Op.Global:
-      return loadGlobal(s, frame.fn.unit, fact[2], subject);
+      return loadGlobal(s, frame.fn.unit, fact[Global.name], subject);
     default:
       return applyTypeFact(s, frame, fact, subject);
   }
@@ -96,7 +117,7 @@ function allocateArray(s: Solver, frame: Frame, values: Var[]): ObjectValue {
 function applyLoad(
   s: Solver,
   frame: Frame,
-  [, result, object, name, line]: Fact & { 0: Op.Load },
+  [, result, object, name, line]: FactOf<Op.Load>,
   to: Cell | undefined,
 ): void {
   if (to) s.net.watch(s.cell(frame, object), (value) => load(s, value, name, to));
@@ -105,16 +126,16 @@ function applyLoad(
   }
 }
 
-function applyLoadKey(s: Solver, frame: Frame, fact: Fact & { 0: Op.LoadKey }, to: Cell | undefined): void {
-  const [object, key] = s.cells(frame, [fact[2], fact[3]]);
+function applyLoadKey(s: Solver, frame: Frame, fact: FactOf<Op.LoadKey>, to: Cell | undefined): void {
+  const [object, key] = s.cells(frame, [fact[LoadKey.object], fact[LoadKey.key]]);
   loadKey(s, object, key, to);
-  if (isCalled(frame.fn, fact[1])) loadMethodByKey(s, object, key, to);
+  if (isCalled(frame.fn, fact[SUBJECT])) loadMethodByKey(s, object, key, to);
 }
 
 function applyStore(
   s: Solver,
   frame: Frame,
-  [, object, name, v, line]: Fact & { 0: Op.Store },
+  [, object, name, v, line]: FactOf<Op.Store>,
   objects: Cell | undefined,
 ): void {
   const value = s.cell(frame, v);

@@ -1,5 +1,7 @@
 // Facts about declared types. They move no values, but say what to seed where none arrives.
 import { addTo } from '../../model/collections.ts';
+import { Declare, DeclareField, GenericType, ListType, OP, SUBJECT } from '../../model/fact-fields.ts';
+import type { FactOf } from '../../model/fact-fields.ts';
 import { levelOf, Op, slotOf } from '../../model/flow-facts.ts';
 import type { Fact, Var } from '../../model/flow-facts.ts';
 import type { Frame } from '../core/frames.ts';
@@ -10,35 +12,38 @@ import { addParent, defined, watchThings, writable } from './heap.ts';
 import { linkSubtype } from './hierarchy.ts';
 
 export function applyTypeFact(s: Solver, frame: Frame, fact: Fact, subject: Cell | undefined): void {
-  switch (fact[0]) {
+  switch (fact[OP]) {
     case Op.Type:
       return s.net.add(subject, declareType(s, frame, fact));
     case Op.ListType: {
       const type = new TypeValue(undefined);
-      type.list = { shape: fact[3] ? 'map' : 'array', element: s.cell(frame, fact[2]) ?? s.net.cell() };
+      type.list = {
+        shape: fact[ListType.keyed] ? 'map' : 'array',
+        element: s.cell(frame, fact[ListType.element]) ?? s.net.cell(),
+      };
       return s.net.add(subject, type);
     }
     case Op.GenericType: {
-      const typeArguments = s.cells(frame, fact[3]);
-      return s.net.watch(s.cell(frame, fact[2]), (of) => {
+      const typeArguments = s.cells(frame, fact[GenericType.typeArguments]);
+      return s.net.watch(s.cell(frame, fact[GenericType.type]), (of) => {
         s.net.add(subject, of.kind === 'library' ? new LibraryValue({ kind: 'generic', of, typeArguments }, of) : of);
       });
     }
     case Op.Declare:
-      return declareVariable(s, frame, fact[1], subject, s.cell(frame, fact[2]));
+      return declareVariable(s, frame, fact[SUBJECT], subject, s.cell(frame, fact[Declare.type]));
     case Op.DeclareString:
       if (subject) s.net.keepOnly(subject, Group.String);
       return;
     case Op.DeclareField: {
-      const type = s.cell(frame, fact[3]);
+      const type = s.cell(frame, fact[DeclareField.type]);
       return watchThings(
         s,
         subject,
-        (thing) => type && s.waiting.variables.push({ cell: writable(s, thing, fact[2]), type }),
+        (thing) => type && s.waiting.variables.push({ cell: writable(s, thing, fact[DeclareField.name]), type }),
       );
     }
     case Op.Implement:
-      return s.net.watch(s.cell(frame, fact[2]), (type) => {
+      return s.net.watch(s.cell(frame, fact[Declare.type]), (type) => {
         if (type.kind === 'class' || type.kind === 'type')
           watchThings(s, subject, (thing) => type.literals.push(thing));
       });
@@ -46,11 +51,7 @@ export function applyTypeFact(s: Solver, frame: Frame, fact: Fact, subject: Cell
   }
 }
 
-function declareType(
-  s: Solver,
-  frame: Frame,
-  [, , symbol, supertypes, names, members]: Fact & { 0: Op.Type },
-): TypeValue {
+function declareType(s: Solver, frame: Frame, [, , symbol, supertypes, names, members]: FactOf<Op.Type>): TypeValue {
   const type = new TypeValue(symbol < 0 ? undefined : frame.fn.unit.symbolId(symbol));
   if (type.id) addTo(s.types, type.id, type);
   for (const cell of s.cells(frame, supertypes)) {

@@ -1,6 +1,7 @@
 // A registry files objects under one of their own fields, and hands them back by that key:
 //   add(plugin) { lists.get(plugin.type).push(plugin); }      list(type) { return lists.get(type); }
 // Followed like any other code, `add` merges all that it is given, so every key would give every object.
+import { Load, LoadKey, OP, partsOfFact, SUBJECT } from '../../model/fact-fields.ts';
 import { levelOf, NONE, Op, RESULT_SLOT, variable } from '../../model/flow-facts.ts';
 import type { Var } from '../../model/flow-facts.ts';
 import type { Call, Frame } from '../core/frames.ts';
@@ -124,14 +125,16 @@ function lookupsIn(fn: Fn): Lookup[] {
     if (name === 'get') lookups.push({ table: tableAt(receiver), key: args[0] ?? NONE, result });
   }
   for (const fact of fn.facts.facts) {
-    if (fact[0] === Op.LoadKey) lookups.push({ table: tableAt(fact[2]), key: fact[3], result: fact[1] });
+    if (fact[OP] === Op.LoadKey)
+      lookups.push({ table: tableAt(fact[LoadKey.object]), key: fact[LoadKey.key], result: fact[SUBJECT] });
   }
   return lookups;
 }
 
 function loadInto(fn: Fn, v: Var): { object: Var; name: string } | undefined {
   for (const fact of fn.facts.facts) {
-    if (fact[0] === Op.Load && fact[1] === v && v !== NONE) return { object: fact[2], name: fact[3] };
+    if (fact[OP] === Op.Load && fact[SUBJECT] === v && v !== NONE)
+      return { object: fact[Load.object], name: fact[Load.name] };
   }
   return undefined;
 }
@@ -146,7 +149,7 @@ function carriers(fn: Fn, start: Var): Set<Var> {
   const found = new Set(start === NONE ? [] : [start]);
   for (const v of found) {
     for (const fact of fn.facts.facts) {
-      if ((fact[0] === Op.Copy || fact[0] === Op.Spread) && fact[2] === v) found.add(fact[1]);
+      if ((fact[OP] === Op.Copy || fact[OP] === Op.Spread) && partsOfFact(fact).includes(v)) found.add(fact[SUBJECT]);
     }
     for (const { text, receiver, args, result } of fn.facts.calls) {
       if (result !== NONE && (receiver === v || args[0] === v) && KEEPS_ELEMENTS.test(text)) found.add(result);

@@ -1,4 +1,5 @@
 // What a function does with its parameters, which decides whether it is worth cloning.
+import { Concat, Copy, LoadKey, ObjectLiteral, OP, Spread, Store, StoreKey, SUBJECT } from '../../model/fact-fields.ts';
 import { NONE, Op, RESULT_SLOT, slotOf, variable } from '../../model/flow-facts.ts';
 import type { Var } from '../../model/flow-facts.ts';
 import type { Fn } from '../core/program.ts';
@@ -49,24 +50,25 @@ function noteUses(fn: Fn, inner: Fn, traits: Traits): void {
     if (call.name?.startsWith('replace') || call.name === 'trim') traits.naming |= bit(call.receiver);
   }
   for (const fact of inner.facts.facts) {
-    if (fact[0] === Op.LoadKey) traits.naming |= bit(fact[3]);
-    else if (fact[0] === Op.StoreKey) traits.naming |= bit(fact[2]);
-    else if (fact[0] === Op.Store) traits.used |= bit(fact[2] === '' ? NONE : fact[1]) | bit(fact[3]);
-    else if (fact[0] === Op.Object) {
-      fact[3].forEach((value, index) => {
+    if (fact[OP] === Op.LoadKey) traits.naming |= bit(fact[LoadKey.key]);
+    else if (fact[OP] === Op.StoreKey) traits.naming |= bit(fact[StoreKey.key]);
+    else if (fact[OP] === Op.Store)
+      traits.used |= bit(fact[Store.name] === '' ? NONE : fact[SUBJECT]) | bit(fact[Store.value]);
+    else if (fact[OP] === Op.Object) {
+      fact[ObjectLiteral.values].forEach((value, index) => {
         traits.used |= bit(value);
-        if (NAMING_OPTION.test(fact[2][index] ?? '')) traits.naming |= bit(value);
+        if (NAMING_OPTION.test(fact[ObjectLiteral.names][index] ?? '')) traits.naming |= bit(value);
       });
-    } else if (fact[0] === Op.Spread) traits.used |= bit(fact[2]);
-    else if (fact[0] === Op.Concat) for (const part of fact[2]) traits.naming |= bit(part);
+    } else if (fact[OP] === Op.Spread) traits.used |= bit(fact[Spread.source]);
+    else if (fact[OP] === Op.Concat) for (const part of fact[Concat.parts]) traits.naming |= bit(part);
   }
   for (const child of inner.children) noteUses(fn, child, traits);
 }
 
 function returnsParameterOrClosure(fn: Fn): boolean {
   return fn.facts.facts.some((fact) => {
-    if (fact[0] !== Op.Copy || slotOf(fact[1]) !== RESULT_SLOT) return false;
-    const origin = fn.originOf(fact[2]);
+    if (fact[OP] !== Op.Copy || slotOf(fact[SUBJECT]) !== RESULT_SLOT) return false;
+    const origin = fn.originOf(fact[Copy.from]);
     return (
       origin?.fn === fn && !origin.loaded && (fn.parameterAt(origin.slot) >= 0 || isMade(fn, origin.slot, Op.Closure))
     );
@@ -77,13 +79,13 @@ function returnsParameterOrClosure(fn: Fn): boolean {
 export function isMade(fn: Fn, slot: number, op: Op.Closure | Op.Object): boolean {
   if (op === Op.Closure && fn.children.length === 0) return false;
   const v = variable(fn.facts.level, slot);
-  return fn.facts.facts.some((fact) => fact[0] === op && fact[1] === v);
+  return fn.facts.facts.some((fact) => fact[OP] === op && fact[SUBJECT] === v);
 }
 
 /** Whether the function calls or binds `v`, or a variable that it copies `v` to. */
 export function isCalled(fn: Fn, v: Var): boolean {
   const names = new Set([v]);
-  for (const fact of fn.facts.facts) if (fact[0] === Op.Copy && names.has(fact[2])) names.add(fact[1]);
+  for (const fact of fn.facts.facts) if (fact[OP] === Op.Copy && names.has(fact[Copy.from])) names.add(fact[SUBJECT]);
   const calls = ({ facts, children }: Fn): boolean =>
     facts.calls.some(({ callee, receiver, name }) => names.has(FUNCTION_METHODS.has(name) ? receiver : callee)) ||
     children.some(calls);

@@ -5,10 +5,11 @@ import type { Fn } from '../core/program.ts';
 import type { Solver } from '../core/solver.ts';
 import { isArray, ObjectValue } from '../core/values.ts';
 import type { Shape, Value } from '../core/values.ts';
-import { HOLE } from '../rules/strings.ts';
+import { Load, LoadKey, OP, partsOfFact } from '../../model/fact-fields.ts';
 import { levelOf, NONE, Op, TYPE_PREFIX } from '../../model/flow-facts.ts';
 import type { Fact, Var } from '../../model/flow-facts.ts';
 import { fieldNames, fieldValues } from '../results/objects.ts';
+import { evaluate, joinTexts } from './evaluate.ts';
 
 /** One value that a variable is taken to have. */
 export interface Binding {
@@ -17,31 +18,29 @@ export interface Binding {
 }
 
 const MAX_STEPS = 6;
-const DEFINING = new Set([Op.Load, Op.LoadKey, Op.Copy, Op.Concat, Op.Object]);
-const definitions = new WeakMap<Fn, Map<Var, Fact | null>>();
+const FOLLOWED = new Set([Op.Load, Op.LoadKey, Op.Copy, Op.Concat, Op.Object]);
 
-/** The one fact that gives `v` its value, if there is just one. */
+/** The one fact that computes `v` from other variables, if there is just one. */
 function definitionOf(fn: Fn, v: Var): Fact | undefined {
   if (v <= NONE) return undefined;
   if (fn.parent && levelOf(v) < fn.facts.level) return definitionOf(fn.parent, v);
-  let byVariable = definitions.get(fn);
-  if (!byVariable) {
-    definitions.set(fn, (byVariable = new Map<Var, Fact | null>()));
-    for (const fact of fn.facts.facts) {
-      if (DEFINING.has(fact[0])) byVariable.set(fact[1], byVariable.has(fact[1]) ? null : fact);
-    }
+  let found: Fact | undefined;
+  for (const source of fn.definitions.sourcesOf(v)) {
+    if (!Array.isArray(source) || !FOLLOWED.has(source[OP])) continue;
+    if (found) return undefined;
+    found = source;
   }
-  return byVariable.get(v) ?? undefined;
+  return found;
 }
 
 /** `v` and the variables that it is computed from. */
 function inputsOf(fn: Fn, v: Var, steps = 0): Var[] {
   const fact = steps < MAX_STEPS ? definitionOf(fn, v) : undefined;
-  if (fact?.[0] === Op.Concat) return fact[2].flatMap((part) => inputsOf(fn, part, steps + 1));
-  if (fact?.[0] === Op.Object) return [v, ...fact[3].flatMap((part) => inputsOf(fn, part, steps + 1))];
-  if (fact?.[0] === Op.LoadKey) return [v, ...inputsOf(fn, fact[3], steps + 1)];
-  if (fact?.[0] === Op.Load || fact?.[0] === Op.Copy) return [v, ...inputsOf(fn, fact[2], steps + 1)];
-  return v > NONE ? [v] : [];
+  if (!fact) return v > NONE ? [v] : [];
+  const read =
+    fact[OP] === Op.Load ? [fact[Load.object]] : fact[OP] === Op.LoadKey ? [fact[LoadKey.key]] : partsOfFact(fact);
+  const inputs = read.flatMap((input) => inputsOf(fn, input, steps + 1));
+  return fact[OP] === Op.Concat ? inputs : [v, ...inputs];
 }
 
 /** The ways to read a call. Mostly there is one, with no binding. */
@@ -65,31 +64,28 @@ export function bindingsOf(s: Solver, { site, args }: LibraryCall): (Binding | u
 export function valuesUnder(s: Solver, frame: Frame, v: Var, binding: Binding | undefined): readonly Value[] {
   if (v === binding?.variable) return [binding.value];
   const fact = binding && inputsOf(frame.fn, v).includes(binding.variable) ? definitionOf(frame.fn, v) : undefined;
-  switch (fact?.[0]) {
-    case Op.Copy:
-      return valuesUnder(s, frame, fact[2], binding);
-    case Op.Load:
-      return valuesUnder(s, frame, fact[2], binding).flatMap((object) => fieldValues(object, fact[3]));
-    case Op.LoadKey: {
-      const keys = valuesUnder(s, frame, fact[3], binding).flatMap((key) => (key.kind === 'string' ? key.text : []));
-      const objects = s.cell(frame, fact[2])?.values ?? [];
-      const found = objects.flatMap((object) => keys.flatMap((key) => fieldValues(object, key)));
-      return found.length > 0 ? found : (s.cell(frame, v)?.values ?? []);
-    }
-    case Op.Object: {
-      const narrowed = objectOf(
+  const solved = (of: Var): readonly Value[] => s.cell(frame, of)?.values ?? [];
+  if (!fact) return solved(v);
+  const variable = (of: Var): readonly Value[] => valuesUnder(s, frame, of, binding);
+  const narrowed = evaluate<readonly Value[]>(fact, {
+    variable,
+    field: (objects, name) => objects.flatMap((object) => fieldValues(object, name)),
+    entry(table, keys) {
+      const found = solved(table).flatMap((object) => textsOf(keys).flatMap((key) => fieldValues(object, key)));
+      return found.length > 0 ? found : undefined;
+    },
+    concatenation: (parts) => joinTexts(parts.map((part) => textsOf(variable(part)))).map((text) => s.string(text)),
+    object(fields) {
+      const object = objectOf(
         s,
         'object',
-        fact[2].map((name, i) => [name, valuesUnder(s, frame, fact[3][i] ?? NONE, binding)]),
+        fields.map(([name, value]) => [name, variable(value)]),
       );
-      narrowed.parents = (s.cell(frame, v)?.values ?? []).filter((value) => value.kind === 'object');
-      return [narrowed];
-    }
-    case Op.Concat:
-      return join(fact[2].map((part) => valuesUnder(s, frame, part, binding))).map((text) => s.string(text));
-    default:
-      return s.cell(frame, v)?.values ?? [];
-  }
+      object.parents = solved(v).filter((value) => value.kind === 'object');
+      return [object];
+    },
+  });
+  return narrowed ?? solved(v);
 }
 
 /** Flow has one pair for all of `Object.entries(table)`. If `value` is that pair, this gives one for each key. */
@@ -117,11 +113,6 @@ function objectOf(s: Solver, shape: Shape, fields: [name: string, values: readon
   return object;
 }
 
-function join(parts: (readonly Value[])[]): string[] {
-  let texts = [''];
-  for (const part of parts) {
-    const endings = part.flatMap((value) => (value.kind === 'string' ? value.text : []));
-    texts = texts.flatMap((start) => (endings.length > 0 ? endings : [HOLE]).map((ending) => start + ending));
-  }
-  return texts;
+function textsOf(values: readonly Value[]): string[] {
+  return values.flatMap((value) => (value.kind === 'string' ? value.text : []));
 }

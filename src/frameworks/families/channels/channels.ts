@@ -1,6 +1,6 @@
 // Joins publishers to the subscribers of the same channel and key.
-import type { Frame, Site } from '../../../flow/core/frames.ts';
-import { HOLE } from '../../../flow/rules/strings.ts';
+import { HOLE } from '../../../flow/api.ts';
+import type { Frame, Sent, Site } from '../../../flow/api.ts';
 import type { Connection, OutcomeCategory } from '../../../model/behaviour.ts';
 import type { Operand } from '../../../model/branches.ts';
 import { addTo } from '../../../model/collections.ts';
@@ -36,17 +36,6 @@ export interface Subscriber extends ChannelEnd {
   frames: Frame[];
 }
 
-/** One key of a publisher, and the clones that hear it. */
-export interface Delivery {
-  publisher: Publisher;
-  key: string | undefined;
-  listeners: number[];
-  /** Something is known of the job's name or data. */
-  isDescribed: boolean;
-  /** It is sent for more classes of a table than may accept it. */
-  isUndecided: boolean;
-}
-
 export class Channels {
   readonly connections: Connection[] = [];
   private readonly cx: Recognition;
@@ -66,7 +55,7 @@ export class Channels {
   }
 
   /** Records the connection and the outcome of a delivery that `clone` makes. */
-  add(clone: number, { publisher, key, listeners }: Delivery, isUnselected: boolean): void {
+  add(publisher: Publisher, { clone, key, listeners, isUnselected }: Sent): void {
     const { kind, line, rule, category, silent, callee } = publisher;
     const names = publisher.channels.filter((channel) => typeof channel === 'string').map(shown);
     const shownKey = shown(key ?? '');

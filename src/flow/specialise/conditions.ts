@@ -1,11 +1,12 @@
 // Whether a branch can be taken in one run of a frame.
 import type { Condition, Operand } from '../../model/branches.ts';
+import { LoadKey } from '../../model/fact-fields.ts';
 import { Op } from '../../model/flow-facts.ts';
 import type { CallFact, Var } from '../../model/flow-facts.ts';
-import { HOLE } from '../../flow/rules/strings.ts';
-import { definitionsOf } from './definitions.ts';
-import { text } from './known.ts';
-import type { Known } from './known.ts';
+import { isFact } from '../core/definitions.ts';
+import { HOLE } from '../rules/strings.ts';
+import { text } from './certainty.ts';
+import type { Certainty } from './certainty.ts';
 import type { Scope } from './scope.ts';
 import type { Tables } from './tables.ts';
 
@@ -68,7 +69,7 @@ function compareTexts(test: string, a: string, b: string): Truth {
 }
 
 /** Texts with holes can be told apart by what they start and end with. */
-export function mayMatch(test: string, a: string, b: string): boolean {
+function mayMatch(test: string, a: string, b: string): boolean {
   const [partsOfA, partsOfB] = [a.split(HOLE), b.split(HOLE)];
   if (partsOfA.length === 1 && partsOfB.length === 1) return a === b;
   const [startOfA = '', startOfB = '', endOfA = '', endOfB = ''] = [
@@ -99,7 +100,7 @@ export function narrowLoop(scope: Scope, tables: Tables, call: CallFact): Narrow
     const classes = key === undefined || list === undefined || scope.derived(key) ? [] : tables.classesWith(list);
     if (key === undefined || classes.length === 0) continue;
     const passing = classes.filter((each) => {
-      const run = scope.assuming([[entry, { kind: 'code', things: [each] }]]);
+      const run = scope.assuming([[entry, { kind: 'code', values: [each] }]]);
       return enclosing.every(([, , condition]) => truthOf(run, condition) !== false);
     });
     if (passing.length === 0) return undefined;
@@ -110,7 +111,7 @@ export function narrowLoop(scope: Scope, tables: Tables, call: CallFact): Narrow
 }
 
 /** A name that starts with an unknown part, as `${table}.create` may, rules out little. */
-function isVague(name: Known | undefined): boolean {
+function isVague(name: Certainty | undefined): boolean {
   return name?.kind !== 'text' || name.texts.some((each) => each.startsWith(HOLE));
 }
 
@@ -122,7 +123,6 @@ function listsIn(condition: Condition): [list: Operand, item: Operand][] {
 
 /** The `key` of `entry = table[key]`, if the table is filled at run time and so is taken to go by class name. */
 function keyOf(scope: Scope, entry: Var): Var | undefined {
-  const [source, ...others] = definitionsOf(scope.frame.fn).sources.get(entry) ?? [];
-  const isEntry = Array.isArray(source) && source[0] === Op.LoadKey && others.length === 0;
-  return isEntry && scope.goesByClassName(source[2]) ? source[3] : undefined;
+  const source = scope.frame.fn.definitions.onlySourceOf(entry);
+  return isFact(source, Op.LoadKey) && scope.goesByClassName(source[LoadKey.object]) ? source[LoadKey.key] : undefined;
 }

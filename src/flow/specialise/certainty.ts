@@ -1,30 +1,31 @@
 // What is certain about a value on one way through the code. `undefined` means that it may be anything.
-import type { Cell } from '../../flow/core/propagation.ts';
-import { isArray } from '../../flow/core/values.ts';
-import type { ClassValue, Closure, ObjectValue, Thing, Value } from '../../flow/core/values.ts';
-import { libraryBases } from '../../flow/fallbacks/outside.ts';
+import type { Cell } from '../core/propagation.ts';
+import { isArray } from '../core/values.ts';
+import type { ClassValue, Closure, ObjectValue, Value } from '../core/values.ts';
+import { libraryBases } from '../fallbacks/outside.ts';
+import { fieldCell } from '../results/objects.ts';
 
 /** How far into a payload names are looked for. */
 const MAX_DEPTH = 3;
 
 export type Runnable = Closure | ClassValue | ObjectValue;
 
-export type Known =
+export type Certainty =
   /** One of these strings, which may have holes. */
   | { kind: 'text'; texts: string[] }
   /** One of these functions, classes or instances. */
-  | { kind: 'code'; things: Runnable[] }
+  | { kind: 'code'; values: Runnable[] }
   /** An object with these fields and no others. */
   | { kind: 'shape'; names: string[] }
   /** An object or an array. Only the fields that are known are listed. */
-  | { kind: 'data'; fields: Map<string, Known> };
+  | { kind: 'data'; fields: Map<string, Certainty> };
 
-export function text(texts: string[]): Known | undefined {
+export function text(texts: string[]): Certainty | undefined {
   return texts.length > 0 ? { kind: 'text', texts: [...new Set(texts)].toSorted() } : undefined;
 }
 
-export function data(entries: [name: string, value: Known | undefined][]): Known | undefined {
-  const fields = new Map<string, Known>();
+export function data(entries: [name: string, value: Certainty | undefined][]): Certainty | undefined {
+  const fields = new Map<string, Certainty>();
   for (const [name, value] of entries) {
     if (value) fields.set(name, value);
     else fields.delete(name);
@@ -33,52 +34,39 @@ export function data(entries: [name: string, value: Known | undefined][]): Known
 }
 
 /** What is certain about a value that is any one of `options`. */
-export function either(options: (Known | undefined)[]): Known | undefined {
+export function either(options: (Certainty | undefined)[]): Certainty | undefined {
   const [first] = options;
   if (!first || options.some((option) => option?.kind !== first.kind)) return undefined;
   if (options.length === 1) return first;
   if (first.kind === 'shape') return undefined;
   if (first.kind === 'text') return text(options.flatMap((option) => (option?.kind === 'text' ? option.texts : [])));
   if (first.kind === 'code') {
-    const things = options.flatMap((option) => (option?.kind === 'code' ? option.things : []));
-    return { kind: 'code', things: [...new Set(things)] };
+    const values = options.flatMap((option) => (option?.kind === 'code' ? option.values : []));
+    return { kind: 'code', values: [...new Set(values)] };
   }
   return data([...first.fields.keys()].map((name) => [name, either(options.map((option) => member(option, name)))]));
 }
 
-export function member(known: Known | undefined, name: string): Known | undefined {
+export function member(known: Certainty | undefined, name: string): Certainty | undefined {
   if (known?.kind === 'data') return known.fields.get(name);
   if (known?.kind !== 'code') return undefined;
-  return either(known.things.map((thing) => fromCell(fieldCell(thing, name))));
-}
-
-/** The cell of a field, own or inherited, without making one. */
-export function fieldCell(thing: Thing, name: string): Cell | undefined {
-  const own = thing.fields?.get(name);
-  if (own?.written) return own;
-  const holders = new Set([thing]);
-  for (const holder of holders) {
-    const cell = holder.fields?.get(name);
-    if (cell?.written) return cell;
-    for (const parent of holder.parents ?? []) holders.add(parent);
-  }
-  return undefined;
+  return either(known.values.map((runnable) => fromCell(fieldCell(runnable, name))));
 }
 
 /** For each depth. Solving has ended, and the same few models and payloads are read thousands of times. */
-const knownOfCell = Array.from({ length: MAX_DEPTH + 1 }, () => new WeakMap<Cell, Known | undefined>());
+const knownOfCell = Array.from({ length: MAX_DEPTH + 1 }, () => new WeakMap<Cell, Certainty | undefined>());
 
 /** What the solver found, where that is the whole story. */
-export function fromCell(cell: Cell | undefined, depth = 0): Known | undefined {
+export function fromCell(cell: Cell | undefined, depth = 0): Certainty | undefined {
   if (!cell || cell.saturated || cell.values.length === 0) return undefined;
   const cache = knownOfCell[depth];
   if (!cache?.has(cell)) cache?.set(cell, either(cell.values.map((value) => fromValue(value, depth))));
   return cache?.get(cell);
 }
 
-function fromValue(value: Value, depth: number): Known | undefined {
+function fromValue(value: Value, depth: number): Certainty | undefined {
   if (value.kind === 'string') return text([value.text]);
-  if (value.kind === 'closure' || value.kind === 'class') return { kind: 'code', things: [value] };
+  if (value.kind === 'closure' || value.kind === 'class') return { kind: 'code', values: [value] };
   if (value.kind !== 'object' || value.standsFor || depth === MAX_DEPTH) return undefined;
   if (isArray(value)) return value.parents ? undefined : elementsOf(value, depth);
   // A library may fill in the fields of its subclasses' instances.
@@ -87,14 +75,14 @@ function fromValue(value: Value, depth: number): Known | undefined {
 }
 
 /** Like the rules' sources, an array stands for its elements. */
-function elementsOf({ fields, unnamed }: ObjectValue, depth: number): Known | undefined {
+function elementsOf({ fields, unnamed }: ObjectValue, depth: number): Certainty | undefined {
   const cells = [...(fields?.values() ?? [])].filter(({ written }) => written);
   const loose = unnamed?.values.length || unnamed?.saturated ? [unnamed] : [];
   const known = either([...cells, ...loose].map((cell) => fromCell(cell, depth + 1)));
   return known?.kind === 'data' ? data([...known.fields].filter(([name]) => !/^\d/.test(name))) : undefined;
 }
 
-function fieldsOf(object: ObjectValue, depth: number): Known | undefined {
+function fieldsOf(object: ObjectValue, depth: number): Certainty | undefined {
   const holders = object.shape === 'object' ? [...(object.parents ?? []), object] : [object];
   const names = new Set(holders.flatMap(({ fields }) => [...(fields?.keys() ?? [])]));
   return data([...names].map((name) => [name, fromCell(fieldCell(object, name), depth + 1)]));
@@ -112,16 +100,16 @@ export function stringsIn({ fields, unnamed, parents }: ObjectValue): string[] |
 export class Keys {
   private readonly ids = new Map<Runnable, number>();
 
-  of(known: Known | undefined): string {
+  of(known: Certainty | undefined): string {
     if (!known) return '?';
     if (known.kind === 'text') return JSON.stringify(known.texts);
     if (known.kind === 'shape') return `(${known.names.join()})`;
-    if (known.kind === 'code') return `<${known.things.map((thing) => this.idOf(thing)).join()}>`;
+    if (known.kind === 'code') return `<${known.values.map((runnable) => this.idOf(runnable)).join()}>`;
     return `{${[...known.fields].map(([name, value]) => `${name}:${this.of(value)}`).join()}}`;
   }
 
-  private idOf(thing: Runnable): number {
-    if (!this.ids.has(thing)) this.ids.set(thing, this.ids.size);
-    return this.ids.get(thing) ?? 0;
+  private idOf(runnable: Runnable): number {
+    if (!this.ids.has(runnable)) this.ids.set(runnable, this.ids.size);
+    return this.ids.get(runnable) ?? 0;
   }
 }

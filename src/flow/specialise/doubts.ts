@@ -1,8 +1,7 @@
 // Which jobs enter all of a consumer's branches only because too little is known of them.
-import type { Frame, Site } from '../../flow/core/frames.ts';
-import type { Solver } from '../../flow/core/solver.ts';
-import type { Delivery } from '../families/channels/channels.ts';
-import type { Plan } from './planner.ts';
+import type { Frame, Site } from '../core/frames.ts';
+import type { Solver } from '../core/solver.ts';
+import type { Delivery, Plan } from './planner.ts';
 
 export class Doubts {
   private readonly s: Solver;
@@ -22,9 +21,9 @@ export class Doubts {
     }
   }
 
-  isUnselected({ publisher, key, listeners, isDescribed, isUndecided }: Delivery): boolean {
-    if (publisher.category !== 'queue_publish') return false;
-    const lacksName = key === undefined && publisher.keys !== undefined;
+  isUnselected({ sender, key, listeners, isDescribed, isUndecided }: Delivery): boolean {
+    if (!sender.isQueued) return false;
+    const lacksName = key === undefined && sender.keys !== undefined;
     if (isUndecided || (lacksName && listeners.length > 1)) return true;
     const branches = (clone: number): boolean => {
       const frame = this.s.frames[clone];

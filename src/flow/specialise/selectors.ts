@@ -1,26 +1,27 @@
 // The fields that code branches on. Carrying any other along would only make more runs that all come to the same.
 import type { Condition, Operand } from '../../model/branches.ts';
+import { Copy, Load, LoadKey, OP } from '../../model/fact-fields.ts';
 import { isConstant, levelOf, NONE, Op } from '../../model/flow-facts.ts';
-import type { Fn, Program } from '../../flow/core/program.ts';
-import type { Publisher } from '../families/channels/channels.ts';
-import { definitionsOf } from './definitions.ts';
-import { data } from './known.ts';
-import type { Known } from './known.ts';
+import type { Fn, Program } from '../core/program.ts';
+import { isFact } from '../core/definitions.ts';
+import type { Sender } from './messages.ts';
+import { data } from './certainty.ts';
+import type { Certainty } from './certainty.ts';
 
 const MAX_DEPTH = 3;
 
 export class Selectors {
   private readonly names = new Set<string>();
 
-  constructor(program: Program, publishers: Publisher[]) {
+  constructor(program: Program, senders: readonly Sender[]) {
     for (const { isTest, functions } of program.units.values()) {
       for (const fn of isTest ? [] : functions) for (const operand of testedIn(fn)) this.add(fn, operand);
     }
-    for (const { frame, sends } of publishers) if (sends?.key) this.add(frame.fn, sends.key);
+    for (const { frame, sends } of senders) if (sends?.key) this.add(frame.fn, sends.key);
   }
 
   /** What is left of `known` once it has been through a queue, as far as anything looks at it. */
-  trim(known: Known | undefined, depth = 0): Known | undefined {
+  trim(known: Certainty | undefined, depth = 0): Certainty | undefined {
     if (known?.kind !== 'data') return known?.kind === 'text' ? known : undefined;
     // A consumer that wraps a payload and publishes it again would nest it for ever.
     if (depth === MAX_DEPTH) return undefined;
@@ -35,17 +36,16 @@ export class Selectors {
     if (last !== undefined) return void this.names.add(last);
     if (root <= NONE || levelOf(root) === 0 || seen.has(root)) return;
     if (fn.parent && levelOf(root) < fn.facts.level) return this.add(fn.parent, [root], seen);
-    for (const source of definitionsOf(fn).sources.get(root) ?? []) {
-      if (!Array.isArray(source)) continue;
-      if (source[0] === Op.Load) this.names.add(source[3]);
-      else if (source[0] === Op.Copy) this.add(fn, [source[2]], seen.add(root));
+    for (const source of fn.definitions.sourcesOf(root)) {
+      if (isFact(source, Op.Load)) this.names.add(source[Load.name]);
+      else if (isFact(source, Op.Copy)) this.add(fn, [source[Copy.from]], seen.add(root));
     }
   }
 }
 
 function testedIn({ facts: { branches = [], facts, calls } }: Fn): Operand[] {
   const keys = calls.map(({ key, name, args }) => key ?? (name === 'get' ? args[0] : undefined) ?? NONE);
-  for (const fact of facts) if (fact[0] === Op.LoadKey) keys.push(fact[3]);
+  for (const fact of facts) if (fact[OP] === Op.LoadKey) keys.push(fact[LoadKey.key]);
   const looked = keys.filter((key) => key !== NONE && !isConstant(key)).map((key): Operand => [key]);
   return [...looked, ...branches.flatMap(([, , condition]) => operandsOf(condition))];
 }

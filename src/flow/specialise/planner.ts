@@ -1,15 +1,16 @@
-// Where one queue carries many jobs, each publisher gets its own copies of the consumer's frames, which leave out the
+// Where one queue carries many jobs, each sender gets its own copies of the consumer's frames, which leave out the
 // branches that its payload does not select. Where nothing is known of a payload, it goes to the frames as they are.
-import type { Frame, Site, Target } from '../../flow/core/frames.ts';
-import type { Solver } from '../../flow/core/solver.ts';
+import type { Frame, Site, Target } from '../core/frames.ts';
+import type { Solver } from '../core/solver.ts';
 import { addTo } from '../../model/collections.ts';
-import type { Channels, Delivery, Publisher } from '../families/channels/channels.ts';
+import type { Callers } from '../results/callers.ts';
 import { findCarriers } from './carriers.ts';
 import type { Carriers } from './carriers.ts';
 import { narrowLoop, skippedCalls } from './conditions.ts';
 import type { Narrowed } from './conditions.ts';
-import { data, Keys, text } from './known.ts';
-import type { Known } from './known.ts';
+import { data, Keys, text } from './certainty.ts';
+import type { Certainty } from './certainty.ts';
+import type { Messages, Sender } from './messages.ts';
 import { OpenInputs } from './open-inputs.ts';
 import { Scope } from './scope.ts';
 import type { Given, Surroundings } from './scope.ts';
@@ -20,6 +21,19 @@ import { argumentsFor, enclosingRun, lendingRun, selectTargets } from './targets
 /** How many calls and hops deep a payload is followed. */
 const MAX_DEPTH = 24;
 const MAX_RUNS = 40_000;
+
+/** One key of a sender, and the clones that hear it. */
+export interface Delivery {
+  sender: Numbered;
+  key: string | undefined;
+  listeners: number[];
+  /** Something is known of the job's name or data. */
+  isDescribed: boolean;
+  /** It is sent for more classes of a table than may accept it. */
+  isUndecided: boolean;
+}
+
+type Numbered = Sender & { index: number };
 
 /** How a clone differs from its frame. */
 export interface Plan {
@@ -40,29 +54,29 @@ export class Planner {
   private nextCopy: number;
   private depth = 0;
   private readonly s: Solver;
-  private readonly channels: Channels;
+  private readonly messages: Messages;
   private readonly tables: Tables;
   private readonly surroundings: Surroundings;
   private readonly carriers: Carriers;
   private readonly selectors: Selectors;
   private readonly keys = new Keys();
-  private readonly publishers = new Map<Frame, Publisher[]>();
+  private readonly senders = new Map<Frame, Numbered[]>();
   private readonly runs = new Map<string, Run>();
   private readonly copies = new Map<string, number>();
 
-  constructor(s: Solver, channels: Channels, publishers: Publisher[], firstCopy: number) {
+  constructor(s: Solver, callers: Callers, messages: Messages, firstCopy: number) {
     this.s = s;
-    this.channels = channels;
+    this.messages = messages;
     this.nextCopy = firstCopy;
     this.tables = new Tables(s);
-    this.surroundings = { s, tables: this.tables, inputs: new OpenInputs(s) };
-    this.selectors = new Selectors(s.program, publishers);
-    this.carriers = findCarriers(s, publishers);
-    for (const publisher of publishers) addTo(this.publishers, publisher.frame, publisher);
+    this.surroundings = { s, tables: this.tables, inputs: new OpenInputs(s, callers) };
+    this.selectors = new Selectors(s.program, messages.senders);
+    this.carriers = findCarriers(s, callers, messages.senders);
+    messages.senders.forEach((sender, index) => addTo(this.senders, sender.frame, { ...sender, index }));
   }
 
   planAll(): void {
-    for (const frame of new Set([...this.publishers.keys(), ...this.carriers.callers])) {
+    for (const frame of new Set([...this.senders.keys(), ...this.carriers.callers])) {
       this.plans.set(frame.id, this.plan(new Scope(this.surroundings, frame, { args: [] }, '')));
     }
   }
@@ -101,9 +115,9 @@ export class Planner {
     return clone;
   }
 
-  /** Whether they say no more than the frame's publishers do by themselves. */
+  /** Whether they say no more than the frame's senders do by themselves. */
   private areUsual(frame: Frame, deliveries: Delivery[]): boolean {
-    const usual = (this.publishers.get(frame) ?? []).flatMap(({ keys }) => (keys?.length ? keys : [undefined]));
+    const usual = (this.senders.get(frame) ?? []).flatMap(({ keys }) => (keys?.length ? keys : [undefined]));
     const isUsual = ({ key, listeners }: Delivery, index: number): boolean =>
       key === usual[index] && listeners.every((clone) => clone < this.s.frames.length);
     return deliveries.length === usual.length && deliveries.every(isUsual);
@@ -115,11 +129,11 @@ export class Planner {
     const skipped = new Set(frame.sites.filter(({ fact }) => calls.has(fact)));
     const plan: Plan = { frame, skipped, redirected: new Map(), deliveries: [] };
     for (const site of frame.sites) if (!skipped.has(site)) this.redirect(scope, site, plan);
-    for (const publisher of this.publishers.get(frame) ?? []) {
-      const site = publisher.sends?.site;
-      if (isSkipped(plan, publisher, site)) continue;
+    for (const sender of this.senders.get(frame) ?? []) {
+      const site = sender.sends?.site;
+      if (isSkipped(plan, sender, site)) continue;
       const narrowed = site ? narrowLoop(scope, this.tables, site.fact) : { scope, isUndecided: false };
-      if (narrowed) plan.deliveries.push(...this.deliver(narrowed, publisher));
+      if (narrowed) plan.deliveries.push(...this.deliver(narrowed, sender));
     }
     return plan;
   }
@@ -145,26 +159,26 @@ export class Planner {
     if (!isSame || runs.length !== site.targets.length) plan.redirected.set(site, runs);
   }
 
-  private deliver({ scope, isUndecided }: Narrowed, publisher: Publisher): Delivery[] {
-    const { key: written, payload: sent, options } = publisher.sends ?? {};
+  private deliver({ scope, isUndecided }: Narrowed, sender: Numbered): Delivery[] {
+    const { key: written, payload: sent, options } = sender.sends ?? {};
     const narrowed = written && scope.derived(written[0]) ? scope.read(written) : undefined;
-    const keys = narrowed?.kind === 'text' ? narrowed.texts : publisher.keys;
+    const keys = narrowed?.kind === 'text' ? narrowed.texts : sender.keys;
     const payload = this.selectors.trim(sent && scope.read(sent));
     // The names that the solver found are not all there are if a caller also passes on what it was sent.
-    const isOpen = publisher.category === 'queue_publish' && !narrowed && !!written && scope.isOpen(written);
+    const isOpen = sender.isQueued && !narrowed && !!written && scope.isOpen(written);
     return (keys?.length ? [...keys, ...(isOpen ? [undefined] : [])] : [undefined]).map((key) => {
       const args = [
-        publisher.kind === 'queue' ? jobOf(key, payload) : payload,
+        sender.wrapsPayload ? jobOf(key, payload) : payload,
         options === undefined ? undefined : scope.shapeOf(options),
       ];
-      const listeners = this.channels.listenersOf(publisher, key).map((frame) => this.cloneFor(frame, { args }));
-      return { publisher, key, listeners, isUndecided, isDescribed: args[0] !== undefined };
+      const listeners = this.messages.listenersOf(sender.index, key).map((frame) => this.cloneFor(frame, { args }));
+      return { sender, key, listeners, isUndecided, isDescribed: args[0] !== undefined };
     });
   }
 }
 
 /** What a queue gives its consumer. */
-function jobOf(name: string | undefined, payload: Known | undefined): Known | undefined {
+function jobOf(name: string | undefined, payload: Certainty | undefined): Certainty | undefined {
   return data([
     ['name', name ? text([name]) : undefined],
     ['data', payload],
@@ -190,6 +204,6 @@ function signatureOf({ frame, skipped, redirected, deliveries }: Plan): string {
   return JSON.stringify([
     frame.id,
     sites,
-    deliveries.map(({ publisher, key, listeners }) => [publisher.line, key, listeners]),
+    deliveries.map(({ sender, key, listeners }) => [sender.line, key, listeners]),
   ]);
 }

@@ -1,11 +1,12 @@
 // What one site runs in one run of its frame, and what it gives to each callee.
 import { NONE } from '../../model/flow-facts.ts';
 import type { Var } from '../../model/flow-facts.ts';
-import type { Frame, Site, Target } from '../../flow/core/frames.ts';
-import type { Closure } from '../../flow/core/values.ts';
-import { traitsOf } from '../../flow/rules/traits.ts';
-import { fieldCell, member } from './known.ts';
-import type { Known, Runnable } from './known.ts';
+import type { Frame, Site, Target } from '../core/frames.ts';
+import type { Closure } from '../core/values.ts';
+import { traitsOf } from '../rules/traits.ts';
+import { fieldCell } from '../results/objects.ts';
+import { member } from './certainty.ts';
+import type { Certainty, Runnable } from './certainty.ts';
 import type { Scope } from './scope.ts';
 
 /** How many arguments are read out of a spread. */
@@ -13,7 +14,7 @@ const MAX_SPREAD = 3;
 
 export interface Selected {
   target: Target;
-  self?: Known | undefined;
+  self?: Certainty | undefined;
 }
 
 /** The site's targets, narrowed to those that the run selects; undefined if it selects nothing in particular. */
@@ -23,12 +24,12 @@ export function selectTargets(scope: Scope, site: Site): Selected[] | undefined 
   const isMethod = callee === NONE && name !== undefined && !isIndirect(site);
   if (subject?.kind !== 'code') return undefined;
   const selected: Selected[] = site.targets.filter(({ kind }) => kind === 'passed').map((target) => ({ target }));
-  for (const thing of subject.things) {
-    const closures = isMethod ? methodsOf(thing, name) : calledAs(thing);
+  for (const runnable of subject.values) {
+    const closures = isMethod ? methodsOf(runnable, name) : calledAs(runnable);
     if (!closures) return undefined;
-    const self: Known | undefined = isMethod ? { kind: 'code', things: [thing] } : undefined;
+    const self: Certainty | undefined = isMethod ? { kind: 'code', values: [runnable] } : undefined;
     for (const closure of closures)
-      selected.push(...targetsOf(site, closure, thing).map((target) => ({ target, self })));
+      selected.push(...targetsOf(site, closure, runnable).map((target) => ({ target, self })));
   }
   return selected;
 }
@@ -38,20 +39,20 @@ function isIndirect({ fact }: Site): boolean {
 }
 
 /** Undefined if it may be anything other than a plain function. */
-function methodsOf(thing: Runnable, name: string): Closure[] | undefined {
-  const values = fieldCell(thing, name)?.values ?? [];
+function methodsOf(runnable: Runnable, name: string): Closure[] | undefined {
+  const values = fieldCell(runnable, name)?.values ?? [];
   const closures = values.filter((value) => value.kind === 'closure');
-  return closures.length === values.length && (values.length > 0 || thing.kind !== 'closure') ? closures : undefined;
+  return closures.length === values.length && (values.length > 0 || runnable.kind !== 'closure') ? closures : undefined;
 }
 
-function calledAs(thing: Runnable): Closure[] | undefined {
-  if (thing.kind === 'object') return [];
-  return [thing.kind === 'class' ? thing.construct : thing];
+function calledAs(runnable: Runnable): Closure[] | undefined {
+  if (runnable.kind === 'object') return [];
+  return [runnable.kind === 'class' ? runnable.construct : runnable];
 }
 
 /** A table with more entries than the solver keeps has callees that are not among the site's targets. */
-function targetsOf(site: Site, closure: Closure, thing: Runnable): Target[] {
-  const receiver = thing.kind === 'class' && closure === thing.construct ? thing.instance : thing;
+function targetsOf(site: Site, closure: Closure, runnable: Runnable): Target[] {
+  const receiver = runnable.kind === 'class' && closure === runnable.construct ? runnable.instance : runnable;
   const own = receiver && closure.framesByReceiver?.get(receiver);
   const found = site.targets.filter(
     ({ frame, kind }) => kind !== 'passed' && (own ? frame === own : frame.closure === closure),
@@ -61,18 +62,23 @@ function targetsOf(site: Site, closure: Closure, thing: Runnable): Target[] {
 }
 
 /** What `target` is given, by position. `positions` are those worth giving even if the run says nothing about them. */
-export function argumentsFor(scope: Scope, site: Site, target: Target, positions?: Set<number>): (Known | undefined)[] {
+export function argumentsFor(
+  scope: Scope,
+  site: Site,
+  target: Target,
+  positions?: Set<number>,
+): (Certainty | undefined)[] {
   const { args, spreadAt = args.length, name } = site.fact;
   const isDirect = target.args === site.args;
   if (target.kind === 'passed' || (!isDirect && !isIndirect(site))) return [];
-  const read = (v: Var, i: number): Known | undefined =>
+  const read = (v: Var, i: number): Certainty | undefined =>
     isDirect && positions?.has(i) ? scope.known(v) : scope.derived(v);
   const written = [...args.slice(0, spreadAt).map(read), ...elementsOf(scope.derived(args[spreadAt] ?? NONE))];
   if (isDirect) return written;
   return name === 'call' ? written.slice(1) : elementsOf(written[1]);
 }
 
-function elementsOf(list: Known | undefined): (Known | undefined)[] {
+function elementsOf(list: Certainty | undefined): (Certainty | undefined)[] {
   return list ? Array.from({ length: MAX_SPREAD }, (_, index) => member(list, String(index))) : [];
 }
 

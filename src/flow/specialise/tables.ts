@@ -1,11 +1,11 @@
 // Dispatch tables: objects and maps from a job's name to the function or class that does it.
-import type { Cell } from '../../flow/core/propagation.ts';
-import type { Solver } from '../../flow/core/solver.ts';
-import type { ClassValue, ObjectValue, Value } from '../../flow/core/values.ts';
-import { HOLE } from '../../flow/rules/strings.ts';
+import type { Cell } from '../core/propagation.ts';
+import type { Solver } from '../core/solver.ts';
+import type { ClassValue, ObjectValue, Value } from '../core/values.ts';
+import { HOLE } from '../rules/strings.ts';
 import { addTo } from '../../model/collections.ts';
-import { fieldCell } from './known.ts';
-import type { Known, Runnable } from './known.ts';
+import { fieldCell } from '../results/objects.ts';
+import type { Certainty, Runnable } from './certainty.ts';
 
 export class Tables {
   private readonly classesByName = new Map<string, ClassValue[]>();
@@ -18,12 +18,12 @@ export class Tables {
   }
 
   /** What the tables in `cell` hold under any of the names in `key`. */
-  lookUp(cell: Cell | undefined, key: Known | undefined): Known | undefined {
+  lookUp(cell: Cell | undefined, key: Certainty | undefined): Certainty | undefined {
     if (key?.kind !== 'text' || key.texts.some((name) => name.includes(HOLE))) return undefined;
     const tables = cell?.values.filter((value) => value.kind === 'object') ?? [];
     const found = key.texts.map((name) => this.entry(tables, name));
     if (found.some((values) => !values?.every(isRunnable))) return undefined;
-    return { kind: 'code', things: [...new Set(found.flatMap((values) => values?.filter(isRunnable) ?? []))] };
+    return { kind: 'code', values: [...new Set(found.flatMap((values) => values?.filter(isRunnable) ?? []))] };
   }
 
   private entry(tables: ObjectValue[], name: string): readonly Value[] | undefined {
@@ -48,10 +48,10 @@ export class Tables {
     return found;
   }
 
-  instancesOf(things: Runnable[]): Known | undefined {
-    const classes = things.filter((thing) => thing.kind === 'class');
+  instancesOf(values: Runnable[]): Certainty | undefined {
+    const classes = values.filter((runnable) => runnable.kind === 'class');
     const instances = classes.flatMap((each) => (each.instances.length > 0 ? each.instances : [each.prototype]));
-    return things.some(({ kind }) => kind === 'closure') ? undefined : { kind: 'code', things: instances };
+    return values.some(({ kind }) => kind === 'closure') ? undefined : { kind: 'code', values: instances };
   }
 }
 

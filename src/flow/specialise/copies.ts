@@ -1,38 +1,42 @@
-// Joins every publisher to its listeners, and adds the copies that doing so needs to the graph of clones.
-import type { Connection, Effect } from '../../model/behaviour.ts';
+// Follows every message to its listeners, and adds the copies that doing so needs to the graph of clones.
 import { addTo } from '../../model/collections.ts';
 import type { CloneEdge, LinkedGraph } from '../../model/edges.ts';
-import { Channels } from '../families/channels/channels.ts';
-import type { Recognition } from '../engine/recognition.ts';
+import type { Solver } from '../core/solver.ts';
+import type { Callers } from '../results/callers.ts';
 import { Doubts } from './doubts.ts';
+import type { Messages, Specialised } from './messages.ts';
 import { isSkipped, Planner } from './planner.ts';
 import type { Plan } from './planner.ts';
 
-export function joinChannels(cx: Recognition, graph: Pick<LinkedGraph, 'clones' | 'cloneEdges'>): Connection[] {
-  if (cx.publishers.length === 0) return [];
-  const channels = new Channels(cx);
-  const planner = new Planner(cx.solver, channels, cx.publishers, graph.clones.length);
+export type CloneGraph = Pick<LinkedGraph, 'clones' | 'cloneEdges'>;
+
+export function specialise(s: Solver, callers: Callers, graph: CloneGraph, messages: Messages): Specialised[] {
+  const planner = new Planner(s, callers, messages, graph.clones.length);
   planner.planAll();
   const plans = [...planner.plans].toSorted(([a], [b]) => a - b);
-  const doubts = new Doubts(cx.solver, planner.plans);
-  const planned = new Set(plans.map(([, { frame }]) => frame.id));
+  addCopies(graph, new Map(plans));
+  const doubts = new Doubts(s, planner.plans);
+  return plans.map(([clone, plan]) => ({
+    clone,
+    frame: plan.frame.id,
+    skips: (place, site) => isSkipped(plan, place, site),
+    sent: plan.deliveries.map((delivery) => {
+      const { sender, key, listeners } = delivery;
+      return { sender: sender.index, clone, key, listeners, isUnselected: doubts.isUnselected(delivery) };
+    }),
+  }));
+}
+
+function addCopies(graph: CloneGraph, plans: Map<number, Plan>): void {
+  const planned = new Set([...plans.values()].map(({ frame }) => frame.id));
   const edges = new Map<number, CloneEdge[]>();
-  const effects = new Map<number, Effect[]>();
   for (const edge of graph.cloneEdges) if (planned.has(edge.from)) addTo(edges, edge.from, edge);
-  for (const effect of cx.effects) if (planned.has(effect.clone)) addTo(effects, effect.clone, effect);
-  graph.cloneEdges = graph.cloneEdges.filter(({ from }) => !planner.plans.has(from));
+  graph.cloneEdges = graph.cloneEdges.filter(({ from }) => !plans.has(from));
   for (const [clone, plan] of plans) {
     const { id, fn } = plan.frame;
-    if (clone !== id) {
-      graph.clones[clone] = { symbol: fn.id };
-      for (const effect of effects.get(id) ?? []) {
-        if (!isSkipped(plan, effect, cx.effectSites.get(effect))) cx.effects.push({ ...effect, clone });
-      }
-    }
+    if (clone !== id) graph.clones[clone] = { symbol: fn.id };
     for (const edge of edgesOf(plan, edges.get(id) ?? [])) graph.cloneEdges.push({ ...edge, from: clone });
-    for (const delivery of plan.deliveries) channels.add(clone, delivery, doubts.isUnselected(delivery));
   }
-  return channels.connections;
 }
 
 function edgesOf({ frame, skipped, redirected }: Plan, original: CloneEdge[]): CloneEdge[] {

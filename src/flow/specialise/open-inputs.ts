@@ -1,18 +1,20 @@
 // The solver lists the constants that reach a variable, and says nothing of the request data that reaches it too.
 // Taking those constants for all that it can hold would drop the branches that only a client selects.
-import type { Frame, Site } from '../../flow/core/frames.ts';
-import type { Solver } from '../../flow/core/solver.ts';
+import type { Frame } from '../core/frames.ts';
+import type { Solver } from '../core/solver.ts';
 import type { Operand } from '../../model/branches.ts';
+import { Copy, ObjectLiteral } from '../../model/fact-fields.ts';
 import { isConstant, levelOf, NONE, Op, slotOf } from '../../model/flow-facts.ts';
-import { callsByTarget } from './carriers.ts';
-import { definitionsOf } from './definitions.ts';
+import { isFact } from '../core/definitions.ts';
+import type { Callers } from '../results/callers.ts';
 
 export class OpenInputs {
   private readonly s: Solver;
   private readonly answers = new Map<string, boolean>();
-  private calls: Map<Frame, Site[]> | undefined;
+  private readonly callers: Callers;
 
-  constructor(s: Solver) {
+  constructor(s: Solver, callers: Callers) {
+    this.callers = callers;
     this.s = s;
   }
 
@@ -32,19 +34,23 @@ export class OpenInputs {
   private hasOpenSource(frame: Frame, [v, ...fields]: Operand): boolean {
     const values = this.s.cell(frame, v)?.values ?? [];
     const isUnknown = values.length === 0 || values.some(({ kind }) => kind === 'library');
-    return (definitionsOf(frame.fn).sources.get(v) ?? []).some((source) => {
-      if (!Array.isArray(source)) return isUnknown;
-      if (source[0] === Op.Copy) return this.isOpen(frame, [source[2], ...fields]);
-      if (source[0] !== Op.Object) return isUnknown;
+    return frame.fn.definitions.sourcesOf(v).some((source) => {
+      if (isFact(source, Op.Copy)) return this.isOpen(frame, [source[Copy.from], ...fields]);
+      if (!isFact(source, Op.Object)) return isUnknown;
       const [name = '', ...rest] = fields;
-      return this.isOpen(frame, [source[3][source[2].indexOf(name)] ?? NONE, ...rest]);
+      return this.isOpen(frame, [
+        source[ObjectLiteral.values][source[ObjectLiteral.names].indexOf(name)] ?? NONE,
+        ...rest,
+      ]);
     });
   }
 
   private hasOpenArgument(frame: Frame, [v, ...fields]: Operand): boolean {
     const position = frame.fn.parameterAt(slotOf(v));
     if (position < 0) return false;
-    const sites = (this.calls ??= callsByTarget(this.s)).get(frame);
-    return !sites || sites.some((site) => this.isOpen(site.frame, [site.fact.args[position] ?? NONE, ...fields]));
+    const sites = this.callers.direct(frame);
+    return (
+      sites.length === 0 || sites.some((site) => this.isOpen(site.frame, [site.fact.args[position] ?? NONE, ...fields]))
+    );
   }
 }

@@ -1,0 +1,53 @@
+// What goes into the planning of messages, and what comes out.
+import type { Operand } from '../../model/branches.ts';
+import type { Var } from '../../model/flow-facts.ts';
+import type { Frame, Site } from '../core/frames.ts';
+
+/** A place that sends a message, whatever library carries it. */
+export interface Sender {
+  frame: Frame;
+  line: number;
+  callee: string;
+  /** The names that it sends under. Empty means that there is one, and that it is not known. */
+  keys: string[] | undefined;
+  /** Listeners get `{ name, data }`, and not the payload itself. */
+  wrapsPayload: boolean;
+  /** A message whose name is not known may go to any listener, as a queue's job does. */
+  isQueued: boolean;
+  /** Where its key and payload are written, so that each can be followed on its own. */
+  sends?:
+    | {
+        site: Site;
+        key?: Operand | undefined;
+        payload?: Operand | undefined;
+        /** The options that listeners get after the payload. */
+        options?: Var | undefined;
+      }
+    | undefined;
+}
+
+export interface Messages {
+  senders: readonly Sender[];
+  /** The frames that hear what the sender at this index sends under `key`. */
+  listenersOf(sender: number, key: string | undefined): readonly Frame[];
+}
+
+/** One key that one clone of a sender's frame sends, and the clones that hear it. */
+export interface Sent {
+  /** An index into `senders`. */
+  sender: number;
+  clone: number;
+  key: string | undefined;
+  listeners: number[];
+  /** It enters all of a listener's branches only because too little is known of it. */
+  isUnselected: boolean;
+}
+
+export interface Specialised {
+  clone: number;
+  /** The frame that it is, or is a copy of. */
+  frame: number;
+  /** Whether it leaves out `site` or, if that is not known, every call that could be the one at that place. */
+  skips(place: { line: number; callee: string }, site: Site | undefined): boolean;
+  sent: Sent[];
+}
