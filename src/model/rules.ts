@@ -14,8 +14,14 @@
 //   arg0.url   arg0.*   arg0.$keys                                    a field, every field or element, the field names
 //   receiver   result   type                                          what it is called on, what it returns, its type's first argument
 //   decorated   decoratedClass   decoratedType                        for a decorator: its method or class, the class, the declared type
+//   carried                                                           what the sorted value that the path starts at carries
+//   arg0()   arg0#   arg0[]                                           what it returns, its instances, its elements
 //   a|b                                                               the first of these that has any value
-// Arrays are flattened.
+// Arrays are flattened, except at the ends of a flow. Only a flow has:
+//   slot(token, arg0)                                                 what the library keeps under a key, in its slots named `token`
+//   each                                                              one value of the row's `each`
+//   arg0.imports*                                                     an object, the objects in its `imports`, theirs, and so on
+//   arg1@0                                                            as a destination: parameter 0 of that function
 //
 // A TEXT is literal, with `{…}` filled in from a source or from one of:
 //   member   the last member name in the path          name   the name of the sorted value that the path starts at
@@ -35,6 +41,8 @@ export interface SortRule {
   path: Path | Path[];
   /** Its table, queue or prefix, read at the last call in the path. By default, that of the value it comes from. */
   name?: Text;
+  /** Its entity or token, read in the same way, for the source `carried`. */
+  carries?: Source;
   /**
    * A path from a sort to the same sort is the same value, as in chained calls, unless it has a `name` or says:
    * `nested` for a router that is mounted on the one it comes from, under its `name`.
@@ -121,11 +129,13 @@ export interface SubscribeRule extends ChannelRule {
 /** Flow that happens inside the library. */
 export interface FlowRule {
   call: Path | Path[];
-  from: Source;
-  /** What is made of those values: what they return when called, their instances, their elements. */
+  /** The row applies once for each of these values, so that the fields of one object stay together. */
+  each?: Source;
+  from: Source | Source[];
+  /** One more step for each `from`: the same as `()`, `#` and `[]`. */
   as?: 'returned' | 'instance' | 'element';
-  /** `result`, `result[]` for the elements of a new array, or `arg1@0` for parameter 0 of the function in argument 1. */
-  to: string;
+  /** `result`, `decorated`, a slot, a field or a parameter. With `[]` after it, that gets a new array of the values. */
+  to: Source;
 }
 
 export interface LibraryRules {

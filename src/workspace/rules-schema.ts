@@ -61,7 +61,13 @@ export const rulesSchema: z.ZodType<LibraryRules[]> = listOf({
   name: word.describe('Findings name their rule by it.'),
   packages: z.array(word, expecting('a list')).optional().describe('Further packages that these rules cover.'),
   harmless: z.array(word, expecting('a list')).optional().describe('Calls on a client that change nothing.'),
-  sorts: listOf({ sort: word, path: paths, name: text.optional(), nested: flag }).optional(),
+  sorts: listOf({
+    sort: word,
+    path: paths,
+    name: text.optional(),
+    carries: word.optional().describe('The source of its entity or token, for "carried".'),
+    nested: flag,
+  }).optional(),
   routes: listOf({ ...call, method: word, path: text, handlers: sources }).optional(),
   uses: listOf({ ...call, values: sources, path: text.optional(), on: word.optional(), anyOrder: flag }).optional(),
   auth: listOf({ ...call, authentication: oneOf(['required', 'optional', 'none', 'unknown']) }).optional(),
@@ -84,8 +90,9 @@ export const rulesSchema: z.ZodType<LibraryRules[]> = listOf({
   subscribes: listOf({ ...channel, handlers: sources, category: oneOf(ENTRY_CATEGORIES).optional() }).optional(),
   flows: listOf({
     call: paths,
-    from: word,
+    each: word.optional().describe('The row applies once for each of these values, which the source "each" names.'),
+    from: sources,
     as: oneOf(['returned', 'instance', 'element']).optional(),
-    to: word,
+    to: word.describe('Such as result, result[], result.name, arg1@0, decorated or slot(token, arg0).'),
   }).optional(),
 });

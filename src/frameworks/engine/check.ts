@@ -1,11 +1,14 @@
 // Finds mistakes in a library's rows before any is applied, so that a typo is an error and not a silent miss.
-import type { LibraryRules } from '../../model/rules.ts';
-import { invalidRule, parsePath, parseRoot, qualify } from './paths.ts';
-import type { Root } from './paths.ts';
-import { SOURCE, TEXT_WORD } from './sources.ts';
+import type { FlowRule, LibraryRules } from '../../model/rules.ts';
+import { globPattern, invalidRule, listOf, parsePath, parseRoot, qualify } from './paths.ts';
+import type { Pattern, Root } from './paths.ts';
+import { parseSource, withKeys } from './source-syntax.ts';
+import type { Alternatives, ParsedSource, SourceStep } from './source-syntax.ts';
+import { TEXT_WORD } from './sources.ts';
 
 const PATH_KEYS = ['call', 'assign'];
-const SOURCE_KEYS = ['handlers', 'values', 'on', 'payload'];
+const SOURCE_KEYS = ['handlers', 'values', 'on', 'payload', 'carries'];
+const CONVERSIONS = { returned: 'returned', instance: 'instance', element: 'elements' } as const;
 const TEXT_KEYS = ['name', 'method', 'label', 'trigger', 'target', 'operation', 'channel', 'key'];
 
 function rowsOf({ sorts, routes, uses, auth, entries, effects, publishes, subscribes, flows }: LibraryRules): object[] {
@@ -27,6 +30,12 @@ export function rootsOf(library: LibraryRules): Root[] {
   return pathsOf(library).map((text) => parseRoot(library.name, text));
 }
 
+/** Matches the packages and specifiers that a library covers. */
+export function packagesOf(library: LibraryRules): Pattern {
+  const roots = rootsOf(library).flatMap((root) => (root.kind === 'import' ? root.specifier : []));
+  return globPattern([...roots, ...(library.packages ?? [])]);
+}
+
 export function checkRules(library: LibraryRules, all: LibraryRules[]): void {
   const { name } = library;
   const sorts = new Set(all.flatMap((other) => (other.sorts ?? []).map(({ sort }) => qualify(other.name, sort))));
@@ -44,14 +53,41 @@ export function checkRules(library: LibraryRules, all: LibraryRules[]): void {
     const words = texts.flatMap((text) =>
       [...text.matchAll(/\{([^{}]*)\}/g)].flatMap(([, inner = '']) => inner.split('|')),
     );
-    const sources = [
-      ...strings(row, SOURCE_KEYS).flatMap((source) => source.split('|')),
-      ...words.filter((word) => !TEXT_WORD.test(word)),
-    ];
-    const bad = sources.find((source) => !SOURCE.test(source));
+    const sources = [...strings(row, SOURCE_KEYS), ...words.filter((word) => !TEXT_WORD.test(word))];
+    const bad = sources.find((source) => !parseSource(source)?.every(isSolvedSource));
     if (bad !== undefined) throw invalidRule(name, `"${bad}" is not a source such as arg0, arg1.name or receiver`);
     for (const [, pattern] of conditions) checkPattern(name, String(pattern));
   }
+}
+
+/** Whether it can be read after solving. The other forms belong to flows. */
+function isSolvedSource({ start, steps }: ParsedSource): boolean {
+  return start.kind !== 'slot' && start.kind !== 'each' && !steps.some(({ kind }) => /parameter|repeated/.test(kind));
+}
+
+export function parseFlow(
+  library: string,
+  rule: FlowRule,
+): { each: Alternatives | undefined; from: Alternatives[]; to: ParsedSource } {
+  const isReadable = ({ start, steps }: ParsedSource): boolean =>
+    (start.kind !== 'each' || rule.each !== undefined) && !steps.some(({ kind }) => kind === 'parameter');
+  const parse = (text: string, more: SourceStep[] = []): Alternatives => {
+    const sources = parseSource(text);
+    if (!sources || !withKeys(sources).every(isReadable))
+      throw invalidRule(library, `a flow cannot come from "${text}"`);
+    return sources.map(({ start, steps }) => ({ start, steps: [...steps, ...more] }));
+  };
+  const [to, other] = parseSource(rule.to) ?? [];
+  const isKnown = to && withKeys([{ ...to, steps: to.steps.slice(0, -1) }]).every(isReadable);
+  if (!isKnown || other || !isWritable(to)) throw invalidRule(library, `a flow cannot go to "${rule.to}"`);
+  const conversion = rule.as ? [{ kind: CONVERSIONS[rule.as] }] : [];
+  const each = rule.each === undefined ? undefined : parse(rule.each);
+  return { each, from: listOf(rule.from).map((text) => parse(text, conversion)), to };
+}
+
+function isWritable({ start, steps }: ParsedSource): boolean {
+  const last = steps.findLast(({ kind }) => kind !== 'elements');
+  return last ? last.kind === 'field' || last.kind === 'parameter' : /^(?:result|slot|decorated)$/.test(start.kind);
 }
 
 function checkPattern(library: string, pattern: string): void {

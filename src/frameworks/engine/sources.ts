@@ -1,21 +1,15 @@
 // Evaluates the sources and texts of rules at a matched call. The language is described in model/rules.ts.
-import type { Frame, LibraryCall } from '../../flow/core/frames.ts';
-import type { Solver } from '../../flow/core/solver.ts';
-import type { Value } from '../../flow/core/values.ts';
-import type { Decorated } from '../../model/flow-facts.ts';
+import { SolverReader } from '../../flow/api.ts';
+import type { Binding, FlowReader, LibraryCall, Value } from '../../flow/api.ts';
+import type { Decorated, Var } from '../../model/flow-facts.ts';
 import { nameOfId } from '../../model/symbols.ts';
-import { valuesUnder } from './correlation.ts';
-import type { Binding } from './correlation.ts';
+import type { Application } from './decorators.ts';
 import type { Hit, Matcher, Subject } from './matcher.ts';
-import { fieldNames, fieldValues, flatten, partsOf } from './objects.ts';
 import { listOf } from './paths.ts';
+import { parseSource } from './source-syntax.ts';
+import type { Alternatives, ParsedSource, SourceStep, Start } from './source-syntax.ts';
 
-/** Where a decorator is applied. */
-export interface Application {
-  frame: Frame;
-  line: number;
-  target: Decorated;
-}
+export type { Application };
 
 /** What sources are evaluated against. */
 export interface Reading extends Hit {
@@ -28,24 +22,23 @@ export interface Reading extends Hit {
 /** The alternatives for one position. */
 export type Slot = readonly Value[];
 
-export const SOURCE =
-  /^(?:arg(-?\d+)(\.\.(-?\d+)?)?|(receiver|result|type|decorated|decoratedClass|decoratedType))((?:\.[^.|]+)*)$/;
 export const TEXT_WORD = /^(?:member|name|memberName|handler|=.*)$/s;
 const MAX_TEXTS = 64;
 
 export class Reader {
-  private readonly s: Solver;
+  private readonly flow: FlowReader;
   private readonly matcher: Matcher;
   private readonly naming = new Set<Subject>();
+  private readonly parsed = new Map<string, Alternatives>();
 
-  constructor(solver: Solver, matcher: Matcher) {
-    this.s = solver;
+  constructor(flow: FlowReader | ConstructorParameters<typeof SolverReader>[0], matcher: Matcher) {
+    this.flow = 'net' in flow ? new SolverReader(flow) : flow;
     this.matcher = matcher;
   }
 
   /** One slot for each argument or element, in order. */
   slots(at: Reading, sources: string | string[]): Slot[] {
-    return listOf(sources).flatMap((source) => firstOf(source, (one) => this.evaluate(at, one)));
+    return listOf(sources).flatMap((source) => firstOf(this.parse(source), (one) => this.evaluate(at, one)));
   }
 
   values(at: Reading, sources: string | string[]): Value[] {
@@ -55,7 +48,7 @@ export class Reader {
   texts(at: Reading, template: string): string[] {
     let texts = [''];
     template.split(/\{([^{}]*)\}/).forEach((part, index) => {
-      const endings = index % 2 === 0 ? [part] : firstOf(part, (one) => this.fill(at, one));
+      const endings = index % 2 === 0 ? [part] : firstOf(part.split('|'), (one) => this.fill(at, one));
       texts = texts.flatMap((start) => endings.map((ending) => start + ending)).slice(0, MAX_TEXTS);
     });
     return [...new Set(texts)];
@@ -91,59 +84,80 @@ export class Reader {
     if (word === 'name') return this.names(at.subject);
     if (word === 'handler') return listOf(at.handler);
     if (word === 'memberName') return listOf(at.applied?.target.member);
-    return this.evaluate(at, word).flatMap((slot) => slot.flatMap((value) => this.textsOf(value)));
+    return this.slots(at, word).flatMap((slot) => slot.flatMap((value) => this.textsOf(value)));
   }
 
-  private evaluate(at: Reading, source: string): Slot[] {
-    const [, first, range, last, word, fields = ''] = SOURCE.exec(source) ?? [];
-    let slots =
-      first === undefined ? [this.named(at, word)] : this.argumentSlots(at, first, range ? (last ?? '-1') : first);
-    for (const name of fields.split('.').slice(1)) slots = slots.flatMap((slot) => this.step(slot, name));
-    return slots.flatMap((slot) => flatten(slot));
+  private parse(text: string): Alternatives {
+    let sources = this.parsed.get(text);
+    if (!sources) this.parsed.set(text, (sources = parseSource(text) ?? []));
+    return sources;
   }
 
-  private step(slot: Slot, name: string): Slot[] {
-    if (name === '*') return slot.flatMap(partsOf);
-    const objects = /^\d/.test(name) ? slot : flatten(slot).flat();
-    if (name === '$keys') return [objects.flatMap(fieldNames).map((key) => this.s.string(key))];
-    // A field of something that came out of a library is no option that the project wrote.
-    return [objects.flatMap((value) => (value.kind === 'library' ? [] : fieldValues(value, name)))];
+  private evaluate(at: Reading, { start, steps }: ParsedSource): Slot[] {
+    let slots = start.kind === 'arguments' ? this.argumentSlots(at, start.first, start.last) : [this.named(at, start)];
+    for (const step of steps) slots = slots.flatMap((slot) => this.step(slot, step));
+    return slots.flatMap((slot) => this.flow.flatten(slot));
   }
 
-  private argumentSlots({ call, binding }: Reading, first: string, last: string): Slot[] {
-    if (!call) return [];
-    const all = this.argumentsOf(call, binding);
-    const position = (text: string): number => (Number(text) < 0 ? all.length + Number(text) : Number(text));
-    return all.slice(Math.max(0, position(first)), Math.max(0, position(last) + 1));
+  private step(slot: Slot, step: SourceStep): Slot[] {
+    const { flow } = this;
+    if (step.kind === 'parts') return slot.flatMap((value) => flow.parts(value));
+    const values = step.kind === 'field' && /^\d/.test(step.name) ? slot : flow.flatten(slot).flat();
+    switch (step.kind) {
+      case 'keys':
+        return [values.flatMap((value) => flow.fieldNames(value)).map((key) => flow.string(key))];
+      case 'field':
+        // A field of something that came out of a library is no option that the project wrote.
+        return [values.flatMap((value) => (value.kind === 'library' ? [] : flow.field(value, step.name)))];
+      case 'returned': {
+        const frames = values.flatMap((value) => flow.closures(value)).flatMap((closure) => flow.framesOf(closure));
+        return [frames.flatMap((frame) => flow.returned(frame))];
+      }
+      case 'instance':
+        return [values.flatMap((value) => (value.kind === 'class' ? flow.instances(value) : []))];
+      default:
+        return flow.flatten(slot);
+    }
+  }
+
+  private argumentSlots({ call, binding }: Reading, first: number, last: number): Slot[] {
+    return call ? this.argumentsOf(call, binding).slice(first, last + 1 || undefined) : [];
   }
 
   private argumentsOf({ site, args }: LibraryCall, binding: Binding | undefined): Slot[] {
+    const { flow } = this;
     const plain = args.cells.map((cell, i): Slot => {
       const v = site.fact.args[i];
-      return binding && v !== undefined ? valuesUnder(this.s, site.frame, v, binding) : (cell?.values ?? []);
+      return binding && v !== undefined ? flow.variableUnder(site.frame, v, binding) : flow.values(cell);
     });
-    const spread = (args.spread ?? []).flatMap((cell) => (cell?.values ?? []).flatMap(partsOf));
+    const spread = (args.spread ?? []).flatMap((cell) => flow.values(cell).flatMap((list) => flow.parts(list)));
     return [...plain, ...spread];
   }
 
-  private named({ call, applied, typeArguments, subject }: Reading, word: string | undefined): Slot {
-    if (word === 'receiver') return call?.heirs.length ? call.heirs : (call?.site.subject?.values ?? []);
-    if (word === 'result') return listOf(call?.result);
-    if (word === 'type') return (typeArguments ?? subject?.hit.typeArguments)?.[0]?.values ?? [];
-    if (!applied) return [];
-    const { frame, target } = applied;
-    const v =
-      word === 'decoratedType'
-        ? target.type
-        : word === 'decorated' && target.member !== undefined
-          ? target.method
-          : target.class;
-    return v === undefined ? [] : (this.s.cell(frame, v)?.values ?? []);
+  private named({ call, applied, typeArguments, subject }: Reading, start: Start): Slot {
+    const { flow } = this;
+    switch (start.kind) {
+      case 'receiver':
+        return call && flow.receivers(call).length > 0 ? flow.receivers(call) : flow.values(call?.site.subject);
+      case 'result':
+        return listOf(call?.result);
+      case 'type':
+        return flow.values((typeArguments ?? subject?.hit.typeArguments)?.[0]);
+      case 'carried':
+        return subject ? this.values(subject.hit, subject.rule.carries ?? 'carried') : [];
+      default:
+        return applied ? flow.variable(applied.frame, decoratedVariable(start, applied.target)) : [];
+    }
   }
 }
 
-function firstOf<T>(alternatives: string, evaluate: (one: string) => T[]): T[] {
-  for (const one of alternatives.split('|')) {
+export function decoratedVariable({ kind }: Start, target: Decorated): Var | undefined {
+  if (kind === 'decoratedType') return target.type;
+  return kind === 'decorated' && target.member !== undefined ? target.method : target.class;
+}
+
+function firstOf<A, T>(alternatives: A[], evaluate: (one: A) => T[]): T[] {
+  for (const one of alternatives) {
     const found = evaluate(one);
     if (found.length > 0) return found;
   }

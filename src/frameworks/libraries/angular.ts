@@ -1,5 +1,6 @@
 // Checked against the types of @angular/core 21.2.28, @angular/common 21.2.28, @angular/router 21.2.28.
 import type { LibraryRules } from '../../model/rules.ts';
+import { providerRows } from '../families/injection/providers.ts';
 
 const HOOKS = [
   'ngOnChanges',
@@ -60,5 +61,13 @@ export const angular: LibraryRules = {
     },
     { call: '$signal.{set,update}', category: 'ui_state_change', target: 'signal', operation: '{member}' },
   ],
-  flows: [{ call: '<@angular/core>.inject', from: 'arg0', as: 'instance', to: 'result' }],
+  flows: [
+    ...providerRows('<@angular/core>.{NgModule,Component,Directive}', 'arg0.providers'),
+    ...providerRows('<@angular/platform-browser>.bootstrapApplication', 'arg1.providers'),
+    { call: '<@angular/core>.Injectable', from: 'decorated#', to: 'slot(token, decorated)' },
+    { call: '<@angular/core>.InjectionToken', from: 'arg1.factory()', to: 'slot(token, result)' },
+    { call: '<@angular/core>.forwardRef', from: 'arg0()', to: 'result' },
+    { call: '<@angular/core>.inject', from: 'slot(token, arg0)', to: 'result' },
+    { call: '<@angular/core>.Inject', from: 'slot(token, arg0)', to: 'decorated' },
+  ],
 };

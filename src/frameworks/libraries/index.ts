@@ -72,6 +72,7 @@ import { redis } from './redis.ts';
 import { resend } from './resend.ts';
 import { rxjs } from './rxjs.ts';
 import { sendgrid } from './sendgrid.ts';
+import { singletons } from './singletons.ts';
 import { slack } from './slack.ts';
 import { socketIo } from './socket-io.ts';
 import { stripe } from './stripe.ts';
@@ -102,6 +103,7 @@ export const BUILT_IN: Library[] = [
   inversify,
   tsyringe,
   awilix,
+  singletons,
   events,
   bull,
   bullmq,

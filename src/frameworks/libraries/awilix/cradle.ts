@@ -1,114 +1,65 @@
 // Injection by name, as awilix does it: every factory and constructor is given one object that holds all that is registered.
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import type { Call, LibraryCall, Site } from '../../../flow/core/frames.ts';
-import type { Cell } from '../../../flow/core/propagation.ts';
-import type { Solver } from '../../../flow/core/solver.ts';
-import { ObjectValue } from '../../../flow/core/values.ts';
-import type { Value } from '../../../flow/core/values.ts';
-import { every, field, keys, watchThings, writable } from '../../../flow/rules/heap.ts';
-import { invoke, passedCall, sharedInstance } from '../../../flow/rules/invoke.ts';
-import { HOLE } from '../../../flow/rules/strings.ts';
-import { Injector } from '../../families/injection/injector.ts';
+import { HOLE, isArray } from '../../../flow/api.ts';
+import type { Cell, FlowBuilder, Site, Value } from '../../../flow/api.ts';
+import type { Feedback } from '../../engine/feedback.ts';
 
-export class Cradle {
-  private readonly s: Solver;
-  private readonly injector: Injector;
-  private readonly object = new ObjectValue('object');
-  /** What each resolver gives, by the call that made it. */
-  private readonly resolvers = new Map<LibraryCall, Cell>();
-
-  constructor(s: Solver) {
-    this.s = s;
-    this.injector = new Injector(s);
-  }
-
-  addResolver({ site, args: { cells } }: Call, record: LibraryCall, kind: string | undefined): void {
-    const to = this.givenBy(record);
-    if (kind === 'asValue') this.s.net.connect(cells[0], to);
-    else if (kind === 'aliasTo') this.resolve(cells[0], to);
-    else this.build(site, cells[0], to);
-  }
-
-  /** `register(name, resolver)` or `register({ name: resolver })`. */
-  register({ args: { cells } }: Call): void {
-    const { s } = this;
-    s.net.watch(cells[0], (first) => {
-      if (first.kind === 'string') return this.bind(first.text, cells[1]);
-      if (first.kind !== 'object') return;
-      s.net.watch(keys(s, first), (key) => key.kind === 'string' && this.bind(key.text, field(s, first, key.text)));
+export function followCradle(feedback: Feedback): void {
+  const { flow, flows } = feedback;
+  const cradle = flow.object();
+  const bind = (name: string, values: Cell): void => {
+    flow.connect(values, flow.writable(cradle, name));
+    flow.connect(values, flows.slot('awilix', 'name', flow.read.string(name)));
+  };
+  const register = (name: string, resolvers: Cell | undefined): void =>
+    flow.watch(resolvers, (resolver) => bind(name, flows.slot('awilix', 'resolver', resolver)));
+  const build = (site: Site, makers: Cell | undefined, result: Cell): Cell => {
+    flow.watch(makers, (maker) => {
+      if (maker.kind === 'closure') flow.callWith(site, maker, [flow.cell(cradle)], { result });
+      if (maker.kind !== 'class') return;
+      flow.supply(maker.construct, 0, flow.cell(cradle));
+      flow.add(result, flow.instance(maker));
     });
-  }
+    return result;
+  };
 
-  /** A file's default export goes by the file's name, as it is or in camel case. */
-  loadModules({ site, args: { cells } }: Call): void {
-    const { s } = this;
-    this.watchTexts(cells[0], new Set(), (glob) => {
+  feedback.onCall('awilix', '<awilix>.{asFunction,asClass}', ({ site, args }, { result }) => {
+    if (result) build(site, args.cells[0], flows.slot('awilix', 'resolver', result));
+  });
+  // `register(name, resolver)` or `register({ name: resolver })`.
+  feedback.onCall('awilix', '$container.register', ({ args: { cells } }) =>
+    flow.watch(cells[0], (first) => {
+      if (first.kind === 'string') register(first.text, cells[1]);
+      if (first.kind === 'object') flow.watchTexts(flow.keys(first), (name) => register(name, flow.field(first, name)));
+    }),
+  );
+  // A file's default export goes by the file's name, as it is or in camel case.
+  feedback.onCall('awilix', '$container.loadModules', ({ site, args }) =>
+    watchGlobs(flow, args.cells[0], new Set(), (glob) => {
       // The start of the path is mostly known only at run time.
       const matches = picomatch(`**/${glob.slice(glob.lastIndexOf(HOLE) + 1).replace(/^(?:\.{0,2}\/)+/, '')}`);
-      for (const [path, { unit, exports }] of s.modules) {
-        if (unit.isTest || !matches(path)) continue;
-        const name = posix.parse(path).name;
-        for (const each of new Set([name, camelCase(name)]))
-          this.build(site, field(s, exports, 'default'), writable(s, this.object, each));
+      for (const path of flow.read.files()) {
+        const module = matches(path) ? flow.read.module(path) : undefined;
+        if (!module || module.unit.isTest) continue;
+        const values = build(site, flow.field(module.exports, 'default'), flow.cell());
+        const { name } = posix.parse(path);
+        for (const each of [name, camelCase(name)]) bind(each, values);
       }
-    });
-  }
-
-  resolve(names: Cell | undefined, to: Cell | undefined): void {
-    const { s } = this;
-    s.net.watch(names, (name) => name.kind === 'string' && s.net.connect(field(s, this.object, name.text), to));
-  }
-
-  private bind(name: string, resolvers: Cell | undefined): void {
-    const { s } = this;
-    s.net.watch(resolvers, (resolver) => {
-      const call = startOfChain(resolver);
-      if (call) s.net.connect(this.givenBy(call), writable(s, this.object, name));
-    });
-  }
-
-  private build(site: Site, makers: Cell | undefined, to: Cell): void {
-    const { s } = this;
-    s.net.watch(makers, (maker) => {
-      const given = s.net.cell(this.object);
-      if (maker.kind === 'closure') invoke(s, maker, passedCall(site, [given], to));
-      if (maker.kind !== 'class') return;
-      this.injector.supply(maker.construct, 0, given);
-      s.net.add(to, sharedInstance(s, maker));
-    });
-  }
-
-  private givenBy(call: LibraryCall): Cell {
-    let cell = this.resolvers.get(call);
-    if (!cell) this.resolvers.set(call, (cell = this.s.net.cell()));
-    return cell;
-  }
-
-  /** The strings in a cell, in its arrays, and at the end of calls such as `path.join`. */
-  private watchTexts(cell: Cell | undefined, seen: Set<Value>, visit: (text: string) => void): void {
-    this.s.net.watch(cell, (value) => value.kind === 'string' && visit(value.text));
-    watchThings(this.s, cell, (thing) => {
-      if (seen.has(thing)) return;
-      seen.add(thing);
-      if (thing.kind === 'object' && thing.shape === 'array') this.watchTexts(every(this.s, thing), seen, visit);
-      else if (thing.kind === 'library' && thing.path.kind === 'result')
-        this.watchTexts(thing.path.call.args.cells.at(-1), seen, visit);
-    });
-  }
+    }),
+  );
 }
 
-/** The `asClass(…)` of `asClass(…).singleton()`. */
-function startOfChain(value: Value): LibraryCall | undefined {
-  const seen = new Set<LibraryCall>();
-  for (let at: Value | undefined = value; at?.kind === 'library' && at.path.kind === 'result';) {
-    const call: LibraryCall = at.path.call;
-    if (seen.has(call)) break;
-    seen.add(call);
-    const path = call.callees[0]?.path;
-    at = path?.kind === 'member' ? path.of : undefined;
-  }
-  return [...seen].at(-1);
+/** The strings in a cell, in its arrays, and at the end of calls such as `path.join`. */
+function watchGlobs(flow: FlowBuilder, cell: Cell | undefined, seen: Set<Value>, visit: (text: string) => void): void {
+  flow.watch(cell, (value) => {
+    if (seen.has(value)) return;
+    seen.add(value);
+    if (value.kind === 'string') visit(value.text);
+    else if (isArray(value)) watchGlobs(flow, flow.elements(value), seen, visit);
+    else if (value.kind === 'library' && value.path.kind === 'result')
+      watchGlobs(flow, value.path.call.args.cells.at(-1), seen, visit);
+  });
 }
 
 function camelCase(name: string): string {

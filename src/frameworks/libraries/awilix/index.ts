@@ -1,6 +1,9 @@
 // Checked against the types of awilix 14.0.2.
 import type { Library } from '../../engine/library.ts';
-import { Cradle } from './cradle.ts';
+import { followCradle } from './cradle.ts';
+
+const NAMED = 'slot(name, arg0)';
+const RESOLVED = 'slot(resolver, result)';
 
 export const awilix: Library = {
   name: 'awilix',
@@ -14,14 +17,13 @@ export const awilix: Library = {
         '$container.{register,loadModules,createScope}()',
       ],
     },
+    { sort: 'resolver', path: ['<awilix>.{asValue,asFunction,asClass,aliasTo}()', '$resolver.*()'] },
   ],
-  prepare(solver, feedback) {
-    const cradle = new Cradle(solver);
-    feedback.onCall('awilix', '<awilix>.{asValue,asFunction,asClass,aliasTo}', (call, record, { member }) =>
-      cradle.addResolver(call, record, member),
-    );
-    feedback.onCall('awilix', '$container.register', (call) => cradle.register(call));
-    feedback.onCall('awilix', '$container.loadModules', (call) => cradle.loadModules(call));
-    feedback.onCall('awilix', '$container.resolve', ({ args, result }) => cradle.resolve(args.cells[0], result));
-  },
+  flows: [
+    { call: '<awilix>.asValue', from: 'arg0', to: RESOLVED },
+    { call: '<awilix>.aliasTo', from: NAMED, to: RESOLVED },
+    { call: '$resolver.*', from: 'slot(resolver, receiver)', to: RESOLVED },
+    { call: '$container.resolve', from: NAMED, to: 'result' },
+  ],
+  prepare: (_, feedback) => followCradle(feedback),
 };
