@@ -3,12 +3,12 @@
 export type { FlowBuilder, OutsideCall } from './api/builder.ts';
 export type { Binding, FlowReader, OwnField } from './api/reader.ts';
 export type * from './api/views.ts';
+export type { LibraryNames } from './core/program.ts';
 export type { Sent } from './specialise/messages.ts';
 export { SolverBuilder } from './api/solver-builder.ts';
 export { SolverReader } from './api/solver-reader.ts';
 export { isArray } from './core/values.ts';
 export { libraryExport, libraryInstance, libraryValue, projectReceiver } from './api/values.ts';
-export { isFound } from './fallbacks/dispatch.ts';
 export { NameResolver, type Resolved } from './names/resolver.ts';
 export { type FoundSymbol, SymbolFinder } from './names/symbol-finder.ts';
 export { libraryMember } from './rules/heap.ts';

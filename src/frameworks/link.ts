@@ -17,15 +17,14 @@ import { CONVENTIONAL, ENTRIES, Findings, Join, PINS, REGISTRATIONS, WARNINGS } 
 import type { EffectRow } from './engine/findings.ts';
 import { callNumber } from './engine/ids.ts';
 import { endsToRows, rowsToEnds, wholeProject } from './engine/old-hooks.ts';
-import { fileScans } from './engine/scan.ts';
+import { fileScans, testScans } from './engine/scan.ts';
 import { channelAppliers } from './families/channels/rows.ts';
 import { applyRouteRows } from './families/routing/rows.ts';
 import { assembleRoutes } from './families/routing/routes.ts';
 import { plainAppliers, RowIndex } from './engine/rows.ts';
 import { clientsOf, scanOpenCalls, unmatchedCalls } from './engine/unmatched.ts';
 import { joinChannels } from './families/channels/join.ts';
-import { pinNames } from './engine/names/index.ts';
-import { selectLibraries } from './selection.ts';
+import { libraryNames, selectLibraries } from './selection.ts';
 import { testSetupFiles } from './libraries/test-setup.ts';
 
 const NO_PROJECT: ProjectInfo = { manifests: new Map(), documents: new Map(), rules: [], entries: [] };
@@ -36,7 +35,7 @@ export function link(files: FileFacts[], project: ProjectInfo = NO_PROJECT): Lin
   const setupFiles = testSetupFiles(files, project);
   let followed: ReadonlySet<LibraryCall> = new Set();
   let states: unknown[] = [];
-  const solution = solve(new Program(files, setupFiles), (solver) => {
+  const solution = solve(new Program(files, setupFiles, libraryNames()), (solver) => {
     solver.readJson = (from, specifier) => project.documents.get(posix.join(posix.dirname(from), specifier));
     const feedback = new Feedback(solver, new Matcher(libraries), project);
     followed = feedback.matched;
@@ -58,6 +57,7 @@ export function link(files: FileFacts[], project: ProjectInfo = NO_PROJECT): Lin
     libraries.forEach((library, index) => library.scan?.(file, states[index]));
     scanOpenCalls(file, clients, followed);
   }
+  for (const file of testScans(readers, findings)) for (const library of libraries) library.scanTest?.(file);
   const found = new Join(findings);
   const cx = wholeProject(readers, findings);
   applyRouteRows(cx, libraries);
@@ -69,7 +69,6 @@ export function link(files: FileFacts[], project: ProjectInfo = NO_PROJECT): Lin
   for (const library of libraries) library.finish?.(found);
   const unmatched = unmatchedCalls(found);
   rowsToEnds(cx, found);
-  pinNames(cx);
   for (const { clone, call, clones } of found.rows(REGISTRATIONS)) {
     const site = solution.solver.frames[clone]?.sites.find((it) => callNumber(it) === call);
     for (const target of site?.targets ?? [])

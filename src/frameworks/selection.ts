@@ -1,4 +1,5 @@
 // Which libraries' rules apply to a project.
+import type { LibraryNames } from '../flow/api.ts';
 import { addTo } from '../model/collections.ts';
 import type { FileFacts } from '../model/facts.ts';
 import type { LibraryRules } from '../model/rules.ts';
@@ -33,6 +34,14 @@ export function selectLibraries(files: FileFacts[], own: LibraryRules[]): Select
     }
   }
   return { libraries: all.filter((library) => chosen.has(library)), librariesByPackage };
+}
+
+/** They go by name alone, wherever the function comes from, so every library counts. */
+export function libraryNames(): LibraryNames {
+  return {
+    returnsHandle: new Set(BUILT_IN.flatMap(({ returnsHandle = [] }) => returnsHandle)),
+    keepsElements: new Set(BUILT_IN.flatMap(({ keepsElements = [] }) => keepsElements)),
+  };
 }
 
 /** The package of each specifier. */

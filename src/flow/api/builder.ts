@@ -81,6 +81,8 @@ export interface FlowBuilder {
   inherit(holder: Holder, parent: Value): void;
   /** Lets a library's values have a field of this name, though no code assigns to it. */
   expectField(name: string): void;
+  /** The same for each constant that such a method is given first, before a value, as in `app.decorate('db', db)`. */
+  expectFieldsNamedBy(methods: RegExp): void;
 
   // Objects
   object(frame?: Frame): ObjectValue;

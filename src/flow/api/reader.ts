@@ -105,6 +105,8 @@ export interface FlowReader {
   wrapped(value: Value): Cell | undefined;
   /** The function that a person would name: what a wrapper was given, rather than what it returned. */
   unwrapped(closure: Closure): Closure;
+  /** What it returns in any frame outside tests. */
+  results(closure: Closure): Value[];
   /** The objects that it is a method of. */
   homes(closure: Closure): readonly Value[];
   /** Where it runs when a library calls it. `site` is where it was handed over, if it was. */
@@ -125,6 +127,10 @@ export interface FlowReader {
   // Only once solving has ended
   /** The sites outside tests that run a frame or hand it over. */
   callers(frame: Frame): readonly Site[];
+  /** The `new` expressions outside tests that may give an instance. */
+  constructions(instance: ObjectValue): readonly Site[];
+  /** Whatever the case of the name. */
+  classesNamed(name: string): readonly ClassValue[];
   /** Whether any code is found to call it, tests included. */
   isCalled(fn: Fn): boolean;
   /** Gives each message its own copies of its listeners, without the branches that it does not select, in `graph`. */

@@ -1,4 +1,4 @@
-import { FIRST_PARAMETER_SLOT, RESULT_SLOT } from '../../model/flow-facts.ts';
+import { constantIndex, FIRST_PARAMETER_SLOT, isConstant, NONE, RESULT_SLOT } from '../../model/flow-facts.ts';
 import type { Var } from '../../model/flow-facts.ts';
 import { constantCell } from '../core/cells.ts';
 import type { Cell } from '../core/cells.ts';
@@ -140,6 +140,16 @@ export class SolverBuilder implements FlowBuilder {
 
   expectField(name: string): void {
     this.s.program.storedNames.add(name);
+  }
+
+  expectFieldsNamedBy(methods: RegExp): void {
+    for (const { functions, facts } of this.s.program.units.values()) {
+      for (const { name, args } of functions.flatMap((fn) => fn.facts.calls)) {
+        const [key = NONE] = args;
+        const text = args.length > 1 && isConstant(key) ? facts.flow.strings[constantIndex(key)] : undefined;
+        if (text !== undefined && name !== undefined && methods.test(name)) this.expectField(text);
+      }
+    }
   }
 
   object(frame?: Frame): ObjectValue {

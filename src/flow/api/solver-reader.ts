@@ -23,13 +23,13 @@ import type { FlowReader, OwnField } from './reader.ts';
 
 type Behind = (base: LibraryValue) => ClassValue[];
 
-/** Groups a list of the solver's, which may still grow, by file. */
-function byFile<T>(all: readonly T[], fnOf: (item: T) => Fn): (file: string) => readonly T[] {
+/** Groups a list of the solver's, which may still grow. */
+function grouped<T>(all: readonly T[], keyOf: (item: T) => string): (key: string) => readonly T[] {
   const groups = new Map<string, T[]>();
   let seen = 0;
-  return (file) => {
-    for (; seen < all.length; seen++) addTo(groups, fnOf(all[seen] as T).unit.path, all[seen] as T);
-    return groups.get(file) ?? [];
+  return (key) => {
+    for (; seen < all.length; seen++) addTo(groups, keyOf(all[seen] as T), all[seen] as T);
+    return groups.get(key) ?? [];
   };
 }
 
@@ -37,6 +37,7 @@ export class SolverReader implements FlowReader {
   readonly frames: (file: string) => readonly Frame[];
   readonly libraryCalls: (file: string) => readonly LibraryCall[];
   readonly classes: (file: string) => readonly ClassValue[];
+  private readonly classesByName: (name: string) => readonly ClassValue[];
   private readonly s: Solver;
   private readonly paths: string[];
   private knownCallers: Callers | undefined;
@@ -45,9 +46,10 @@ export class SolverReader implements FlowReader {
   constructor(solver: Solver) {
     this.s = solver;
     this.paths = [...solver.program.units.keys()];
-    this.frames = byFile(solver.frames, ({ fn }) => fn);
-    this.libraryCalls = byFile(solver.libraryCalls, ({ site }) => site.frame.fn);
-    this.classes = byFile(solver.classes, ({ construct }) => construct.fn);
+    this.frames = grouped(solver.frames, ({ fn }) => fn.unit.path);
+    this.libraryCalls = grouped(solver.libraryCalls, ({ site }) => site.frame.fn.unit.path);
+    this.classes = grouped(solver.classes, ({ construct }) => construct.fn.unit.path);
+    this.classesByName = grouped(solver.classes, ({ name }) => name.toLowerCase());
   }
 
   files(): readonly string[] {
@@ -198,6 +200,10 @@ export class SolverReader implements FlowReader {
     return objects.unwrapped(closure);
   }
 
+  results({ frames = [] }: Closure): Value[] {
+    return frames.flatMap((frame) => this.returned(frame));
+  }
+
   homes(closure: Closure): readonly Value[] {
     return this.values(closure.home);
   }
@@ -236,6 +242,14 @@ export class SolverReader implements FlowReader {
 
   callers(frame: Frame): readonly Site[] {
     return this.calls.of(frame);
+  }
+
+  constructions(instance: ObjectValue): readonly Site[] {
+    return this.calls.constructing(instance);
+  }
+
+  classesNamed(name: string): readonly ClassValue[] {
+    return this.classesByName(name.toLowerCase());
   }
 
   isCalled(fn: Fn): boolean {

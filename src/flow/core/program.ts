@@ -4,7 +4,7 @@ import { Load, OP, Store } from '../../model/fact-fields.ts';
 import { FIRST_PARAMETER_SLOT, levelOf, NONE, Op, slotOf } from '../../model/flow-facts.ts';
 import type { FunctionFacts, Var } from '../../model/flow-facts.ts';
 import { moduleId } from '../../model/symbols.ts';
-import type { SymbolId } from '../../model/symbols.ts';
+import type { SymbolId, SymbolRecord } from '../../model/symbols.ts';
 import { Definitions } from './definitions.ts';
 
 const MAX_ORIGIN_STEPS = 8;
@@ -69,6 +69,10 @@ export class Fn {
     this.grow(facts.facts.length + facts.calls.length);
   }
 
+  get symbol(): SymbolRecord | undefined {
+    return this.unit.facts.symbols[this.facts.symbol];
+  }
+
   get definitions(): Definitions {
     return (this.index ??= new Definitions(this));
   }
@@ -108,7 +112,16 @@ export class Fn {
   }
 }
 
+/** What the solver must be told of libraries' functions before it starts, by their names alone. */
+export interface LibraryNames {
+  /** They return a handle for cancelling the function that they are given, and no wrapper that runs it. */
+  returnsHandle: ReadonlySet<string>;
+  /** They give back elements of the list that they are given. */
+  keepsElements: ReadonlySet<string>;
+}
+
 export class Program {
+  readonly libraryNames: LibraryNames;
   readonly units: Map<string, Unit>;
   readonly functions = new Map<SymbolId, Fn>();
   /** The names of all getters and setters, with their prefixes. */
@@ -120,7 +133,8 @@ export class Program {
   size = 0;
 
   /** `setupFiles` serve the tests, though their paths do not say so. */
-  constructor(files: FileFacts[], setupFiles: ReadonlySet<string>) {
+  constructor(files: FileFacts[], setupFiles: ReadonlySet<string>, libraryNames: LibraryNames) {
+    this.libraryNames = libraryNames;
     this.units = new Map(files.map((facts) => [facts.path, new Unit(facts)]));
     for (const unit of this.units.values()) {
       unit.isTestSetup = setupFiles.has(unit.path);
@@ -132,7 +146,7 @@ export class Program {
           else if (fact[OP] === Op.Load)
             this.hasIterators ||= fact[Load.name] === 'iterator' || fact[Load.name] === 'asyncIterator';
         }
-        const kind = unit.facts.symbols[fn.facts.symbol]?.kind;
+        const kind = fn.symbol?.kind;
         if (kind === 'getter' || kind === 'setter') this.accessors.add(fn.name);
       }
     }

@@ -13,8 +13,6 @@ import { invoke, invokeAll, passedCall } from './invoke.ts';
 const MAX_HANDOVER_DEPTH = 2;
 /** How many arguments a library is taken to pass to a function that does not list its parameters. */
 const USUAL_ARGUMENTS = 3;
-/** These return a handle for cancelling, which runs nothing wherever it is passed. */
-const SCHEDULER = /^(?:set(?:Timeout|Interval|Immediate)|request(?:AnimationFrame|IdleCallback))$/;
 
 export function callLibrary(s: Solver, callee: LibraryValue, call: Call): void {
   const { site } = call;
@@ -60,7 +58,8 @@ function startLibraryCall(s: Solver, callee: LibraryValue, { site, args, constru
   if (site.fact.kind === 'decorate') return record;
   const keepsFunctions =
     result && !construct && (site.fact.receiver === NONE || callee.depth > 0) && isImported(callee);
-  if (keepsFunctions && !SCHEDULER.test(site.fact.name ?? site.fact.text)) record.wrapped = s.net.cell();
+  if (keepsFunctions && !s.program.libraryNames.returnsHandle.has(site.fact.name ?? site.fact.text))
+    record.wrapped = s.net.cell();
   args.cells.forEach((cell, argument) => handOver(s, record, cell, argument, undefined, 0));
   for (const cell of args.spread ?? []) handOver(s, record, cell, args.cells.length, undefined, 0);
   return record;

@@ -11,8 +11,8 @@ import type { Solver } from '../core/solver.ts';
 import { isArray, ObjectValue } from '../core/values.ts';
 import { every, field, unnamed, watchThings } from './heap.ts';
 
-/** Calls that give back the elements of the list that they are given. */
-const KEEPS_ELEMENTS = /(?:^|\.)(?:sort|sortBy|orderBy|toSorted|slice|filter|uniq|uniqBy|from)$/;
+/** The language's functions that give back elements of the list that they are given. */
+const KEEPS_ELEMENTS = new Set(['sort', 'toSorted', 'slice', 'filter', 'from']);
 
 interface Registry {
   /** The field that objects are filed under. */
@@ -35,7 +35,7 @@ const filed = new WeakMap<Solver, Map<Registry, ObjectValue>>();
 /** Models a call from another file into a registry. Returns whether that has provided the call's result. */
 export function callRegistry(s: Solver, frame: Frame, call: Call): boolean {
   const { fn } = frame;
-  const role = call.kind === 'call' && fn.unit !== call.site.frame.fn.unit ? rolesOf(fn.unit).get(fn) : undefined;
+  const role = call.kind === 'call' && fn.unit !== call.site.frame.fn.unit ? rolesOf(s, fn.unit).get(fn) : undefined;
   if (!role) return false;
   const lists = listsOf(s, role.registry);
   if (role.position === undefined) {
@@ -68,20 +68,20 @@ function file(s: Solver, given: Cell | undefined, registry: Registry, lists: Obj
   });
 }
 
-function rolesOf(unit: Unit): Map<Fn, Role> {
+function rolesOf(s: Solver, unit: Unit): Map<Fn, Role> {
   let roles = rolesCache.get(unit);
-  if (!roles) rolesCache.set(unit, (roles = findRoles(unit)));
+  if (!roles) rolesCache.set(unit, (roles = findRoles(s, unit)));
   return roles;
 }
 
-function findRoles(unit: Unit): Map<Fn, Role> {
+function findRoles(s: Solver, unit: Unit): Map<Fn, Role> {
   const roles = new Map<Fn, Role>();
   for (const writer of unit.functions) {
-    const found = filingIn(writer);
+    const found = filingIn(s, writer);
     if (!found) continue;
     const registry = { tag: found.tag };
     for (const reader of unit.functions) {
-      const position = keyPosition(reader, found.table);
+      const position = keyPosition(s, reader, found.table);
       if (position >= 0) roles.set(reader, { registry, position });
     }
     for (const fn of unit.functions) if (fn === writer || forwardsTo(fn, writer)) roles.set(fn, { registry });
@@ -90,15 +90,16 @@ function findRoles(unit: Unit): Map<Fn, Role> {
 }
 
 /** Finds `table[parameter.tag].push(…)`. */
-function filingIn(fn: Fn): { table: string; tag: string } | undefined {
+function filingIn(s: Solver, fn: Fn): { table: string; tag: string } | undefined {
   const pushes = fn.facts.parameters > 0 ? fn.facts.calls.filter(({ name }) => name === 'push') : [];
   if (pushes.length === 0) return undefined;
   for (const { table, key, result } of lookupsIn(fn)) {
     const load = loadInto(fn, key);
     if (!load || parameterOf(fn, load.object) < 0) continue;
-    const lists = carriers(fn, result);
+    const lists = carriers(s, fn, result);
     const filesParameter = pushes.some(
-      ({ receiver, args }) => lists.has(receiver) && args.some((argument) => carriers(fn, load.object).has(argument)),
+      ({ receiver, args }) =>
+        lists.has(receiver) && args.some((argument) => carriers(s, fn, load.object).has(argument)),
     );
     if (filesParameter) return { table, tag: load.name };
   }
@@ -106,9 +107,9 @@ function filingIn(fn: Fn): { table: string; tag: string } | undefined {
 }
 
 /** The position of `parameter` in `return table[parameter]`, or -1. */
-function keyPosition(fn: Fn, table: string): number {
+function keyPosition(s: Solver, fn: Fn, table: string): number {
   const returned = variable(fn.facts.level, RESULT_SLOT);
-  const found = lookupsIn(fn).find((lookup) => lookup.table === table && carriers(fn, lookup.result).has(returned));
+  const found = lookupsIn(fn).find((lookup) => lookup.table === table && carriers(s, fn, lookup.result).has(returned));
   return found ? parameterOf(fn, found.key) : -1;
 }
 
@@ -145,14 +146,16 @@ function parameterOf(fn: Fn, v: Var): number {
 }
 
 /** The variables of `fn` that hold the value of `start`, a copy of it, or a selection of its elements. */
-function carriers(fn: Fn, start: Var): Set<Var> {
+function carriers(s: Solver, fn: Fn, start: Var): Set<Var> {
   const found = new Set(start === NONE ? [] : [start]);
   for (const v of found) {
     for (const fact of fn.facts.facts) {
       if ((fact[OP] === Op.Copy || fact[OP] === Op.Spread) && partsOfFact(fact).includes(v)) found.add(fact[SUBJECT]);
     }
     for (const { text, receiver, args, result } of fn.facts.calls) {
-      if (result !== NONE && (receiver === v || args[0] === v) && KEEPS_ELEMENTS.test(text)) found.add(result);
+      if (result === NONE || (receiver !== v && args[0] !== v)) continue;
+      const name = text.slice(text.lastIndexOf('.') + 1);
+      if (KEEPS_ELEMENTS.has(name) || s.program.libraryNames.keepsElements.has(name)) found.add(result);
     }
   }
   return found;

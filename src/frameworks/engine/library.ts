@@ -34,8 +34,14 @@ export interface Library<State = unknown> extends LibraryRules {
   always?: boolean;
   /** The calls on its clients, where code and not rows gives their effects. Any that no rule matches is unmodelled. */
   clients?: Path[];
+  /** Functions that return a handle for cancelling a callback. Any other result is taken to be a wrapper that runs it. */
+  returnsHandle?: string[];
+  /** Functions that give back elements of a list, so that a registry which returns through one is still recognised. */
+  keepsElements?: string[];
   prepare?(solver: Solver, feedback: Feedback): State;
   scan?(file: FileScan, state: State): void;
+  /** For the rare rule that a test file matters to. */
+  scanTest?(file: FileScan): void;
   join?(found: Join): void;
   finish?(found: Join): void;
   /** @deprecated Use `scan` and `join`. */

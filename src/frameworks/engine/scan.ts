@@ -14,3 +14,11 @@ export function* fileScans(readers: Readers, findings: Findings): Iterable<FileS
     if (module && frames.length > 0) yield new FileScan(readers, findings, { module, frames, classes, calls });
   }
 }
+
+/** One for each test file. It has the module, and no frames, classes or calls to start from. */
+export function* testScans(readers: Readers, findings: Findings): Iterable<FileScan> {
+  for (const path of readers.flow.files()) {
+    const module = readers.flow.module(path);
+    if (module?.unit.isTest) yield new FileScan(readers, findings, { module, frames: [], classes: [], calls: [] });
+  }
+}

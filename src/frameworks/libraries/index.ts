@@ -83,8 +83,8 @@ import { webPush } from './web-push.ts';
 import { workers } from './workers/index.ts';
 import { ws } from './ws.ts';
 import { yargs } from './yargs.ts';
-import { recogniseHandedOut } from './package/handed-out.ts';
-import { recogniseManifests } from './package/manifests.ts';
+import { manifests } from './package/index.ts';
+import { names } from '../engine/names/index.ts';
 
 export const BUILT_IN: Library[] = [
   // Servers. tRPC comes after the frameworks that it is mounted in.
@@ -176,5 +176,6 @@ export const BUILT_IN: Library[] = [
   ws,
   yargs,
   // What package.json declares.
-  { name: 'package', always: true, recognise: recogniseHandedOut, conclude: recogniseManifests },
+  manifests,
+  names,
 ];

@@ -1,5 +1,5 @@
 // Checked against the types of @types/lodash 4.17.28.
-import type { LibraryRules } from '../../model/rules.ts';
+import type { Library } from '../engine/library.ts';
 
 /** They call argument 1 with each element of argument 0. */
 const VISITS =
@@ -18,7 +18,7 @@ const named = (names: string): string[] => [
   `<{lodash,lodash-es,es-toolkit/compat}/{${names}}>`,
 ];
 
-export const lodash: LibraryRules = {
+export const lodash: Library = {
   name: 'lodash',
   packages: ['lodash.*'],
   sorts: [
@@ -27,6 +27,7 @@ export const lodash: LibraryRules = {
       path: ['<lodash>', '<lodash-es>', '<underscore>', '<es-toolkit>', '<es-toolkit/{compat,array,object}>'],
     },
   ],
+  keepsElements: ['sortBy', 'orderBy', 'uniq', 'uniqBy'],
   flows: [
     { call: named(VISITS), from: 'arg0', as: 'element', to: 'arg1@0' },
     { call: named('reduce,reduceRight'), from: 'arg0', as: 'element', to: 'arg1@1' },

@@ -1,7 +1,8 @@
 // Files that replace a global for the tests' sake, whatever they are called. The application never runs with them.
 import { posix } from 'node:path';
-import { GLOBAL_OBJECT } from '../../flow/rules/modules.ts';
+import { GLOBAL_OBJECT } from '../../flow/api.ts';
 import type { FileFacts } from '../../model/facts.ts';
+import { ArrayLiteral, Copy, Global, ObjectLiteral, OP, SUBJECT } from '../../model/fact-fields.ts';
 import { constantIndex, isConstant, NONE, Op } from '../../model/flow-facts.ts';
 import type { Var } from '../../model/flow-facts.ts';
 import type { ProjectInfo } from '../../model/rules.ts';
@@ -41,11 +42,11 @@ export function testSetupFiles(files: FileFacts[], { manifests }: ProjectInfo): 
 function replacesGlobal({ flow }: FileFacts): boolean {
   return flow.functions.some(({ facts, calls }) => {
     const globals = new Set(
-      facts.flatMap((fact) => (fact[0] === Op.Global && GLOBAL_OBJECT.test(fact[2]) ? fact[1] : [])),
+      facts.flatMap((fact) => (fact[OP] === Op.Global && GLOBAL_OBJECT.test(fact[Global.name]) ? fact[SUBJECT] : [])),
     );
     if (globals.size === 0) return false;
     return (
-      facts.some((fact) => (fact[0] === Op.Store || fact[0] === Op.StoreKey) && globals.has(fact[1])) ||
+      facts.some((fact) => (fact[OP] === Op.Store || fact[OP] === Op.StoreKey) && globals.has(fact[SUBJECT])) ||
       calls.some(({ args: [first = NONE] }) => globals.has(first))
     );
   });
@@ -56,7 +57,9 @@ function usesRunner({ imports, flow, names }: FileFacts): boolean {
   if (names.exports.named.some(([name]) => name !== 'default') || names.exports.stars.length > 0) return false;
   return (
     imports.some(({ target, typeOnly }) => target.kind === 'package' && !typeOnly && RUNNERS.test(target.name)) ||
-    flow.functions.some(({ facts }) => facts.some((fact) => fact[0] === Op.Global && RUNNER_GLOBAL.test(fact[2])))
+    flow.functions.some(({ facts }) =>
+      facts.some((fact) => fact[OP] === Op.Global && RUNNER_GLOBAL.test(fact[Global.name])),
+    )
   );
 }
 
@@ -67,14 +70,18 @@ function namedByConfig({ path, flow }: FileFacts): string[] {
   const facts = flow.functions.flatMap((fn) => fn.facts);
   const calls = flow.functions.flatMap((fn) => fn.calls);
   const variables = new Set<Var>(
-    facts.flatMap((fact) => (fact[0] === Op.Object ? fact[3].filter((_, i) => isOption(fact[2][i] ?? '')) : [])),
+    facts.flatMap((fact) =>
+      fact[OP] === Op.Object
+        ? fact[ObjectLiteral.values].filter((_, i) => isOption(fact[ObjectLiteral.names][i] ?? ''))
+        : [],
+    ),
   );
   // A path may be in a list, in a variable, or an argument of `resolve`.
   for (const v of variables) {
     if (v <= NONE) continue;
-    for (const fact of facts.filter((it) => it[1] === v)) {
-      if (fact[0] === Op.Copy) variables.add(fact[2]);
-      else if (fact[0] === Op.Array) for (const element of fact[2]) variables.add(element);
+    for (const fact of facts.filter((it) => it[SUBJECT] === v)) {
+      if (fact[OP] === Op.Copy) variables.add(fact[Copy.from]);
+      else if (fact[OP] === Op.Array) for (const element of fact[ArrayLiteral.values]) variables.add(element);
     }
     for (const { args } of calls.filter(({ result }) => result === v)) for (const arg of args) variables.add(arg);
   }

@@ -1,9 +1,10 @@
 // Checked against the types of @types/node 26.6.12.
-import type { LibraryRules } from '../../model/rules.ts';
+import type { Library } from '../engine/library.ts';
 
-export const timers: LibraryRules = {
+export const timers: Library = {
   name: 'timers',
   sorts: [{ sort: 'clock', path: ['<global>', '<node:timers>'] }],
+  returnsHandle: ['setTimeout', 'setInterval', 'setImmediate', 'requestAnimationFrame', 'requestIdleCallback'],
   entries: [
     // An interval outlives whatever started it. A timeout is just a later step of the work that set it.
     {

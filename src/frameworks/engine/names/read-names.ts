@@ -1,17 +1,17 @@
 // Classes and functions whose `name` the code reads, and then stores or sends.
-import type { Frame, LibraryCall } from '../../../flow/core/frames.ts';
-import type { Fn } from '../../../flow/core/program.ts';
-import type { Solver } from '../../../flow/core/solver.ts';
-import type { ClassValue, Value } from '../../../flow/core/values.ts';
-import { family } from '../../../flow/rules/hierarchy.ts';
-import type { Effect } from '../../../model/behaviour.ts';
+import type { FlowReader, Frame, LibraryCall, Value } from '../../../flow/api.ts';
+import type { Effect, Pin } from '../../../model/behaviour.ts';
 import { addTo } from '../../../model/collections.ts';
+import { Load, OP, partsOfFact } from '../../../model/fact-fields.ts';
 import { NONE, Op, THIS_SLOT } from '../../../model/flow-facts.ts';
-import type { Fact, Var } from '../../../model/flow-facts.ts';
+import type { Var } from '../../../model/flow-facts.ts';
 import type { SymbolId } from '../../../model/symbols.ts';
-import { partsOf } from '../objects.ts';
-import type { Recognition } from '../recognition.ts';
-import { unknownPackageOf } from './unknown-packages.ts';
+import { PUBLISHERS, SUBSCRIBERS } from '../../families/channels/ends.ts';
+import type { FileScan } from '../file-scan.ts';
+import { EFFECTS, rowKind } from '../findings.ts';
+import type { Join } from '../findings.ts';
+import { isNameRead } from './members.ts';
+import { isInert, unknownPackageOf } from './unknown-packages.ts';
 
 /** Enough for `queue.addBulk([{ data: { task: Task.name } }])`. */
 const MAX_DEPTH = 3;
@@ -36,130 +36,161 @@ const DECLARATIONS = [
   '<@nestjs/{bull,bullmq}>.BullModule.registerQueue*',
 ];
 
-export function pinReadNames(cx: Recognition): void {
-  const names = new ReadNames(cx.solver);
-  const pin = (ids: SymbolId[], to: string): void => {
-    for (const id of ids) cx.pins.name(id, `its name is read, and stored or sent by ${to}`);
-  };
-  const outgoing = outgoingCalls(cx);
-  for (const call of cx.solver.libraryCalls) {
+/** A library call that may be given a name. Only the join knows whether it stores or sends what it is given. */
+interface NamingCall {
+  clone: number;
+  line: number;
+  callee: string;
+  isDeclaration: boolean;
+  isUnknown: boolean;
+  /** Whose `name` is read into an argument, in the same function. */
+  owners: SymbolId[];
+  /** The texts with a class's name in them that are arguments, and those that arguments are or hold. */
+  direct: string[];
+  held: string[];
+}
+
+const NAMING_CALLS = rowKind<NamingCall>('names/calls');
+/** The classes whose name some code reads. */
+const READ_CLASSES = rowKind<{ id: SymbolId; name: string }>('names/read classes');
+/** The spellings of those names that are also words of some string in the code. */
+const WRITTEN_WORDS = rowKind<string>('names/written words');
+
+export function scanReadNames(file: FileScan): void {
+  const { flow } = file;
+  for (const declared of file.classes)
+    if (isNameRead(flow, declared)) file.emit(READ_CLASSES, { id: declared.id, name: declared.name });
+  for (const word of new Set(file.unit.facts.flow.strings.flatMap(wordsOf)))
+    if (isClassName(flow, word)) file.emit(WRITTEN_WORDS, word);
+  const declarations = new Set(file.calls('names', DECLARATIONS).map(({ call }) => call));
+  const texts = new NamingTexts(flow);
+  for (const call of new Set([...file.libraryCalls, ...declarations])) {
     const { frame, fact } = call.site;
-    const isKnown = outgoing.has(call);
-    if (!isKnown && (frame.forTests || unknownPackageOf(cx, call) === undefined)) continue;
-    pin(
-      fact.args.flatMap((v) => names.writtenInto(frame, v)),
-      fact.text,
-    );
-    // What a package without rules is given is mostly data, in which a class's name would be a coincidence.
-    const given = call.args.cells.flatMap((cell) => cell?.values ?? []);
-    pin(isKnown ? names.heldBy(given) : names.derivedIn(given), fact.text);
-  }
-  for (const { category, target, callee } of cx.effects) {
-    if (!PASSING_EFFECTS.has(category) && !category.startsWith('data_')) pin(names.inText(target), callee);
+    const [isDeclaration, isUnknown] = [declarations.has(call), unknownPackageOf(file, call) !== undefined];
+    const mayStore = isDeclaration || mayHaveEffect(file, call);
+    if (fact.args.length === 0 || (!mayStore && !isUnknown)) continue;
+    const owners = fact.args.flatMap((v) => writtenInto(flow, frame, v));
+    const given = call.args.cells.flatMap((cell) => flow.values(cell));
+    const [direct, held] = [texts.heldBy(given, 0), mayStore ? texts.heldBy(given, MAX_DEPTH) : []];
+    if (owners.length + direct.length + held.length === 0) continue;
+    const place = { clone: frame.id, line: fact.line, callee: fact.text };
+    file.emit(NAMING_CALLS, { ...place, isDeclaration, isUnknown, owners, direct, held });
   }
 }
 
-function outgoingCalls(cx: Recognition): Set<LibraryCall> {
-  const places = new Set<string>();
-  for (const { category, clone, line, callee } of cx.effects)
-    if (!PASSING_EFFECTS.has(category)) places.add(`${clone} ${line} ${callee}`);
-  for (const { kind, frame, line } of [...cx.publishers, ...cx.subscribers])
-    if (!PASSING_CHANNELS.has(kind)) places.add(`${frame.id} ${line}`);
-  const outgoing = cx.solver.libraryCalls.filter((call) => {
-    const { frame, fact } = call.site;
-    if (frame.forTests || fact.args.length === 0) return false;
-    const place = `${frame.id} ${fact.line}`;
-    return places.has(place) || places.has(`${place} ${fact.text}`);
+/** Most library calls only compute or render, and looking into all their arguments would be slow. */
+function mayHaveEffect(file: FileScan, call: LibraryCall): boolean {
+  if (call.site.fact.kind === 'render') return false;
+  const hasRules = (name: string): boolean => file.project.modelledPackages.has(name) && !isInert(name);
+  return file.hasMatched(call) || file.flow.callees(call).some((callee) => hasRules(callee.package));
+}
+
+export function readNamePins(found: Join): Pin[] {
+  const names = new ClassNames(found);
+  const pins = (ids: SymbolId[], to: string): Pin[] =>
+    ids.map((symbol) => ({ symbol, reason: `its name is read, and stored or sent by ${to}`, isUsed: false }));
+  const lasting = found.rows(EFFECTS).filter(({ category }) => !PASSING_EFFECTS.has(category));
+  const ends = [...found.rows(PUBLISHERS), ...found.rows(SUBSCRIBERS)].filter(
+    ({ kind }) => !PASSING_CHANNELS.has(kind),
+  );
+  const places = new Set([
+    ...lasting.map(({ clone, line, callee }) => `${clone} ${line} ${callee}`),
+    ...ends.map(({ clone, line }) => `${clone} ${line}`),
+  ]);
+  const fromCalls = found.rows(NAMING_CALLS).flatMap(({ clone, line, callee, owners, ...call }) => {
+    if (call.isDeclaration || places.has(`${clone} ${line}`) || places.has(`${clone} ${line} ${callee}`))
+      return pins([...owners, ...[...call.direct, ...call.held].flatMap((text) => names.inText(text))], callee);
+    // What a package without rules is given is mostly data, in which a class's name would be a coincidence.
+    return call.isUnknown ? pins([...owners, ...call.direct.flatMap((text) => names.derivedIn(text))], callee) : [];
   });
-  return new Set([...outgoing, ...cx.calls('names', DECLARATIONS).map(({ call }) => call)]);
+  const fromTargets = lasting.flatMap(({ category, target, callee }) =>
+    category.startsWith('data_') ? [] : pins(names.inText(target), callee),
+  );
+  return [...fromCalls, ...fromTargets];
 }
 
 /** The solver holds a class's name as a plain string, so where one came from has to be worked out again. */
-class ReadNames {
-  readonly #solver: Solver;
-  /** The classes whose name some code reads, by that name in lower case. */
-  readonly #classes = new Map<string, ClassValue[]>();
-  /** The spellings of those names that are also words of some string in the code. */
-  readonly #written = new Set<string>();
-  readonly #definitions = new Map<Fn, Map<Var, Fact[]>>();
-  readonly #depths = new Map<Value, number>();
+class ClassNames {
+  /** By name in lower case. */
+  readonly #classes = new Map<string, { id: SymbolId; name: string }[]>();
+  readonly #written: Set<string>;
 
-  constructor(solver: Solver) {
-    this.#solver = solver;
-    for (const declared of solver.classes)
-      if (declared.fields?.get('name')?.read) addTo(this.#classes, declared.name.toLowerCase(), declared);
-    for (const { facts } of this.#classes.size > 0 ? solver.program.units.values() : [])
-      for (const word of facts.flow.strings.flatMap(wordsOf))
-        if (this.#classes.has(word.toLowerCase())) this.#written.add(word);
-  }
-
-  /** Values that an earlier call was asked about give nothing again. */
-  heldBy(values: readonly Value[], depth = 0): SymbolId[] {
-    if (this.#classes.size === 0) return [];
-    return values.flatMap((value) => {
-      if ((this.#depths.get(value) ?? Infinity) <= depth) return [];
-      this.#depths.set(value, depth);
-      if (value.kind === 'string') return this.inText(value.text);
-      if (value.kind !== 'object' || value.owner || value.shape === 'module' || depth === MAX_DEPTH) return [];
-      return this.heldBy(partsOf(value).flat(), depth + 1);
-    });
+  constructor(found: Join) {
+    for (const row of found.rows(READ_CLASSES)) addTo(this.#classes, row.name.toLowerCase(), row);
+    this.#written = new Set(found.rows(WRITTEN_WORDS));
   }
 
   inText(text: string): SymbolId[] {
     const exact = this.#classes.get(text.toLowerCase())?.filter(({ name }) => name === text) ?? [];
-    return [...exact.map(({ id }) => id), ...this.#derived(text)];
-  }
-
-  derivedIn(values: readonly Value[]): SymbolId[] {
-    return values.flatMap((value) => (value.kind === 'string' ? this.#derived(value.text) : []));
+    return [...exact.map(({ id }) => id), ...this.derivedIn(text)];
   }
 
   /** A word that no string in the code has can only have come from the class. */
-  #derived(text: string): SymbolId[] {
-    const words = this.#classes.size > 0 ? wordsOf(text).filter((word) => !this.#written.has(word)) : [];
+  derivedIn(text: string): SymbolId[] {
+    const words = wordsOf(text).filter((word) => !this.#written.has(word));
     return words.flatMap((word) => this.#classes.get(word.toLowerCase()) ?? []).map(({ id }) => id);
-  }
-
-  /** Reads of `name` in the same function. It finds functions too, and more subclasses than a cell keeps strings. */
-  writtenInto(frame: Frame, v: Var, seen = new Set<Var>()): SymbolId[] {
-    if (v <= NONE || seen.has(v)) return [];
-    seen.add(v);
-    return this.#factsDefining(frame.fn, v).flatMap((fact) => {
-      if (fact[0] === Op.Load) return fact[3] === 'name' ? this.#ownersOfName(frame, fact[2]) : [];
-      return partsOfFact(fact).flatMap((part) => this.writtenInto(frame, part, seen));
-    });
-  }
-
-  #ownersOfName(frame: Frame, object: Var): SymbolId[] {
-    const values = this.#solver.cell(frame, object)?.values ?? [];
-    const isOwnClass = this.#factsDefining(frame.fn, object).some(
-      (fact) => fact[0] === Op.Load && fact[3] === 'constructor' && frame.fn.originOf(fact[2])?.slot === THIS_SLOT,
-    );
-    const homes = isOwnClass ? (frame.closure?.home?.values ?? []) : [];
-    const subclasses = homes.flatMap((home) =>
-      home.kind === 'object' && home.owner?.kind === 'class' ? [...family(home.owner)] : [],
-    );
-    return [...values, ...subclasses].flatMap((value) => {
-      if (value.kind === 'class') return value.fact.abstract ? [] : [value.id];
-      return value.kind === 'closure' ? [value.fn.id] : [];
-    });
-  }
-
-  #factsDefining(fn: Fn, v: Var): Fact[] {
-    let byVariable = this.#definitions.get(fn);
-    if (!byVariable) {
-      this.#definitions.set(fn, (byVariable = new Map<Var, Fact[]>()));
-      for (const fact of fn.facts.facts) addTo(byVariable, fact[1], fact);
-    }
-    return byVariable.get(v) ?? [];
   }
 }
 
-function partsOfFact(fact: Fact): Var[] {
-  if (fact[0] === Op.Copy || fact[0] === Op.Spread) return [fact[2]];
-  if (fact[0] === Op.Concat || fact[0] === Op.Array) return fact[2];
-  if (fact[0] === Op.Store || fact[0] === Op.Define) return [fact[3]];
-  return fact[0] === Op.Object ? fact[3] : [];
+/** Finds the texts in values that have the name of such a class in them. */
+class NamingTexts {
+  readonly #flow: FlowReader;
+  /** For each depth. */
+  readonly #known: Map<Value, string[]>[] = [];
+
+  constructor(flow: FlowReader) {
+    this.#flow = flow;
+  }
+
+  heldBy(values: readonly Value[], depth: number): string[] {
+    const texts = new Set<string>();
+    const known = (this.#known[depth] ??= new Map());
+    for (const value of values) {
+      if (value.kind !== 'string' && value.kind !== 'object') continue;
+      if (!known.has(value)) known.set(value, this.#find(value, depth));
+      for (const text of known.get(value) ?? []) texts.add(text);
+    }
+    return [...texts];
+  }
+
+  #find(value: Value, depth: number): string[] {
+    const flow = this.#flow;
+    if (value.kind === 'string')
+      return [value.text, ...wordsOf(value.text)].some((word) => isClassName(flow, word)) ? [value.text] : [];
+    if (value.kind !== 'object' || value.owner || value.shape === 'module' || depth === 0) return [];
+    return this.heldBy(flow.parts(value).flat(), depth - 1);
+  }
+}
+
+function isClassName(flow: FlowReader, word: string): boolean {
+  return flow.classesNamed(word).some((declared) => isNameRead(flow, declared));
+}
+
+/** Reads of `name` in the same function. It finds functions too, and more subclasses than a cell keeps strings. */
+function writtenInto(flow: FlowReader, frame: Frame, v: Var, seen = new Set<Var>()): SymbolId[] {
+  if (v <= NONE || seen.has(v)) return [];
+  seen.add(v);
+  return frame.fn.definitions.factsAbout(v).flatMap((fact) => {
+    if (fact[OP] === Op.Load) return fact[Load.name] === 'name' ? ownersOfName(flow, frame, fact[Load.object]) : [];
+    return partsOfFact(fact).flatMap((part) => writtenInto(flow, frame, part, seen));
+  });
+}
+
+function ownersOfName(flow: FlowReader, frame: Frame, object: Var): SymbolId[] {
+  const { fn, closure } = frame;
+  const isOwnClass = fn.definitions
+    .factsAbout(object)
+    .some(
+      (fact) =>
+        fact[OP] === Op.Load && fact[Load.name] === 'constructor' && fn.originOf(fact[Load.object])?.slot === THIS_SLOT,
+    );
+  const subclasses = (isOwnClass && closure ? flow.homes(closure) : []).flatMap((home) =>
+    home.kind === 'object' && home.owner?.kind === 'class' ? flow.family(home.owner) : [],
+  );
+  return [...flow.variable(frame, object), ...subclasses].flatMap((value) => {
+    if (value.kind === 'class') return value.fact.abstract ? [] : [value.id];
+    return value.kind === 'closure' ? [value.fn.id] : [];
+  });
 }
 
 function wordsOf(text: string): string[] {

@@ -1,8 +1,9 @@
 // The objects whose methods the language or the host calls by name.
-import type { Site } from '../../../flow/core/frames.ts';
-import type { Value } from '../../../flow/core/values.ts';
-import type { Recognition } from '../recognition.ts';
-import { methodsOf } from './members.ts';
+import type { Site, Value } from '../../../flow/api.ts';
+import type { Pin } from '../../../model/behaviour.ts';
+import type { FileScan } from '../file-scan.ts';
+import { rowKind } from '../findings.ts';
+import { methodsOf, sidesOf } from './members.ts';
 
 /** The members that are read from each argument. `*` is every public one. */
 type Protocol = string[];
@@ -34,32 +35,35 @@ const PROTOCOLS = new Map<string, Protocol>(
   }),
 );
 
-export function pinRuntimeProtocols(cx: Recognition): void {
-  for (const { sites, forTests } of cx.solver.frames) {
-    for (const site of forTests ? [] : sites) {
-      const protocol = PROTOCOLS.get(calledName(site));
-      if (!protocol || site.callsProject) continue;
+export const RUNTIME_PINS = rowKind<Pin>('names/runtime');
+
+export function scanRuntimeProtocols(file: FileScan): void {
+  const { flow } = file;
+  for (const frame of file.frames) {
+    for (const site of flow.sites(frame)) {
+      const protocol = PROTOCOLS.get(calledName(file, site));
+      if (!protocol || flow.callsProject(site)) continue;
       protocol.forEach((members, position) => {
-        for (const value of members ? (site.args.cells[position]?.values ?? []) : [])
-          pinMembers(cx, value, members.split(' '), site.fact.text);
+        for (const value of members ? flow.values(site.args.cells[position]) : [])
+          pinMembers(file, value, members.split(' '), site.fact.text);
       });
     }
   }
 }
 
 /** The name that the runtime knows the callee by, whatever alias the project has for it. */
-function calledName({ fact, subject }: Site): string {
+function calledName({ flow }: FileScan, { fact, subject }: Site): string {
   if (fact.kind !== 'new' && fact.name !== undefined && fact.name !== 'define') return fact.name;
-  const member = subject?.values.find((value) => value.kind === 'library')?.path;
+  const member = flow.values(subject).find((value) => value.kind === 'library')?.path;
   const name = member?.kind === 'member' ? member.name : '';
   return fact.name === 'define' ? `${name}.define` : (fact.name ?? name);
 }
 
-function pinMembers(cx: Recognition, value: Value, names: string[], callee: string): void {
+function pinMembers(file: FileScan, value: Value, names: string[], callee: string): void {
   if (value.kind !== 'object' && value.kind !== 'class') return;
-  const holders = value.kind === 'class' ? [value, value.prototype, ...value.instances] : [value];
-  for (const { name, symbol } of holders.flatMap((holder) => methodsOf(holder))) {
+  const reason = `${callee} is given its object, and the runtime may call it by name`;
+  for (const { name, symbol } of sidesOf(file.flow, value).flatMap((holder) => methodsOf(file.flow, holder))) {
     if (names.includes(name) || (names.includes('*') && (!symbol.hidden || ELEMENT_CALLBACK.test(name))))
-      cx.pins.use(symbol.id, `${callee} is given its object, and the runtime may call it by name`);
+      file.emit(RUNTIME_PINS, { symbol: symbol.id, reason, isUsed: true });
   }
 }

@@ -58,14 +58,14 @@ export const dom: Library = {
       operation: '{member}',
     },
   ],
-  recognise(cx) {
-    for (const { event, owner, handler, ...place } of assignedListeners(cx)) {
-      const isA = (sort: string): boolean => cx.matcher.subjects(owner, sort).length > 0;
+  scan(file) {
+    for (const { event, owner, handler, ...place } of assignedListeners(file)) {
+      const isA = (sort: string): boolean => file.matcher.subjects(owner, sort).length > 0;
       const entry = { ...place, trigger: event, handler, rule: 'dom/assigned-listener' };
       if (isA('ws:socket') && event !== 'error') {
-        cx.addEntry({ ...entry, category: 'websocket_handler', label: `ws ${event}` });
+        file.addEntry({ ...entry, category: 'websocket_handler', label: `ws ${event}` });
       } else if (isA('dom:target') && event !== 'message') {
-        cx.addEntry({
+        file.addEntry({
           ...entry,
           category: new RegExp(LIFECYCLE).test(event) ? 'lifecycle_hook' : 'ui_event',
           label: `on${event}`,

@@ -1,7 +1,8 @@
 // Listeners that are registered by assignment, as in `socket.onmessage = …`.
-import type { LibraryValue } from '../../../flow/core/values.ts';
+import type { LibraryValue } from '../../../flow/api.ts';
+import { OP, Store } from '../../../model/fact-fields.ts';
 import { Op } from '../../../model/flow-facts.ts';
-import type { Handler, Place, Recognition } from '../../engine/recognition.ts';
+import type { FileScan, Handler, Place } from '../../engine/file-scan.ts';
 
 const LISTENER_FIELD = /^on[a-z]+$/;
 
@@ -11,15 +12,13 @@ export interface AssignedListener extends Place {
   handler: Handler;
 }
 
-export function* assignedListeners(cx: Recognition): Generator<AssignedListener> {
-  const { solver } = cx;
-  if (![...solver.program.storedNames].some((name) => LISTENER_FIELD.test(name))) return;
-  for (const frame of solver.frames) {
-    for (const fact of frame.forTests ? [] : frame.fn.facts.facts) {
-      if (fact[0] !== Op.Store || !LISTENER_FIELD.test(fact[2])) continue;
+export function* assignedListeners(file: FileScan): Generator<AssignedListener> {
+  for (const frame of file.frames) {
+    for (const fact of frame.fn.facts.facts) {
+      if (fact[OP] !== Op.Store || !LISTENER_FIELD.test(fact[Store.name])) continue;
       const [, object, name, value, line] = fact;
-      const handler = cx.handler(solver.cell(frame, value)?.values ?? []);
-      for (const owner of solver.cell(frame, object)?.values ?? []) {
+      const handler = file.handler(file.flow.variable(frame, value));
+      for (const owner of file.flow.variable(frame, object)) {
         if (handler && owner.kind === 'library') yield { frame, line, owner, event: name.slice(2), handler };
       }
     }

@@ -1,11 +1,13 @@
-// The ways in that package.json and the settings declare. https://docs.npmjs.com/cli/configuring-npm/package-json
-import { SETTINGS_FILE } from '../../../model/settings.ts';
-import { fileOfId, moduleId, nameOfId, type SymbolId } from '../../../model/symbols.ts';
-import type { Recognition } from '../../engine/recognition.ts';
-import { PublicApi } from './api.ts';
+// The files that each package.json offers, runs or leaves to a tool.
+import { addTo } from '../../../model/collections.ts';
+import type { ProjectInfo } from '../../../model/rules.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
+import { ENTRIES, rowKind } from '../../engine/findings.ts';
+import type { Join } from '../../engine/findings.ts';
+import { ApiEntries, exportedApi, loadedFile } from './api.ts';
+import type { ApiFunction, LoadedFile } from './api.ts';
 import { describesLibrary, entryFiles, type Manifest, writtenEntries } from './published.ts';
 import { Sources, stringsIn } from './sources.ts';
-import { pinDeployed } from '../../engine/names/deployed.ts';
 
 const SCRIPT_WORD = /[^\s"'=;&|()]+/g;
 const TOOL_FILE =
@@ -13,118 +15,81 @@ const TOOL_FILE =
 /** Among sources, `app.config.ts` is ordinary code. */
 const TOOL_CONFIG = /^(?!(?:.*\/)?src\/).*[.-](?:config|conf|preset|workspace)\.(?:[\w-]+\.)?\w+$/;
 
-interface Context {
-  cx: Recognition;
-  sources: Sources;
-  api: PublicApi;
-  /** Says that something outside the project loads the file, and may use whatever it exports. */
-  keep: (file: string) => void;
-  /** The folder of the package that a file is in. */
-  packageOf: (file: string) => string;
+/** What names a file. `order` is its place among all that the manifests say. */
+interface Mention {
+  order: number;
+  /** The folder of the package that offers its exports. */
+  exportedBy?: string;
+  command?: string;
 }
 
-export function recogniseManifests(cx: Recognition): void {
-  const units = [...cx.solver.program.units.values()];
-  const paths = units.filter(({ isTest }) => !isTest).map(({ path }) => path);
-  const folders = [...cx.project.manifests.keys()].sort((a, b) => b.length - a.length);
-  const context: Context = {
-    cx,
-    sources: new Sources(paths),
-    api: new PublicApi(cx, 'package/export'),
-    keep(file) {
-      if (cx.conventional.has(moduleId(file))) return;
-      for (const id of [moduleId(file), ...cx.exportsOf(file).values()]) cx.conventional.add(id);
-    },
-    packageOf: (file) => folders.find((folder) => file.startsWith(`${folder}/`)) ?? '',
+/** By file. */
+export type Declared = Map<string, Mention[]>;
+
+const DECLARED = rowKind<Mention & { loaded: LoadedFile; api: ApiFunction[] }>('package/declared');
+/** The folders of the packages that another package of the project imports. */
+const IMPORTED = rowKind<string>('package/imported');
+
+export function declaredFiles({ manifests }: ProjectInfo, paths: string[]): Declared {
+  const sources = new Sources(paths);
+  const declared: Declared = new Map();
+  let order = 0;
+  const add = (files: string[], mention: Omit<Mention, 'order'> = {}): void => {
+    for (const file of files) addTo(declared, file, { ...mention, order: order++ });
   };
-  const serving = new Set(
-    cx.entries.filter(({ category }) => category === 'http_route').map(({ file }) => context.packageOf(file)),
-  );
-  const internal = packagesImportedByOthers(context);
-  for (const [folder, manifest] of cx.project.manifests) {
-    const isApplication = serving.has(folder) && (manifest.private === true || !describesLibrary(manifest));
-    addExports(context, folder, manifest, !isApplication && !(manifest.private === true && internal.has(folder)));
-    addBinaries(context, folder, manifest);
-    for (const word of stringsIn(manifest.scripts).flatMap((script) => script.match(SCRIPT_WORD) ?? [])) {
-      if (/[./]/.test(word) && !word.includes('*')) context.sources.behind(folder, word).forEach(context.keep);
-    }
+  for (const [folder, manifest] of manifests) {
+    const behind = (written: string[]): string[] => written.flatMap((it) => sources.behind(folder, it));
+    const isOffered = writtenEntries(manifest).length > 0 || manifest.private !== true;
+    add(entryFiles(sources, folder, manifest), isOffered ? { exportedBy: folder } : {});
+    for (const [command, written] of binariesOf(manifest)) add(behind(stringsIn(written)), { command });
+    const words = stringsIn(manifest.scripts).flatMap((script) => script.match(SCRIPT_WORD) ?? []);
+    add(behind(words.filter((word) => /[./]/.test(word) && !word.includes('*'))));
   }
-  for (const path of paths) if (TOOL_FILE.test(path) || TOOL_CONFIG.test(path)) context.keep(path);
-  addConfiguredEntries(context);
-  pinDeployed(cx, (file) => describesLibrary(cx.project.manifests.get(context.packageOf(file)) ?? {}));
+  add(paths.filter((path) => TOOL_FILE.test(path) || TOOL_CONFIG.test(path)));
+  return declared;
 }
 
-function packagesImportedByOthers({ cx, packageOf }: Context): Set<string> {
-  const imported = new Set<string>();
-  for (const { path, imports, isTest } of cx.project.manifests.size > 1 ? cx.solver.program.units.values() : []) {
-    const own = packageOf(path);
-    for (const target of isTest ? [] : imports.values()) {
-      if (target.kind === 'file' && packageOf(target.file) !== own) imported.add(packageOf(target.file));
-    }
+function binariesOf({ name, bin }: Manifest): [command: string, written: unknown][] {
+  if (typeof bin === 'object' && bin !== null) return Object.entries(bin);
+  return [[typeof name === 'string' ? name.replace(/^@.*\//, '') : 'bin', bin]];
+}
+
+/** The folder of the package that a file is in. */
+export function packageOf({ manifests }: ProjectInfo, file: string): string {
+  for (let end = file.lastIndexOf('/'); end > 0; end = file.lastIndexOf('/', end - 1)) {
+    if (manifests.has(file.slice(0, end))) return file.slice(0, end);
   }
-  return imported;
+  return '';
 }
 
-function addExports({ sources, api, keep }: Context, folder: string, manifest: Manifest, isLibrary: boolean): void {
-  const name = typeof manifest.name === 'string' ? manifest.name : 'the package';
-  for (const file of entryFiles(sources, folder, manifest)) {
-    keep(file);
-    if (isLibrary && (writtenEntries(manifest).length > 0 || manifest.private !== true))
-      api.addExportsOf(file, `Called by users of ${name}`);
+export function scanDeclared(file: FileScan, declared: Declared): void {
+  const { project, path, unit } = file;
+  for (const mention of declared.get(path) ?? []) {
+    const api = mention.exportedBy === undefined ? [] : exportedApi(file);
+    file.emit(DECLARED, { ...mention, loaded: loadedFile(file), api });
   }
+  if (project.manifests.size < 2) return;
+  const files = [...unit.imports.values()].flatMap((target) => (target.kind === 'file' ? target.file : []));
+  const folders = new Set(files.map((imported) => packageOf(project, imported)));
+  folders.delete(packageOf(project, path));
+  for (const folder of folders) file.emit(IMPORTED, folder);
 }
 
-function addBinaries(context: Context, folder: string, { name, bin }: Manifest): void {
-  const ownName = typeof name === 'string' ? name.replace(/^@.*\//, '') : 'bin';
-  const binaries = typeof bin === 'object' && bin !== null ? Object.entries(bin) : [[ownName, bin] as const];
-  for (const [command, written] of binaries) {
-    for (const file of stringsIn(written).flatMap((it) => context.sources.behind(folder, it))) {
-      addProgram(context, file, command, 'package/bin');
-    }
+export function addDeclared(found: Join): void {
+  const { project } = found;
+  const routes = found.rows(ENTRIES).filter(({ category }) => category === 'http_route');
+  const serving = new Set(routes.map(({ file }) => packageOf(project, file)));
+  const imported = new Set(found.rows(IMPORTED));
+  const entries = new ApiEntries(found);
+  for (const { loaded, api, exportedBy, command } of found.rows(DECLARED).toSorted((a, b) => a.order - b.order)) {
+    entries.keep(loaded);
+    if (command !== undefined) entries.addProgram(loaded, command, 'package/bin');
+    if (exportedBy === undefined) continue;
+    const manifest = project.manifests.get(exportedBy) ?? {};
+    const isPrivate = manifest.private === true;
+    const isApplication = serving.has(exportedBy) && (isPrivate || !describesLibrary(manifest));
+    if (isApplication || (isPrivate && imported.has(exportedBy))) continue;
+    const name = typeof manifest.name === 'string' ? manifest.name : 'the package';
+    entries.addFunctions(api, `Called by users of ${name}`, 'package/export');
   }
-}
-
-function addProgram({ cx, keep }: Context, file: string, label: string, rule: string): void {
-  const frame = cx.solver.modules.get(file)?.frame;
-  if (!frame) return;
-  keep(file);
-  const handler = { symbol: moduleId(file), frames: [frame] };
-  cx.addEntry({ frame, line: 1, category: 'cli_command', label, trigger: `Running ${label}`, handler, rule });
-}
-
-function addConfiguredEntries(context: Context): void {
-  const { cx, keep } = context;
-  const api = new PublicApi(cx, 'settings/entries');
-  const known = cx.entries.length;
-  const trigger = `Listed in ${SETTINGS_FILE}`;
-  for (const selector of cx.project.entries) {
-    if (cx.solver.modules.has(selector)) {
-      const before = cx.entries.length;
-      keep(selector);
-      api.addExportsOf(selector, trigger);
-      if (cx.entries.length === before) addProgram(context, selector, selector, 'settings/entries');
-      continue;
-    }
-    const [id, ...others] = symbolsMeant(cx, selector);
-    if (id === undefined || others.length > 0) {
-      const problem = id === undefined ? 'matches no symbol or file' : `is ambiguous: ${[id, ...others].join(', ')}`;
-      cx.warnings.push(`${SETTINGS_FILE}: the entry ${JSON.stringify(selector)} ${problem}.`);
-      continue;
-    }
-    const [file, name] = [fileOfId(id), nameOfId(id)];
-    const fn = cx.solver.program.functions.get(id);
-    const declared = cx.solver.classes.filter((each) => each.id === id);
-    const values = declared.length > 0 ? declared : ((fn && cx.solver.closures.get(fn)) ?? cx.exported(file, name));
-    cx.conventional.add(id);
-    cx.pins.use(id, 'the settings list it as an entry point');
-    api.addValues(values, [name], trigger);
-  }
-  for (const entry of cx.entries.slice(known)) entry.isListed = true;
-}
-
-/** An id, or a whole name, or the end of one. */
-function symbolsMeant(cx: Recognition, selector: string): SymbolId[] {
-  const symbols = [...cx.solver.program.units.values()].flatMap(({ facts }) => facts.symbols);
-  const exact = symbols.filter(({ id, name }) => id === selector.replace(/^\.\//, '') || name === selector);
-  return (exact.length > 0 ? exact : symbols.filter(({ name }) => name.endsWith(`.${selector}`))).map(({ id }) => id);
 }

@@ -1,9 +1,9 @@
 // The functions that React runs for events and for a class component's lifecycle.
-import type { Frame, Site } from '../../../flow/core/frames.ts';
-import type { ClassValue } from '../../../flow/core/values.ts';
-import { libraryBases } from '../../../flow/fallbacks/outside.ts';
-import { fieldNames, fieldValues } from '../../engine/objects.ts';
-import type { Handler, Recognition } from '../../engine/recognition.ts';
+import type { Frame, Site } from '../../../flow/api.ts';
+import { handlerRow } from '../../engine/file-scan.ts';
+import type { FileScan, Handler } from '../../engine/file-scan.ts';
+import { rowKind } from '../../engine/findings.ts';
+import type { HandlerRow, Join } from '../../engine/findings.ts';
 
 const EVENT_PROP = /^on[A-Z]/;
 const FORM_PROP = /^(action|formAction)$/;
@@ -12,63 +12,66 @@ const DOM_EVENT_PROP =
   /^on(Click|DoubleClick|ContextMenu|Submit|Change|Input|Focus|Blur|Paste|Drop|(Key|Mouse|Pointer|Touch|Drag)[A-Z]\w+)$/;
 const LIFECYCLE = ['componentDidMount', 'componentDidUpdate', 'componentWillUnmount', 'componentDidCatch'];
 
+/** An element that is given a function for an event. */
 interface Use {
-  site: Site;
-  prop: string;
-  handler: Handler;
+  file: string;
+  line: number;
+  label: string;
+  trigger: string;
+  handler: HandlerRow;
+  nearness: number;
+}
+
+const USES = rowKind<Use>('react/event props');
+
+export function scanEventProps(file: FileScan): void {
+  const { flow } = file;
+  for (const site of file.frames.flatMap((frame) => flow.sites(frame).filter(({ fact }) => fact.kind === 'render'))) {
+    for (const props of flow.values(site.args.cells[0])) {
+      for (const prop of flow.fieldNames(props).filter((name) => isEvent(file, site, name))) {
+        for (const value of flow.field(props, prop)) addUse(file, site, prop, file.handler([value], site));
+      }
+    }
+  }
+}
+
+function addUse(file: FileScan, site: Site, trigger: string, handler: Handler | undefined): void {
+  if (!handler) return;
+  const { text, line } = site.fact;
+  const element = text.startsWith('<') ? text : `<${text}>`;
+  const label = [outermost(site.frame)?.fn.name, element, trigger].filter(Boolean).join(' ');
+  file.emit(USES, {
+    file: file.path,
+    line,
+    label,
+    trigger,
+    handler: handlerRow(handler),
+    nearness: nearness(site, handler),
+  });
 }
 
 /**
  * One entry for each function and event. A shared button is given the handlers of the whole application, so the entry
  * is placed at the element that is nearest to the function, which is where a person would look for it.
  */
-export function addEventProps(cx: Recognition): void {
+export function addEventProps(found: Join): void {
   const chosen = new Map<string, Use>();
-  for (const use of usesOf(cx)) {
-    const key = `${use.prop} ${use.handler.symbol}`;
+  for (const use of found.rows(USES)) {
+    const key = `${use.trigger} ${use.handler.symbol}`;
     const known = chosen.get(key);
-    const best = known && nearness(known) >= nearness(use) ? known : use;
-    const frames = [...new Set([...(known?.handler.frames ?? []), ...use.handler.frames])];
-    chosen.set(key, { ...best, handler: { ...best.handler, frames } });
+    const best = known && known.nearness >= use.nearness ? known : use;
+    const clones = [...new Set([...(known?.handler.clones ?? []), ...use.handler.clones])];
+    chosen.set(key, { ...best, handler: { ...best.handler, clones } });
   }
-  for (const { site, prop, handler } of chosen.values()) {
-    const { frame, fact } = site;
-    const element = fact.text.startsWith('<') ? fact.text : `<${fact.text}>`;
-    const label = [outermost(frame)?.fn.name, element, prop].filter(Boolean).join(' ');
-    cx.addEntry({
-      frame,
-      line: fact.line,
-      category: 'ui_event',
-      label,
-      trigger: prop,
-      handler,
-      rule: 'react/event-prop',
-    });
-  }
+  for (const use of chosen.values()) found.addEntry({ ...use, category: 'ui_event', rule: 'react/event-prop' });
 }
 
-function* usesOf(cx: Recognition): Generator<Use> {
-  for (const frame of cx.solver.frames) {
-    for (const site of frame.forTests ? [] : frame.sites) {
-      if (site.fact.kind !== 'render') continue;
-      for (const props of site.args.cells[0]?.values ?? []) {
-        for (const prop of fieldNames(props).filter((name) => isEvent(site, name))) {
-          for (const value of fieldValues(props, prop)) {
-            const handler = cx.handler([value], site);
-            if (handler) yield { site, prop, handler };
-          }
-        }
-      }
-    }
-  }
-}
-
-function isEvent(site: Site, prop: string): boolean {
-  if (site.callsProject) return DOM_EVENT_PROP.test(prop);
+function isEvent({ flow }: FileScan, site: Site, prop: string): boolean {
+  if (flow.callsProject(site)) return DOM_EVENT_PROP.test(prop);
   return EVENT_PROP.test(prop) || (site.fact.text.startsWith('<') && FORM_PROP.test(prop));
 }
 
-function nearness({ site, handler }: Use): number {
+function nearness(site: Site, handler: Handler): number {
   const [frame] = handler.frames;
   if (frame?.fn.unit !== site.frame.fn.unit) return 0;
   return outermost(frame)?.fn === outermost(site.frame)?.fn ? 2 : 1;
@@ -79,15 +82,17 @@ function outermost(frame: Frame): Frame | undefined {
   return frame.closure && (outermost(frame.closure.environment) ?? frame);
 }
 
-export function addClassLifecycles(cx: Recognition): void {
-  for (const component of cx.solver.classes.filter((declared) => isComponent(cx, declared))) {
+export function scanClassLifecycles(file: FileScan): void {
+  for (const component of file.classes) {
+    if (!file.flow.libraryBases(component).some((base) => file.matcher.subjects(base, 'react:base').length > 0))
+      continue;
     for (const method of LIFECYCLE) {
-      const handler = cx.handler(fieldValues(component.prototype, method));
+      const handler = file.handler(file.flow.field(component.prototype, method));
       const frame = handler?.frames[0];
       if (!handler || !frame) continue;
-      const line = frame.fn.unit.facts.symbols[frame.fn.facts.symbol]?.startLine ?? 1;
+      const line = frame.fn.symbol?.startLine ?? 1;
       const label = `${component.name}.${method}`;
-      cx.addEntry({
+      file.addEntry({
         frame,
         line,
         category: 'lifecycle_hook',
@@ -99,8 +104,4 @@ export function addClassLifecycles(cx: Recognition): void {
       });
     }
   }
-}
-
-function isComponent(cx: Recognition, declared: ClassValue): boolean {
-  return libraryBases(declared).some((base) => cx.matcher.subjects(base, 'react:base').length > 0);
 }

@@ -1,49 +1,38 @@
 // Values that React carries from one place to another: through refs, contexts and lazy components.
-import type { Call, LibraryCall } from '../../../flow/core/frames.ts';
-import type { Cell } from '../../../flow/core/propagation.ts';
-import type { Solver } from '../../../flow/core/solver.ts';
-import { ObjectValue } from '../../../flow/core/values.ts';
-import { load, watchThings, writable } from '../../../flow/rules/heap.ts';
-import { invokeAll, passedCall } from '../../../flow/rules/invoke.ts';
+import type { Call, Cell, FlowBuilder, LibraryCall } from '../../../flow/api.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 
-export function addReactFlow(s: Solver, feedback: Feedback): void {
-  feedback.onCall('react', '$react.useRef', (call) => makeRef(s, call));
-  feedback.onCall('react', '$react.lazy', (call) => loadLazily(s, call));
+export function addReactFlow(feedback: Feedback): void {
+  const { flow } = feedback;
+  /** Everything that any provider of the context gives. */
+  const provided = (context: LibraryCall): Cell => flow.slot('react/context', context);
+  feedback.onCall('react', '$react.useRef', (call) => makeRef(flow, call));
+  feedback.onCall('react', '$react.lazy', (call) => loadLazily(flow, call));
   feedback.onCall('react', '$react.createContext', ({ args }, context) =>
-    s.net.connect(args.cells[0], provided(s, context)),
+    flow.connect(args.cells[0], provided(context)),
   );
   // From React 19 on, a context is its own provider.
-  feedback.onCall(
-    'react',
-    ['$react.createContext().Provider', '$react.createContext()'],
-    ({ args }, _, { call: context }) => {
-      if (context) watchThings(s, args.cells[0], (props) => load(s, props, 'value', provided(s, context)));
-    },
-  );
+  feedback.onCall('react', ['$react.createContext().Provider', '$react.createContext()'], ({ args }, _, { call }) => {
+    if (call) flow.watchHolders(args.cells[0], (props) => flow.load(props, 'value', provided(call)));
+  });
   feedback.onCall('react', '$react.{useContext,use}', ({ args, result }) => {
-    watchThings(s, args.cells[0], (context) => {
+    flow.watch(args.cells[0], (context) => {
       if (context.kind === 'library' && context.path.kind === 'result')
-        s.net.connect(provided(s, context.path.call), result);
+        flow.connect(provided(context.path.call), result);
     });
   });
 }
 
-/** Everything that any provider of the context gives. */
-function provided(s: Solver, context: LibraryCall): Cell {
-  return context.site.memo(provided, () => s.net.cell());
-}
-
-function makeRef(s: Solver, { site, args, result }: Call): void {
+function makeRef(flow: FlowBuilder, { site, args, result }: Call): void {
   const [initial] = args.cells;
   if (!initial) return;
-  const ref = new ObjectValue('object', site.frame);
-  s.net.connect(initial, writable(s, ref, 'current'));
-  s.net.add(result, ref);
+  const ref = flow.object(site.frame);
+  flow.connect(initial, flow.writable(ref, 'current'));
+  flow.add(result, ref);
 }
 
-function loadLazily(s: Solver, { site, args, result }: Call): void {
-  const modules = s.net.cell();
-  invokeAll(s, args.cells[0], passedCall(site, [], modules));
-  watchThings(s, modules, (module) => load(s, module, 'default', result));
+function loadLazily(flow: FlowBuilder, { site, args, result }: Call): void {
+  const modules = flow.cell();
+  flow.callWith(site, args.cells[0], [], { result: modules });
+  flow.watchHolders(modules, (module) => flow.load(module, 'default', result));
 }

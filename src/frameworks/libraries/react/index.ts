@@ -1,6 +1,6 @@
 // Checked against the types of @types/react 19.3.4, react-redux 9.3.1.
 import type { Library } from '../../engine/library.ts';
-import { addClassLifecycles, addEventProps } from './entries.ts';
+import { addEventProps, scanClassLifecycles, scanEventProps } from './entries.ts';
 import { addReactFlow } from './flow.ts';
 
 const state = { category: 'ui_state_change', target: 'state' } as const;
@@ -35,9 +35,10 @@ export const react: Library = {
     { call: '$react.{useCallback,useEffectEvent}', from: 'arg0', to: 'result' },
     { call: '$react.useMemo', from: 'arg0', as: 'returned', to: 'result' },
   ],
-  prepare: addReactFlow,
-  recognise(cx) {
-    addEventProps(cx);
-    addClassLifecycles(cx);
+  prepare: (_solver, feedback) => addReactFlow(feedback),
+  scan(file) {
+    scanEventProps(file);
+    scanClassLifecycles(file);
   },
+  join: addEventProps,
 };

@@ -47,7 +47,7 @@ export function addProcedures(cx: Recognition): void {
 
 /** Clients call a procedure by the keys that lead to it. A key is a symbol's name where a module serves as the record. */
 function pinKeys(cx: Recognition, record: Thing, isServed: (value: Value) => boolean): void {
-  for (const [name, symbol] of exportsIn(cx, record)) {
+  for (const [name, symbol] of exportsIn(cx.flow, record)) {
     if (name !== 'default' && fieldValues(record, name).some(isServed))
       cx.pins.use(symbol, `clients of tRPC call it as "${name}"`);
   }

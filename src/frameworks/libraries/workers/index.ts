@@ -1,5 +1,5 @@
 // Checked against the types of @types/node 26.6.12.
-import { joinWorkers } from './messages.ts';
+import { scanWorkers } from './messages.ts';
 import type { Library } from '../../engine/library.ts';
 
 export const workers: Library = {
@@ -10,5 +10,5 @@ export const workers: Library = {
     { sort: 'parent', path: ['<node:worker_threads>.parentPort', '<global>'] },
   ],
   effects: [{ call: '$worker.terminate', category: 'process_control', target: 'worker', operation: 'terminate' }],
-  recognise: joinWorkers,
+  scan: scanWorkers,
 };

@@ -1,0 +1,31 @@
+// The ways in that package.json and the settings declare. https://docs.npmjs.com/cli/configuring-npm/package-json
+import type { Library } from '../../engine/library.ts';
+import { pinDeployed, scanDeployable } from './deployed.ts';
+import { keepHandedOut, scanHandedOut } from './handed-out.ts';
+import { addListed, scanListed } from './listed.ts';
+import { addDeclared, declaredFiles, packageOf, scanDeclared } from './manifests.ts';
+import type { Declared } from './manifests.ts';
+import { describesLibrary } from './published.ts';
+
+export const manifests: Library<Declared> = {
+  name: 'package',
+  always: true,
+  prepare(_solver, { project, flow }) {
+    const sources = flow.read.files().filter((path) => !flow.read.unit(path)?.isTest);
+    return declaredFiles(project, sources);
+  },
+  scan(file, declared) {
+    scanHandedOut(file);
+    scanDeclared(file, declared);
+    scanListed(file);
+    scanDeployable(file);
+  },
+  scanTest: scanListed,
+  join: keepHandedOut,
+  finish(found) {
+    const { project } = found;
+    addDeclared(found);
+    addListed(found);
+    pinDeployed(found, (file) => describesLibrary(project.manifests.get(packageOf(project, file)) ?? {}));
+  },
+};
