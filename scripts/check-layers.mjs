@@ -1,7 +1,7 @@
 // Fails when an import breaks the rules in layers.mjs. Usage: node scripts/check-layers.mjs [source folder]
 import fs from 'node:fs';
 import path from 'node:path';
-import { ENTRY_POINTS, LAYERS, LAZY, PACKAGE_OWNERS } from './layers.mjs';
+import { ENTRY_POINTS, LAYERS, LAZY, OWNED_TEXT, PACKAGE_OWNERS } from './layers.mjs';
 
 // The format check runs first, so static imports start their lines and use single quotes.
 const IMPORT = /^(?:import|export) (type )?[\w\s{},*$]*?from '([^']+)'|^import '([^']+)'|\bimport\(\s*'([^']+)'/gm;
@@ -12,9 +12,10 @@ const files = fs
   .filter((file) => file.endsWith('.ts'))
   .map((file) => file.replaceAll(path.sep, '/'))
   .sort();
+const texts = new Map(files.map((file) => [file, fs.readFileSync(path.join(root, file), 'utf8')]));
 const importsByFile = new Map(files.map((file) => [file, readImports(file)]));
 
-const problems = [...files.flatMap(layerProblems), ...eagerLoads()];
+const problems = [...files.flatMap(layerProblems), ...files.flatMap(textProblems), ...eagerLoads()];
 for (const problem of problems) console.error(`${problem}\n`);
 console.log(`Layering: ${files.length} files, ${problems.length} problems`);
 process.exitCode = problems.length > 0 || files.length === 0 ? 1 : 0;
@@ -23,13 +24,16 @@ function layerOf(file) {
   return file.includes('/') ? file.split('/')[0] : 'facade';
 }
 
+function placeOf(file, index) {
+  return `${root}/${file}:${texts.get(file).slice(0, index).split('\n').length}`;
+}
+
 function readImports(file) {
-  const text = fs.readFileSync(path.join(root, file), 'utf8');
-  return [...text.matchAll(IMPORT)].map(({ 1: typeOnly, 2: named, 3: bare, 4: dynamic, index }) => {
+  return [...texts.get(file).matchAll(IMPORT)].map(({ 1: typeOnly, 2: named, 3: bare, 4: dynamic, index }) => {
     const specifier = named ?? bare ?? dynamic;
     const isLocal = specifier.startsWith('.');
     return {
-      at: `${root}/${file}:${text.slice(0, index).split('\n').length}`,
+      at: placeOf(file, index),
       eager: !typeOnly && !dynamic,
       file: isLocal ? path.posix.join(path.posix.dirname(file), specifier) : undefined,
       package: isLocal ? undefined : /^(@[^/]+\/)?[^/]+/.exec(specifier)[0],
@@ -52,6 +56,16 @@ function layerProblems(file) {
     if (owner !== name) return refuse(found.package, `Only ${owner}/ does, so that it can be replaced in one place.`);
     return layer.pure ? refuse(found.package, layer.why) : [];
   });
+}
+
+function textProblems(file) {
+  // Comments become blanks, so that lines keep their numbers.
+  const code = texts.get(file).replace(/^ *(?:\/\/|\/?\*).*/gm, (comment) => ' '.repeat(comment.length));
+  return OWNED_TEXT.filter(
+    ({ within = '', only }) => file.startsWith(within) && !only.some((it) => file.startsWith(it)),
+  ).flatMap(({ what, pattern, why }) =>
+    [...code.matchAll(pattern)].map(({ index }) => `${placeOf(file, index)}: it must not ${what}.\n  ${why}`),
+  );
 }
 
 function eagerLoads() {

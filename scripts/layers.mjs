@@ -60,6 +60,23 @@ export const PACKAGE_OWNERS = {
   commander: 'cli',
 };
 
+/** Text that may stand only in some files. It is looked for in the code of `within`, and `only` lists the exceptions. */
+export const OWNED_TEXT = [
+  {
+    what: 'reach into a package',
+    pattern: /(?:from |import\()'\.[^']*\/(?:node_modules\/|client\/(?:internals|tree-node)\.ts)/g,
+    only: ['compiler/client/'],
+    why: "Private parts of the compiler's client are used only in compiler/client/, which an upgrade has to check.",
+  },
+  {
+    what: "cast to the compiler's private members, or start it",
+    pattern: /\bas unknown as\b|\bnew API\(/g,
+    within: 'compiler/',
+    only: ['compiler/client/'],
+    why: 'Add a function to compiler/client/, which an upgrade of the compiler has to check.',
+  },
+];
+
 /** Too slow to load for a query, so the entry points may reach them only through `import()`. */
 export const LAZY = { layers: ['compiler', 'flow', 'frameworks'], packages: ['typescript', 'zod'] };
 

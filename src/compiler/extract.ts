@@ -2,17 +2,17 @@ import { ChainMapError } from '../model/errors.ts';
 import type { FileFacts } from '../model/facts.ts';
 import { emptyFlow } from '../model/flow-facts.ts';
 import { emptyNames } from '../model/name-facts.ts';
+import { handleOf, type ProgramIds } from './client/handles.ts';
+import { type Pending, type Question } from './client/questions.ts';
 import { lowerFile } from './lower/index.ts';
 import { mentionsIn } from './mentions.ts';
 import { importFacts, nameFacts } from './names/facts.ts';
 import { opaqueSurface, surfaceOf } from './names/surface.ts';
 import { readNames } from './names/walk.ts';
-import type { Pending, ProgramIds, Question } from './questions.ts';
 import type { CompiledFile, CompilerSession } from './session.ts';
 import { Fingerprints, hashOf } from './symbols/fingerprint.ts';
 import { addReturnTypes, moduleRecord, symbolRecords } from './symbols/records.ts';
 import { buildSymbolTable } from './symbols/table.ts';
-import { handleOf } from './tree/node.ts';
 
 /** What walking a file gives. Nothing in it holds the tree. */
 interface Walked {

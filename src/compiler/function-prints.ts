@@ -1,23 +1,17 @@
-import { API } from 'typescript/sync';
+import type * as ts from 'typescript/ast';
 import type { FunctionPrint } from '../model/changes.ts';
 import { isFunctionKind } from '../model/symbols.ts';
-import { guarded } from './process.ts';
+import { type FileText, mapParsed } from './client/parse.ts';
 import { Fingerprints } from './symbols/fingerprint.ts';
 import { lineAt, startOf } from './symbols/syntax.ts';
 import { symbolTableOf } from './symbols/table.ts';
 
-/** The ids and body hashes of the functions in some texts. It only parses, so it needs no program and is quick. */
-export function functionPrints(root: string, files: { path: string; text: string }[]): FunctionPrint[][] {
-  const api = guarded(() => new API({ cwd: root }));
-  try {
-    return files.map(({ path, text }) => printsOf(api, root, path, text));
-  } finally {
-    guarded(() => api.close());
-  }
+/** The ids and body hashes of the functions in some texts. */
+export function functionPrints(root: string, files: FileText[]): FunctionPrint[][] {
+  return mapParsed(root, files, printsOf);
 }
 
-function printsOf(api: API, root: string, path: string, text: string): FunctionPrint[] {
-  const { sourceFile: source } = guarded(() => api.createSourceFile(`${root}/${path}`, text));
+function printsOf(source: ts.SourceFile, { path }: FileText): FunctionPrint[] {
   try {
     const table = symbolTableOf(source, path);
     const fingerprints = new Fingerprints(source, path, table);

@@ -5,18 +5,19 @@ import { ParseError } from '../model/errors.ts';
 import type { ImportTarget } from '../model/facts.ts';
 import { isDeclaration } from '../workspace/file-kinds.ts';
 import type { WorkspaceScan } from '../workspace/scan.ts';
+import { decodeTree } from './client/decode-tree.ts';
+import { type ProgramIds, programIds } from './client/handles.ts';
+import { exitOf, guarded, startCompiler } from './client/process.ts';
+import { type Pending, Questions, request } from './client/questions.ts';
 import { MemberHints } from './lower/hints.ts';
-import { exitOf, guarded, startCompiler } from './process.ts';
 import { Configs } from './projects/configs.ts';
 import { Libraries } from './projects/libraries.ts';
 import { Packages } from './projects/packages.ts';
 import { planPrograms, type ProgramPlan } from './projects/programs.ts';
 import { ImportResolver } from './projects/resolver.ts';
 import { folderOf, SourceTree } from './projects/source-tree.ts';
-import { type Pending, type ProgramIds, Questions, request } from './questions.ts';
 import { type DeclaredMembers, declaredMembers } from './symbols/members.ts';
 import { type SymbolTable, buildSymbolTable } from './symbols/table.ts';
-import { decodeTree } from './tree/decode.ts';
 
 export interface SessionInput {
   scan: WorkspaceScan;
@@ -176,7 +177,7 @@ export class CompilerSession {
     const plan = this.#plans.get(path);
     if (!plan) throw new ParseError(path, 'not_found', `${path} is not one of the project's files.`);
     const { snapshot, project } = this.#programs.get(plan) ?? guarded(() => this.#createProgram(plan));
-    return { snapshot: snapshot.id, project: (project as unknown as { handle: ProgramIds['project'] }).handle };
+    return programIds(snapshot, project);
   }
 
   #createProgram(plan: ProgramPlan): Program {

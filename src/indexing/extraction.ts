@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Pending } from '../compiler/client/questions.ts';
 import { extractFile } from '../compiler/extract.ts';
-import type { Pending } from '../compiler/questions.ts';
 import { type CompiledFile, CompilerSession } from '../compiler/session.ts';
 import { ParseError } from '../model/errors.ts';
 import type { FileFacts } from '../model/facts.ts';

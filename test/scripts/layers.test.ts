@@ -25,3 +25,19 @@ test('the layering check names each import that breaks a rule', () => {
   ]);
   expect(status).toBe(1);
 });
+
+test("only compiler/client/ may use the compiler's private parts", () => {
+  const privateUse = [
+    "import { RemoteNode } from '../../../node_modules/typescript/dist/api/node/node.js';",
+    "import { childProperties } from '../client/internals.ts';",
+    '// A comment may say: new API(), as unknown as.',
+    'const { client } = api as unknown as { client: object };',
+  ].join('\n');
+  const cwd = makeProject({ 'src/compiler/client/read.ts': privateUse, 'src/compiler/names/read.ts': privateUse });
+  const { stderr } = spawnSync(process.execPath, [SCRIPT], { cwd, encoding: 'utf8' });
+  expect(stderr.match(/^src.*/gm)).toEqual([
+    'src/compiler/names/read.ts:1: it must not reach into a package.',
+    'src/compiler/names/read.ts:2: it must not reach into a package.',
+    "src/compiler/names/read.ts:4: it must not cast to the compiler's private members, or start it.",
+  ]);
+});

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { request } from '../../src/compiler/questions.ts';
+import { handleOf, readDeclaration } from '../../src/compiler/client/handles.ts';
+import { request } from '../../src/compiler/client/questions.ts';
 import { CompilerSession } from '../../src/compiler/session.ts';
-import { handleOf } from '../../src/compiler/tree/node.ts';
 import { defaultSettings } from '../../src/model/settings.ts';
 import { scanWorkspace } from '../../src/workspace/scan.ts';
 import { makeProject, writeFiles } from '../support/project.ts';
@@ -33,7 +33,7 @@ function imports(session, file) {
   const [symbols] = session.questions.ask([request('getSymbolsAtLocations', { ...compiled.program, locations })])();
   const entries = compiled.resolve(literals.map((it) => it.text)).map((target, index) => {
     const declaration = symbols[index]?.declarations[0];
-    const place = declaration && session.locate(declaration.split('.').slice(3).join('.'));
+    const place = declaration && session.locate(readDeclaration(declaration).path);
     expect(place?.path).toBe(target.file);
     const library =
       target.name && `${target.declared ? '' : 'undeclared '}${place ? 'typed ' : ''}package ${target.name}`;

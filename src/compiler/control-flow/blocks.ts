@@ -3,11 +3,12 @@ import type * as ts from 'typescript/ast';
 import type { BlockGraph } from '../../model/control-flow.ts';
 import { NoControlFlowError } from '../../model/errors.ts';
 import type { SymbolId } from '../../model/symbols.ts';
+import { type FileText, mapParsed } from '../client/parse.ts';
 import { isFunctionNode } from '../symbols/syntax.ts';
+import { symbolTableOf } from '../symbols/table.ts';
 import { Builder } from './builder.ts';
 import { complexityOf } from './complexity.ts';
 import { bindWithDefault, run } from './expressions.ts';
-import { type FileText, mapParsed } from './parse.ts';
 import { statement } from './statements.ts';
 import { tidy } from './tidy.ts';
 
@@ -17,8 +18,8 @@ export interface FunctionBlocks extends BlockGraph {
 
 /** The blocks of a function, or of a file's top-level code. Nothing, where the text has no such symbol. */
 export function readBlocks(root: string, file: FileText, id: SymbolId): FunctionBlocks | undefined {
-  const [found] = mapParsed(root, [file], (symbols) => {
-    const node = symbols.find((symbol) => symbol.id === id)?.node;
+  const [found] = mapParsed(root, [file], (source, { path }) => {
+    const node = symbolTableOf(source, path).entries.find((symbol) => symbol.id === id)?.node;
     try {
       return node && { ...blocksOf(node), complexity: complexityOf(node) };
     } catch (error) {

@@ -2,8 +2,9 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { isFunctionKind, type SymbolId } from '../../model/symbols.ts';
+import { type FileText, mapParsed } from '../client/parse.ts';
 import { isFunctionNode, lineAt, startOf } from '../symbols/syntax.ts';
-import { type FileText, mapParsed } from './parse.ts';
+import { symbolTableOf } from '../symbols/table.ts';
 import { evaluatedChildren, isOptional, operatorOf, shortCircuitAssignmentOf, shortCircuitOf } from './syntax.ts';
 
 export interface FunctionComplexity {
@@ -14,12 +15,12 @@ export interface FunctionComplexity {
 
 /** The cyclomatic complexity of every function in some texts, file by file and in source order. */
 export function complexitiesOf(root: string, files: FileText[]): FunctionComplexity[] {
-  return mapParsed(root, files, (symbols) =>
-    symbols
-      .filter(({ kind }) => isFunctionKind(kind))
+  return mapParsed(root, files, (source, { path }) =>
+    symbolTableOf(source, path)
+      .entries.filter(({ kind }) => isFunctionKind(kind))
       .map(({ id, node }) => ({
         id,
-        line: lineAt(node.getSourceFile(), startOf(node)),
+        line: lineAt(source, startOf(node)),
         complexity: complexityOf(node),
       })),
   ).flat();

@@ -6,7 +6,7 @@ import type { Problem } from '../../model/edits.ts';
 import { EditConflictError, ParseError } from '../../model/errors.ts';
 import type { ImportTarget } from '../../model/facts.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
-import { guarded, startCompiler } from '../process.ts';
+import { guarded, startCompiler } from '../client/process.ts';
 import type { ProgramPlan } from '../projects/programs.ts';
 import { folderOf } from '../projects/source-tree.ts';
 import type { Tsconfig } from '../projects/tsconfig.ts';

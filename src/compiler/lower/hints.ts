@@ -2,13 +2,12 @@
 import { SyntaxKind } from 'typescript/ast';
 import type { MemberHint } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
-import { type ProgramIds, type Question, request } from '../questions.ts';
+import { type ProgramIds, readDeclaration } from '../client/handles.ts';
+import { type Question, request } from '../client/questions.ts';
 import type { CompilerSession } from '../session.ts';
 
 /** A member of a wider union is left to flow. */
 const MAX_DECLARATIONS = 32;
-/** A declaration's handle is `index.kind.#file.path`. */
-const HANDLE = /^(\d+)\.(\d+)\.#\d+\.(.*)$/s;
 
 /** A member as the checker knows it. Its hint is worked out once, and late, when its files have been walked anyway. */
 export interface Member {
@@ -54,11 +53,11 @@ export class MemberHints {
     let outside: MemberHint['outside'];
     let isProperty = declarations.length > 0;
     for (const handle of declarations) {
-      const [, index, kind, path = ''] = HANDLE.exec(handle) ?? [];
-      isProperty &&= isPropertyKind(Number(kind));
+      const { index, kind, path } = readDeclaration(handle);
+      isProperty &&= isPropertyKind(kind);
       const place = this.#session.locate(path);
       if (place.kind === 'project') {
-        const { body, owner } = this.#session.membersOf(place.path, program).get(Number(index)) ?? {};
+        const { body, owner } = this.#session.membersOf(place.path, program).get(index) ?? {};
         if (body) bodies.add(body);
         if (owner) owners.add(owner);
       } else if (outside !== 'library') outside = place.kind;

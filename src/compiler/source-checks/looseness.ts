@@ -1,9 +1,10 @@
 // Where a file opts out of type checking: `any` in a signature, and comments that silence a checker.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
+import { type FileText, mapParsed } from '../client/parse.ts';
 import { hasModifier } from '../lower/syntax.ts';
 import { isFromJsDoc, isFunctionNode, lineAt, startOf } from '../symbols/syntax.ts';
-import { type FileText, readSyntax, walk } from './parse.ts';
+import { walk } from './walk.ts';
 
 export interface Looseness {
   /** `any`, or the directive. */
@@ -28,7 +29,7 @@ const LITERALS = new Set([
 ]);
 
 export function loosenessOf(root: string, files: FileText[]): Looseness[][] {
-  return readSyntax(root, files, (source, text) => {
+  return mapParsed(root, files, (source, { text }) => {
     const found: Looseness[] = [];
     const nodes: { start: number; end: number; isLiteral: boolean; isHidden: boolean }[] = [];
     walk(source, false, (node, inherited) => {

@@ -1,8 +1,9 @@
 // The tests that a file declares, in the style that Jest, Vitest, Mocha, AVA, Playwright and node:test share.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
+import { type FileText, mapParsed } from '../client/parse.ts';
 import { lineAt, startOf } from '../symbols/syntax.ts';
-import { type FileText, readSyntax, walk } from './parse.ts';
+import { walk } from './walk.ts';
 
 export interface TestCase {
   title: string;
@@ -25,7 +26,7 @@ const NOT_A_TEST = /^(?:before|after|extend$|use$|step$|setTimeout$|configure$)/
 const ASSERTION = /^(?:expect|assert|should)/;
 
 export function testCasesOf(root: string, files: FileText[]): TestCase[][] {
-  return readSyntax(root, files, (source) => {
+  return mapParsed(root, files, (source) => {
     const tests: TestCase[] = [];
     walk<Surroundings>(source, { skipped: false, focused: false }, (node, around) => {
       if (node.kind !== SyntaxKind.CallExpression || isStartOfChain(node)) return around;

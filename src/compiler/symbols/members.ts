@@ -2,8 +2,8 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { isFunctionKind, type SymbolId } from '../../model/symbols.ts';
+import { indexOfNode } from '../client/handles.ts';
 import { isFunctionLiteral, unwrap } from '../lower/syntax.ts';
-import { indexOfNode } from '../tree/node.ts';
 import type { SymbolEntry, SymbolTable } from './table.ts';
 
 export interface DeclaredMember {

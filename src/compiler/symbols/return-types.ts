@@ -2,8 +2,9 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { TypeFormatFlags } from 'typescript/sync';
+import type { ProgramIds } from '../client/handles.ts';
+import { type Question, request } from '../client/questions.ts';
 import { hasModifier } from '../lower/syntax.ts';
-import { type ProgramIds, type Question, request } from '../questions.ts';
 import { holdsStatements, oneLine } from './syntax.ts';
 import type { FunctionNode } from './syntax.ts';
 import { inferredTypeText, writtenTypeText } from './type-text.ts';

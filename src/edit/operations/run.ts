@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { guarded } from '../../compiler/process.ts';
+import { guarded } from '../../compiler/client/process.ts';
 import type { EditOperation, PreparedEdit } from '../../model/edits.ts';
 import { ChainMapError, throwIfCancelled } from '../../model/errors.ts';
 import type { ProgressEvent, RunOptions } from '../../model/progress.ts';

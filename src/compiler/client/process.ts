@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { API } from 'typescript/sync';
-import { ChainMapError } from '../model/errors.ts';
-import type { WorkspaceScan } from '../workspace/scan.ts';
+import { ChainMapError } from '../../model/errors.ts';
+import type { WorkspaceScan } from '../../workspace/scan.ts';
 
 /** Up to this much source, the compiler can afford a heap of several times what it keeps. */
 const SMALL_HEAP_BYTES = 16_000_000;

@@ -10,9 +10,9 @@ import {
   NODE_OFFSET_PARENT,
   NODE_OFFSET_POS,
   RemoteSourceFile,
-} from './client.ts';
-import { type Tree, TreeNode } from './node.ts';
-import { decoder, StringTable } from './strings.ts';
+  Wtf8Decoder,
+} from './internals.ts';
+import { type Header, type Tree, TreeNode } from './tree-node.ts';
 
 /** As a signed number, which V8 stores more cheaply. */
 const LIST = (KIND_NODE_LIST | 0) as SyntaxKind;
@@ -22,11 +22,13 @@ const CHILD_MASK = 0xff;
 const DATA_MASK = 0x3fffffff;
 const ROLES = Array.from({ length: SyntaxKind.Count }, (_, kind) => childProperties[kind as SyntaxKind] ?? []);
 
+const decoder = new Wtf8Decoder();
+
 /** Builds every node of a file that the compiler has encoded: a row for each, parents first. */
 export function decodeTree(bytes: Uint8Array): ts.SourceFile {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const header = new RemoteSourceFile(bytes, decoder);
-  const tree: Tree = { header, strings: new StringTable(view), view, root: undefined, lineStarts: undefined };
+  const header = new RemoteSourceFile(bytes, decoder) as unknown as Header;
+  const { view } = header;
+  const tree: Tree = { header, root: undefined };
   const count = header.nodes.length;
   const nodes = Array<TreeNode | undefined>(count).fill(undefined);
   const lastChildren = new Int32Array(count);

@@ -1,16 +1,17 @@
 import { SyntaxKind } from 'typescript/ast';
-import type * as ts from 'typescript/ast';
-import { NODE_STRING_INDEX_MASK, RemoteNode, type RemoteSourceFile } from './client.ts';
-import type { StringTable } from './strings.ts';
+import { RemoteNode, type RemoteSourceFile } from './internals.ts';
+
+/** The client's view of a file's bytes, with the members that its declarations hide. */
+export interface Header extends Pick<RemoteSourceFile, keyof RemoteSourceFile> {
+  handleFileKey: string;
+  view: DataView;
+  getString(index: number): string;
+}
 
 /** What the nodes of one file share. */
 export interface Tree {
-  /** The client's view of the same bytes, for what is said about the file as a whole. */
-  header: RemoteSourceFile;
-  strings: StringTable;
-  view: DataView;
+  header: Header;
   root: TreeNode | undefined;
-  lineStarts: readonly number[] | undefined;
 }
 
 const WHOLE_FILE = [
@@ -42,6 +43,8 @@ export class TreeNode {
   /** Only in a node that stands for a list. */
   declare items: TreeNode[] | undefined;
   declare private decoded: string | undefined;
+  /** The client's accessor for `text`, which decodes the bytes each time. */
+  declare private readonly encodedText: string | undefined;
 
   constructor(kind: SyntaxKind, index: number, tree: Tree, parent: TreeNode | undefined) {
     this.kind = kind;
@@ -54,7 +57,7 @@ export class TreeNode {
   }
 
   get text(): string | undefined {
-    return (this.decoded ??= this.decodeText());
+    return (this.decoded ??= this.kind === SyntaxKind.SourceFile ? this.tree.header.text : this.encodedText);
   }
 
   forEachChild<Result>(visit: (child: TreeNode) => Result): Result | undefined {
@@ -73,14 +76,6 @@ export class TreeNode {
     return undefined;
   }
 
-  /** The client's accessors, such as `body`, call this. */
-  getNamedChild(role: string): TreeNode | TreeNode[] | undefined {
-    for (let child = this.first; child !== undefined; child = child.next) {
-      if (child.role === role) return child.items ?? child;
-    }
-    return undefined;
-  }
-
   getSourceFile(): TreeNode | undefined {
     return this.tree.root;
   }
@@ -90,34 +85,34 @@ export class TreeNode {
   }
 
   getLineStarts(): readonly number[] {
-    return (this.tree.lineStarts ??= lineStartsOf(this.tree.header));
+    return this.tree.header.getLineStarts();
   }
 
-  private decodeText(): string | undefined {
-    const { kind, tree } = this;
-    const place = this.data & NODE_STRING_INDEX_MASK;
-    if (kind === SyntaxKind.Identifier || kind === SyntaxKind.PrivateIdentifier || kind === SyntaxKind.JsxText) {
-      return tree.strings.at(place);
+  // The client's accessors, such as `body` and `operator`, need only `kind`, `data` and the four members below.
+
+  get sourceFile(): Header {
+    return this.tree.header;
+  }
+
+  get view(): DataView {
+    return this.tree.header.view;
+  }
+
+  getString(index: number): string {
+    return this.tree.header.getString(index);
+  }
+
+  getNamedChild(role: string): TreeNode | TreeNode[] | undefined {
+    for (let child = this.first; child !== undefined; child = child.next) {
+      if (child.role === role) return child.items ?? child;
     }
-    if (kind === SyntaxKind.SourceFile) return tree.header.text;
-    if (kind < SyntaxKind.FirstLiteralToken || kind > SyntaxKind.LastTemplateToken) return undefined;
-    return tree.strings.at(tree.view.getUint32(tree.header._offsetExtendedData + place, true));
+    return undefined;
   }
 }
 
-/** The client reads every character, which only the rare line ends call for. */
-function lineStartsOf(file: RemoteSourceFile): readonly number[] {
-  const { text } = file;
-  if (/\r(?!\n)|[\u2028\u2029]/.test(text)) return file.getLineStarts();
-  const starts = [0];
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
-  return starts;
-}
-
-// The client's accessors for children, operators and keywords need only `kind`, `data` and `getNamedChild`.
 for (const [name, accessor] of Object.entries(Object.getOwnPropertyDescriptors(RemoteNode.prototype))) {
-  if ('get' in accessor && name !== 'text' && name !== 'flags')
-    Object.defineProperty(TreeNode.prototype, name, accessor);
+  if (!('get' in accessor) || name === 'flags' || name === 'sourceFile') continue;
+  Object.defineProperty(TreeNode.prototype, name === 'text' ? 'encodedText' : name, accessor);
 }
 for (const name of WHOLE_FILE) {
   Object.defineProperty(TreeNode.prototype, name, {
@@ -125,15 +120,4 @@ for (const name of WHOLE_FILE) {
       return this.tree.header[name];
     },
   });
-}
-
-/** The node's place in its file, as the compiler counts in its handles. */
-export function indexOfNode(node: ts.Node): number {
-  return (node as unknown as TreeNode).index;
-}
-
-/** How a request names the node. */
-export function handleOf(node: ts.Node): string {
-  const { index, tree } = node as unknown as TreeNode;
-  return `${index}.${(tree.header as unknown as { handleFileKey: string }).handleFileKey}`;
 }

@@ -1,6 +1,7 @@
 // Lets the compiler's process work on questions while this one walks other files.
 import type { APIMethodInfo, APIRequest } from 'typescript/proto';
 import type { API } from 'typescript/sync';
+import type { ProgramIds } from './handles.ts';
 import { guarded } from './process.ts';
 
 /** Yields one request after another, each by way of `request`. */
@@ -8,9 +9,6 @@ export type Question<Answer> = Generator<unknown, Answer, never>;
 
 /** Waits if it has to. Throws if the compiler could not answer. */
 export type Pending<Answer> = () => Answer;
-
-/** How a request names a program. */
-export type ProgramIds = Pick<APIMethodInfo['getSourceFile']['params'], 'snapshot' | 'project'>;
 
 /** Gives the compiler's answer as it is. The client would wrap every symbol and type in it, and keep them. */
 export function* request<Method extends keyof APIMethodInfo>(

@@ -1,0 +1,25 @@
+import type * as ts from 'typescript/ast';
+import { API } from 'typescript/sync';
+import { guarded } from './process.ts';
+
+export interface FileText {
+  path: string;
+  text: string;
+}
+
+/** What `read` makes of each text's syntax tree. It only parses, so it needs no program and is quick. */
+export function mapParsed<Result>(
+  root: string,
+  files: FileText[],
+  read: (source: ts.SourceFile, file: FileText) => Result,
+): Result[] {
+  if (files.length === 0) return [];
+  const api = guarded(() => new API({ cwd: root }));
+  try {
+    return files.map((file) =>
+      read(guarded(() => api.createSourceFile(`${root}/${file.path}`, file.text)).sourceFile, file),
+    );
+  } finally {
+    guarded(() => api.close());
+  }
+}
