@@ -1,31 +1,30 @@
 import { posix } from 'node:path';
-import type { LibraryCall } from '../flow/core/frames.ts';
+import type { LibraryCall } from '../flow/api.ts';
 import { Program } from '../flow/core/program.ts';
 import { collectGraph } from '../flow/results/graph.ts';
 import { solve } from '../flow/solve.ts';
-import type { Behaviour, Connection, Entry, Pin, UnmatchedCall } from '../model/behaviour.ts';
 import type { LinkedGraph } from '../model/edges.ts';
 import type { FileFacts } from '../model/facts.ts';
 import type { ProjectInfo } from '../model/rules.ts';
+import { addLinks, behaviourOf, distinct } from './engine/behaviour.ts';
 import { Feedback } from './engine/feedback.ts';
-import { withoutIdleEffects } from './engine/idle-frames.ts';
-import { Matcher } from './engine/matcher.ts';
-import { REGISTERS } from '../model/behaviour.ts';
-import { compareText } from '../model/collections.ts';
 import { Readers } from './engine/file-scan.ts';
-import { CONVENTIONAL, ENTRIES, Findings, Join, PINS, REGISTRATIONS, WARNINGS } from './engine/findings.ts';
-import type { EffectRow } from './engine/findings.ts';
-import { callNumber } from './engine/ids.ts';
-import { endsToRows, rowsToEnds, wholeProject } from './engine/old-hooks.ts';
+import { Findings, Join, REGISTRATIONS, WARNINGS } from './engine/findings.ts';
+import { withoutIdleEffects } from './engine/idle-frames.ts';
+import { siteAt } from './engine/ids.ts';
+import { Matcher } from './engine/matcher.ts';
+import { endsToRows, wholeProject } from './engine/old-hooks.ts';
+import { plainAppliers, rowScanner } from './engine/rows.ts';
 import { fileScans, testScans } from './engine/scan.ts';
-import { channelAppliers } from './families/channels/rows.ts';
-import { applyRouteRows } from './families/routing/rows.ts';
-import { assembleRoutes } from './families/routing/routes.ts';
-import { plainAppliers, RowIndex } from './engine/rows.ts';
 import { clientsOf, scanOpenCalls, unmatchedCalls } from './engine/unmatched.ts';
-import { joinChannels } from './families/channels/join.ts';
-import { libraryNames, selectLibraries } from './selection.ts';
+import { joinConsumers } from './families/channels/consumers.ts';
+import { deliver } from './families/channels/delivery.ts';
+import { channelAppliers } from './families/channels/rows.ts';
+import { prepareServer } from './families/routing/handing.ts';
+import { joinRoutes } from './families/routing/routes.ts';
+import { routingAppliers } from './families/routing/rows.ts';
 import { testSetupFiles } from './libraries/test-setup.ts';
+import { libraryNames, selectLibraries } from './selection.ts';
 
 const NO_PROJECT: ProjectInfo = { manifests: new Map(), documents: new Map(), rules: [], entries: [] };
 
@@ -41,106 +40,47 @@ export function link(files: FileFacts[], project: ProjectInfo = NO_PROJECT): Lin
     followed = feedback.matched;
     states = libraries.map((library) => {
       feedback.addRows(library);
-      return library.prepare?.(solver, feedback);
+      const state = library.prepare?.(solver, feedback);
+      prepareServer(feedback, library);
+      return state;
     });
   });
   const paths = files.map(({ path }) => path);
-  const findings = new Findings({ ...project, paths, modelledPackages: new Set(librariesByPackage.keys()) });
+  const findings = new Findings({ ...project, paths, libraries, modelledPackages: new Set(librariesByPackage.keys()) });
   const readers = new Readers(solution.solver, new Matcher(libraries));
-  const rows = new RowIndex(
-    libraries.flatMap((library) => [...plainAppliers(library), ...channelAppliers(library)]),
+  const applyRows = rowScanner(
+    libraries.flatMap((library) => [routingAppliers, plainAppliers, channelAppliers].flatMap((of) => of(library))),
     libraries,
   );
   const clients = clientsOf(librariesByPackage);
   for (const file of fileScans(readers, findings)) {
-    rows.apply(file);
+    applyRows(file);
     libraries.forEach((library, index) => library.scan?.(file, states[index]));
     scanOpenCalls(file, clients, followed);
   }
   for (const file of testScans(readers, findings)) for (const library of libraries) library.scanTest?.(file);
   const found = new Join(findings);
   const cx = wholeProject(readers, findings);
-  applyRouteRows(cx, libraries);
   for (const library of libraries) library.recognise?.(cx);
   endsToRows(cx);
   for (const library of libraries) library.join?.(found);
-  assembleRoutes(cx);
+  joinConsumers(found);
+  joinRoutes(found);
   for (const library of libraries) library.conclude?.(cx);
   for (const library of libraries) library.finish?.(found);
   const unmatched = unmatchedCalls(found);
-  rowsToEnds(cx, found);
+  const { flow } = readers;
   for (const { clone, call, clones } of found.rows(REGISTRATIONS)) {
-    const site = solution.solver.frames[clone]?.sites.find((it) => callNumber(it) === call);
-    for (const target of site?.targets ?? [])
-      if (target.kind === 'passed' && clones.includes(target.frame.id)) target.via = REGISTERS;
+    const site = siteAt(flow, clone, call);
+    if (site)
+      flow.markRegistered(
+        site,
+        clones.flatMap((id) => flow.frame(id) ?? []),
+      );
   }
   const graph = collectGraph(solution, files);
   graph.warnings.push(...found.rows(WARNINGS));
-  const connections = distinct(joinChannels(cx, graph));
+  const connections = distinct(deliver(found, flow, graph));
   addLinks(graph, connections);
-  return { ...graph, behaviour: behaviourOf(found, withoutIdleEffects(cx), connections, unmatched) };
-}
-
-function addLinks({ clones, cloneEdges, edges }: Omit<LinkedGraph, 'behaviour'>, connections: Connection[]): void {
-  const links = distinct(
-    connections.flatMap(({ kind: via, clone: from, line, listeners }) =>
-      listeners.map((to) => ({ from, to, line, via })),
-    ),
-  );
-  for (const edge of links) cloneEdges.push({ ...edge, kind: 'link' });
-  const merged = links.map((edge) => ({
-    ...edge,
-    from: clones[edge.from]?.symbol ?? '',
-    to: clones[edge.to]?.symbol ?? '',
-  }));
-  for (const edge of distinct(merged)) edges.push({ ...edge, kind: 'link' });
-}
-
-function behaviourOf(found: Join, rows: EffectRow[], connections: Connection[], unmatched: UnmatchedCall[]): Behaviour {
-  const entries = mergeEntries(found.rows(ENTRIES));
-  const effects = distinct(
-    rows.map(({ call: _call, ...effect }) => effect),
-    (effect) => ({ ...effect, rule: '' }),
-  );
-  const rules = [...entries, ...effects, ...connections].map(({ rule }) => rule.slice(0, rule.lastIndexOf('/')));
-  return {
-    entries,
-    effects,
-    connections,
-    conventional: [...new Set(found.rows(CONVENTIONAL))].toSorted(),
-    pinned: mergePins(found.rows(PINS)),
-    frameworks: [...new Set(rules)].toSorted(),
-    modelledPackages: [...found.project.modelledPackages].toSorted(),
-    unmatched,
-  };
-}
-
-/** The first reason given stands, but a use outweighs a mention. */
-function mergePins(pins: readonly Pin[]): Pin[] {
-  const merged = new Map<string, Pin>();
-  for (const pin of pins) {
-    const known = merged.get(pin.symbol);
-    if (!known || (pin.isUsed && !known.isUsed)) merged.set(pin.symbol, pin);
-  }
-  return [...merged.values()].sort((a, b) => compareText(a.symbol, b.symbol));
-}
-
-/** Clones of one registration are one entry, which may run any of their handlers. */
-function mergeEntries(entries: readonly Entry[]): Entry[] {
-  const merged = new Map<string, Entry>();
-  for (const entry of entries) {
-    const key = JSON.stringify([entry.category, entry.label, entry.file, entry.line, entry.symbol]);
-    const known = merged.get(key);
-    merged.set(key, known ? { ...known, handlers: [...new Set([...known.handlers, ...entry.handlers])] } : entry);
-  }
-  return [...merged.values()];
-}
-
-function distinct<T>(items: T[], identity: (item: T) => unknown = (item) => item): T[] {
-  const seen = new Map<string, T>();
-  for (const item of items) {
-    const key = JSON.stringify(identity(item));
-    if (!seen.has(key)) seen.set(key, item);
-  }
-  return [...seen.values()];
+  return { ...graph, behaviour: behaviourOf(found, withoutIdleEffects(found, flow), connections, unmatched) };
 }

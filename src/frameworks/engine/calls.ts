@@ -2,7 +2,7 @@
 import type { Frame, LibraryCall } from '../../flow/core/frames.ts';
 import type { Unit } from '../../flow/core/program.ts';
 import type { Solver } from '../../flow/core/solver.ts';
-import type { LibraryValue } from '../../flow/core/values.ts';
+import type { LibraryValue, Value } from '../../flow/core/values.ts';
 import { addTo } from '../../model/collections.ts';
 import { bindingsOf, valuesUnder } from './correlation.ts';
 import type { Hit, Matcher } from './matcher.ts';
@@ -21,6 +21,11 @@ export function mayEndIn({ root, steps }: ParsedPath, name: string): boolean {
   const last = steps.at(-1);
   if (!last && root.kind === 'sort') return true;
   return last?.kind === 'member' ? name !== '' && last.pattern.test(name) : name === '';
+}
+
+/** The library call that returned the value. */
+export function makerOf(value: Value | undefined): LibraryCall | undefined {
+  return value?.kind === 'library' && value.path.kind === 'result' ? value.path.call : undefined;
 }
 
 export function memberName({ path }: LibraryValue): string {

@@ -6,11 +6,11 @@ import type { Authentication, Effect, Entry } from '../../model/behaviour.ts';
 import type { CallFact } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import type { Publisher, Subscriber } from '../families/channels/channels.ts';
-import { Routers } from '../families/routing/routers.ts';
+import { Routers } from './old-routers.ts';
 import { CallIndex, CallList } from './calls.ts';
 import type { Match } from './calls.ts';
 import { CONVENTIONAL, EFFECTS, Emitter, ENTRIES, entryRow, Join, REGISTRATIONS, rowKind } from './findings.ts';
-import type { EffectRow, EntryDescription, Findings, HandlerRow } from './findings.ts';
+import type { EffectRow, EntryDescription, Findings, HandlerRow, RegistrationRow } from './findings.ts';
 import { callNumber, Ids } from './ids.ts';
 import type { Identified } from './ids.ts';
 import type { Matcher } from './matcher.ts';
@@ -152,8 +152,7 @@ export class FileScan extends Emitter {
   /** Undefined if none of `values` is a function of the project. Marks their handing over at `site` as a registration. */
   handler(values: readonly Value[], site?: Site): Handler | undefined {
     const handler = this.handlerAt(values, site);
-    if (handler && site)
-      this.emit(REGISTRATIONS, { clone: site.frame.id, call: callNumber(site), clones: handlerRow(handler).clones });
+    if (handler && site) this.emit(REGISTRATIONS, registrationRow(handler, site));
     return handler;
   }
 
@@ -249,4 +248,8 @@ export function effectRow({ frame, line, call }: EffectPlace, effect: Omit<Effec
 
 export function handlerRow({ symbol, frames }: Handler): HandlerRow {
   return { symbol, clones: frames.map(({ id }) => id) };
+}
+
+export function registrationRow({ frames }: Handler, site: Site): RegistrationRow {
+  return { clone: site.frame.id, call: callNumber(site), clones: frames.map(({ id }) => id) };
 }

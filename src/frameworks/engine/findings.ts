@@ -2,7 +2,7 @@
 import type { Authentication, Effect, Entry, EntryCategory, Middleware, Pin } from '../../model/behaviour.ts';
 import { addTo } from '../../model/collections.ts';
 import { harmlessLabel, withoutUrlSecrets } from '../../model/redaction.ts';
-import type { ProjectInfo } from '../../model/rules.ts';
+import type { LibraryRules, ProjectInfo } from '../../model/rules.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import { printable } from './targets.ts';
 
@@ -45,6 +45,8 @@ export const WARNINGS = rowKind<string>('warnings');
 export interface Project extends ProjectInfo {
   /** Of the indexed files, tests included, in order. */
   paths: readonly string[];
+  /** Those that apply to it, in order. */
+  libraries: readonly LibraryRules[];
   /** The imported packages that have rules, or are known to touch nothing. */
   modelledPackages: ReadonlySet<string>;
 }

@@ -1,13 +1,15 @@
 // Every function is analysed once with no caller. Where each real caller got a clone of it instead, that copy would add
 // a second effect of the same call, with an unknown target, which no entry could ever reach.
-import type { Frame } from '../../flow/api.ts';
+import type { FlowReader, Frame } from '../../flow/api.ts';
 import type { Effect } from '../../model/behaviour.ts';
-import type { Recognition } from './recognition.ts';
+import { SUBSCRIBERS } from '../families/channels/ends.ts';
+import { EFFECTS, ENTRIES } from './findings.ts';
+import type { Join } from './findings.ts';
 
-export function withoutIdleEffects(cx: Recognition): Effect[] {
-  const { flow, effects } = cx;
+export function withoutIdleEffects(found: Join, flow: FlowReader): readonly Effect[] {
+  const effects = found.rows(EFFECTS);
   if (effects.every(({ target }) => target !== '')) return effects;
-  const handlers = handlerFrames(cx);
+  const handlers = handlerFrames(found);
   const isIdle = (frame: Frame | undefined): boolean => {
     if (!frame?.closure) return false;
     if (frame.caller) return isIdle(frame.caller);
@@ -21,9 +23,11 @@ export function withoutIdleEffects(cx: Recognition): Effect[] {
   );
 }
 
-function handlerFrames({ entries, subscribers }: Recognition): Set<number> {
+function handlerFrames(found: Join): Set<number> {
   return new Set([
-    ...entries.flatMap(({ handlers, middleware }) => [...handlers, ...middleware.flatMap(({ clones }) => clones)]),
-    ...subscribers.flatMap(({ frames }) => frames.map(({ id }) => id)),
+    ...found
+      .rows(ENTRIES)
+      .flatMap(({ handlers, middleware }) => [...handlers, ...middleware.flatMap(({ clones }) => clones)]),
+    ...found.rows(SUBSCRIBERS).flatMap(({ clones }) => clones),
   ]);
 }

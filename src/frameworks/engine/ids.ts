@@ -1,5 +1,5 @@
 // Ids for what rows refer to. An id says how the thing was made, so it does not depend on which file asks for it.
-import type { LibraryCall, LibraryValue, Site, Value } from '../../flow/api.ts';
+import type { FlowReader, LibraryCall, LibraryValue, Site, Value } from '../../flow/api.ts';
 import type { Subject } from './matcher.ts';
 
 export type Identified = Value | LibraryCall | Subject;
@@ -40,4 +40,10 @@ export class Ids {
 /** Its place among the calls of its function. With a frame's number, it names the site. */
 export function callNumber({ frame, fact }: Site): number {
   return frame.fn.facts.calls.indexOf(fact);
+}
+
+export function siteAt(flow: FlowReader, clone: number, call: number | undefined): Site | undefined {
+  const frame = flow.frame(clone);
+  const fact = call === undefined ? undefined : frame?.fn.facts.calls[call];
+  return frame && fact && flow.sites(frame).find((site) => site.fact === fact);
 }

@@ -23,7 +23,9 @@
 // Until they are deleted, the old hooks `recognise` and `conclude` get a FileScan that spans all files, so a helper can
 // serve both. Its members that are marked as deprecated go with them.
 import type { Solver } from '../../flow/core/solver.ts';
-import type { LibraryRules, Path } from '../../model/rules.ts';
+import type { LibraryRules, Path, SubscribeRule } from '../../model/rules.ts';
+import type { BindRule } from '../families/channels/consumers.ts';
+import type { ServerRoute, ServerRules, ServerUse } from '../families/routing/server.ts';
 import type { Feedback } from './feedback.ts';
 import type { FileScan } from './file-scan.ts';
 import type { Join } from './findings.ts';
@@ -38,6 +40,11 @@ export interface Library<State = unknown> extends LibraryRules {
   returnsHandle?: string[];
   /** Functions that give back elements of a list, so that a registry which returns through one is still recognised. */
   keepsElements?: string[];
+  routes?: (ServerRoute & { id?: string })[];
+  uses?: ServerUse[];
+  server?: ServerRules;
+  subscribes?: (SubscribeRule & { id?: string })[];
+  binds?: BindRule[];
   prepare?(solver: Solver, feedback: Feedback): State;
   scan?(file: FileScan, state: State): void;
   /** For the rare rule that a test file matters to. */

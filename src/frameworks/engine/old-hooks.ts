@@ -1,10 +1,12 @@
 // Runs the hooks that have not been converted. It goes with them.
-import type { Channel, NewEnd } from '../families/channels/ends.ts';
-import { publish, PUBLISHERS, subscribe, SUBSCRIBERS } from '../families/channels/ends.ts';
-import { FileScan } from './file-scan.ts';
+import type { Channel, NewEnd, NewPublisher } from '../families/channels/ends.ts';
+import { publish, subscribe } from '../families/channels/ends.ts';
+import type { Frame } from '../../flow/api.ts';
+import { DELEGATES } from '../families/routing/router-rows.ts';
+import { addMount, addRoute, addUse, setPrefixes } from '../families/routing/routers.ts';
+import { FileScan, handlerRow } from './file-scan.ts';
 import type { Readers } from './file-scan.ts';
-import type { Findings, Join } from './findings.ts';
-import { callNumber } from './ids.ts';
+import type { Findings } from './findings.ts';
 
 export function wholeProject(readers: Readers, findings: Findings): FileScan {
   const { modules, frames, classes, libraryCalls } = readers.solver;
@@ -13,26 +15,24 @@ export function wholeProject(readers: Readers, findings: Findings): FileScan {
   return new FileScan(readers, findings, { module, frames, classes, calls }, true);
 }
 
+export type Publisher = Omit<NewPublisher, 'channels'> & { channels: unknown[] };
+export type Subscriber = Omit<NewEnd, 'channels'> & { channels: unknown[]; frames: Frame[] };
+
 export function endsToRows(cx: FileScan): void {
+  for (const { id, prefixes, routes, uses, mounts } of cx.routers.byKey.values()) {
+    setPrefixes(cx, id, prefixes);
+    for (const route of routes) addRoute(cx, id, route);
+    for (const use of uses) addUse(cx, id, use);
+    for (const mount of mounts) addMount(cx, mount.parent.id, id, mount);
+  }
+  for (const [call, values] of cx.routers.delegates) {
+    const handler = cx.handler(values);
+    const authentication = cx.authenticators.get(call.site);
+    cx.emit(DELEGATES, { madeBy: cx.idOf(call), handler: handler && handlerRow(handler), authentication });
+  }
   const channels = (end: { channels: unknown[] }): Pick<NewEnd, 'channels'> => ({
     channels: end.channels.filter((it) => it !== undefined) as Channel[],
   });
   for (const end of cx.publishers.splice(0)) publish(cx, { ...end, ...channels(end) });
   for (const end of cx.subscribers.splice(0)) subscribe(cx, { ...end, ...channels(end) });
-}
-
-export function rowsToEnds(cx: FileScan, found: Join): void {
-  const { frames } = cx.solver;
-  cx.publishers.length = cx.subscribers.length = 0;
-  for (const { names, holders, clone, sends, ...rest } of found.rows(PUBLISHERS)) {
-    const frame = frames[clone];
-    const site = sends && frame?.sites.find((it) => callNumber(it) === sends.call);
-    const channels = [...names, ...holders.map((it) => Symbol.for(it))];
-    if (frame) cx.publishers.push({ ...rest, frame, channels, ...(site && { sends: { ...sends, site } }) });
-  }
-  for (const { names, holders, clone, clones, ...rest } of found.rows(SUBSCRIBERS)) {
-    const frame = frames[clone];
-    const channels = [...names, ...holders.map((it) => Symbol.for(it))];
-    if (frame) cx.subscribers.push({ ...rest, frame, channels, frames: clones.flatMap((id) => frames[id] ?? []) });
-  }
 }

@@ -1,5 +1,6 @@
 // Applies a library's rows to one file. `entries` and `effects` are read here, and the others by their families.
-import type { Frame } from '../../flow/core/frames.ts';
+import type { Frame } from '../../flow/api.ts';
+import { OP, Store, SUBJECT } from '../../model/fact-fields.ts';
 import { Op } from '../../model/flow-facts.ts';
 import type { EffectRule, EntryRule, LibraryRules } from '../../model/rules.ts';
 import { fileOfId, nameOfId } from '../../model/symbols.ts';
@@ -13,7 +14,8 @@ import type { Reading } from './sources.ts';
 import { withTables } from '../families/tables/templates.ts';
 import { shownTarget, tidyLabels, tidyOperations, tidyTargets } from './targets.ts';
 
-type CallRow = Conditions & { call?: string | string[] };
+/** A built-in row may have an `id`, which names it in place of its position. */
+type CallRow = Conditions & { call?: string | string[]; id?: string };
 
 /** A row, ready to be applied to the calls that it matches. */
 export interface Applier {
@@ -32,7 +34,7 @@ export function appliers<Row extends CallRow>(
   return (rows ?? []).map((rule, index) => ({
     library,
     rule,
-    apply: (file, match) => apply(file, rule, match, ruleId(library, kind, index)),
+    apply: (file, match) => apply(file, rule, match, rule.id ? `${library}/${rule.id}` : ruleId(library, kind, index)),
   }));
 }
 
@@ -49,32 +51,42 @@ export function plainAppliers({ name, entries, effects }: LibraryRules): Applier
   ];
 }
 
-/** There are thousands of rows and of files, so a file is offered only the rows that name something it calls. */
-export class RowIndex {
-  private readonly rows: (Applier & { paths: ParsedPath[] })[];
+/** There are thousands of rows and of files, so a call is offered only the rows that name it. */
+export class RowsByName<Row extends Pick<Applier, 'library' | 'rule'>> {
+  private readonly rows: Row[];
+  private readonly paths: ParsedPath[][];
   private readonly byName = new Map<string, number[]>();
-  private readonly assignments: Assignment[];
 
-  constructor(rows: Applier[], libraries: LibraryRules[]) {
-    this.rows = rows.map((row) => ({ ...row, paths: listOf(row.rule.call).map((it) => parsePath(row.library, it)) }));
-    this.assignments = libraries.flatMap(assignmentsOf);
+  constructor(rows: Row[]) {
+    this.rows = rows;
+    this.paths = rows.map(({ library, rule }) => listOf(rule.call).map((path) => parsePath(library, path)));
   }
 
-  apply(file: FileScan): void {
-    const offered = new Set([...file.placed.byName.keys()].flatMap((name) => this.rowsFor(name)));
-    for (const row of [...offered].sort((a, b) => a - b).flatMap((index) => this.rows[index] ?? [])) {
-      for (const match of file.calls(row.library, row.rule.call, row.rule)) row.apply(file, match);
-    }
-    if (this.assignments.length > 0) addAssignments(file, this.assignments);
+  /** The rows that may match a member of one of these names, in order. */
+  for(names: string[]): Row[] {
+    const offered = names.flatMap((name) => this.positionsFor(name));
+    return offered.length === 0 ? [] : [...new Set(offered)].sort((a, b) => a - b).flatMap((at) => this.rows[at] ?? []);
   }
 
-  private rowsFor(name: string): number[] {
+  private positionsFor(name: string): number[] {
     let found = this.byName.get(name);
     if (found) return found;
     this.byName.set(name, (found = []));
-    for (const [index, { paths }] of this.rows.entries()) if (paths.some((it) => mayEndIn(it, name))) found.push(index);
+    for (const [index, paths] of this.paths.entries()) if (paths.some((it) => mayEndIn(it, name))) found.push(index);
     return found;
   }
+}
+
+/** What applies all rows to a file. */
+export function rowScanner(rows: Applier[], libraries: LibraryRules[]): (file: FileScan) => void {
+  const byName = new RowsByName(rows);
+  const assignments = libraries.flatMap(assignmentsOf);
+  return (file) => {
+    for (const row of byName.for([...file.placed.byName.keys()])) {
+      for (const match of file.calls(row.library, row.rule.call, row.rule)) row.apply(file, match);
+    }
+    if (assignments.length > 0) addAssignments(file, assignments);
+  };
 }
 
 /** Whether it runs while the module loads: at top level, or in a clone made for a top-level call. */
@@ -159,11 +171,18 @@ function assignmentsOf({ name, effects = [] }: LibraryRules): Assignment[] {
 function addAssignments(file: FileScan, assignments: Assignment[]): void {
   for (const frame of file.frames) {
     for (const fact of frame.fn.facts.facts) {
-      if (fact[0] !== Op.Store) continue;
-      for (const { rule, id, owner } of assignments.filter(({ member }) => member.test(fact[2]))) {
-        const values = file.solver.cell(frame, fact[1])?.values ?? [];
+      if (fact[OP] !== Op.Store) continue;
+      for (const { rule, id, owner } of assignments.filter(({ member }) => member.test(fact[Store.name]))) {
+        const values = file.flow.variable(frame, fact[SUBJECT]);
         const [hit] = values.flatMap((value) => (value.kind === 'library' ? file.matcher.match(value, owner) : []));
-        if (hit) addEffects(file, rule, { ...hit, member: fact[2], frame, line: fact[4] }, `${fact[2]} =`, id);
+        if (hit)
+          addEffects(
+            file,
+            rule,
+            { ...hit, member: fact[Store.name], frame, line: fact[Store.line] },
+            `${fact[Store.name]} =`,
+            id,
+          );
       }
     }
   }

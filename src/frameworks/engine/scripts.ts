@@ -1,36 +1,32 @@
 // The project's files that a library is told to run, by a path.
 import { posix } from 'node:path';
-import type { LibraryCall } from '../../flow/core/frames.ts';
-import type { Value } from '../../flow/core/values.ts';
-import type { Recognition } from './recognition.ts';
+import type { FlowReader, LibraryCall, Value } from '../../flow/api.ts';
 
 const MAX_DEPTH = 3;
 
 /** `from` is the file in which the paths are written. */
-export function scriptsNamed(cx: Recognition, values: readonly Value[], from: string): string[] {
-  return values.flatMap((value) => pathsIn(value, from, 0)).flatMap((path) => findScript(cx, from, path));
+export function scriptsNamed({ flow }: { flow: FlowReader }, values: readonly Value[], from: string): string[] {
+  return values.flatMap((value) => pathsIn(flow, value, from, 0)).flatMap((path) => findScript(flow, from, path));
 }
 
 /** Sees through `new URL('./a.js', import.meta.url)`, `join(__dirname, 'a.js')` and the like. */
-function pathsIn(value: Value, from: string, depth: number): string[] {
+function pathsIn(flow: FlowReader, value: Value, from: string, depth: number): string[] {
   if (value.kind === 'string') return [value.text];
   if (value.kind !== 'library' || depth > MAX_DEPTH) return [];
   const { path } = value;
   if (path.kind === 'member') return path.name === '__filename' ? [posix.basename(from)] : [];
-  return path.kind === 'result' ? lastPathAmong(path.call, from, depth) : [];
+  return path.kind === 'result' ? lastPathAmong(flow, path.call, from, depth) : [];
 }
 
-function lastPathAmong({ args }: LibraryCall, from: string, depth: number): string[] {
-  const paths = args.cells.map((cell) => (cell?.values ?? []).flatMap((value) => pathsIn(value, from, depth + 1)));
+function lastPathAmong(flow: FlowReader, { args }: LibraryCall, from: string, depth: number): string[] {
+  const paths = args.cells.map((cell) => flow.values(cell).flatMap((value) => pathsIn(flow, value, from, depth + 1)));
   return paths.findLast((found) => found.length > 0) ?? [];
 }
 
 /** The path often names the built file, so the extension is ignored, and the folder too if only one file has the name. */
-function findScript(cx: Recognition, from: string, written: string): string[] {
+function findScript(flow: FlowReader, from: string, written: string): string[] {
   const wanted = withoutExtension(posix.join(posix.dirname(from), written));
-  const named = [...cx.solver.modules.keys()].filter(
-    (file) => posix.basename(withoutExtension(file)) === posix.basename(wanted),
-  );
+  const named = flow.files().filter((file) => posix.basename(withoutExtension(file)) === posix.basename(wanted));
   return named.length === 1 ? named : named.filter((file) => withoutExtension(file) === wanted);
 }
 

@@ -1,5 +1,5 @@
 // Tidies what is named by a run-time string: a URL, a path, a key, a command or a schedule.
-import { HOLE } from '../../flow/rules/strings.ts';
+import { HOLE } from '../../flow/api.ts';
 import { harmlessTarget } from '../../model/redaction.ts';
 import type { EffectRule, EntryRule } from '../../model/rules.ts';
 

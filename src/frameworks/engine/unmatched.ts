@@ -1,6 +1,5 @@
 // Calls on a known library's client that no rule matches. Having rules for a package must not hide the rest of it.
-import type { LibraryCall } from '../../flow/core/frames.ts';
-import type { LibraryValue } from '../../flow/core/values.ts';
+import type { LibraryCall, LibraryValue } from '../../flow/api.ts';
 import type { UnmatchedCall } from '../../model/behaviour.ts';
 import { memberName } from './calls.ts';
 import { pathsOf } from './check.ts';
@@ -55,7 +54,7 @@ export function scanOpenCalls(file: FileScan, clients: Map<string, Client>, foll
   for (const call of file.libraryCalls) {
     const { frame, fact } = call.site;
     if (followed.has(call)) file.markMatched(call);
-    if (file.hasMatched(call) || !call.callees.some(isOpen)) continue;
+    if (file.hasMatched(call) || !file.flow.callees(call).some(isOpen)) continue;
     const key = callKey(call.site);
     file.emit(OPEN_CALLS, { key, symbol: frame.fn.id, callee: fact.text, clone: frame.id, line: fact.line });
   }

@@ -1,14 +1,9 @@
 // Checked against the types of @types/amqplib 0.10.8.
-import { channelsAt } from '../families/channels/rows.ts';
-import { addressOf, meet, SUBSCRIBERS } from '../families/channels/ends.ts';
-import type { Address } from '../families/channels/ends.ts';
-import { rowKind } from '../engine/findings.ts';
 import type { Library } from '../engine/library.ts';
 
 const CREATE = '{createChannel,createConfirmChannel}';
 const MESSAGE = { kind: 'amqp', category: 'queue_publish' } as const;
 const DEFAULT_EXCHANGE = { '{arg0}': '^$' };
-const BINDINGS = rowKind<{ queue: Address; exchange: Address; keys: string[] | undefined }>('amqplib/bindings');
 
 export const amqplib: Library = {
   name: 'amqplib',
@@ -42,21 +37,5 @@ export const amqplib: Library = {
     { call: '$channel.consume', kind: 'amqp', channel: '{arg0}', handlers: 'arg1', category: 'message_consumer' },
   ],
   // A queue's consumers also hear the exchanges that it is bound to.
-  scan(file) {
-    for (const match of file.calls('amqplib', '$channel.bindQueue')) {
-      const patterns = file.read.texts(match, '{arg2}').filter(Boolean);
-      file.emit(BINDINGS, {
-        queue: addressOf(file, channelsAt(file, match, '{arg0}')),
-        exchange: addressOf(file, channelsAt(file, match, '{arg1}')),
-        keys: patterns.length > 0 ? patterns.map((pattern) => pattern.replaceAll(/\.?#\.?/g, '*')) : undefined,
-      });
-    }
-  },
-  join(found) {
-    const consumers = found.rows(SUBSCRIBERS).filter(({ kind }) => kind === 'amqp');
-    for (const { queue, exchange, keys } of found.rows(BINDINGS)) {
-      for (const consumer of consumers)
-        if (meet(consumer, queue)) found.emit(SUBSCRIBERS, { ...consumer, ...exchange, keys });
-    }
-  },
+  binds: [{ call: '$channel.bindQueue', kind: 'amqp', channel: '{arg0}', to: '{arg1}', key: '{arg2}' }],
 };

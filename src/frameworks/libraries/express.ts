@@ -1,8 +1,5 @@
 // Checked against the types of @types/express-serve-static-core 5.1.5.
 import type { Library } from '../engine/library.ts';
-import { handListedHandlers } from '../families/routing/handing.ts';
-import { addParameterHandlers } from '../families/routing/parameters.ts';
-import { shareFields } from '../families/routing/shared-fields.ts';
 
 const VERBS = '{get,post,put,patch,delete,del,head,options,all}';
 const REGISTERS = [`$router.${VERBS}`, `$route.${VERBS}`, '$router.{use,param}'];
@@ -62,9 +59,5 @@ export const express: Library = {
       operation: '{member}',
     },
   ],
-  prepare(solver, feedback) {
-    feedback.onCall('express', REGISTERS, (_, call) => handListedHandlers(solver, call));
-    shareFields(solver, feedback.matcher, ['express:request', 'express:locals']);
-  },
-  recognise: (cx) => addParameterHandlers(cx, 'express'),
+  server: { registers: REGISTERS, shared: ['request', 'locals'], parameter: '$router.param' },
 };

@@ -1,14 +1,5 @@
 // Checked against the types of hono 4.13.28, @hono/zod-openapi 1.6.3.
-import type { Solver } from '../../flow/core/solver.ts';
-import type { Feedback } from '../engine/feedback.ts';
 import type { Library } from '../engine/library.ts';
-import type { Recognition } from '../engine/recognition.ts';
-import { isUnder, joinPaths } from '../families/routing/labels.ts';
-import { routerOf } from '../families/routing/rows.ts';
-import { registrationOf } from '../families/routing/routers.ts';
-import { handListedHandlers } from '../families/routing/handing.ts';
-import { addWebResponses } from '../families/routing/responses.ts';
-import { expectNamedFields, shareFields } from '../families/routing/shared-fields.ts';
 
 const VERBS = '{get,post,put,patch,delete,options,all}';
 
@@ -44,8 +35,26 @@ export const hono: Library = {
   routes: [
     { call: `$app.${VERBS}`, method: '{member}', path: '{arg0}', handlers: 'arg1..' },
     { call: '$app.on', method: '{arg0}', path: '{arg1}', handlers: 'arg2..' },
+    {
+      id: 'openapi',
+      call: '$app.openapi',
+      method: '{arg0.method}',
+      path: '{arg0.path}',
+      braces: true,
+      handlers: 'arg0.middleware',
+      handler: 'arg1',
+    },
+    {
+      id: 'chained',
+      call: `$app.${VERBS}`,
+      unless: { '{arg0}': '' },
+      method: '{member}',
+      path: '',
+      chained: true,
+      handlers: 'arg0..',
+    },
   ],
-  uses: [{ call: '$app.{use,route}', path: '{arg0}', values: 'arg0..' }],
+  uses: [{ call: '$app.{use,route}', path: '{arg0}', values: 'arg0..', wholePath: true }],
   auth: [
     {
       call: [
@@ -70,67 +79,10 @@ export const hono: Library = {
     },
     { call: '<hono/streaming>.stream*', category: 'http_response', operation: 'stream' },
   ],
-  prepare(solver, feedback) {
-    feedback.onCall('hono', [`$app.${VERBS}`, '$app.{on,use}'], (_, call) => handListedHandlers(solver, call));
-    shareVariables(solver, feedback);
-  },
-  recognise(cx) {
-    addOpenApiRoutes(cx);
-    addChainedRoutes(cx);
-    narrowMiddleware(cx);
-    addWebResponses(cx, 'hono');
+  server: {
+    registers: [`$app.${VERBS}`, '$app.{on,use}'],
+    shared: ['variables'],
+    fields: [{ sort: 'variables', set: '$context.set', get: '$context.get' }],
+    webResponses: true,
   },
 };
-
-/** What `c.set('db', db)` stores, `c.get('db')` and `c.var.db` read. */
-function shareVariables(s: Solver, feedback: Feedback): void {
-  expectNamedFields(s, /^set$/);
-  const fields = shareFields(s, feedback.matcher, ['hono:variables']);
-  feedback.onCall('hono', '$context.{get,set}', ({ args: { cells }, result }, _, { member }) =>
-    s.net.watch(cells[0], (key) => {
-      if (key.kind !== 'string') return;
-      const shared = fields.cell('hono:variables', key.text);
-      if (member === 'set') s.net.connect(cells[1], shared);
-      else s.net.connect(shared, result);
-    }),
-  );
-}
-
-function addOpenApiRoutes(cx: Recognition): void {
-  for (const match of cx.calls('hono', '$app.openapi')) {
-    const steps = [...cx.read.slots(match, 'arg0.middleware'), cx.read.values(match, 'arg1')];
-    for (const method of cx.read.texts(match, '{arg0.method}')) {
-      for (const path of cx.read.texts(match, '{arg0.path}')) {
-        const at = registrationOf(match, path.replace(/\{(\w+)\}/g, ':$1'));
-        routerOf(cx, match.subject).routes.push({ ...at, method, steps, rule: 'hono/openapi' });
-      }
-    }
-  }
-}
-
-/** In `app.get('/a', show).post(save)` the second route has the path of the first. */
-function addChainedRoutes(cx: Recognition): void {
-  const matches = cx.calls('hono', `$app.${VERBS}`).filter((match) => cx.handler(cx.read.values(match, 'arg-1')));
-  for (const match of matches.filter((one) => cx.read.texts(one, '{arg0}').length === 0)) {
-    const { routes } = routerOf(cx, match.subject);
-    const { site } = match.call;
-    const previous = routes.filter(
-      (route) => route.frame === site.frame && route.site?.fact.result === site.fact.receiver,
-    );
-    for (const path of new Set(previous.map((route) => route.path))) {
-      const steps = cx.read.slots(match, 'arg0..');
-      routes.push({ ...registrationOf(match, path), method: match.member ?? '', steps, rule: 'hono/chained' });
-    }
-  }
-}
-
-/** Unlike in Express, the path of a middleware is a whole pattern: `/admin` does not cover `/admin/users`. */
-function narrowMiddleware(cx: Recognition): void {
-  for (const { subject } of cx.calls('hono', '$app.use')) {
-    for (const use of routerOf(cx, subject).uses) {
-      if (use.path === '' || use.path.includes('*')) continue;
-      use.covers = (path) =>
-        isUnder(path, use.path) && joinPaths(path).split('/').length === joinPaths(use.path).split('/').length;
-    }
-  }
-}

@@ -1,9 +1,5 @@
 // Checked against the types of @types/koa 3.0.3, @koa/router 15.7.0.
 import type { Library } from '../engine/library.ts';
-import { routerOf } from '../families/routing/rows.ts';
-import { handListedHandlers } from '../families/routing/handing.ts';
-import { addParameterHandlers } from '../families/routing/parameters.ts';
-import { shareFields } from '../families/routing/shared-fields.ts';
 
 const VERBS = '{get,post,put,patch,delete,del,head,options,all}';
 const ROUTERS = ['<koa-router>', '<@koa/router>', '<@koa/router>.Router', '<koa-swagger-decorator>.SwaggerRouter'];
@@ -51,17 +47,10 @@ export const koa: Library = {
     },
     { call: ['<koa-send>', '<@koa/send>.send'], category: 'http_response', operation: 'sendFile' },
   ],
-  prepare(solver, feedback) {
-    feedback.onCall('koa', [`$router.${VERBS}`, '$router.{use,register}'], (_, call) =>
-      handListedHandlers(solver, call),
-    );
-    shareFields(solver, feedback.matcher, ['koa:context', 'koa:state']);
-  },
-  recognise(cx) {
-    addParameterHandlers(cx, 'koa');
-    for (const match of cx.calls('koa', '$router.prefix')) {
-      const prefixes = cx.read.texts(match, '{arg0}');
-      if (prefixes.length > 0) routerOf(cx, match.subject).prefixes = prefixes;
-    }
+  server: {
+    registers: [`$router.${VERBS}`, '$router.{use,register}'],
+    shared: ['context', 'state'],
+    parameter: '$router.param',
+    prefix: '$router.prefix',
   },
 };

@@ -1,10 +1,21 @@
 // Checked against the types of @types/passport 1.0.17.
-import type { LibraryCall } from '../../flow/core/frames.ts';
-import type { Value } from '../../flow/core/values.ts';
-import { addTo } from '../../model/collections.ts';
+import type { LibraryCall } from '../../flow/api.ts';
+import { makerOf } from '../engine/calls.ts';
+import type { Match } from '../engine/calls.ts';
+import { handlerRow } from '../engine/file-scan.ts';
+import type { FileScan } from '../engine/file-scan.ts';
+import { rowKind } from '../engine/findings.ts';
+import type { HandlerRow } from '../engine/findings.ts';
 import type { Library } from '../engine/library.ts';
-import type { Recognition } from '../engine/recognition.ts';
+import { publish, subscriberRow, SUBSCRIBERS } from '../families/channels/ends.ts';
+import type { SubscriberRow } from '../families/channels/ends.ts';
+import { DELEGATES } from '../families/routing/router-rows.ts';
 
+/** Of a strategy. The session's has none, and runs the deserializers. */
+type Name = string | null;
+
+const STRATEGIES = rowKind<{ name: Name; handler: HandlerRow }>('passport/strategies');
+const RUNS = rowKind<{ names: Name[]; madeBy: string; subscriber: SubscriberRow | undefined }>('passport/runs');
 const AUTHENTICATE = '$passport.{authenticate,authorize}';
 /** The strategies that check a credential sent with every request. The others sign a user in. */
 const CHECKING = 'jwt|bearer|token|basic|digest|api.?key';
@@ -28,51 +39,50 @@ export const passport: Library = {
     },
     { call: AUTHENTICATE, when: { '{arg0}': '^anonymous$' }, authentication: 'optional' },
   ],
-  recognise(cx) {
-    const strategies = verifyFunctions(cx);
-    for (const match of cx.calls('passport', AUTHENTICATE)) {
-      const names = cx.read.texts(match, '{arg0}');
-      runs(
-        cx,
-        match.call,
-        names,
-        names.flatMap((name) => strategies.get(name) ?? []),
-      );
+  scan(file) {
+    for (const match of file.calls('passport', '$passport.use')) addStrategies(file, match);
+    for (const match of file.calls('passport', '$passport.deserializeUser')) {
+      const handler = file.handler(file.read.values(match, 'arg-1'));
+      if (handler) file.emit(STRATEGIES, { name: null, handler: handlerRow(handler) });
     }
-    const deserializers = cx
-      .calls('passport', '$passport.deserializeUser')
-      .flatMap((match) => cx.read.values(match, 'arg-1'));
-    for (const { call } of cx.calls('passport', '$passport.session')) runs(cx, call, ['session'], deserializers);
+    for (const match of file.calls('passport', AUTHENTICATE)) addRun(file, match, file.read.texts(match, '{arg0}'));
+    for (const match of file.calls('passport', '$passport.session')) addRun(file, match, [null]);
+  },
+  join(found) {
+    for (const { names, madeBy, subscriber } of found.rows(RUNS)) {
+      const strategies = names.flatMap((name) => found.rows(STRATEGIES).filter((it) => it.name === name));
+      for (const { handler } of strategies) found.emit(DELEGATES, { madeBy, handler });
+      const clones = strategies.flatMap(({ handler }) => handler.clones);
+      if (subscriber) found.emit(SUBSCRIBERS, { ...subscriber, clones });
+    }
   },
 };
 
-/** The call's result runs `functions`, whether a router is given it or the project's own middleware calls it. */
-function runs(cx: Recognition, call: LibraryCall, keys: string[], functions: Value[]): void {
+/** The call's result runs the strategies, whether a router is given it or the project's own middleware calls it. */
+function addRun(file: FileScan, { call }: Match, names: Name[]): void {
   const { frame, fact } = call.site;
-  cx.routers.delegates.set(call, functions);
-  const isGivenToRouter = frame.sites.some(({ library, fact: { args } }) => library && args.includes(fact.result));
-  if (!frame.closure || isGivenToRouter) return;
+  const isGivenToRouter = file.flow
+    .sites(frame)
+    .some((site) => file.flow.libraryCall(site) && site.fact.args.includes(fact.result));
+  const isCalled = frame.closure !== undefined && !isGivenToRouter;
   const end = { frame, line: fact.line, kind: 'strategy', channels: [call], rule: 'passport/strategy' };
-  cx.publishers.push({ ...end, keys, callee: fact.text, silent: true });
-  cx.subscribers.push({ ...end, keys: undefined, frames: cx.handler(functions)?.frames ?? [] });
+  if (isCalled) publish(file, { ...end, keys: names.map((it) => it ?? 'session'), callee: fact.text, silent: true });
+  const subscriber = isCalled ? subscriberRow(file, { ...end, keys: undefined, frames: [] }) : undefined;
+  file.emit(RUNS, { names, madeBy: file.idOf(call), subscriber });
 }
 
-function verifyFunctions(cx: Recognition): Map<string, Value[]> {
-  const byName = new Map<string, Value[]>();
-  for (const match of cx.calls('passport', '$passport.use')) {
-    const given = cx.read.values(match, 'arg0').flatMap((value) => (value.kind === 'string' ? value.text : []));
-    for (const strategy of cx.read.values(match, 'arg-1')) {
-      if (strategy.kind !== 'library' || strategy.path.kind !== 'result') continue;
-      const { call } = strategy.path;
-      const functions = cx.read.values({ call }, 'arg-1');
-      // Making a strategy only registers its function.
-      if (!cx.handler(functions, call.site)) continue;
-      for (const name of given.length > 0 ? given : [defaultName(strategy.package, call)]) {
-        for (const value of functions) addTo(byName, name, value);
-      }
-    }
+function addStrategies(file: FileScan, match: Match): void {
+  const given = file.flow.texts(file.read.values(match, 'arg0'));
+  for (const strategy of file.read.values(match, 'arg-1')) {
+    const call = makerOf(strategy);
+    if (!call || strategy.kind !== 'library') continue;
+    const functions = file.read.values({ call }, 'arg-1');
+    // Making a strategy only registers its function.
+    const handler = file.handler(functions, call.site) && file.handler(functions);
+    if (!handler) continue;
+    for (const name of given.length > 0 ? given : [defaultName(strategy.package, call)])
+      file.emit(STRATEGIES, { name, handler: handlerRow(handler) });
   }
-  return byName;
 }
 
 /** `passport-jwt` calls its strategy `jwt`, and `passport-google-oauth20` calls its `google`. */

@@ -1,8 +1,8 @@
 // Checked against the types of rxjs 7.8.2.
-import type { LibraryCall } from '../../flow/core/frames.ts';
-import type { Value } from '../../flow/core/values.ts';
+import type { FlowReader, LibraryCall, Value } from '../../flow/api.ts';
+import { makerOf } from '../engine/calls.ts';
 import type { Library } from '../engine/library.ts';
-import type { Handler, Recognition } from '../engine/recognition.ts';
+import type { Handler, FileScan } from '../engine/file-scan.ts';
 
 export const rxjs: Library = {
   name: 'rxjs',
@@ -14,24 +14,24 @@ export const rxjs: Library = {
     { sort: 'root', path: '$root.pipe()' },
   ],
   effects: [{ call: '<rxjs/webSocket>.webSocket().next', category: 'websocket_send', operation: 'send' }],
-  recognise: addSubscriptions,
+  scan: addSubscriptions,
 };
 
 /** The functions given to a pipe's operators run for each value, just as the subscriber does. */
-function addSubscriptions(cx: Recognition): void {
-  for (const match of cx.calls('rxjs', '$root.subscribe')) {
+function addSubscriptions(file: FileScan): void {
+  for (const match of file.calls('rxjs', '$root.subscribe')) {
     const { frame, line, subject, call } = match;
     // With no period, a timer is a timeout.
     if (subject?.hit.member === 'timer' && subject.hit.call?.args.cells.length === 1) continue;
     const handlers = [
-      ...cx.handlers(match, ['arg0', 'arg0.*']),
-      ...callsBefore(call, new Set()).flatMap((step) => handlersOf(cx, step)),
+      ...file.handlers(match, ['arg0', 'arg0.*']),
+      ...callsBefore(file.flow, call, new Set()).flatMap((step) => handlersOf(file, step)),
     ];
     const [first] = handlers;
     if (!first) continue;
     const handler = { symbol: first.symbol, frames: handlers.flatMap(({ frames }) => frames) };
-    for (const label of cx.read.names(subject)) {
-      cx.addEntry({
+    for (const label of file.read.names(subject)) {
+      file.addEntry({
         frame,
         line,
         category: 'observable_source',
@@ -45,24 +45,25 @@ function addSubscriptions(cx: Recognition): void {
 }
 
 /** Each `pipe` that leads up to `call`, and the calls that made its operators. */
-function callsBefore(call: LibraryCall, seen: Set<LibraryCall>): LibraryCall[] {
+function callsBefore(flow: FlowReader, call: LibraryCall, seen: Set<LibraryCall>): LibraryCall[] {
   seen.add(call);
-  return call.callees.flatMap(({ path }) => {
+  return flow.callees(call).flatMap(({ path }) => {
     const pipe = path.kind === 'member' ? makerOf(path.of) : undefined;
-    const isPipe = pipe?.callees.some((callee) => callee.path.kind === 'member' && callee.path.name === 'pipe');
+    const isPipe =
+      pipe && flow.callees(pipe).some((callee) => callee.path.kind === 'member' && callee.path.name === 'pipe');
     if (!pipe || !isPipe || seen.has(pipe)) return [];
-    return [...callsBefore(pipe, seen), pipe, ...argumentsOf(pipe).flatMap((operator) => makerOf(operator) ?? [])];
+    return [
+      ...callsBefore(flow, pipe, seen),
+      pipe,
+      ...argumentsOf(flow, pipe).flatMap((operator) => makerOf(operator) ?? []),
+    ];
   });
 }
 
-function handlersOf(cx: Recognition, call: LibraryCall): Handler[] {
-  return argumentsOf(call).flatMap((value) => cx.handler([value], call.site) ?? []);
+function handlersOf(file: FileScan, call: LibraryCall): Handler[] {
+  return argumentsOf(file.flow, call).flatMap((value) => file.handler([value], call.site) ?? []);
 }
 
-function argumentsOf({ args }: LibraryCall): Value[] {
-  return args.cells.flatMap((cell) => cell?.values ?? []);
-}
-
-function makerOf(value: Value): LibraryCall | undefined {
-  return value.kind === 'library' && value.path.kind === 'result' ? value.path.call : undefined;
+function argumentsOf(flow: FlowReader, { args }: LibraryCall): Value[] {
+  return args.cells.flatMap((cell) => flow.values(cell));
 }

@@ -1,74 +1,55 @@
-// Joins publishers to the subscribers of the same channel and key.
+// Finds the subscribers that hear a publisher, and says what its sending amounts to. It sees only rows.
 import { HOLE } from '../../../flow/api.ts';
-import type { Frame, Sent, Site } from '../../../flow/api.ts';
-import type { Connection, OutcomeCategory } from '../../../model/behaviour.ts';
-import type { Operand } from '../../../model/branches.ts';
+import type { Sent } from '../../../flow/api.ts';
+import type { Connection } from '../../../model/behaviour.ts';
 import { addTo } from '../../../model/collections.ts';
 import { withoutUrlSecrets } from '../../../model/redaction.ts';
+import { EFFECTS } from '../../engine/findings.ts';
+import type { Join } from '../../engine/findings.ts';
 import { globPattern } from '../../engine/paths.ts';
-import { printable } from '../../engine/recognition.ts';
-import type { Place, Recognition } from '../../engine/recognition.ts';
+import { printable } from '../../engine/targets.ts';
+import { SUBSCRIBERS } from './ends.ts';
+import type { PublisherRow, SubscriberRow } from './ends.ts';
 
-export interface ChannelEnd extends Place {
-  kind: string;
-  /** Names, or the values that identify an emitter. The two ends must share one. */
-  channels: unknown[];
-  /** Undefined meets every key. Empty means that there is a key, and that it is not known. */
-  keys: string[] | undefined;
-  rule: string;
-}
-
-export interface Publisher extends ChannelEnd {
-  callee: string;
-  category?: OutcomeCategory | undefined;
-  silent?: boolean | undefined;
-  /** Where its key and payload are written, so that each can be followed on its own. */
-  sends?: {
-    site: Site;
-    key?: Operand | undefined;
-    payload?: Operand | undefined;
-    /** The variable of the options that listeners get after the payload. */
-    options?: number | undefined;
-  };
-}
-
-export interface Subscriber extends ChannelEnd {
-  frames: Frame[];
-}
+export type { Publisher, Subscriber } from '../../engine/old-hooks.ts';
 
 export class Channels {
   readonly connections: Connection[] = [];
-  private readonly cx: Recognition;
-  private readonly byChannel = new Map<unknown, Subscriber[]>();
+  private readonly found: Join;
+  private readonly byName = new Map<string, SubscriberRow[]>();
+  private readonly byHolder = new Map<string, SubscriberRow[]>();
 
-  constructor(cx: Recognition) {
-    this.cx = cx;
-    for (const subscriber of cx.subscribers) {
-      for (const channel of subscriber.channels) addTo(this.byChannel, channel, subscriber);
+  constructor(found: Join) {
+    this.found = found;
+    for (const subscriber of found.rows(SUBSCRIBERS)) {
+      for (const name of subscriber.names) addTo(this.byName, name, subscriber);
+      for (const holder of subscriber.holders) addTo(this.byHolder, holder, subscriber);
     }
   }
 
-  listenersOf(publisher: Publisher, key: string | undefined): Frame[] {
-    const nearby = publisher.channels.flatMap((channel) => this.byChannel.get(channel) ?? []);
+  listenersOf(publisher: PublisherRow, key: string | undefined): number[] {
+    const nearby = [
+      ...publisher.names.flatMap((name) => this.byName.get(name) ?? []),
+      ...publisher.holders.flatMap((holder) => this.byHolder.get(holder) ?? []),
+    ];
     const hearing = nearby.filter((each) => each.kind === publisher.kind && hears(each, publisher, key));
-    return [...new Set(hearing.flatMap(({ frames }) => frames))];
+    return [...new Set(hearing.flatMap(({ clones }) => clones))];
   }
 
   /** Records the connection and the outcome of a delivery that `clone` makes. */
-  add(publisher: Publisher, { clone, key, listeners, isUnselected }: Sent): void {
+  add(publisher: PublisherRow, { clone, key, listeners, isUnselected }: Sent): void {
     const { kind, line, rule, category, silent, callee } = publisher;
-    const names = publisher.channels.filter((channel) => typeof channel === 'string').map(shown);
+    const names = publisher.names.map(shown);
     const shownKey = shown(key ?? '');
     const name = [names[0], shownKey].filter(Boolean).join(':');
     const doubt = isUnselected ? { unselected: true as const } : {};
     if (listeners.length > 0) this.connections.push({ kind, name, clone, line, rule, listeners, ...doubt });
     if (category) {
-      for (const target of names.length > 0 ? names : ['']) {
-        this.cx.effects.push({ category, target, operation: shownKey, clone, line, callee, rule });
-      }
+      for (const target of names.length > 0 ? names : [''])
+        this.found.emit(EFFECTS, { category, target, operation: shownKey, clone, line, callee, rule });
     } else if (listeners.length === 0 && !silent) {
       const target = publisher.keys ? shownKey : (names[0] ?? '');
-      this.cx.effects.push({ category: 'external_event', target, operation: '', clone, line, callee, rule });
+      this.found.emit(EFFECTS, { category: 'external_event', target, operation: '', clone, line, callee, rule });
     }
   }
 }
@@ -77,7 +58,7 @@ function shown(text: string): string {
   return withoutUrlSecrets(printable(text));
 }
 
-function hears({ keys }: Subscriber, publisher: Publisher, key: string | undefined): boolean {
+function hears({ keys }: SubscriberRow, publisher: PublisherRow, key: string | undefined): boolean {
   if (keys === undefined || publisher.keys === undefined) return true;
   // A job whose name is not known may be any of its queue's. Such an event is joined to nothing, as an emitter's
   // events have little in common and joining them all would invent outcomes.

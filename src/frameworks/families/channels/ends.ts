@@ -64,8 +64,14 @@ export function publish(file: FileScan, publisher: NewPublisher): void {
   file.emit(PUBLISHERS, publisherRow(file, publisher));
 }
 
-export function subscribe(file: FileScan, subscriber: NewEnd & { frames: readonly Frame[] }): void {
-  file.emit(SUBSCRIBERS, { ...endRow(file, subscriber), clones: subscriber.frames.map(({ id }) => id) });
+export type NewSubscriber = NewEnd & { frames: readonly Frame[] };
+
+export function subscribe(file: FileScan, subscriber: NewSubscriber): void {
+  file.emit(SUBSCRIBERS, subscriberRow(file, subscriber));
+}
+
+export function subscriberRow(file: FileScan, subscriber: NewSubscriber): SubscriberRow {
+  return { ...endRow(file, subscriber), clones: subscriber.frames.map(({ id }) => id) };
 }
 
 export function publisherRow(file: FileScan, publisher: NewPublisher): PublisherRow {
@@ -78,12 +84,8 @@ export function addressOf(file: FileScan, channels: readonly Channel[]): Address
   const holders = channels.filter((channel) => typeof channel !== 'string');
   return {
     names: channels.filter((channel) => typeof channel === 'string'),
-    holders: holders.map((holder) => ('sites' in holder ? `frame ${holder.id}` : file.idOf(holder))),
+    holders: holders.map((holder) => ('cloned' in holder ? `frame ${holder.id}` : file.idOf(holder))),
   };
-}
-
-export function meet(a: Address, b: Address): boolean {
-  return a.names.some((name) => b.names.includes(name)) || a.holders.some((holder) => b.holders.includes(holder));
 }
 
 function endRow(file: FileScan, { kind, keys, frame, line, rule, channels }: NewEnd): Omit<SubscriberRow, 'clones'> {

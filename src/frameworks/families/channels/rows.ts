@@ -1,11 +1,14 @@
-// Applies the `publishes` and `subscribes` rows.
+// Applies the `publishes`, `subscribes` and `binds` rows to one file.
 import type { Operand } from '../../../model/branches.ts';
-import type { LibraryRules, PublishRule, SubscribeRule } from '../../../model/rules.ts';
-import { nameOfId } from '../../../model/symbols.ts';
+import type { PublishRule, SubscribeRule } from '../../../model/rules.ts';
 import type { Match } from '../../engine/calls.ts';
 import { appliers } from '../../engine/rows.ts';
 import type { Applier } from '../../engine/rows.ts';
-import { publish, subscribe } from './ends.ts';
+import type { Library } from '../../engine/library.ts';
+import { listOf } from '../../engine/paths.ts';
+import { BINDINGS, CONSUMERS } from './consumers.ts';
+import type { BindRule } from './consumers.ts';
+import { addressOf, publish, subscriberRow, SUBSCRIBERS } from './ends.ts';
 import type { Channel, NewEnd } from './ends.ts';
 import type { Handler, FileScan } from '../../engine/file-scan.ts';
 import { scriptsNamed } from '../../engine/scripts.ts';
@@ -13,10 +16,11 @@ import { scriptsNamed } from '../../engine/scripts.ts';
 const WHOLE_SOURCE = /^\{(arg[^{}]*)\}$/;
 const PLAIN_ARGUMENT = /^\{?arg(\d+)((?:\.\w+)*)\}?$/;
 
-export function channelAppliers({ name, publishes, subscribes }: LibraryRules): Applier[] {
+export function channelAppliers({ name, publishes, subscribes, binds }: Library): Applier[] {
   return [
     ...appliers(name, 'publishes', publishes, addPublisher),
     ...appliers(name, 'subscribes', subscribes, addSubscriber),
+    ...appliers(name, 'binds', binds, addBinding),
   ];
 }
 
@@ -27,24 +31,25 @@ export function addPublisher(file: FileScan, rule: PublishRule, match: Match, id
   publish(file, { ...channelEnd(file, rule, match, id), callee: site.fact.text, category, silent, sends });
 }
 
-/** `channels` replaces the rule's own, where another call names them. */
-export function addSubscriber(
-  file: FileScan,
-  rule: SubscribeRule,
-  match: Match,
-  id: string,
-  channels?: Channel[],
-): void {
-  const end = { ...channelEnd(file, rule, match, id), ...(channels && { channels }) };
-  const names = end.channels.filter((one) => typeof one === 'string');
-  for (const handler of handlersOf(file, rule, match)) {
-    subscribe(file, { ...end, frames: handler.frames });
-    if (!rule.category) continue;
-    for (const key of end.keys?.length ? end.keys : [undefined]) {
-      const name = [names.join(', '), key].filter(Boolean).join(':') || nameOfId(handler.symbol);
-      file.addEntry({ ...end, category: rule.category, label: `${rule.kind} ${name}`, handler });
-    }
+export function addSubscriber(file: FileScan, rule: SubscribeRule, match: Match, id: string): void {
+  const end = channelEnd(file, rule, match, id);
+  const { category } = rule;
+  for (const { symbol, frames } of handlersOf(file, rule, match)) {
+    const row = subscriberRow(file, { ...end, frames });
+    file.emit(SUBSCRIBERS, row);
+    if (category) file.emit(CONSUMERS, { ...row, category, symbol, file: match.frame.fn.unit.path });
   }
+}
+
+function addBinding(file: FileScan, { kind, channel, to, key }: BindRule, match: Match): void {
+  const patterns = key === undefined ? [] : file.read.texts(match, key).filter(Boolean);
+  file.emit(BINDINGS, {
+    kind,
+    from: addressOf(file, channelsAt(file, match, channel)),
+    to: addressOf(file, channelsAt(file, match, to)),
+    keys: patterns.length > 0 ? patterns.map((pattern) => pattern.replaceAll(/\.?#\.?/g, '*')) : undefined,
+    names: channel === undefined,
+  });
 }
 
 /** A queue's consumer may be given as the path of a file, whose default export it is. */
@@ -56,7 +61,12 @@ function handlersOf(file: FileScan, { kind, handlers }: SubscribeRule, match: Ma
 }
 
 /** A name that is not known, such as `process.env.QUEUE_URL`, still identifies a channel by where it comes from. */
-export function channelsAt(file: FileScan, match: Match, text: string): Channel[] {
+function channelsAt(file: FileScan, match: Match, text: string | undefined): readonly Channel[] {
+  if (text === undefined) {
+    // Every subclass of an emitter has the same library base, so its own object tells it from the others.
+    const receivers = file.flow.receivers(match.call);
+    return receivers.length > 0 ? receivers : listOf(match.subject);
+  }
   const names = file.read.texts(match, text);
   if (names.length > 0) return names;
   const source = WHOLE_SOURCE.exec(text)?.[1];
@@ -70,10 +80,8 @@ export function channelsAt(file: FileScan, match: Match, text: string): Channel[
 }
 
 function channelEnd(file: FileScan, rule: PublishRule | SubscribeRule, match: Match, id: string): NewEnd {
-  const { frame, line, call, subject } = match;
-  // Every subclass of an emitter has the same library base, so its own object tells it from the others.
-  const identity = call.heirs.length > 0 ? call.heirs : subject ? [subject] : [];
-  const channels = rule.channel === undefined ? identity : channelsAt(file, match, rule.channel);
+  const { frame, line } = match;
+  const channels = channelsAt(file, match, rule.channel);
   const keys = rule.key === undefined ? undefined : file.read.texts(match, rule.key);
   return { frame, line, kind: rule.kind, channels, keys, rule: id };
 }

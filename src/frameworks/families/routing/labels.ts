@@ -1,5 +1,5 @@
 // A route's label: its method, and the full path that a client calls.
-import { HOLE } from '../../../flow/rules/strings.ts';
+import { HOLE } from '../../../flow/api.ts';
 import type { Authentication } from '../../../model/behaviour.ts';
 import type { SymbolId } from '../../../model/symbols.ts';
 

@@ -1,35 +1,45 @@
 // Responses that are no call on the framework's own objects.
-import type { Frame } from '../../../flow/core/frames.ts';
-import type { Value } from '../../../flow/core/values.ts';
-import type { Recognition } from '../../engine/recognition.ts';
+import type { Frame, Value } from '../../../flow/api.ts';
+import type { Match } from '../../engine/calls.ts';
+import { effectRow } from '../../engine/file-scan.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
+import { EFFECTS, rowKind } from '../../engine/findings.ts';
+import type { EffectRow, Join } from '../../engine/findings.ts';
 
-/** For frameworks whose handlers return the platform's `Response`. */
-export function addWebResponses(cx: Recognition, library: string): void {
-  for (const match of cx.calls(library, ['<global>.Response', '<global>.Response.{json,redirect,error}'])) {
-    const { site, result, construct } = match.call;
-    // `new Response(stream).text()` only reads a stream.
-    const isRead = site.frame.sites.some(({ fact }) => fact.receiver === site.fact.result && fact.name !== undefined);
-    if (isRead || !result) continue;
-    const operation = construct ? 'send' : (match.member ?? '');
-    cx.addEffect(match, {
-      category: 'http_response',
-      target: '',
-      operation,
-      callee: site.fact.text,
-      rule: `${library}/response`,
-    });
+const RESPONSE = { category: 'http_response', target: '' } as const;
+export const WEB_RESPONSES = ['<global>.Response', '<global>.Response.{json,redirect,error}'];
+
+/** What a handler returns is sent, unless it sends a response itself. */
+export const RETURNS = rowKind<EffectRow>('routing/returns');
+
+/** For frameworks whose handlers return the platform's `Response`. `match` is one of `WEB_RESPONSES`. */
+export function addWebResponse(file: FileScan, match: Match, library: string): void {
+  const { site, result, construct } = match.call;
+  // `new Response(stream).text()` only reads a stream.
+  const sites = file.flow.sites(site.frame);
+  const isRead = sites.some(({ fact }) => fact.receiver === site.fact.result && fact.name !== undefined);
+  if (isRead || !result) return;
+  const operation = construct ? 'send' : (match.member ?? '');
+  file.addEffect(match, { ...RESPONSE, operation, callee: site.fact.text, rule: `${library}/response` });
+}
+
+/** Rows of `RETURNS`, for frameworks that send whatever the handler returns. */
+export function returnsOf(file: FileScan, handlers: readonly Value[], rule: string): EffectRow[] {
+  return (file.handler(handlers)?.frames ?? []).map((frame) =>
+    effectRow({ frame, line: firstLine(frame) }, { ...RESPONSE, operation: 'return', callee: 'return', rule }),
+  );
+}
+
+export function addReturnedResponses(found: Join): void {
+  const responding = respondingFrames(found);
+  for (const effect of found.rows(RETURNS)) {
+    if (!responding.has(effect.clone)) found.emit(EFFECTS, effect);
+    responding.add(effect.clone);
   }
 }
 
-/** For frameworks that send whatever the handler returns. One that sends a response itself is left as it is. */
-export function addReturnedResponse(cx: Recognition, handlers: readonly Value[], rule: string): void {
-  for (const frame of cx.handler(handlers)?.frames ?? []) {
-    if (cx.effects.some(({ clone, category }) => clone === frame.id && category === 'http_response')) continue;
-    cx.addEffect(
-      { frame, line: firstLine(frame) },
-      { category: 'http_response', target: '', operation: 'return', callee: 'return', rule },
-    );
-  }
+export function respondingFrames(found: Join): Set<number> {
+  return new Set(found.rows(EFFECTS).flatMap(({ category, clone }) => (category === 'http_response' ? clone : [])));
 }
 
 export function firstLine({ fn }: Pick<Frame, 'fn'>): number {

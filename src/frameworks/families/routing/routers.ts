@@ -1,12 +1,17 @@
-// Routers as they are registered, before their routes' full paths are known.
-import type { Frame, LibraryCall, Site } from '../../../flow/core/frames.ts';
-import type { Value } from '../../../flow/core/values.ts';
+// What a scan calls to say that something is done to a router. routes.ts puts the rows together.
+import type { LibraryCall, Site, Value } from '../../../flow/api.ts';
+import { makerOf } from '../../engine/calls.ts';
 import type { Match } from '../../engine/calls.ts';
+import type { FileScan, Place } from '../../engine/file-scan.ts';
+import type { Subject } from '../../engine/matcher.ts';
+import { positionOf } from './order.ts';
+import { ADAPTER_RUNS, ADAPTERS, GUESTS, MOUNTS, PREFIXES, ROUTES, USES } from './router-rows.ts';
+import type { Coverage, Registered, RouteRow } from './router-rows.ts';
+import { endpointOf, passesOn, stepOf } from './steps.ts';
 
-/** Something done to a router, at a place. */
-export interface Registration {
-  frame: Frame;
-  line: number;
+export type { Router } from '../../engine/old-routers.ts';
+
+export interface Registration extends Place {
   /** Where its functions were handed over. */
   site?: Site | undefined;
   path: string;
@@ -24,49 +29,90 @@ export interface Route extends Registration {
 export interface Use extends Registration {
   values: readonly Value[];
   anyOrder: boolean;
-  /** All middleware of an earlier phase runs first, wherever it is registered. */
   phase?: number;
-  /** Whether it runs for a route's path. By default it does for every path under its own. */
-  covers?: (path: string) => boolean;
+  covers?: Coverage;
   /** It may also be what answers the request. Set to the rule that found it. */
   mayAnswer?: string;
 }
 
-export interface Mount extends Registration {
-  parent: Router;
-  /** The router was made from its parent, as by `basePath`. */
-  derived?: boolean;
-}
-
-export interface Router {
-  prefixes: string[];
-  routes: Route[];
-  uses: Use[];
-  mounts: Mount[];
-  /** Plugins registered on it, for other libraries' rules to find their own among. */
-  guests: (Registration & { values: readonly Value[] })[];
-}
-
-export class Routers {
-  /** The project's functions that a library's middleware runs, by the call that made the middleware. */
-  readonly delegates = new Map<LibraryCall, readonly Value[]>();
-  private readonly byKey = new Map<unknown, Router>();
-
-  /** `key` is a `Subject`, or anything else that identifies a router. `init` runs when it is first asked for. */
-  get(key: unknown, init?: (router: Router) => void): Router {
-    let router = this.byKey.get(key);
-    if (!router) {
-      this.byKey.set(key, (router = { prefixes: [''], routes: [], uses: [], mounts: [], guests: [] }));
-      init?.(router);
-    }
-    return router;
-  }
-
-  all(): Iterable<Router> {
-    return this.byKey.values();
-  }
-}
-
 export function registrationOf({ frame, line, call }: Match, path: string): Registration {
   return { frame, line, site: call.site, path };
+}
+
+/** `router` is `routerAt(…)`, `file.idOf(…)`, or any other text that identifies one. */
+export function addRoute(file: FileScan, router: string, route: Route): void {
+  file.emit(ROUTES, routeRow(file, router, route));
+}
+
+export function routeRow(file: FileScan, router: string, route: Route): RouteRow {
+  const { method, steps, phases, site, rule } = route;
+  const middleware = steps.slice(0, -1).map((values, index) => stepOf(file, values, site, phases?.[index]));
+  const endpoint = endpointOf(file, steps.at(-1) ?? [], site);
+  return { ...registered(file, router, route), method, middleware, endpoint, rule };
+}
+
+export function addUse(file: FileScan, router: string, use: Use): void {
+  const { values, site, phase, anyOrder, covers = 'under', mayAnswer: rule } = use;
+  const step = stepOf(file, values, site, phase);
+  const mayAnswer = rule !== undefined && step.handler !== undefined;
+  const endpoint = mayAnswer && !passesOn(file, values) ? endpointOf(file, values, site) : undefined;
+  const alone = mayAnswer ? { rule, endpoint } : undefined;
+  file.emit(USES, { ...registered(file, router, use), step, covers, anyOrder, alone });
+}
+
+/** Serves `child` under `at.path` of `parent`. */
+export function addMount(file: FileScan, parent: string, child: string, at: Registration, derived = false): void {
+  file.emit(MOUNTS, { ...registered(file, parent, at), child, derived });
+}
+
+/** `call` wraps a router in a handler, for a host to serve. Returns that router, which has `prefixes` if no host does. */
+export function addAdapter(file: FileScan, call: LibraryCall, prefixes: string[]): string {
+  const router = file.idOf(call);
+  file.emit(ADAPTERS, { router, prefixes });
+  file.emit(ADAPTER_RUNS, { router, clone: call.site.frame.id });
+  return router;
+}
+
+/** Finds where the file calls a handler that one of `adapters` made. */
+export function addAdapterRuns(file: FileScan, library: string, adapters: string[]): void {
+  for (const { call, frame } of file.calls(
+    library,
+    adapters.map((path) => `${path}()`),
+  )) {
+    for (const maker of file.flow.callees(call).flatMap((callee) => makerOf(callee) ?? []))
+      file.emit(ADAPTER_RUNS, { router: file.idOf(maker), clone: frame.id });
+  }
+}
+
+/** `call` gives `host` a plugin. If another library's rule finds that it is an adapter, it is mounted there. */
+export function addGuest(file: FileScan, host: string, call: LibraryCall, at: Registration): void {
+  file.emit(GUESTS, { ...registered(file, host, at), child: file.idOf(call), derived: false });
+}
+
+export function setPrefixes(file: FileScan, router: string, prefixes: string[]): void {
+  if (prefixes.length > 0) file.emit(PREFIXES, { router, prefixes, replaces: true });
+}
+
+/** Routers that only a declared type gives are kept apart by file, so that one's middleware does not guard another's routes. */
+export function routerAt(file: FileScan, { subject, frame }: Match): string {
+  return subject?.declared && !subject.rule.nested ? `in ${frame.fn.unit.path}` : routerOf(file, subject);
+}
+
+/** Also emits how the router was made: its prefixes, and the router that it is nested in. */
+export function routerOf(file: FileScan, subject: Subject | undefined): string {
+  if (!subject) return 'none';
+  const router = file.idOf(subject);
+  const prefixes = file.read.ownNames(subject);
+  if (prefixes.length > 0) file.emit(PREFIXES, { router, prefixes, replaces: false });
+  const { call, subject: parent } = subject.hit;
+  if (subject.rule.nested && parent && call) {
+    const { site } = call;
+    addMount(file, routerOf(file, parent), router, { frame: site.frame, line: site.fact.line, site, path: '' }, true);
+  }
+  return router;
+}
+
+function registered({ flow }: FileScan, router: string, { frame, line, site, path }: Registration): Registered {
+  const { id: symbol, unit } = frame.fn;
+  return { router, path, file: unit.path, line, clone: frame.id, symbol, position: site ? positionOf(flow, site) : [] };
 }

@@ -1,43 +1,69 @@
-// Applies the rows that describe routers: `routes`, `uses` and `auth`.
-import type { Value } from '../../../flow/core/values.ts';
-import type { LibraryRules, RouteRule, UseRule } from '../../../model/rules.ts';
+// Applies the rows that describe routers to one file: `routes`, `uses`, `auth` and `server`.
+import type { Value } from '../../../flow/api.ts';
 import type { Match } from '../../engine/calls.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
+import type { Project } from '../../engine/findings.ts';
+import type { Library } from '../../engine/library.ts';
 import type { Subject } from '../../engine/matcher.ts';
-import { closuresOf } from '../../engine/objects.ts';
 import { listOf, parsePath } from '../../engine/paths.ts';
-import type { Recognition } from '../../engine/recognition.ts';
-import { registrationOf } from './routers.ts';
-import type { Router } from './routers.ts';
+import { appliers } from '../../engine/rows.ts';
+import type { Applier } from '../../engine/rows.ts';
+import { addWebResponse, WEB_RESPONSES } from './responses.ts';
+import type { Coverage } from './router-rows.ts';
+import { addMount, addRoute, addUse, registrationOf, routerAt, routerOf, setPrefixes } from './routers.ts';
+import type { ServerRoute, ServerUse } from './server.ts';
 
 /** Middleware with this many parameters takes an error first, and runs only when there is one. */
 const ERROR_HANDLER_PARAMETERS = 4;
 
-export function applyRouteRows(cx: Recognition, libraries: LibraryRules[]): void {
-  const sorts = routerSorts(libraries);
-  for (const { name, routes = [], uses = [], auth = [] } of libraries) {
-    routes.forEach((rule, index) => {
-      for (const match of cx.calls(name, rule.call, rule)) applyRoute(cx, rule, match, `${name}/routes[${index}]`);
-    });
-    uses.forEach((rule, index) => {
-      for (const match of cx.calls(name, rule.call, rule)) applyUse(cx, rule, match, sorts, `${name}/uses[${index}]`);
-    });
-    for (const rule of auth)
-      for (const { call } of cx.calls(name, rule.call, rule)) cx.authenticators.set(call.site, rule.authentication);
+export function routingAppliers(library: Library): Applier[] {
+  const { name, routes, uses, auth, server = {} } = library;
+  const at = (call: string | string[] | undefined, apply: Applier['apply']): Applier[] =>
+    call === undefined ? [] : [{ library: name, rule: { call }, apply }];
+  return [
+    ...appliers(name, 'routes', routes, (file, rule, match, id) => applyRoute(file, library, rule, match, id)),
+    ...appliers(name, 'uses', uses, applyUse),
+    // A check counts when a route reaches it. Here it is only matched, so that it is not reported as unmodelled.
+    ...appliers(name, 'auth', auth, () => {}),
+    ...at(server.parameter, applyParameter),
+    ...at(server.prefix, (file, match) => setPrefixes(file, routerAt(file, match), file.read.texts(match, '{arg0}'))),
+    ...at(server.webResponses ? WEB_RESPONSES : undefined, (file, match) => addWebResponse(file, match, name)),
+  ];
+}
+
+function applyRoute(file: FileScan, library: Library, rule: ServerRoute, match: Match, id: string): void {
+  const steps = stepsAt(file, rule, match);
+  if (steps.length === 0) return;
+  for (const method of file.read.texts(match, rule.method)) {
+    for (const path of pathsAt(file, library, rule, match))
+      addRoute(file, routerAt(file, match), { ...registrationOf(match, path), steps, method, rule: id });
   }
 }
 
-function applyRoute(cx: Recognition, rule: RouteRule, match: Match, id: string): void {
-  const steps = cx.read.slots(match, rule.handlers).filter((slot) => slot.some(mayBeFunction));
+function stepsAt({ read }: FileScan, { handlers, handler }: ServerRoute, match: Match): (readonly Value[])[] {
+  const steps = read.slots(match, handlers).filter((slot) => slot.some(mayBeFunction));
+  if (handler !== undefined) return [...steps, read.values(match, handler)];
   // A route whose handler cannot be followed is still a route, and its last middleware is not its handler.
-  const [, first] = /^arg(\d+)\.\.$/.exec(listOf(rule.handlers).at(-1) ?? '') ?? [];
+  const [, first] = /^arg(\d+)\.\.$/.exec(listOf(handlers).at(-1) ?? '') ?? [];
   const { cells, spread } = match.call.args;
-  if (first && !spread && cells.length > Number(first) && cx.read.values(match, 'arg-1').length === 0) steps.push([]);
-  if (steps.length === 0) return;
-  for (const method of cx.read.texts(match, rule.method)) {
-    for (const path of cx.read.texts(match, rule.path)) {
-      routerAt(cx, match).routes.push({ ...registrationOf(match, path), steps, method, rule: id });
-    }
+  const isLost = first && !spread && cells.length > Number(first) && read.values(match, 'arg-1').length === 0;
+  return isLost ? [...steps, []] : steps;
+}
+
+function pathsAt(file: FileScan, library: Library, rule: ServerRoute, match: Match): string[] {
+  if (!rule.chained) {
+    const paths = file.read.texts(match, rule.path);
+    return rule.braces ? paths.map((path) => path.replaceAll(/\{(\w+)\}/g, ':$1')) : paths;
   }
+  const { frame, fact } = match.call.site;
+  const before = file.flow.sites(frame).find((site) => site.fact !== fact && site.fact.result === fact.receiver);
+  if (!before || !file.handler(file.read.values(match, 'arg-1'))) return [];
+  const paths = (library.routes ?? []).flatMap((other) =>
+    file
+      .matchesAt(file.flow.libraryCall(before), library.name, other.call, other)
+      .flatMap((earlier) => pathsAt(file, library, other, earlier)),
+  );
+  return [...new Set(paths)];
 }
 
 function mayBeFunction({ kind }: Value): boolean {
@@ -45,63 +71,50 @@ function mayBeFunction({ kind }: Value): boolean {
 }
 
 /** The sorts that routes or middleware are added to. */
-function routerSorts(libraries: LibraryRules[]): string[] {
+function routerSorts({ libraries }: Project): string[] {
   const roots = libraries.flatMap(({ name, routes = [], uses = [] }) =>
     [...routes, ...uses].flatMap(({ call }) => listOf(call).map((path) => parsePath(name, path).root)),
   );
   return [...new Set(roots.flatMap((root) => (root.kind === 'sort' ? root.sort : [])))];
 }
 
-/** Routers that only a declared type gives are kept apart by file, so that one's middleware does not guard another's routes. */
-function routerAt(cx: Recognition, { subject, frame }: Match): Router {
-  return subject?.declared && !subject.rule.nested ? cx.routers.get(frame.fn.unit) : routerOf(cx, subject);
+function routersIn(file: FileScan, value: Value): Subject[] {
+  return value.kind === 'library'
+    ? file.derived(routerSorts).flatMap((sort) => file.matcher.subjects(value, sort))
+    : [];
 }
 
-export function routerOf(cx: Recognition, subject: Subject | undefined): Router {
-  return cx.routers.get(subject, (router) => {
-    if (!subject) return;
-    const prefixes = cx.read.ownNames(subject);
-    if (prefixes.length > 0) router.prefixes = prefixes;
-    const { call, subject: parent } = subject.hit;
-    if (!subject.rule.nested || !parent || !call) return;
-    const { site } = call;
-    router.mounts.push({
-      parent: routerOf(cx, parent),
-      path: '',
-      frame: site.frame,
-      line: site.fact.line,
-      site,
-      derived: true,
-    });
-  });
-}
-
-function routersIn(cx: Recognition, value: Value, sorts: string[]): Subject[] {
-  return value.kind === 'library' ? sorts.flatMap((sort) => cx.matcher.subjects(value, sort)) : [];
-}
-
-function applyUse(cx: Recognition, rule: UseRule, match: Match, sorts: string[], id: string): void {
-  const owners = rule.on ? cx.read.values(match, rule.on).flatMap((value) => routersIn(cx, value, sorts)) : [];
-  const paths = rule.path ? cx.read.texts(match, rule.path) : [];
-  const slots = cx.read.slots(match, rule.values);
+function applyUse(file: FileScan, rule: ServerUse, match: Match, id: string): void {
+  const { read } = file;
+  const owners = rule.on ? read.values(match, rule.on).flatMap((value) => routersIn(file, value)) : [];
+  const paths = rule.path ? read.texts(match, rule.path) : [];
+  const slots = read.slots(match, rule.values);
   // In `use(router)` the argument that could be a path is the router, whose name is its own prefix.
   const hasPath =
-    rule.path?.startsWith('{arg0') !== true || cx.read.values(match, 'arg0').some(({ kind }) => kind === 'string');
-  for (const parent of rule.on ? owners.map((owner) => routerOf(cx, owner)) : [routerAt(cx, match)]) {
+    rule.path?.startsWith('{arg0') !== true || read.values(match, 'arg0').some(({ kind }) => kind === 'string');
+  for (const parent of rule.on ? owners.map((owner) => routerOf(file, owner)) : [routerAt(file, match)]) {
     for (const path of hasPath && paths.length > 0 ? paths : ['']) {
       const at = registrationOf(match, path);
       for (const slot of slots) {
-        const children = slot.flatMap((value) => routersIn(cx, value, sorts));
-        for (const child of new Set(children)) if (!child.declared) routerOf(cx, child).mounts.push({ ...at, parent });
-        const values = slot.filter((value) => mayBeFunction(value) && routersIn(cx, value, sorts).length === 0);
-        if (values.length === 0 || (children.length > 0 && !cx.handler(values))) continue;
-        const covers = values.some(handlesErrors) ? { covers: (): boolean => false } : {};
-        parent.uses.push({ ...at, ...covers, values, anyOrder: rule.anyOrder === true, mayAnswer: id });
+        const children = slot.flatMap((value) => routersIn(file, value));
+        for (const child of new Set(children)) if (!child.declared) addMount(file, parent, routerOf(file, child), at);
+        const values = slot.filter((value) => mayBeFunction(value) && routersIn(file, value).length === 0);
+        if (values.length === 0 || (children.length > 0 && !file.handler(values))) continue;
+        const covers = coverageOf(file, rule, path, values);
+        addUse(file, parent, { ...at, values, covers, anyOrder: rule.anyOrder === true, mayAnswer: id });
       }
     }
   }
 }
 
-function handlesErrors(value: Value): boolean {
-  return closuresOf(value).some(({ fn }) => fn.facts.parameters === ERROR_HANDLER_PARAMETERS);
+function coverageOf({ flow }: FileScan, { wholePath }: ServerUse, path: string, values: Value[]): Coverage {
+  if (wholePath && path !== '' && !path.includes('*')) return 'exact';
+  const closures = values.flatMap((value) => flow.closures(value));
+  return closures.some(({ fn }) => fn.facts.parameters === ERROR_HANDLER_PARAMETERS) ? 'none' : 'under';
+}
+
+function applyParameter(file: FileScan, match: Match): void {
+  const use = { ...registrationOf(match, ''), values: file.read.values(match, 'arg1'), anyOrder: true };
+  for (const parameter of file.read.texts(match, '{arg0}'))
+    addUse(file, routerAt(file, match), { ...use, covers: { parameter } });
 }

@@ -23,5 +23,5 @@ export const bull: Library = {
       payload: 'arg0.data',
     },
   ],
-  recognise: addBullJobs,
+  scan: addBullJobs,
 };

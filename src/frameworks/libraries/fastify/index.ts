@@ -2,7 +2,7 @@
 import type { Library } from '../../engine/library.ts';
 import { prepareFastify } from './feedback.ts';
 import { VERBS } from './names.ts';
-import { addFastifyRoutes } from './routes.ts';
+import { scanFastify } from './routes.ts';
 
 const HANDLERS = [`$app.${VERBS}`, '$app.{route,addHook,setNotFoundHandler,decorate}'];
 /** What @fastify/sensible adds to a reply, and what the plugins for files and templates do. */
@@ -79,6 +79,14 @@ export const fastify: Library = {
   ],
   flows: [{ call: '$app.auth', from: 'arg0', to: 'result' }],
   effects: [{ call: `$reply.{send,redirect,callNotFound,${ADDED}}`, category: 'http_response', operation: '{member}' }],
-  prepare: prepareFastify,
-  recognise: addFastifyRoutes,
+  server: {
+    shared: ['app', 'request', 'reply'],
+    fields: [
+      { sort: 'app', set: '$app.decorate' },
+      { sort: 'request', set: '$app.decorateRequest' },
+      { sort: 'reply', set: '$app.decorateReply' },
+    ],
+  },
+  prepare: (_, feedback) => prepareFastify(feedback),
+  scan: scanFastify,
 };

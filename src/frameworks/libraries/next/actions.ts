@@ -1,26 +1,56 @@
-import type { Frame } from '../../../flow/core/frames.ts';
-import type { Fn } from '../../../flow/core/program.ts';
-import type { Value } from '../../../flow/core/values.ts';
+// Functions that `'use server'` offers to the browser.
+import type { FlowReader, Fn, Value } from '../../../flow/api.ts';
+import { makerOf } from '../../engine/calls.ts';
+import { handlerRow } from '../../engine/file-scan.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
+import { rowKind } from '../../engine/findings.ts';
+import type { HandlerRow, Join } from '../../engine/findings.ts';
 import { authenticationOfRoute } from '../../families/routing/authentication.ts';
-import { closuresOf, fieldNames, fieldValues } from '../../engine/objects.ts';
-import type { Recognition } from '../../engine/recognition.ts';
-import { addReturnedResponse, firstLine } from '../../families/routing/responses.ts';
+import type { HandlerEvidence } from '../../families/routing/authentication.ts';
+import { handlerEvidence } from '../../families/routing/evidence.ts';
+import { firstLine, respondingFrames, RETURNS, returnsOf } from '../../families/routing/responses.ts';
 
-export function addServerActions(cx: Recognition, hasMiddleware: boolean): void {
-  const first = cx.entries.length;
-  for (const { unit, frame, exports } of cx.solver.modules.values()) {
-    if (unit.isTest) continue;
-    for (const name of isForServer(frame.fn) ? fieldNames(exports) : []) {
-      const declared = unit.facts.symbols.find((symbol) => symbol.name === name);
-      addAction(cx, frame, fieldValues(exports, name).flatMap(functionsOf), declared);
-    }
-    for (const fn of isForServer(frame.fn) ? [] : unit.functions.filter(isForServer)) {
-      addAction(cx, frame, cx.solver.closures.get(fn) ?? [], { id: fn.id, startLine: firstLine({ fn }) });
-    }
+interface Action {
+  file: string;
+  line: number;
+  label: string;
+  handler: HandlerRow;
+  evidence: HandlerEvidence;
+}
+
+const ACTIONS = rowKind<Action>('next/actions');
+const RULE = 'next/action';
+
+export function scanActions(file: FileScan): void {
+  const { flow, unit, module } = file;
+  const add = (values: readonly Value[], declared?: { id: string; startLine: number }): void => {
+    const handler = file.handler(values);
+    if (!handler) return;
+    const at = { file: file.path, line: declared?.startLine ?? 1, label: `ACTION ${declared?.id ?? handler.symbol}` };
+    file.emit(ACTIONS, { ...at, handler: handlerRow(handler), evidence: handlerEvidence(file, values) });
+    for (const effect of returnsOf(file, values, RULE)) file.emit(RETURNS, effect);
+  };
+  if (!isForServer(module.frame.fn)) {
+    for (const fn of unit.functions.filter(isForServer))
+      add(flow.closuresOfFn(fn), { id: fn.id, startLine: firstLine({ fn }) });
+    return;
   }
-  // An action is posted to whichever page uses it, so middleware may or may not run first.
-  for (const entry of hasMiddleware ? cx.entries.slice(first) : []) {
-    if (entry.authentication === 'none') entry.authentication = 'unknown';
+  for (const name of flow.fieldNames(module.exports)) {
+    const values = flow.field(module.exports, name).flatMap((value) => functionsOf(flow, value));
+    add(
+      values,
+      unit.facts.symbols.find((symbol) => symbol.name === name),
+    );
+  }
+}
+
+export function joinActions(found: Join, hasMiddleware: boolean): void {
+  const responding = respondingFrames(found);
+  for (const action of found.rows(ACTIONS)) {
+    const own = authenticationOfRoute([], action.evidence, responding);
+    // An action is posted to whichever page uses it, so middleware may or may not run first.
+    const authentication = own === 'none' && hasMiddleware ? 'unknown' : own;
+    found.addEntry({ ...action, category: 'http_route', trigger: 'server action', authentication, rule: RULE });
   }
 }
 
@@ -29,28 +59,7 @@ function isForServer({ facts }: Fn): boolean {
 }
 
 /** An action may be built by a library, as in `client.schema(…).action(fn)`. */
-function functionsOf(value: Value): readonly Value[] {
-  const isBuilt = value.kind === 'library' && closuresOf(value).length === 0;
-  return isBuilt && value.path.kind === 'result' ? (value.path.call.args.cells[0]?.values ?? []) : [value];
-}
-
-function addAction(
-  cx: Recognition,
-  frame: Frame,
-  values: readonly Value[],
-  declared?: { id: string; startLine: number },
-): void {
-  const handler = cx.handler(values);
-  if (!handler) return;
-  cx.addEntry({
-    frame,
-    line: declared?.startLine ?? 1,
-    category: 'http_route',
-    label: `ACTION ${declared?.id ?? handler.symbol}`,
-    trigger: 'server action',
-    authentication: authenticationOfRoute(cx, [], values),
-    handler,
-    rule: 'next/action',
-  });
-  addReturnedResponse(cx, values, 'next/action');
+function functionsOf(flow: FlowReader, value: Value): readonly Value[] {
+  const builder = flow.closures(value).length === 0 ? makerOf(value) : undefined;
+  return builder ? flow.values(builder.args.cells[0]) : [value];
 }

@@ -1,9 +1,10 @@
 // What a file is to Next.js, going by its path.
 import { posix } from 'node:path';
+import type { FlowReader } from '../../../flow/api.ts';
 import type { ProjectInfo } from '../../../model/rules.ts';
-import { joinPaths } from '../../families/routing/labels.ts';
+import { urlOf } from '../../families/routing/exported.ts';
 
-export type Role =
+type Role =
   | { kind: 'route' | 'api'; path: string }
   | { kind: 'middleware' | 'instrumentation' | 'config' | 'page' | 'other' };
 
@@ -11,8 +12,24 @@ const CONFIG = /(?:^|\/)next\.config\.\w+$/;
 const APP_FILES =
   /^(?:page|layout|template|loading|error|global-error|not-found|global-not-found|forbidden|unauthorized|default|sitemap|robots|manifest|(?:apple-)?icon\d*|(?:opengraph|twitter)-image\d*)$/;
 
+export interface ApplicationFile {
+  root: string;
+  role: Role;
+}
+
+/** Those outside tests, by path. */
+export function applicationFiles(project: ProjectInfo, flow: FlowReader): Map<string, ApplicationFile> {
+  const roots = applicationRoots(project, flow.files());
+  const files = new Map<string, ApplicationFile>();
+  for (const path of flow.files()) {
+    const root = flow.unit(path)?.isTest ? undefined : roots.find((folder) => path.startsWith(folder));
+    if (root !== undefined) files.set(path, { root, role: roleOf(path.slice(root.length)) });
+  }
+  return files;
+}
+
 /** The folders of the project's applications, each with a closing `/` unless it is the root. The deepest come first. */
-export function applicationRoots({ manifests }: ProjectInfo, files: Iterable<string>): string[] {
+function applicationRoots({ manifests }: ProjectInfo, files: Iterable<string>): string[] {
   const roots = new Set<string>();
   for (const [folder, { dependencies, devDependencies }] of manifests) {
     const usesNext = [dependencies, devDependencies].some(
@@ -25,7 +42,7 @@ export function applicationRoots({ manifests }: ProjectInfo, files: Iterable<str
 }
 
 /** `file` is relative to its application's root. */
-export function roleOf(file: string): Role {
+function roleOf(file: string): Role {
   const [top, ...rest] = file
     .replace(/^src\//, '')
     .slice(0, -posix.extname(file).length)
@@ -46,28 +63,4 @@ export function roleOf(file: string): Role {
   if (name === 'route')
     return { kind: 'route', path: urlOf(folders.filter((folder) => !/^(?:\(.*\)|@.*)$/.test(folder))) };
   return { kind: APP_FILES.test(name) ? 'page' : 'other' };
-}
-
-function urlOf(segments: string[]): string {
-  return joinPaths(...segments)
-    .replace(/\/\[\[\.\.\..*?\]\]/, '{/*}')
-    .replace(/\[\.\.\..*?\]/, '*')
-    .replace(/\[(.*?)\]/g, ':$1')
-    .replace(/%5F/gi, '_');
-}
-
-/** Whether a middleware's `matcher` covers a route's path. */
-export function matches(matcher: string, path: string): boolean {
-  const source = matcher
-    .replace(/\/:\w+\*/g, '(?:/.*)?')
-    .replace(/\/:\w+\+/g, '/.+')
-    .replace(/\/:\w+\?/g, '(?:/[^/]+)?')
-    .replace(/\/:\w+(?=\()/g, '/')
-    .replace(/\/:\w+/g, '/[^/]+');
-  try {
-    return new RegExp(`^${source}$`).test(path);
-  } catch {
-    // Next.js refuses to build with such a matcher.
-    return false;
-  }
 }

@@ -1,5 +1,5 @@
 import type { Library } from '../../engine/library.ts';
-import { prepareNext, recogniseNext } from './application.ts';
+import { joinNext, prepareNext, scanNext } from './application.ts';
 
 export const next: Library = {
   name: 'next',
@@ -18,6 +18,7 @@ export const next: Library = {
       operation: '{member}',
     },
   ],
-  prepare: prepareNext,
-  recognise: recogniseNext,
+  prepare: (_, feedback) => prepareNext(feedback),
+  scan: scanNext,
+  join: joinNext,
 };

@@ -1,36 +1,24 @@
 // What `createContext` returns, and what a middleware passes to `next`, is every procedure's `ctx`.
-import type { Cell } from '../../../flow/core/propagation.ts';
-import type { Solver } from '../../../flow/core/solver.ts';
-import { ObjectValue } from '../../../flow/core/values.ts';
-import { defined, field, watchThings } from '../../../flow/rules/heap.ts';
-import { invokeAll, passedCall } from '../../../flow/rules/invoke.ts';
+import type { Cell } from '../../../flow/api.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 
-export const ADAPTERS = ['<@trpc/server/adapters/*>.{create*,*Handler}', '<@hono/trpc-server>.trpcServer'];
+export const ADAPTER_CALLS = ['<@trpc/server/adapters/*>.{create*,*Handler}', '<@hono/trpc-server>.trpcServer'];
 export const RESOLVE = '$procedure.{query,mutation,subscription}';
 const MIDDLEWARE = ['$procedure.use', '$root.middleware', '$middleware.unstable_pipe'];
 
-export function prepareContext(s: Solver, feedback: Feedback): void {
-  const options = new ObjectValue('object');
-  const context = defined(s, options, 'ctx');
-  const given = s.net.cell(options);
-  const member = (holders: Cell | undefined, name: string): Cell => {
-    const cell = s.net.cell();
-    watchThings(s, holders, (thing) => thing.kind !== 'library' && s.net.connect(field(s, thing, name), cell));
-    return cell;
-  };
-  feedback.onCall('trpc', [RESOLVE, ...MIDDLEWARE], ({ site, args }) =>
-    invokeAll(s, args.cells[0], passedCall(site, [given], undefined)),
-  );
-  feedback.onCall(
-    'trpc',
-    MIDDLEWARE.map((path) => `${path}@0.next`),
-    ({ args }) => s.net.connect(member(args.cells[0], 'ctx'), context),
-  );
-  feedback.onCall('trpc', ADAPTERS, ({ site, args }) =>
-    invokeAll(s, member(args.cells[0], 'createContext'), passedCall(site, [], context)),
+export function prepareContext(feedback: Feedback): void {
+  const { flow } = feedback;
+  const options = flow.object();
+  const result = flow.defined(options, 'ctx');
+  const given = flow.cell(options);
+  const nextCalls = MIDDLEWARE.map((path) => `${path}@0.next`);
+  feedback.onCall('trpc', [RESOLVE, ...MIDDLEWARE], ({ site, args }) => flow.callWith(site, args.cells[0], [given]));
+  feedback.onCall('trpc', nextCalls, ({ args }) => flow.connect(flow.option(args.cells[0], 'ctx'), result));
+  const factory = (settings: Cell | undefined): Cell => flow.option(settings, 'createContext');
+  feedback.onCall('trpc', ADAPTER_CALLS, ({ site, args }) =>
+    flow.callWith(site, factory(args.cells[0]), [], { result }),
   );
   feedback.onCall('fastify', '$app.register', ({ site, args }) =>
-    invokeAll(s, member(member(args.cells[1], 'trpcOptions'), 'createContext'), passedCall(site, [], context)),
+    flow.callWith(site, factory(flow.option(args.cells[1], 'trpcOptions')), [], { result }),
   );
 }

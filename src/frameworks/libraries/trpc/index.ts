@@ -1,7 +1,7 @@
 // Checked against the types of @trpc/server 11.25.2.
 import type { Library } from '../../engine/library.ts';
 import { prepareContext } from './context.ts';
-import { addProcedures } from './procedures.ts';
+import { joinProcedures, scanProcedures } from './procedures.ts';
 
 export const trpc: Library = {
   name: 'trpc',
@@ -13,6 +13,7 @@ export const trpc: Library = {
     { sort: 'middleware', path: ['$root.middleware()', '$middleware.unstable_pipe()'] },
   ],
   flows: [{ call: '<@trpc/server>.{lazy,experimental_lazy}', from: 'arg0', as: 'returned', to: 'result' }],
-  prepare: prepareContext,
-  recognise: addProcedures,
+  prepare: (_, feedback) => prepareContext(feedback),
+  scan: scanProcedures,
+  join: joinProcedures,
 };

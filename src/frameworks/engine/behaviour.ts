@@ -1,0 +1,78 @@
+// The last join: turns rows into what is stored.
+import type { Behaviour, Connection, Entry, Pin, UnmatchedCall } from '../../model/behaviour.ts';
+import { compareText } from '../../model/collections.ts';
+import type { LinkedGraph } from '../../model/edges.ts';
+import { CONVENTIONAL, ENTRIES, PINS } from './findings.ts';
+import type { EffectRow, Join } from './findings.ts';
+
+export function addLinks(
+  { clones, cloneEdges, edges }: Omit<LinkedGraph, 'behaviour'>,
+  connections: Connection[],
+): void {
+  const links = distinct(
+    connections.flatMap(({ kind: via, clone: from, line, listeners }) =>
+      listeners.map((to) => ({ from, to, line, via })),
+    ),
+  );
+  for (const edge of links) cloneEdges.push({ ...edge, kind: 'link' });
+  const merged = links.map((edge) => ({
+    ...edge,
+    from: clones[edge.from]?.symbol ?? '',
+    to: clones[edge.to]?.symbol ?? '',
+  }));
+  for (const edge of distinct(merged)) edges.push({ ...edge, kind: 'link' });
+}
+
+export function behaviourOf(
+  found: Join,
+  rows: readonly EffectRow[],
+  connections: Connection[],
+  unmatched: UnmatchedCall[],
+): Behaviour {
+  const entries = mergeEntries(found.rows(ENTRIES));
+  const effects = distinct(
+    rows.map(({ call: _call, ...effect }) => effect),
+    (effect) => ({ ...effect, rule: '' }),
+  );
+  const rules = [...entries, ...effects, ...connections].map(({ rule }) => rule.slice(0, rule.lastIndexOf('/')));
+  return {
+    entries,
+    effects,
+    connections,
+    conventional: [...new Set(found.rows(CONVENTIONAL))].toSorted(),
+    pinned: mergePins(found.rows(PINS)),
+    frameworks: [...new Set(rules)].toSorted(),
+    modelledPackages: [...found.project.modelledPackages].toSorted(),
+    unmatched,
+  };
+}
+
+/** The first reason given stands, but a use outweighs a mention. */
+function mergePins(pins: readonly Pin[]): Pin[] {
+  const merged = new Map<string, Pin>();
+  for (const pin of pins) {
+    const known = merged.get(pin.symbol);
+    if (!known || (pin.isUsed && !known.isUsed)) merged.set(pin.symbol, pin);
+  }
+  return [...merged.values()].sort((a, b) => compareText(a.symbol, b.symbol));
+}
+
+/** Clones of one registration are one entry, which may run any of their handlers. */
+function mergeEntries(entries: readonly Entry[]): Entry[] {
+  const merged = new Map<string, Entry>();
+  for (const entry of entries) {
+    const key = JSON.stringify([entry.category, entry.label, entry.file, entry.line, entry.symbol]);
+    const known = merged.get(key);
+    merged.set(key, known ? { ...known, handlers: [...new Set([...known.handlers, ...entry.handlers])] } : entry);
+  }
+  return [...merged.values()];
+}
+
+export function distinct<T>(items: T[], identity: (item: T) => unknown = (item) => item): T[] {
+  const seen = new Map<string, T>();
+  for (const item of items) {
+    const key = JSON.stringify(identity(item));
+    if (!seen.has(key)) seen.set(key, item);
+  }
+  return [...seen.values()];
+}

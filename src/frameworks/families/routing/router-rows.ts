@@ -1,0 +1,105 @@
+// Routers as they are registered, as plain rows. A router is only an id, which rows from any file may name.
+import type { Authentication } from '../../../model/behaviour.ts';
+import type { SymbolId } from '../../../model/symbols.ts';
+import { rowKind } from '../../engine/findings.ts';
+import type { HandlerRow, RegistrationRow } from '../../engine/findings.ts';
+import type { Evidence, HandlerEvidence } from './authentication.ts';
+import type { Position } from './order.ts';
+
+/** Something done to a router, at a place. */
+export interface Registered {
+  router: string;
+  path: string;
+  file: string;
+  line: number;
+  /** The frame that does it, and that frame's function. */
+  clone: number;
+  symbol: SymbolId;
+  position: Position;
+}
+
+/** One place in the list of what runs for a request. It may hold several functions, of which one runs. */
+export interface Step {
+  name: string;
+  /** Absent if none of it is the project's. */
+  handler: HandlerRow | undefined;
+  /** Emitted if the step turns out to run for some request. */
+  registration: RegistrationRow | undefined;
+  /** The ids of the library calls that made it. */
+  madeBy: string[];
+  /** What such a call is known to check. */
+  authentication: Authentication | undefined;
+  evidence: Evidence[];
+  /** All steps of an earlier phase run first, wherever they are registered. */
+  phase: number;
+}
+
+/** The step that answers. */
+export interface Endpoint extends Pick<Step, 'handler' | 'registration' | 'madeBy'> {
+  evidence: HandlerEvidence;
+  /** It checks the signature of a webhook. */
+  checksSignature: boolean;
+}
+
+export interface RouteRow extends Registered {
+  method: string;
+  middleware: Step[];
+  endpoint: Endpoint;
+  rule: string;
+}
+
+/** Which of its router's paths a middleware runs for. `under` is every path that starts with its own. */
+export type Coverage = 'under' | 'exact' | 'none' | { parameter: string } | { patterns: string[] };
+
+export interface UseRow extends Registered {
+  step: Step;
+  covers: Coverage;
+  /** It applies to earlier routes too. */
+  anyOrder: boolean;
+  /** If it runs for no route, it is an entry of this rule. With an `endpoint`, it never passes a request on. */
+  alone: { rule: string; endpoint: Endpoint | undefined } | undefined;
+}
+
+/** `child` is served under `path` of `router`. */
+export interface MountRow extends Registered {
+  child: string;
+  /** The child was made from its parent, as by `basePath`. */
+  derived: boolean;
+}
+
+export interface PrefixRow {
+  router: string;
+  prefixes: string[];
+  /** It replaces those that the router was made with. */
+  replaces: boolean;
+}
+
+/** What a library's middleware does, where another call says so. */
+export interface DelegateRow {
+  /** The id of the call that made the middleware. */
+  madeBy: string;
+  /** The project's functions that it runs. */
+  handler?: HandlerRow | undefined;
+  authentication?: Authentication | undefined;
+}
+
+/** A router that a library wraps in a handler. Where a host is given that handler, the router is mounted instead. */
+export interface AdapterRow {
+  /** The id of the call that makes the handler. */
+  router: string;
+  /** Its prefixes, if no host is found. */
+  prefixes: string[];
+}
+
+export const ROUTES = rowKind<RouteRow>('routing/routes');
+export const USES = rowKind<UseRow>('routing/uses');
+export const MOUNTS = rowKind<MountRow>('routing/mounts');
+export const PREFIXES = rowKind<PrefixRow>('routing/prefixes');
+export const DELEGATES = rowKind<DelegateRow>('routing/delegates');
+export const ADAPTERS = rowKind<AdapterRow>('routing/adapters');
+/** Mounts that count only if their child is an adapter. */
+export const GUESTS = rowKind<MountRow>('routing/guests');
+/** A frame that runs an adapter, so that a host's handler in that frame stands for it. */
+export const ADAPTER_RUNS = rowKind<{ router: string; clone: number }>('routing/adapter runs');
+/** `router` runs all middleware of `from` before its own. */
+export const BORROWED = rowKind<{ router: string; from: string[] }>('routing/borrowed');

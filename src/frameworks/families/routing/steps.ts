@@ -1,0 +1,67 @@
+// Describes the functions that run for a request as plain rows.
+import type { FlowReader, Site, Value } from '../../../flow/api.ts';
+import { handlerRow, registrationRow } from '../../engine/file-scan.ts';
+import type { FileScan, Handler } from '../../engine/file-scan.ts';
+import { makerOf } from '../../engine/calls.ts';
+import { checkMadeBy, evidenceOf, handlerEvidence } from './evidence.ts';
+import { middlewareName } from './labels.ts';
+import type { Endpoint, Step } from './router-rows.ts';
+
+/** What the SDKs of Stripe, Octokit and others call to check the signature of a webhook. */
+const SIGNATURE_CHECK = /webhooks?\.(?:constructEvent(?:Async)?|verify(?:AndReceive)?|unwrap)$/i;
+
+export function stepOf(file: FileScan, values: readonly Value[], site: Site | undefined, phase = 0): Step {
+  const handler = file.handlerAt(values, site);
+  return {
+    name: handler ? middlewareName(handler.symbol) : libraryName(values),
+    ...handedOver(file, values, site, handler),
+    authentication: values.map((value) => checkMadeBy(file, value)).find(Boolean),
+    evidence: (file.handler(values)?.frames ?? []).map((frame) => evidenceOf(file, frame)),
+    phase,
+  };
+}
+
+export function endpointOf(file: FileScan, values: readonly Value[], site: Site | undefined): Endpoint {
+  const handler = file.handlerAt(values, site);
+  return {
+    ...handedOver(file, values, site, handler),
+    evidence: handlerEvidence(file, values),
+    checksSignature: handler !== undefined && checksSignature(file.flow, handler),
+  };
+}
+
+/** It takes a `next`. */
+export function passesOn({ flow }: FileScan, values: readonly Value[]): boolean {
+  return values
+    .flatMap((value) => flow.closures(value))
+    .some(({ fn }) => {
+      const parameters = fn.unit.facts.symbols[fn.facts.symbol]?.contract?.parameters ?? [];
+      return parameters.length > 2 || parameters.some(({ name, rest }) => rest === true || /next/i.test(name));
+    });
+}
+
+function handedOver(
+  file: FileScan,
+  values: readonly Value[],
+  site: Site | undefined,
+  handler: Handler | undefined,
+): Pick<Step, 'handler' | 'registration' | 'madeBy'> {
+  return {
+    handler: handler && handlerRow(handler),
+    registration: handler && site && registrationRow(handler, site),
+    madeBy: values.flatMap((value) => makerOf(value) ?? []).map((call) => file.idOf(call)),
+  };
+}
+
+function checksSignature(flow: FlowReader, { frames }: Handler): boolean {
+  const own = frames.flatMap((frame) => flow.sites(frame));
+  const called = own.flatMap((site) => flow.targets(site)).flatMap(({ frame }) => flow.sites(frame));
+  return [...own, ...called].some((site) => flow.libraryCall(site) && SIGNATURE_CHECK.test(site.fact.text));
+}
+
+function libraryName(values: readonly Value[]): string {
+  const value = values.find(({ kind }) => kind === 'library');
+  if (value?.kind !== 'library') return 'unknown';
+  if (value.path.kind === 'member') return `${value.package}.${value.path.name}`;
+  return makerOf(value)?.site.fact.text ?? value.package;
+}

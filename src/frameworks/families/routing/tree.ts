@@ -1,0 +1,132 @@
+// Gathers the rows of each router, and finds where a route is served and what runs before it.
+import type { Join } from '../../engine/findings.ts';
+import { isUnder, joinPaths } from './labels.ts';
+import { compareOrder } from './order.ts';
+import { ADAPTER_RUNS, ADAPTERS, BORROWED, GUESTS, MOUNTS, PREFIXES, ROUTES, USES } from './router-rows.ts';
+import type { AdapterRow, Endpoint, MountRow, Registered, RouteRow, Step, UseRow } from './router-rows.ts';
+
+/** A router that is mounted in more ways than this is mounted in a cycle or by mistake of the analysis. */
+const MAX_PLACEMENTS = 32;
+/** The end of a host's path that an adapter fills in. */
+const ADAPTED_PART = /(?:\/:\w+[*+]?|\/?\*\w*|\{\/\*\w*\})$/;
+
+export interface Router {
+  id: string;
+  prefixes: string[];
+  routes: RouteRow[];
+  uses: UseRow[];
+  /** Where it is served. */
+  mounts: MountRow[];
+}
+
+/** A route as it is seen from one router. */
+export interface Placement {
+  path: string;
+  /** Outermost first, each router's in the order in which they were registered. */
+  uses: UseRow[];
+}
+
+export class RouterTree {
+  private readonly routers = new Map<string, Router>();
+
+  constructor(found: Join) {
+    for (const route of found.rows(ROUTES)) this.get(route.router).routes.push(route);
+    // Where nothing says which registration runs first, the frame that was made first does.
+    for (const use of found.rows(USES).toSorted((a, b) => a.clone - b.clone)) this.get(use.router).uses.push(use);
+    for (const mount of found.rows(MOUNTS)) {
+      const { mounts } = this.get(mount.child);
+      // Every file that uses a derived router says where it comes from.
+      if (!mount.derived || !mounts.some(({ derived }) => derived)) mounts.push(mount);
+    }
+    const prefixes = found.rows(PREFIXES).toSorted((a, b) => Number(a.replaces) - Number(b.replaces));
+    for (const row of prefixes) this.get(row.router).prefixes = row.prefixes;
+    for (const { router, from } of found.rows(BORROWED))
+      this.get(router).uses.unshift(...from.flatMap((id) => this.get(id).uses));
+    for (const adapter of found.rows(ADAPTERS)) {
+      const runs = found.rows(ADAPTER_RUNS).filter(({ router }) => router === adapter.router);
+      this.get(adapter.router).mounts.push(...found.rows(GUESTS).filter(({ child }) => child === adapter.router));
+      this.mountAdapter(adapter, new Set(runs.map(({ clone }) => clone)));
+    }
+  }
+
+  all(): Router[] {
+    return [...this.routers.values()];
+  }
+
+  /** `inner` is relative to `router`, and was registered on it by `at`. */
+  place(router: Router, at: Registered, inner: Placement, below: string[] = []): Placement[] {
+    if (below.includes(router.id)) return [];
+    const own = router.uses.filter((use) => covers(use, inner.path) && (use.anyOrder || compareOrder(use, at) <= 0));
+    const uses = [...own.toSorted(compareOrder), ...inner.uses];
+    const here = router.prefixes.map((prefix) => joinPaths(prefix, inner.path));
+    const all = router.mounts.filter((mount) => mount.router !== router.id);
+    // `new Hono().basePath('/a')` is served where it is mounted, and not also through the router that it was made from.
+    const mounts = all.some(({ derived }) => !derived) ? all.filter(({ derived }) => !derived) : all;
+    if (mounts.length === 0) return here.map((path) => ({ path, uses }));
+    return mounts
+      .flatMap((mount) =>
+        here.flatMap((path) =>
+          this.place(this.get(mount.router), mount, { path: joinPaths(mount.path, path), uses }, [...below, router.id]),
+        ),
+      )
+      .slice(0, MAX_PLACEMENTS);
+  }
+
+  private get(id: string): Router {
+    let router = this.routers.get(id);
+    if (!router) this.routers.set(id, (router = { id, prefixes: [''], routes: [], uses: [], mounts: [] }));
+    return router;
+  }
+
+  /** Replaces the middleware and routes that are the adapter, or run it in one of `runs`, by mounts of its router. */
+  private mountAdapter({ router: child, prefixes }: AdapterRow, runs: Set<number>): void {
+    const isAdapter = (step: Step | Endpoint): boolean =>
+      step.madeBy.includes(child) || clonesOf(step).some((clone) => runs.has(clone));
+    const adapted = this.get(child);
+    for (const host of this.all().filter((router) => router !== adapted)) {
+      const uses = host.uses.filter(({ step }) => isAdapter(step));
+      const routes = host.routes.filter(({ endpoint }) => isAdapter(endpoint));
+      for (const at of [...uses, ...routes]) {
+        const path = joinPaths(at.path).replace(ADAPTED_PART, '');
+        if (!adapted.mounts.some((other) => other.router === host.id && other.path === path))
+          adapted.mounts.push({ ...at, router: host.id, path, child, derived: false });
+      }
+      host.uses = host.uses.filter((use) => !uses.includes(use));
+      host.routes = host.routes.filter((route) => !routes.includes(route));
+    }
+    if (adapted.mounts.length === 0) adapted.prefixes = prefixes;
+  }
+}
+
+/** Its frames where it was handed over, and for any other caller. */
+function clonesOf({ handler, evidence }: Step | Endpoint): number[] {
+  return [
+    ...(handler?.clones ?? []),
+    ...(Array.isArray(evidence) ? evidence.map(({ clone }) => clone) : evidence.clones),
+  ];
+}
+
+function covers({ covers: coverage, path: own }: UseRow, path: string): boolean {
+  if (coverage === 'none') return false;
+  if (coverage === 'under') return isUnder(path, own);
+  if (coverage === 'exact')
+    return isUnder(path, own) && joinPaths(path).split('/').length === joinPaths(own).split('/').length;
+  if ('parameter' in coverage) return [...path.matchAll(/:(\w+)/g)].some(([, name]) => name === coverage.parameter);
+  return coverage.patterns.some((pattern) => matchesPattern(pattern, path));
+}
+
+/** A pattern is in the syntax of path-to-regexp 6, which may hold regular expressions. */
+function matchesPattern(pattern: string, path: string): boolean {
+  const source = pattern
+    .replace(/\/:\w+\*/g, '(?:/.*)?')
+    .replace(/\/:\w+\+/g, '/.+')
+    .replace(/\/:\w+\?/g, '(?:/[^/]+)?')
+    .replace(/\/:\w+(?=\()/g, '/')
+    .replace(/\/:\w+/g, '/[^/]+');
+  try {
+    return new RegExp(`^${source}$`).test(path);
+  } catch {
+    // A framework refuses to start with such a pattern.
+    return false;
+  }
+}
