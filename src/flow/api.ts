@@ -11,6 +11,7 @@ export { isArray } from './core/values.ts';
 export { libraryExport, libraryInstance, libraryValue, projectReceiver } from './api/values.ts';
 export { NameResolver, type Resolved } from './names/resolver.ts';
 export { type FoundSymbol, SymbolFinder } from './names/symbol-finder.ts';
+export { wordsOf } from './results/class-names.ts';
 export { libraryMember } from './rules/heap.ts';
 export { GLOBAL_OBJECT } from './rules/modules.ts';
 export { HOLE } from './rules/strings.ts';

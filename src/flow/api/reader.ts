@@ -129,8 +129,12 @@ export interface FlowReader {
   callers(frame: Frame): readonly Site[];
   /** The `new` expressions outside tests that may give an instance. */
   constructions(instance: ObjectValue): readonly Site[];
-  /** Whatever the case of the name. */
-  classesNamed(name: string): readonly ClassValue[];
+  /** The instances of a file's classes that a package is given, or that a function returns which the project never calls. */
+  handedOut(file: string): readonly ObjectValue[];
+  /** Whether some code reads the name of a class that is called this, in any case. */
+  isClassName(word: string): boolean;
+  /** The texts that have such a word in them, among `values` and in their plain data down to `depth`. */
+  textsWithClassName(values: readonly Value[], depth: number): string[];
   /** Whether any code is found to call it, tests included. */
   isCalled(fn: Fn): boolean;
   /** Gives each message its own copies of its listeners, without the branches that it does not select, in `graph`. */

@@ -12,6 +12,8 @@ import type { StringValue, Thing, TypeLike, Value } from '../core/values.ts';
 import { libraryBases } from '../fallbacks/outside.ts';
 import { exportedSymbols } from '../references.ts';
 import { Callers } from '../results/callers.ts';
+import { ClassNames } from '../results/class-names.ts';
+import { handedOutInstances } from '../results/handed-out.ts';
 import * as objects from '../results/objects.ts';
 import { family } from '../rules/hierarchy.ts';
 import { specialise } from '../specialise/copies.ts';
@@ -37,9 +39,10 @@ export class SolverReader implements FlowReader {
   readonly frames: (file: string) => readonly Frame[];
   readonly libraryCalls: (file: string) => readonly LibraryCall[];
   readonly classes: (file: string) => readonly ClassValue[];
-  private readonly classesByName: (name: string) => readonly ClassValue[];
   private readonly s: Solver;
   private readonly paths: string[];
+  private knownHandedOut: Map<string, ObjectValue[]> | undefined;
+  private knownClassNames: ClassNames | undefined;
   private knownCallers: Callers | undefined;
   private exportsOf: ((file: string) => Map<string, SymbolId>) | undefined;
 
@@ -49,7 +52,6 @@ export class SolverReader implements FlowReader {
     this.frames = grouped(solver.frames, ({ fn }) => fn.unit.path);
     this.libraryCalls = grouped(solver.libraryCalls, ({ site }) => site.frame.fn.unit.path);
     this.classes = grouped(solver.classes, ({ construct }) => construct.fn.unit.path);
-    this.classesByName = grouped(solver.classes, ({ name }) => name.toLowerCase());
   }
 
   files(): readonly string[] {
@@ -248,8 +250,16 @@ export class SolverReader implements FlowReader {
     return this.calls.constructing(instance);
   }
 
-  classesNamed(name: string): readonly ClassValue[] {
-    return this.classesByName(name.toLowerCase());
+  handedOut(file: string): readonly ObjectValue[] {
+    return (this.knownHandedOut ??= handedOutInstances(this.s, this.calls)).get(file) ?? [];
+  }
+
+  isClassName(word: string): boolean {
+    return this.classNames.has(word);
+  }
+
+  textsWithClassName(values: readonly Value[], depth: number): string[] {
+    return this.classNames.textsIn(values, depth);
   }
 
   isCalled(fn: Fn): boolean {
@@ -258,6 +268,10 @@ export class SolverReader implements FlowReader {
 
   specialise(graph: CloneGraph, messages: Messages): Specialised[] {
     return specialise(this.s, this.calls, graph, messages);
+  }
+
+  private get classNames(): ClassNames {
+    return (this.knownClassNames ??= new ClassNames(this.s));
   }
 
   private get calls(): Callers {

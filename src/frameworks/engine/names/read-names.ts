@@ -1,5 +1,6 @@
 // Classes and functions whose `name` the code reads, and then stores or sends.
-import type { FlowReader, Frame, LibraryCall, Value } from '../../../flow/api.ts';
+import { wordsOf } from '../../../flow/api.ts';
+import type { FlowReader, Frame, LibraryCall } from '../../../flow/api.ts';
 import type { Effect, Pin } from '../../../model/behaviour.ts';
 import { addTo } from '../../../model/collections.ts';
 import { Load, OP, partsOfFact } from '../../../model/fact-fields.ts';
@@ -61,9 +62,8 @@ export function scanReadNames(file: FileScan): void {
   for (const declared of file.classes)
     if (isNameRead(flow, declared)) file.emit(READ_CLASSES, { id: declared.id, name: declared.name });
   for (const word of new Set(file.unit.facts.flow.strings.flatMap(wordsOf)))
-    if (isClassName(flow, word)) file.emit(WRITTEN_WORDS, word);
+    if (flow.isClassName(word)) file.emit(WRITTEN_WORDS, word);
   const declarations = new Set(file.calls('names', DECLARATIONS).map(({ call }) => call));
-  const texts = new NamingTexts(flow);
   for (const call of new Set([...file.libraryCalls, ...declarations])) {
     const { frame, fact } = call.site;
     const [isDeclaration, isUnknown] = [declarations.has(call), unknownPackageOf(file, call) !== undefined];
@@ -71,7 +71,10 @@ export function scanReadNames(file: FileScan): void {
     if (fact.args.length === 0 || (!mayStore && !isUnknown)) continue;
     const owners = fact.args.flatMap((v) => writtenInto(flow, frame, v));
     const given = call.args.cells.flatMap((cell) => flow.values(cell));
-    const [direct, held] = [texts.heldBy(given, 0), mayStore ? texts.heldBy(given, MAX_DEPTH) : []];
+    const [direct, held] = [
+      flow.textsWithClassName(given, 0),
+      mayStore ? flow.textsWithClassName(given, MAX_DEPTH) : [],
+    ];
     if (owners.length + direct.length + held.length === 0) continue;
     const place = { clone: frame.id, line: fact.line, callee: fact.text };
     file.emit(NAMING_CALLS, { ...place, isDeclaration, isUnknown, owners, direct, held });
@@ -132,40 +135,6 @@ class ClassNames {
   }
 }
 
-/** Finds the texts in values that have the name of such a class in them. */
-class NamingTexts {
-  readonly #flow: FlowReader;
-  /** For each depth. */
-  readonly #known: Map<Value, string[]>[] = [];
-
-  constructor(flow: FlowReader) {
-    this.#flow = flow;
-  }
-
-  heldBy(values: readonly Value[], depth: number): string[] {
-    const texts = new Set<string>();
-    const known = (this.#known[depth] ??= new Map());
-    for (const value of values) {
-      if (value.kind !== 'string' && value.kind !== 'object') continue;
-      if (!known.has(value)) known.set(value, this.#find(value, depth));
-      for (const text of known.get(value) ?? []) texts.add(text);
-    }
-    return [...texts];
-  }
-
-  #find(value: Value, depth: number): string[] {
-    const flow = this.#flow;
-    if (value.kind === 'string')
-      return [value.text, ...wordsOf(value.text)].some((word) => isClassName(flow, word)) ? [value.text] : [];
-    if (value.kind !== 'object' || value.owner || value.shape === 'module' || depth === 0) return [];
-    return this.heldBy(flow.parts(value).flat(), depth - 1);
-  }
-}
-
-function isClassName(flow: FlowReader, word: string): boolean {
-  return flow.classesNamed(word).some((declared) => isNameRead(flow, declared));
-}
-
 /** Reads of `name` in the same function. It finds functions too, and more subclasses than a cell keeps strings. */
 function writtenInto(flow: FlowReader, frame: Frame, v: Var, seen = new Set<Var>()): SymbolId[] {
   if (v <= NONE || seen.has(v)) return [];
@@ -191,8 +160,4 @@ function ownersOfName(flow: FlowReader, frame: Frame, object: Var): SymbolId[] {
     if (value.kind === 'class') return value.fact.abstract ? [] : [value.id];
     return value.kind === 'closure' ? [value.fn.id] : [];
   });
-}
-
-function wordsOf(text: string): string[] {
-  return text.match(/[\p{L}\p{N}$]+/gu) ?? [];
 }

@@ -1,7 +1,7 @@
 // The ways in that package.json and the settings declare. https://docs.npmjs.com/cli/configuring-npm/package-json
 import type { Library } from '../../engine/library.ts';
 import { pinDeployed, scanDeployable } from './deployed.ts';
-import { keepHandedOut, scanHandedOut } from './handed-out.ts';
+import { scanHandedOut } from './handed-out.ts';
 import { addListed, scanListed } from './listed.ts';
 import { addDeclared, declaredFiles, packageOf, scanDeclared } from './manifests.ts';
 import type { Declared } from './manifests.ts';
@@ -21,7 +21,6 @@ export const manifests: Library<Declared> = {
     scanDeployable(file);
   },
   scanTest: scanListed,
-  join: keepHandedOut,
   finish(found) {
     const { project } = found;
     addDeclared(found);
