@@ -38,6 +38,31 @@ test('routing-controllers: prefix, inherited routes, middleware and guards', asy
   });
 });
 
+test("a project's own decorators stand for the library's that they apply", async () => {
+  const found = await behaviourOf({
+    'decorators.ts': `
+      import { Authorized, Get, JsonController, Post } from 'routing-controllers';
+      export const Api = (path) => JsonController('/api' + path);
+      export function Read(path?) { return (target, key, descriptor) => { Get(path)(target, key, descriptor); }; }
+      const all = (...decorators) => (...given) => decorators.forEach((decorator) => decorator(...given));
+      export const Write = (path) => all(Authorized(), Post(path));
+      export const Unused = (path) => (target) => { Get(path); };`,
+    'app.ts': `
+      import { Api, Read, Unused, Write } from './decorators';
+      @Api('/pets') export class Pets {
+        @Read() list() {}
+        @Read('/:id') one() {}
+        @Write('/adopt') adopt() {}
+        @Unused('/twin') twin() {}
+      }`,
+  });
+  expect(routes(found)).toEqual([
+    'GET /api/pets | none',
+    'GET /api/pets/:id | none',
+    'POST /api/pets/adopt | required | Authorized',
+  ]);
+});
+
 test('tsoa and inversify-express-utils', async () => {
   const found = await behaviourOf({
     'tsoa.ts': `

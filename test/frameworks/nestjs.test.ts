@@ -235,3 +235,46 @@ test("a middleware's next is not an unresolved call, whatever its type", async (
   });
   expect(graph.unresolved_calls.map(({ callee }) => callee)).toEqual(['hook']);
 });
+
+test('composed decorators inject, guard and schedule, and a subclass runs what it inherits with its own providers', async () => {
+  const { leads, graph } = await behaviourOf({
+    'src/app.ts': `${DB}
+      import { applyDecorators, Controller, Get, Header, Inject, Injectable, mixin, Module, UseGuards } from '@nestjs/common';
+      import { Process, Processor } from '@nestjs/bull';
+      import { Cron, CronExpression, Interval } from '@nestjs/schedule';
+      import { QUEUE } from '@acme/names';
+      class Audit { canActivate() { ${write('audits')}; } }
+      const Audited = () => (target, key, descriptor) => { UseGuards(mixin(Audit))(target, key, descriptor); };
+      const Read = (path: string) =>
+        applyDecorators(${Array.from({ length: 8 }, (_, n) => `Header('h${n}', '')`).join(', ')}, Audited(), Get(path));
+      const Hourly = () => applyDecorators(Cron(CronExpression.EVERY_HOUR));
+      function Store(name: string) { return (target, key, index) => { Inject(name)(target, key, index); }; }
+      class Sweeper { constructor(private store) {} @Hourly() sweep() { this.store.put(); } }
+      @Controller('disk') class Disk extends Sweeper { constructor(@Store('disk') store) { super(store); } }
+      @Controller('tape') class Tape extends Sweeper {
+        constructor(@Store('tape') store) { super(store); }
+        @Read('state') state() {}
+      }
+      @Injectable() class Clock { @Interval(5) tick() {} }
+      @Processor(QUEUE) class Foreign { @Process() run() {} }
+      @Processor() class Plain { @Process() run() {} }
+      @Module({ controllers: [Disk, Tape], providers: [
+        { provide: 'disk', useValue: { put: () => ${write('disk')} } },
+        { provide: 'tape', useValue: { put: () => ${write('tape')} } },
+      ] }) export class App {}`,
+  });
+  expect(leads['Disk.sweep']).toEqual(inserts('disk'));
+  expect(leads['Tape.sweep']).toEqual(inserts('tape'));
+  expect(leads['GET /tape/state']).toEqual([...inserts('audits'), RETURNS]);
+  expect(
+    graph.entry_points.map(({ label, trigger, middleware }) => [label, trigger, ...middleware].join(' | ')).sort(),
+  ).toEqual([
+    'Clock.tick | interval',
+    'Disk.sweep | cron EVERY_HOUR',
+    'GET /tape/state | HTTP GET | Audit',
+    'Sweeper.sweep | cron EVERY_HOUR',
+    'Tape.sweep | cron EVERY_HOUR',
+    'queue Foreign | queue Foreign',
+    'queue default | queue default',
+  ]);
+});

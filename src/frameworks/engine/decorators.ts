@@ -62,8 +62,11 @@ function applyingCalls(flow: FlowReader, site: Site, depth: number): LibraryCall
   const given = call ? flow.elements(call.args.cells[0] ?? call.args.spread?.[0]) : [];
   const own = call && (depth === 0 || given.some(classBehind)) ? [call] : [];
   if (depth === MAX_NESTING) return own;
-  // A link is a function that a factory was given, such as a middleware.
-  const inner = flow.targets(site).flatMap(({ kind, frame }) => (kind === 'link' ? [] : flow.sites(frame)));
+  // A link leads to what a factory was given, such as a middleware, unless the factory passes that on as a decorator.
+  const isPassedOn = ({ closure }: Frame): boolean => flow.values(site.subject).some((value) => value === closure);
+  const inner = flow
+    .targets(site)
+    .flatMap(({ kind, frame }) => (kind !== 'link' || isPassedOn(frame) ? flow.sites(frame) : []));
   return [...own, ...inner.flatMap((each) => applyingCalls(flow, each, depth + 1))];
 }
 

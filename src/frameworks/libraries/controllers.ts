@@ -1,6 +1,6 @@
 // Checked against the types of routing-controllers 0.11.3, inversify-express-utils 6.5.0 and @tsoa/runtime 6.6.0.
 import type { Library } from '../engine/library.ts';
-import { addControllers } from '../families/routing/controllers.ts';
+import { joinGuards, scanControllers } from '../families/routing/controllers.ts';
 import type { ControllerStyle } from '../families/routing/controllers.ts';
 
 const ROUTING = '<routing-controllers>';
@@ -46,5 +46,6 @@ const STYLES: ControllerStyle[] = [
 export const controllerLibraries: Library[] = STYLES.map((style) => ({
   name: style.name,
   packages: style.packages,
-  recognise: (cx) => addControllers(cx, style),
+  scan: (file) => scanControllers(file, style),
+  join: (found) => joinGuards(found, style),
 }));

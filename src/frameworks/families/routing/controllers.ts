@@ -1,23 +1,36 @@
-// Routes that are methods of decorated classes, for the frameworks that differ only in their decorators' names.
-import type { Value } from '../../../flow/core/values.ts';
-import { HOLE } from '../../../flow/rules/strings.ts';
+// Routes that are methods of decorated classes. Frameworks differ in their decorators' names, and in what runs first.
+import { HOLE } from '../../../flow/api.ts';
+import type { Frame, Value } from '../../../flow/api.ts';
 import type { Match } from '../../engine/calls.ts';
-import { fieldValues } from '../../engine/objects.ts';
+import { DecoratedClass } from '../../engine/decorated-class.ts';
+import type { Applied } from '../../engine/decorated-class.ts';
+import { effectRow, handlerRow } from '../../engine/file-scan.ts';
+import type { Conditions, FileScan } from '../../engine/file-scan.ts';
+import { rowKind } from '../../engine/findings.ts';
+import type { EffectRow, HandlerRow, Join } from '../../engine/findings.ts';
 import { listOf } from '../../engine/paths.ts';
-import type { Conditions, Recognition } from '../../engine/recognition.ts';
-import { registrationOf } from './routers.ts';
-import type { Router } from './routers.ts';
-import { lineage } from '../../libraries/nest/values.ts';
+import { httpMethod, joinPaths } from './labels.ts';
+import { RETURNS } from './responses.ts';
+import { DELEGATES } from './router-rows.ts';
+import { addMount, addRoute, addUse, registrationOf } from './routers.ts';
 
 type Paths = string | string[];
 type Step = readonly Value[];
 
-export interface ControllerStyle {
-  name: string;
-  packages: string[];
-  /** These two take a path, then any middleware. A verb's name ends in its HTTP method. */
+export interface RouteDecorators {
+  /** These two take a path, or options with a `path`. A verb's name ends in its HTTP method. */
   controller: Paths;
   verb: Paths;
+  /** Decorators stay with the class or function that they are on: a subclass is a controller too, and an override is no route. */
+  hasClassMetadata?: boolean;
+  /** A parameter is written `{id}`. */
+  bracesParameters?: boolean;
+}
+
+/** A framework whose `controller` and `verb` take middleware after the path. */
+export interface ControllerStyle extends RouteDecorators {
+  name: string;
+  packages: string[];
   middleware: Paths;
   /** Marks a class whose `use` runs before every route. */
   globalMiddleware?: Conditions & { call: Paths };
@@ -26,91 +39,104 @@ export interface ControllerStyle {
   unguard?: Paths;
   /** The call that serves the controllers, with the sources of their prefix and of the function that a guard runs. */
   server?: { call: Paths; prefix: string; checker?: string };
-  /** A parameter is written `{id}`. */
-  bracesParameters?: boolean;
 }
 
-export function addControllers(cx: Recognition, style: ControllerStyle): void {
-  const find = (paths: Paths | undefined): Match[] => cx.calls(style.name, paths).filter(({ applied }) => applied);
-  const [verbs, used, unguarded] = [find(style.verb), find(style.middleware), find(style.unguard)];
-  const guards = addGuards(cx, style, find(style.guard));
-  const root = rootRouter(cx, style);
-  for (const controller of find(style.controller)) {
-    const classes = cx.read.values(controller, 'decoratedClass').flatMap((value) => withAncestors(value));
-    const isOwn = (match: Match): boolean => cx.read.values(match, 'decoratedClass').some((it) => classes.includes(it));
-    const on = (all: Match[], member: string | undefined): Match[] =>
-      all.filter((match) => match.applied?.target.member === member && isOwn(match));
-    const router = cx.routers.get(controller);
-    router.prefixes = pathsOf(cx, style, controller);
-    router.mounts.push({ ...registrationOf(controller, ''), parent: root });
-    for (const verb of verbs.filter(isOwn)) {
-      const member = verb.applied?.target.member;
-      const guarding = on(unguarded, member).length > 0 ? [] : [...on(guards, undefined), ...on(guards, member)];
-      addRoutes(cx, style, router, verb, [
-        ...stepsOf(cx, controller, 'arg1..'),
-        ...[...on(used, undefined), ...on(used, member)].flatMap((match) => stepsOf(cx, match, 'arg0..')),
-        ...stepsOf(cx, verb, 'arg1..'),
-        ...guarding.map(({ call }) => listOf(call.result)),
-      ]);
-    }
+export interface Endpoint {
+  controller: Applied;
+  verb: Applied;
+  member: string;
+  method: string;
+  paths: string[];
+}
+
+const GUARDS = rowKind<{ library: string; madeBy: string }>('controllers/guards');
+const CHECKERS = rowKind<{ library: string; handler: HandlerRow }>('controllers/checkers');
+
+export function endpointsOf(file: FileScan, decorated: DecoratedClass, style: RouteDecorators): Endpoint[] {
+  const { hasClassMetadata = false } = style;
+  const [controller] = decorated.onClass(style.controller, hasClassMetadata);
+  if (!controller) return [];
+  const prefixes = pathsOf(file, style, controller);
+  return decorated.all(style.verb, !hasClassMetadata).flatMap((verb) => {
+    const { member } = verb.applied.target;
+    const method = httpMethod(verb.member === 'Sse' ? 'GET' : (verb.member?.replace(/^http/, '') ?? ''));
+    const paths = prefixes.flatMap((prefix) => pathsOf(file, style, verb).map((path) => joinPaths(prefix, path)));
+    return member && method ? { controller, verb, member, method, paths } : [];
+  });
+}
+
+/** These frameworks send what a handler returns. */
+export function returnedResponse(frame: Frame, verb: Match, rule: string): EffectRow {
+  const line = frame.fn.unit.facts.symbols[frame.fn.facts.symbol]?.endLine ?? verb.line;
+  const effect = { category: 'http_response', target: '', operation: 'return', callee: 'return', rule } as const;
+  return effectRow({ frame, line }, effect);
+}
+
+/** All of a library's routes are on one router, which has its name. */
+export function scanControllers(file: FileScan, style: ControllerStyle): void {
+  const { name: library, server, globalMiddleware } = style;
+  for (const owner of file.classes) {
+    const decorated = new DecoratedClass(file, library, owner);
+    for (const endpoint of endpointsOf(file, decorated, style)) addEndpoint(file, style, decorated, endpoint);
+  }
+  for (const match of file.calls(library, server?.call)) {
+    for (const prefix of file.read.texts(match, `{${server?.prefix}}`))
+      addMount(file, `${library} server`, library, registrationOf(match, prefix));
+    const checker = file.handler(file.read.values(match, server?.checker ?? []));
+    if (checker) file.emit(CHECKERS, { library, handler: handlerRow(checker) });
+  }
+  for (const match of file.calls(library, globalMiddleware?.call, globalMiddleware)) {
+    for (const values of stepsOf(file, match, 'decoratedClass'))
+      addUse(file, library, { ...registrationOf(match, ''), values, anyOrder: true });
   }
 }
 
-function withAncestors(value: Value): Value[] {
-  return value.kind === 'class' ? lineage(value) : [];
-}
-
-function addGuards(cx: Recognition, { name, server }: ControllerStyle, guards: Match[]): Match[] {
-  const checkers = cx.calls(name, server?.call).flatMap((match) => cx.read.values(match, server?.checker ?? []));
-  for (const { call } of guards) {
-    cx.authenticators.set(call.site, 'required');
-    cx.routers.delegates.set(call, checkers);
+export function joinGuards(found: Join, { name }: ControllerStyle): void {
+  const checkers = found.rows(CHECKERS).filter(({ library }) => library === name);
+  for (const { madeBy } of found.rows(GUARDS).filter(({ library }) => library === name)) {
+    found.emit(DELEGATES, { madeBy, authentication: 'required' });
+    for (const { handler } of checkers) found.emit(DELEGATES, { madeBy, handler });
   }
-  return guards;
 }
 
-function rootRouter(cx: Recognition, style: ControllerStyle): Router {
-  const { name, server, globalMiddleware } = style;
-  const root = cx.routers.get(style);
-  const prefixes = cx.calls(name, server?.call).flatMap((match) => cx.read.texts(match, `{${server?.prefix}}`));
-  if (prefixes.length > 0) root.prefixes = [...new Set(prefixes)];
-  for (const match of cx.calls(name, globalMiddleware?.call, globalMiddleware)) {
-    for (const values of stepsOf(cx, match, 'decoratedClass'))
-      root.uses.push({ ...registrationOf(match, ''), values, anyOrder: true });
-  }
-  return root;
-}
-
-function addRoutes(cx: Recognition, style: ControllerStyle, router: Router, verb: Match, before: Step[]): void {
-  const handler = cx.read.values(verb, 'decorated');
-  const method = verb.member?.replace(/^http/, '') ?? '';
+function addEndpoint(file: FileScan, style: ControllerStyle, decorated: DecoratedClass, endpoint: Endpoint): void {
+  const { controller, verb, member, method, paths } = endpoint;
+  const around = (path: Paths | undefined): Applied[] => [
+    ...decorated.onClass(path),
+    ...decorated.onMember(member, path, true),
+  ];
+  const guards = decorated.onMember(member, style.unguard, true).length > 0 ? [] : around(style.guard);
+  for (const { call } of guards) file.emit(GUARDS, { library: style.name, madeBy: file.idOf(call) });
+  const handler = listOf(decorated.methods.get(member));
+  const steps = [
+    ...stepsOf(file, controller, 'arg1..'),
+    ...around(style.middleware).flatMap((match) => stepsOf(file, match, 'arg0..')),
+    ...stepsOf(file, verb, 'arg1..'),
+    ...guards.map(({ call }) => listOf(call.result)),
+    handler,
+  ];
   const rule = `${style.name}/controllers`;
-  for (const path of pathsOf(cx, style, verb))
-    router.routes.push({ ...registrationOf(verb, path), method, steps: [...before, handler], rule });
-  // The framework sends what a handler returns, unless the handler has answered.
-  for (const frame of cx.handler(handler)?.frames ?? []) {
-    if (cx.effects.some(({ clone, category }) => clone === frame.id && category === 'http_response')) continue;
-    const line = frame.fn.unit.facts.symbols[frame.fn.facts.symbol]?.endLine ?? verb.line;
-    cx.addEffect(
-      { frame, line },
-      { category: 'http_response', target: '', operation: 'return', callee: 'return', rule },
-    );
-  }
+  for (const path of paths) addRoute(file, style.name, { ...registrationOf(verb, path), method, steps, rule });
+  for (const frame of file.handler(handler)?.frames ?? []) file.emit(RETURNS, returnedResponse(frame, verb, rule));
 }
 
-function pathsOf(cx: Recognition, { bracesParameters }: ControllerStyle, match: Match): string[] {
-  const paths = cx.read.texts(match, '{arg0}');
-  if (paths.length === 0) return [match.call.args.cells.length > 0 ? HOLE : ''];
-  return bracesParameters ? paths.map((path) => path.replaceAll(/\{(\w+)\}/g, ':$1')) : paths;
+function pathsOf({ read }: FileScan, { bracesParameters }: RouteDecorators, match: Match): string[] {
+  const paths = read.texts(match, '{arg0.path|arg0}');
+  if (paths.length > 0) return bracesParameters ? paths.map((path) => path.replaceAll(/\{(\w+)\}/g, ':$1')) : paths;
+  const given = read.values(match, 'arg0');
+  // A decorator of the project passes its path on, whether or not it was given one.
+  const isWritten = match.call.args.cells.length > 0 && match.call.site.frame === match.frame;
+  const hasPath = given.some(({ kind }) => kind === 'library') || read.texts(match, '{arg0.$keys}').includes('path');
+  return [(given.length > 0 ? hasPath : isWritten) ? HOLE : ''];
 }
 
 /** Middleware is a function, or a class with a `use` method. */
-function stepsOf(cx: Recognition, match: Match, source: string): Step[] {
+function stepsOf({ flow, read }: FileScan, match: Match, source: string): Step[] {
   const functionsOf = (value: Value): Step => {
-    if (value.kind === 'class') return fieldValues(value.prototype, 'use');
+    if (value.kind === 'class') return flow.field(value.prototype, 'use');
     return value.kind === 'string' || value.kind === 'object' ? [] : [value];
   };
-  return cx.read
+  return read
     .slots(match, source)
     .map((slot) => slot.flatMap(functionsOf))
     .filter((step) => step.length > 0);

@@ -1,95 +1,149 @@
 // The applications that `NestFactory` makes: their modules, and the calls that set them up.
-import type { LibraryCall } from '../../../flow/core/frames.ts';
-import type { Solver } from '../../../flow/core/solver.ts';
-import type { ClassValue, LibraryValue, Value } from '../../../flow/core/values.ts';
-import { addTo } from '../../../model/collections.ts';
-import type { Annotations } from './annotations.ts';
-import { argumentsOf, classesOf, declaredAs, fieldOf, listOf, madeBy, nestExport, textsOf } from './values.ts';
+import type { Value } from '../../../flow/api.ts';
+import type { Match } from '../../engine/calls.ts';
+import type { DecoratedClass } from '../../engine/decorated-class.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
+import { rowKind } from '../../engine/findings.ts';
+import type { Join } from '../../engine/findings.ts';
+import { configuredSteps, KINDS, providedSteps, stepsOf } from './enhancers.ts';
+import type { Step } from './enhancers.ts';
+import { patternsOf, versionsIn } from './paths.ts';
+import type { Addressing } from './paths.ts';
+import { argumentsOf, fieldOf, madeBy, NAME, NEST, nestExport } from './values.ts';
 
-export interface Application {
-  /** The file that makes it. */
-  file: string;
-  /** Each module's metadata, the root's first. A dynamic module adds to its class's. */
-  modules: Map<ClassValue, Value[]>;
-  /** The path that `RouterModule` gives a module. */
-  modulePaths: Map<ClassValue, string>;
-  /** The calls of its methods, by name. */
-  calls: Map<string, LibraryCall[]>;
+/** The metadata of a module's class, or a dynamic module, which adds to that of its class. All names are ids. */
+interface ModuleRow {
+  id: string;
+  module: string;
+  imports: string[];
+  controllers: string[];
+  steps: Step[];
+  /** The paths that a `RouterModule` among its imports gives to modules. */
+  paths: [module: string, path: string][];
 }
 
-export function productionCalls(s: Solver): LibraryCall[] {
-  return s.libraryCalls.filter(
-    ({ site, callees }) => !site.frame.forTests && callees.some((callee) => callee.package.startsWith('@nestjs/')),
-  );
+/** One call. With no `root` it is made on a value that only has an application's type, and so counts for all. */
+interface SetupRow extends Addressing {
+  root: string | undefined;
+  steps?: Step[];
+}
+
+export interface Application extends Addressing {
+  /** The file that makes it. */
+  file: string;
+  /** The path of each controller's module. */
+  controllers: Map<string, string>;
+  steps: Step[];
+}
+
+const MODULES = rowKind<ModuleRow>('nestjs/modules');
+const ROOTS = rowKind<{ file: string; roots: string[] }>('nestjs/roots');
+const SETUPS = rowKind<SetupRow>('nestjs/setups');
+
+export function scanModule(file: FileScan, decorated: DecoratedClass): void {
+  const matches = decorated.onClass(`${NEST}.Module`);
+  if (matches.length === 0) return;
+  const metadata = matches.flatMap(({ call }) => argumentsOf(file.flow, call));
+  const { owner } = decorated;
+  addModule(file, owner, owner, metadata, configuredSteps(file, owner), new Set());
+}
+
+function addModule(
+  file: FileScan,
+  self: Value,
+  module: Value,
+  metadata: Value[],
+  steps: Step[],
+  seen: Set<Value>,
+): void {
+  const { flow } = file;
+  const imports = fieldOf(flow, metadata, 'imports');
+  const routers = imports.flatMap((value) => madeBy(flow, value, 'RouterModule.register') ?? []);
+  file.emit(MODULES, {
+    id: file.idOf(self),
+    module: file.idOf(module),
+    imports: importedIds(file, [module, ...imports], seen),
+    controllers: fieldOf(flow, metadata, 'controllers').map((value) => file.idOf(value)),
+    steps: [...steps, ...providedSteps(file, fieldOf(flow, metadata, 'providers'))],
+    paths: routers.flatMap((call) => modulePaths(file, argumentsOf(flow, call), '', [])),
+  });
+}
+
+/** A dynamic module has no decorator, so the file that imports it gives it a row. */
+function importedIds(file: FileScan, imports: Value[], seen: Set<Value>): string[] {
+  for (const value of imports) {
+    const [module] = value.kind === 'object' && !seen.has(value) ? fieldOf(file.flow, [value], 'module') : [];
+    if (module) addModule(file, value, module, [value], [], seen.add(value));
+  }
+  return imports.map((value) => file.idOf(value));
+}
+
+function modulePaths(file: FileScan, routes: Value[], parent: string, above: Value[]): ModuleRow['paths'] {
+  const { flow } = file;
+  return routes.flatMap((route): ModuleRow['paths'] => {
+    if (route.kind === 'class') return [[file.idOf(route), parent]];
+    if (route.kind !== 'object' || above.includes(route)) return [];
+    const below = [...fieldOf(flow, [route], 'module'), ...fieldOf(flow, [route], 'children')];
+    return modulePaths(file, below, `${parent}/${flow.texts(flow.field(route, 'path'))[0] ?? ''}`, [...above, route]);
+  });
+}
+
+export function scanApplications(file: FileScan): void {
+  const { flow, read } = file;
+  for (const match of file.calls(NAME, `${NEST}.NestFactory.create`))
+    file.emit(ROOTS, { file: file.path, roots: importedIds(file, read.values(match, 'arg0'), new Set()) });
+  const each = (method: string, describe: (match: Match) => Omit<SetupRow, 'root'>): void => {
+    for (const match of file.calls(NAME, `$application.${method}`)) {
+      const [root] = read.values(match, 'carried');
+      file.emit(SETUPS, { root: root ? file.idOf(root) : undefined, ...describe(match) });
+    }
+  };
+  each('setGlobalPrefix', (match) => {
+    const [text] = flow.texts(read.values(match, 'arg0'));
+    return { prefix: text ? { text, excluded: patternsOf(file, read.values(match, 'arg1.exclude')) } : undefined };
+  });
+  each('enableVersioning', (match) => {
+    if (read.values(match, 'arg0.type').some((type) => nestExport(type) !== 'VersioningType.URI')) return {};
+    // A prefix that is written but is no text is `false`.
+    const [prefix = ''] = read.texts(match, '{arg0.$keys}').includes('prefix')
+      ? read.texts(match, '{arg0.prefix}')
+      : ['v'];
+    return { versioning: { prefix, defaults: versionsIn(file, read.values(match, 'arg0.defaultVersion')) } };
+  });
+  for (const { global, method } of KINDS) {
+    each(global, ({ call }) => {
+      const values = argumentsOf(flow, call);
+      const [paths, code] = [
+        values.filter(({ kind }) => kind === 'string'),
+        values.filter(({ kind }) => kind !== 'string'),
+      ];
+      const scope = { routes: patternsOf(file, paths, true), excluded: [], byFullPath: true };
+      return { steps: stepsOf(file, code, method, call).map((step) => (paths.length > 0 ? { ...step, scope } : step)) };
+    });
+  }
 }
 
 /** Never empty: where nothing makes an application, all modules are taken to be one. */
-export function findApplications(s: Solver, annotations: Annotations): Application[] {
-  const calls = productionCalls(s);
-  const byRoot = new Map<Value | undefined, Application>();
-  const byCall = new Map<LibraryCall, Application>();
-  for (const call of calls.filter(({ callees }) => nestExport(callees[0]) === 'NestFactory.create')) {
-    const roots = listOf(call.args.cells[0]);
-    const application = byRoot.get(roots[0]) ?? assemble(call.site.frame.fn.unit.path, roots, annotations);
-    byRoot.set(roots[0], application);
-    byCall.set(call, application);
-  }
-  const applications = byRoot.size > 0 ? [...byRoot.values()] : [assemble('', s.classes, annotations)];
-  for (const call of calls) {
-    const receivers = call.callees.flatMap(({ path }) => (path.kind === 'member' ? [path.of] : []));
-    const known = receivers.flatMap((receiver) => applicationOf(receiver, byCall) ?? []);
-    const isDeclared = receivers.some((receiver) => /^I?Nest\w*Application$/.test(declaredAs(receiver) ?? ''));
-    for (const application of new Set(known.length === 0 && isDeclared ? applications : known)) {
-      addTo(application.calls, call.site.fact.name ?? '', call);
-    }
-  }
-  return applications;
-}
-
-/** The methods that set an application up return it. */
-function applicationOf(value: LibraryValue, byCall: Map<LibraryCall, Application>): Application | undefined {
-  if (value.path.kind !== 'result') return undefined;
-  const { call } = value.path;
-  const path = call.callees[0]?.path;
-  const isChained = path?.kind === 'member' && /^(?:use|set|enable)/.test(path.name);
-  return byCall.get(call) ?? (isChained ? applicationOf(path.of, byCall) : undefined);
-}
-
-function assemble(file: string, roots: Value[], annotations: Annotations): Application {
-  const application: Application = { file, modules: new Map(), modulePaths: new Map(), calls: new Map() };
-  const imported = new Set(roots);
-  for (const value of imported) {
-    const router = madeBy(value, 'RouterModule.register');
-    if (router) addModulePaths(application.modulePaths, argumentsOf(router), '', new Set());
-    const isDynamic = value.kind === 'object';
-    for (const module of classesOf(isDynamic ? fieldOf([value], 'module') : [value])) {
-      const metadata = isDynamic
-        ? [value]
-        : annotations.onClass(module, 'Module').flatMap(({ call }) => argumentsOf(call));
-      for (const each of metadata) addTo(application.modules, module, each);
-      for (const next of [module, ...fieldOf(metadata, 'imports')]) imported.add(next);
-    }
-  }
-  return application;
-}
-
-function addModulePaths(paths: Map<ClassValue, string>, routes: Value[], parent: string, above: Set<Value>): void {
-  for (const route of routes) {
-    if (route.kind === 'class') paths.set(route, parent);
-    if (route.kind !== 'object' || above.has(route)) continue;
-    const path = `${parent}/${textsOf(fieldOf([route], 'path'))[0] ?? ''}`;
-    for (const module of classesOf(fieldOf([route], 'module'))) paths.set(module, path);
-    addModulePaths(paths, fieldOf([route], 'children'), path, new Set([...above, route]));
-  }
-}
-
-/** What an application's modules list under `name`. */
-export function listed(application: Application, name: 'controllers' | 'providers'): Value[] {
-  return fieldOf([...application.modules.values()].flat(), name);
-}
-
-/** The arguments of every call of one of an application's methods. */
-export function given(application: Application, method: string, position?: number): Value[] {
-  const calls = application.calls.get(method) ?? [];
-  return calls.flatMap((call) => (position === undefined ? argumentsOf(call) : listOf(call.args.cells[position])));
+export function joinApplications(found: Join): Application[] {
+  const byId = new Map(found.rows(MODULES).map((row) => [row.id, row]));
+  const made = found.rows(ROOTS).filter(({ roots }, i, all) => all.findIndex((it) => it.roots[0] === roots[0]) === i);
+  return (made.length > 0 ? made : [{ file: '', roots: [...byId.keys()] }]).map(({ file, roots }) => {
+    const ids = new Set(roots);
+    for (const id of ids) for (const imported of byId.get(id)?.imports ?? []) ids.add(imported);
+    const modules = [...ids].flatMap((id) => byId.get(id) ?? []);
+    const paths = new Map(modules.flatMap((module) => module.paths));
+    const controllers = new Map<string, string>();
+    for (const { module, controllers: listed } of modules)
+      for (const id of listed) controllers.set(id, controllers.get(id) || (paths.get(module) ?? ''));
+    const setups = found.rows(SETUPS).filter(({ root }) => root === undefined || root === roots[0]);
+    const [own, provided] = [setups.flatMap(({ steps = [] }) => steps), modules.flatMap(({ steps }) => steps)];
+    // The application's middleware runs before that of modules, and its other steps after theirs.
+    const steps = [
+      ...own.filter(({ method }) => method === 'use'),
+      ...provided,
+      ...own.filter(({ method }) => method !== 'use'),
+    ];
+    const { prefix } = setups.find((setup) => setup.prefix) ?? {};
+    return { file, controllers, steps, prefix, versioning: setups.find((setup) => setup.versioning)?.versioning };
+  });
 }

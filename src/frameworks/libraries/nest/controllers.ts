@@ -1,41 +1,83 @@
 // The routes of controllers.
-import type { Frame } from '../../../flow/core/frames.ts';
-import type { ClassValue, Value } from '../../../flow/core/values.ts';
-import { HOLE } from '../../../flow/rules/strings.ts';
 import { NONE } from '../../../model/flow-facts.ts';
-import type { Recognition } from '../../engine/recognition.ts';
-import { expandPath, httpMethod, isWebhook, joinPaths } from '../../families/routing/labels.ts';
-import type { Annotation, Annotations } from './annotations.ts';
-import { findApplications, listed } from './applications.ts';
+import type { DecoratedClass } from '../../engine/decorated-class.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
+import { EFFECTS, rowKind } from '../../engine/findings.ts';
+import type { EffectRow, HandlerRow, Join } from '../../engine/findings.ts';
+import { endpointsOf, returnedResponse } from '../../families/routing/controllers.ts';
+import { expandPath, isWebhook, joinPaths } from '../../families/routing/labels.ts';
+import { joinApplications } from './applications.ts';
 import type { Application } from './applications.ts';
-import { Enhancers } from './enhancers.ts';
-import { fullPaths } from './paths.ts';
-import { argumentsOf, cellOf, fieldOf, frameOfMethod, listOf, textsOf } from './values.ts';
+import { declaredSteps, KINDS } from './enhancers.ts';
+import type { Step } from './enhancers.ts';
+import { exemptionsOf, resolveGuard } from './guards.ts';
+import { fullPaths, matchesRoute, versionsIn } from './paths.ts';
+import type { Declared } from './paths.ts';
+import { NEST } from './values.ts';
 
 const RULE = 'nestjs/controllers';
+const STYLE = {
+  controller: `${NEST}.Controller`,
+  verb: '<@nestjs/common>.{Get,Post,Put,Patch,Delete,Head,Options,Search,All,Sse}',
+  hasClassMetadata: true,
+};
 
-export function addControllers(cx: Recognition, annotations: Annotations, classes: ClassValue[]): void {
-  const applications = findApplications(cx.solver, annotations);
-  const served = new Map(applications.map((each) => [each, new Set(listed(each, 'controllers'))]));
-  const controllers = classes.filter((owner) => annotations.onClass(owner, 'Controller').length > 0);
-  const lists = [...served.values()];
-  const strays = controllers.filter((owner) => !lists.some((list) => list.has(owner)));
-  const imported = lists.some(({ size }) => size > 0) ? importedFiles(cx) : undefined;
-  for (const owner of strays) {
-    // A module may be built in a way that is not followed. But a base class serves nothing, nor a file that none imports.
-    const { path } = owner.construct.fn.unit;
-    if (owner.subtypes.length === 0 && imported?.has(path) !== false)
-      served.get(nearest(applications, path))?.add(owner);
-  }
-  for (const [application, list] of served) {
-    const router = new Router(cx, annotations, application);
-    for (const owner of controllers) if (list.has(owner)) router.addController(owner);
+interface RouteRow extends Declared {
+  /** The controller's, unless it is a base class. */
+  home: string | undefined;
+  file: string;
+  line: number;
+  versions: string[] | undefined;
+  handler: HandlerRow;
+  steps: Step[];
+  exemptions: string[];
+  response: EffectRow | undefined;
+}
+
+const ROUTES = rowKind<RouteRow>('nestjs/routes');
+const IMPORTED = rowKind<string>('nestjs/imported');
+
+export function scanController(file: FileScan, decorated: DecoratedClass): void {
+  const { owner } = decorated;
+  for (const { controller, verb, member, method, paths } of endpointsOf(file, decorated, STYLE)) {
+    const frame = decorated.frameOf(member);
+    if (!frame) continue;
+    const own = decorated.onMember(member, `${NEST}.Version`).flatMap((match) => file.read.values(match, 'arg0'));
+    const versions = own.length > 0 ? own : file.read.values(controller, 'arg0.version');
+    // A handler that takes the platform's response answers by that platform's rules.
+    const respondsItself = decorated
+      .onMember(member, `${NEST}.{Res,Response}`)
+      .some(({ call, applied }) => call.args.cells.length === 0 && (applied.target.type ?? NONE) !== NONE);
+    const route = {
+      method,
+      controller: file.idOf(owner),
+      home: file.flow.family(owner).length === 1 ? file.path : undefined,
+      file: verb.frame.fn.unit.path,
+      line: verb.line,
+      versions: versions.length > 0 ? versionsIn(file, versions) : undefined,
+      handler: { symbol: frame.fn.id, clones: [frame.id] },
+      steps: declaredSteps(file, decorated, member),
+      exemptions: exemptionsOf(file, decorated, member),
+      response: respondsItself ? undefined : returnedResponse(frame, verb, RULE),
+    };
+    for (const path of paths) file.emit(ROUTES, { ...route, path });
   }
 }
 
-function importedFiles({ solver }: Recognition): Set<string> {
-  const imports = [...solver.program.units.values()].flatMap(({ isTest, facts }) => (isTest ? [] : facts.imports));
-  return new Set(imports.flatMap(({ target }) => (target.kind === 'file' ? target.file : [])));
+export function scanImports(file: FileScan): void {
+  for (const { target } of file.unit.facts.imports) if (target.kind === 'file') file.emit(IMPORTED, target.file);
+}
+
+export function joinRoutes(found: Join): void {
+  const applications = joinApplications(found);
+  const imported = applications.some(({ controllers }) => controllers.size > 0) && new Set(found.rows(IMPORTED));
+  for (const route of found.rows(ROUTES)) {
+    const serving = applications.filter(({ controllers }) => controllers.has(route.controller));
+    // A module may be built in a way that is not followed. But a base class serves nothing, nor a file that none imports.
+    const { home } = route;
+    if (serving.length === 0 && home && (!imported || imported.has(home))) serving.push(nearest(applications, home));
+    for (const application of serving) addRoute(found, application, route);
+  }
 }
 
 function nearest(applications: Application[], path: string): Application {
@@ -44,88 +86,28 @@ function nearest(applications: Application[], path: string): Application {
   return applications.reduce((best, next) => (shared(next) > shared(best) ? next : best));
 }
 
-class Router {
-  private readonly cx: Recognition;
-  private readonly annotations: Annotations;
-  private readonly application: Application;
-  private readonly enhancers: Enhancers;
-
-  constructor(cx: Recognition, annotations: Annotations, application: Application) {
-    this.cx = cx;
-    this.annotations = annotations;
-    this.application = application;
-    this.enhancers = new Enhancers(cx, annotations, application);
-  }
-
-  addController(owner: ClassValue): void {
-    for (const [member, annotation] of this.annotations.onMethods(owner)) {
-      const isVerb = annotation.package === '@nestjs/common' && annotation.target.parameter === undefined;
-      const method = isVerb ? httpMethod(annotation.name === 'Sse' ? 'GET' : annotation.name) : undefined;
-      const handler = method && frameOfMethod(owner, member);
-      if (!method || !handler) continue;
-      this.addRoutes(owner, member, method, annotation, handler);
-      this.addResponse(handler, annotation, this.annotations.onMethod(owner, member));
-    }
-  }
-
-  private addRoutes(owner: ClassValue, member: string, method: string, verb: Annotation, handler: Frame): void {
-    const [controller] = this.annotations.onClass(owner, 'Controller');
-    const base = this.modulePath(owner);
-    const paths = pathsOf(controller).flatMap((prefix) => pathsOf(verb).map((path) => joinPaths(base, prefix, path)));
-    const versions = this.versionsOf(owner, member, controller);
-    for (const route of paths.map((path) => ({ method, path }))) {
-      for (const fullPath of fullPaths(this.application, route, versions).flatMap(expandPath)) {
-        this.cx.addEntry({
-          ...this.enhancers.before({ owner, member, route, fullPath }),
-          frame: verb.site.frame,
-          line: verb.site.fact.line,
-          category: isWebhook(method, fullPath) ? 'webhook_receiver' : 'http_route',
-          label: `${method} ${fullPath}`,
-          trigger: `HTTP ${method}`,
-          handler: { symbol: handler.fn.id, frames: [handler] },
-          rule: RULE,
-        });
-      }
-    }
-  }
-
-  private modulePath(owner: ClassValue): string {
-    const { modules, modulePaths } = this.application;
-    const found = [...modulePaths].find(([module]) =>
-      fieldOf(modules.get(module) ?? [], 'controllers').includes(owner),
+function addRoute(found: Join, application: Application, row: RouteRow): void {
+  const { method, response } = row;
+  const route = { ...row, path: joinPaths(application.controllers.get(row.controller) ?? '', row.path) };
+  if (response) found.emit(EFFECTS, response);
+  for (const path of fullPaths(application, route, row.versions).flatMap(expandPath)) {
+    const applies = ({ scope }: Step): boolean =>
+      !scope ||
+      (matchesRoute(scope.routes, scope.byFullPath ? { ...route, path } : route) &&
+        !matchesRoute(scope.excluded, route));
+    const bound = [...application.steps, ...row.steps].filter(applies);
+    const steps = KINDS.flatMap((kind) => bound.filter((step) => step.method === kind.method)).map((step) =>
+      resolveGuard(found, step, row.exemptions),
     );
-    return found?.[1] ?? '';
-  }
-
-  private versionsOf(owner: ClassValue, member: string, controller: Annotation | undefined): Value[] {
-    const onMethod = this.annotations.onMethod(owner, member).filter(({ name }) => name === 'Version');
-    const own = onMethod.flatMap(({ call }) => argumentsOf(call));
-    return own.length > 0 || !controller ? own : fieldOf(argumentsOf(controller.call), 'version');
-  }
-
-  /** Nest sends what a handler returns, unless the handler takes the platform's response, whose rules then apply. */
-  private addResponse(frame: Frame, verb: Annotation, annotations: Annotation[]): void {
-    const respondsItself = annotations.some(
-      ({ name, call, target }) =>
-        (name === 'Res' || name === 'Response') && call.args.cells.length === 0 && (target.type ?? NONE) !== NONE,
-    );
-    const effect = {
-      category: 'http_response',
-      target: '',
-      operation: 'return',
-      callee: 'return',
+    const checks = new Set(steps.map(({ authentication }) => authentication));
+    found.addEntry({
+      ...row,
+      category: isWebhook(method, path) ? 'webhook_receiver' : 'http_route',
+      label: `${method} ${path}`,
+      trigger: `HTTP ${method}`,
+      middleware: steps.map(({ name, clones }) => ({ name, clones })),
+      authentication: (['required', 'optional', 'unknown'] as const).find((each) => checks.has(each)) ?? 'none',
       rule: RULE,
-    } as const;
-    const line = frame.fn.unit.facts.symbols[frame.fn.facts.symbol]?.endLine ?? verb.site.fact.line;
-    if (!respondsItself) this.cx.addEffect({ frame, line }, effect);
+    });
   }
-}
-
-function pathsOf(annotation: Annotation | undefined): string[] {
-  const cell = annotation?.call.args.cells[0];
-  const values = listOf(cell);
-  const texts = textsOf([...values, ...fieldOf(values, 'path')]);
-  if (texts.length > 0) return texts;
-  const isUnknown = values.some((value) => value.kind === 'library' || cellOf(value, 'path'));
-  return [isUnknown ? HOLE : ''];
 }

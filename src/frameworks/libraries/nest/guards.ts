@@ -1,12 +1,12 @@
 // What a guard runs, and whether it makes the client say who it is.
-import type { Frame, LibraryCall } from '../../../flow/core/frames.ts';
-import type { ClassValue, Value } from '../../../flow/core/values.ts';
-import { addTo } from '../../../model/collections.ts';
-import type { Recognition } from '../../engine/recognition.ts';
-import { authenticationOf } from '../../families/routing/routes.ts';
-import type { Annotation } from './annotations.ts';
+import type { ClassValue, FlowReader, Frame, LibraryCall, Value } from '../../../flow/api.ts';
+import type { DecoratedClass } from '../../engine/decorated-class.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
+import { rowKind } from '../../engine/findings.ts';
+import type { Join } from '../../engine/findings.ts';
+import { authenticationOf } from '../../families/routing/evidence.ts';
 import type { Step } from './enhancers.ts';
-import { argumentsOf, classesOf, fieldOf, frameOfMethod, libraryParents, listOf, madeBy, textsOf } from './values.ts';
+import { argumentsOf, classOf, frameOfMethod, madeBy, NAME, NEST } from './values.ts';
 
 /** The strategies whose own name is not their package's. */
 const STRATEGY_NAMES: Record<string, string> = {
@@ -18,89 +18,99 @@ const STRATEGY_NAMES: Record<string, string> = {
 };
 /** Metadata that a guard reads in order to let everyone in. */
 const EXEMPTION = /public|anonymous|unprotected|(?:skip|no|without|disable)[\W_]?(?:jwt)?[\W_]?auth/i;
+/** What `Reflector.createDecorator()` returns sets metadata, with itself as the key. */
+const METADATA = [`${NEST}.SetMetadata`, `${NEST}.Reflector.createDecorator()`];
 
-export class Guards {
-  private readonly cx: Recognition;
-  private readonly strategies = new Map<string, ClassValue[]>();
-  private readonly defaults: string[];
-  private readonly reads: LibraryCall[];
+const STRATEGIES = rowKind<{ name: string; clone: number }>('nestjs/strategies');
+const DEFAULT_STRATEGIES = rowKind<string>('nestjs/default-strategies');
 
-  constructor(cx: Recognition) {
-    this.cx = cx;
-    for (const owner of cx.solver.classes) {
-      if (owner.construct.environment.forTests) continue;
-      for (const name of strategyNames(owner)) addTo(this.strategies, name, owner);
+export interface Guard {
+  /** The ids of the metadata keys that it looks for. */
+  reads: string[];
+  /** With no `strategies` it uses the default. `verdict` holds the frame of its `handleRequest`. */
+  passport?: { strategies: string[] | undefined; verdict: number[]; isLenient: boolean; isBare: boolean };
+}
+
+export function scanStrategies(file: FileScan): void {
+  for (const owner of file.classes) {
+    for (const name of strategyNames(file.flow, owner)) {
+      const frame = frameOfMethod(file.flow, owner, 'validate');
+      if (frame) file.emit(STRATEGIES, { name, clone: frame.id });
     }
-    const options = cx
-      .calls('nestjs', '<@nestjs/passport>.PassportModule.register')
-      .flatMap(({ call }) => argumentsOf(call));
-    this.defaults = textsOf(fieldOf(options, 'defaultStrategy'));
-    this.reads = cx.calls('nestjs', '<@nestjs/core>.Reflector#.get*').map(({ call }) => call);
   }
+  for (const match of file.calls(NAME, `${NEST}.PassportModule.register`))
+    for (const name of file.read.texts(match, '{arg0.defaultStrategy}')) file.emit(DEFAULT_STRATEGIES, name);
+}
 
-  /** `own` is the guard's own code, and `metadata` the annotations of the route that it guards. */
-  step(guard: Value, own: Step, metadata: Annotation[]): Step {
-    if (this.isExempt(own.frames, metadata)) return own;
-    const [owner] = classesOf([guard]);
-    const passport = (owner ? libraryParents(owner) : [guard]).map(passportGuard).find(Boolean);
-    if (!passport) {
-      const isOpaque = own.frames.length > 0 && owner !== undefined && libraryParents(owner).length === 0;
-      return {
-        ...own,
-        authentication: authenticationOf(this.cx, [], own.frames) ?? (isOpaque ? 'unknown' : undefined),
-      };
-    }
-    const names = passport.args.cells.length > 0 ? textsOf(argumentsOf(passport)) : this.defaults;
-    const strategies = names.flatMap((name) => this.strategies.get(name) ?? []);
-    const validators = strategies.flatMap((strategy) => frameOfMethod(strategy, 'validate') ?? []);
-    const verdict = owner && frameOfMethod(owner, 'handleRequest');
-    const letsAnyoneIn = names.includes('anonymous') || (verdict !== undefined && !mayThrow(verdict));
+/** `frames` are the guard's own code. */
+export function describeGuard(file: FileScan, value: Value, frames: Frame[]): Pick<Step, 'guard' | 'authentication'> {
+  const { flow } = file;
+  const near = [...frames, ...frames.flatMap((frame) => calledBy(flow, frame))].flatMap((frame) => flow.sites(frame));
+  const lookups = near.flatMap((site) => file.matchesAt(flow.libraryCall(site), NAME, `${NEST}.Reflector#.get*`));
+  const reads = lookups.flatMap(({ call }) => flow.elements(call.args.cells[0])).map((key) => file.idOf(key));
+  const owner = classOf(value);
+  const bases = owner ? flow.libraryBases(owner) : [value];
+  const call = bases.map((base) => passportGuard(flow, base)).find(Boolean);
+  if (!call) {
+    const isOpaque = frames.length > 0 && bases.length === 0;
     return {
-      name: owner || names.length === 0 ? own.name : `AuthGuard(${names.join(', ')})`,
-      frames: [...own.frames, ...validators, ...(verdict ? [verdict] : [])],
-      authentication: letsAnyoneIn ? 'optional' : 'required',
+      guard: { reads },
+      authentication: authenticationOf(file, [], frames) ?? (isOpaque ? 'unknown' : undefined),
     };
   }
-
-  /** Whether the guard looks for a mark such as `@Public()`, and the route has it. */
-  private isExempt(frames: Frame[], metadata: Annotation[]): boolean {
-    const marks = metadata.filter(({ name }) => name === 'SetMetadata');
-    if (marks.length === 0) return false;
-    const near = new Set([...frames, ...frames.flatMap(calledBy)]);
-    const read = this.reads.filter(({ site }) => near.has(site.frame)).flatMap(({ args }) => listOf(args.cells[0]));
-    return marks.some(({ call }) => {
-      const keys = [...listOf(call.args.cells[0]), ...call.callees].filter((key) => read.includes(key));
-      return (
-        keys.length > 0 &&
-        [...textsOf(keys), call.site.fact.text, call.site.frame.fn.name].some((name) => EXEMPTION.test(name))
-      );
-    });
-  }
+  const strategies = call.args.cells.length > 0 ? flow.texts(argumentsOf(flow, call)) : undefined;
+  const verdict = frameOfMethod(flow, owner, 'handleRequest');
+  const isLenient = verdict !== undefined && !mayThrow(flow, verdict);
+  return {
+    guard: { reads, passport: { strategies, verdict: verdict ? [verdict.id] : [], isLenient, isBare: !owner } },
+  };
 }
 
-function calledBy({ sites }: Frame): Frame[] {
-  return sites.flatMap(({ targets }) => targets.map(({ frame }) => frame));
+/** The ids of the keys of a route's marks such as `@Public()`. */
+export function exemptionsOf(file: FileScan, decorated: DecoratedClass, member: string): string[] {
+  const { flow } = file;
+  return [...decorated.onMember(member, METADATA), ...decorated.onClass(METADATA)].flatMap(({ call }) => {
+    const names = [call.site.fact.text, call.site.frame.fn.name];
+    return [...flow.elements(call.args.cells[0]), ...flow.callees(call)]
+      .filter((key) => [...flow.texts([key]), ...names].some((name) => EXEMPTION.test(name)))
+      .map((key) => file.idOf(key));
+  });
 }
 
-function mayThrow(frame: Frame): boolean {
-  const defersToPassport = frame.sites.some(({ fact }) => fact.name === 'handleRequest');
-  return defersToPassport || [frame, ...calledBy(frame)].some(({ fn }) => fn.facts.throws?.length);
+/** The step as it runs for a route with these exemptions. */
+export function resolveGuard(found: Join, step: Step, exemptions: string[]): Step {
+  const { reads = [], passport } = step.guard ?? {};
+  if (reads.some((key) => exemptions.includes(key))) return { ...step, authentication: undefined };
+  if (!passport) return step;
+  const names = passport.strategies ?? [...new Set(found.rows(DEFAULT_STRATEGIES))];
+  const validators = names.flatMap((name) => found.rows(STRATEGIES).filter((strategy) => strategy.name === name));
+  return {
+    ...step,
+    name: passport.isBare && names.length > 0 ? `AuthGuard(${names.join(', ')})` : step.name,
+    clones: [...step.clones, ...validators.map(({ clone }) => clone), ...passport.verdict],
+    authentication: passport.isLenient || names.includes('anonymous') ? 'optional' : 'required',
+  };
 }
 
-function passportGuard(value: Value): LibraryCall | undefined {
-  const isConstructed = value.kind === 'library' && value.path.kind === 'result' && value.path.call.construct;
-  return madeBy(isConstructed && value.path.kind === 'result' ? value.path.call.callees[0] : value, 'AuthGuard');
+function calledBy(flow: FlowReader, caller: Frame): Frame[] {
+  return flow.sites(caller).flatMap((site) => flow.targets(site).map(({ frame }) => frame));
 }
 
-function strategyNames(owner: ClassValue): string[] {
-  const call = libraryParents(owner)
-    .map((parent) => madeBy(parent, 'PassportStrategy'))
-    .find(Boolean);
-  if (!call) return [];
-  if (call.args.cells[1]) return textsOf(listOf(call.args.cells[1]));
-  return listOf(call.args.cells[0]).flatMap((strategy) =>
-    strategy.kind === 'library'
-      ? (STRATEGY_NAMES[strategy.package] ?? strategy.package.replace(/^.*passport-/, ''))
-      : [],
-  );
+function mayThrow(flow: FlowReader, frame: Frame): boolean {
+  const defersToPassport = flow.sites(frame).some(({ fact }) => fact.name === 'handleRequest');
+  return defersToPassport || [frame, ...calledBy(flow, frame)].some(({ fn }) => fn.facts.throws?.length);
+}
+
+/** `AuthGuard('jwt')`, or an instance of it. */
+function passportGuard(flow: FlowReader, value: Value): LibraryCall | undefined {
+  const made = value.kind === 'library' && value.path.kind === 'result' ? value.path.call : undefined;
+  return madeBy(flow, made?.construct ? flow.callees(made)[0] : value, 'AuthGuard');
+}
+
+function strategyNames(flow: FlowReader, owner: ClassValue): string[] {
+  const [call] = flow.libraryBases(owner).flatMap((base) => madeBy(flow, base, 'PassportStrategy') ?? []);
+  const [strategies, names] = call?.args.cells ?? [];
+  if (names) return flow.texts(names);
+  const packages = flow.values(strategies).flatMap((value) => (value.kind === 'library' ? value.package : []));
+  return packages.map((name) => STRATEGY_NAMES[name] ?? name.replace(/^.*passport-/, ''));
 }

@@ -1,18 +1,31 @@
 // Checked against the types of @nestjs/common 12.7.2 and its companions.
-// Decorators say most of it, and they are read in ../nest.
+import { DecoratedClass } from '../../engine/decorated-class.ts';
 import type { Library } from '../../engine/library.ts';
-import { Annotations } from './annotations.ts';
-import { addControllers } from './controllers.ts';
-import { Handlers } from './handlers.ts';
-import { Providers } from './providers.ts';
+import { scanApplications, scanModule } from './applications.ts';
+import { followConfiguration } from './configuration.ts';
+import { joinRoutes, scanController, scanImports } from './controllers.ts';
+import { scanStrategies } from './guards.ts';
+import { joinListeners, scanEmitters, scanHandlers } from './handlers.ts';
+import { followParameters, INJECTION } from './providers.ts';
+import { NAME, NEST } from './values.ts';
 
 const PACKAGES =
   'common core config jwt passport schedule websockets platform-* swagger mapped-types throttler bull bullmq';
 
 export const nestjs: Library = {
-  name: 'nestjs',
+  name: NAME,
   packages: [...PACKAGES.split(' ').map((name) => `@nestjs/${name}`), 'reflect-metadata'],
   sorts: [
+    { sort: 'application', path: `${NEST}.NestFactory.create()`, carries: 'arg0' },
+    {
+      sort: 'application',
+      path: [`${NEST}.{INest*Application,Nest*Application}#`, '$application.{use*,set*,enable*}()'],
+    },
+    {
+      sort: 'container',
+      path: [`${NEST}.NestFactory.*()`, `${NEST}.{ModuleRef,INest*Application*,Nest*Application}#`],
+    },
+    { sort: 'schedule', path: `${NEST}.CronExpression.*`, name: '{member}' },
     { sort: 'consumer', path: ['<@nestjs/common>.MiddlewareConsumer#', '$consumer.{apply,exclude,forRoutes}()'] },
     {
       sort: 'client',
@@ -36,15 +49,20 @@ export const nestjs: Library = {
     { call: '<@nestjs/cqrs>.{CommandBus,QueryBus}#.execute', kind: 'cqrs', channel: '{arg0}', silent: true },
     { call: '<@nestjs/cqrs>.{EventBus,AggregateRoot}#.{publish,publishAll,apply}', kind: 'cqrs', channel: '{arg0}' },
   ],
-  prepare(solver, feedback) {
-    const providers = new Providers(solver);
-    feedback.onAnyCall((call, callee, record) => providers.onCall(call, callee, record));
+  flows: INJECTION,
+  prepare(_, feedback) {
+    followParameters(feedback);
+    followConfiguration(feedback);
   },
-  recognise(cx) {
-    const annotations = new Annotations(cx.solver);
-    const classes = annotations.classes(cx.solver.classes.filter(({ construct }) => !construct.environment.forTests));
-    const handlers = new Handlers(cx, annotations);
-    for (const owner of classes) handlers.addClass(owner);
-    addControllers(cx, annotations, classes);
+  scan(file) {
+    for (const owner of file.classes) {
+      const decorated = new DecoratedClass(file, NAME, owner);
+      for (const scan of [scanHandlers, scanModule, scanController]) scan(file, decorated);
+    }
+    for (const scan of [scanApplications, scanStrategies, scanEmitters, scanImports]) scan(file);
+  },
+  join(found) {
+    joinListeners(found);
+    joinRoutes(found);
   },
 };

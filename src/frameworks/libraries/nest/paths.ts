@@ -1,46 +1,67 @@
 // A route's full path: global prefix, URI version, module, controller, method.
-import type { Value } from '../../../flow/core/values.ts';
-import { HOLE } from '../../../flow/rules/strings.ts';
+import { HOLE } from '../../../flow/api.ts';
+import type { Value } from '../../../flow/api.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
 import { joinPaths } from '../../families/routing/labels.ts';
-import { given } from './applications.ts';
-import type { Application } from './applications.ts';
-import { cellOf, fieldOf, nestExport, textsOf } from './values.ts';
+import { fieldOf, nestExport } from './values.ts';
 
 /** A route as its decorators declare it, without prefix or version. */
 export interface Declared {
   method: string;
   path: string;
+  controller: string;
+}
+
+/** A path, a `{ path, method }` or a controller. */
+export interface RoutePattern {
+  paths: string[];
+  methods: string[];
+  controller?: string | undefined;
+  coversBelow: boolean;
+}
+
+export interface Addressing {
+  prefix?: { text: string; excluded: RoutePattern[] } | undefined;
+  /** Only where the version is part of the path. */
+  versioning?: { prefix: string; defaults: string[] } | undefined;
 }
 
 const PATTERN_PARTS = /\(\.\*\)|\*\w*|:\w+|[{}]|[^\w/-]/g;
 
-/** One for each version. `versions` are those that the method or the controller declares. */
-export function fullPaths(application: Application, route: Declared, versions: Value[]): string[] {
-  const excluded = fieldOf(given(application, 'setGlobalPrefix', 1), 'exclude');
-  const isExcluded = excluded.some((pattern) => matchesRoute(pattern, route));
-  const prefix = isExcluded ? '' : (textsOf(given(application, 'setGlobalPrefix', 0))[0] ?? '');
-  return versionSegments(application, versions).map((version) => joinPaths(prefix, version, route.path));
+/** With `coversBelow`, a plain path covers those under it. */
+export function patternsOf(file: FileScan, values: Value[], coversBelow = false): RoutePattern[] {
+  const { flow } = file;
+  return values.map((value) => ({
+    paths: flow.texts([value, ...fieldOf(flow, [value], 'path')]),
+    methods: fieldOf(flow, [value], 'method').map((each) => nestExport(each)?.replace('RequestMethod.', '') ?? ''),
+    controller: value.kind === 'class' ? file.idOf(value) : undefined,
+    coversBelow: coversBelow && value.kind === 'string',
+  }));
 }
 
-function versionSegments(application: Application, declared: Value[]): string[] {
-  if (!application.calls.has('enableVersioning')) return [''];
-  const options = given(application, 'enableVersioning');
-  if (fieldOf(options, 'type').some((type) => nestExport(type) !== 'VersioningType.URI')) return [''];
-  // A prefix that is written but is no text is `false`.
-  const prefix = options.some((each) => cellOf(each, 'prefix')) ? (textsOf(fieldOf(options, 'prefix'))[0] ?? '') : 'v';
-  const versions = declared.length > 0 ? declared : fieldOf(options, 'defaultVersion');
-  const segments = textsOf(versions).map((version) => prefix + version);
-  const isNeutral = versions.some((version) => nestExport(version) === 'VERSION_NEUTRAL');
-  return isNeutral || segments.length === 0 ? [...segments, ''] : segments;
+/** The neutral version is ''. */
+export function versionsIn({ flow }: FileScan, values: Value[]): string[] {
+  return [...flow.texts(values), ...(values.some((value) => nestExport(value) === 'VERSION_NEUTRAL') ? [''] : [])];
 }
 
-/** Whether a path, or a `{ path, method }`, names the route. `below` lets a plain path cover the paths under it. */
-export function matchesRoute(pattern: Value, { method, path }: Declared, below = false): boolean {
-  const methods = fieldOf([pattern], 'method').map((each) => nestExport(each)?.replace('RequestMethod.', ''));
-  if (methods.length > 0 && !methods.includes(method) && !methods.includes('ALL')) return false;
-  return textsOf([pattern, ...fieldOf([pattern], 'path')]).some((text) =>
-    toRegExp(joinPaths(text), below && pattern.kind === 'string')?.test(path),
-  );
+/** One for each version. `declared` are those of the method or the controller. */
+export function fullPaths(
+  { prefix, versioning }: Addressing,
+  route: Declared,
+  declared: string[] | undefined,
+): string[] {
+  const start = prefix && !matchesRoute(prefix.excluded, route) ? prefix.text : '';
+  const segments = versioning ? (declared ?? versioning.defaults).map((it) => it && versioning.prefix + it) : [];
+  return (segments.length > 0 ? segments : ['']).map((version) => joinPaths(start, version, route.path));
+}
+
+export function matchesRoute(patterns: RoutePattern[], route: Declared): boolean {
+  return patterns.some(({ paths, methods, controller, coversBelow }) => {
+    if (methods.length > 0 && !methods.includes(route.method) && !methods.includes('ALL')) return false;
+    return (
+      controller === route.controller || paths.some((it) => toRegExp(joinPaths(it), coversBelow)?.test(route.path))
+    );
+  });
 }
 
 function toRegExp(pattern: string, below: boolean): RegExp | undefined {
