@@ -13,7 +13,6 @@ import { type GraphArea, graphArea } from './facade/graph.ts';
 import { type InterviewMethods, interviewMethods } from './facade/interview.ts';
 import { type OutcomesArea, outcomesArea } from './facade/outcomes.ts';
 import { Project } from './facade/project.ts';
-import { withCache } from './facade/query-cache.ts';
 import { type RuntimeArea, runtimeArea } from './facade/runtime.ts';
 import { type SearchArea, searchArea } from './facade/search.ts';
 import type { WatchOptions } from './facade/watching.ts';
@@ -67,21 +66,20 @@ export class ChainMap implements AsyncDisposable {
   private constructor(project: Project, { provider }: OpenOptions) {
     this.#project = project;
     this.root = project.root;
-    const lookups = { find: 1, show: 1, callers: 1, callees: 1, reach: 1, refs: 1, cycles: 0 };
-    this.graph = project.guard(withCache('graph', graphArea(project), lookups));
-    this.search = project.guard(withCache('search', searchArea(project), { symbols: 1 }));
+    this.graph = project.guard(graphArea(project));
+    this.search = project.guard(searchArea(project));
     const cfg = cfgArea(project);
     this.cfg = { ...project.guard(cfg), paths: (symbol) => cfg.paths(symbol) };
     this.context = {
-      ...project.guard(withCache('context', contextArea(project, provider), { build: 1, gather: 1 })),
+      ...project.guard(contextArea(project, provider)),
       cwa: (store) => project.guard(cwaContexts(project, store)),
     };
     this.outcomes = project.guard({
-      ...withCache('outcomes', outcomesArea(project), { graph: 0 }),
+      ...outcomesArea(project),
       ...interviewMethods(project),
       ...diffMethods(project),
     });
-    this.analysis = project.guard(withCache('analysis', analysisArea(project), { impact: 1 }));
+    this.analysis = project.guard(analysisArea(project));
     this.edit = project.guard(editArea(project));
     this.agent = project.guard(agentArea(project));
     this.runtime = project.guard(runtimeArea(project));

@@ -1,4 +1,5 @@
 import type { Annotation, FunctionToAnnotate } from '../model/annotations.ts';
+import { someOf } from '../model/plain-text.ts';
 import type { AnnotationProvider } from './provider.ts';
 
 const NAMED_AT_MOST = 3;
@@ -28,14 +29,9 @@ function firstParagraph(doc: string): string {
 function describeFacts(fn: FunctionToAnnotate): string {
   const calls = [...fn.callees, ...fn.libraryCalls];
   const facts = [
-    ...(fn.effects.length > 0 ? [listSome(fn.effects)] : []),
-    ...(calls.length > 0 ? [`calls ${listSome(calls)}`] : []),
-    ...(fn.writes.length > 0 ? [`changes ${listSome(fn.writes)}`] : []),
+    ...(fn.effects.length > 0 ? [someOf(fn.effects, NAMED_AT_MOST)] : []),
+    ...(calls.length > 0 ? [`calls ${someOf(calls, NAMED_AT_MOST)}`] : []),
+    ...(fn.writes.length > 0 ? [`changes ${someOf(fn.writes, NAMED_AT_MOST)}`] : []),
   ];
   return facts.length > 0 ? facts.join('; ') : 'no known calls';
-}
-
-function listSome(names: string[]): string {
-  const rest = names.length - NAMED_AT_MOST;
-  return names.slice(0, NAMED_AT_MOST).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }

@@ -2,7 +2,7 @@
 import { CANCEL_SYMBOL, confirm, intro, log, outro, select, text } from '@clack/prompts';
 import { ChainMapError } from '../model/errors.ts';
 import { ANSWERS_FILE, type AnswerDetail, type Choice, type Question, type Questions } from '../model/interview.ts';
-import { count } from '../text/layout.ts';
+import { counted } from '../model/plain-text.ts';
 import type { Session } from './session.ts';
 import { harmless, oneLine } from '../text/terminal.ts';
 
@@ -46,11 +46,11 @@ export async function converse(session: Session, skipped: string[]): Promise<voi
     }
     batch = await nextBatch();
     const open = batch.questions.length + batch.remaining;
-    if (open > 0 && !unlessCancelled(await confirm({ message: `${count(open, 'question')} left. Go on?` }))) break;
+    if (open > 0 && !unlessCancelled(await confirm({ message: `${counted(open, 'question')} left. Go on?` }))) break;
   }
   const open = batch.questions.length + batch.remaining + skip.length;
-  const kept = saved > 0 ? `${count(saved, 'answer')} saved in ${ANSWERS_FILE}. ` : '';
-  outro(`${kept}${open > 0 ? count(open, 'question') : 'No questions'} left.`);
+  const kept = saved > 0 ? `${counted(saved, 'answer')} saved in ${ANSWERS_FILE}. ` : '';
+  outro(`${kept}${open > 0 ? counted(open, 'question') : 'No questions'} left.`);
 }
 
 /** Gives the choice that was stored, or nothing if the question was skipped. */

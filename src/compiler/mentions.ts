@@ -3,8 +3,9 @@ import type { FileFacts } from '../model/facts.ts';
 import { constantIndex, type FunctionFacts, isConstant, NONE, Op, type Var } from '../model/flow-facts.ts';
 import type { Mentions, NameMention, PathMention } from '../model/mentions.ts';
 import { GLOBAL } from '../model/name-facts.ts';
+import { lineFinder } from '../model/plain-text.ts';
 import { moduleId } from '../model/symbols.ts';
-import { lineFinder, WORD } from '../workspace/languages.ts';
+import { WORD } from '../workspace/languages.ts';
 
 type Facts = Pick<FileFacts, 'path' | 'isTest' | 'symbols' | 'imports' | 'names' | 'flow'>;
 

@@ -3,6 +3,7 @@ import { createFileSystemLayer } from 'typescript/fs';
 import type { API, ModuleResolver, Project, Snapshot } from 'typescript/sync';
 import { ParseError } from '../model/errors.ts';
 import type { ImportTarget } from '../model/facts.ts';
+import { folderOf } from '../model/paths.ts';
 import { isDeclaration } from '../workspace/file-kinds.ts';
 import type { WorkspaceScan } from '../workspace/scan.ts';
 import { decodeTree } from './client/decode-tree.ts';
@@ -15,7 +16,7 @@ import { Libraries } from './projects/libraries.ts';
 import { Packages } from './projects/packages.ts';
 import { planPrograms, type ProgramPlan } from './projects/programs.ts';
 import { ImportResolver } from './projects/resolver.ts';
-import { folderOf, SourceTree } from './projects/source-tree.ts';
+import { SourceTree } from './projects/source-tree.ts';
 import { type DeclaredMembers, declaredMembers } from './symbols/members.ts';
 import { type SymbolTable, buildSymbolTable } from './symbols/table.ts';
 

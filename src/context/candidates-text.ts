@@ -1,10 +1,11 @@
 // An offer as text. A model pays for each character, so a folder, a file or a class is named once.
 import path from 'node:path';
+import { counted } from '../model/plain-text.ts';
 import { type CodeSymbol, usedName } from '../model/symbols.ts';
 import type { TermReport } from '../model/terms.ts';
 import { NEEDS_NO_QUOTES } from './candidates-labels.ts';
 import { formatTermReport } from './terms/report.ts';
-import { counted, oneLine } from './text.ts';
+import { oneLine } from './text.ts';
 
 interface MatchedLine {
   line: number;

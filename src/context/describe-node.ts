@@ -1,5 +1,6 @@
 import { toCodeSymbol } from '../graph/answers.ts';
 import type { BrokenImport, ChainCall, ChainNode, Declaration, StateUse } from '../model/chains.ts';
+import { distinct } from '../model/collections.ts';
 import type { LibraryUse, LinkedEdge } from '../model/edges.ts';
 import { type Contract, isFunctionKind, type SymbolKind } from '../model/symbols.ts';
 import type { StoredSymbol } from '../store/rows.ts';
@@ -166,8 +167,4 @@ function isNearbyConstant({ name, file, start, end }: StoredSymbol, readerFile: 
 
 function isVariable(symbol: StoredSymbol): boolean {
   return symbol.kind === 'variable';
-}
-
-function distinct<Item>(items: Item[]): Item[] {
-  return [...new Set(items)];
 }

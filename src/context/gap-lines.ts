@@ -1,7 +1,9 @@
+import { groupBy } from '../model/collections.ts';
 import type { Gap, WorkingContext } from '../model/context.ts';
+import { counted } from '../model/plain-text.ts';
 import { placedReason } from '../model/sight.ts';
 import { hasCode } from './contract-text.ts';
-import { codeSpan, counted, escapeMarkdown, listSome, oneLine } from './text.ts';
+import { codeSpan, escapeMarkdown, listSome, oneLine } from './text.ts';
 
 const LONGEST_GAP = 200;
 const MOST_CHARS = 800;
@@ -16,11 +18,10 @@ export function gapLines(context: WorkingContext): string[] {
   const nameOf = ({ nodeId }: About): string => codeSpan(names.get(nodeId) ?? nodeId);
   const isUnresolved = (gap: Gap): boolean => gap.type === 'unresolved_call';
   const gaps = touchingTheAnswer(context);
-  const groups = new Map<string, Gap[]>();
-  for (const gap of gaps.filter((each) => !isUnresolved(each))) {
-    const text = escapeMarkdown(oneLine(gap.description, LONGEST_GAP)) + (gap.severity === 'error' ? ERROR_MARK : '');
-    groups.set(text, [...(groups.get(text) ?? []), gap]);
-  }
+  const groups = groupBy(
+    gaps.filter((gap) => !isUnresolved(gap)),
+    (gap) => escapeMarkdown(oneLine(gap.description, LONGEST_GAP)) + (gap.severity === 'error' ? ERROR_MARK : ''),
+  );
   const lines = [...groups].map(([text, group]) => `- ${listSome(group.map(nameOf), 3)}: ${text}`);
   const unresolved = gaps.filter(isUnresolved).map(nameOf);
   if (unresolved.length > 0) lines.push(`- ${listSome(unresolved, 2)}: may run code that is not listed`);

@@ -1,12 +1,13 @@
 // Everything of one file stands under one heading, so that no path and no class name is printed twice.
 import type { Declaration } from '../model/chains.ts';
 import type { ContextFunction, WorkingContext } from '../model/context.ts';
+import { counted } from '../model/plain-text.ts';
 import type { CodeSymbol, SymbolId } from '../model/symbols.ts';
 import { formatPicked } from './companions/markdown.ts';
 import { hasCode } from './contract-text.ts';
 import { gapLines } from './gap-lines.ts';
 import { formatAbsent, formatTermLines } from './terms/report.ts';
-import { codeBlock, codeSpan, counted, escapeMarkdown, listSome, oneLine } from './text.ts';
+import { codeBlock, codeSpan, escapeMarkdown, listSome, oneLine } from './text.ts';
 
 const LONGEST_TITLE = 100;
 const THROWS_OWN_ERROR = /, throws (?!(Type|Range)?Error\b)/;

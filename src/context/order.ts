@@ -1,5 +1,6 @@
 import { cyclicGroups } from '../graph/strongly-connected.ts';
 import type { ChainNode } from '../model/chains.ts';
+import { groupBy } from '../model/collections.ts';
 
 /** Puts callers before their callees, and otherwise keeps the order given. A recursive group keeps it too. */
 export function callersFirst(nodes: ChainNode[]): ChainNode[] {
@@ -26,7 +27,5 @@ export function callersFirst(nodes: ChainNode[]): ChainNode[] {
 
 /** Brings each file's functions together, at the place of the first of them. */
 export function byFile(nodes: ChainNode[]): ChainNode[] {
-  const files = new Map<string, ChainNode[]>();
-  for (const node of nodes) files.set(node.file, [...(files.get(node.file) ?? []), node]);
-  return [...files.values()].flat();
+  return [...groupBy(nodes, ({ file }) => file).values()].flat();
 }

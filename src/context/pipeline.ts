@@ -5,6 +5,7 @@ import { staticProvider } from '../annotate/static-provider.ts';
 import type { Chain, ChainNode } from '../model/chains.ts';
 import type { Review, Revision, RevisionLimits, WorkingContext } from '../model/context.ts';
 import { ChainMapError, throwIfCancelled } from '../model/errors.ts';
+import { counted } from '../model/plain-text.ts';
 import type { RunOptions } from '../model/progress.ts';
 import type { OutOfSight } from '../model/sight.ts';
 import type { SymbolId } from '../model/symbols.ts';
@@ -19,7 +20,6 @@ import { plainPicks } from './picks.ts';
 import { reviewChain } from './review.ts';
 import { DEFAULT_LIMITS, determineRevisions } from './revise.ts';
 import { parseTerms } from './terms/parse.ts';
-import { counted } from './text.ts';
 import { traceTask } from './trace.ts';
 
 export interface BuildContextOptions extends RunOptions, Partial<RevisionLimits> {

@@ -1,7 +1,8 @@
 import type { Chain, ChainCall, ChainNode } from '../model/chains.ts';
 import type { Gap, Review } from '../model/context.ts';
+import { counted } from '../model/plain-text.ts';
 import type { SymbolId } from '../model/symbols.ts';
-import { counted, listSome } from './text.ts';
+import { listSome } from './text.ts';
 
 type Finding = Omit<Gap, 'nodeId'>;
 type Nodes = ReadonlyMap<SymbolId, ChainNode>;

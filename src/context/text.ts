@@ -11,10 +11,6 @@ export function oneLine(text: string, limit = Infinity): string {
   return line.length <= limit ? line : `${line.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** The first few distinct items, and how many others there are. */
 export function listSome(items: string[], limit = 4): string {
   const distinct = [...new Set(items)];

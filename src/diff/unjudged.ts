@@ -1,7 +1,7 @@
 // Changes to code whose entry point is out of sight. Nothing can be said of them, and silence would pass for "none".
 import { createHash } from 'node:crypto';
 import type { BehaviourChange } from '../model/behaviour-diff.ts';
-import { addTo } from '../model/collections.ts';
+import { groupBy } from '../model/collections.ts';
 import type { OutOfSight } from '../model/sight.ts';
 import { isFunctionKind, moduleId, type SymbolId, type SymbolRecord } from '../model/symbols.ts';
 import type { Unseen } from '../outcomes/unseen.ts';
@@ -25,8 +25,7 @@ const IMPORT = /^\s*import\b[^;'"]*['"][^'"\n]*['"]/gm;
 
 /** `records` are those of one file, with an owner before what it holds. */
 export function unseenIn(records: SymbolRecord[], text: string, unseen: Map<SymbolId, Unseen>): UnseenSnapshot[] {
-  const inside = new Map<SymbolId | undefined, SymbolRecord[]>();
-  for (const record of records) addTo(inside, record.parent, record);
+  const inside = groupBy(records, (record) => record.parent);
   const found = new Map<SymbolId, Unseen>();
   // The code around a handler registers it, and with it its guards.
   for (const { id, kind } of records.toReversed()) {

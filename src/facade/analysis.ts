@@ -5,6 +5,7 @@ import type { RunOptions } from '../model/progress.ts';
 import { loadKnowledge } from '../outcomes/knowledge.ts';
 import { requireText } from './arguments.ts';
 import type { Project } from './project.ts';
+import { withCache } from './query-cache.ts';
 import { symbolMeant, tableMeant } from './selector.ts';
 
 export interface UnusedOptions extends RunOptions {
@@ -24,7 +25,7 @@ export function analysisArea(project: Project): AnalysisArea {
   return {
     async impact(selector, options = {}) {
       requireText('symbol', selector);
-      return project.read(options, async (store) => {
+      return project.read(withCache(options, 'impact', selector), async (store) => {
         const table = tableMeant(store, selector);
         if (table) {
           const { findTableImpact } = await import('../analysis/table-impact.ts');

@@ -7,19 +7,20 @@ import { CodeReader } from '../context/code-reader.ts';
 import type { CWAStore } from '../context/cwa/store.ts';
 import { type ChainFilter, type ChainSpec, listChains, traceNamedChain } from '../context/named-chains.ts';
 import { buildContext, type BuildContextOptions, checkOptions, runStage, traceStage } from '../context/pipeline.ts';
-import { counted } from '../context/text.ts';
 import { rankTask } from '../context/trace.ts';
 import type { AnnotationReport } from '../model/annotations.ts';
 import type { Chain, NamedChain } from '../model/chains.ts';
 import type { Invalidation } from '../model/changes.ts';
 import type { WorkingContext } from '../model/context.ts';
 import { ChainMapError } from '../model/errors.ts';
+import { counted } from '../model/plain-text.ts';
 import type { RunOptions } from '../model/progress.ts';
 import { removeChain, requireChain } from '../store/chains.ts';
 import { annotateProject, type AnnotateOptions } from './annotate.ts';
 import { relativeToRoot, requireText } from './arguments.ts';
 import type { CWAContexts } from './cwa.ts';
 import type { Project } from './project.ts';
+import { withCache } from './query-cache.ts';
 
 export interface TraceOptions extends ChainSpec, RunOptions {}
 export interface CandidatesOptions extends RunOptions, Pick<BuildContextOptions, 'terms' | 'budget'> {}
@@ -90,7 +91,9 @@ export function contextArea(project: Project, provider: AnnotationProvider = sta
       const wanted = checkedTask(task, options);
       const asked = { ...options, pick: options.pick?.map((each) => checked('pick', each)) };
       if (options.provider !== undefined) return buildWithModel(wanted, asked);
-      return read(options, async (code) => buildContext(code, await project.usage(), wanted, asked));
+      return read(withCache(options, 'build', wanted), async (code) =>
+        buildContext(code, await project.usage(), wanted, asked),
+      );
     },
     async candidates(task, options = {}) {
       const wanted = checkedTask(task, options);
@@ -98,7 +101,8 @@ export function contextArea(project: Project, provider: AnnotationProvider = sta
     },
     async gather(task, options = {}) {
       const wanted = checkedTask(task, options);
-      return read(options, (code) => traceStage(code, wanted, options));
+      const asked = withCache(options, 'gather', wanted);
+      return read(asked, (code) => traceStage(code, wanted, asked));
     },
     async trace(entry, options = {}) {
       const symbol = checked('entry', entry);

@@ -13,6 +13,7 @@ import type { Store } from '../store/store.ts';
 import { relativeToRoot, requireBound, requireText } from './arguments.ts';
 import { readContracts, type SymbolContract } from './contracts.ts';
 import type { Project } from './project.ts';
+import { withCache } from './query-cache.ts';
 import { symbolMeant, tableMeant } from './selector.ts';
 import { showSymbol } from './show.ts';
 
@@ -65,7 +66,7 @@ export function graphArea(project: Project): GraphArea {
     const limits = toLimits(options, defaultDepth);
     return about(
       selector,
-      options,
+      withCache(options, 'callees', selector, limits),
       (store, symbol) => findCallees(store.graph, symbol, limits),
       (users) => ({ symbol: users(1).symbol, ...noCallees() }),
     );
@@ -75,12 +76,13 @@ export function graphArea(project: Project): GraphArea {
     async find(query, options = {}) {
       checkFindQuery(query);
       const [name, file] = [query.name, query.file].map((text) => text && relativeToRoot(root, text));
-      return project.read(options, (store) => findSymbols(store.graph, { name, file, kind: query.kind }));
+      const wanted = { name, file, kind: query.kind };
+      return project.read(withCache(options, 'find', wanted), (store) => findSymbols(store.graph, wanted));
     },
     show: (selector, options = {}) =>
       about(
         selector,
-        options,
+        withCache(options, 'show', selector),
         async (store, symbol) => showSymbol(store, root, symbol, await project.usage()),
         (users) => {
           const { symbol, ...incoming } = users(1);
@@ -96,7 +98,7 @@ export function graphArea(project: Project): GraphArea {
       const limits = toLimits(options, 1);
       return about(
         selector,
-        options,
+        withCache(options, 'callers', selector),
         async (store, symbol) => findCallers(store, symbol, limits, (await project.usage()).triggers),
         (users) => users(limits.depth),
       );
@@ -107,7 +109,7 @@ export function graphArea(project: Project): GraphArea {
       const { depth } = toLimits(options, 1);
       return about(
         selector,
-        options,
+        withCache(options, 'refs', selector),
         async (store, symbol) => ({
           ...findReferences(store.graph, symbol, depth),
           outOfSight: (await project.usage()).outOfSight(symbol),
@@ -118,8 +120,12 @@ export function graphArea(project: Project): GraphArea {
         },
       );
     },
-    cycles: (options = {}) =>
-      project.read(options, (store) => (options.imports ? findImportCycles(store.graph) : findRecursion(store))),
+    async cycles(options = {}) {
+      const { imports } = options;
+      return project.read(withCache(options, 'cycles'), (store) =>
+        imports ? findImportCycles(store.graph) : findRecursion(store),
+      );
+    },
     export: (options = {}) => project.read(options, (store) => exportGraph(store.graph)),
     async diagram(format, options = {}) {
       if (!Object.hasOwn(DIAGRAM_WRITERS, format)) {

@@ -10,6 +10,7 @@ import { requireCategory } from '../outcomes/select.ts';
 import type { Store } from '../store/store.ts';
 import { requireText } from './arguments.ts';
 import type { Project } from './project.ts';
+import { withCache } from './query-cache.ts';
 
 export interface OutcomeOptions extends OutcomeFilter, RunOptions {
   /** Without a filter: told which entry points differ from the last such call, in any process. */
@@ -27,7 +28,7 @@ export function outcomesArea(project: Project): OutcomesArea {
   return {
     async graph(options = {}) {
       const filter = checkedFilter(options);
-      return project.read(options, async (store) => {
+      return project.read(withCache(options, 'outcomes'), async (store) => {
         const { graph, remember } = await build(store, project, filter);
         // Whoever is not told of the changes must not move the mark that they are counted from.
         if (remember && options.onTraced) options.onTraced(remember());

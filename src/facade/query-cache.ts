@@ -51,25 +51,11 @@ export class QueryCache {
 }
 
 /**
- * Sends some of an area's methods through the cache. `methods` says how many arguments each takes before its options.
- * Each must pass those options to one `Project.read`, and depend only on the project's files and the store.
+ * A copy of a call's options that sends `Project.read` through the cache. `question` names the method and its other
+ * arguments. The query may depend only on those, this copy, the project's files and the store.
  */
-export function withCache<Area extends object>(
-  name: string,
-  area: Area,
-  methods: Partial<Record<keyof Area & string, number>>,
-): Area {
-  const wrapped = (Object.entries(methods) as [keyof Area & string, number][]).map(([method, count]) => {
-    const call = area[method] as (...args: unknown[]) => unknown;
-    function cached(...args: unknown[]): unknown {
-      const leading = Array.from({ length: count }, (_, index) => args[index]);
-      const options = args[count] ?? {};
-      const key = isPlain(options) ? keyOf([name, method, leading], options) : undefined;
-      return key === undefined ? call(...args) : call(...leading, { ...options, [CACHE_KEY]: key });
-    }
-    return [method, cached] as const;
-  });
-  return { ...area, ...Object.fromEntries(wrapped) };
+export function withCache<Options extends object>(options: Options, ...question: unknown[]): Options & Cacheable {
+  return isPlain(options) ? { ...options, [CACHE_KEY]: keyOf(question, options) } : options;
 }
 
 /** Undefined for a question with more than data in it, such as a callback that expects to be called. */

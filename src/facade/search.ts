@@ -2,6 +2,7 @@ import { type SearchOptions as SearchSettings, type SearchResults, searchSymbols
 import type { RunOptions } from '../model/progress.ts';
 import { requireText } from './arguments.ts';
 import type { Project } from './project.ts';
+import { withCache } from './query-cache.ts';
 
 export interface SearchOptions extends SearchSettings, RunOptions {}
 
@@ -16,7 +17,8 @@ export function searchArea(project: Project): SearchArea {
   return {
     async symbols(query, options = {}) {
       requireText('search', query);
-      return project.read(options, (store) => searchSymbols(store, project.root, query, options));
+      const asked = withCache(options, 'search', query);
+      return project.read(asked, (store) => searchSymbols(store, project.root, query, asked));
     },
   };
 }

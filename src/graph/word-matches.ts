@@ -1,4 +1,5 @@
 // Finds where the words of a query occur. Scoring them is left to the caller.
+import { distinct } from '../model/collections.ts';
 import { isUnpairedCharacter, keywordsOf, wordsOf } from '../model/words.ts';
 import {
   type Field,
@@ -144,5 +145,8 @@ function prefixesOf(stem: string): string[] {
 
 function pairsOf(words: string[]): [string, string][] {
   const pairs = words.slice(1).map((word, index): [string, string] => [words[index] ?? '', word]);
-  return [...new Map(pairs.filter(([a, b]) => a !== b).map((pair) => [pair.join(' '), pair])).values()];
+  return distinct(
+    pairs.filter(([a, b]) => a !== b),
+    (pair) => pair.join(' '),
+  );
 }

@@ -72,6 +72,11 @@ export interface Entry {
   rule: string;
 }
 
+/** Whether a package offers the entry to its users, as opposed to an export that the user listed as an entry. */
+export function isPublicApi({ category, isListed }: Pick<Entry, 'category' | 'isListed'>): boolean {
+  return category === 'public_export' && !isListed;
+}
+
 /** One call that touches the world. A `data_read` is recorded, but is no outcome. */
 export interface Effect {
   category: OutcomeCategory | 'data_read';

@@ -1,5 +1,5 @@
 import type { Annotation, FunctionToAnnotate } from './annotations.ts';
-import type { RunKind, UnresolvedCall } from './edges.ts';
+import { type RunKind, type UnresolvedCall, type Via } from './edges.ts';
 import type { CodeSymbol, Contract, SymbolId } from './symbols.ts';
 import type { TermSearch } from './terms.ts';
 
@@ -9,7 +9,7 @@ export interface ChainCall {
   name: string;
   line: number;
   kind: RunKind;
-  via: string;
+  via: Via;
   saturated?: boolean;
   /** Present where the call names its callee and passes plain arguments. */
   arguments?: { count: number; accepted: Contract['arity']; typed: boolean };

@@ -1,4 +1,4 @@
-import type { Behaviour } from './behaviour.ts';
+import type { Behaviour, REGISTERS } from './behaviour.ts';
 import type { SymbolId } from './symbols.ts';
 
 /** Edges along which code runs. */
@@ -9,13 +9,21 @@ export type EdgeKind = RunKind | StructureKind;
 /** What a `reference` does with its target. A `write` assigns it or mutates what it holds. */
 export type Usage = 'read' | 'write' | 'call' | 'type' | 'import' | 'export';
 
+/** How the callee was found, surest first. A library's `wrapper` stands between the two ends of a `link`. */
+export type RunVia = 'direct' | 'dispatch' | 'flow' | 'wrapper' | 'guess' | typeof REGISTERS;
+
+/** The kind of connection behind a `link`, such as `event`, `queue` or `hook`. A user's rules may name their own. */
+export type LinkVia = string & Record<never, never>;
+
+/** A `Usage` for a `reference`; `type`, `lazy` or `direct` for an `import`; `direct` for other structure. */
+export type Via = RunVia | LinkVia | Usage | 'lazy';
+
 export interface Edge {
   from: SymbolId;
   to: SymbolId;
   kind: EdgeKind;
   line: number;
-  /** `direct`, `dispatch`, `flow` or `guess` for a call, the kind of connection for a `link`, a `Usage` for a `reference`, else `direct`. */
-  via: string;
+  via: Via;
   /** More values reached the site than the analysis keeps, so it may have other targets too. */
   saturated?: boolean;
 }
@@ -36,7 +44,7 @@ export interface CloneEdge {
   to: number;
   kind: RunKind;
   line: number;
-  via: string;
+  via: RunVia | LinkVia;
   saturated?: boolean;
 }
 

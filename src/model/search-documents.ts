@@ -1,3 +1,4 @@
+import { addTo } from './collections.ts';
 import type { FileOutline } from './facts.ts';
 import { isFunctionKind, type SymbolId, type SymbolRecord } from './symbols.ts';
 
@@ -41,10 +42,7 @@ export function searchDocumentsOf(facts: FileOutline, text: string): SearchDocum
 function membersByParent(symbols: SymbolRecord[]): Map<SymbolId, SymbolRecord[]> {
   const members = new Map<SymbolId, SymbolRecord[]>();
   for (const symbol of symbols) {
-    if (symbol.parent === undefined) continue;
-    const siblings = members.get(symbol.parent);
-    if (siblings) siblings.push(symbol);
-    else members.set(symbol.parent, [symbol]);
+    if (symbol.parent !== undefined) addTo(members, symbol.parent, symbol);
   }
   return members;
 }

@@ -1,3 +1,4 @@
+import { addTo } from '../model/collections.ts';
 import { symbolKeyOf } from '../store/behaviour-scans.ts';
 import type { Store } from '../store/store.ts';
 import type { RunGraph, Runnable } from './run-graph.ts';
@@ -9,10 +10,7 @@ export type Callers = (runnable: Runnable) => Runnable[];
 export function allCallers(graph: RunGraph): Callers {
   const callers = new Map<Runnable, Runnable[]>();
   const add = (callee: Runnable, caller: Runnable): void => {
-    const list = callers.get(callee);
-    if (callee === caller || list?.at(-1) === caller) return;
-    if (list) list.push(caller);
-    else callers.set(callee, [caller]);
+    if (callee !== caller && callers.get(callee)?.at(-1) !== caller) addTo(callers, callee, caller);
   };
   for (const caller of graph.loadAll()) {
     for (const node of caller.nodes) {

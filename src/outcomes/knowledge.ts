@@ -1,3 +1,4 @@
+import { distinct } from '../model/collections.ts';
 import type { UserKnowledge } from '../model/outcome-graph.ts';
 import { loadAnswers } from './interview/answers-file.ts';
 import { withCurrentKeys } from './interview/redacted-keys.ts';
@@ -6,12 +7,16 @@ import { withCurrentKeys } from './interview/redacted-keys.ts';
 export async function loadKnowledge(root: string): Promise<UserKnowledge> {
   const answers = await loadAnswers(root);
   // Several answers may give the same link or trigger.
-  const distinct = <Item>(items: (Item | undefined)[]): Item[] => [
-    ...new Map(items.filter((item) => item !== undefined).map((item) => [JSON.stringify(item), item])).values(),
-  ];
+  const given = [...answers.values()];
   return {
-    links: distinct(Array.from(answers.values(), ({ link }) => link)),
-    triggers: distinct(Array.from(answers.values(), ({ trigger }) => trigger)),
+    links: distinct(
+      given.flatMap(({ link }) => link ?? []),
+      JSON.stringify,
+    ),
+    triggers: distinct(
+      given.flatMap(({ trigger }) => trigger ?? []),
+      JSON.stringify,
+    ),
     answered: new Set(withCurrentKeys(answers).keys()),
   };
 }

@@ -191,7 +191,10 @@ export class RunGraph {
     for (const [to, kind, line, via] of node.edges) {
       if (kind === 'passed' && (via === REGISTERS || this.#isOwnUiHandler(node, to))) continue;
       if (kind === 'link' && published.some(({ listeners }) => listeners.includes(to))) continue;
-      add(to, line, { renders: kind === 'render', mark: via === 'guess' ? via : kind === 'wide' ? kind : undefined });
+      add(to, line, {
+        renders: kind === 'render',
+        mark: via === 'guess' ? 'guess' : kind === 'wide' ? kind : undefined,
+      });
     }
     for (const { fanOut, listeners, unselected } of published) {
       const mark = unselected ? 'wide' : undefined;

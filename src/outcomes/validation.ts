@@ -10,6 +10,7 @@ import type {
   Pathway,
   Place,
 } from '../model/outcome-graph.ts';
+import { counted } from '../model/plain-text.ts';
 import { fileOfId, nameOfId, type SymbolId } from '../model/symbols.ts';
 import { keyMaker } from './names.ts';
 import type { Origin } from './origins.ts';
@@ -73,7 +74,7 @@ export function graphGaps(evidence: Evidence, functions: Runnable[]): GraphGap[]
     const count = evidence.callerCount(runnable);
     if (!origin || origin.isMigration || count === 0) return [];
     const { id, file, line } = runnable;
-    const observation = `${nameOfId(id)} has ${count === 1 ? '1 caller' : `${count} callers`}, but is on no pathway and helps none.`;
+    const observation = `${nameOfId(id)} has ${counted(count, 'caller')}, but is on no pathway and helps none.`;
     const gap = finding(evidence, `gap:${id}`, { index_symbol_id: id, file, line }, observation);
     // The interview asks once about all the gaps of one origin.
     gap.answered ||= answered.has(`gap:${origin.symbol}`) || explained.has(origin.symbol);

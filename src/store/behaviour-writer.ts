@@ -1,7 +1,8 @@
 import type { Behaviour } from '../model/behaviour.ts';
+import { groupBy } from '../model/collections.ts';
 import type { Clone } from '../model/edges.ts';
 import type { SymbolId } from '../model/symbols.ts';
-import type { BehaviourParts, StoredEffect } from './behaviour-reader.ts';
+import type { BehaviourParts } from './behaviour-reader.ts';
 import type { Statements } from './database.ts';
 import type { CloneId } from './rows.ts';
 import { CLONES_PER_SYMBOL } from './schema.ts';
@@ -34,12 +35,7 @@ export function writeBehaviour(db: Statements, { clones, behaviour }: Linked): v
     modelledPackages: behaviour?.modelledPackages ?? [],
     unmatched: behaviour?.unmatched ?? [],
   };
-  const effectsBySymbol = new Map<SymbolId, StoredEffect[]>();
-  for (const effect of effects.flatMap(placed)) {
-    const list = effectsBySymbol.get(effect.symbol);
-    if (list) list.push(effect);
-    else effectsBySymbol.set(effect.symbol, [effect]);
-  }
+  const effectsBySymbol = groupBy(effects.flatMap(placed), ({ symbol }) => symbol);
   replaceRows(db, 'behaviour', Object.entries(parts));
   replaceRows(db, 'effects', effectsBySymbol);
 }

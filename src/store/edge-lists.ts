@@ -1,9 +1,9 @@
-import type { EdgeKind } from '../model/edges.ts';
+import { type EdgeKind, type Via } from '../model/edges.ts';
 
 interface Site {
   kind: EdgeKind;
   line: number;
-  via: string;
+  via: Via;
   saturated?: boolean;
   argumentCount?: number;
 }

@@ -1,4 +1,11 @@
-import type { CallCounts, CloneEdge, EdgeKind, LinkedEdge, RunKind } from '../model/edges.ts';
+import {
+  type CallCounts,
+  type CloneEdge,
+  type EdgeKind,
+  type LinkedEdge,
+  type RunKind,
+  type Via,
+} from '../model/edges.ts';
 import type { CodeSymbol, SymbolId, SymbolRecord } from '../model/symbols.ts';
 import { parseColumn } from './json-column.ts';
 
@@ -35,11 +42,11 @@ export type PackedEdge = [
   otherKey: number,
   kind: EdgeKind,
   line: number,
-  via: string,
+  via: Via,
   saturated?: 0 | 1,
   argumentCount?: number,
 ];
-export type PackedCloneEdge = [other: CloneId, kind: RunKind, line: number, via: string, saturated?: 1];
+export type PackedCloneEdge = [other: CloneId, kind: RunKind, line: number, via: Via, saturated?: 1];
 
 /** The columns of a `CodeSymbol`, given `symbols s` joined with `files f`. */
 const CODE_SYMBOL_COLUMNS = 's.id, s.name, s.kind, f.path AS file, s.start_line AS startLine, s.end_line AS endLine';

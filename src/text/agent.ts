@@ -1,6 +1,7 @@
 import type { AgentResult, AgentStatus, CheckedPlan, Observation, PlanStep } from '../index.ts';
+import { counted } from '../model/plain-text.ts';
 import { nameOfId } from '../model/symbols.ts';
-import { count, place, section, shortTable, table } from './layout.ts';
+import { place, section, shortTable, table } from './layout.ts';
 import { renderOutOfSight } from './out-of-sight.ts';
 import { oneLine, style } from './terminal.ts';
 
@@ -16,7 +17,7 @@ export function renderAgentResult(result: AgentResult, verbose: boolean | undefi
   });
   return [
     style.bold(oneLine(plan.summary)),
-    ...list(count(plan.steps.length, 'step'), plan.steps.map(stepCells)),
+    ...list(counted(plan.steps.length, 'step'), plan.steps.map(stepCells)),
     ...plan.inspections.flatMap(({ id, source, references }) =>
       section(oneLine(id), [
         source,
@@ -29,7 +30,7 @@ export function renderAgentResult(result: AgentResult, verbose: boolean | undefi
     ...(plan.diff === '' ? [] : ['', plan.diff.replace(/\n$/, '')]),
     ...list('Outcomes that may change', outcomeRows(plan)),
     ...list(
-      count(plan.conflicts.length, 'conflict'),
+      counted(plan.conflicts.length, 'conflict'),
       plan.conflicts.map((it) => [place(it.file, it.line), it.message]),
     ),
     ...section('Impact', plan.diff === '' ? [] : table(impactRows(plan, verbose ? Infinity : 5), '  ')),
@@ -55,7 +56,7 @@ export function renderAgentStatus({ policies, testCommand, transactions }: Agent
       ['Tests', testCommand ?? style.caution('none would be run')],
     ]),
     ...(rows.length > 0
-      ? section(`${count(transactions.length, 'change')}, newest first`, rows)
+      ? section(`${counted(transactions.length, 'change')}, newest first`, rows)
       : ['', 'No changes yet.']),
   ];
 }
@@ -73,18 +74,18 @@ function renderAnswer({ intent, symbols, references, unresolved, outOfSight }: O
   return [
     style.bold(oneLine(answerHeading(intent, symbols.length))),
     ...table(rows, '  '),
-    ...section(count(uses.length, 'use'), shortTable(uses, limit)),
-    ...section(`${count(doubts.length, 'unresolved call')}, which may belong here`, shortTable(doubts, limit)),
+    ...section(counted(uses.length, 'use'), shortTable(uses, limit)),
+    ...section(`${counted(doubts.length, 'unresolved call')}, which may belong here`, shortTable(doubts, limit)),
     ...renderOutOfSight(outOfSight, limit === Infinity),
   ];
 }
 
 function answerHeading(intent: Observation['intent'], amount: number): string {
-  if (intent.kind === 'callers') return `${count(amount, 'caller')} of ${intent.symbol}`;
-  if (intent.kind === 'callees') return `${count(amount, 'function')} called by ${intent.symbol}`;
-  if (intent.kind === 'all') return count(amount, intent.of === 'classes' ? 'class' : 'function', intent.of);
+  if (intent.kind === 'callers') return `${counted(amount, 'caller')} of ${intent.symbol}`;
+  if (intent.kind === 'callees') return `${counted(amount, 'function')} called by ${intent.symbol}`;
+  if (intent.kind === 'all') return counted(amount, intent.of === 'classes' ? 'class' : 'function', intent.of);
   const wanted = 'words' in intent ? intent.words : 'symbol' in intent ? intent.symbol : '';
-  return `${count(amount, 'match', 'matches')} for "${wanted}"`;
+  return `${counted(amount, 'match', 'matches')} for "${wanted}"`;
 }
 
 function stepCells(step: PlanStep): string[] {
@@ -106,7 +107,7 @@ function outcomeRows({ outcomeChanges = [] }: CheckedPlan): string[][] {
 function impactRows({ impact }: CheckedPlan, limit: number): string[][] {
   const row = (noun: string, items: string[]): string[] => {
     const rest = items.length > limit ? ` and ${items.length - limit} more` : '';
-    return [count(items.length, noun), items.slice(0, limit).join(', ') + rest];
+    return [counted(items.length, noun), items.slice(0, limit).join(', ') + rest];
   };
   const names = impact.symbols.map((id) => nameOfId(id));
   return [
@@ -119,7 +120,7 @@ function impactRows({ impact }: CheckedPlan, limit: number): string[][] {
 
 function closingLine({ status, commit }: AgentResult, { rollback }: CheckedPlan): string {
   if (status === 'unchanged') return 'There is nothing to change.';
-  const files = count(rollback.length, 'file');
+  const files = counted(rollback.length, 'file');
   if (!commit)
     return `Nothing was written. \`agent run\` would change ${files}, and take it all back if a check fails.`;
   const git = commit.gitCommit === undefined ? '' : ` Committed to git as ${commit.gitCommit.slice(0, 10)}.`;

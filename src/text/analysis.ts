@@ -1,8 +1,8 @@
 import type { CodeSymbol, Impact, UnusedCode } from '../index.ts';
+import { counted, someOf } from '../model/plain-text.ts';
 import { placedReason } from '../model/sight.ts';
-import { count, place, section, shortTable, table } from './layout.ts';
+import { place, section, shortTable, table } from './layout.ts';
 import { renderOutOfSight } from './out-of-sight.ts';
-import { someOf } from './outcome-terms.ts';
 import { style } from './terminal.ts';
 import { headline, sideListLimit } from './calls.ts';
 
@@ -19,7 +19,7 @@ export function renderImpact(impact: Impact, verbose: boolean | undefined): stri
     headline(symbol),
     ...(callers.length === 0 ? ['', none] : []),
     ...list(
-      `${count(callers.length, 'caller')}, by distance`,
+      `${counted(callers.length, 'caller')}, by distance`,
       callers.map(({ depth, name, file, startLine, sites, wide }) => [
         style.dim(String(depth)),
         name,
@@ -28,20 +28,20 @@ export function renderImpact(impact: Impact, verbose: boolean | undefined): stri
       ]),
     ),
     ...list(
-      `${count(entryPoints.length, 'entry point')} can run it`,
+      `${counted(entryPoints.length, 'entry point')} can run it`,
       entryPoints.map(({ label, category, file, line }) => [label, style.dim(category), place(file, line)]),
     ),
     ...list(
-      `It can cause ${count(outcomes.length, 'outcome')}`,
+      `It can cause ${counted(outcomes.length, 'outcome')}`,
       outcomes.map(({ label, category, file, line }) => [label, style.dim(category), place(file, line)]),
     ),
     ...section('It may do more, through packages without rules', packages ? table([[packages]], '  ') : []),
     ...list(
-      count(tests.length, 'test file'),
+      counted(tests.length, 'test file'),
       tests.map(({ depth, file }) => [style.dim(String(depth)), file]),
     ),
     ...list(
-      `${count(unresolved.length, 'unresolved call')} by that name`,
+      `${counted(unresolved.length, 'unresolved call')} by that name`,
       unresolved.map(({ callee, file, line }) => [callee, place(file, line)]),
     ),
     ...renderOutOfSight(outOfSight, verbose),
@@ -60,10 +60,10 @@ export function renderUnused({ unused, uncertain, outOfSight }: UnusedCode, verb
       ? doubts.length > 0
         ? 'Nothing is surely unused.'
         : 'No unused code found.'
-      : style.bold(`${count(rows.length, 'unused item')}`),
+      : style.bold(`${counted(rows.length, 'unused item')}`),
     ...table(rows, '  '),
     ...section(
-      `${count(doubts.length, 'item')} with no known use, but in doubt`,
+      `${counted(doubts.length, 'item')} with no known use, but in doubt`,
       shortTable(doubts, sideListLimit(verbose)),
     ),
     ...renderOutOfSight(outOfSight, verbose),

@@ -9,8 +9,9 @@ import type {
   UnresolvedSite,
   WideSite,
 } from '../index.ts';
+import { counted, someOf } from '../model/plain-text.ts';
 import { nameOfId } from '../model/symbols.ts';
-import { count, grouped, place, section, shortTable, table } from './layout.ts';
+import { place, section, shortTable, table } from './layout.ts';
 import { renderOutOfSight } from './out-of-sight.ts';
 import { oneLine, style } from './terminal.ts';
 
@@ -37,10 +38,10 @@ export function renderCallers(
       (site) => `→ ${nameOfId(site.to)}`,
     ),
     ...section(
-      `${count(wideSites.length, 'wide call')} may reach it; --wide follows them`,
+      `${counted(wideSites.length, 'wide call')} may reach it; --wide follows them`,
       shortTable(wideRows, limit),
     ),
-    ...section(`${count(unresolved.length, 'unresolved call')} by that name`, unresolvedTable(unresolved, limit)),
+    ...section(`${counted(unresolved.length, 'unresolved call')} by that name`, unresolvedTable(unresolved, limit)),
     ...renderOutOfSight(outOfSight, limit === Infinity),
   ];
 }
@@ -54,9 +55,9 @@ export function renderCallees(answer: Omit<Callees, 'symbol'>, limit: number): s
   });
   return [
     ...listing(callees, 'callee', 'No known callees in the project.', (site) => `← ${nameIn(site)}`),
-    ...section(`${count(wideSites.length, 'wide call')}; --wide follows them`, wideTable(wideSites, limit)),
-    ...section(count(libraryCalls.length, 'library call'), shortTable(libraryRows, limit)),
-    ...section(count(unresolved.length, 'unresolved call'), unresolvedTable(unresolved, limit)),
+    ...section(`${counted(wideSites.length, 'wide call')}; --wide follows them`, wideTable(wideSites, limit)),
+    ...section(counted(libraryCalls.length, 'library call'), shortTable(libraryRows, limit)),
+    ...section(counted(unresolved.length, 'unresolved call'), unresolvedTable(unresolved, limit)),
   ];
 }
 
@@ -75,9 +76,9 @@ export function renderCycles({ cycles }: Cycles, member: 'function' | 'file', li
     member === 'file' ? `→ ${site.to.replace(/::<module>$/, '')}` : `${nameIn(site)} → ${nameOfId(site.to)}`,
   ];
   return [
-    count(cycles.length, 'cycle'),
+    counted(cycles.length, 'cycle'),
     ...cycles.flatMap(({ symbols, sites }) =>
-      section(count(symbols.length, member), shortTable(sites.map(rowOf), limit)),
+      section(counted(symbols.length, member), shortTable(sites.map(rowOf), limit)),
     ),
   ];
 }
@@ -102,7 +103,7 @@ function listing(
       noteOf(site),
     ]),
   );
-  return section(count(rows.length, noun) + (isDeep ? ', by distance' : ''), table(lines, '  '));
+  return section(counted(rows.length, noun) + (isDeep ? ', by distance' : ''), table(lines, '  '));
 }
 
 /** Says nothing about an ordinary call. */
@@ -120,7 +121,7 @@ function usageOf(site: Site): string {
 function wideTable(sites: WideSite[], limit: number): string[] {
   const rows = sites.map(({ file, line, targets }) => [
     place(file, line),
-    count(targets.length, 'target'),
+    counted(targets.length, 'target'),
     someOf(targets.map(nameOfId), 3),
   ]);
   return shortTable(rows, limit);
@@ -139,10 +140,6 @@ function unresolvedTable(calls: UnresolvedSite[], limit: number): string[] {
     style.dim(UNRESOLVED_REASONS[call.reason]),
   ]);
   return shortTable(rows, limit);
-}
-
-function someOf(names: string[], limit: number): string {
-  return names.slice(0, limit).join(', ') + (names.length > limit ? ` and ${grouped(names.length - limit)} more` : '');
 }
 
 function nameIn({ from, file }: { from: string; file: string }): string {

@@ -7,7 +7,8 @@ import type {
   ControlFlowView,
   ControlPath,
 } from '../model/control-flow.ts';
-import { count, place, section } from './layout.ts';
+import { counted } from '../model/plain-text.ts';
+import { place, section } from './layout.ts';
 import { oneLine, style } from './terminal.ts';
 
 /** A long function's dominator tree is as deep as the function is long. */
@@ -15,7 +16,7 @@ const DEEPEST_INDENT = 30;
 
 export function renderControlFlow(view: ControlFlowView): string[] {
   const { symbol, complexity, blocks, unreachable } = view;
-  const size = count(blocks.filter(({ kind }) => kind === 'code').length, 'block');
+  const size = counted(blocks.filter(({ kind }) => kind === 'code').length, 'block');
   const dead = unreachable.length > 0 ? `, ${style.caution(`${unreachable.length} unreachable`)}` : '';
   return [
     `${style.bold(oneLine(symbol.name))}  ${place(symbol.file, symbol.startLine)}`,
@@ -65,7 +66,7 @@ function pathLines(view: ControlFlowPaths): string[] {
   if (view.paths.length === 0) return ['', 'No path matches.'];
   const lines = view.paths.flatMap((path) => [`  ${path.id}  ${path.kind}`, ...turnsOf(view, path)]);
   const rest = view.truncated ? [style.dim('  and more; raise --limit to see them')] : [];
-  return section(count(view.paths.length, 'path'), [...lines, ...rest]);
+  return section(counted(view.paths.length, 'path'), [...lines, ...rest]);
 }
 
 /** The blocks of a path, then what decides it. */
@@ -109,5 +110,5 @@ function loopLines(view: ControlFlowLoops): string[] {
       (line) => '  '.repeat(depth * 2 - 1) + line,
     );
   });
-  return section(count(view.loops.length, 'loop'), lines);
+  return section(counted(view.loops.length, 'loop'), lines);
 }

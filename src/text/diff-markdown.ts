@@ -1,8 +1,8 @@
 // A behaviour diff as a pull request comment. All text from the project is in code spans, where it cannot become a
 // link, a mention or HTML.
 import type { BehaviourDiff } from '../index.ts';
+import { grouped } from '../model/plain-text.ts';
 import { checkSummary, codeSummary, headline, type Statement, statementsByHeading } from './diff-sentences.ts';
-import { grouped } from './layout.ts';
 import { oneLine, plainText } from './terminal.ts';
 
 /** Lets a workflow find its earlier comment. */

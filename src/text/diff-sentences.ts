@@ -10,9 +10,10 @@ import type {
   DiffPlace,
   OutcomeCategory,
 } from '../index.ts';
+import { distinct, groupBy } from '../model/collections.ts';
+import { counted, grouped, someOf } from '../model/plain-text.ts';
 import { nameOfId } from '../model/symbols.ts';
-import { count, grouped } from './layout.ts';
-import { groupBy, OUTCOME_ORDER } from './outcome-terms.ts';
+import { OUTCOME_ORDER } from './outcome-terms.ts';
 
 /** All text from the project goes through `code`. */
 export interface Wording {
@@ -84,7 +85,7 @@ export function headline({ base, changes }: BehaviourDiff, { code }: Wording): s
   let since = base.commit?.startsWith(base.ref) ? code(commit) : `${code(base.ref)} (${commit})`;
   if (base.isMergeBase) since = `the merge base with ${since}`;
   if (base.commit === null) since = 'an empty project, as there is no commit yet';
-  if (changes.length > 0) return `${count(changes.length, 'change')} against ${since}.`;
+  if (changes.length > 0) return `${counted(changes.length, 'change')} against ${since}.`;
   return `No change to entry points, outcomes, authentication or contracts against ${since}.`;
 }
 
@@ -198,9 +199,7 @@ function differenceText({ part, before, after }: ContractDifference, code: Wordi
 }
 
 function listOf(names: string[], { limit }: Wording): string {
-  const distinct = [...new Set(names)];
-  const rest = distinct.length > limit ? ` and ${grouped(distinct.length - limit)} more` : '';
-  return distinct.slice(0, limit).join(', ') + rest;
+  return someOf(distinct(names), limit);
 }
 
 /** Nothing if no function or variable changed. */
@@ -209,7 +208,7 @@ export function codeSummary({ code, affected }: BehaviourDiff): string | undefin
     .filter((how) => code[how].length > 0)
     .map((how) => `${grouped(code[how].length)} ${how === 'moved' ? 'moved or renamed' : how}`);
   if (parts.length === 0) return undefined;
-  const reach = `${count(affected.entries.length, 'entry point')} and ${count(affected.tests.length, 'test file')}`;
+  const reach = `${counted(affected.entries.length, 'entry point')} and ${counted(affected.tests.length, 'test file')}`;
   return `Functions and values: ${parts.join(', ')}. This affects ${reach}.`;
 }
 
@@ -220,8 +219,8 @@ export function checkSummary({ check, changes }: BehaviourDiff, { code }: Wordin
   const unjudged = check.failures.filter((index) => changes[index]?.kind === 'not_judged').length;
   const judged = check.failures.length - unjudged;
   const parts = [
-    judged > 0 && `${count(judged, 'change is', 'changes are')} ${kinds}`,
-    unjudged > 0 && `it could not judge ${count(unjudged, 'change')}`,
+    judged > 0 && `${counted(judged, 'change is', 'changes are')} ${kinds}`,
+    unjudged > 0 && `it could not judge ${counted(unjudged, 'change')}`,
   ];
   return `The check failed: ${parts.filter(Boolean).join(', and ')}.`;
 }

@@ -1,6 +1,7 @@
 import type { BehaviourDiff } from '../index.ts';
+import { grouped } from '../model/plain-text.ts';
 import { checkSummary, codeSummary, headline, type Statement, statementsByHeading } from './diff-sentences.ts';
-import { grouped, place, section, shortTable } from './layout.ts';
+import { place, section, shortTable } from './layout.ts';
 import { oneLine, style } from './terminal.ts';
 
 const NAMES_SHOWN = 4;

@@ -1,18 +1,18 @@
 import type { AppliedEdit, EditPreview, Transaction } from '../index.ts';
 import type { Problem } from '../model/edits.ts';
-import { count } from './layout.ts';
+import { counted } from '../model/plain-text.ts';
 import { oneLine } from './terminal.ts';
 
 /** Git skips the lines after a diff, so the whole text can be piped to `git apply`. */
 export function renderPreview(preview: EditPreview, howToApply: string): string {
   const { diff, files, summary } = preview;
   if (files.length === 0) return nothingToWrite(summary);
-  return `${diff}\n${oneLine(summary)}: would change ${count(files.length, 'file')}. ${howToApply}`;
+  return `${diff}\n${oneLine(summary)}: would change ${counted(files.length, 'file')}. ${howToApply}`;
 }
 
 export function renderApplied({ summary, transaction }: AppliedEdit): string {
   if (!transaction) return nothingToWrite(summary);
-  return `${oneLine(summary)}: changed ${count(transaction.files.length, 'file')} in transaction ${transaction.id}.`;
+  return `${oneLine(summary)}: changed ${counted(transaction.files.length, 'file')} in transaction ${transaction.id}.`;
 }
 
 export function renderUndone({ id, summary, files }: Transaction): string[] {

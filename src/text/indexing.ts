@@ -1,5 +1,6 @@
 import type { CallCounts, IndexReport, SkippedFile, Stats } from '../index.ts';
-import { count, grouped, section, table } from './layout.ts';
+import { counted, grouped } from '../model/plain-text.ts';
+import { section, table } from './layout.ts';
 import { style } from './terminal.ts';
 
 const SKIPPED_NAMED = 2;
@@ -8,10 +9,10 @@ const PACKAGES_NAMED = 6;
 export function renderIndexReport(report: IndexReport, verbose: boolean): string[] {
   const { updated, files, symbols, calls, skipped, durationMs } = report;
   const removed = files.removed > 0 ? `, removed ${grouped(files.removed)}` : '';
-  const work = `Read ${count(files.read, 'file')}${removed} in ${(durationMs / 1000).toFixed(1)} s.`;
+  const work = `Read ${counted(files.read, 'file')}${removed} in ${(durationMs / 1000).toFixed(1)} s.`;
   const skippedRows = verbose ? skipped.map(({ path, reason }) => [path, reason]) : rowsByReason(skipped);
   return [
-    `${updated ? work : 'Up to date.'} The index holds ${count(files.total, 'file')} and ${count(symbols, 'symbol')}.`,
+    `${updated ? work : 'Up to date.'} The index holds ${counted(files.total, 'file')} and ${counted(symbols, 'symbol')}.`,
     files.total === 0 ? 'No TypeScript or JavaScript source was found.' : `Calls: ${describeCalls(calls)}.`,
     ...section(`Skipped ${grouped(skipped.length)}`, table(skippedRows, '  ')),
   ];

@@ -1,3 +1,4 @@
+import { grouped } from '../model/plain-text.ts';
 import { oneLine, style, visibleLength } from './terminal.ts';
 
 /** A longer cell pushes only its own row out of line. */
@@ -22,16 +23,6 @@ export function table(rows: string[][], indent = ''): string[] {
 /** `file:line`, which terminals and editors can open. */
 export function place(file: string, line: number): string {
   return style.place(`${oneLine(file)}:${line}`);
-}
-
-/** `1 file`, `1,200 files`. */
-export function count(amount: number, singular: string, plural = `${singular}s`): string {
-  return `${grouped(amount)} ${amount === 1 ? singular : plural}`;
-}
-
-// `toLocaleString` would load ICU data, which costs more than a whole query.
-export function grouped(amount: number): string {
-  return String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
 /** A heading and its lines after a blank line, or nothing if there are no lines. */

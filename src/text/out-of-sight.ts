@@ -1,5 +1,6 @@
 import type { OutOfSight } from '../index.ts';
-import { grouped, place, section } from './layout.ts';
+import { grouped } from '../model/plain-text.ts';
+import { place, section } from './layout.ts';
 import { oneLine, style } from './terminal.ts';
 
 /** One line for the first of them, or with `verbose` a line for each. */

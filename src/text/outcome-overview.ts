@@ -1,8 +1,10 @@
 import type { Finding, OutcomeGraph, TraceReport } from '../index.ts';
-import { count, grouped, place, section, shortTable, table } from './layout.ts';
+import { distinct, groupBy } from '../model/collections.ts';
+import { counted, grouped, someOf } from '../model/plain-text.ts';
+import { place, section, shortTable, table } from './layout.ts';
 import { renderOutOfSight } from './out-of-sight.ts';
 import { oneLine, style } from './terminal.ts';
-import { groupBy, OUTCOME_ORDER, someOf } from './outcome-terms.ts';
+import { OUTCOME_ORDER } from './outcome-terms.ts';
 
 const NAMED = 4;
 const ROWS_SHOWN = 10;
@@ -13,29 +15,13 @@ export function renderOverview(graph: OutcomeGraph, verbose: boolean): string[] 
   const entryRows = [...groupBy(entries, ({ category }) => category)].map(([category, group]) => [
     category,
     grouped(group.length),
-    style.dim(
-      someOf(
-        group.map(({ label }) => label),
-        verbose ? Infinity : 2,
-      ),
-    ),
+    style.dim(someOf(distinct(group.map(({ label }) => label)), verbose ? Infinity : 2)),
   ]);
   const outcomeRows = OUTCOME_ORDER.flatMap((category) => {
     const targets = outcomes.filter((outcome) => outcome.category === category).map((it) => it.table_or_target);
     const commonest = [...groupBy(targets.filter(Boolean), String)].sort((a, b) => b[1].length - a[1].length);
     return targets.length > 0
-      ? [
-          [
-            category,
-            grouped(targets.length),
-            style.dim(
-              someOf(
-                commonest.map(([name]) => name),
-                named,
-              ),
-            ),
-          ],
-        ]
+      ? [[category, grouped(targets.length), style.dim(someOf(distinct(commonest.map(([name]) => name)), named))]]
       : [];
   });
   const packages = graph.unmodelled_packages.map((found) => found.package);
@@ -50,12 +36,12 @@ export function renderOverview(graph: OutcomeGraph, verbose: boolean): string[] 
   );
   const [example] = entries;
   return [
-    `${oneLine(graph.product)}: ${count(entries.length, 'entry point')}, ${count(outcomes.length, 'outcome')} and ${count(statistics.pathways, 'pathway')}.`,
+    `${oneLine(graph.product)}: ${counted(entries.length, 'entry point')}, ${counted(outcomes.length, 'outcome')} and ${counted(statistics.pathways, 'pathway')}.`,
     coverageText(graph),
     ...section('Entry points', table(entryRows, '  ')),
     ...section('Outcomes', table(outcomeRows, '  ')),
     ...section('Entry points may do more, through', table(unknownRows, '  ')),
-    ...section(`${count(validation.unanswered_findings, 'finding')}; --check lists them`, table(findingRows, '  ')),
+    ...section(`${counted(validation.unanswered_findings, 'finding')}; --check lists them`, table(findingRows, '  ')),
     ...renderOutOfSight(graph.out_of_sight, verbose),
     '',
     style.dim(
@@ -80,7 +66,7 @@ export function renderFindings(graph: OutcomeGraph, verbose: boolean): string[] 
   const verdict =
     open === 0
       ? 'No finding is unanswered.'
-      : `${count(open, 'finding')} without an answer; \`chain-map interview\` asks for them.`;
+      : `${counted(open, 'finding')} without an answer; \`chain-map interview\` asks for them.`;
   return [verdict, coverageText(graph), ...sections, ...renderOutOfSight(graph.out_of_sight, verbose)];
 }
 
@@ -94,7 +80,7 @@ export function renderChanges({ traced, reused, changes }: TraceReport, verbose:
       .filter(Boolean)
       .join(' ');
   const listed = (verb: string, keys: string[]): string[] =>
-    keys.length > 0 ? [`${verb} ${someOf(keys.map(withoutSymbol), NAMED)}`] : [];
+    keys.length > 0 ? [`${verb} ${someOf(distinct(keys.map(withoutSymbol)), NAMED)}`] : [];
   const shown = changes.slice(0, verbose ? Infinity : ROWS_SHOWN);
   const rows = shown.map(({ change, label, outcomes_gained, outcomes_lost }) => [
     change,
@@ -102,7 +88,7 @@ export function renderChanges({ traced, reused, changes }: TraceReport, verbose:
     [...listed('gains', outcomes_gained), ...listed('loses', outcomes_lost)].join('; '),
   ]);
   const rest = changes.length > shown.length ? [`  and ${grouped(changes.length - shown.length)} more`] : [];
-  const heading = `Traced ${grouped(traced)} of ${count(traced + reused, 'entry point')}; ${grouped(changes.length)} changed since the last run.`;
+  const heading = `Traced ${grouped(traced)} of ${counted(traced + reused, 'entry point')}; ${grouped(changes.length)} changed since the last run.`;
   return [heading, ...table(rows, '  '), ...rest, ''].join('\n');
 }
 

@@ -1,9 +1,11 @@
 // Pathways as text, from an entry point or towards a target.
 import type { FinalOutcome, OutcomeGraph, Pathway, PathwayMark, PathwayStep, TracedEntryPoint } from '../index.ts';
+import { distinct, groupBy } from '../model/collections.ts';
 import { isMigrationFile } from '../model/migrations.ts';
-import { count, grouped, place, section, shortTable, table } from './layout.ts';
+import { counted, grouped, someOf } from '../model/plain-text.ts';
+import { place, section, shortTable, table } from './layout.ts';
 import { oneLine, style, visibleLength } from './terminal.ts';
-import { groupBy, OUTCOME_HEADINGS, OUTCOME_ORDER, someOf } from './outcome-terms.ts';
+import { OUTCOME_HEADINGS, OUTCOME_ORDER } from './outcome-terms.ts';
 
 /** About how many outcomes fit on one screen. */
 const OUTCOMES_SHOWN = 15;
@@ -49,7 +51,7 @@ export function renderEntryList(graph: OutcomeGraph): string[] {
         const targets = outcomes.filter((outcome) => outcome.category === category).map((it) => it.table_or_target);
         if (targets.length === 0) return [];
         const named = category === 'http_response' ? [] : targets.filter(Boolean);
-        return `${OUTCOME_HEADINGS[category].toLowerCase().split(',')[0]} ${someOf(named, 3)}`.trim();
+        return `${OUTCOME_HEADINGS[category].toLowerCase().split(',')[0]} ${someOf(distinct(named), 3)}`.trim();
       });
       return [
         style.dim(entry.id),
@@ -103,7 +105,7 @@ function readerSection(graph: OutcomeGraph, verbose: boolean): string[] {
   const readers = graph.entry_points.filter((entry) => entry.tables_read.some((name) => tables.includes(name)));
   const rows = readers.map((entry) => [entry.label, place(entry.file, entry.line)]);
   return section(
-    `Read by ${count(readers.length, 'entry point')}`,
+    `Read by ${counted(readers.length, 'entry point')}`,
     shortTable(rows, verbose ? Infinity : ENTRIES_SHOWN),
   );
 }
@@ -172,7 +174,9 @@ function outcomeSections(routes: Route[], verbose: boolean): string[] {
     });
     const rest = groups.slice(limit).flatMap((group) => group[0]?.outcome.label ?? []);
     const more =
-      rest.length > 0 ? [style.dim(oneLine(`  also ${someOf(rest, OTHERS_NAMED)}; --verbose lists all`))] : [];
+      rest.length > 0
+        ? [style.dim(oneLine(`  also ${someOf(distinct(rest), OTHERS_NAMED)}; --verbose lists all`))]
+        : [];
     return section(OUTCOME_HEADINGS[category], [...pathRows(rows), ...more]);
   });
 }

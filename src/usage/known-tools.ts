@@ -1,5 +1,6 @@
 // The tools whose effect on a project's code is known. Any other may load files by their place.
 // A name is that of a program, a package or a config file. `*` stands for any text.
+import { escapeRegExp } from '../model/plain-text.ts';
 
 /** They read code, or have nothing to do with it. */
 const INERT = `
@@ -78,7 +79,7 @@ const PATTERNS = Object.entries(KINDS).map(([kind, names]) => {
   const alternatives = names
     .split(/\s+/)
     .filter(Boolean)
-    .map((name) => name.replace(/[.[]/g, '\\$&').replaceAll('*', '.*'));
+    .map((name) => escapeRegExp(name).replaceAll('\\*', '.*'));
   return [kind as ToolKind, new RegExp(`^(?:${alternatives.join('|')})$`)] as const;
 });
 

@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { addTo } from '../model/collections.ts';
 import type { Mentions } from '../model/mentions.ts';
+import { folderOf } from '../model/paths.ts';
 import { fileOfId, moduleId, type SymbolRecord } from '../model/symbols.ts';
 import type { Store } from '../store/store.ts';
 import { isDeclaration, withoutExtension } from '../workspace/file-kinds.ts';
@@ -114,14 +115,6 @@ export class Layout {
     }
     return this.#passedOnBy.get(path) ?? [];
   }
-}
-
-export function folderOf(path: string): string {
-  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
-}
-
-export function isInside(path: string, folder: string): boolean {
-  return folder === '' || path.startsWith(`${folder}/`);
 }
 
 function stemOf(path: string): string {

@@ -4,14 +4,16 @@ import picomatch from 'picomatch';
 import { comparePlaces } from '../graph/answers.ts';
 import { addTo } from '../model/collections.ts';
 import type { PathMention } from '../model/mentions.ts';
+import { folderOf } from '../model/paths.ts';
+import { lineFinder } from '../model/plain-text.ts';
 import { moduleId } from '../model/symbols.ts';
 import { withoutExtension } from '../workspace/file-kinds.ts';
-import { lineFinder } from '../workspace/languages.ts';
 import type { UnreadFile } from '../workspace/unread.ts';
 import { type HiddenUse, LIST_AS_ENTRY } from './hidden-use.ts';
 import { kindOfTool } from './known-tools.ts';
-import { folderOf, type Layout } from './layout.ts';
-import { toolOfConfig, type Tools } from './tools.ts';
+import type { Layout } from './layout.ts';
+import { toolOfConfig } from './packages.ts';
+import type { Tools } from './tools.ts';
 import { describeUnread } from './words.ts';
 
 export interface Load extends Omit<HiddenUse, 'needs'> {

@@ -1,11 +1,17 @@
 // What a package's manifest and imports say about the tools that run it.
 import { posix } from 'node:path';
+import { folderOf, isInside } from '../model/paths.ts';
 import { moduleId } from '../model/symbols.ts';
-import { folderOf, isInside, type Layout, type Manifest } from './layout.ts';
+import { baseName } from '../workspace/file-kinds.ts';
+import type { Layout, Manifest } from './layout.ts';
 
 const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
 /** `svelte.config.js`, `vite.config.prod.ts`. Among sources, `app.config.ts` is ordinary code. */
 export const TOOL_CONFIG = /^(?!(?:.*\/)?src\/[^]*$)(?:.*\/)?([\w-]+)[^/]*?[.-](?:config|conf)\.(?:[\w-]+\.)?\w+$/;
+
+export function toolOfConfig(path: string): string {
+  return TOOL_CONFIG.exec(path)?.[1] ?? /^\.?([\w-]*?)(?:rc)?(?:\.|$)/.exec(baseName(path))?.[1] ?? '';
+}
 
 export class Package {
   readonly folder: string;

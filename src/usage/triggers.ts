@@ -1,5 +1,6 @@
 // What may run code without being an entry point, and so what an answer about that code may lack.
 import { RUN_KINDS } from '../graph/traverse.ts';
+import { distinct } from '../model/collections.ts';
 import { isMigrationFile } from '../model/migrations.ts';
 import { SETTINGS_FILE } from '../model/settings.ts';
 import type { OutOfSight } from '../model/sight.ts';
@@ -91,10 +92,10 @@ export class Triggers {
 }
 
 export function distinctReasons(found: OutOfSight[]): OutOfSight[] {
-  const distinct = new Map<string, OutOfSight>();
-  for (const { file, line, reason, fix } of found) {
-    const key = `${file}\0${reason}`;
-    if (!distinct.has(key)) distinct.set(key, { file, line, reason, ...(fix !== undefined && { fix }) });
-  }
-  return [...distinct.values()];
+  return distinct(found, ({ file, reason }) => `${file}\0${reason}`).map(({ file, line, reason, fix }) => ({
+    file,
+    line,
+    reason,
+    ...(fix !== undefined && { fix }),
+  }));
 }

@@ -1,12 +1,14 @@
 // A symbol's name in text that the compiler does not read: components, templates, markup and deployment files.
 import { addTo } from '../model/collections.ts';
 import type { NameMention } from '../model/mentions.ts';
+import { folderOf } from '../model/paths.ts';
+import { lineFinder } from '../model/plain-text.ts';
 import { SETTINGS_FILE } from '../model/settings.ts';
 import { baseName, isSource, withoutExtension } from '../workspace/file-kinds.ts';
-import { isIndented, lineFinder, TEMPLATE_EXPRESSION, WORD } from '../workspace/languages.ts';
+import { isIndented, TEMPLATE_EXPRESSION, WORD } from '../workspace/languages.ts';
 import type { UnreadFile } from '../workspace/unread.ts';
 import { type HiddenUse, LIST_AS_ENTRY } from './hidden-use.ts';
-import { folderOf, type Layout } from './layout.ts';
+import type { Layout } from './layout.ts';
 
 /** Who can use a name: whatever holds the object, any script of the page, or whatever imports one of these files. */
 export interface Visibility {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { escapeRegExp } from '../model/plain-text.ts';
 import { enclosingFolders, gitFolder, isRepositoryTop, readOptional, sharedGitFolder } from './repository.ts';
 
 /**
@@ -17,7 +18,7 @@ export class IgnoreRules {
 
   private constructor(prefix: string, matcher?: Ignore, clues: string[] = []) {
     this.#clues = clues;
-    this.#anyClue = new RegExp(clues.map((clue) => clue.replace(/\W/g, '\\$&')).join('|'));
+    this.#anyClue = new RegExp(clues.map(escapeRegExp).join('|'));
     this.#prefix = prefix;
     this.#matcher = matcher;
   }

@@ -9,6 +9,7 @@ import {
   visit,
 } from 'jsonc-parser';
 import { ChainMapError, type ErrorCode } from '../model/errors.ts';
+import { lineFinder } from '../model/plain-text.ts';
 import { JSON_TOO_DEEP, MAX_JSON_NESTING } from './nesting.ts';
 
 export type JsonLocation = (string | number)[];
@@ -25,7 +26,7 @@ const QUOTED_CHARACTERS = 40;
 
 /** Each line of an error starts with `name` and the line at fault. */
 export function parseJsonDocument(text: string, name: string, code: ErrorCode): JsonDocument {
-  const lineAt = (offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
+  const lineAt = lineFinder(text);
   const at = (offset: number, problem: string): string => `${name}:${lineAt(offset)}: ${problem}`;
   limitDepth(text, (offset) => new ChainMapError(code, at(offset, `${JSON_TOO_DEEP}.`)));
 

@@ -1,4 +1,5 @@
 // The names that JSX compiles to, where a project's settings choose them.
+import { lineFinder } from '../model/plain-text.ts';
 import { readOptional } from './repository.ts';
 import type { WorkspaceScan } from './scan.ts';
 
@@ -28,7 +29,7 @@ export function configuredJsxFactories({ root, configFiles, files, otherFiles }:
     return [...text.matchAll(SETTING)].map(({ 1: name = '', index }) => ({
       names: name.split('.'),
       file,
-      line: text.slice(0, index).split('\n').length,
+      line: lineFinder(text)(index),
     }));
   });
 }

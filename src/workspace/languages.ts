@@ -71,13 +71,3 @@ export function languageOfText(path: string, text: string): Exclude<Language, 'u
 export function isIndented(path: string): boolean {
   return /\.(?:pug|jade)$/.test(path);
 }
-
-/** Gives the line of each offset. Quick when they rise. */
-export function lineFinder(text: string): (offset: number) => number {
-  let [at, line] = [0, 1];
-  return (offset) => {
-    if (offset < at) [at, line] = [0, 1];
-    for (; at < offset; at++) if (text[at] === '\n' || (text[at] === '\r' && text[at + 1] !== '\n')) line++;
-    return line;
-  };
-}

@@ -5,6 +5,7 @@ import { findSymbols } from '../../graph/find.ts';
 import { matchSymbols, resolveSymbol } from '../../graph/lookup.ts';
 import { findReferences } from '../../graph/references.ts';
 import { searchSymbols } from '../../graph/search.ts';
+import { distinct } from '../../model/collections.ts';
 import { ChainMapError } from '../../model/errors.ts';
 import type { Intent, Observation, Plan } from '../../model/plans.ts';
 import { type CodeSymbol, isFunctionKind } from '../../model/symbols.ts';
@@ -75,7 +76,10 @@ async function gather(store: Store, host: Host, intent: Intent, given: Plan | un
       // A step may name what an earlier step makes, so one that matches nothing is no error yet.
       const matches = (given?.steps ?? []).map((step) => ('symbol' in step ? matchSymbols(graph, step.symbol) : []));
       const named = matches.filter(({ length }) => length === 1).flat();
-      return withUses(store, [...new Map(named.map((symbol) => [symbol.id, symbol])).values()]);
+      return withUses(
+        store,
+        distinct(named, ({ id }) => id),
+      );
     }
   }
 }
@@ -86,7 +90,7 @@ function withUses({ graph }: Store, symbols: StoredSymbol[]): Findings {
 
 function sitesOf(rows: RelatedSymbol[]): Observation['references'] {
   const sites = rows.flatMap((row) => row.sites).map(({ from, to, file, line }) => ({ from, to, file, line }));
-  return [...new Map(sites.map((site) => [JSON.stringify(site), site])).values()];
+  return distinct(sites, JSON.stringify);
 }
 
 function toProblem({ file, line, callee }: UnresolvedSite): Observation['unresolved'][number] {

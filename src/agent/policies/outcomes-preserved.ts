@@ -1,5 +1,6 @@
 // No entry point gains or loses an outcome unless the plan says so.
 import { matchSymbols } from '../../graph/lookup.ts';
+import { addTo } from '../../model/collections.ts';
 import type { EntryPoint } from '../../model/outcome-graph.ts';
 import type { Plan } from '../../model/plans.ts';
 import type { Objection } from '../../model/policies.ts';
@@ -44,7 +45,7 @@ function pairUp(before: EntryOutcomes[], after: EntryOutcomes[], renamed: Record
     for (const now of news) {
       const identity = identify(now, now.entry.index_symbol_id);
       const key = `${now.entry.category}\0${identity}`;
-      if (identity !== undefined) waiting.set(key, [...(waiting.get(key) ?? []), now]);
+      if (identity !== undefined) addTo(waiting, key, now);
     }
     for (const old of olds) {
       const handler = old.entry.index_symbol_id;

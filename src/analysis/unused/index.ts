@@ -1,5 +1,5 @@
 import { toCodeSymbol } from '../../graph/answers.ts';
-import type { EntryCategory } from '../../model/behaviour.ts';
+import { type EntryCategory, isPublicApi } from '../../model/behaviour.ts';
 import type { UserKnowledge } from '../../model/outcome-graph.ts';
 import { type OutOfSight, placedReason } from '../../model/sight.ts';
 import { type CodeSymbol, fileOfId, moduleId, type SymbolId, type SymbolRecord } from '../../model/symbols.ts';
@@ -50,7 +50,7 @@ export function findUnused(store: Store, usage: Usage, extraEntries: SymbolId[],
   }
   for (const id of testsAndAmbient(code)) liveness.revive(wholeOf(id));
 
-  const hasPublicApi = entries.some(({ rule }) => rule === 'package/export');
+  const hasPublicApi = entries.some(isPublicApi);
   const isPublished = ({ file }: SymbolRecord): boolean => hasPublicApi && isInPublishedPackage(manifests, file);
   const candidates = symbolsByUsedName(code);
   for (const [name, symbols] of candidates) if (symbols.every(({ id }) => liveness.isLive(id))) candidates.delete(name);

@@ -1,6 +1,6 @@
 // One import can stand for several files. Calls lead to the active one, and whatever is used there is used in the rest.
 import type { FoundSymbol, SymbolFinder } from '../../flow/names/symbol-finder.ts';
-import { addTo } from '../../model/collections.ts';
+import { groupBy } from '../../model/collections.ts';
 import { alternativesOf, type FileFacts } from '../../model/facts.ts';
 import { moduleId, type SymbolRecord, usedName } from '../../model/symbols.ts';
 import type { Code } from './code.ts';
@@ -62,8 +62,7 @@ function pairExports(liveness: Liveness, finder: SymbolFinder, active: string, t
 
 /** By name alone, since twins may export objects of classes that are named differently. */
 function pairMembers(liveness: Liveness, originals: SymbolRecord[], members: SymbolRecord[]): void {
-  const byName = new Map<string, SymbolRecord[]>();
-  for (const original of originals) addTo(byName, usedName(original), original);
+  const byName = groupBy(originals, (original) => usedName(original));
   const shared = new Set(originals);
   for (const member of members.filter((it) => !shared.has(it))) {
     for (const { id } of byName.get(usedName(member)) ?? []) liveness.use(id, member.id);

@@ -1,6 +1,6 @@
 // The uses that are certain: by name, by import, by being written inside something else, and by running.
 import { type FoundSymbol, SymbolFinder } from '../../flow/names/symbol-finder.ts';
-import { addTo } from '../../model/collections.ts';
+import { groupBy } from '../../model/collections.ts';
 import type { Edge } from '../../model/edges.ts';
 import type { FileFacts } from '../../model/facts.ts';
 import { isFunctionKind, moduleId, type SymbolId, type SymbolRecord, usedName } from '../../model/symbols.ts';
@@ -25,8 +25,7 @@ export function collectUses(code: Code): Liveness {
 }
 
 function addNesting(code: Code, liveness: Liveness, file: FileFacts): void {
-  const namesakes = new Map<string, SymbolRecord[]>();
-  for (const symbol of file.symbols) addTo(namesakes, symbol.name.replace(/\.[gs]et (?=[^.]*$)/, '.'), symbol);
+  const namesakes = groupBy(file.symbols, (symbol) => symbol.name.replace(/\.[gs]et (?=[^.]*$)/, '.'));
   for (const symbol of file.symbols) {
     const parent = code.parentOf(symbol);
     liveness.use(wholeOf(symbol.id), symbol.id);

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { type AnnotationReport, anthropicProvider, staticProvider } from '../../index.ts';
+import { counted, grouped } from '../../model/plain-text.ts';
 import { EXIT_CODES } from '../failure.ts';
-import { count } from '../../text/layout.ts';
 import { examples, positiveInteger } from '../options.ts';
 import { withSession } from '../session.ts';
 import { oneLine, style } from '../../text/terminal.ts';
@@ -46,11 +46,11 @@ export function addAnnotateCommand(program: Command): void {
 }
 
 function renderReport({ dryRun, functions, cached, requests, annotated, usage }: AnnotationReport): string[] {
-  const tokens = `${count(usage.inputTokens, 'input token')} and ${count(usage.outputTokens, 'output token')}`;
-  const scope = `${count(functions, 'function')}, ${cached.toLocaleString('en')} annotated already.`;
-  if (dryRun) return [scope, `Would make ${count(requests, 'request')}, of about ${tokens}. Nothing was sent.`];
+  const tokens = `${counted(usage.inputTokens, 'input token')} and ${counted(usage.outputTokens, 'output token')}`;
+  const scope = `${counted(functions, 'function')}, ${grouped(cached)} annotated already.`;
+  if (dryRun) return [scope, `Would make ${counted(requests, 'request')}, of about ${tokens}. Nothing was sent.`];
   const used = usage.inputTokens + usage.outputTokens > 0 ? `, using ${tokens}` : '';
-  return [scope, `Stored ${annotated.toLocaleString('en')} of ${count(requests, 'new annotation')}${used}.`];
+  return [scope, `Stored ${grouped(annotated)} of ${counted(requests, 'new annotation')}${used}.`];
 }
 
 function renderFailures({ failures, stopped }: AnnotationReport, verbose: boolean): string[] {

@@ -1,11 +1,12 @@
 import { type Command, Option } from 'commander';
 import type { NamedChain } from '../../index.ts';
 import { ChainMapError } from '../../model/errors.ts';
+import { counted } from '../../model/plain-text.ts';
 import { addAnnotateCommand } from './annotate.ts';
 import { addBuildContextCommand } from './build-context.ts';
 import { addCwaCommand } from './cwa.ts';
 import { addInvalidateCommand } from './invalidate.ts';
-import { count, shortTable, table } from '../../text/layout.ts';
+import { shortTable, table } from '../../text/layout.ts';
 import { examples } from '../options.ts';
 import { withSession } from '../session.ts';
 import { oneLine, style } from '../../text/terminal.ts';
@@ -97,7 +98,7 @@ function renderChain({ name, functions }: NamedChain, verbose: boolean): string[
   const files = new Set(functions.map(({ file }) => file)).size;
   const rows = functions.map(({ id, depth }) => [style.dim(String(depth)), id]);
   return [
-    `Stored the chain ${style.bold(oneLine(name))}: ${count(functions.length, 'function')} in ${count(files, 'file')}, by distance from the entry.`,
+    `Stored the chain ${style.bold(oneLine(name))}: ${counted(functions.length, 'function')} in ${counted(files, 'file')}, by distance from the entry.`,
     ...shortTable(rows, verbose ? Infinity : FUNCTIONS_SHOWN),
   ];
 }
@@ -108,7 +109,7 @@ function renderChains(chains: NamedChain[]): string[] {
     chains.map(({ name, entryPoint, functions, commit, tracedAt, stale }) => [
       style.bold(name),
       entryPoint,
-      count(functions.length, 'function'),
+      counted(functions.length, 'function'),
       style.dim(commit?.slice(0, 8) ?? ''),
       style.dim(tracedAt.replace(/\.\d+Z$/, 'Z')),
       stale ? style.caution('stale') : '',

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import type { ChangedFunction, Invalidation } from '../../index.ts';
+import { counted } from '../../model/plain-text.ts';
 import { fileOfId } from '../../model/symbols.ts';
-import { count, place, section, shortTable } from '../../text/layout.ts';
+import { place, section, shortTable } from '../../text/layout.ts';
 import { examples } from '../options.ts';
 import { withSession } from '../session.ts';
 
@@ -27,9 +28,9 @@ function render({ since, changed, added, removed, moved, staleChains }: Invalida
   const row = ({ id, file, line }: ChangedFunction): string[] => [id.slice(file.length + 2), place(file, line)];
   const list = (heading: string, rows: string[][]): string[] =>
     section(`${rows.length} ${heading}`, shortTable(rows, limit));
-  const chainRows = staleChains.map(({ name, because }) => [name, count(because.length, 'function')]);
+  const chainRows = staleChains.map(({ name, because }) => [name, counted(because.length, 'function')]);
   return [
-    `${total === 0 ? 'No function has' : count(total, 'function has', 'functions have')} changed since ${since ?? 'the last check'}.`,
+    `${total === 0 ? 'No function has' : counted(total, 'function has', 'functions have')} changed since ${since ?? 'the last check'}.`,
     ...list('changed', changed.map(row)),
     ...list('added', added.map(row)),
     ...list('removed', removed.map(row)),
@@ -38,7 +39,7 @@ function render({ since, changed, added, removed, moved, staleChains }: Invalida
       moved.map((fn) => [...row(fn), `from ${fileOfId(fn.from)}`]),
     ),
     ...section(
-      `${count(staleChains.length, 'stale chain')}, traced again when next used`,
+      `${counted(staleChains.length, 'stale chain')}, traced again when next used`,
       shortTable(chainRows, limit),
     ),
   ];

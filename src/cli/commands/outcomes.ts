@@ -2,8 +2,8 @@ import path from 'node:path';
 import { type Command, Option } from 'commander';
 import type { DiagramFormat, OutcomeFilter, TraceReport } from '../../index.ts';
 import { ChainMapError } from '../../model/errors.ts';
+import { counted } from '../../model/plain-text.ts';
 import { EXIT_CODES } from '../failure.ts';
-import { count } from '../../text/layout.ts';
 import { examples } from '../options.ts';
 import { renderChanges, renderFindings } from '../../text/outcome-overview.ts';
 import { renderOutcomes } from '../../text/outcomes.ts';
@@ -72,7 +72,7 @@ async function runOutcomes(session: Session, options: OutcomeFlags): Promise<voi
     writeFile(out, format === 'text' ? Array.from(pieces, plainText) : pieces);
     print(
       { file: out, statistics: graph.statistics },
-      () => `Wrote ${count(graph.pathways.length, 'pathway')} to ${out}.`,
+      () => `Wrote ${counted(graph.pathways.length, 'pathway')} to ${out}.`,
     );
   } else if (format === 'json') await session.printPieces(pieces);
   else print([...pieces].join(''), (text) => text);

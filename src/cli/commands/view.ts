@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { type Command, Option } from 'commander';
 import { outputFolder } from '../../facade/output-folder.ts';
 import { ChainMapError } from '../../model/errors.ts';
-import { count } from '../../text/layout.ts';
+import { counted } from '../../model/plain-text.ts';
 import { EDITORS } from '../../viewer/editors.ts';
 import { examples } from '../options.ts';
 import { writeFile } from '../output-file.ts';
@@ -32,7 +32,7 @@ async function runView({ map, run, print }: Session, { out, editor }: ViewFlags)
   writeFile(file, [html]);
   const url = pathToFileURL(file).href;
   print({ file, url, bytes: Buffer.byteLength(html), statistics }, () => [
-    `Mapped ${count(statistics.entry_points, 'entry point')} and ${count(statistics.pathways, 'pathway')}. Open this in a browser:`,
+    `Mapped ${counted(statistics.entry_points, 'entry point')} and ${counted(statistics.pathways, 'pathway')}. Open this in a browser:`,
     url,
   ]);
 }

@@ -1,5 +1,6 @@
 // All the sites that have to change together when a declaration changes its name.
 import { SyntaxKind } from 'typescript/ast';
+import { addTo } from '../../model/collections.ts';
 import type { Bindings } from './bindings.ts';
 import {
   declaredBeside,
@@ -100,8 +101,8 @@ class Links {
     if (first === undefined) return;
     if (keys.some((key) => key.startsWith('outside:'))) this.#foreign.add(first);
     for (const key of rest) {
-      this.#add(first, key);
-      this.#add(key, first);
+      addTo(this.#neighbours, first, key);
+      addTo(this.#neighbours, key, first);
     }
   }
 
@@ -113,11 +114,5 @@ class Links {
     const reached = new Set([start]);
     for (const key of reached) for (const next of this.#neighbours.get(key) ?? []) reached.add(next);
     return reached;
-  }
-
-  #add(from: string, to: string): void {
-    const list = this.#neighbours.get(from);
-    if (list) list.push(to);
-    else this.#neighbours.set(from, [to]);
   }
 }

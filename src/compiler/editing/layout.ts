@@ -1,5 +1,6 @@
 // Divides a project into programs. Unlike the index's, these keep each tsconfig's own checks.
 import type { API, ModuleResolver } from 'typescript/sync';
+import { folderOf } from '../../model/paths.ts';
 import { isDeclaration } from '../../workspace/file-kinds.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
 import { Configs } from '../projects/configs.ts';
@@ -8,7 +9,7 @@ import { checksOf } from '../projects/own-options.ts';
 import { type Package, Packages } from '../projects/packages.ts';
 import { planPrograms, type ProgramPlan } from '../projects/programs.ts';
 import { ImportResolver } from '../projects/resolver.ts';
-import { below, folderOf, SourceTree } from '../projects/source-tree.ts';
+import { below, SourceTree } from '../projects/source-tree.ts';
 import { OwnPrograms } from './own-programs.ts';
 
 /** A tsconfig or manifest that could not be read in full. One that `isBroken` cannot even be parsed. */

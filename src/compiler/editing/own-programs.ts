@@ -1,12 +1,13 @@
 // The program that the project's own `tsc` would build around a file. New code is judged in it.
 import type { ModuleResolutionEntry, RawCompilerOptions } from 'typescript/proto';
+import { folderOf } from '../../model/paths.ts';
 import { isConventionalTest } from '../../workspace/file-kinds.ts';
 import type { Configs } from '../projects/configs.ts';
 import type { Libraries } from '../projects/libraries.ts';
 import { ownOptions, readsExports } from '../projects/own-options.ts';
 import { type Packages, splitSpecifier } from '../projects/packages.ts';
 import { type ImportResolver, isOutsideProject } from '../projects/resolver.ts';
-import { below, folderOf, type SourceTree } from '../projects/source-tree.ts';
+import { below, type SourceTree } from '../projects/source-tree.ts';
 import type { Tsconfig } from '../projects/tsconfig.ts';
 import { isJavaScript } from '../symbols/syntax.ts';
 

@@ -3,6 +3,7 @@ import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { NodeHandle } from 'typescript/sync';
 import type { Problem } from '../../model/edits.ts';
+import { escapeRegExp } from '../../model/plain-text.ts';
 import { isJavaScript } from '../symbols/syntax.ts';
 import { type LiveFile, problemAt, type ProjectState } from './state.ts';
 
@@ -129,7 +130,7 @@ export function isString({ kind }: ts.Node): boolean {
 
 /** Matches the names as whole words, and any escape that could spell one of their letters. */
 function mentionOf(names: string[]): RegExp {
-  const words = names.map((name) => name.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
+  const words = names.map(escapeRegExp);
   const codes = Array.from(names.join(''), (letter) => letter.codePointAt(0)?.toString(16));
   return new RegExp(`(?<![\\w$])(?:${words.join('|')})(?![\\w$])|\\\\u\\{?0*(?:${anyCase(codes.join('|'))})`, 'g');
 }

@@ -1,5 +1,6 @@
 // Numbers a file's names for storage.
 import type * as ts from 'typescript/ast';
+import { groupBy } from '../../model/collections.ts';
 import type { ImportFact } from '../../model/facts.ts';
 import { GLOBAL } from '../../model/name-facts.ts';
 import type { ExportTable, NameFacts, NamePath, Reference } from '../../model/name-facts.ts';
@@ -7,7 +8,7 @@ import type { CompiledFile } from '../session.ts';
 import { isJavaScript, lineAt } from '../symbols/syntax.ts';
 import type { SymbolTable } from '../symbols/table.ts';
 import { actingSymbols } from './effects.ts';
-import type { FileNames, Load, Target } from './uses.ts';
+import type { FileNames, Target } from './uses.ts';
 
 /** Distinct paths, each with a number. */
 export class PathList {
@@ -69,8 +70,7 @@ export function nameFacts({ source, path }: CompiledFile, table: SymbolTable, na
 }
 
 export function importFacts(file: CompiledFile, { loads, uses }: FileNames): ImportFact[] {
-  const bySpecifier = new Map<string, Load[]>();
-  for (const load of loads) bySpecifier.set(load.specifier, [...(bySpecifier.get(load.specifier) ?? []), load]);
+  const bySpecifier = groupBy(loads, ({ specifier }) => specifier);
   if (bySpecifier.size === 0) return [];
 
   // An import with no use at all stays: JSX uses its library without naming it.

@@ -1,6 +1,7 @@
 // Summarises a file as the checker sees it from outside: a hash and the names mentioned, for each declaration.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
+import { addTo } from '../../model/collections.ts';
 import type { NamePath } from '../../model/name-facts.ts';
 import type { Surface, SurfaceDeclaration } from '../../model/surface.ts';
 import type { CompiledFile } from '../session.ts';
@@ -94,9 +95,7 @@ class SurfaceBuilder {
       if (!statement) continue;
       const { body } = entry.node as ts.FunctionDeclaration;
       if (body && hasOpaqueBody(entry, statement, isJavaScript(this.file.path))) this.opaque.add(body);
-      const list = byStatement.get(statement);
-      if (list) list.push(entry);
-      else byStatement.set(statement, [entry]);
+      addTo(byStatement, statement, entry);
     }
     return byStatement;
   }

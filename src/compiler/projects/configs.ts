@@ -1,10 +1,11 @@
 import type { API } from 'typescript/sync';
 import { addTo } from '../../model/collections.ts';
+import { folderOf } from '../../model/paths.ts';
 import { baseName } from '../../workspace/file-kinds.ts';
 import { isJsonNestedTooDeeply, JSON_TOO_DEEP } from '../../workspace/nesting.ts';
 import { readOptional } from '../../workspace/repository.ts';
 import type { Packages } from './packages.ts';
-import { below, folderOf, foldersUp, type SourceTree } from './source-tree.ts';
+import { below, foldersUp, type SourceTree } from './source-tree.ts';
 import { readTsconfig, type Tsconfig } from './tsconfig.ts';
 
 const TSCONFIG_NAME = /^[jt]sconfig.*\.json$/;

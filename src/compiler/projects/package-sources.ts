@@ -1,8 +1,9 @@
+import { folderOf } from '../../model/paths.ts';
 import { isDeclaration, isSource, withoutExtension } from '../../workspace/file-kinds.ts';
 import type { Configs } from './configs.ts';
 import type { Package, Packages } from './packages.ts';
 import { asRecord, lookUp, type Offer, targetsOf } from './patterns.ts';
-import { below, folderOf, joinPath, type SourceTree } from './source-tree.ts';
+import { below, joinPath, type SourceTree } from './source-tree.ts';
 
 const ENTRY_FIELDS = ['source', 'main', 'module', 'types', 'typings'];
 /** Each names another entry, or maps files and packages to their replacements. */

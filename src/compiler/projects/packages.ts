@@ -1,11 +1,12 @@
 import { createRequire } from 'node:module';
 import type picomatch from 'picomatch';
 import type * as yaml from 'yaml';
+import { folderOf } from '../../model/paths.ts';
 import { baseName, isConventionalTest } from '../../workspace/file-kinds.ts';
 import { isJsonNestedTooDeeply, JSON_TOO_DEEP } from '../../workspace/nesting.ts';
 import { readOptional } from '../../workspace/repository.ts';
 import { asRecord, targetsOf } from './patterns.ts';
-import { below, folderOf, foldersUp, joinPath, type SourceTree } from './source-tree.ts';
+import { below, foldersUp, joinPath, type SourceTree } from './source-tree.ts';
 
 export interface Package {
   folder: string;

@@ -1,12 +1,13 @@
 import { isBuiltin } from 'node:module';
 import type { ModuleResolutionEntry, ResolutionMode, ResolvedModule, StaticModuleResolution } from 'typescript/proto';
 import { alternativesOf, type ImportTarget } from '../../model/facts.ts';
+import { folderOf } from '../../model/paths.ts';
 import type { Configs } from './configs.ts';
 import { hasTypes, type Libraries } from './libraries.ts';
 import { exportOf, PackageSources } from './package-sources.ts';
 import { type Package, type Packages, splitSpecifier } from './packages.ts';
 import { asRecord, lookUp } from './patterns.ts';
-import { below, folderOf, joinPath, type SourceTree } from './source-tree.ts';
+import { below, joinPath, type SourceTree } from './source-tree.ts';
 import { Twins } from './twins.ts';
 
 export interface Resolution {

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { posix, sep } from 'node:path';
+import { folderOf } from '../../model/paths.ts';
 import { declarationsBeside } from '../../workspace/file-kinds.ts';
 import { realFolder } from '../../workspace/repository.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
@@ -82,10 +83,6 @@ export class SourceTree {
     }
     return undefined;
   }
-}
-
-export function folderOf(path: string): string {
-  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
 }
 
 /** Normalised, with no `/` at the end, and empty for the root. */

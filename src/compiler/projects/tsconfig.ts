@@ -1,8 +1,9 @@
 import { type API, ModuleResolutionKind, type ParsedCommandLine } from 'typescript/sync';
+import { folderOf } from '../../model/paths.ts';
 import { hasOldDefaults } from './compiler-version.ts';
 import { type Packages, splitSpecifier } from './packages.ts';
 import { asRecord, lookUp, targetsOf } from './patterns.ts';
-import { folderOf, joinPath, type SourceTree } from './source-tree.ts';
+import { joinPath, type SourceTree } from './source-tree.ts';
 
 /** What matters of a tsconfig or jsconfig. Every path but `fileName` is relative to the project root. */
 export interface Tsconfig {

@@ -1,10 +1,11 @@
 // The files that a bundler or a test runner may load in place of the one that an import names.
+import { folderOf } from '../../model/paths.ts';
 import { baseName, withoutExtension } from '../../workspace/file-kinds.ts';
 import type { Configs } from './configs.ts';
 import { PLATFORM_FIELDS, type PackageSources } from './package-sources.ts';
 import type { Packages } from './packages.ts';
 import { asRecord } from './patterns.ts';
-import { folderOf, joinPath, type SourceTree } from './source-tree.ts';
+import { joinPath, type SourceTree } from './source-tree.ts';
 
 /** In the order in which one is taken where there is no plain file. */
 const PLATFORMS = ['.native', '.ios', '.android', '.web'];

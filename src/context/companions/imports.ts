@@ -1,4 +1,5 @@
 import type { ShownPick } from '../../model/picks.ts';
+import { lineFinder } from '../../model/plain-text.ts';
 import type { CodeReader } from '../code-reader.ts';
 import type { Target } from './resolve.ts';
 
@@ -19,7 +20,7 @@ export function importsUsedBy(code: CodeReader, { symbol, source, firstLine, las
     .map(({ 1: clause = '', 2: from = '', index }) => ({
       from,
       names: (clause.replace(COMMENT, '').match(LAST_NAME) ?? []).filter((name) => used.has(name)),
-      line: text.slice(0, index).split('\n').length,
+      line: lineFinder(text)(index),
     }))
     .filter(
       ({ from, names, line }) => specifiers.has(from) && names.length > 0 && (line < firstLine || line > lastLine),

@@ -1,5 +1,6 @@
 // The context for `pick`: the picks whole, and pointers to what must change with them.
 import { toCodeSymbol } from '../../graph/answers.ts';
+import { distinct } from '../../model/collections.ts';
 import type { ContextFunction, WorkingContext } from '../../model/context.ts';
 import type { Companion, MissedPick } from '../../model/picks.ts';
 import type { Usage } from '../../usage/index.ts';
@@ -39,7 +40,10 @@ export async function pickContext(code: CodeReader, usage: Usage, request: PickR
   const gathered = targets.map((target) => gather(shared, target));
   const context = sourcesOf(code, request, targets);
   const companions = withoutRepeats(inTurns(gathered.map((each) => each.companions)));
-  context.declarations = [...new Map(gathered.flatMap(({ types }) => types).map((it) => [it.id, it])).values()];
+  context.declarations = distinct(
+    gathered.flatMap(({ types }) => types),
+    ({ id }) => id,
+  );
   context.cut = { count: tooLarge.length, names: tooLarge.map((each) => each.pick) };
   context.picked = {
     shown: gathered.map(({ shown }, at) => ({ ...shown, tables: tablesAt(code, targets[at]) })),

@@ -1,5 +1,6 @@
 // The symbols that have something to do with a pick. `weigh.ts` says which are worth their line.
 import { runnableParts } from '../../graph/lookup.ts';
+import { distinct } from '../../model/collections.ts';
 import type { LinkedEdge } from '../../model/edges.ts';
 import type { Relation } from '../../model/picks.ts';
 import { isFunctionKind, isMemberKind, type SymbolId, usedName } from '../../model/symbols.ts';
@@ -174,7 +175,7 @@ function neighboursOf(code: CodeReader, pick: StoredSymbol, outgoing: LinkedEdge
 
 function ownersOf(code: CodeReader, ids: SymbolId[]): StoredSymbol[] {
   const owners = ids.flatMap((id) => code.symbol(id) ?? []).map((symbol) => code.ownerOf(symbol));
-  return [...new Map(owners.map((owner) => [owner.id, owner])).values()];
+  return distinct(owners, ({ id }) => id);
 }
 
 function isFunction({ kind }: StoredSymbol): boolean {

@@ -1,8 +1,9 @@
-import { addTo } from '../../model/collections.ts';
+import { addTo, groupBy } from '../../model/collections.ts';
 import type { ContextFunction, WorkingContext } from '../../model/context.ts';
 import type { Companion, MissedPick, Relation, ShownPick } from '../../model/picks.ts';
+import { counted } from '../../model/plain-text.ts';
 import { nameOfId, usedName } from '../../model/symbols.ts';
-import { codeBlock, codeSpan, counted, escapeMarkdown, listSome, oneLine } from '../text.ts';
+import { codeBlock, codeSpan, escapeMarkdown, listSome, oneLine } from '../text.ts';
 
 const MOST_CHOICES = 12;
 const LONGEST_PICK = 80;
@@ -95,8 +96,7 @@ function formatMissed(missed: MissedPick): string {
 }
 
 function formatCompanions(companions: Companion[], isAlone: boolean): string[] {
-  const files = new Map<string, Companion[]>();
-  for (const companion of companions) addTo(files, companion.file, companion);
+  const files = groupBy(companions, (companion) => companion.file);
   const groups = [...files].map(([file, rows]) =>
     [codeSpan(file), ...rows.toSorted((a, b) => a.line - b.line).map((row) => formatRow(row, isAlone))].join('\n'),
   );

@@ -1,4 +1,5 @@
 // The two sides of an HTTP request, which only the text of its path ties together.
+import { lineFinder } from '../../model/plain-text.ts';
 import { keywordsOf } from '../../model/words.ts';
 import type { CataloguedEntry } from '../../outcomes/catalogue.ts';
 import type { StoredSymbol } from '../../store/rows.ts';
@@ -64,7 +65,7 @@ function requestsIn(code: CodeReader, symbol: StoredSymbol): HttpRequest[] {
   const source = code.sourceOf(symbol);
   return [...source.matchAll(REQUEST)].flatMap(({ 0: call, 1: callee = '', 2: path = '', index }) => {
     const end = index + call.length;
-    const line = symbol.startLine + source.slice(0, end).split('\n').length - 1;
+    const line = symbol.startLine + lineFinder(source)(end) - 1;
     // A decorator or a router declares a route in the same words.
     const declares =
       source[index - 1] === '@' ||

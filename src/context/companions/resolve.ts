@@ -1,6 +1,7 @@
 // From what the caller wrote to the lines that it means.
 import { matchSymbols, normalisePath, suggestSymbols } from '../../graph/lookup.ts';
 import { matchReference, matchRow, unwrap } from '../../graph/printed.ts';
+import { distinct } from '../../model/collections.ts';
 import type { UserKnowledge } from '../../model/outcome-graph.ts';
 import type { MissedPick } from '../../model/picks.ts';
 import { isFunctionKind, moduleId } from '../../model/symbols.ts';
@@ -97,7 +98,7 @@ function symbolsAt(code: CodeReader, pick: string, place: string): StoredSymbol[
   const matches = there.length > 0 ? there : matchRow(code.graph, pick);
   // A line in a callback means the function around it. In a test file the callbacks are the cases.
   const owners = matches.map((symbol) => (symbol.isTest ? symbol : code.ownerOf(symbol)));
-  return [...new Map(owners.map((owner) => [owner.id, owner])).values()];
+  return distinct(owners, ({ id }) => id);
 }
 
 function whole(code: CodeReader, pick: string, symbol: StoredSymbol): Target {

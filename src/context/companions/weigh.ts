@@ -1,6 +1,6 @@
 // How likely each lead is to change with the pick.
 import { posix } from 'node:path';
-import { addTo } from '../../model/collections.ts';
+import { groupBy } from '../../model/collections.ts';
 import type { Relation } from '../../model/picks.ts';
 import { isFunctionKind } from '../../model/symbols.ts';
 import { keywordsOf } from '../../model/words.ts';
@@ -48,15 +48,16 @@ export function weighLeads(code: CodeReader, pick: StoredSymbol, words: string):
   const all = leadsOf(code, pick);
   const history = changedWith(code, pick.file);
   const closeness = ({ symbol: { file } }: Lead): number => (file === pick.file ? 1 : (history.get(file) ?? 0));
-  const byRelation = new Map<Relation, Lead[]>();
-  for (const lead of all) addTo(byRelation, lead.relation, lead);
-  const bySymbol = new Map<string, Lead[]>();
+  const byRelation = groupBy(all, (lead) => lead.relation);
   const kept = new Set(
     [...byRelation.values()].flatMap((group) =>
       group.toSorted((a, b) => closeness(b) - closeness(a)).slice(0, MOST_OF_A_RELATION),
     ),
   );
-  for (const lead of all) if (kept.has(lead)) addTo(bySymbol, lead.symbol.id, lead);
+  const bySymbol = groupBy(
+    all.filter((lead) => kept.has(lead)),
+    ({ symbol }) => symbol.id,
+  );
 
   const groups = [...bySymbol.values()] as [Lead, ...Lead[]][];
   const texts = groups.map(([{ symbol }]) => (isFunctionKind(symbol.kind) ? code.sourceOf(symbol) : ''));

@@ -2,7 +2,7 @@
 import { rarity } from '../../graph/keyword-ranking.ts';
 import { lastSegment } from '../../graph/lookup.ts';
 import { toCodeSymbol } from '../../graph/answers.ts';
-import { addTo, compareText } from '../../model/collections.ts';
+import { compareText, groupBy } from '../../model/collections.ts';
 import { standsAlone } from '../../model/search-documents.ts';
 import { isFunctionKind } from '../../model/symbols.ts';
 import type { FileRole, TermHit, TermLine } from '../../model/terms.ts';
@@ -74,8 +74,7 @@ function bySymbol(code: CodeReader, file: MatchedFile): Group[] {
     const between = (source ??= file.text.split(LINE_END)).slice(line - 1, next.startLine - 1);
     return between.every((text) => /[(,]\s*$/.test(text)) ? next : inner;
   };
-  const lines = new Map<StoredSymbol | undefined, MatchedLine[]>();
-  for (const line of file.lines) addTo(lines, holderOf(line.line), line);
+  const lines = groupBy(file.lines, (line) => holderOf(line.line));
   return [...lines].map(([symbol, own]) => ({ file, symbol, lines: own }));
 }
 

@@ -1,4 +1,5 @@
 import { ChainMapError } from '../../model/errors.ts';
+import { escapeRegExp } from '../../model/plain-text.ts';
 import { oneLine } from '../text.ts';
 
 export interface Term {
@@ -56,7 +57,7 @@ function parseTerm(text: string): Term {
 
 /** Smart case: a capital letter makes case matter. */
 export function literal(text: string, written = text): Term {
-  return { text: written, regex: new RegExp(escaped(text), /\p{Lu}/u.test(text) ? '' : 'i'), isPattern: false };
+  return { text: written, regex: new RegExp(escapeRegExp(text), /\p{Lu}/u.test(text) ? '' : 'i'), isPattern: false };
 }
 
 function pattern(text: string, written: string, flags: string): Term {
@@ -72,7 +73,7 @@ function pattern(text: string, written: string, flags: string): Term {
   const regex = new RegExp(source, allFlags);
   // `/api/[id]/` may as well be a path.
   const isPath = /^\/[\w[(].*\/.*\/$/.test(text) && /[[(]/.test(text);
-  return { text, regex: isPath ? new RegExp(`${source}|${escaped(text)}`, allFlags) : regex, isPattern: true };
+  return { text, regex: isPath ? new RegExp(`${source}|${escapeRegExp(text)}`, allFlags) : regex, isPattern: true };
 }
 
 /** What else a term that occurs nowhere may have meant: a pattern for grep, or a name in backticks or with `()`. */
@@ -86,8 +87,4 @@ export function secondReading({ text, isPattern }: Term): Term | undefined {
   } catch {
     return undefined;
   }
-}
-
-function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }

@@ -1,7 +1,8 @@
 // Says what a search found in a given number of characters: the best lines, and counts for the rest.
-import { addTo, compareText } from '../../model/collections.ts';
+import { compareText, groupBy } from '../../model/collections.ts';
+import { counted } from '../../model/plain-text.ts';
 import type { FileRole, FoldedHits, TermHit, TermReport, TermSearch } from '../../model/terms.ts';
-import { codeSpan, counted, listSome, oneLine } from '../text.ts';
+import { codeSpan, listSome, oneLine } from '../text.ts';
 import { isMinor } from './group.ts';
 
 /** Whether the rest of the answer prints this line. */
@@ -108,8 +109,7 @@ export function formatTermReport(report: TermReport): string {
 }
 
 export function formatTermLines({ hits, folded, unsearched }: TermReport): string[] {
-  const byFile = new Map<string, TermHit[]>();
-  for (const hit of hits) addTo(byFile, hit.file, hit);
+  const byFile = groupBy(hits, (hit) => hit.file);
   return [
     ...[...byFile].flatMap(([file, own]) => [codeSpan(file), ...formatLines(own)]),
     ...(folded.length > 0 ? [`More matching lines: ${folded.map(formatFolded).join('; ')}.`] : []),

@@ -2,6 +2,7 @@
 import { SymbolFinder } from '../../flow/names/symbol-finder.ts';
 import { describesLibrary, entryFiles, type Manifest } from '../../frameworks/libraries/package/published.ts';
 import { Sources } from '../../frameworks/libraries/package/sources.ts';
+import { isPublicApi } from '../../model/behaviour.ts';
 import { addTo } from '../../model/collections.ts';
 import type { FileFacts } from '../../model/facts.ts';
 import type { SymbolId, SymbolRecord } from '../../model/symbols.ts';
@@ -34,7 +35,7 @@ export function offeredBy(draft: Draft, manifests: Map<string, Manifest>): Offer
   const files = paths.length > 0 ? [...readAllFacts(draft.store.index).values()] : [];
   const names = namesExportedBy(files, paths);
   // Value flow also finds the functions that are attached to an export at run time.
-  const attached = entries.filter(({ rule, file }) => rule === 'package/export' && published.has(packageOf(file)));
+  const attached = entries.filter((entry) => isPublicApi(entry) && published.has(packageOf(entry.file)));
   return { names, owners: reachedFrom(draft, files, [...names.keys(), ...attached.map(({ symbol }) => symbol)]) };
 }
 

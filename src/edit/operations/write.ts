@@ -2,9 +2,10 @@
 import { lostDeclarations } from '../../compiler/editing/replacement.ts';
 import type { TextEdit } from '../../compiler/editing/state.ts';
 import { ChainMapError, EditConflictError } from '../../model/errors.ts';
+import { escapeRegExp, lineFinder } from '../../model/plain-text.ts';
 import type { Draft } from './draft.ts';
 import { withLineEndsOf } from './files.ts';
-import { lineOf, refuseIfAny } from './problems.ts';
+import { refuseIfAny } from './problems.ts';
 
 const QUOTED_CHARACTERS = 80;
 
@@ -29,7 +30,11 @@ export function modifySymbol(draft: Draft, { symbol, text }: { symbol: string; t
   const lost = lostDeclarations(target, source, end + source.text.length - file.source.text.length);
   refuseIfAny(
     `${id} cannot be modified. Give its whole declaration, under the same name and with its "export":`,
-    lost.map((it) => ({ file: file.path, line: lineOf(source.text, start), message: `the new text does not ${it}` })),
+    lost.map((it) => ({
+      file: file.path,
+      line: lineFinder(source.text)(start),
+      message: `the new text does not ${it}`,
+    })),
   );
   return `Modify ${id}`;
 }
@@ -56,7 +61,7 @@ export function modifySpan(draft: Draft, { file, start, end, text }: TextEdit): 
 export function replaceText(draft: Draft, { file, find, text }: { file: string; find: string; text: string }): string {
   const path = draft.files.locate(file);
   // Whoever wrote `find` may not have seen which line ends the file has.
-  const pattern = find.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\r?\n/g, String.raw`\r?\n`);
+  const pattern = escapeRegExp(find).replace(/\r?\n/g, String.raw`\r?\n`);
   const found = [...draft.files.textOf(path).matchAll(new RegExp(pattern, 'g'))];
   const [only] = found;
   if (!only || found.length > 1) {

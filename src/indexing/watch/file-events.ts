@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AsyncSubscription, BackendType } from '@parcel/watcher';
+import { escapeRegExp } from '../../model/plain-text.ts';
 import type { Folders } from './ignored-trees.ts';
 
 /** Named, since the default is to look for a Watchman service first. */
@@ -66,6 +67,6 @@ export class FileEvents {
 function toPattern(folder: string): string | RegExp {
   const path = folder.slice(0, -1);
   if (!/[!()*?[\\\]{|}]/.test(path)) return path;
-  const steps = path.split('/').map((step) => step.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
+  const steps = path.split('/').map(escapeRegExp);
   return new RegExp(`^${steps.join('[\\\\/]')}(?:[\\\\/]|$)`);
 }

@@ -1,7 +1,6 @@
-import { addTo } from '../../model/collections.ts';
+import { groupBy } from '../../model/collections.ts';
 import type { Question, QuestionKind } from '../../model/interview.ts';
 import type { Finding, GraphGap, Validation } from '../../model/outcome-graph.ts';
-import type { SymbolId } from '../../model/symbols.ts';
 import type { GraphReader } from '../../store/graph-reader.ts';
 import { CHOICES } from './choices.ts';
 
@@ -33,8 +32,7 @@ function ask(
 }
 
 function gapQuestions(reader: GraphReader, gaps: GraphGap[]): Question[] {
-  const byOrigin = new Map<SymbolId, GraphGap[]>();
-  for (const gap of gaps) addTo(byOrigin, gap.origin, gap);
+  const byOrigin = groupBy(gaps, (gap) => gap.origin);
   return [...byOrigin].flatMap(([id, [first, ...others]]) => {
     const origin = reader.symbol(id);
     if (!first || !origin) return [];

@@ -1,8 +1,9 @@
 // What the sidebar can list.
+import { distinct } from '../../model/collections.ts';
+import { grouped } from '../../model/plain-text.ts';
 import type { Atlas } from './atlas.ts';
 import { fileName } from './labels.ts';
-import { distinct } from './lists.ts';
-import { ENTRY_NAMES, FINDING_NAMES, grouped, OUTCOME_NAMES, OUTCOME_ORDER } from './terms.ts';
+import { ENTRY_NAMES, FINDING_NAMES, OUTCOME_NAMES, OUTCOME_ORDER } from './terms.ts';
 
 export interface Row {
   key: string;

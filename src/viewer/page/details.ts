@@ -1,12 +1,13 @@
 // The panel under the drawing: what is known about one box, or about the selection.
+import { distinct } from '../../model/collections.ts';
 import type { Place } from '../../model/outcome-graph.ts';
+import { counted, grouped } from '../../model/plain-text.ts';
 import type { Atlas, Entry, Finding, Fn, Step, Target } from './atlas.ts';
 import type { Box } from './diagram.ts';
 import { box, button, type Child, element, fill, selectionLink, span } from './dom.ts';
-import { distinct } from './lists.ts';
 import type { Preferences } from './preferences.ts';
 import { nearestFirst, type Selection } from './selection.ts';
-import { counted, grouped, OUTCOME_NAMES } from './terms.ts';
+import { OUTCOME_NAMES } from './terms.ts';
 
 const LISTED_AT_FIRST = 8;
 const DO_SOURCES = new Map([

@@ -1,8 +1,8 @@
 // Pathways as boxes and arrows. Two pathways share a box only while they share every step on the selected side of it,
 // so any route that the eye can follow through the drawing is a real pathway. The whole project has no
 // selected side, and shows only fan-outs between its ends.
+import { distinct } from '../../model/collections.ts';
 import type { Atlas, Entry, Fn, Pathway, Step, Target } from './atlas.ts';
-import { distinct } from './lists.ts';
 import type { Selection } from './selection.ts';
 
 export type Subject =

@@ -1,7 +1,8 @@
+import { distinct } from '../../model/collections.ts';
+import { counted, grouped } from '../../model/plain-text.ts';
 import type { Fn } from './atlas.ts';
 import type { Box } from './diagram.ts';
-import { distinct } from './lists.ts';
-import { counted, grouped, OUTCOME_NAMES } from './terms.ts';
+import { OUTCOME_NAMES } from './terms.ts';
 
 /** The two lines of a box. */
 export function labelsOf({ subject, next }: Box): [title: string, note: string] {

@@ -1,3 +1,4 @@
+import { counted } from '../../model/plain-text.ts';
 import { Atlas } from './atlas.ts';
 import { cataloguesOf } from './catalogues.ts';
 import { box, button, element, selectionLink, span } from './dom.ts';
@@ -5,7 +6,6 @@ import { Preferences } from './preferences.ts';
 import { Sidebar } from './sidebar.ts';
 import { Stage } from './stage.ts';
 import { adjust, followState } from './state.ts';
-import { counted } from './terms.ts';
 import { titleOf } from './toolbar.ts';
 
 const atlas = new Atlas();

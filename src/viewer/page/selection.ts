@@ -1,6 +1,7 @@
 // Which pathways an address means, and which of them there is room to draw.
+import { distinct, groupBy } from '../../model/collections.ts';
 import { type Atlas, type Entry, type Finding, hasMark, isDoubtful, type Pathway, type Target } from './atlas.ts';
-import { at, distinct, groupBy } from './lists.ts';
+import { at } from './lists.ts';
 import type { State } from './state.ts';
 import { ENTRY_ORDER, OUTCOME_ORDER } from './terms.ts';
 

@@ -1,8 +1,9 @@
+import { groupBy } from '../../model/collections.ts';
+import { grouped } from '../../model/plain-text.ts';
 import type { Catalogue, Row } from './catalogues.ts';
 import { box, button, element, fill, option, selectionLink, span } from './dom.ts';
-import { at, groupBy } from './lists.ts';
+import { at } from './lists.ts';
 import { adjust, type State } from './state.ts';
-import { grouped } from './terms.ts';
 
 /** Of each category. More would slow the page and hide the categories below. */
 const FIRST_ROWS = 40;

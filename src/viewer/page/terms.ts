@@ -45,11 +45,3 @@ export const FINDING_NAMES: Record<FindingKind, string> = {
 
 export const ENTRY_ORDER = Object.keys(ENTRY_NAMES) as EntryCategory[];
 export const OUTCOME_ORDER = Object.keys(OUTCOME_NAMES) as OutcomeCategory[];
-
-export function grouped(number: number): string {
-  return number.toLocaleString('en');
-}
-
-export function counted(number: number, noun: string): string {
-  return `${grouped(number)} ${noun}${number === 1 ? '' : 's'}`;
-}

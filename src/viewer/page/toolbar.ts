@@ -1,10 +1,11 @@
 // The heading over the drawing: what is selected, how much of it is drawn, and the ways to change that.
+import { groupBy } from '../../model/collections.ts';
+import { counted, grouped } from '../../model/plain-text.ts';
 import type { Pathway } from './atlas.ts';
 import { box, button, element, fill, span } from './dom.ts';
-import { groupBy } from './lists.ts';
 import { categoryOf, type Selection } from './selection.ts';
 import { adjust, type State } from './state.ts';
-import { counted, ENTRY_NAMES, FINDING_NAMES, grouped, OUTCOME_NAMES, OUTCOME_ORDER } from './terms.ts';
+import { ENTRY_NAMES, FINDING_NAMES, OUTCOME_NAMES, OUTCOME_ORDER } from './terms.ts';
 
 const HEADINGS = [
   ...OUTCOME_ORDER.map((name) => [name, OUTCOME_NAMES[name].heading] as const),

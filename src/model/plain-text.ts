@@ -1,0 +1,29 @@
+/** `1 file`, `1,200 files`. */
+export function counted(amount: number, singular: string, plural = `${singular}s`): string {
+  return `${grouped(amount)} ${amount === 1 ? singular : plural}`;
+}
+
+// `toLocaleString` would load ICU data, which costs more than a whole query.
+export function grouped(amount: number): string {
+  return String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+/** `a, b and 3 more`. */
+export function someOf(names: string[], limit: number): string {
+  return names.slice(0, limit).join(', ') + (names.length > limit ? ` and ${grouped(names.length - limit)} more` : '');
+}
+
+/** A pattern that matches just `text`, with or without the `u` flag. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+}
+
+/** Gives the line of each offset. Quick when they rise. */
+export function lineFinder(text: string): (offset: number) => number {
+  let [at, line] = [0, 1];
+  return (offset) => {
+    if (offset < at) [at, line] = [0, 1];
+    for (; at < offset; at++) if (text[at] === '\n' || (text[at] === '\r' && text[at + 1] !== '\n')) line++;
+    return line;
+  };
+}
