@@ -36,3 +36,17 @@ test('routes, middleware and actions come from files and directives', async () =
   expect(leads['GET /shop/docs']).toEqual(['http_response json']);
   expect(leads['ACTION web/src/app/actions.ts::clear']).toEqual(['data_mutation carts DELETE', 'http_response return']);
 });
+
+test('what wraps the handler of an API page runs too', async () => {
+  const { leads } = await routesOf({
+    'package.json': '{ "private": true, "dependencies": { "next": "15.0.0" } }',
+    'db.js': DATABASE,
+    'wrap.js': `
+      import { write } from './db.js';
+      export const counted = (handler) => async (req, res) => { await write('counts'); return handler(req, res); };`,
+    'pages/api/a.js': `import { counted } from '../../wrap.js'; export default counted((req, res) => res.json({}));`,
+    'pages/api/b.js': `import { counted } from '../../wrap.js'; export default counted((req, res) => res.end());`,
+  });
+  expect(leads['ALL /api/a']).toEqual(['data_mutation counts DELETE', 'http_response json']);
+  expect(leads['ALL /api/b']).toEqual(['data_mutation counts DELETE', 'http_response end']);
+});

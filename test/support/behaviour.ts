@@ -1,12 +1,14 @@
+import { withRowsThroughJson } from './json-rows.ts';
 import { openProject } from './open.ts';
 
 /** What the rules find in a project, as short sorted lines that a test can compare whole. */
 export async function behaviourOf(files: Record<string, string>) {
-  const map = await openProject(
-    { 'package.json': '{ "name": "sample", "private": true }', ...files },
-    { db: ':memory:' },
-  );
-  const graph = await map.outcomes.graph();
+  const { result } = await withRowsThroughJson(async () => {
+    const all = { 'package.json': '{ "name": "sample", "private": true }', ...files };
+    const opened = await openProject(all, { db: ':memory:' });
+    return { map: opened, graph: await opened.outcomes.graph() };
+  });
+  const { map, graph } = result;
   const outcomes = new Map(
     graph.final_outcomes.map((o) => [o.id, [o.category, o.table_or_target, o.operation].filter(Boolean).join(' ')]),
   );

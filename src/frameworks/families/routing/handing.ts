@@ -1,6 +1,6 @@
 // What a server framework hands to the project's functions, where the call that registers them does not show it.
 import { isArray, libraryValue } from '../../../flow/api.ts';
-import type { Cell, FlowBuilder, LibraryCall } from '../../../flow/api.ts';
+import type { Cell, Closure, FlowBuilder, LibraryCall } from '../../../flow/api.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import type { Library } from '../../engine/library.ts';
 import { shareFields } from './shared-fields.ts';
@@ -9,6 +9,12 @@ import { shareFields } from './shared-fields.ts';
 export function prepareServer(feedback: Feedback, { name, server }: Library): void {
   if (server?.registers) feedback.onCall(name, server.registers, (_, call) => handListedHandlers(feedback.flow, call));
   if (server?.shared) shareFields(feedback, name, server.shared, server.fields);
+}
+
+/** Runs a function that the framework finds by itself, with `argument` at `position`. */
+export function handArgument(flow: FlowBuilder, closure: Closure, position: number, argument: Cell): void {
+  const args = [...Array<undefined>(position).fill(undefined), argument];
+  if (position < closure.fn.facts.parameters) flow.callFromOutside(closure, { args });
 }
 
 /** Has `call` run the functions in `cell`, and in its arrays, with a request and a response. */

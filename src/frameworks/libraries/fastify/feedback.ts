@@ -2,7 +2,7 @@
 import { libraryInstance } from '../../../flow/api.ts';
 import type { Cell, FlowBuilder, LibraryCall } from '../../../flow/api.ts';
 import type { Feedback } from '../../engine/feedback.ts';
-import { handRequest } from '../../families/routing/handing.ts';
+import { handArgument, handRequest } from '../../families/routing/handing.ts';
 import { autoload } from './autoload.ts';
 import { AUTOLOAD, PHASES, VERBS } from './names.ts';
 import { Scopes } from './scopes.ts';
@@ -43,7 +43,7 @@ function startApplications(flow: FlowBuilder, instance: Cell): void {
   for (const path of read.files()) {
     if (![...(read.unit(path)?.imports.keys() ?? [])].some((specifier) => AUTOLOAD.test(specifier))) continue;
     for (const closure of read.exported(path, 'default').flatMap((value) => read.closures(value))) {
-      if (closure.fn.facts.calls.some(({ name }) => name === 'register')) flow.supply(closure, 0, instance);
+      if (closure.fn.facts.calls.some(({ name }) => name === 'register')) handArgument(flow, closure, 0, instance);
     }
   }
 }

@@ -8,6 +8,7 @@ import type { FileScan } from '../../engine/file-scan.ts';
 import { rowKind } from '../../engine/findings.ts';
 import type { Join } from '../../engine/findings.ts';
 import { addExportedRoute, exportedAs, keepExports, placeOfExport } from '../../families/routing/exported.ts';
+import { handArgument } from '../../families/routing/handing.ts';
 import { addWebResponse, WEB_RESPONSES } from '../../families/routing/responses.ts';
 import { addUse, setPrefixes } from '../../families/routing/routers.ts';
 import { joinActions, scanActions } from './actions.ts';
@@ -25,7 +26,7 @@ export function prepareNext({ flow, project }: Feedback): Map<string, Applicatio
     const response = flow.constant(libraryInstance('next', 'NextApiResponse'));
     for (const [path, { role }] of files) {
       const handlers = role.kind === 'api' ? read.exported(path, 'default') : [];
-      for (const closure of handlers.flatMap((value) => read.closures(value))) flow.supply(closure, 1, response);
+      for (const closure of handlers.flatMap((value) => read.closures(value))) handArgument(flow, closure, 1, response);
     }
   });
   return files;

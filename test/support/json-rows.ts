@@ -1,0 +1,20 @@
+import { expect, vi } from 'vitest';
+import { Emitter } from '../../src/frameworks/engine/findings.ts';
+
+const { emit } = Emitter.prototype;
+
+/** Runs `work` with every row that a rule emits replaced by its copy from JSON. Fails if a copy differs. */
+export async function withRowsThroughJson<T>(work: () => Promise<T>) {
+  const kinds = new Set<string>();
+  const spy = vi.spyOn(Emitter.prototype, 'emit').mockImplementation(function (this: Emitter, kind, row) {
+    const copy: unknown = JSON.parse(JSON.stringify(row));
+    expect(copy, `a row of "${kind.name}"`).toEqual(row);
+    kinds.add(kind.name);
+    emit.call(this, kind, copy);
+  });
+  try {
+    return { result: await work(), kinds };
+  } finally {
+    spy.mockRestore();
+  }
+}
