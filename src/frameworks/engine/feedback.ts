@@ -57,10 +57,6 @@ export class Feedback {
       this.addHook({ path: parsePath(library, `${text}()`), run: applyResult, isPerCallee: true });
   }
 
-  onAnyCall(run: Parameters<FlowBuilder['onLibraryCall']>[0]): void {
-    this.flow.onLibraryCall(run);
-  }
-
   /** Whether some library's rules cover the package that `value` comes from. */
   hasRules({ specifier, package: name }: LibraryValue): boolean {
     const known = this.covered.get(specifier) ?? this.packages.some((it) => it.test(specifier) || it.test(name));

@@ -63,7 +63,6 @@ export const angular: LibraryRules = {
   ],
   flows: [
     ...providerRows('<@angular/core>.{NgModule,Component,Directive}', 'arg0.providers'),
-    ...providerRows('<@angular/platform-browser>.bootstrapApplication', 'arg1.providers'),
     { call: '<@angular/core>.Injectable', from: 'decorated#', to: 'slot(token, decorated)' },
     { call: '<@angular/core>.InjectionToken', from: 'arg1.factory()', to: 'slot(token, result)' },
     { call: '<@angular/core>.forwardRef', from: 'arg0()', to: 'result' },
