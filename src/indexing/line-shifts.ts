@@ -1,5 +1,6 @@
 // Recognises the edits that linking cannot see, such as to a comment, a number or the layout.
 import type { FileFacts } from '../model/facts.ts';
+import { Load, OP, Store } from '../model/fact-fields.ts';
 import { type Fact, Op } from '../model/flow-facts.ts';
 import type { LineMap } from '../store/line-mover.ts';
 
@@ -28,8 +29,10 @@ function linkInputOf(file: FileFacts): { shape: string; lines: number[] } {
   const lines = [...FIXED_LINES];
   const take = (line: number): number => lines.push(line);
   const withoutLine = <Item extends { line: number }>(item: Item): Item => ({ ...item, line: take(item.line) });
-  const factWithoutLine = (fact: Fact): unknown[] =>
-    fact[0] === Op.Load || fact[0] === Op.Store ? [...fact.slice(0, 4), take(fact[4]), ...fact.slice(5)] : fact;
+  const factWithoutLine = (fact: Fact): unknown[] => {
+    if (fact[OP] === Op.Load) return fact.with(Load.line, take(fact[Load.line]));
+    return fact[OP] === Op.Store ? fact.with(Store.line, take(fact[Store.line])) : fact;
+  };
   const { names, flow } = file;
   const shape = JSON.stringify({
     ...file,

@@ -72,6 +72,19 @@ test("the settings' entries and rules take effect as soon as they change", async
   ]);
 });
 
+test('the settings may list a file or a symbol among the tests, and are told of a name that fits several', async () => {
+  const map = await openProject({
+    'chain-map.config.json': JSON.stringify({ entries: ['test/smoke.test.ts', 'warmUp', 'run'] }),
+    'test/smoke.test.ts': 'console.log(1); export {};',
+    'test/load.test.ts': 'export function warmUp() {} export class Load { run() {} }',
+    'src/job.ts': 'export class Job { run() {} }',
+  });
+  expect(await entriesOf(map)).toEqual(['cli_command test/smoke.test.ts test/smoke.test.ts::<module>']);
+  expect((await map.runtime.index()).warnings).toEqual([
+    'chain-map.config.json: the entry "run" is ambiguous: src/job.ts::Job.run, test/load.test.ts::Load.run.',
+  ]);
+});
+
 test('exports that share a wrapper, and that nothing calls, each lead only to their own outcomes', async () => {
   const { leads } = await behaviourOf({
     'package.json': '{ "name": "kit", "main": "index.ts" }',

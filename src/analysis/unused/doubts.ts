@@ -2,6 +2,7 @@
 import { addTo } from '../../model/collections.ts';
 import { NAMED_LIKE_A_HOOK } from '../../model/conventions.ts';
 import type { FileFacts } from '../../model/facts.ts';
+import { Load, MakeClass, MakeType, OP, Store } from '../../model/fact-fields.ts';
 import { NONE, Op } from '../../model/flow-facts.ts';
 import { isMemberKind, moduleId, type SymbolId, type SymbolRecord, usedName } from '../../model/symbols.ts';
 import { type Code, spans, topLevelCalls } from './code.ts';
@@ -54,10 +55,11 @@ export function* doubtsFromNames(code: Code, candidates: Map<string, SymbolRecor
           if (isOpen || families.includes(familyOf(doubt.symbol))) yield doubt;
       }
       for (const fact of fn.facts) {
-        if (fact[0] !== Op.Load && fact[0] !== Op.Store) continue;
-        const name = fact[0] === Op.Load ? fact[3] : fact[2];
-        if (!candidates.has(name) || resolved.has(`${id}\0${fact[4]}\0${name}`)) continue;
-        yield* members(name, id, `.${name} at ${path}:${fact[4] || startLine} may mean it`);
+        if (fact[OP] !== Op.Load && fact[OP] !== Op.Store) continue;
+        const [name, line] =
+          fact[OP] === Op.Load ? [fact[Load.name], fact[Load.line]] : [fact[Store.name], fact[Store.line]];
+        if (!candidates.has(name) || resolved.has(`${id}\0${line}\0${name}`)) continue;
+        yield* members(name, id, `.${name} at ${path}:${line || startLine} may mean it`);
       }
     }
     for (const text of flow.strings) yield* members(text, moduleId(path), `a string in ${path} has its name`);
@@ -120,10 +122,12 @@ function classesWithOutsideSupertypes(code: Code): Set<SymbolId> {
   const open = new Set<SymbolId>();
   for (const { symbols, flow } of code.files) {
     for (const fact of flow.functions.flatMap((fn) => fn.facts)) {
-      if (fact[0] !== Op.Class && fact[0] !== Op.Type) continue;
-      const id = symbols[fact[0] === Op.Class ? fact[2].symbol : fact[2]]?.id;
+      if (fact[OP] !== Op.Class && fact[OP] !== Op.Type) continue;
+      const id = symbols[fact[OP] === Op.Class ? fact[MakeClass.declaration].symbol : fact[MakeType.symbol]]?.id;
       const written =
-        fact[0] === Op.Class ? fact[2].implements.length + Number(fact[2].extends !== NONE) : fact[3].length;
+        fact[OP] === Op.Class
+          ? fact[MakeClass.declaration].implements.length + Number(fact[MakeClass.declaration].extends !== NONE)
+          : fact[MakeType.supertypes].length;
       if (id !== undefined && written > (supertypes.get(id)?.length ?? 0)) open.add(id);
     }
   }

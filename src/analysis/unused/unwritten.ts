@@ -1,5 +1,6 @@
 // Uses that name no symbol: by JSX as the settings compile it, and by test doubles.
 import { posix } from 'node:path';
+import { ObjectLiteral, OP } from '../../model/fact-fields.ts';
 import { Op } from '../../model/flow-facts.ts';
 import { moduleId, type SymbolRecord } from '../../model/symbols.ts';
 import { withoutExtension } from '../../workspace/file-kinds.ts';
@@ -20,7 +21,9 @@ export function doubtsFromUnwrittenUses(
 function* doubtsFromDoubles(code: Code, candidates: Map<string, SymbolRecord[]>): Generator<Doubt> {
   const lastName = (path: string): string => posix.basename(withoutExtension(path).replace(/\/index$/, ''));
   for (const { path, flow } of code.files.filter(({ isTest }) => isTest)) {
-    const keys = flow.functions.flatMap(({ facts }) => facts.flatMap((it) => (it[0] === Op.Object ? it[2] : [])));
+    const keys = flow.functions.flatMap(({ facts }) =>
+      facts.flatMap((it) => (it[OP] === Op.Object ? it[ObjectLiteral.names] : [])),
+    );
     const written = [...new Set([...flow.strings, ...keys])];
     const modules = new Set(written.filter((it) => /^(?:\.\.?|[@~#][\w-]*)\//.test(it)).map(lastName));
     for (const { id, file } of modules.size > 0 ? written.flatMap((it) => candidates.get(it) ?? []) : []) {

@@ -49,9 +49,18 @@ export function fieldNames(value: Value): string[] {
 /** An object's field values or an array's elements, one list for each, in order. */
 export function partsOf(value: Value): (readonly Value[])[] {
   if (value.kind === 'string' || value.kind === 'library') return [];
+  if (!value.parents) return ownParts(value);
   const named = fieldNames(value).map((name) => fieldValues(value, name));
-  const loose = [value, ...(value.parents ?? [])].flatMap((holder) => holder.unnamed?.values ?? []);
+  const loose = [value, ...value.parents].flatMap((holder) => holder.unnamed?.values ?? []);
   return [...named, ...loose.map((part) => [part])];
+}
+
+function ownParts({ fields, unnamed }: Thing): (readonly Value[])[] {
+  const parts: (readonly Value[])[] = [];
+  for (const [name, { written, values }] of fields ?? [])
+    if (written && !name.startsWith(TYPE_PREFIX)) parts.push(values);
+  for (const part of unnamed?.values ?? []) parts.push([part]);
+  return parts;
 }
 
 /** Replaces each array by its elements. Each resulting list holds the alternatives for one position. */

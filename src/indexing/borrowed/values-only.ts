@@ -1,4 +1,5 @@
 import type { FileFacts, ImportTarget } from '../../model/facts.ts';
+import { MakeClosure, OP, Store } from '../../model/fact-fields.ts';
 import { Op } from '../../model/flow-facts.ts';
 import type { Fact, FunctionFacts } from '../../model/flow-facts.ts';
 import { emptyNames } from '../../model/name-facts.ts';
@@ -14,8 +15,8 @@ export function valuesOnly(file: FileFacts, moved: (path: string) => string): Fi
   const isFactory = (fn: FunctionFacts | undefined): boolean => fn?.level === 1 && called.has(nameOf(fn));
   const factories = new Set(flow.functions.filter(isFactory).map(nameOf));
   const isKept = (fact: Fact): boolean => {
-    if (fact[0] === Op.Closure) return isFactory(flow.functions[fact[2]]);
-    return fact[0] === Op.Define ? !factories.has(fact[2]) : fact[0] !== Op.Class;
+    if (fact[OP] === Op.Closure) return isFactory(flow.functions[fact[MakeClosure.fn]]);
+    return fact[OP] === Op.Define ? !factories.has(fact[Store.name]) : fact[OP] !== Op.Class;
   };
   const functions = flow.functions.map((fn) =>
     fn.level === 0 || isFactory(fn) ? { ...fn, facts: fn.facts.filter(isKept) } : { ...fn, facts: [], calls: [] },

@@ -14,6 +14,7 @@ const LIFECYCLE = ['componentDidMount', 'componentDidUpdate', 'componentWillUnmo
 
 /** An element that is given a function for an event. */
 interface Use {
+  clone: number;
   file: string;
   line: number;
   label: string;
@@ -41,6 +42,7 @@ function addUse(file: FileScan, site: Site, trigger: string, handler: Handler | 
   const element = text.startsWith('<') ? text : `<${text}>`;
   const label = [outermost(site.frame)?.fn.name, element, trigger].filter(Boolean).join(' ');
   file.emit(USES, {
+    clone: site.frame.id,
     file: file.path,
     line,
     label,
@@ -56,7 +58,7 @@ function addUse(file: FileScan, site: Site, trigger: string, handler: Handler | 
  */
 export function addEventProps(found: Join): void {
   const chosen = new Map<string, Use>();
-  for (const use of found.rows(USES)) {
+  for (const use of found.rows(USES).toSorted((a, b) => a.clone - b.clone)) {
     const key = `${use.trigger} ${use.handler.symbol}`;
     const known = chosen.get(key);
     const best = known && known.nearness >= use.nearness ? known : use;
