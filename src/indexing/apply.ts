@@ -98,7 +98,7 @@ async function updateFiles(job: Job, destination: Destination, pacer: Pacer, mem
 
   const files = tree.files.flatMap(({ path }) => extraction.facts.get(path) ?? []);
   const { removed, updated } = compareFiles(tree.root, stored, extraction, texts);
-  const mayKeepLinks = before && !changes.configsChanged && removed.length === 0;
+  const mayKeepLinks = before && !changes.configsChanged && !changes.documentsChanged && removed.length === 0;
   const changed = updated.flatMap(({ path, isChanged }) => (isChanged && extraction.facts.get(path)) || []);
   const shifts = mayKeepLinks ? findLineShifts(stored, changed) : undefined;
   const project = shifts ? undefined : await readProjectInfo(tree, tree.settings);

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Settings } from '../model/settings.ts';
 import type { IndexState, SourceStamp, Stamp } from '../store/index-state.ts';
+import { isDocument } from '../workspace/file-kinds.ts';
 import { hashFile } from '../workspace/read.ts';
 import { type FileStat, scanWorkspace, statFile, type WorkspaceScan } from '../workspace/scan.ts';
 import { loadSettings } from '../workspace/settings.ts';
@@ -22,6 +23,8 @@ export interface Changes {
   changed: string[];
   removed: string[];
   configsChanged: boolean;
+  /** Only rules read these, so the facts of every file still hold. */
+  documentsChanged: boolean;
   otherFilesChanged: boolean;
   /** Some file's content had to be compared, and need not be again if `state` is saved. */
   restamped: boolean;
@@ -37,11 +40,14 @@ export function findChanges(tree: WorkingTree, before: IndexState | undefined): 
   const otherFiles = createHash('sha1').update(tree.otherFiles.join('\0')).digest('base64');
   const warnings = before?.warnings ?? { compiler: [], files: [], linker: [] };
   const present = new Set(tree.files.map(({ path }) => path));
+  const configs = new Set(tree.configFiles.map(({ path }) => path));
+  const gone = [...(before?.configs.keys() ?? [])].filter((path) => !configs.has(path));
   const changes: Changes = {
     state: { sources: new Map(), configs: new Map(), otherFiles, warnings },
     changed: [],
     removed: [...(before?.sources.keys() ?? [])].filter((path) => !present.has(path)),
-    configsChanged: before?.configs.size !== tree.configFiles.length,
+    configsChanged: !before || gone.some((path) => !isDocument(path)),
+    documentsChanged: gone.some(isDocument),
     otherFilesChanged: before?.otherFiles !== otherFiles,
     restamped: false,
   };
@@ -54,7 +60,7 @@ export function findChanges(tree: WorkingTree, before: IndexState | undefined): 
   for (const file of tree.configFiles) {
     const old = before?.configs.get(file.path);
     const stamp = old && confirm(tree, file, old, changes);
-    if (!stamp) changes.configsChanged = true;
+    if (!stamp) changes[isDocument(file.path) ? 'documentsChanged' : 'configsChanged'] = true;
     changes.state.configs.set(file.path, stamp ?? stampOf(tree, file, hashFile(tree.root, file.path)));
   }
   for (const [path, old] of before?.data ?? []) {
@@ -66,8 +72,8 @@ export function findChanges(tree: WorkingTree, before: IndexState | undefined): 
   return changes;
 }
 
-export function isFresh({ changed, removed, configsChanged, otherFilesChanged }: Changes): boolean {
-  return changed.length === 0 && removed.length === 0 && !configsChanged && !otherFilesChanged;
+export function isFresh({ changed, removed, configsChanged, documentsChanged, otherFilesChanged }: Changes): boolean {
+  return changed.length === 0 && removed.length === 0 && !configsChanged && !documentsChanged && !otherFilesChanged;
 }
 
 /** `hash` must have been taken after the scan, so that a later edit is sure to show in the stats or in the hash. */

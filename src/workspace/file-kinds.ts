@@ -3,6 +3,8 @@ const DECLARATION = /\.d\.[cm]?ts$/;
 const TYPESCRIPT = /\.(?:[cm]?ts|tsx)$/;
 const COMPONENT = /\.(vue|svelte|astro)$/;
 const MINIFIED = /[.-]min\.[cm]?js$/;
+const SQL_OR_WRANGLER = /\.sql$|(?:^|\/)wrangler\.(?:toml|jsonc?)$/;
+const MAX_SQL_BYTES = 1024 * 1024;
 
 const TEST_FILE = /(?:\.(?:spec|mock|cy|e2e|test-d|tst)|[._]test|\.[\w]+-(?:spec|test)|_spec)\.\w+$|^test\.\w+$/;
 const TEST_SETUP = /^(?:(?:jest|vitest)[.-]setup|setup-?[Tt]ests|test-setup)\.\w+$/;
@@ -36,8 +38,13 @@ export function isTypeScriptSource(name: string): boolean {
 }
 
 /** Not code, but framework rules read it. */
-export function isDocument(name: string): boolean {
-  return name.endsWith('.prisma');
+export function isDocument(path: string): boolean {
+  return path.endsWith('.prisma') || (SQL_OR_WRANGLER.test(path) && !TEST_FOLDER.test(path));
+}
+
+/** An SQL file of this size is a dump of data. Reading it after each change would cost much and tell nothing. */
+export function isDump({ path, size }: { path: string; size: number }): boolean {
+  return size > MAX_SQL_BYTES && path.endsWith('.sql');
 }
 
 export function isToolFolder(name: string): boolean {

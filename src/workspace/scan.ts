@@ -2,7 +2,7 @@ import { ChainMapError } from '../model/errors.ts';
 import { SETTINGS_FILE, type Settings } from '../model/settings.ts';
 import { findBuildOutput } from './build-output.ts';
 import { findConfigFiles } from './config-files.ts';
-import { isSource, skipReasonByName } from './file-kinds.ts';
+import { isDump, isSource, skipReasonByName } from './file-kinds.ts';
 import { realFolder } from './repository.ts';
 import { createSelection, type Selection } from './selection.ts';
 import { systemErrorCode } from './system-error.ts';
@@ -47,7 +47,10 @@ export async function scanWorkspace(folder: string, settings: Settings): Promise
   const scan: WorkspaceScan = {
     root,
     files: [],
-    configFiles: configs.paths.filter(isOutside).flatMap((path) => statFile(root, path) ?? []),
+    configFiles: configs.paths
+      .filter(isOutside)
+      .flatMap((path) => statFile(root, path) ?? [])
+      .filter((file) => !isDump(file)),
     otherFiles: [],
     skipped: [...listing.skipped, ...outputFolders.map((path) => ({ path, reason: 'build output' }))],
   };

@@ -14,12 +14,12 @@ test('a call on a client that no rule matches is unmodelled, and reads, writes a
   const calls = await unmodelled(
     `import Redis from 'ioredis'; import fs from 'node:fs'; import { Queue } from 'bullmq';
      const redis = new Redis(); const queue = new Queue('mail');`,
-    `await redis.eval('x', 0); await redis.get('a'); await redis.set('a', '1'); redis.on('error', () => {});
+    `await redis.rotate('x'); await redis.get('a'); await redis.set('a', '1'); redis.on('error', () => {});
      await redis.multi().incr('a').hget('b', 'c').exec();
      fs.readFileSync('a'); fs.lchownSync('a', 0, 0);
-     await queue.obliterate(); await queue.getJobs(); await queue.close()`,
+     await queue.reshard(); await queue.getJobs(); await queue.close()`,
   );
-  expect(calls).toEqual(['bullmq queue.obliterate', 'ioredis redis.eval', 'node:fs fs.lchownSync']);
+  expect(calls).toEqual(['bullmq queue.reshard', 'ioredis redis.rotate', 'node:fs fs.lchownSync']);
 });
 
 test('the steps of a query are not unmodelled, and an unknown method of an ORM is', async () => {

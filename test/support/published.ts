@@ -25,7 +25,9 @@ export async function unknownMethods(library: string, { head, calls, harmless = 
   const methods = Object.entries(types).flatMap(([type, it]) => it.methods.map((name) => ({ type, name })));
   const routes = methods.flatMap(({ type, name }) =>
     [name, name + INVENTED].map((called) => {
-      const code = calls[type]?.replaceAll('METHOD', () => called);
+      const code = calls[type]?.replaceAll(/\.?METHOD/g, (it) =>
+        called.includes('-') ? `['${called}']` : it.replace('METHOD', () => called),
+      );
       if (code === undefined) throw new Error(`No call is given for ${type} of ${library}.`);
       return `app.get('/${type}/${called}', async () => { ${code}; });`;
     }),

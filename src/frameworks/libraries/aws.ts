@@ -1,5 +1,5 @@
-// Checked against the types of @aws-sdk/client-ses 3.1179.0, @aws-sdk/client-sns 3.1183.0, @aws-sdk/lib-dynamodb 3.1186.0.
-// SQS has its own rules, among the queues.
+// Checked against the types of @aws-sdk/client-ses 3.1179.0, @aws-sdk/client-sns 3.1183.0.
+// SQS and DynamoDB have their own rules.
 import type { EffectRule, LibraryRules, SortRule } from '../../model/rules.ts';
 
 /** Each service's class, and its package in version 3 after `@aws-sdk/client-`. */
@@ -8,7 +8,6 @@ const SERVICES = {
   SES: 'ses',
   SESv2: 'sesv2',
   SNS: 'sns',
-  DynamoDB: 'dynamodb',
   Lambda: 'lambda',
   EventBridge: 'eventbridge',
   Kinesis: 'kinesis',
@@ -35,6 +34,7 @@ const MAILS = '^[Ss]end\\w*Email';
 const PUBLISHES = '^[Pp]ublish(Batch)?(Command)?$';
 /** Methods of a client that make no request. */
 const LOCAL = '^(send|destroy|getSignedUrl\\w*|createPresignedPost|createSet)$';
+const ANY_SERVICE = { category: 'external_call', target: 'AWS', operation: '{member}' } as const;
 
 const clients = Object.entries(SERVICES).map(([name, suffix]): SortRule => ({
   sort: 'client',
@@ -66,27 +66,22 @@ export const aws: LibraryRules = {
   ],
   sorts: [
     ...clients,
-    {
-      sort: 'client',
-      path: [
-        '<aws-sdk>.DynamoDB.DocumentClient#',
-        '<@aws-sdk/lib-dynamodb>.DynamoDBDocument*#',
-        '<@aws-sdk/lib-dynamodb>.DynamoDBDocument*.from()',
-      ],
-      name: 'AWS DynamoDB',
-    },
-    {
-      sort: 'command',
-      path: [
-        ...Object.values(SERVICES).map((suffix) => `<@aws-sdk/client-${suffix}>.*Command#`),
-        '<@aws-sdk/lib-dynamodb>.*Command#',
-      ],
-      name: '{member}',
-    },
+    { sort: 'command', path: '<@aws-sdk/{client-*,lib-dynamodb}>.*Command#', name: '{member}' },
+    // Having a name keeps these from the rows for any other service.
+    { sort: 'other', path: ['<@aws-sdk/client-sqs>.{SQS,SQSClient}#', '<aws-sdk>.SQS#'], name: 'AWS SQS' },
+    { sort: 'other', path: '<aws-sdk>.{Config,*Credentials,Endpoint,Request}#', name: 'AWS' },
   ],
   effects: [
     ...requests('$client.send', '{arg0}', {}),
     ...requests('$client.*', '{member}', { '{member}': LOCAL }),
     { call: '<@aws-sdk/lib-storage>.Upload#.done', category: 'external_call', target: 'AWS S3', operation: 'upload' },
+    {
+      ...ANY_SERVICE,
+      call: '<@aws-sdk/client-*>.{paginate*,waitUntil*}',
+      target: '{arg0.client|=AWS}',
+      unless: { '{member}': '^paginate(Query|Scan)$' },
+    },
+    { ...ANY_SERVICE, call: '<@aws-sdk/client-*>.*#.send', operation: '{arg0}', unless: { '{receiver}': '^AWS' } },
+    { ...ANY_SERVICE, call: '<{aws-sdk,@aws-sdk/client-*}>.*#.*', unless: { '{receiver}': '^AWS', '{member}': LOCAL } },
   ],
 };

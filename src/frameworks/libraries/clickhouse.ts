@@ -1,5 +1,6 @@
-// Checked against the types of @clickhouse/client-common 1.23.0.
+// Checked against the types of @clickhouse/client 1.25.0.
 import type { LibraryRules } from '../../model/rules.ts';
+import { runsSql } from '../families/tables/templates.ts';
 
 export const clickhouse: LibraryRules = {
   name: 'clickhouse',
@@ -8,6 +9,6 @@ export const clickhouse: LibraryRules = {
   ],
   effects: [
     { call: '$client.insert', category: 'data_mutation', target: '{arg0.table}', operation: 'INSERT' },
-    { call: '$client.{query,command,exec}', category: 'sql', target: '{arg0.query}' },
+    ...runsSql('$client.{query,command,exec}', 'arg0.query'),
   ],
 };

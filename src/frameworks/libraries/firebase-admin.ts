@@ -1,4 +1,4 @@
-// Checked against the types of firebase-admin 13.10.0.
+// Checked against the types of firebase-admin 13.10.0. Firestore has its own rules.
 import type { LibraryRules } from '../../model/rules.ts';
 
 export const firebaseAdmin: LibraryRules = {
@@ -18,13 +18,9 @@ export const firebaseAdmin: LibraryRules = {
     { sort: 'auth', path: ['$app.auth()', '<firebase-admin/auth>.getAuth()', '<firebase-admin/auth>.Auth#'] },
     {
       sort: 'store',
-      path: [
-        '$app.{firestore,database,storage}()',
-        '<firebase-admin/*>.{getFirestore,getDatabase,getStorage}()',
-        '<firebase-admin/firestore>.Firestore#',
-      ],
+      path: ['$app.{database,storage}()', '<firebase-admin/*>.{getDatabase,getStorage}()'],
     },
-    { sort: 'store', path: '$store.{collection,doc,ref,child,bucket,file,where,orderBy,limit}()' },
+    { sort: 'store', path: '$store.{ref,child,bucket,file}()' },
   ],
   effects: [
     { call: '$messaging.send*', category: 'notification', target: 'push', operation: 'send' },
@@ -32,7 +28,7 @@ export const firebaseAdmin: LibraryRules = {
       call: [
         '$auth.*',
         '$messaging.*Topic',
-        '$store.{get,once,add,create,set,update,push,delete,remove,save,upload,download,runTransaction,batch}',
+        '$store.{get,once,create,set,update,push,delete,remove,save,upload,download}',
       ],
       unless: { '{member}': '^send' },
       category: 'external_call',

@@ -21,7 +21,13 @@ import { nestjs } from './nest/index.ts';
 import { sqs } from './sqs.ts';
 import { tsyringe } from './tsyringe.ts';
 import { migrations } from './migrations.ts';
+import { bun } from './bun.ts';
 import { clickhouse } from './clickhouse.ts';
+import { cloudflare, cloudflareInHono } from './cloudflare/index.ts';
+import { dynamodb } from './dynamodb.ts';
+import { firestore } from './firestore.ts';
+import { sqlText } from './sql-text.ts';
+import { supabase } from './supabase.ts';
 import { drizzle } from './drizzle.ts';
 import { knex } from './knex.ts';
 import { kysely } from './kysely.ts';
@@ -68,7 +74,7 @@ import { promiseHelpers } from './promise-helpers.ts';
 import { reactHookForm } from './react-hook-form.ts';
 import { reactRouter } from './react-router.ts';
 import { react } from './react/index.ts';
-import { redis } from './redis.ts';
+import { redis } from './redis/index.ts';
 import { resend } from './resend.ts';
 import { rxjs } from './rxjs.ts';
 import { sendgrid } from './sendgrid.ts';
@@ -125,6 +131,12 @@ export const BUILT_IN: Library[] = [
   mysql,
   sqlite,
   clickhouse,
+  supabase,
+  firestore,
+  dynamodb,
+  cloudflare,
+  cloudflareInHono,
+  sqlText,
   migrations,
   // Services, the platform and the browser.
   angular,
@@ -132,6 +144,7 @@ export const BUILT_IN: Library[] = [
   aws,
   axios,
   azureBlobs,
+  bun,
   cacheManager,
   childProcess,
   chokidar,

@@ -1,5 +1,6 @@
 // Checked against the types of mysql2 3.27.0.
 import type { LibraryRules } from '../../model/rules.ts';
+import { runsSql } from '../families/tables/templates.ts';
 
 const DRIVERS = ['<mysql>', '<mysql2>', '<mysql2/promise>', '<mariadb>'];
 
@@ -17,11 +18,12 @@ export const mysql: LibraryRules = {
       ],
     },
     { sort: 'formatted', path: ['$driver.format()', '$connection.format()'], name: '{arg0}' },
-    { sort: 'statement', path: '$connection.prepare()', name: '{arg0.sql|arg0}' },
+    { sort: 'statement', path: ['$connection.prepare()', '$connection.prepare@1'], name: '{arg0.sql|arg0}' },
   ],
-  harmless: ['$connection.{beginTransaction,escape*,releaseConnection,unprepare}'],
-  effects: [
-    { call: '$connection.{query,execute,batch}', category: 'sql', target: '{arg0.sql|arg0}' },
-    { call: '$statement.execute', category: 'sql', target: '{name}' },
+  harmless: [
+    '$connection.{beginTransaction,escape,escapeId,releaseConnection,unprepare,changeUser,pause,resume,reset}',
+    // With these a server answers a client.
+    '$connection.{serverHandshake,writeEof,writeError,writeOk,writePacket,writeTextResult}',
   ],
+  effects: [...runsSql('$connection.{query,execute,batch}', 'arg0.sql|arg0'), ...runsSql('$statement.execute', 'name')],
 };

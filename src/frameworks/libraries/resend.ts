@@ -2,6 +2,9 @@
 import type { LibraryRules } from '../../model/rules.ts';
 
 const request = { category: 'external_call', target: 'Resend', operation: '{member}' } as const;
+const mail = { category: 'notification', target: 'email', operation: 'send' } as const;
+/** Unless it is known to be false. */
+const SENT_AT_ONCE = { '{arg0.$keys} {arg0.send|=true}': '^send true$' };
 
 export const resend: LibraryRules = {
   name: 'resend',
@@ -11,19 +14,20 @@ export const resend: LibraryRules = {
   ],
   effects: [
     {
+      ...mail,
       call: ['$client.{emails,batch}.{send,create}', '$client.broadcasts.send', '$client.emails.receiving.forward'],
-      category: 'notification',
-      target: 'email',
-      operation: 'send',
     },
     {
       ...request,
       call: '$resource.*',
       // A webhook's signature is checked without a request.
       unless: {
-        '{name}.{member}': '^((emails|batch)[.](send|create)|broadcasts[.]send|receiving[.]forward|webhooks[.]verify)$',
+        '{name}.{member}':
+          '^((emails|batch)[.](send|create)|broadcasts[.](send|create)|receiving[.]forward|webhooks[.]verify)$',
       },
     },
     { ...request, call: '$client.{get,post,put,patch,delete,fetchRequest}' },
+    { ...request, call: '$client.broadcasts.create', unless: SENT_AT_ONCE },
+    { ...mail, call: '$client.broadcasts.create', when: SENT_AT_ONCE },
   ],
 };

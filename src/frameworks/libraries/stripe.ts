@@ -15,4 +15,6 @@ export const stripe: LibraryRules = {
       operation: '{member}',
     },
   ],
+  // A chain of members is followed only four deep. Taking `v2` for the client lets its longer chains start afresh.
+  flows: [{ call: ['<stripe>', '<stripe>.Stripe'], from: 'result', to: 'result.v2' }],
 };

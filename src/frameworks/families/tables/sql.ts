@@ -1,7 +1,8 @@
 // Which tables a piece of SQL text reads and writes.
 import { parseStatement } from './sql/parse.ts';
-import { scanStatement } from './sql/scan.ts';
-import { isStatement, statementsOf, UNKNOWN } from './sql/tokens.ts';
+import { statementsIn } from './sql/code.ts';
+import { scanStatement, withHiddenWrites } from './sql/scan.ts';
+import { isStatement, statementsOf, UNKNOWN, UNREADABLE } from './sql/tokens.ts';
 import type { TableUse } from './sql/tokens.ts';
 
 export type { SqlOperation, TableUse } from './sql/tokens.ts';
@@ -16,12 +17,18 @@ const cache = new Map<string, TableUse[]>();
 export function tablesOf(sql: string): TableUse[] {
   let uses = cache.get(sql);
   if (!uses) {
-    const statements = statementsOf(sql).filter(isStatement);
-    uses = tidy(statements.flatMap((tokens) => parseStatement(tokens) ?? scanStatement(tokens)));
+    uses = tidy(statementsOf(sql).flatMap(usesOf));
     if (cache.size >= MAX_CACHED) cache.clear();
     cache.set(sql, uses);
   }
   return uses;
+}
+
+function usesOf(tokens: string[]): TableUse[] {
+  if (tokens.length === 1 && tokens[0] === UNREADABLE) return [{ table: '', operation: 'UNKNOWN' }];
+  if (!isStatement(tokens)) return [];
+  if (/^do$/i.test(tokens[0] ?? '')) return statementsIn(tokens.slice(1)).flatMap(usesOf);
+  return withHiddenWrites(tokens, parseStatement(tokens) ?? scanStatement(tokens));
 }
 
 function tidy(uses: TableUse[]): TableUse[] {

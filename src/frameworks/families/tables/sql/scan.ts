@@ -16,14 +16,68 @@ export function scanStatement(tokens: string[]): TableUse[] {
     case 'alter':
     case 'drop':
     case 'refresh':
+    case 'rename':
       return changedBySchema(words, nameAt).map((table) => ({ table, operation: 'DDL' }));
     case 'truncate':
       return listAt(1, words, nameAt).map((table) => ({ table, operation: 'DELETE' }));
     case 'copy':
       return [{ table: nameAt(1).table, operation: words[1] !== '(' && words.includes('from') ? 'INSERT' : 'SELECT' }];
+    case 'load':
+      if (!words.includes('into')) return [];
+      return [
+        { table: nameAt(words.indexOf('into')).table, operation: words.includes('replace') ? 'UPSERT' : 'INSERT' },
+      ];
+    case 'call':
+    case 'exec':
+    case 'execute':
+      return [{ table: '', operation: 'CALL' }];
     default:
       return scanData(tokens, words, nameAt);
   }
+}
+
+/** The writes that a statement's first words do not show: by `SELECT … INTO`, and to the joined tables that `SET` names. */
+export function withHiddenWrites(tokens: string[], uses: TableUse[]): TableUse[] {
+  const words = tokens.map((token) => token.toLowerCase());
+  const outer = outerPositions(words);
+  const nameAt = (start: number): Name => readName(tokens, words, start);
+  if (words[0] === 'update') {
+    const written = tablesSet(tokens, words, outer, nameAt);
+    if (written.length === 0) return uses;
+    const read = uses.filter(({ table }) => !written.includes(table));
+    return [
+      ...written.map((table): TableUse => ({ table, operation: 'UPDATE' })),
+      ...read.map(({ table }): TableUse => ({ table, operation: 'SELECT' })),
+    ];
+  }
+  const [verb, into] = outer.filter((at) => /^(select|insert|replace|upsert|merge|into)$/.test(words[at] ?? ''));
+  if (verb === undefined || into === undefined || words[verb] !== 'select' || words[into] !== 'into') return uses;
+  const isTemporary = /^(temp|temporary|unlogged)$/.test(words[into + 1] ?? '') && words[into + 2] !== 'from';
+  const { table } = nameAt(into + (isTemporary ? 2 : 1));
+  return /^(|outfile|dumpfile)$/i.test(table) ? uses : [{ table, operation: 'INSERT' }, ...uses];
+}
+
+/** Those outside all parentheses. */
+function outerPositions(words: string[]): number[] {
+  let depth = 0;
+  return words.flatMap((word, at) => {
+    depth += Number(word === '(') - Number(word === ')');
+    return depth === 0 ? at : [];
+  });
+}
+
+/** Empty unless several tables stand before `SET`. A column without a table is taken to be of the first. */
+function tablesSet(tokens: string[], words: string[], outer: number[], nameAt: NameAt): string[] {
+  const set = outer.find((at) => words[at] === 'set') ?? 0;
+  const tables = outer
+    .filter((at) => at < set && /^(update|join|,)$/.test(words[at] ?? ''))
+    .map((at) => nameAt(at + 1))
+    .map(({ table, end }) => ({ table, alias: unquote(tokens[words[end] === 'as' ? end + 1 : end] ?? '') }));
+  if (tables.length < 2) return [];
+  return outer
+    .filter((at) => at === set || (at > set && words[at] === ',' && words.slice(at, at + 5).includes('=')))
+    .map((at) => (words[at + 2] === '.' ? unquote(tokens[at + 1] ?? '') : undefined))
+    .flatMap((name) => (tables.find(({ table, alias }) => name === table || name === alias) ?? tables[0])?.table ?? []);
 }
 
 interface Name {
@@ -88,6 +142,7 @@ function writeAt(words: string[], at: number): SqlOperation | undefined {
     case 'insert':
       return /^insert or replace| do update | duplicate key update /.test(clauseAt(words, at)) ? 'UPSERT' : 'INSERT';
     case 'replace':
+    case 'upsert':
     case 'merge':
       return 'UPSERT';
     case 'update':

@@ -1,0 +1,53 @@
+// Checked against the types of @cloudflare/workers-types 5.20261227.1: D1, KV and R2.
+import type { Library } from '../../engine/library.ts';
+import { runsSql } from '../../families/tables/templates.ts';
+import { giveEnvironment, joinBindings, KV_WRITE, R2_METHODS, R2_REQUEST, scanBindings } from './bindings.ts';
+
+const typed = (names: string): string => `<{global,@cloudflare/workers-types*}>.{${names}}#`;
+
+export const cloudflare: Library = {
+  name: 'cloudflare',
+  sorts: [
+    {
+      sort: 'env',
+      path: [
+        '<cloudflare:workers>.env',
+        '<cloudflare:workers>.{WorkerEntrypoint,DurableObject,WorkflowEntrypoint}#.env',
+        '<@opennextjs/cloudflare>.getCloudflareContext().env',
+        '<@cloudflare/next-on-pages>.getRequestContext().env',
+      ],
+    },
+    { sort: 'binding', path: '$env.*' },
+    // No other kind of binding has D1's methods.
+    { sort: 'd1', path: [typed('D1Database,D1DatabaseSession'), '$d1.withSession()', '$env.*'] },
+    { sort: 'statement', path: '$d1.prepare()', name: '{arg0}' },
+    { sort: 'statement', path: ['$statement.bind()', typed('D1PreparedStatement')] },
+    { sort: 'kv', path: typed('KVNamespace') },
+    { sort: 'r2', path: typed('R2Bucket') },
+    {
+      sort: 'upload',
+      path: [
+        typed('R2MultipartUpload'),
+        '$r2.{createMultipartUpload,resumeMultipartUpload}()',
+        '$binding.{createMultipartUpload,resumeMultipartUpload}()',
+      ],
+    },
+  ],
+  harmless: ['$d1.{dump,getBookmark}', '$kv.{get,getWithMetadata,list}', '$binding.getWithMetadata'],
+  effects: [
+    ...runsSql('$d1.{exec,batch}', 'arg0'),
+    ...runsSql('$statement.{run,all,first,raw}', 'name'),
+    { ...KV_WRITE, call: '$kv.{put,delete}', target: '{arg0}', operation: '{member}' },
+    { ...R2_REQUEST, call: [`$r2.{${R2_METHODS}}`, '$upload.{uploadPart,complete,abort}'], operation: '{member}' },
+  ],
+  prepare: (_, feedback) => giveEnvironment(feedback),
+  scan: scanBindings,
+  join: joinBindings,
+};
+
+/** Apart, since the rules above apply to every project and would bring Hono's with them. */
+export const cloudflareInHono: Library = {
+  name: 'cloudflare-hono',
+  packages: ['hono'],
+  sorts: [{ sort: 'cloudflare:env', path: ['$hono:context.env', '<hono/adapter>.env()'] }],
+};
