@@ -1,4 +1,5 @@
 // Finds what a file names in its strings, and the identifiers that it uses but nothing declares.
+import { GLOBBED_SOURCE, SOURCE_EXTENSION } from '../model/extensions.ts';
 import type { FileFacts } from '../model/facts.ts';
 import { constantIndex, type FunctionFacts, isConstant, NONE, Op, type Var } from '../model/flow-facts.ts';
 import type { Mentions, NameMention, PathMention } from '../model/mentions.ts';
@@ -9,7 +10,7 @@ import { WORD } from '../workspace/languages.ts';
 
 type Facts = Pick<FileFacts, 'path' | 'isTest' | 'symbols' | 'imports' | 'names' | 'flow'>;
 
-const PATH = /^\S+\.[cm]?[jt]sx?$|^\.\.?\/\w/;
+const PATH = new RegExp(String.raw`^\S+${SOURCE_EXTENSION}$|^\.\.?\/\w`);
 const LOADER =
   /^(?:import|require|.*\brequire\b.*\.context|import\.meta\.(?:glob\w*|webpackContext)|require(?:All|Dir\w*))$/;
 /** `handler: 'jobs/mail.send'`, as code that describes a deployment names a file and its export. */
@@ -96,7 +97,7 @@ function pathsInStrings({ flow, isTest }: Facts, source: string, lineOf: (offset
   const knowsItsUrl = source.includes('import.meta.url');
   const kindOf = (text: string): PathMention['kind'][] => {
     if (/\s/.test(text)) return [];
-    if (text.includes('*')) return !isTest && /^[^*]*\/.*\*/.test(text) && /[jt]sx?\b/.test(text) ? ['glob'] : [];
+    if (text.includes('*')) return !isTest && /^[^*]*\/.*\*/.test(text) && GLOBBED_SOURCE.test(text) ? ['glob'] : [];
     const isPlaced = knowsItsFolder || (knowsItsUrl && text.startsWith('.'));
     const isFolder = isPlaced && !isTest && /\w\/?$/.test(text);
     return [...(PATH.test(text) ? ['path' as const] : []), ...(isFolder ? ['folder' as const] : [])];

@@ -1,3 +1,4 @@
+import { hasSourceExtension } from '../model/extensions.ts';
 import { type CataloguedEntry, catalogueEntries, isRoute } from '../outcomes/catalogue.ts';
 import type { CodeReader } from './code-reader.ts';
 import { followFrom, type Reached } from './follow-calls.ts';
@@ -8,7 +9,8 @@ const MIDDLEWARE_RELEVANCE = 0.5;
 /** `POST /api/orders`, `/api/orders`, or the label of a server action. An absolute path to a source file is none. */
 export function looksLikeRoute(text: string): boolean {
   return (
-    /^(?:[A-Za-z]+ +\/\S*|ACTION \S+)$/.test(text) || (/^\/\S*$/.test(text) && !/\.[cm]?[jt]sx?(?::|$)/.test(text))
+    /^(?:[A-Za-z]+ +\/\S*|ACTION \S+)$/.test(text) ||
+    (/^\/\S*$/.test(text) && !text.split(':').some(hasSourceExtension))
   );
 }
 

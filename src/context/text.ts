@@ -1,4 +1,7 @@
 // Tabs and line feeds aside, control characters and direction overrides could rewrite what a terminal shows.
+import { hasSourceExtension } from '../model/extensions.ts';
+import { extensionOf } from '../workspace/languages.ts';
+
 const UNPRINTABLE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 
 export function printable(text: string): string {
@@ -31,7 +34,7 @@ export function codeSpan(text: string): string {
 
 export function codeBlock(source: string, file: string): string {
   const fence = backticksBeyond(source, 3);
-  const language = /\.[cm]?([jt]sx?)$/.exec(file)?.[1] ?? '';
+  const language = hasSourceExtension(file) ? extensionOf(file).replace(/^[cm]/, '') : '';
   return `${fence}${language}\n${source}\n${fence}`;
 }
 

@@ -1,6 +1,7 @@
 import { resolveSymbol } from '../graph/lookup.ts';
 import { matchReference, unwrap } from '../graph/printed.ts';
 import type { Chain, ChainNode } from '../model/chains.ts';
+import { SOURCE_EXTENSION } from '../model/extensions.ts';
 import { isFunctionKind } from '../model/symbols.ts';
 import type { TermSearch } from '../model/terms.ts';
 import { loadKnowledge } from '../outcomes/knowledge.ts';
@@ -18,6 +19,9 @@ import { rankForTask, type Ranking } from './ranking/rank.ts';
 import { followRoutes, looksLikeRoute, routesOf } from './routes.ts';
 import { holdersFirst } from './terms/rank.ts';
 import { searchTerms } from './terms/search.ts';
+
+const PLACE = new RegExp(String.raw`^\S+${SOURCE_EXTENSION}(:\d+){1,2}$`);
+const SYMBOL_ID = new RegExp(String.raw`^\S+${SOURCE_EXTENSION}::\S+$`);
 
 const MOST_TERM_LINES = 12;
 
@@ -95,8 +99,8 @@ function symbolMeant(code: CodeReader, task: string): StoredSymbol | undefined {
   const matches = matchReference(code.graph, task);
   if (matches.length === 1) return matches[0];
   // A place in compiled code or on another machine may still be one that the project has.
-  const isPlace = /^\S+\.[cm]?[jt]sx?(:\d+){1,2}$/.test(task) && readPlaces(code, task).places.length === 0;
-  return isPlace || /^\S+\.[cm]?[jt]sx?::\S+$/.test(task) ? resolveSymbol(code.graph, task) : undefined;
+  const isPlace = PLACE.test(task) && readPlaces(code, task).places.length === 0;
+  return isPlace || SYMBOL_ID.test(task) ? resolveSymbol(code.graph, task) : undefined;
 }
 
 /** Someone who names a file means the functions in it. */

@@ -7,6 +7,7 @@ import { isFunctionKind, moduleId, type SymbolId, type SymbolRecord } from '../m
 import type { Unseen } from '../outcomes/unseen.ts';
 import type { Usage } from '../usage/index.ts';
 import { isConventionalTest, isSource } from '../workspace/file-kinds.ts';
+import { isProse } from '../workspace/languages.ts';
 import { type Snapshot, toDiffSymbol, type UnseenSnapshot } from './snapshot.ts';
 import { plainCode, withoutComments } from './words.ts';
 
@@ -73,7 +74,7 @@ export function unreadCode({ unread }: Usage): UnseenSnapshot[] {
       ({ path, language, absence }) => language === 'code' && !absence && !isSource(path) && !isConventionalTest(path),
     )
     .map(({ path: file, text }) => {
-      const scripts = text.match(SCRIPT)?.join('\n') ?? (file.endsWith('.mdx') ? '' : text);
+      const scripts = text.match(SCRIPT)?.join('\n') ?? (isProse(file) ? '' : text);
       const checks = (text.replace(SCRIPT, '').match(CONDITION) ?? []).filter(
         (it) => CHECK.test(it) || /\buser\b/i.test(it),
       );

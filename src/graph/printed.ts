@@ -1,5 +1,6 @@
 // Reads a symbol back from what a command printed: a place, a range or a whole row, with its Markdown.
 import { stripVTControlCharacters } from 'node:util';
+import { SOURCE_EXTENSION } from '../model/extensions.ts';
 import type { GraphReader } from '../store/graph-reader.ts';
 import type { StoredSymbol } from '../store/rows.ts';
 import { matchFiles, matchSymbols } from './lookup.ts';
@@ -11,7 +12,10 @@ interface Place {
 }
 
 const WRAPPED = /^(`+|\*\*|["'])\s?(.+?)\s?\1$/s;
-const PLACE = /^(.+?\.[cm]?[jt]sx?)(?:(?::|#L|\()(\d+)(?:[-\u2013]L?(\d+)|[:,]\d+)?\)?)?$/i;
+const PLACE = new RegExp(
+  String.raw`^(.+?${SOURCE_EXTENSION})(?:(?::|#L|\()(\d+)(?:[-\u2013]L?(\d+)|[:,]\d+)?\)?)?$`,
+  'i',
+);
 /** Where a row stops naming its symbol: a matching line, a doc comment or a reason. */
 const REMARK = /(?:^|\s)(\d+)\| | \/\/ | \u2014 | DO\b/;
 const LEADING_LINE = /^\s*(?:- )?(\d+)(?:-\d+)? `/;

@@ -2,10 +2,10 @@
 import { NameResolver } from '../flow/names/resolver.ts';
 import type { Resolved } from '../flow/names/resolver.ts';
 import { addTo } from '../model/collections.ts';
+import { declarationsBeside } from '../model/extensions.ts';
 import type { ImportFact } from '../model/facts.ts';
 import type { NamePath } from '../model/name-facts.ts';
 import type { Surface } from '../model/surface.ts';
-import { declarationsBeside } from '../workspace/file-kinds.ts';
 
 export interface FileSurface {
   surface: Surface;

@@ -1,5 +1,6 @@
 // Commands and URLs can hold passwords, and labels end up in pages and pull requests. What a secret looks like cannot be
 // known, so these functions keep the parts that are known to be harmless and drop the rest. `*` is a part that is not shown.
+import { SOURCE_EXTENSION } from './extensions.ts';
 
 /** No more of a command or an expression is read, which bounds the time that unclosed quotes take. */
 const MOST_CHARS = 2000;
@@ -20,7 +21,7 @@ const ASSIGNMENT = /^\w+\+?=/;
 const PROGRAM = /^(?!-)(?:[a-z]:(?=[\\/]))?(?:[\p{L}\p{N}_.~@+\\/-]|\*(?=[\\/.]|$)| (?=[\w ()]*[\\/]))+$/iu;
 const WRAPPER = /^(?:sudo|env|cross-env|exec|nohup|nice|time|npx|bunx)$/;
 const INTERPRETER = /(?:^|\/)(?:node|tsx|ts-node|bun|python3?|ruby|php|bash|sh)$/;
-const SCRIPT = /^\w[\w./-]*\.(?:[cm]?[jt]s|py|rb|php|sh)$|^\.{1,2}\/[\w./-]+$/;
+const SCRIPT = new RegExp(String.raw`^\w[\w./-]*(?:${SOURCE_EXTENSION}|\.(?:py|rb|php|sh))$|^\.{1,2}\/[\w./-]+$`);
 const TOOL =
   /(?:^|\/)(?:git|npm|pnpm|yarn|bun|deno|cargo|go|pip3?|docker|podman|kubectl|helm|terraform|systemctl|pm2)$/;
 const SUBCOMMANDS = new Set(

@@ -1,11 +1,11 @@
 // The indexed files, their packages, and who imports what.
 import { posix } from 'node:path';
 import { addTo } from '../model/collections.ts';
+import { isDeclaration, withoutExtension } from '../model/extensions.ts';
 import type { Mentions } from '../model/mentions.ts';
 import { folderOf } from '../model/paths.ts';
 import { fileOfId, moduleId, type SymbolRecord } from '../model/symbols.ts';
 import type { Store } from '../store/store.ts';
-import { isDeclaration, withoutExtension } from '../workspace/file-kinds.ts';
 
 export type Manifest = Record<string, unknown>;
 

@@ -3,11 +3,11 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { comparePlaces } from '../graph/answers.ts';
 import { addTo } from '../model/collections.ts';
+import { SOURCE_EXTENSION, withoutExtension } from '../model/extensions.ts';
 import type { PathMention } from '../model/mentions.ts';
 import { folderOf } from '../model/paths.ts';
 import { lineFinder } from '../model/plain-text.ts';
 import { moduleId } from '../model/symbols.ts';
-import { withoutExtension } from '../workspace/file-kinds.ts';
 import type { UnreadFile } from '../workspace/unread.ts';
 import { type HiddenUse, LIST_AS_ENTRY } from './hidden-use.ts';
 import { kindOfTool } from './known-tools.ts';
@@ -26,7 +26,7 @@ export interface Load extends Omit<HiddenUse, 'needs'> {
 
 const FEW_QUESTIONS = 30;
 const RESOLVED_FIELDS = ['imports', 'exports', 'browser', 'react-native'];
-const PATH_WITH_EXTENSION = /[\w@$~./-]+\.[cm]?[jt]sx?\b/g;
+const PATH_WITH_EXTENSION = new RegExp(String.raw`[\w@$~./-]+${SOURCE_EXTENSION}\b`, 'g');
 const SPECIFIER = /(?<=\b(?:from|import|require)\s*\(?\s*['"`])[^'"`\n]+/g;
 
 export class Loads {

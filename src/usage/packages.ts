@@ -1,8 +1,7 @@
 // What a package's manifest and imports say about the tools that run it.
 import { posix } from 'node:path';
-import { folderOf, isInside } from '../model/paths.ts';
+import { baseName, folderOf, isInside } from '../model/paths.ts';
 import { moduleId } from '../model/symbols.ts';
-import { baseName } from '../workspace/file-kinds.ts';
 import type { Layout, Manifest } from './layout.ts';
 
 const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];

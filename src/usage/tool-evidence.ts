@@ -1,7 +1,8 @@
 // What in a package's scripts, configs, folders and dependencies shows a tool that no rule knows.
 import { posix } from 'node:path';
-import { folderOf, isInside } from '../model/paths.ts';
-import { baseName } from '../workspace/file-kinds.ts';
+import { hasSourceExtension } from '../model/extensions.ts';
+import { baseName, folderOf, isInside } from '../model/paths.ts';
+import { isStructuredData } from '../workspace/languages.ts';
 import type { UnreadFile } from '../workspace/unread.ts';
 import { programsIn, type Started } from './commands.ts';
 import { kindOfTool } from './known-tools.ts';
@@ -35,7 +36,6 @@ interface Command extends Started {
 }
 
 const RUN_SCRIPT = /^(?:dev|develop|start|serve|server|preview|deploy)(?:[:.-].*)?$/;
-const DATA_CONFIG = /^([A-Za-z][\w-]*)[^/]*\.(?:jsonc?|json5|ya?ml|toml)$/;
 const PLAIN_DATA = /^(?:config|configuration|settings|data|db|schema|metadata|version)$/;
 /** npm's own, which packages are named after too. */
 const MANIFEST_FIELD = /^(?:types?|config|module|browser|os|license|bin|files)$/;
@@ -159,7 +159,7 @@ export class ToolEvidence {
       .filter(({ program }) => !this.#known.knows(program))
       .map(({ program, args, file, script, runs }) => {
         const paths = args.map((arg) => posix.join(home.folder, arg.replace(/^--?[\w-]+=/, '')).replace(/\/$/, ''));
-        const isGivenFile = args.some((arg) => /\.[cm]?[jt]sx?$/.test(arg) && !TOOL_CONFIG.test(arg));
+        const isGivenFile = args.some((arg) => hasSourceExtension(arg) && !TOOL_CONFIG.test(arg));
         // The first word is a command, which may well be the name of a folder too.
         const folder = paths.slice(1).find((it) => it !== '.' && home.sources.some((path) => isInside(path, it)));
         const hosts = (): Hosting =>
@@ -183,7 +183,7 @@ export class ToolEvidence {
     const scripted = home.sources.filter((path) => TOOL_CONFIG.test(path) && !layout.isImported(path));
     const data = this.#setupFiles()
       .map(({ path }) => path)
-      .filter((path) => DATA_CONFIG.test(baseName(path)) && !this.#known.knowsConfig(path))
+      .filter((path) => /^[a-z]/i.test(baseName(path)) && isStructuredData(path) && !this.#known.knowsConfig(path))
       .filter((path) => !PLAIN_DATA.test(toolOfConfig(path)))
       .filter((path) => (folderOf(path) === home.folder || home.dependsOn(toolOfConfig(path))) && !this.#isData(path));
     return [...scripted, ...data].map((file) => {

@@ -1,10 +1,10 @@
 // The tools that may run or load a package's code, and that no rule knows.
 import { posix } from 'node:path';
-import { isInside } from '../model/paths.ts';
+import { baseName, isInside } from '../model/paths.ts';
 import { lineFinder } from '../model/plain-text.ts';
 import { SETTINGS_FILE } from '../model/settings.ts';
 import type { OutOfSight } from '../model/sight.ts';
-import { baseName } from '../workspace/file-kinds.ts';
+import { isShellScript } from '../workspace/languages.ts';
 import type { UnreadFile } from '../workspace/unread.ts';
 import { foldersLoadedBy, kindOfTool } from './known-tools.ts';
 import type { Layout } from './layout.ts';
@@ -45,7 +45,7 @@ export class Tools implements KnownTools {
 
   /** Whether a setup file belongs to a tool that is known. */
   knowsConfig(path: string): boolean {
-    return /(?:^|\/)\.|file[^/]*$|\.(?:sh|bash|ps1|bat|cmd)$/.test(path) || this.knows(toolOfConfig(path));
+    return /(?:^|\/)\.|file[^/]*$/.test(path) || isShellScript(path) || this.knows(toolOfConfig(path));
   }
 
   #of(folder: string): UnknownTool[] {

@@ -1,10 +1,11 @@
 // A symbol's name in text that the compiler does not read: components, templates, markup and deployment files.
 import { addTo } from '../model/collections.ts';
+import { SOURCE_EXTENSION, withoutExtension } from '../model/extensions.ts';
 import type { NameMention } from '../model/mentions.ts';
-import { folderOf } from '../model/paths.ts';
+import { baseName, folderOf } from '../model/paths.ts';
 import { lineFinder } from '../model/plain-text.ts';
 import { SETTINGS_FILE } from '../model/settings.ts';
-import { baseName, isSource, withoutExtension } from '../workspace/file-kinds.ts';
+import { isSource } from '../workspace/file-kinds.ts';
 import { isIndented, TEMPLATE_EXPRESSION, WORD } from '../workspace/languages.ts';
 import type { UnreadFile } from '../workspace/unread.ts';
 import { type HiddenUse, LIST_AS_ENTRY } from './hidden-use.ts';
@@ -22,7 +23,7 @@ export interface Visibility {
 }
 
 /** `src/users.create` and `users.js#create`, as a host names a function. */
-const HANDLER_PATH = /([\w-]+)(?:\.[cm]?[jt]s#|[.#])([A-Za-z_$][\w$]*)(?![\w$.])/g;
+const HANDLER_PATH = new RegExp(String.raw`([\w-]+)(?:${SOURCE_EXTENSION}#|[.#])([A-Za-z_$][\w$]*)(?![\w$.])`, 'g');
 /** A whole value: `class_name = "Room"`, `operationId: listPets`, `--target=hello`. */
 const VALUE = /[:=][ \t]*["']?([A-Za-z_$][\w$]*)(?=["']|[ \t]*$|[ \t]+-)/gm;
 

@@ -1,10 +1,12 @@
-import { baseName, isDeclaration, isSource, isTypeScriptSource, withoutExtension } from './file-kinds.ts';
+import { emittedFrom, isDeclaration, SOURCE_EXTENSION, withoutExtension } from '../model/extensions.ts';
+import { baseName } from '../model/paths.ts';
+import { isSource, isTypeScriptSource } from './file-kinds.ts';
 import type { Selection } from './selection.ts';
 
 /** Names that builds write to, most of which people also use for source. */
 const OUTPUT_NAME = /^(?:dist(?:[-_.]\w+)*|build|built|out|output|lib|es\d*|esm\d*|cjs|umd|compiled)\//;
 const PROJECT_FILE = /(?:^|\/)(?:package|tsconfig|jsconfig)\.json$/;
-const BUNDLE_NAME = /[.-](?=[a-f]*\d)[\da-f]{8,}(?:\.chunk)?\.[cm]?js$/;
+const BUNDLE_NAME = new RegExp(String.raw`[.-](?=[a-f]*\d)[\da-f]{8,}(?:\.chunk)?${SOURCE_EXTENSION}$`);
 
 /**
  * Build output that no `.gitignore` covers: whole folders, which end in `/`, and files compiled in place.
@@ -64,13 +66,8 @@ function looksBuilt(files: string[], sources: string[]): boolean {
 
 /** `a.js` and `a.d.ts` beside `a.ts`. The compiler too reads only the last. */
 function compiledInPlace(files: string[]): string[] {
-  const emitted = files.filter((file) => /\.(?:[cm]?js|d\.[cm]?ts)$/.test(file));
-  if (emitted.length === 0) return [];
   const present = new Set(files);
-  return emitted.filter((file) => {
-    const source = file.replace(/\.(?:d\.([cm]?)ts|([cm]?)js)$/, '.$1$2ts');
-    return present.has(source) || present.has(`${source}x`);
-  });
+  return files.filter((file) => emittedFrom(file).some((source) => present.has(source)));
 }
 
 function filesUnder(sorted: string[], folder: string): string[] {

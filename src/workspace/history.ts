@@ -1,5 +1,6 @@
 // What recent commits said and which source files they changed. Only names are read, never contents.
-import { baseName, isSource } from './file-kinds.ts';
+import { baseName } from '../model/paths.ts';
+import { isSource } from './file-kinds.ts';
 import { isInRepository, tryGit } from './git.ts';
 
 export interface LoggedCommit {

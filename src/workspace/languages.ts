@@ -1,5 +1,7 @@
-// What the files that are not indexed can do to those that are.
-import { baseName, isSource } from './file-kinds.ts';
+// The kinds of file that are not indexed, and what they can do to those that are.
+import { COMPONENT_EXTENSIONS } from '../model/extensions.ts';
+import { baseName } from '../model/paths.ts';
+import { isSource } from './file-kinds.ts';
 
 /**
  * `code` can import, and use any name. A `template` uses names in its expressions. `setup` names files and handlers.
@@ -7,9 +9,11 @@ import { baseName, isSource } from './file-kinds.ts';
  */
 export type Language = 'code' | 'template' | 'setup' | 'unknown';
 
-const COMPONENTS = 'vue svelte astro mdx svx marko riot gjs gts coffee civet imba';
+const OTHER_CODE = 'mdx svx marko riot gjs gts coffee civet imba';
 const TEMPLATES = 'html htm xhtml ejs eta hbs handlebars mustache pug jade njk liquid twig erb edge dust wxml';
-const SETUP = 'json jsonc json5 yaml yml toml tf hcl bicep sh bash ps1 bat cmd ini conf service dockerfile';
+const STRUCTURED_DATA = 'json jsonc json5 yaml yml toml';
+const SHELL_SCRIPTS = 'sh bash ps1 bat cmd';
+const SETUP = `${STRUCTURED_DATA} ${SHELL_SCRIPTS} tf hcl bicep ini conf service dockerfile`;
 /** Data, media, prose, styles, and programs in other languages. */
 const INERT = `md markdown txt rst adoc csv tsv log lock lockb map snap patch diff sql prisma graphql gql proto po pot xlf
   xliff arb strings plist pbxproj storyboard gradle properties css scss sass less styl pcss svg png jpg jpeg gif webp avif
@@ -18,7 +22,8 @@ const INERT = `md markdown txt rst adoc csv tsv log lock lockb map snap patch di
   sample py pyi go rs java kt kts swift c cc cpp h hpp m mm cs rb dart scala ex exs lua zig sol`;
 
 const BY_EXTENSION = new Map<string, Language | undefined>([
-  ...rows(COMPONENTS, 'code'),
+  ...COMPONENT_EXTENSIONS.flatMap((extension) => rows(extension.slice(1), 'code')),
+  ...rows(OTHER_CODE, 'code'),
   ...rows(TEMPLATES, 'template'),
   ...rows(SETUP, 'setup'),
   ...rows(INERT, undefined),
@@ -29,6 +34,17 @@ const SETUP_NAME = /^(?:(?:Docker|Container|Proc|Make|just)file\b|\.\w+rc$|cront
 const NOT_SETUP = /^(?:[jt]sconfig.*|.*[-.]lock\..*|chain-map\..*)$/;
 const DATA_FOLDER =
   /(?:^|\/)(?:locales?|i18n|langs?|translations|messages|_*fixtures_*|__snapshots__|testdata|\.vscode|\.idea)\//;
+
+const GENERATED_PATH =
+  /(?:^|\/)(?:__generated__|_?generated|__snapshots__)\/|[.-]min\.\w+$|\.(?:gen|generated)\.\w+$|\.(?:map|snap|lock|svg|har|tsbuildinfo)$|[-.]lock\.\w+$|shrinkwrap\.json$/;
+const LOCALE_FOLDER = /(?:^|\/)(?:_?locales?|i18n|l10n|langs?|languages|translations?|messages)\//i;
+const LOCALE_FILE = /\.(?:po|pot|xlf|xliff|arb|ftl|strings)$/;
+const LOCALE_DATA = /\.(?:json5?|ya?ml|properties)$|\/[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?:\/[^/]+)?\.[cm]?[jt]s$/;
+export const ENGLISH_LOCALE =
+  /(?:^|[/._-])en(?:[-_][a-z]{2})?(?:\/[^/]+){0,2}\.(?:json5?|ya?ml|properties|arb|ftl)$|(?:^|\/)(?:messages|strings)\.(?:json|properties)$/i;
+const SECRETS =
+  /(?:^|\/)(?:\.env(?!.*\.(?:example|sample|template|dist)$)[^/]*|[^/]*\.env|\.dev\.vars|\.npmrc|\.netrc|id_(?:rsa|ed25519|ecdsa)|[^/]*\.(?:pem|key))$/;
+const PROSE = /\.(?:mdx?|markdown|txt|rst|adoc)$|(?:^|\/)(?:LICENSE|CHANGELOG)[^/]*$/i;
 
 const IMPORTS = /^\s*(?:import\b[^;]{0,400}?\bfrom\s*['"]|import\s*['"]\.)|\brequire\(['"]\./m;
 const MARKUP = /<\/[a-z][\w-]*>/i;
@@ -70,4 +86,28 @@ export function languageOfText(path: string, text: string): Exclude<Language, 'u
 /** Whether any word in it may be an expression, since it has no brackets around those. */
 export function isIndented(path: string): boolean {
   return /\.(?:pug|jade)$/.test(path);
+}
+
+export function holdsSecrets(path: string): boolean {
+  return SECRETS.test(path) && !isSource(path);
+}
+
+export function isStructuredData(path: string): boolean {
+  return STRUCTURED_DATA.split(' ').includes(extensionOf(path));
+}
+
+export function isShellScript(path: string): boolean {
+  return SHELL_SCRIPTS.split(' ').includes(extensionOf(path));
+}
+
+export function isProse(path: string): boolean {
+  return PROSE.test(path);
+}
+
+export function isTranslation(path: string): boolean {
+  return LOCALE_FILE.test(path) || (LOCALE_FOLDER.test(path) && LOCALE_DATA.test(path));
+}
+
+export function isGeneratedByName(path: string): boolean {
+  return GENERATED_PATH.test(path);
 }

@@ -1,7 +1,8 @@
 import path from 'node:path';
+import { baseName } from '../model/paths.ts';
 import type { ProjectInfo } from '../model/rules.ts';
 import type { Settings } from '../model/settings.ts';
-import { baseName, isDocument } from './file-kinds.ts';
+import { isDocument } from './file-kinds.ts';
 import { isJsonNestedTooDeeply } from './nesting.ts';
 import { readOptional } from './repository.ts';
 import type { WorkspaceScan } from './scan.ts';

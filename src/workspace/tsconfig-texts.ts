@@ -1,7 +1,7 @@
 // What a scan needs from tsconfigs. It runs before every query, so they are searched and not parsed.
 import path from 'node:path';
 import { dirname, join } from 'node:path/posix';
-import { baseName } from './file-kinds.ts';
+import { baseName } from '../model/paths.ts';
 import { readOptional } from './repository.ts';
 
 const CONFIG_DIR = '${configDir}';

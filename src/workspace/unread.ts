@@ -1,5 +1,6 @@
 // The files that can use the project's code, but are not indexed.
 import { GitError } from '../model/errors.ts';
+import { SOURCE_EXTENSION } from '../model/extensions.ts';
 import { findBuildOutput } from './build-output.ts';
 import { decode } from './encoding.ts';
 import { isToolFolder, skipReasonByName } from './file-kinds.ts';
@@ -28,8 +29,9 @@ const LARGEST_CODE_BYTES = 2 ** 24;
 /** Reading more of a sparse checkout's missing files would slow every answer. */
 const MOST_BLOBS = 3000;
 /** A CWA store, whoever wrote its entries, or any answer that was saved as JSON. It quotes the code, and uses none. */
-const SAVED_ANSWER =
-  /^\s*\[\s*\{[^{}]*"entry_type":|"(?:startLine|outOfSight|out_of_sight|contextSize)":|\.[cm]?[jt]sx?::/;
+const SAVED_ANSWER = new RegExp(
+  String.raw`^\s*\[\s*\{[^{}]*"entry_type":|"(?:startLine|outOfSight|out_of_sight|contextSize)":|${SOURCE_EXTENSION}::`,
+);
 
 /** `isIndexed` tells apart the sources that were too large or too broken to index. */
 export function readUnread(scan: WorkspaceScan, isIndexed: (path: string) => boolean): Unread {

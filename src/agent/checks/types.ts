@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join, posix } from 'node:path';
+import { isJavaScript } from '../../model/extensions.ts';
 import type { Check } from '../../model/plans.ts';
 import { isSource } from '../../workspace/file-kinds.ts';
 import { hashFile } from '../../workspace/read.ts';
@@ -34,6 +35,6 @@ function untypedFiles(root: string, { edit, checked }: Planned): string[] {
   const asksForChecks = (folder: string): boolean =>
     ['tsconfig.json', 'jsconfig.json'].some((name) => says(`${folder}/${name}`, /^[^/\n]*"checkJs"\s*:\s*true/m)) ||
     (folder !== '.' && asksForChecks(posix.dirname(folder)));
-  const scripts = edit.changes.map(({ path }) => path).filter((file) => /\.[cm]?jsx?$/.test(file));
+  const scripts = edit.changes.map(({ path }) => path).filter(isJavaScript);
   return scripts.filter((file) => !says(file, /^\/\/\s*@ts-check\b/m) && !asksForChecks(posix.dirname(file)));
 }

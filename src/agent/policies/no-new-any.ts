@@ -1,5 +1,6 @@
 // What a file exports gains no `any`, and no comment that silences a checker.
 import type { Looseness } from '../../compiler/source-checks/looseness.ts';
+import { isJavaScript } from '../../model/extensions.ts';
 import type { Objection, PlannedChange } from '../../model/policies.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import type { StoredSymbol } from '../../store/rows.ts';
@@ -66,7 +67,7 @@ function newlyInferred(
   { renamed }: PlannedChange,
   told: Set<SymbolId>,
 ): Objection[] {
-  if (/\.[cm]?jsx?$/.test(file)) return [];
+  if (isJavaScript(file)) return [];
   return before.graph.symbolsInFile(file).flatMap(({ id, contract, hidden, exported, parent = '' }) => {
     const now = after.graph.symbol(renamed[id] ?? id);
     // The index leaves out a return type that is inferred as plain `any`.

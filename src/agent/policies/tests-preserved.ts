@@ -1,11 +1,12 @@
 // No test is removed, skipped, shut out by `.only` or left with fewer assertions, and the test script stays.
 import type { TestCase } from '../../compiler/source-checks/test-cases.ts';
 import { matchSymbols } from '../../graph/lookup.ts';
+import { baseName } from '../../model/paths.ts';
 import type { Plan } from '../../model/plans.ts';
 import type { Objection, PlannedChange } from '../../model/policies.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Store } from '../../store/store.ts';
-import { baseName, isSource } from '../../workspace/file-kinds.ts';
+import { isSource } from '../../workspace/file-kinds.ts';
 import { createSelection } from '../../workspace/selection.ts';
 import { testScriptOf } from '../checks/tests.ts';
 import { type Gate, sidesOf } from './gate.ts';

@@ -1,11 +1,11 @@
 import { toCodeSymbol } from '../../graph/answers.ts';
 import { type EntryCategory, isPublicApi } from '../../model/behaviour.ts';
+import { isDeclaration } from '../../model/extensions.ts';
 import type { UserKnowledge } from '../../model/outcome-graph.ts';
 import { type OutOfSight, placedReason } from '../../model/sight.ts';
 import { type CodeSymbol, fileOfId, moduleId, type SymbolId, type SymbolRecord } from '../../model/symbols.ts';
 import type { Store } from '../../store/store.ts';
 import type { Usage } from '../../usage/index.ts';
-import { isDeclaration } from '../../workspace/file-kinds.ts';
 import { Code } from './code.ts';
 import { type Doubt, doubtsFromClasses, doubtsFromLoading, doubtsFromNames, symbolsByUsedName } from './doubts.ts';
 import { type Liveness, wholeOf } from './liveness.ts';

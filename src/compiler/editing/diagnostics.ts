@@ -1,8 +1,8 @@
 import { DiagnosticCategory, type Diagnostic, type Project } from 'typescript/sync';
 import { addTo } from '../../model/collections.ts';
+import { isJavaScript } from '../../model/extensions.ts';
 import { folderOf } from '../../model/paths.ts';
 import type { Tsconfig } from '../projects/tsconfig.ts';
-import { isJavaScript } from '../symbols/syntax.ts';
 import type { ProjectState } from './state.ts';
 
 export interface Finding {

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { Problem } from '../../model/edits.ts';
-import { withoutExtension } from '../../workspace/file-kinds.ts';
+import { withoutExtension } from '../../model/extensions.ts';
 import { calleeText, isFunctionLiteral, literalText, nameText, unwrap } from '../lower/syntax.ts';
 import { isAssignment, isFunctionNode, withWrappers } from '../symbols/syntax.ts';
 import type { Family, ImportGraph } from './family.ts';

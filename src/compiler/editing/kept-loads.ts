@@ -1,9 +1,10 @@
 // An import that loses its last name may still be what makes its module run.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
+import { isJavaScript } from '../../model/extensions.ts';
 import { literalText } from '../lower/syntax.ts';
 import { effectIn } from '../names/effects.ts';
-import { dottedNames, isAssignment, isJavaScript, loadedPath, startOf } from '../symbols/syntax.ts';
+import { dottedNames, isAssignment, loadedPath, startOf } from '../symbols/syntax.ts';
 import { descendantsOf } from './sites.ts';
 import type { LiveFile, ProjectState, TextEdit } from './state.ts';
 

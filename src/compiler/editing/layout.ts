@@ -1,7 +1,7 @@
 // Divides a project into programs. Unlike the index's, these keep each tsconfig's own checks.
 import type { API, ModuleResolver } from 'typescript/sync';
+import { isDeclaration } from '../../model/extensions.ts';
 import { folderOf } from '../../model/paths.ts';
-import { isDeclaration } from '../../workspace/file-kinds.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
 import { Configs } from '../projects/configs.ts';
 import { Libraries } from '../projects/libraries.ts';

@@ -2,7 +2,7 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { Problem } from '../../model/edits.ts';
-import { isJavaScript } from '../symbols/syntax.ts';
+import { hasSourceExtension, isJavaScript, isNodeModule } from '../../model/extensions.ts';
 import { problemAt, type ProjectState } from './state.ts';
 
 const RELATIVE_IMPORT = /\b(?:from|import)\s*\(?\s*['"](\.{1,2}(?:\/[^'"\n]*)?)['"]/g;
@@ -11,8 +11,7 @@ const RELATIVE_IMPORT = /\b(?:from|import)\s*\(?\s*['"](\.{1,2}(?:\/[^'"\n]*)?)[
 export function newIncompleteImports(before: ProjectState, after: ProjectState, path: string): Problem[] {
   const { layout } = after;
   const owner = layout.packageOf(path);
-  const isModule = path.endsWith('.mjs') || (path.endsWith('.js') && owner?.manifest.type === 'module');
-  if (!isModule || layout.own.configOf(path)) return [];
+  if (!isNodeModule(path, owner?.manifest.type) || layout.own.configOf(path)) return [];
   const file = after.file(path);
   const incomplete = (file.source.imports as ts.StringLiteral[]).filter(
     (it) => isLoad(it.parent) && isIncomplete(after, path, it.text),
@@ -35,8 +34,6 @@ function isLoad(node: ts.Node): boolean {
 
 function isIncomplete(state: ProjectState, importer: string, specifier: string): boolean {
   return (
-    specifier.startsWith('.') &&
-    !/\.[cm]?[jt]sx?$/.test(specifier) &&
-    state.resolve(importer, specifier).kind === 'file'
+    specifier.startsWith('.') && !hasSourceExtension(specifier) && state.resolve(importer, specifier).kind === 'file'
   );
 }

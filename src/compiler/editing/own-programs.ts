@@ -1,5 +1,6 @@
 // The program that the project's own `tsc` would build around a file. New code is judged in it.
 import type { ModuleResolutionEntry, RawCompilerOptions } from 'typescript/proto';
+import { isJavaScript } from '../../model/extensions.ts';
 import { folderOf } from '../../model/paths.ts';
 import { isConventionalTest } from '../../workspace/file-kinds.ts';
 import type { Configs } from '../projects/configs.ts';
@@ -9,7 +10,6 @@ import { type Packages, splitSpecifier } from '../projects/packages.ts';
 import { type ImportResolver, isOutsideProject } from '../projects/resolver.ts';
 import { below, type SourceTree } from '../projects/source-tree.ts';
 import type { Tsconfig } from '../projects/tsconfig.ts';
-import { isJavaScript } from '../symbols/syntax.ts';
 
 export interface OwnProgram {
   rootFiles: string[];

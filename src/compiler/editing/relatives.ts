@@ -2,7 +2,7 @@
 import { isExpressionWithTypeArguments, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { Type } from 'typescript/sync';
-import { declarationsBeside } from '../../workspace/file-kinds.ts';
+import { declarationsBeside } from '../../model/extensions.ts';
 import { hasModifier, nameText, unwrap } from '../lower/syntax.ts';
 import { isAssignment, withWrappers } from '../symbols/syntax.ts';
 import type { Bindings } from './bindings.ts';

@@ -3,8 +3,8 @@ import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { NodeHandle } from 'typescript/sync';
 import type { Problem } from '../../model/edits.ts';
+import { isJavaScript } from '../../model/extensions.ts';
 import { escapeRegExp } from '../../model/plain-text.ts';
-import { isJavaScript } from '../symbols/syntax.ts';
 import { type LiveFile, problemAt, type ProjectState } from './state.ts';
 
 /**

@@ -1,11 +1,12 @@
 // Numbers a file's names for storage.
 import type * as ts from 'typescript/ast';
 import { groupBy } from '../../model/collections.ts';
+import { isJavaScript } from '../../model/extensions.ts';
 import type { ImportFact } from '../../model/facts.ts';
 import { GLOBAL } from '../../model/name-facts.ts';
 import type { ExportTable, NameFacts, NamePath, Reference } from '../../model/name-facts.ts';
 import type { CompiledFile } from '../session.ts';
-import { isJavaScript, lineAt } from '../symbols/syntax.ts';
+import { lineAt } from '../symbols/syntax.ts';
 import type { SymbolTable } from '../symbols/table.ts';
 import { actingSymbols } from './effects.ts';
 import type { FileNames, Target } from './uses.ts';

@@ -2,12 +2,13 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { addTo } from '../../model/collections.ts';
+import { isJavaScript } from '../../model/extensions.ts';
 import type { NamePath } from '../../model/name-facts.ts';
 import type { Surface, SurfaceDeclaration } from '../../model/surface.ts';
 import type { CompiledFile } from '../session.ts';
 import { hashOf } from '../symbols/fingerprint.ts';
 import type { Fingerprints } from '../symbols/fingerprint.ts';
-import { afterExports, dottedNames, isAssignment, isJavaScript } from '../symbols/syntax.ts';
+import { afterExports, dottedNames, isAssignment } from '../symbols/syntax.ts';
 import type { SymbolEntry, SymbolTable } from '../symbols/table.ts';
 import { PathList, exportTable, isScript } from './facts.ts';
 import { hasOpaqueBody } from './inference.ts';

@@ -1,7 +1,7 @@
 import type { API } from 'typescript/sync';
 import { addTo } from '../../model/collections.ts';
-import { folderOf } from '../../model/paths.ts';
-import { baseName } from '../../workspace/file-kinds.ts';
+import { isDeclaration } from '../../model/extensions.ts';
+import { baseName, folderOf } from '../../model/paths.ts';
 import { isJsonNestedTooDeeply, JSON_TOO_DEEP } from '../../workspace/nesting.ts';
 import { readOptional } from '../../workspace/repository.ts';
 import type { Packages } from './packages.ts';
@@ -120,7 +120,7 @@ function comparePaths(a: Tsconfig, b: Tsconfig): number {
 }
 
 function commonFolder(files: string[]): string {
-  const sources = files.filter((file) => !file.endsWith('.d.ts'));
+  const sources = files.filter((file) => !isDeclaration(file));
   const candidates = foldersUp(folderOf(sources[0] ?? ''));
   return candidates.find((folder) => sources.every((file) => below(folder, file) !== undefined)) ?? '';
 }

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { posix } from 'node:path';
 import type { ResolutionMode, ResolvedModule } from 'typescript/proto';
 import { type API, ModuleKind, ModuleResolutionKind, type ModuleResolver } from 'typescript/sync';
+import { isTypeScript } from '../../model/extensions.ts';
 import { typesPackageOf } from './packages.ts';
 import type { GlobalTypesRequest } from './programs.ts';
 
@@ -77,7 +78,7 @@ export class Libraries {
 
 /** A library's JavaScript is never loaded: it is slow to check and says little. */
 export function hasTypes(fileName: string): boolean {
-  return /\.(?:[cm]?ts|tsx)$/.test(fileName);
+  return isTypeScript(fileName);
 }
 
 function installedTypes(install: string): string[] {

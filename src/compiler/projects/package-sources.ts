@@ -1,5 +1,6 @@
+import { conventionalSources, sourceStems } from '../../model/built-paths.ts';
+import { isAsset, isDeclaration } from '../../model/extensions.ts';
 import { folderOf } from '../../model/paths.ts';
-import { isDeclaration, isSource, withoutExtension } from '../../workspace/file-kinds.ts';
 import type { Configs } from './configs.ts';
 import type { Package, Packages } from './packages.ts';
 import { asRecord, lookUp, type Offer, targetsOf } from './patterns.ts';
@@ -8,9 +9,6 @@ import { below, joinPath, type SourceTree } from './source-tree.ts';
 const ENTRY_FIELDS = ['source', 'main', 'module', 'types', 'typings'];
 /** Each names another entry, or maps files and packages to their replacements. */
 export const PLATFORM_FIELDS = ['browser', 'react-native'];
-const SOURCE_FOLDERS = ['src', 'source', 'lib', ''];
-const OUTPUT_FOLDER = /^(?:\.?(?:dist|build|lib|out)(?:[-_.]\w+)*|built|output|es\d*|esm\d*|[cm]js|umd|types|dts)$/;
-const FORMAT_SUFFIX = /\.(?:cjs|esm?|umd|module|modern)$/;
 
 /** Finds the source behind a path that a package publishes, whether or not it has been built. */
 export class PackageSources {
@@ -30,9 +28,9 @@ export class PackageSources {
     const targets = exportOf(owner, subpath, conditions)?.targets ?? [];
     const declared = subpath ? targets : [...targets, ...ENTRY_FIELDS.flatMap((field) => targetsOf(manifest[field]))];
     // A stylesheet or a JSON file has no source, and a script of the same name is not it.
-    const isAsset = declared.length > 0 && declared.every(isAssetPath);
+    const isOnlyAssets = declared.length > 0 && declared.every(isAsset);
     const guesses = subpath ? [subpath, `src/${subpath}`] : ['index', 'src/index', 'src/main', 'source/index'];
-    return [...declared, ...(isAsset ? [] : guesses)].map((path) => joinPath(folder, path));
+    return [...declared, ...(isOnlyAssets ? [] : guesses)].map((path) => joinPath(folder, path));
   }
 
   /** The sources of all that `owner` declares for `subpath`, under any condition and for any platform. */
@@ -52,24 +50,11 @@ export class PackageSources {
 
   /** Through a tsconfig's `outDir`, else by the convention that `dist/esm/a.js` comes from `src/a.ts`. */
   sourceOfOutput(output: string): string | undefined {
-    if (isAssetPath(output)) return undefined;
-    for (const path of [...this.#configs.sourcesOf(output), ...this.#conventionalSources(output)]) {
-      const stem = withoutExtension(path);
-      const found = this.#tree.findFileOrIndex(stem) ?? this.#tree.findFile(stem.replace(FORMAT_SUFFIX, ''));
-      if (found !== undefined) return found;
-    }
-    return undefined;
-  }
-
-  #conventionalSources(output: string): string[] {
+    if (isAsset(output)) return undefined;
     const folder = this.#packages.around(folderOf(output)).find((it) => it.name !== undefined)?.folder ?? '';
-    const steps = (below(folder, output) ?? '').split('/');
-    const sources: string[] = [];
-    while (OUTPUT_FOLDER.test(steps[0] ?? '')) {
-      steps.shift();
-      sources.push(...SOURCE_FOLDERS.map((source) => joinPath(folder, source, ...steps)));
-    }
-    return sources;
+    const conventional = conventionalSources(below(folder, output) ?? '').map((stem) => joinPath(folder, stem));
+    const stems = [...this.#configs.sourcesOf(output).flatMap(sourceStems), ...conventional];
+    return stems.map((stem) => this.#tree.findFileOrIndex(stem)).find((found) => found !== undefined);
   }
 }
 
@@ -78,8 +63,4 @@ export function exportOf({ manifest }: Package, subpath: string, conditions?: Re
   const table = asRecord(manifest.exports);
   const hasSubpaths = Object.keys(table).some((key) => key.startsWith('.'));
   return lookUp(hasSubpaths ? table : { '.': manifest.exports }, subpath ? `./${subpath}` : '.', conditions);
-}
-
-function isAssetPath(path: string): boolean {
-  return !isSource(path) && /\.(?:json|s?css|less|svg|png|html|wasm|node|vue|svelte)$/.test(path);
 }

@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import type picomatch from 'picomatch';
 import type * as yaml from 'yaml';
-import { folderOf } from '../../model/paths.ts';
-import { baseName, isConventionalTest } from '../../workspace/file-kinds.ts';
+import { baseName, folderOf } from '../../model/paths.ts';
+import { isConventionalTest } from '../../workspace/file-kinds.ts';
 import { isJsonNestedTooDeeply, JSON_TOO_DEEP } from '../../workspace/nesting.ts';
 import { readOptional } from '../../workspace/repository.ts';
 import { asRecord, targetsOf } from './patterns.ts';

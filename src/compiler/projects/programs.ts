@@ -1,6 +1,6 @@
 import type { RawCompilerOptions } from 'typescript/proto';
 import { JsxEmit, ModuleKind, ModuleResolutionKind, ScriptTarget } from 'typescript/sync';
-import { isDeclaration } from '../../workspace/file-kinds.ts';
+import { isDeclaration } from '../../model/extensions.ts';
 import type { Configs } from './configs.ts';
 import type { SourceTree } from './source-tree.ts';
 import type { Tsconfig } from './tsconfig.ts';

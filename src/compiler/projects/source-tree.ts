@@ -1,19 +1,18 @@
 import fs from 'node:fs';
 import { posix, sep } from 'node:path';
+import {
+  ADDED_ASSET_EXTENSIONS,
+  ADDED_EXTENSIONS,
+  declarationsBeside,
+  isJavaScript,
+  SWAPPED_EXTENSIONS,
+  withoutExtension,
+} from '../../model/extensions.ts';
 import { folderOf } from '../../model/paths.ts';
-import { declarationsBeside } from '../../workspace/file-kinds.ts';
 import { realFolder } from '../../workspace/repository.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
 
-/** Code comes before declarations, since a call graph wants what runs. */
-const ADDED_EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs', '.d.ts'];
-const SWAPPED_EXTENSIONS: Record<string, string[]> = {
-  '.js': ['.ts', '.tsx', '.js', '.jsx', '.d.ts'],
-  '.jsx': ['.tsx', '.ts', '.jsx', '.js'],
-  '.mjs': ['.mts', '.mjs', '.d.mts'],
-  '.cjs': ['.cts', '.cjs', '.d.cts'],
-};
-const ASSET_ENDINGS = ['', ...ADDED_EXTENSIONS, '.json', '.vue', '.svelte', '.node'];
+const ENDINGS_ON_DISK = ['', ...ADDED_EXTENSIONS, ...ADDED_ASSET_EXTENSIONS];
 const NO_SUFFIX = [''];
 
 /** The indexed files, looked up in memory. Paths are relative to the root, whose own path is empty. */
@@ -72,8 +71,10 @@ export class SourceTree {
   /** What an import of `path` finds on disk, indexed or not, with links followed and the file system's own spelling. */
   findOnDisk(path: string): string | undefined {
     const absolute = this.absolute(path);
-    const stems = [...new Set([absolute, absolute.replace(/\.[cm]?jsx?$/, ''), `${absolute}/index`])];
-    const found = stems.flatMap((stem) => ASSET_ENDINGS.map((ending) => stem + ending)).find(isFile);
+    const stems = [
+      ...new Set([absolute, isJavaScript(path) ? withoutExtension(absolute) : absolute, `${absolute}/index`]),
+    ];
+    const found = stems.flatMap((stem) => ENDINGS_ON_DISK.map((ending) => stem + ending)).find(isFile);
     return found && withSlashes(realFolder(found));
   }
 

@@ -1,6 +1,6 @@
 // The files that a bundler or a test runner may load in place of the one that an import names.
-import { folderOf } from '../../model/paths.ts';
-import { baseName, withoutExtension } from '../../workspace/file-kinds.ts';
+import { withoutExtension } from '../../model/extensions.ts';
+import { baseName, folderOf } from '../../model/paths.ts';
 import type { Configs } from './configs.ts';
 import { PLATFORM_FIELDS, type PackageSources } from './package-sources.ts';
 import type { Packages } from './packages.ts';

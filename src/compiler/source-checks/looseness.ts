@@ -1,6 +1,7 @@
 // Where a file opts out of type checking: `any` in a signature, and comments that silence a checker.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
+import { isJavaScript } from '../../model/extensions.ts';
 import { type FileText, mapParsed } from '../client/parse.ts';
 import { hasModifier } from '../lower/syntax.ts';
 import { isFromJsDoc, isFunctionNode, lineAt, startOf } from '../symbols/syntax.ts';
@@ -49,7 +50,7 @@ export function loosenessOf(root: string, files: FileText[]): Looseness[][] {
       const at = what.endsWith('disable-line') ? text.lastIndexOf(' ', index) - 1 : nextCode(nodes, index)?.start;
       found.push({ what, line: lineAt(source, index), at: WHOLE_FILE.test(what) ? undefined : (at ?? index) });
     }
-    const docTypes = /\.[cm]?jsx?$/.test(source.fileName) ? [...text.matchAll(JSDOC_ANY)].filter(isComment) : [];
+    const docTypes = isJavaScript(source.fileName) ? [...text.matchAll(JSDOC_ANY)].filter(isComment) : [];
     for (const { index } of docTypes) {
       const [next, line] = [nextCode(nodes, index), lineAt(source, index)];
       if (next && !next.isHidden) found.push({ what: 'any', line, at: next.start });

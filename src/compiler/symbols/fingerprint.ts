@@ -2,8 +2,9 @@
 import { createHash, hash as hashAtOnce } from 'node:crypto';
 import { NodeFlags, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
+import { isJavaScript } from '../../model/extensions.ts';
 import { literalText } from '../lower/syntax.ts';
-import { isFromJsDoc, isFunctionNode, isJavaScript, startOf } from './syntax.ts';
+import { isFromJsDoc, isFunctionNode, startOf } from './syntax.ts';
 import type { SymbolTable } from './table.ts';
 
 const HASH_LENGTH = 16;

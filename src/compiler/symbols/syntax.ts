@@ -107,10 +107,6 @@ export function isFromJsDoc(node: ts.Node): boolean {
   return (node.flags & NodeFlags.Reparsed) !== 0;
 }
 
-export function isJavaScript(path: string): boolean {
-  return /\.[cm]?jsx?$/i.test(path);
-}
-
 export function startOf(node: ts.Node): number {
   return Math.min(skipTrivia(node.getSourceFile().text, node.pos), node.end);
 }

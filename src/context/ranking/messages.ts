@@ -2,6 +2,7 @@
 import { lastSegment } from '../../graph/lookup.ts';
 import { wordsOf } from '../../model/words.ts';
 import { holdersOfPhrase, type IndexedDocument } from '../../store/search-index.ts';
+import { ENGLISH_LOCALE } from '../../workspace/languages.ts';
 import { type CodeReader, memoize } from '../code-reader.ts';
 import type { ProjectText } from '../terms/files.ts';
 import { oneLine } from '../text.ts';
@@ -21,8 +22,6 @@ const QUOTED =
 const SAID = /^[ \t]*>+ *(.+)|(?:error|exception|warn(?:ing)?)\]?: +(.+)/gim;
 const SENTENCE = /\p{L}(?:,? \p{L}+){3}/u;
 const CODE = /\w\(|[={}]|\w: /;
-const ENGLISH_LOCALE =
-  /(?:^|[/._-])en(?:[-_][a-z]{2})?(?:\/[^/]+){0,2}\.(?:json5?|ya?ml|properties|arb|ftl)$|(?:^|\/)(?:messages|strings)\.(?:json|properties)$/i;
 const KEY = /^(\s*)(?:(?:export|const|let|var|static|readonly) +)*(?:"([^"]+)"|'([^']+)'|\[?([\w$.-]+)\]?)\s*[:=]/;
 /** Some formats keep the text one level below its key. */
 const TEXT_FIELD = /^(?:message|defaultMessage|string|text|one|other)$/;

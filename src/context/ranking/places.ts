@@ -1,5 +1,6 @@
 // Reads the files and stack frames that a task names. They may come from another machine, or from compiled code.
 import { lastSegment } from '../../graph/lookup.ts';
+import { SOURCE_EXTENSION } from '../../model/extensions.ts';
 import { isFunctionKind } from '../../model/symbols.ts';
 import type { StoredSymbol } from '../../store/rows.ts';
 import type { CodeReader } from '../code-reader.ts';
@@ -13,12 +14,14 @@ export interface Place {
   isFrame: boolean;
 }
 
-const PATH =
-  /(?<![^\s()[\]'"`<,])([^\s()[\]'"`<,]{1,400}\.[cm]?[jt]sx?)(?:\?[\w=&.]*)?(?:(?::|#L|\()(\d+)(?:[:,]\d+)?)?(?![\w/])/g;
+const PATH = new RegExp(
+  String.raw`(?<![^\s()[\]'"\x60<,])([^\s()[\]'"\x60<,]{1,400}${SOURCE_EXTENSION})(?:\?[\w=&.]*)?(?:(?::|#L|\()(\d+)(?:[:,]\d+)?)?(?![\w/])`,
+  'g',
+);
 /** V8 writes `at async Cart.add (file)`, and Firefox and Safari write `add@file`. */
 const FRAME = /^\s*(?:at (?:async |new )?(?:(\S+)(?: \[as \S+\])? \()?|([\w$.<>/]*)@(?=\w+:\/\/))/;
 const FOREIGN = /node_modules|\bnode:|\(internal\/|<anonymous>\)?\s*$|\(index \d+\)/;
-const EXTENSION = /\.[cm]?[jt]sx?$/;
+const EXTENSION = new RegExp(String.raw`${SOURCE_EXTENSION}$`);
 /** Bounds the work for a long log. */
 const MOST_PATHS = 150;
 const OUTPUT_FOLDERS = new Set(['dist', 'build', 'out', 'lib', 'src', 'esm', 'cjs', '.', '..']);

@@ -1,4 +1,5 @@
 // Takes a bug report apart, and drops what its template and its environment put there.
+import { SOURCE_EXTENSION } from '../../model/extensions.ts';
 
 export interface Report {
   /** All of a task that has one line. */
@@ -40,7 +41,7 @@ const MARKUP =
 const LINK = /\bhttps?:\/\/[^\s)>'"`]+/g;
 const FOREIGN_LINK =
   /^https?:\/\/[^/]*(?:github|gitlab|codesandbox|stackblitz|codepen|jsfiddle|jsbin|stackoverflow|imgur|youtu|npmjs|mozilla|w3\.org|google)/;
-const SOURCE_LINK = /\/blob\/.{1,300}\.[cm]?[jt]sx?\b/;
+const SOURCE_LINK = new RegExp(String.raw`\/blob\/.{1,300}${SOURCE_EXTENSION}\b`);
 /** Hashes, tokens and encoded data. */
 const BLOB = /[\w+=%]{80,}/g;
 

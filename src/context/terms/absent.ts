@@ -3,8 +3,9 @@ import { distance } from 'fastest-levenshtein';
 import { compareText } from '../../model/collections.ts';
 import type { AbsentTerm } from '../../model/terms.ts';
 import { wordsOf } from '../../model/words.ts';
+import { holdsSecrets } from '../../workspace/languages.ts';
 import type { CodeReader } from '../code-reader.ts';
-import { holdsSecrets, type ProjectText } from './files.ts';
+import type { ProjectText } from './files.ts';
 import { isMinor } from './group.ts';
 
 const MOST_TASK_NAMES = 12;

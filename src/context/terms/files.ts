@@ -5,6 +5,7 @@ import type { FileRole } from '../../model/terms.ts';
 import { decode } from '../../workspace/encoding.ts';
 import { isConventionalTest, isSource, isToolFolder } from '../../workspace/file-kinds.ts';
 import { tryGit } from '../../workspace/git.ts';
+import { isGeneratedByName, isTranslation } from '../../workspace/languages.ts';
 import { systemErrorCode } from '../../workspace/system-error.ts';
 import { listFiles } from '../../workspace/walk.ts';
 import { type CodeReader, memoize } from '../code-reader.ts';
@@ -20,17 +21,10 @@ const LARGEST_BYTES = 2 ** 26;
 const SNIFFED_BYTES = 8000;
 const HEADER_CHARS = 500;
 
-const GENERATED_PATH =
-  /(?:^|\/)(?:__generated__|_?generated|__snapshots__)\/|[.-]min\.\w+$|\.(?:gen|generated)\.\w+$|\.(?:map|snap|lock|svg|har|tsbuildinfo)$|[-.]lock\.\w+$|shrinkwrap\.json$/;
 /** Only where the index left the file out, since source is kept in folders of these names too. */
 const OUTPUT_FOLDER = /(?:^|\/)(?:dist|build|out|coverage|vendor)\//;
 const GENERATED_HEADER =
   /^\W*(?:@generated\b|(?:this (?:file|code) (?:is|was|has been) )(?:auto-?|automatically )?generated\b|(?:auto-?generated|code generated)\b.*\b(?:by|do not)\b)/im;
-const LOCALE_FOLDER = /(?:^|\/)(?:_?locales?|i18n|l10n|langs?|languages|translations?|messages)\//i;
-const LOCALE_FILE = /\.(?:po|pot|xlf|xliff|arb|ftl|strings)$/;
-const LOCALE_DATA = /\.(?:json5?|ya?ml|properties)$|\/[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?:\/[^/]+)?\.[cm]?[jt]s$/;
-const SECRETS =
-  /(?:^|\/)(?:\.env(?!.*\.(?:example|sample|template|dist)$)[^/]*|[^/]*\.env|\.dev\.vars|\.npmrc|\.netrc|id_(?:rsa|ed25519|ecdsa)|[^/]*\.(?:pem|key))$/;
 
 /** Reads each file once, and only when it is asked for. */
 export class ProjectText {
@@ -92,10 +86,6 @@ export class ProjectText {
   }
 }
 
-export function holdsSecrets(path: string): boolean {
-  return SECRETS.test(path) && !isSource(path);
-}
-
 function isBinary(file: string): boolean {
   const head = Buffer.allocUnsafe(SNIFFED_BYTES);
   const descriptor = fs.openSync(file, 'r');
@@ -110,8 +100,8 @@ function isBinary(file: string): boolean {
 /** `isTest` is undefined for a file that is not indexed. */
 function roleOf(path: string, text: string, isTest: boolean | undefined): FileRole {
   if (isTest ?? isConventionalTest(path)) return 'test';
-  if (LOCALE_FILE.test(path) || (LOCALE_FOLDER.test(path) && LOCALE_DATA.test(path))) return 'locale';
-  if (GENERATED_PATH.test(path) || GENERATED_HEADER.test(text.slice(0, HEADER_CHARS))) return 'generated';
+  if (isTranslation(path)) return 'locale';
+  if (isGeneratedByName(path) || GENERATED_HEADER.test(text.slice(0, HEADER_CHARS))) return 'generated';
   if (isTest !== undefined) return 'code';
   return OUTPUT_FOLDER.test(path) || path.split('/').some(isToolFolder) ? 'generated' : 'text';
 }

@@ -7,9 +7,9 @@ import { standsAlone } from '../../model/search-documents.ts';
 import { isFunctionKind } from '../../model/symbols.ts';
 import type { FileRole, TermHit, TermLine } from '../../model/terms.ts';
 import type { StoredSymbol } from '../../store/rows.ts';
+import { holdsSecrets, isProse } from '../../workspace/languages.ts';
 import { type CodeReader, memoize } from '../code-reader.ts';
 import { oneLine } from '../text.ts';
-import { holdsSecrets } from './files.ts';
 import type { Term } from './parse.ts';
 import { LINE_END, type MatchedFile, type MatchedLine } from './scan.ts';
 
@@ -25,7 +25,6 @@ const PER_FURTHER_TERM = 0.25;
 const PER_DOUBLING_OF_LINES = 0.08;
 const ROLE_SHARE: Record<FileRole, number> = { code: 1, text: 0.7, test: 0.3, locale: 0.2, generated: 0.1 };
 const PROSE_SHARE = 0.5;
-const PROSE = /\.(?:mdx?|markdown|txt|rst|adoc)$|(?:^|\/)(?:LICENSE|CHANGELOG)[^/]*$/i;
 const LONGEST_LINE = 120;
 const CHARS_BEFORE_MATCH = 40;
 /** How far above a handler its route or its event may be written. */
@@ -99,7 +98,7 @@ function toHit({ file, symbol, lines }: Group, weightOf: (term: Term) => number)
     ...(symbol && { symbol: toCodeSymbol(symbol) }),
     terms: [...strongest.keys()].sort((a, b) => weightOf(b) - weightOf(a)).map(({ text }) => text),
     lines: scored.sort((a, b) => b.score - a.score).map(({ line }) => toTermLine(line, isSecret)),
-    score: sum * together * often * ROLE_SHARE[file.role] * (PROSE.test(file.path) ? PROSE_SHARE : 1),
+    score: sum * together * often * ROLE_SHARE[file.role] * (isProse(file.path) ? PROSE_SHARE : 1),
   };
 }
 

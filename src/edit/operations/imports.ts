@@ -1,8 +1,8 @@
 import type { ImportGraph } from '../../compiler/editing/family.ts';
 import type { ProjectState } from '../../compiler/editing/state.ts';
+import { declarationsBeside } from '../../model/extensions.ts';
 import { alternativesOf, type ImportTarget } from '../../model/facts.ts';
 import type { GraphReader } from '../../store/graph-reader.ts';
-import { declarationsBeside } from '../../workspace/file-kinds.ts';
 
 /** The files that one import may mean, and who writes it. */
 export interface TwinSet {

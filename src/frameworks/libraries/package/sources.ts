@@ -1,12 +1,7 @@
 // From the paths in a manifest, which often name build output, to the sources behind them.
 import { posix } from 'node:path';
-
-const EXTENSION = /(?:\.d)?\.(?:[cm]?[jt]s|[jt]sx)$/;
-const FORMAT_SUFFIX = /\.(?:cjs|esm?|umd|module|modern|min)$/;
-const ASSET = /\.(?:json|s?css|less|svg|png|html|wasm|node|vue|svelte|md)$/;
-const DECLARATION = /\.d\.[cm]?ts$/;
-const SOURCE_FOLDERS = ['src', 'source', 'lib', ''];
-const OUTPUT_FOLDER = /^(?:\.?(?:dist|build|lib|out)(?:[-_.]\w+)*|built|output|es\d*|esm\d*|[cm]js|umd|types|dts)$/;
+import { conventionalSources } from '../../../model/built-paths.ts';
+import { isAsset, isDeclaration, withoutExtension } from '../../../model/extensions.ts';
 
 export class Sources {
   /** By path without its extension. Code is preferred to declarations. */
@@ -14,24 +9,19 @@ export class Sources {
 
   constructor(paths: Iterable<string>) {
     for (const path of paths) {
-      const stem = path.replace(EXTENSION, '');
-      if (!this.#byStem.has(stem) || !DECLARATION.test(path)) this.#byStem.set(stem, path);
+      const stem = withoutExtension(path);
+      if (!this.#byStem.has(stem) || !isDeclaration(path)) this.#byStem.set(stem, path);
     }
   }
 
   /** `written` is relative to the package's `folder`, and may have a `*`, as in `exports`. */
   behind(folder: string, written: string): string[] {
-    if (ASSET.test(written)) return [];
-    const stem = posix.normalize(written.replaceAll('\\', '/')).replace(EXTENSION, '').replace(/\/$/, '');
-    const stems = [stem];
-    // `dist/esm/a` comes from `src/a`.
-    const steps = stem.replace(FORMAT_SUFFIX, '').split('/');
-    while (OUTPUT_FOLDER.test(steps[0] ?? '')) {
-      steps.shift();
-      stems.push(...SOURCE_FOLDERS.map((source) => posix.join(source, ...steps)));
-    }
+    if (isAsset(written)) return [];
+    const stem = withoutExtension(posix.normalize(written.replaceAll('\\', '/'))).replace(/\/$/, '');
+    // A minified file that a manifest names is the package's own. One that code imports is often a copy of a library.
+    const stems = [stem, ...conventionalSources(stem.replace(/\.min$/, ''))];
     const found = stems.map((it) => this.#matching(posix.join(folder, it))).filter((files) => files.length > 0);
-    return found.find((files) => !files.every((file) => DECLARATION.test(file))) ?? found[0] ?? [];
+    return found.find((files) => !files.every(isDeclaration)) ?? found[0] ?? [];
   }
 
   #matching(stem: string): string[] {

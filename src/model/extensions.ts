@@ -1,0 +1,75 @@
+// The extensions of code, which every layer has to tell apart. workspace/languages.ts has those of all other files.
+
+/** Matches the extension of an indexed file, dot included, as part of a larger pattern. */
+export const SOURCE_EXTENSION = String.raw`\.(?:[cm]?[jt]s|[jt]sx)`;
+
+/** Finds such an extension anywhere in a glob, as in `*.{js,ts}`. */
+export const GLOBBED_SOURCE = /[jt]sx?\b/;
+
+/** Single-file components. Code imports them, but they are not indexed. */
+export const COMPONENT_EXTENSIONS = ['.vue', '.svelte', '.astro'];
+
+/** What a package may publish that is not built from a script. */
+const ASSET_EXTENSIONS = ['.json', '.css', '.scss', '.less', '.svg', '.png', '.html', '.md', '.wasm', '.node'];
+
+/** What an import may leave out. Code comes before declarations, since a call graph wants what runs. */
+export const ADDED_EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs', '.d.ts'];
+
+/** What a bundler lets an import leave out besides. */
+export const ADDED_ASSET_EXTENSIONS = ['.json', ...COMPONENT_EXTENSIONS, '.node'];
+
+/** What the extension in an import may stand for. */
+export const SWAPPED_EXTENSIONS: Record<string, string[]> = {
+  '.js': ['.ts', '.tsx', '.js', '.jsx', '.d.ts'],
+  '.jsx': ['.tsx', '.ts', '.jsx', '.js'],
+  '.mjs': ['.mts', '.mjs', '.d.mts'],
+  '.cjs': ['.cts', '.cjs', '.d.cts'],
+};
+
+const SOURCE = new RegExp(`${SOURCE_EXTENSION}$`);
+const DECLARATION = /\.d\.[cm]?ts$/;
+const JAVASCRIPT = /\.(?:[cm]?js|jsx)$/i;
+const TYPESCRIPT = /\.(?:[cm]?ts|tsx)$/;
+
+export function hasSourceExtension(path: string): boolean {
+  return SOURCE.test(path);
+}
+
+export function isJavaScript(path: string): boolean {
+  return JAVASCRIPT.test(path);
+}
+
+/** Declarations included. */
+export function isTypeScript(path: string): boolean {
+  return TYPESCRIPT.test(path);
+}
+
+export function isDeclaration(path: string): boolean {
+  return DECLARATION.test(path);
+}
+
+export function isAsset(path: string): boolean {
+  return [...ASSET_EXTENSIONS, ...COMPONENT_EXTENSIONS].some((extension) => path.endsWith(extension));
+}
+
+/** Without `.ts`, `.d.ts`, `.js` and the like. */
+export function withoutExtension(path: string): string {
+  return path.replace(DECLARATION, '.ts').replace(SOURCE, '');
+}
+
+/** Where the hand-written declarations of a JavaScript file would be. */
+export function declarationsBeside(script: string): string | undefined {
+  const declarations = script.replace(/\.([cm]?)jsx?$/, '.d.$1ts');
+  return declarations === script ? undefined : declarations;
+}
+
+/** The TypeScript files beside `path` that the compiler would emit it from. */
+export function emittedFrom(path: string): string[] {
+  const source = path.replace(/\.(?:d\.([cm]?)ts|([cm]?)js)$/, '.$1$2ts');
+  return source === path ? [] : [source, `${source}x`];
+}
+
+/** Whether Node loads the file as an ES module, given the `type` of its package. */
+export function isNodeModule(path: string, packageType: unknown): boolean {
+  return path.endsWith('.mjs') || (path.endsWith('.js') && packageType === 'module');
+}
