@@ -1,6 +1,7 @@
 // Finds what a file names in its strings, and the identifiers that it uses but nothing declares.
 import { GLOBBED_SOURCE, SOURCE_EXTENSION } from '../model/extensions.ts';
 import type { FileFacts } from '../model/facts.ts';
+import { ArrayLiteral, Concat, OP, SUBJECT } from '../model/fact-fields.ts';
 import { constantIndex, type FunctionFacts, isConstant, NONE, Op, type Var } from '../model/flow-facts.ts';
 import type { Mentions, NameMention, PathMention } from '../model/mentions.ts';
 import { GLOBAL } from '../model/name-facts.ts';
@@ -85,10 +86,12 @@ function loaderCalls({ path, flow, symbols, isTest }: Facts): PathMention[] {
 /** One for each path in a list of them. */
 function leadingTexts(fn: FunctionFacts, value: Var, strings: string[]): (string | undefined)[] {
   if (isConstant(value)) return [strings[constantIndex(value)]];
-  const made = fn.facts.find((fact) => (fact[0] === Op.Concat || fact[0] === Op.Array) && fact[1] === value);
-  if (made?.[0] === Op.Concat) return leadingTexts(fn, made[2][0] ?? NONE, strings);
-  if (made?.[0] !== Op.Array) return [undefined];
-  return made[2].flatMap((item) => leadingTexts(fn, item, strings)).filter((text) => !text?.startsWith('!'));
+  const made = fn.facts.find((fact) => (fact[OP] === Op.Concat || fact[OP] === Op.Array) && fact[SUBJECT] === value);
+  if (made?.[OP] === Op.Concat) return leadingTexts(fn, made[Concat.parts][0] ?? NONE, strings);
+  if (made?.[OP] !== Op.Array) return [undefined];
+  return made[ArrayLiteral.values]
+    .flatMap((item) => leadingTexts(fn, item, strings))
+    .filter((text) => !text?.startsWith('!'));
 }
 
 /** Loaders take a path, a glob, or a folder beside the file that sets them up. */

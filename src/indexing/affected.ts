@@ -1,6 +1,6 @@
 // Which unchanged files the checker may now answer differently in.
-import { NameResolver } from '../flow/names/resolver.ts';
-import type { Resolved } from '../flow/names/resolver.ts';
+import { NameResolver } from '../flow/api.ts';
+import type { Resolved } from '../flow/api.ts';
 import { addTo } from '../model/collections.ts';
 import { declarationsBeside } from '../model/extensions.ts';
 import type { ImportFact } from '../model/facts.ts';

@@ -15,7 +15,7 @@ import type { Changes, WorkingTree } from './changes.ts';
 import { type Extraction, extractChanges } from './extraction.ts';
 import { readImportedData } from './imported-data.ts';
 import { findLineShifts } from './line-shifts.ts';
-import type { Memory } from './memory.ts';
+import type { WarmState } from './warm-state.ts';
 import type { Pacer } from './pacer.ts';
 import { forgetHashesOfMovingFiles, readChangedSources, textOf } from './sources.ts';
 
@@ -49,15 +49,15 @@ interface Analysed {
   project: ProjectInfo | undefined;
 }
 
-/** Extracts, links and writes. Without `memory` it starts a compiler, and reads the facts of all files. */
+/** Extracts, links and writes. Without `warmState` it starts a compiler, and reads the facts of all files. */
 export async function applyChanges(
   job: Job,
   destination: Destination,
   pacer: Pacer,
-  memory?: Memory,
+  warmState?: WarmState,
 ): Promise<Applied> {
   const { db } = destination;
-  const { extraction, files, removed, shifts, project } = await updateFiles(job, destination, pacer, memory);
+  const { extraction, files, removed, shifts, project } = await updateFiles(job, destination, pacer, warmState);
   const graph = project && (await linkWithLenders(job, files, project, db));
   const warnings = {
     compiler: extraction.warnings,
@@ -71,7 +71,7 @@ export async function applyChanges(
   writeIndexState(db, state);
   const revision = randomUUID();
   writeRevision(db, revision);
-  memory?.keep(revision, extraction.facts);
+  warmState?.keep(revision, extraction.facts);
   return { state, read: extraction.read.size, removed };
 }
 
@@ -88,12 +88,12 @@ async function linkWithLenders(
 }
 
 /** Files go first, so that another thread can write them while this one links, and their text is garbage by then. */
-async function updateFiles(job: Job, destination: Destination, pacer: Pacer, memory?: Memory): Promise<Analysed> {
+async function updateFiles(job: Job, destination: Destination, pacer: Pacer, warmState?: WarmState): Promise<Analysed> {
   const { tree, before, changes } = job;
   const texts = readChangedSources(tree, changes);
-  const recalled = await memory?.recall(before && readRevision(destination.db));
+  const recalled = await warmState?.recall(before && readRevision(destination.db));
   const stored = recalled ?? (before ? readAllFacts(destination.db) : new Map<string, FileFacts>());
-  const extraction = await extractChanges({ ...job, stored, texts, pacer, memory });
+  const extraction = await extractChanges({ ...job, stored, texts, pacer, warmState });
   forgetHashesOfMovingFiles(tree.root, changes.state);
 
   const files = tree.files.flatMap(({ path }) => extraction.facts.get(path) ?? []);

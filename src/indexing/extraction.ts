@@ -7,7 +7,7 @@ import type { FileFacts } from '../model/facts.ts';
 import type { IndexState } from '../store/index-state.ts';
 import { affectedFiles } from './affected.ts';
 import type { Changes, WorkingTree } from './changes.ts';
-import type { Memory } from './memory.ts';
+import type { WarmState } from './warm-state.ts';
 import type { Pacer } from './pacer.ts';
 import { textOf } from './sources.ts';
 
@@ -24,7 +24,7 @@ export interface ExtractionInput {
   /** Of the new and changed sources. */
   texts: Map<string, string>;
   pacer: Pacer;
-  memory: Memory | undefined;
+  warmState: WarmState | undefined;
 }
 
 export interface Extraction {
@@ -35,20 +35,20 @@ export interface Extraction {
   warnings: string[];
 }
 
-/** Extracts the changed files and those that they affect. Only a compiler from `memory` outlives the call. */
+/** Extracts the changed files and those that they affect. Only a compiler from `warmState` outlives the call. */
 export async function extractChanges(input: ExtractionInput): Promise<Extraction> {
-  const { tree, changes, texts, pacer, memory } = input;
+  const { tree, changes, texts, pacer, warmState } = input;
   const stamps = changes.state.sources;
   const paths = tree.files.map(({ path }) => path).filter((path) => stamps.get(path)?.skipped === undefined);
   const decoded = paths.filter((path) => stamps.get(path)?.decoded);
   const overlays = new Map(decoded.map((path) => [path, textOf(tree.root, path, texts)]));
   await pacer.announce('Starting the compiler', 0);
   const wanted = { scan: tree, paths, overlays, likelyImports: likelyImports(input) };
-  const session = memory ? await memory.compilerFor(wanted, changes) : CompilerSession.open(wanted);
+  const session = warmState ? await warmState.compilerFor(wanted, changes) : CompilerSession.open(wanted);
   try {
     return await new Extractor(input, session, paths).run();
   } finally {
-    if (!memory) session.close();
+    if (!warmState) session.close();
   }
 }
 

@@ -2,7 +2,7 @@ import type { RunOptions } from '../model/progress.ts';
 import type { Database } from '../store/database.ts';
 import { resetIndex, writeFiles } from '../store/index-writer.ts';
 import type { Applied, Destination, Job } from './apply.ts';
-import type { Memory } from './memory.ts';
+import type { WarmState } from './warm-state.ts';
 import { Pacer } from './pacer.ts';
 import { hasWorker, IndexThread } from './thread/host.ts';
 
@@ -46,18 +46,18 @@ const coldAnalyser: Analyser = {
 export class WarmAnalyser implements Analyser {
   #thread: IndexThread | undefined;
   /** Only where there can be no thread. */
-  #memory: Memory | undefined;
+  #warmState: WarmState | undefined;
 
   async apply(job: Job, destination: Destination, databasePath: string, options: RunOptions): Promise<Applied> {
     if (hasWorker()) {
       if (!this.#thread || this.#thread.hasEnded) this.#thread = new IndexThread(databasePath, { warm: true });
       return this.#thread.apply(job, destination, options);
     }
-    const [{ applyChanges }, { Memory }] = await Promise.all([import('./apply.ts'), import('./memory.ts')]);
-    return applyChanges(job, destination, new Pacer(options), (this.#memory ??= new Memory()));
+    const [{ applyChanges }, { WarmState }] = await Promise.all([import('./apply.ts'), import('./warm-state.ts')]);
+    return applyChanges(job, destination, new Pacer(options), (this.#warmState ??= new WarmState()));
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#thread?.close(), this.#memory?.close()]);
+    await Promise.all([this.#thread?.close(), this.#warmState?.close()]);
   }
 }

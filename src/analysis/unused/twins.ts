@@ -1,5 +1,5 @@
 // One import can stand for several files. Calls lead to the active one, and whatever is used there is used in the rest.
-import type { FoundSymbol, SymbolFinder } from '../../flow/names/symbol-finder.ts';
+import type { FoundSymbol, SymbolFinder } from '../../flow/api.ts';
 import { groupBy } from '../../model/collections.ts';
 import { alternativesOf, type FileFacts } from '../../model/facts.ts';
 import { moduleId, type SymbolRecord, usedName } from '../../model/symbols.ts';

@@ -1,5 +1,5 @@
 // The uses that are certain: by name, by import, by being written inside something else, and by running.
-import { type FoundSymbol, SymbolFinder } from '../../flow/names/symbol-finder.ts';
+import { type FoundSymbol, SymbolFinder } from '../../flow/api.ts';
 import { groupBy } from '../../model/collections.ts';
 import type { Edge } from '../../model/edges.ts';
 import type { FileFacts } from '../../model/facts.ts';

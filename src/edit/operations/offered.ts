@@ -1,5 +1,5 @@
 // What the packages that are not private offer their users.
-import { SymbolFinder } from '../../flow/names/symbol-finder.ts';
+import { SymbolFinder } from '../../flow/api.ts';
 import { describesLibrary, entryFiles, type Manifest } from '../../frameworks/libraries/package/published.ts';
 import { Sources } from '../../frameworks/libraries/package/sources.ts';
 import { isPublicApi } from '../../model/behaviour.ts';

@@ -3,6 +3,7 @@
 import { posix } from 'node:path';
 import type { LinkedGraph } from '../../model/edges.ts';
 import type { FileFacts, ImportFact } from '../../model/facts.ts';
+import { Import, OP, SUBJECT } from '../../model/fact-fields.ts';
 import { Op } from '../../model/flow-facts.ts';
 import type { Fact } from '../../model/flow-facts.ts';
 import type { Statements } from '../../store/database.ts';
@@ -60,9 +61,9 @@ export function withLenders(files: FileFacts[], lent: Lent): FileFacts[] {
 
 function withImports(file: FileFacts, added: Map<string, ImportFact>): FileFacts {
   const doubled = (fact: Fact): Fact[] => {
-    if (fact[0] !== Op.Import && fact[0] !== Op.Require) return [fact];
-    const other = added.get(fact[2]);
-    return other ? [fact, [fact[0], fact[1], other.specifier]] : [fact];
+    if (fact[OP] !== Op.Import && fact[OP] !== Op.Require) return [fact];
+    const other = added.get(fact[Import.specifier]);
+    return other ? [fact, [fact[OP], fact[SUBJECT], other.specifier]] : [fact];
   };
   const functions = file.flow.functions.map((fn) => ({ ...fn, facts: fn.facts.flatMap(doubled) }));
   return { ...file, imports: [...file.imports, ...added.values()], flow: { ...file.flow, functions } };

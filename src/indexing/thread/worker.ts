@@ -4,7 +4,7 @@ import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from '
 import type { SqlValue, Statements } from '../../store/database.ts';
 import { parseColumn } from '../../store/json-column.ts';
 import { applyChanges, type Destination, type Job } from '../apply.ts';
-import { Memory } from '../memory.ts';
+import { WarmState } from '../warm-state.ts';
 import { Pacer } from '../pacer.ts';
 import { type HostMessage, packFailure, type WorkerInput, type WorkerMessage } from './messages.ts';
 
@@ -38,25 +38,25 @@ const destination: Destination = {
   writeFiles: (changes) => post({ type: 'files', changes }),
 };
 
-const memory = warm ? new Memory() : undefined;
+const warmState = warm ? new WarmState() : undefined;
 let cancellation = new AbortController();
 
 async function run(job: Job): Promise<void> {
   cancellation = new AbortController();
   const pacer = new Pacer({ signal: cancellation.signal, onProgress: (event) => post({ type: 'progress', event }) });
-  const outcome = await applyChanges(job, destination, pacer, memory).then(
+  const outcome = await applyChanges(job, destination, pacer, warmState).then(
     (applied): WorkerMessage => ({ type: 'done', applied }),
     (error: unknown): WorkerMessage => ({ type: 'failed', failure: packFailure(error) }),
   );
   // The host ends this thread after a failure.
-  if (outcome.type === 'failed') await memory?.close();
+  if (outcome.type === 'failed') await warmState?.close();
   // Lets the event loop collect the compiler's exit, which no other thread can do.
   await nextTurn();
   post(outcome);
 }
 
 async function close(): Promise<void> {
-  await memory?.close();
+  await warmState?.close();
   // In a worker this ends only the thread.
   process.exit();
 }

@@ -5,7 +5,7 @@ import type { FileFacts } from '../model/facts.ts';
 import type { Changes } from './changes.ts';
 
 /** What one update leaves for the next: the compiler, and the facts of every file. */
-export class Memory {
+export class WarmState {
   /** Absent during an update, so that one that fails leaves nothing to be trusted. */
   #kept: { revision: string; facts: Map<string, FileFacts> } | undefined;
   #compiler: { session: CompilerSession; input: SessionInput } | undefined;
