@@ -75,6 +75,12 @@ export const OWNED_TEXT = [
     only: ['compiler/client/'],
     why: 'Add a function to compiler/client/, which an upgrade of the compiler has to check.',
   },
+  {
+    what: 'spell out the extensions of code',
+    pattern: /\[cm\]\??(?:\[jt\]|[jt])s|\[jt\]sx|[.|](?:vue|svelte|astro)['|)$]|'\.[cm]?[jt]sx?'/g,
+    only: ['model/extensions.ts', 'workspace/languages.ts', 'workspace/file-kinds.ts'],
+    why: 'Copies of these lists drift apart. Use or extend model/extensions.ts.',
+  },
 ];
 
 /** Too slow to load for a query, so the entry points may reach them only through `import()`. */

@@ -3,10 +3,11 @@ import type { LibraryCall } from '../flow/api.ts';
 import { Program } from '../flow/core/program.ts';
 import { collectGraph } from '../flow/results/graph.ts';
 import { solve } from '../flow/solve.ts';
+import { distinct } from '../model/collections.ts';
 import type { LinkedGraph } from '../model/edges.ts';
 import type { FileFacts } from '../model/facts.ts';
 import type { ProjectInfo } from '../model/rules.ts';
-import { addLinks, behaviourOf, distinct } from './engine/behaviour.ts';
+import { addLinks, behaviourOf } from './engine/behaviour.ts';
 import { Feedback } from './engine/feedback.ts';
 import { Readers } from './engine/file-scan.ts';
 import { Findings, Join, REGISTRATIONS, WARNINGS } from './engine/findings.ts';
@@ -80,7 +81,7 @@ export function link(files: FileFacts[], project: ProjectInfo = NO_PROJECT): Lin
   }
   const graph = collectGraph(solution, files);
   graph.warnings.push(...found.rows(WARNINGS));
-  const connections = distinct(deliver(found, flow, graph));
+  const connections = distinct(deliver(found, flow, graph), JSON.stringify);
   addLinks(graph, connections);
   return { ...graph, behaviour: behaviourOf(found, withoutIdleEffects(found, flow), connections, unmatched) };
 }

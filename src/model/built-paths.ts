@@ -3,7 +3,7 @@ import { distinct } from './collections.ts';
 import { withoutExtension } from './extensions.ts';
 
 const SOURCE_FOLDERS = ['src', 'source', 'lib', ''];
-const OUTPUT_FOLDER = /^(?:\.?(?:dist|build|lib|out)(?:[-_.]\w+)*|built|output|es\d*|esm\d*|[cm]js|umd|types|dts)$/;
+const OUTPUT_FOLDER = /^(?:\.?(?:dist|build|lib|out)(?:[-_.]\w+)*|built|output|es\d*|esm\d*|cjs|mjs|umd|types|dts)$/;
 const FORMAT_SUFFIX = /\.(?:cjs|esm?|umd|module|modern)$/;
 
 /** What a built file's source is called, without an extension: `a.esm.js` comes from `a.esm`, or else from `a`. */

@@ -1,7 +1,6 @@
-const SOURCE = /\.(?:[cm]?[jt]s|[jt]sx)$/;
-const DECLARATION = /\.d\.[cm]?ts$/;
-const TYPESCRIPT = /\.(?:[cm]?ts|tsx)$/;
-const COMPONENT = /\.(vue|svelte|astro)$/;
+import { COMPONENT_EXTENSIONS, hasSourceExtension, isDeclaration, isTypeScript } from '../model/extensions.ts';
+import { baseName } from '../model/paths.ts';
+
 const MINIFIED = /[.-]min\.[cm]?js$/;
 const SQL_OR_WRANGLER = /\.sql$|(?:^|\/)wrangler\.(?:toml|jsonc?)$/;
 const MAX_SQL_BYTES = 1024 * 1024;
@@ -19,22 +18,12 @@ const TOOL_FOLDERS: ReadonlySet<string> = new Set(
 );
 
 export function isSource(name: string): boolean {
-  return SOURCE.test(name) && !name.startsWith('.pnp.');
-}
-
-/** Where the hand-written declarations of a JavaScript file would be. */
-export function declarationsBeside(script: string): string | undefined {
-  const declarations = script.replace(/\.([cm]?)jsx?$/, '.d.$1ts');
-  return declarations === script ? undefined : declarations;
-}
-
-export function isDeclaration(name: string): boolean {
-  return DECLARATION.test(name);
+  return hasSourceExtension(name) && !name.startsWith('.pnp.');
 }
 
 /** TypeScript that no compiler can have written. */
 export function isTypeScriptSource(name: string): boolean {
-  return TYPESCRIPT.test(name) && !DECLARATION.test(name);
+  return isTypeScript(name) && !isDeclaration(name);
 }
 
 /** Not code, but framework rules read it. */
@@ -53,8 +42,8 @@ export function isToolFolder(name: string): boolean {
 
 /** Why a file that holds code is left out, where its name is enough to tell. */
 export function skipReasonByName(name: string): string | undefined {
-  const component = COMPONENT.exec(name);
-  if (component) return `${component[0]} files are not supported`;
+  const component = COMPONENT_EXTENSIONS.find((extension) => name.endsWith(extension));
+  if (component) return `${component} files are not supported`;
   return MINIFIED.test(name) ? 'minified' : undefined;
 }
 
@@ -65,13 +54,4 @@ export function isConventionalTest(path: string): boolean {
     return TEST_FOLDER.test(path.replace(/(^|\/)(?:app|pages)\/.*$/, '$1'));
   }
   return TEST_FILE.test(name) || TEST_SETUP.test(name) || TEST_FOLDER.test(path);
-}
-
-export function baseName(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
-}
-
-/** Without `.ts`, `.d.ts`, `.js` and the like. */
-export function withoutExtension(path: string): string {
-  return path.replace(DECLARATION, '.ts').replace(SOURCE, '');
 }

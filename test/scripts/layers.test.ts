@@ -41,3 +41,15 @@ test("only compiler/client/ may use the compiler's private parts", () => {
     "src/compiler/names/read.ts:4: it must not cast to the compiler's private members, or start it.",
   ]);
 });
+
+test('only the tables of file kinds may list extensions', () => {
+  const lists = String.raw`const SCRIPT = /\.[cm]?[jt]sx?$/;
+    const COMPONENTS = ['.vue'];
+    const PACKAGES = ['vue', '@vitejs/plugin-vue', 'svelte'];`;
+  const cwd = makeProject({ 'src/model/extensions.ts': lists, 'src/graph/find.ts': lists });
+  const { stderr } = spawnSync(process.execPath, [SCRIPT], { cwd, encoding: 'utf8' });
+  expect(stderr.match(/^src.*/gm)).toEqual([
+    'src/graph/find.ts:1: it must not spell out the extensions of code.',
+    'src/graph/find.ts:2: it must not spell out the extensions of code.',
+  ]);
+});

@@ -1,9 +1,9 @@
 // Uses that name no symbol: by JSX as the settings compile it, and by test doubles.
 import { posix } from 'node:path';
+import { withoutExtension } from '../../model/extensions.ts';
 import { ObjectLiteral, OP } from '../../model/fact-fields.ts';
 import { Op } from '../../model/flow-facts.ts';
 import { moduleId, type SymbolRecord } from '../../model/symbols.ts';
-import { withoutExtension } from '../../workspace/file-kinds.ts';
 import { configuredJsxFactories, isJsxRuntime } from '../../workspace/jsx-settings.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
 import type { Code } from './code.ts';

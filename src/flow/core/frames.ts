@@ -1,5 +1,5 @@
 // A frame is one analysed copy of a function; a site is one of its calls.
-import type { RunKind } from '../../model/edges.ts';
+import { type LinkVia, type RunKind, type RunVia } from '../../model/edges.ts';
 import type { CallFact } from '../../model/flow-facts.ts';
 import type { Fn } from './program.ts';
 import type { Cell } from './propagation.ts';
@@ -46,7 +46,7 @@ export const NO_ARGUMENTS: Arguments = { cells: [] };
 export interface Target {
   frame: Frame;
   kind: RunKind;
-  via: string;
+  via: RunVia | LinkVia;
   args: Arguments;
 }
 
@@ -101,7 +101,7 @@ export class Site {
 export interface Call {
   site: Site;
   kind: RunKind;
-  via: string;
+  via: RunVia | LinkVia;
   args: Arguments;
   /** The `this` of the call: one value, or any value of a cell. */
   receiver: Thing | Cell | undefined;

@@ -1,4 +1,5 @@
 // Follows a name through imports, barrels and namespaces of modules to what declares it.
+import { addTo } from '../../model/collections.ts';
 import type { ImportFact } from '../../model/facts.ts';
 import { ANY_MEMBER } from '../../model/name-facts.ts';
 import type { ExportTable, NamePath } from '../../model/name-facts.ts';
@@ -130,6 +131,6 @@ function lookupOf({ imports, exports }: ResolvableModule): Lookup {
   const files = new Map<string, string>();
   for (const { specifier, target } of imports) if (target.kind === 'file') files.set(specifier, target.file);
   const named = new Map<string, NamePath[]>();
-  for (const [name, path] of exports.named) named.set(name, [...(named.get(name) ?? []), path]);
+  for (const [name, path] of exports.named) addTo(named, name, path);
   return { files, named, exports };
 }

@@ -95,7 +95,7 @@ function collectSite(site: Site, cloneEdges: CloneEdge[], merged: MergedEdges | 
   }
 }
 
-function viaOf(site: Site, { via, kind, frame }: Target, count: number): string {
+function viaOf(site: Site, { via, kind, frame }: Target, count: number): Target['via'] {
   if (kind !== 'call' || via === 'guess') return via;
   if (hintOf(site)?.bodies.includes(frame.fn.id) && count === 1) return 'direct';
   return via === 'direct' && count > 1 ? 'flow' : via;

@@ -1,4 +1,5 @@
 // From a call as it is written to the values that it calls.
+import type { RunVia } from '../../model/edges.ts';
 import { GETTER_PREFIX, NONE } from '../../model/flow-facts.ts';
 import type { CallFact, MemberHint, Var } from '../../model/flow-facts.ts';
 import { callCollectionMethod } from '../built-ins/collections.ts';
@@ -34,7 +35,7 @@ export function addSite(s: Solver, frame: Frame, fact: CallFact): void {
   });
 }
 
-export function callAt(site: Site, via: string): Call {
+export function callAt(site: Site, via: RunVia): Call {
   const { args, result, fact } = site;
   const kind = fact.kind === 'render' ? 'render' : 'call';
   return { site, kind, via, args, receiver: undefined, result, construct: fact.kind === 'new' };

@@ -1,6 +1,6 @@
 // The last join: turns rows into what is stored.
 import type { Behaviour, Connection, Entry, Pin, UnmatchedCall } from '../../model/behaviour.ts';
-import { compareText } from '../../model/collections.ts';
+import { compareText, distinct } from '../../model/collections.ts';
 import type { LinkedGraph } from '../../model/edges.ts';
 import { CONVENTIONAL, ENTRIES, PINS } from './findings.ts';
 import type { EffectRow, Join } from './findings.ts';
@@ -13,6 +13,7 @@ export function addLinks(
     connections.flatMap(({ kind: via, clone: from, line, listeners }) =>
       listeners.map((to) => ({ from, to, line, via })),
     ),
+    JSON.stringify,
   );
   for (const edge of links) cloneEdges.push({ ...edge, kind: 'link' });
   const merged = links.map((edge) => ({
@@ -20,7 +21,7 @@ export function addLinks(
     from: clones[edge.from]?.symbol ?? '',
     to: clones[edge.to]?.symbol ?? '',
   }));
-  for (const edge of distinct(merged)) edges.push({ ...edge, kind: 'link' });
+  for (const edge of distinct(merged, JSON.stringify)) edges.push({ ...edge, kind: 'link' });
 }
 
 export function behaviourOf(
@@ -32,7 +33,7 @@ export function behaviourOf(
   const entries = mergeEntries(found.rows(ENTRIES));
   const effects = distinct(
     rows.map(({ call: _call, ...effect }) => effect),
-    (effect) => ({ ...effect, rule: '' }),
+    (effect) => JSON.stringify({ ...effect, rule: '' }),
   );
   const rules = [...entries, ...effects, ...connections].map(({ rule }) => rule.slice(0, rule.lastIndexOf('/')));
   return {
@@ -66,13 +67,4 @@ function mergeEntries(entries: readonly Entry[]): Entry[] {
     merged.set(key, known ? { ...known, handlers: [...new Set([...known.handlers, ...entry.handlers])] } : entry);
   }
   return [...merged.values()];
-}
-
-export function distinct<T>(items: T[], identity: (item: T) => unknown = (item) => item): T[] {
-  const seen = new Map<string, T>();
-  for (const item of items) {
-    const key = JSON.stringify(identity(item));
-    if (!seen.has(key)) seen.set(key, item);
-  }
-  return [...seen.values()];
 }

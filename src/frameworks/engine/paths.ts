@@ -1,5 +1,6 @@
 // Parses the access paths of rules. The language is described in model/rules.ts.
 import { ChainMapError } from '../../model/errors.ts';
+import { escapeRegExp } from '../../model/plain-text.ts';
 
 export type Pattern = Pick<RegExp, 'test'>;
 
@@ -67,7 +68,7 @@ export function globPattern(globs: string[]): Pattern {
 }
 
 function toRegExp(globs: string[]): RegExp {
-  const escaped = globs.map((glob) => glob.replace(/[\\^$.+?()[\]{}|]/g, '\\$&').replace(/\*+/g, '.*'));
+  const escaped = globs.map((glob) => escapeRegExp(glob).replace(/(?:\\\*)+/g, '.*'));
   const pattern = escaped
     .join('|')
     .replace(/\\\{([^{}]*,[^{}]*)\\\}/g, (_, list: string) => `(?:${list.replaceAll(',', '|')})`);

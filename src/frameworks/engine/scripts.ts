@@ -1,6 +1,7 @@
 // The project's files that a library is told to run, by a path.
 import { posix } from 'node:path';
 import type { FlowReader, LibraryCall, Value } from '../../flow/api.ts';
+import { withoutExtension } from '../../model/extensions.ts';
 
 const MAX_DEPTH = 3;
 
@@ -28,8 +29,4 @@ function findScript(flow: FlowReader, from: string, written: string): string[] {
   const wanted = withoutExtension(posix.join(posix.dirname(from), written));
   const named = flow.files().filter((file) => posix.basename(withoutExtension(file)) === posix.basename(wanted));
   return named.length === 1 ? named : named.filter((file) => withoutExtension(file) === wanted);
-}
-
-function withoutExtension(path: string): string {
-  return path.replace(/\.[cm]?[jt]sx?$/, '');
 }

@@ -2,6 +2,7 @@
 // https://github.com/fastify/fastify-autoload
 import { posix } from 'node:path';
 import type { FlowBuilder, FlowReader, LibraryCall, Module, Value } from '../../../flow/api.ts';
+import { isDeclaration } from '../../../model/extensions.ts';
 import { joinPaths } from '../../families/routing/labels.ts';
 import { foldersOf } from '../../engine/folders.ts';
 import type { Scopes } from './scopes.ts';
@@ -24,7 +25,7 @@ function loadFolder(flow: FlowBuilder, scopes: Scopes, call: LibraryCall, option
   const { read } = flow;
   const isOn = (name: string): boolean => textOf(read, [options], name) === 'true';
   const inside = folder === '.' ? '' : `${folder}/`;
-  const files = read.files().filter((path) => path.startsWith(inside) && !/\.d\.\w+$/.test(path));
+  const files = read.files().filter((path) => path.startsWith(inside) && !isDeclaration(path));
   const named = (pattern: RegExp): string[] => files.filter((path) => pattern.test(posix.basename(path)));
   const indexed = new Set(named(INDEX).map((path) => posix.dirname(path)));
   const hookFiles = isOn('autoHooks') ? named(HOOKS).toSorted((a, b) => a.split('/').length - b.split('/').length) : [];
