@@ -65,6 +65,8 @@ test('stored routines and triggers write what their code does', async () => {
       "pool.query('CALL elsewhere()')": 'CALL',
       "pool.query('SELECT elsewhere($1)')": 'CALL',
       "pool.query('SELECT now()')": '',
+      "pool.query('DO $$ BEGIN DELETE FROM lids; CALL restock(1); END $$')": 'lids DELETE, shelves UPDATE',
+      "pool.query('CREATE FUNCTION f() RETURNS void AS $$ DELETE FROM lids; DELETE FROM caps $$')": 'DDL',
       "pool.query('DELETE FROM crates')": 'crates DELETE, history INSERT, totals UPDATE',
       "knex({})('crates').del()": 'crates DELETE, history INSERT, totals UPDATE',
       "pool.query('INSERT INTO crates VALUES (1)')": 'crates INSERT',

@@ -108,6 +108,13 @@ export const dynamodb: LibraryRules = {
       when: { '{arg0}': `^(?!(${METHODS.map(commandOf).join('|')})$)\\w+Command$` },
     },
     { ...request, call: `$client.{${UPKEEP}}`, operation: '{member}' },
+    {
+      call: '$client.*',
+      category: 'data_mutation',
+      target: '{arg0.TableName}',
+      operation: 'UNKNOWN',
+      unless: { '{member}': `^(send|destroy|createSet|${[...METHODS, ...UPKEEP.split(/,\s*/)].join('|')})$` },
+    },
   ],
-  harmless: ['$client.createSet', '$client.middlewareStack.*'],
+  harmless: ['$client.middlewareStack.*'],
 };

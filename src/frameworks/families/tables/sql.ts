@@ -1,6 +1,6 @@
 // Which tables a piece of SQL text reads and writes.
 import { parseStatement } from './sql/parse.ts';
-import { statementsIn } from './sql/code.ts';
+import { statementsRun } from './sql/code.ts';
 import { scanStatement, withHiddenWrites } from './sql/scan.ts';
 import { isStatement, statementsOf, UNKNOWN, UNREADABLE } from './sql/tokens.ts';
 import type { TableUse } from './sql/tokens.ts';
@@ -17,7 +17,7 @@ const cache = new Map<string, TableUse[]>();
 export function tablesOf(sql: string): TableUse[] {
   let uses = cache.get(sql);
   if (!uses) {
-    uses = tidy(statementsOf(sql).flatMap(usesOf));
+    uses = tidy(statementsOf(sql).flatMap(statementsRun).flatMap(usesOf));
     if (cache.size >= MAX_CACHED) cache.clear();
     cache.set(sql, uses);
   }
@@ -27,7 +27,6 @@ export function tablesOf(sql: string): TableUse[] {
 function usesOf(tokens: string[]): TableUse[] {
   if (tokens.length === 1 && tokens[0] === UNREADABLE) return [{ table: '', operation: 'UNKNOWN' }];
   if (!isStatement(tokens)) return [];
-  if (/^do$/i.test(tokens[0] ?? '')) return statementsIn(tokens.slice(1)).flatMap(usesOf);
   return withHiddenWrites(tokens, parseStatement(tokens) ?? scanStatement(tokens));
 }
 

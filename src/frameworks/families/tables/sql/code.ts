@@ -6,6 +6,12 @@ const OPENS =
 const BRANCH = /^(begin|then|else|loop|do)$/;
 const QUERY = /^(select|perform)$/;
 
+/** A `DO` block runs its code. A definition does not. */
+export function statementsRun(tokens: string[]): string[][] {
+  if (/^do$/i.test(tokens[0] ?? '')) return statementsIn(tokens.slice(1));
+  return [tokens.includes(INNER_END) ? tokens.slice(0, tokens.indexOf(INNER_END)) : tokens];
+}
+
 export function statementsIn(code: string[]): string[][] {
   const statements: string[][] = [];
   const words = code.map((token) => token.toLowerCase());

@@ -1,6 +1,6 @@
 // The functions, procedures and triggers that the project's SQL files define.
 import type { ProjectInfo } from '../../../../model/rules.ts';
-import { statementsIn } from './code.ts';
+import { statementsIn, statementsRun } from './code.ts';
 import { codeKindAt, INNER_END, statementsOf, unquote } from './tokens.ts';
 
 interface Trigger {
@@ -67,7 +67,7 @@ function define({ routines, triggers }: StoredCode, tokens: string[]): void {
 
 /** The statements, and those of the routines that they call. A routine that is not the project's stays a `CALL`. */
 export function withRoutines(statements: string[][], { routines }: StoredCode): string[] {
-  const all = new Set(statements);
+  const all = new Set(statements.flatMap(statementsRun));
   const texts: string[] = [];
   for (const tokens of all) {
     const words = tokens.map((token) => unquote(token).toLowerCase());

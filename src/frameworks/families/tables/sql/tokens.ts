@@ -30,7 +30,7 @@ const TOKEN = new RegExp(
 );
 
 const STARTS =
-  /^(select|with|insert|replace|upsert|merge|update|delete|truncate|create|alter|drop|rename|copy|load|refresh|do|call|exec|execute|\()$/i;
+  /^(select|with|insert|replace|upsert|merge|update|delete|truncate|create|alter|drop|rename|copy|load|refresh|call|exec|execute|\()$/i;
 const EXPLAINED = /^(select|with|insert|merge|update|delete|create|execute)$/i;
 
 export function statementsOf(sql: string): string[][] {
