@@ -2,7 +2,7 @@ import { COMPONENT_EXTENSIONS, hasSourceExtension, isDeclaration, isTypeScript }
 import { baseName } from '../model/paths.ts';
 
 const MINIFIED = /[.-]min\.[cm]?js$/;
-const SQL_OR_WRANGLER = /\.sql$|(?:^|\/)wrangler\.(?:toml|jsonc?)$/;
+const SQL_OR_WRANGLER = /\.sql$|(?:^|\/)wrangler\.(?:[\w-]+\.)?(?:toml|jsonc?)$/;
 const MAX_SQL_BYTES = 1024 * 1024;
 
 const TEST_FILE = /(?:\.(?:spec|mock|cy|e2e|test-d|tst)|[._]test|\.[\w]+-(?:spec|test)|_spec)\.\w+$|^test\.\w+$/;

@@ -58,3 +58,16 @@ test('a worker is given its bindings, with types or without', async () => {
     'external_call Cloudflare R2 PUT',
   ]);
 });
+
+test('the types that Wrangler generates, and the globals of a service worker', async () => {
+  const { outcomes } = await behaviourOf({
+    'wrangler.toml': 'kv_namespaces = [{ binding = "PAGES", id = "1" }]',
+    'worker-configuration.d.ts': `declare namespace Cloudflare { interface Env { STORE: KVNamespace; DB: D1Database } }
+      interface Env extends Cloudflare.Env {}
+      interface KVNamespace { put(key: string, value: string): Promise<void> }
+      declare abstract class D1Database { exec(sql: string): Promise<void> }`,
+    'tidy.ts': `export async function tidy(env: Env) { await env.STORE.put('typed', ''); await env.DB.exec('DELETE FROM crates'); }`,
+    'old.js': `addEventListener('fetch', () => { PAGES.delete('global'); OTHERS.delete('no'); });`,
+  });
+  expect(outcomes).toEqual(['cache_mutation global delete', 'cache_mutation typed put', 'data_mutation crates DELETE']);
+});

@@ -173,5 +173,6 @@ test.each(Object.entries(PROBES))('the rules know every published method of %s',
 });
 
 test('a method that only a wildcard covers is not known', async () => {
-  expect(await unknownMethods('bullmq', { ...PROBES['bullmq']!, harmless: '' })).toContain('Queue.getJobs');
+  const { head = '', calls = {} } = PROBES['bullmq'] ?? {};
+  expect(await unknownMethods('bullmq', { head, calls })).toContain('Queue.getJobs');
 });

@@ -8,7 +8,8 @@ export async function expectEffects(head: string, cases: Record<string, string>,
   const app = [`import express from 'express';`, head, 'const app = express();', ...routes].join('\n');
   const found = await behaviourOf({ ...files, 'src/app.ts': app });
   const effects = codes.map((code, index) => {
-    const entry = found.graph.entry_points.find(({ label }) => label === `GET /${index}`)!;
+    const entry = found.graph.entry_points.find(({ label }) => label === `GET /${index}`);
+    if (!entry) return [code, 'no route'];
     const all = [
       ...(found.leads[entry.label] ?? []).map((outcome) => outcome.replace('data_mutation ', '')),
       ...entry.tables_read.map((table) => `read ${table}`).sort(),

@@ -37,9 +37,9 @@ export async function unknownMethods(library: string, { head, calls, harmless = 
   const entries = new Map(graph.entry_points.map((entry) => [entry.label, entry]));
   const answerTo = (type: string, name: string) => {
     const label = `GET /${type}/${name}`;
-    const { unmodelled_packages, unresolved_call_count, tables_read } = entries.get(label)!;
-    if (unmodelled_packages.length + unresolved_call_count > 0) return 'unseen';
-    return JSON.stringify([leads[label], tables_read]).replaceAll(INVENTED, '');
+    const entry = entries.get(label);
+    if (!entry || entry.unmodelled_packages.length + entry.unresolved_call_count > 0) return 'unseen';
+    return JSON.stringify([leads[label], entry.tables_read]).replaceAll(INVENTED, '');
   };
   const listed = new Set(harmless.split(/\s+/));
   return methods

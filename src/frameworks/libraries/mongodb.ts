@@ -38,7 +38,7 @@ const read = (call: string | string[], target: string): EffectRule => ({
 
 /** What the stages at `source` do to other collections. */
 function stages(call: string | string[], source: string): EffectRule[] {
-  const has = (stage: string) => ({ when: { [`{${source}.$keys}`]: `^[$]${stage}$` } });
+  const has = (stage: string): Pick<EffectRule, 'when'> => ({ when: { [`{${source}.$keys}`]: `^[$]${stage}$` } });
   const nested = [source, `${source}.$facet.*`, `${source}.$lookup.pipeline`];
   return [
     { ...change(call, `{${source}.$out.coll|${source}.$out}`, 'INSERT'), ...has('out') },

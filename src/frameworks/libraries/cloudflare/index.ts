@@ -1,7 +1,8 @@
 // Checked against the types of @cloudflare/workers-types 5.20261227.1: D1, KV and R2.
 import type { Library } from '../../engine/library.ts';
 import { runsSql } from '../../families/tables/templates.ts';
-import { giveEnvironment, joinBindings, KV_WRITE, R2_METHODS, R2_REQUEST, scanBindings } from './bindings.ts';
+import { joinBindings, KV_WRITE, R2_METHODS, R2_REQUEST, scanBindings } from './bindings.ts';
+import { prepareWorkers } from './wrangler.ts';
 
 const typed = (names: string): string => `<{global,@cloudflare/workers-types*}>.{${names}}#`;
 
@@ -40,7 +41,7 @@ export const cloudflare: Library = {
     { ...KV_WRITE, call: '$kv.{put,delete}', target: '{arg0}', operation: '{member}' },
     { ...R2_REQUEST, call: [`$r2.{${R2_METHODS}}`, '$upload.{uploadPart,complete,abort}'], operation: '{member}' },
   ],
-  prepare: (_, feedback) => giveEnvironment(feedback),
+  prepare: (_, feedback) => prepareWorkers(feedback),
   scan: scanBindings,
   join: joinBindings,
 };
