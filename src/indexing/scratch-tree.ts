@@ -4,6 +4,7 @@ import path from 'node:path';
 import { ChainMapError } from '../model/errors.ts';
 import { findConfigFiles } from '../workspace/config-files.ts';
 import { isToolFolder } from '../workspace/file-kinds.ts';
+import { namesIn } from '../workspace/installs.ts';
 import {
   enclosingFolders,
   gitFolder,
@@ -105,12 +106,4 @@ function copyExcludes(top: string, copy: string): void {
   const rules = readOptional(path.join(sharedGitFolder(top) ?? gitFolder(top), 'info', 'exclude'));
   fs.mkdirSync(path.join(copy, '.git', 'info'), { recursive: true });
   fs.writeFileSync(path.join(copy, '.git', 'info', 'exclude'), rules ?? '');
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return fs.readdirSync(folder);
-  } catch {
-    return [];
-  }
 }

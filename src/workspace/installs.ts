@@ -24,7 +24,8 @@ export function installedPackages(folder: string): string[] {
   });
 }
 
-function namesIn(folder: string): string[] {
+/** Empty for a folder that cannot be read. */
+export function namesIn(folder: string): string[] {
   try {
     return fs.readdirSync(folder);
   } catch {

@@ -88,30 +88,22 @@ export function planDeletion(
   return { edits, families: found.map(({ families }) => families), obstacles, effects, warnings, covers };
 }
 
+const NAMESAKE_KINDS = [
+  SyntaxKind.InterfaceDeclaration,
+  SyntaxKind.TypeAliasDeclaration,
+  SyntaxKind.ModuleDeclaration,
+  SyntaxKind.ClassDeclaration,
+  SyntaxKind.FunctionDeclaration,
+  SyntaxKind.EnumDeclaration,
+  SyntaxKind.VariableDeclaration,
+];
+
 /** Other declarations of the same name in the same scope, such as a type beside a constant. They keep the exports. */
 function namesakesOf({ file, entry }: Target, family: Family | undefined): Place[] {
-  const {
-    InterfaceDeclaration,
-    TypeAliasDeclaration,
-    ModuleDeclaration,
-    ClassDeclaration,
-    FunctionDeclaration,
-    EnumDeclaration,
-    VariableDeclaration,
-  } = SyntaxKind;
-  const kinds = [
-    InterfaceDeclaration,
-    TypeAliasDeclaration,
-    ModuleDeclaration,
-    ClassDeclaration,
-    FunctionDeclaration,
-    EnumDeclaration,
-    VariableDeclaration,
-  ];
   return (family?.sites ?? [])
     .filter((site) => site.file === file && roleOf(site) === 'lexical' && nameOf(holderOf(site)) === site.node)
     .map((site) => ({ file, node: holderOf(site) }))
-    .filter(({ node }) => kinds.includes(node.kind) && node !== entry.declaration);
+    .filter(({ node }) => NAMESAKE_KINDS.includes(node.kind) && node !== entry.declaration);
 }
 
 /** Of a type and a value that share a name, a use means only one. */
