@@ -22,7 +22,7 @@ test('a helper around a client gives each caller only its own query, table or to
   expect(leads).toEqual({
     'POST /a': ['data_mutation a INSERT', 'data_mutation events_a INSERT', 'queue_publish topic_a'],
     'POST /b': ['data_mutation b DELETE', 'data_mutation events_b INSERT', 'queue_publish topic_b'],
-    'POST /unknown': [],
+    'POST /unknown': ['data_mutation UNKNOWN'],
   });
 });
 
