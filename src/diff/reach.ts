@@ -1,5 +1,6 @@
 // What one entry point can do, in terms that do not change when code moves.
 import type { ChangeDoubt, DiffOutcome } from '../model/behaviour-diff.ts';
+import { tableIdentity } from '../model/table-names.ts';
 import type { EntrySnapshot, NodeSnapshot, OutcomeSite, Snapshot } from './snapshot.ts';
 
 interface Visit {
@@ -17,7 +18,9 @@ export interface Reach {
 }
 
 /** The state of an interface is known only by its name in the code, which a rename changes. */
-export function outcomeIdentity({ category, operation, target }: OutcomeSite): string {
+export function outcomeIdentity(site: OutcomeSite): string {
+  const { category, operation } = site;
+  const target = category === 'data_mutation' ? tableIdentity(site) : site.target;
   return [category, operation, category === 'ui_state_change' ? '' : target].join('\0');
 }
 
@@ -28,7 +31,8 @@ export function reachOf(snapshot: Snapshot, entry: EntrySnapshot): Reach {
     if (visit.node.outcomes) reach.holders.add(visit.node.symbol);
     for (const site of visit.node.outcomes ?? []) {
       const identity = outcomeIdentity(site);
-      if (!reach.outcomes.has(identity)) reach.outcomes.set(identity, { ...site, ...pathTo(visit) });
+      const { table: _table, ...shown } = site;
+      if (!reach.outcomes.has(identity)) reach.outcomes.set(identity, { ...shown, ...pathTo(visit) });
     }
   }
   return reach;

@@ -4,7 +4,7 @@ import type { OutOfSight } from '../model/sight.ts';
 import type { Contract, SymbolId } from '../model/symbols.ts';
 
 /** Part of the cache's key. Raise it when a snapshot of the same index would come out differently. */
-export const SNAPSHOT_FORMAT = 4;
+export const SNAPSHOT_FORMAT = 5;
 
 export interface SymbolSnapshot extends DiffSymbol {
   parent?: SymbolId;
@@ -22,7 +22,10 @@ export interface SymbolSnapshot extends DiffSymbol {
   contract?: Contract & { isReturnWritten: boolean };
 }
 
-export type OutcomeSite = Omit<DiffOutcome, 'through' | 'doubts'>;
+export type OutcomeSite = Omit<DiffOutcome, 'through' | 'doubts'> & {
+  /** Its name in the database, where `target` is not that. */
+  table?: string | undefined;
+};
 
 /** One clone. Other nodes are named by their index. */
 export interface NodeSnapshot {

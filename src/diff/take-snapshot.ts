@@ -121,14 +121,18 @@ function nodeOf(graph: RunGraph, node: Node, numberOf: (node: Node) => number): 
   const unresolved = [...runnable.unresolved.map((it) => it.callee), ...runnable.unmodelled.map((it) => it.package)];
   if (unresolved.length > 0) snapshot.unresolved = unresolved;
   if (outcomes.length > 0) {
-    snapshot.outcomes = outcomes.map(({ category, table_or_target: target, operation, label, file, line }) => ({
-      category,
-      target,
-      operation,
-      label,
-      file,
-      line,
-    }));
+    snapshot.outcomes = outcomes.map(
+      ({ category, table_or_target: target, operation, label, file, line, cascade_from }) => ({
+        category,
+        target,
+        table: graph.catalogue.tables.get(target)?.table,
+        ...(cascade_from && { cascadeFrom: cascade_from }),
+        operation,
+        label,
+        file,
+        line,
+      }),
+    );
   }
   return snapshot;
 }

@@ -44,6 +44,8 @@ export interface DiffOutcome extends DiffPlace {
   target: string;
   operation: string;
   label: string;
+  /** Only for a cascade: the table whose write causes it. */
+  cascadeFrom?: string;
   /** The surest and shortest path, from the handler or middleware to the function that holds the outcome. */
   through: SymbolId[];
   doubts: ChangeDoubt[];

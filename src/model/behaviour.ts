@@ -1,6 +1,7 @@
 // What framework rules find: where the world enters the code, what the code does to the world, and what joins the two.
 // `clone` fields index the linked graph's clones.
 import type { SymbolId } from './symbols.ts';
+import type { NamedTable } from './table-names.ts';
 
 export const ENTRY_CATEGORIES = [
   'http_route',
@@ -78,7 +79,7 @@ export function isPublicApi({ category, isListed }: Pick<Entry, 'category' | 'is
 }
 
 /** One call that touches the world. A `data_read` is recorded, but is no outcome. */
-export interface Effect {
+export interface Effect extends NamedTable {
   category: OutcomeCategory | 'data_read';
   /** A table, queue, host, path or the like. Empty if it is not known. */
   target: string;
@@ -89,6 +90,8 @@ export interface Effect {
   /** The callee as written, shortened. */
   callee: string;
   rule: string;
+  /** The call does not name this table. The schema declares that its write to that one goes on to it. */
+  cascadeFrom?: string;
 }
 
 /** One place that publishes, and everything in the project that hears it. Each listener is also a `link` edge. */

@@ -69,6 +69,8 @@ export interface FinalOutcome extends Place {
   operation: string;
   index_symbol_id: SymbolId;
   rule: string;
+  /** Only for a cascade: the table whose write causes it. */
+  cascade_from?: string;
 }
 
 export type StepType = 'entry_point' | 'middleware' | 'logic' | 'fan_out' | 'listener' | 'final_outcome';

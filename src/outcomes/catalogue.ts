@@ -3,6 +3,7 @@ import { ENTRY_CATEGORIES, type OutcomeCategory } from '../model/behaviour.ts';
 import { addTo, compareText } from '../model/collections.ts';
 import type { EntryPoint, FinalOutcome, UserKnowledge } from '../model/outcome-graph.ts';
 import { fileOfId, nameOfId, type SymbolId } from '../model/symbols.ts';
+import type { NamedTable } from '../model/table-names.ts';
 import type { StoredConnection, StoredEffect, StoredEntry } from '../store/behaviour-reader.ts';
 import type { CloneId } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
@@ -40,6 +41,8 @@ export class Catalogue {
   readonly fanOuts = new Map<string, FanOut>();
   readonly outcomesAt = new Map<CloneId, FinalOutcome[]>();
   readonly readsAt = new Map<CloneId, string[]>();
+  /** The names of each table that is read or written, by its target. */
+  readonly tables = new Map<string, NamedTable>();
   readonly fanOutsAt = new Map<CloneId, { fanOut: FanOut; listeners: CloneId[]; unselected: boolean }[]>();
 
   constructor(store: Store, knowledge: UserKnowledge = NO_KNOWLEDGE) {
@@ -53,17 +56,20 @@ export class Catalogue {
   #addEffects(effects: StoredEffect[]): void {
     const unique = keyMaker();
     const merged = new Map<string, FinalOutcome>();
-    for (const { category, target, operation, symbol, line, clone, callee, rule } of effects.sort(compareEffects)) {
+    for (const effect of effects.sort(compareEffects)) {
+      const { category, target, operation, symbol, line, clone, callee, rule, cascadeFrom } = effect;
+      if (category.startsWith('data_')) this.tables.set(target, effect);
       if (category === 'data_read') {
         if (target !== '') addTo(this.readsAt, clone, target);
         continue;
       }
-      const stem = `${category}:${target}:${operation}@${symbol}`;
+      const stem = `${category}:${target}:${operation}${cascadeFrom ? ':cascade' : ''}@${symbol}`;
       const outcome = merged.get(`${line} ${stem}`) ?? {
         id: runningId('FO', merged.size),
         key: unique(stem),
         category,
-        label: outcomeLabel(category, operation, target, callee),
+        label:
+          outcomeLabel(category, operation, target, callee) + (cascadeFrom ? ` (cascade from ${cascadeFrom})` : ''),
         symbol: nameOfId(symbol),
         file: fileOfId(symbol),
         line,
@@ -71,6 +77,7 @@ export class Catalogue {
         operation,
         index_symbol_id: symbol,
         rule,
+        ...(cascadeFrom && { cascade_from: cascadeFrom }),
       };
       merged.set(`${line} ${stem}`, outcome);
       this.outcomes.set(outcome.key, outcome);

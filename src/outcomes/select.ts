@@ -4,6 +4,7 @@ import { nearest } from '../graph/suggest.ts';
 import { ENTRY_CATEGORIES, OUTCOME_CATEGORIES } from '../model/behaviour.ts';
 import { ChainMapError } from '../model/errors.ts';
 import type { FinalOutcome, OutcomeFilter } from '../model/outcome-graph.ts';
+import { isSameName, usesOfTable } from '../model/table-names.ts';
 import type { StoredSymbol } from '../store/rows.ts';
 import { type Catalogue, type CataloguedEntry, isRoute } from './catalogue.ts';
 
@@ -97,10 +98,13 @@ function targetsMeant(catalogue: Catalogue, text: string): { outcomes: FinalOutc
   const all = [...catalogue.outcomes.values()];
   const read = new Set([...catalogue.readsAt.values()].flat());
   const known = [...new Set([...all.map((outcome) => outcome.table_or_target), ...read])].filter(Boolean).sort();
-  const names = known.filter((name) => isSameTarget(name, text) || isSameTarget(name, unwrap(text)));
+  const names = [text, unwrap(text)].flatMap((name) => {
+    const others = known.filter((target) => !catalogue.tables.has(target) && isSameName(target, name));
+    return [...others, ...usesOfTable([...catalogue.tables.values()], name).map(({ target }) => target)];
+  });
   if (names.length > 0) {
     const outcomes = all.filter((outcome) => names.includes(outcome.table_or_target));
-    return { outcomes, tables: names.filter((name) => read.has(name)) };
+    return { outcomes, tables: known.filter((name) => names.includes(name) && read.has(name)) };
   }
   const inside = symbolsMeant(catalogue, text).flatMap(({ file, startLine, endLine }) =>
     all.filter((outcome) => outcome.file === file && startLine <= outcome.line && outcome.line <= endLine),
@@ -157,23 +161,6 @@ export function matchEntries(entries: CataloguedEntry[], label: string): Catalog
 function segments(path: string): string[] {
   const parts = path.replace(/\?.*/, '').split('/').filter(Boolean);
   return parts.map((part) => (/^(?::\w+|\{\w+\})$/.test(part) ? ':' : part));
-}
-
-/** One table goes by several names: `orders`, `public.orders`, and the model `Order`. */
-export function isSameTarget(a: string, b: string): boolean {
-  return a === b || plainName(a) === plainName(b);
-}
-
-function plainName(name: string): string {
-  if (!/^[\w."]+$/.test(name)) return name.toLowerCase();
-  const unqualified = name
-    .toLowerCase()
-    .replaceAll('"', '')
-    .replace(/^(?:public|dbo|main)\./, '');
-  return unqualified
-    .replaceAll('_', '')
-    .replace(/ies$/, 'y')
-    .replace(/(?<=ss|x|ch|sh)es$|(?<!s)s$/, '');
 }
 
 function isEntryCategory(category: string): boolean {

@@ -4,11 +4,12 @@ import { matchReference, matchRow, unwrap } from '../graph/printed.ts';
 import { AmbiguousSymbolError, ChainMapError, UnknownSymbolError } from '../model/errors.ts';
 import type { UserKnowledge } from '../model/outcome-graph.ts';
 import type { SymbolId } from '../model/symbols.ts';
+import { usesOfTable } from '../model/table-names.ts';
 import type { StoredEffect } from '../store/behaviour-reader.ts';
 import type { StoredSymbol } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { Catalogue, catalogueEntries } from './catalogue.ts';
-import { isSameTarget, matchOutcomes, matchPrintedEntries, nearEntries } from './select.ts';
+import { matchOutcomes, matchPrintedEntries, nearEntries } from './select.ts';
 
 /**
  * Every symbol that `text` could mean: by id, name or place; the handler of an entry point; the function that has an
@@ -56,6 +57,9 @@ function suggestSelectors(store: Store, text: string): string[] {
 /** The writes of the table that `text` names, then its reads. */
 export function tableUses(store: Store, text: string): StoredEffect[] {
   const name = unwrap(text).replace(/^table | table$/, '');
-  const uses = store.behaviour.effects().filter(({ target }) => target !== '' && isSameTarget(target, name));
+  const uses = usesOfTable(
+    store.behaviour.effects().filter(({ category }) => category.startsWith('data_')),
+    name,
+  );
   return ['data_mutation', 'data_read'].flatMap((wanted) => uses.filter(({ category }) => category === wanted));
 }

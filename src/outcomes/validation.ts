@@ -45,11 +45,11 @@ export function orphanEntries(evidence: Evidence, traces: EntryTrace[]): OpenQue
   });
 }
 
-/** Every outcome has an entry point, or is a migration's. */
+/** Every outcome has an entry point, or is a migration's. A cascade is asked about with the write that causes it. */
 export function unreachableOutcomes(evidence: Evidence, outcomes: FinalOutcome[]): OpenQuestion[] {
   const { graph, roles, origins } = evidence;
   return outcomes
-    .filter((outcome) => !roles.outcomes.has(outcome))
+    .filter((outcome) => !roles.outcomes.has(outcome) && !outcome.cascade_from)
     .flatMap((outcome) => {
       const runnable = graph.runnable(outcome.index_symbol_id);
       const origin = runnable && origins.get(runnable);

@@ -2,6 +2,7 @@
 import type { FinalOutcome, OutcomeGraph, Pathway, PathwayMark, PathwayStep, TracedEntryPoint } from '../index.ts';
 import { distinct, groupBy } from '../model/collections.ts';
 import { isMigrationFile } from '../model/migrations.ts';
+import { tableKey } from '../model/table-names.ts';
 import { counted, grouped, someOf } from '../model/plain-text.ts';
 import { place, section, shortTable, table } from './layout.ts';
 import { oneLine, style, visibleLength } from './terminal.ts';
@@ -143,7 +144,7 @@ function renderEntry(entry: TracedEntryPoint, routes: Route[], verbose: boolean)
 
 /** A query builder's `pageAccess` and raw SQL's `page_access` are one table. */
 function oneSpellingEach(tables: string[]): string[] {
-  return [...new Map(tables.map((name) => [name.toLowerCase().replaceAll('_', ''), name])).values()];
+  return [...new Map(tables.map((name) => [tableKey(name), name])).values()];
 }
 
 /** The last ones are the route's own, and the first are common to all routes. */

@@ -39,3 +39,35 @@ test('models, documents, statics, methods, plugins and middleware', async () => 
   };
   expect(await tablesByCase(head, Object.keys(tables))).toEqual({ tables, triggers: ['database_trigger change User'] });
 });
+
+test('chained writes, collections, the registry, references and subdocuments', async () => {
+  const head = `
+    import mongoose, { Schema } from 'mongoose';
+    const Log = mongoose.model('Log', new Schema({}));
+    const Keeper = mongoose.model('Keeper', new Schema({ mentor: { type: Schema.Types.ObjectId, ref: 'Log' } }));
+    const frame = new Schema({});
+    frame.pre('save', () => Log.insertMany([]));
+    frame.methods.scrape = () => Log.deleteMany({});
+    const Hive = mongoose.model('Hive', new Schema({ frames: [frame], keepers: [{ type: Schema.Types.ObjectId, ref: 'Keeper' }] }));
+    const watched = new Schema({});
+    watched.pre(/^find/, () => Log.updateMany({}, {}));
+    const Swarm = mongoose.model('Swarm', watched);`;
+  const tables = {
+    'Hive.findOne().findOneAndDelete()': 'DELETE Hive, read Hive',
+    'Hive.where({}).lean().slice().updateMany({})': 'UPDATE Hive, read Hive',
+    'new Keeper().$save()': 'UPSERT Keeper',
+    'Keeper.find().cursor().eachAsync((keeper) => keeper.save())': 'UPSERT Keeper, read Keeper',
+    'Keeper.collection.insertMany([])': 'INSERT Keeper',
+    '(await mongoose.models.Keeper.findOne()).deleteOne()': 'DELETE Keeper, read Keeper',
+    "mongoose.connection.bulkWrite([{ model: 'Keeper' }])": 'UPSERT Keeper',
+    'mongoose.connection.dropDatabase()': 'DDL',
+    'Keeper.updateOne({}, {}, { upsert: false })': 'UPDATE Keeper',
+    "Keeper.aggregate([{ $merge: { into: 'totals' } }])": 'UPSERT totals, read Keeper',
+    "Hive.find().populate({ path: 'keepers', populate: 'mentor' })": 'read Hive, read Keeper, read Log',
+    'Hive.create({})': 'INSERT Hive, INSERT Log',
+    '(await Hive.findOne()).frames[0].scrape()': 'DELETE Log, read Hive',
+    'Swarm.findById(1)': 'UPDATE Log, read Swarm',
+    'Swarm.create({})': 'INSERT Swarm',
+  };
+  expect(await tablesByCase(head, Object.keys(tables))).toEqual({ tables, triggers: [] });
+});

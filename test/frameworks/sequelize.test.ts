@@ -81,3 +81,38 @@ test('the models folder that sequelize-cli generates', async () => {
   };
   expect(await tablesByCase(head, Object.keys(tables), files)).toEqual({ tables, triggers: [] });
 });
+
+test('the connection, the query interface, options and cascades', async () => {
+  const head = `
+    import { Sequelize } from 'sequelize';
+    import { up } from './migrations/1-start';
+    const db = new Sequelize('');
+    const [Log, Crew, Cabin] = [db.define('Log', {}), db.define('Crew', {}), db.define('Cabin', {})];
+    const Ship = db.define('Ship', {}, { hooks: { afterCreate: () => Log.upsert({}) } });
+    const Fleet = db.define('Fleet', {}, { paranoid: true });
+    Fleet.hasMany(Ship, { onDelete: 'CASCADE' });
+    const cabins = Ship.hasMany(Cabin, { onDelete: 'CASCADE' });
+    Crew.belongsTo(Ship, { as: 'berth', onDelete: 'SET NULL' });
+    Log.belongsTo(Ship, { onDelete: 'RESTRICT' });`;
+  const files = {
+    'migrations/1-start.js': `exports.up = (queryInterface) => queryInterface.addColumn('Ships', 'name', {});`,
+  };
+  const tables = {
+    'db.truncate()': 'DELETE',
+    'db.sync()': 'DDL',
+    "db.getQueryInterface().insert(null, 'ports', {})": 'INSERT ports',
+    "db.getQueryInterface().upsert('ports', {}, {})": 'UPSERT ports',
+    'up()': 'DDL Ships',
+    "Crew.bulkCreate([], { updateOnDuplicate: ['name'] })": 'UPSERT Crew',
+    'Ship.create({}, { hooks: true })': 'INSERT Ship, UPSERT Log',
+    'Ship.bulkCreate([], { individualHooks: false })': 'INSERT Ship',
+    'Ship.create({}, { hooks: false, include: [{ association: cabins }] })': 'INSERT Cabin, INSERT Ship',
+    "Crew.findAll({ include: 'berth' })": 'read Crew, read Ship',
+    'Ship.destroy({})': 'DELETE Cabin, DELETE Ship, UPDATE Crew',
+    'Fleet.destroy({})': 'DELETE Fleet',
+    '(await Fleet.findOne()).destroy({ force: true })':
+      'DELETE Cabin, DELETE Fleet, DELETE Ship, UPDATE Crew, read Fleet',
+    'db.query(\'DELETE FROM "Ships"\')': 'DELETE Cabin, DELETE Ships, UPDATE Crew',
+  };
+  expect(await tablesByCase(head, Object.keys(tables), files)).toEqual({ tables, triggers: [] });
+});

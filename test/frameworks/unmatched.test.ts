@@ -26,15 +26,11 @@ test('the steps of a query are not unmodelled, and an unknown method of an ORM i
   const calls = await unmodelled(
     `import knex from 'knex'; import { PrismaClient } from '@prisma/client'; import { Model } from 'sequelize';
      const db = knex({}); const prisma = new PrismaClient(); class Crate extends Model {}`,
-    `await db('crates').where({ id: 1 }).orderBy('id').update({ at: db.fn.now() }); await db.migrate.latest();
-     await prisma.$transaction([prisma.crate.create({ data: {} })]); await prisma.$runCommandRaw({});
-     (await Crate.findOne()).changed('size'); await Crate.dropSchema('old')`,
+    `await db('crates').where({ id: 1 }).orderBy('id').update({ at: db.fn.now() }); await db.migrate.squash();
+     await prisma.$transaction([prisma.crate.create({ data: {} })]); await prisma.$compact({});
+     (await Crate.findOne()).changed('size'); await Crate.vacuum('old')`,
   );
-  expect(calls).toEqual([
-    '@prisma/client prisma.$runCommandRaw',
-    'knex db.migrate.latest',
-    'sequelize Crate.dropSchema',
-  ]);
+  expect(calls).toEqual(['@prisma/client prisma.$compact', 'knex db.migrate.squash', 'sequelize Crate.vacuum']);
 });
 
 test("the user's rules have clients too, and may say which calls are harmless", async () => {

@@ -86,6 +86,8 @@ export interface FlowBuilder {
 
   // Objects
   object(frame?: Frame): ObjectValue;
+  /** Another of the same class, or else one that inherits from it. */
+  objectLike(other: ObjectValue): ObjectValue;
   list(elements?: Cell, frame?: Frame): ObjectValue;
   /** A function or constructor whose calls `run` answers. */
   native(run: (call: Call) => void): NativeValue;
@@ -102,6 +104,8 @@ export interface FlowBuilder {
     args: readonly (Cell | undefined)[],
     more?: { result?: Cell | undefined; receiver?: Holder | undefined },
   ): void;
+  /** The same, as a `link` edge, for functions that the library calls in a way of its own. */
+  link(site: Site, callees: Cell | undefined, args: readonly (Cell | undefined)[], via: string): void;
   /** Makes no edge, and returns the frame that runs. An inherited method has one for each receiver. */
   callFromOutside(closure: Closure, call?: OutsideCall): Frame;
   /** What the functions in `functions` return when they are called from outside. */

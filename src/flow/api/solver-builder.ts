@@ -156,6 +156,13 @@ export class SolverBuilder implements FlowBuilder {
     return new ObjectValue('object', frame);
   }
 
+  objectLike(other: ObjectValue): ObjectValue {
+    const made = new ObjectValue(other.shape);
+    made.owner = other.owner;
+    this.inherit(made, other.owner?.kind === 'class' ? other.owner.prototype : other);
+    return made;
+  }
+
   list(elements?: Cell, frame?: Frame): ObjectValue {
     const list = new ObjectValue('array', frame);
     if (elements) this.connect(elements, this.unnamed(list));
@@ -189,6 +196,10 @@ export class SolverBuilder implements FlowBuilder {
     const call = { ...passedCall(site, [...args], result), receiver };
     if (callees && 'kind' in callees) invoke(this.s, callees, call);
     else invokeAll(this.s, callees, call);
+  }
+
+  link(site: Site, callees: Cell | undefined, args: Cells, via: string): void {
+    invokeAll(this.s, callees, { ...passedCall(site, [...args], undefined), kind: 'link', via });
   }
 
   callFromOutside(

@@ -1,5 +1,6 @@
 // Every built-in library. Where the rules of two say the same thing, the earlier one is named.
 import type { Library } from '../engine/library.ts';
+import { withTableRules } from '../families/tables/library.ts';
 import { controllerLibraries } from './controllers.ts';
 import { express } from './express.ts';
 import { fastify } from './fastify/index.ts';
@@ -28,9 +29,11 @@ import { dynamodb } from './dynamodb.ts';
 import { firestore } from './firestore.ts';
 import { sqlText } from './sql-text.ts';
 import { supabase } from './supabase.ts';
-import { drizzle } from './drizzle.ts';
+import { drizzle } from './drizzle/index.ts';
 import { knex } from './knex.ts';
 import { kysely } from './kysely.ts';
+import { mikroOrm } from './mikro-orm.ts';
+import { objection } from './objection.ts';
 import { mongodb } from './mongodb.ts';
 import { mongoose } from './mongoose/index.ts';
 import { mysql } from './mysql.ts';
@@ -40,7 +43,7 @@ import { postgres } from './postgres.ts';
 import { prisma } from './prisma/index.ts';
 import { sequelize } from './sequelize/index.ts';
 import { sqlite } from './sqlite.ts';
-import { typeorm } from './typeorm/index.ts';
+import { typeorm } from './typeorm.ts';
 import { angular } from './angular.ts';
 import { auditLogs } from './audit-logs.ts';
 import { aws } from './aws.ts';
@@ -92,7 +95,7 @@ import { yargs } from './yargs.ts';
 import { manifests } from './package/index.ts';
 import { names } from '../engine/names/index.ts';
 
-export const BUILT_IN: Library[] = [
+export const BUILT_IN: Library[] = withTableRules([
   // Servers. tRPC comes after the frameworks that it is mounted in.
   express,
   koa,
@@ -119,6 +122,8 @@ export const BUILT_IN: Library[] = [
   // Databases.
   prisma,
   typeorm,
+  mikroOrm,
+  objection,
   sequelize,
   mongoose,
   mongodb,
@@ -191,4 +196,4 @@ export const BUILT_IN: Library[] = [
   // What package.json declares.
   manifests,
   names,
-];
+]);

@@ -1,30 +1,48 @@
 // Checked against the types of knex 3.3.0.
-import { builderSteps, readChains } from '../families/tables/builders.ts';
+import type { BuilderStep } from '../../model/table-rules.ts';
 import { anyOf } from '../families/tables/effects.ts';
-import type { Library } from '../engine/library.ts';
+import type { Orm } from '../families/tables/orm.ts';
 
 /** A table is a name, or `{ alias: name }`. */
 const TABLE = '{arg0.*|arg0}';
 
-const steps = builderSteps({
-  ' from table into': { table: TABLE },
+/** Those that the builders made on top of Knex have too. */
+export const KNEX_STEPS: Record<string, BuilderStep> = {
+  '() from table into': { table: TABLE, passes: 'new' },
   'join innerJoin leftJoin leftOuterJoin rightJoin rightOuterJoin outerJoin fullOuterJoin crossJoin using updateFrom': {
     reads: TABLE,
   },
+  'with withRecursive withMaterialized withNotMaterialized withWrapped withRaw': { defines: '{arg0}', passes: 'new' },
+  'where whereIn whereNotIn whereExists whereNotExists orWhere andWhere union unionAll intersect except': {
+    passes: 'new',
+  },
+  modify: { passes: 'same' },
+  merge: { upserts: true },
+};
+
+const WRITES: Record<string, BuilderStep> = {
   insert: { operation: 'INSERT' },
   batchInsert: { operation: 'INSERT', table: '{arg0}' },
-  merge: { upserts: () => true },
   upsert: { operation: 'UPSERT' },
   'update increment decrement': { operation: 'UPDATE' },
-  'del delete truncate': { operation: 'DELETE' },
-});
+  'del delete': { operation: 'DELETE' },
+  truncate: { operation: 'DELETE', table: '{arg0}' },
+};
 
-const OPENERS =
-  'select first pluck distinct* count* sum* min max avg* column columns with withRecursive withMaterialized withNotMaterialized withSchema queryBuilder where*';
-const STARTS = ['$knex', `$knex.${anyOf([...[...steps.keys()].filter(Boolean), ...OPENERS.split(' ')])}`];
+/** Any method of a query builder can open a query. */
+const OPENERS = `
+  from fromRaw table into *Join join joinRaw using updateFrom insert batchInsert upsert update increment decrement del delete truncate
+  select first pluck distinct* count* sum* min max avg* column* with withRecursive withMaterialized withNotMaterialized withWrapped
+  withRaw withSchema queryBuilder queryContext where* andWhere* orWhere* having* andHaving* orHaving* groupBy* orderBy* partitionBy
+  rank denseRank rowNumber limit offset union unionAll intersect except json* as clear* comment hintComment modify onConflict
+  returning transacting connection options debug timeout`;
 
-export const knex: Library = {
+const changes = (call: string | string[], target?: string) =>
+  ({ call, category: 'data_mutation', target, operation: 'DDL' }) as const;
+
+export const knex: Orm = {
   name: 'knex',
+  packages: ['objection', '@mikro-orm/*'],
   sorts: [
     {
       sort: 'knex',
@@ -35,21 +53,33 @@ export const knex: Library = {
         '<knex>.{Knex,Transaction}#',
         '<knex>.Knex.Transaction#',
         '$knex.{transaction,savepoint}@0',
-        '$knex.transaction()',
+        '$knex.{transaction,withUserParams}()',
         '$knex.transactionProvider()()',
+        '$objection:model.{knex,startTransaction}()',
+        '$objection:model.transaction@0',
+        '$objection:model#.{$knex,$transaction}()',
+        '$mikro-orm:manager.getKnex()',
       ],
     },
     { sort: 'schema', path: ['$knex.schema', '$schema.*()'] },
   ],
-  harmless: ['$knex.{fn,client}.*', '$knex.isCompleted', '$schema.{has*,withSchema}'],
-  effects: [
-    { call: ['$knex.raw', '$schema.raw'], category: 'sql', target: '{arg0}' },
-    {
-      call: '$schema.{createTable*,dropTable*,alterTable,renameTable,table}',
-      category: 'data_mutation',
-      target: '{arg0}',
-      operation: 'DDL',
-    },
+  harmless: [
+    '$knex.{fn,client}.*',
+    '$knex.{client,initialize,isCompleted,parentTransaction,ref}',
+    '$knex.{migrate,seed}.{before,currentVersion,list,make,setConfig,status}',
+    '$schema.{has*,withSchema,asCallback,connection,debug,generateDdlCommands,options,queryContext,stream,transacting}',
   ],
-  recognise: (cx) => readChains(cx, { rule: 'knex/query', steps }, cx.calls('knex', STARTS)),
+  effects: [
+    { call: ['$knex.raw', '$schema.raw', '$knex.query'], category: 'sql', target: '{arg0}' },
+    changes(
+      '$schema.{createTable,createTableIfNotExists,createTableLike,dropTable,dropTableIfExists,alterTable,renameTable,table,view,*View,*ViewIfExists,createViewOrReplace}',
+      '{arg0}',
+    ),
+    changes([
+      '$schema.{createSchema,createSchemaIfNotExists,dropSchema,dropSchemaIfExists}',
+      '$knex.migrate.{latest,up,down,to,rollback,forceFreeMigrationsLock}',
+    ]),
+    { call: '$knex.seed.run', category: 'data_mutation', operation: 'INSERT' },
+  ],
+  builders: [{ id: 'query', call: ['$knex', `$knex.${anyOf(OPENERS)}`], steps: { ...KNEX_STEPS, ...WRITES } }],
 };

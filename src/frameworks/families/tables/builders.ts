@@ -1,134 +1,148 @@
-// Query builders, where one call of a chain names the table and another, before or after it, says what is done to it.
-import type { LibraryCall } from '../../../flow/core/frames.ts';
-import type { Solver } from '../../../flow/core/solver.ts';
-import { addTo } from '../../../model/collections.ts';
+// `builders` rows. A scan emits a row for each call of a query, and chains.ts joins them, since one file may start a
+// query that another finishes.
+import type { LibraryCall } from '../../../flow/api.ts';
 import type { Text } from '../../../model/rules.ts';
+import type { BuilderRule, BuilderStep } from '../../../model/table-rules.ts';
 import { memberName } from '../../engine/calls.ts';
 import type { Match } from '../../engine/calls.ts';
-import type { Recognition } from '../../engine/recognition.ts';
-import type { SqlOperation } from './sql.ts';
-import { addTableUse, orUnknown } from './effects.ts';
-
-export interface BuilderStep {
-  /** The table that the query is about. */
-  table?: Text;
-  /** A table that is only read, as in a join. */
-  reads?: Text;
-  operation?: Exclude<SqlOperation, 'SELECT'>;
-  /** It turns the insert before it into an upsert. */
-  upserts?: (call: LibraryCall) => boolean;
-}
+import { rowKind } from '../../engine/findings.ts';
+import type { Reading } from '../../engine/sources.ts';
+import { placeOf } from './effects.ts';
+import type { UseRow } from './effects.ts';
+import { actionAt, entitiesAt } from './entities.ts';
+import type { TableScan } from './entities.ts';
 
 export interface Builder {
-  rule: string;
-  /** By method name; `''` for a call of the value itself. */
+  id: string;
+  rule: BuilderRule;
   steps: Map<string, BuilderStep>;
-  /** The tables of a chain in which no step names one. */
-  defaultTables?: (start: Match) => string[];
-  /** Names that are no tables, such as those that `WITH` defines. */
-  hidden?: Set<string>;
-  onWrite?: (call: LibraryCall, table: string, operation: SqlOperation) => void;
 }
 
-/** Each key is one or more method names, separated by spaces. */
-export function builderSteps(steps: Record<string, BuilderStep>): Map<string, BuilderStep> {
-  return new Map(
-    Object.entries(steps).flatMap(([names, step]) => names.split(' ').map((name) => [name, step] as const)),
+export interface StepRow extends Omit<UseRow, 'table' | 'operation' | 'relation'> {
+  id: string;
+  /** The calls whose results it is called on. */
+  after: string[];
+  /** The calls that hand it the query in a callback. */
+  inside: string[];
+  /** Only for a call that opens a query: its tables, should no step name one. */
+  opens?: string[] | undefined;
+  tables: string[];
+  reads: string[];
+  relations: string[];
+  defines: string[];
+  operation?: BuilderStep['operation'];
+  upserts?: boolean | undefined;
+}
+
+export const STEPS = rowKind<StepRow>('tables/steps');
+
+/** How a call belongs to a query. */
+interface Link {
+  builder: Builder;
+  opening?: Match[];
+  after: LibraryCall[];
+  inside: LibraryCall[];
+}
+
+export function toBuilder(rule: BuilderRule, id: string): Builder {
+  const steps = Object.entries(rule.steps).flatMap(([names, step]) =>
+    names.split(/\s+/).map((name) => [name === '()' ? '' : name, step] as const),
   );
+  return { id, rule, steps: new Map(steps) };
 }
 
-export function readChains(cx: Recognition, builder: Builder, starts: Match[]): void {
-  for (const start of starts) new Chain(cx, builder, start).report();
-}
+export class StepScan {
+  private readonly scan: TableScan;
+  private readonly builders: Builder[];
+  private readonly links = new Map<LibraryCall, Link | undefined>();
 
-/** The first call of a query, and every call made on what it returned. */
-class Chain {
-  private readonly cx: Recognition;
-  private readonly builder: Builder;
-  private readonly start: Match;
-  private readonly calls: LibraryCall[];
-
-  constructor(cx: Recognition, builder: Builder, start: Match) {
-    this.cx = cx;
-    this.builder = builder;
-    this.start = start;
-    this.calls = this.from(start.call);
+  constructor(scan: TableScan, builders: Builder[]) {
+    this.scan = scan;
+    this.builders = builders;
   }
 
-  report(): void {
-    const { cx, calls } = this;
-    const writes = calls.filter((call) => this.stepOf(call).operation);
-    for (const write of writes) this.reportWrite(write);
-    for (const call of calls) for (const table of this.named(call, 'reads')) this.read(call, table);
-    for (const [frame, first] of new Map(calls.toReversed().map((call) => [call.site.frame, call]))) {
-      // A function that only starts a query for others to finish does not decide that it is a read.
-      const own = calls.filter((call) => call.site.frame === frame);
-      const isPassedOn = own.some((call) => followersOf(cx.solver, call).some(({ site }) => site.frame !== frame));
-      const isWrite = writes.some((write) => this.from(write).some(({ site }) => site.frame === frame));
-      if (isPassedOn || isWrite) continue;
-      for (const table of this.tablesAround(first)) this.read(first, table);
+  run(): void {
+    for (const call of this.scan.file.libraryCalls) {
+      const link = this.linkOf(call);
+      if (!link) continue;
+      this.scan.file.markMatched(call);
+      this.scan.file.emit(STEPS, this.rowOf(call, link));
     }
   }
 
-  private reportWrite(write: LibraryCall): void {
-    const written = this.stepOf(write).operation ?? 'UPDATE';
-    const isUpsert = written === 'INSERT' && this.from(write).some((call) => this.stepOf(call).upserts?.(call));
-    const operation = isUpsert ? 'UPSERT' : written;
-    const own = this.named(write, 'table');
-    for (const table of orUnknown(own.length > 0 ? own : this.tablesAround(write))) {
-      addTableUse(this.cx, write, { table, operation }, this.builder.rule);
-      this.builder.onWrite?.(write, table, operation);
+  private linkOf(call: LibraryCall): Link | undefined {
+    if (this.links.has(call)) return this.links.get(call);
+    // A query can come from itself, as in `query = query.where()`.
+    this.links.set(call, undefined);
+    const link = this.opening(call) ?? this.continuing(call);
+    this.links.set(call, link);
+    return link;
+  }
+
+  private opening(call: LibraryCall): Link | undefined {
+    const { file, orm } = this.scan;
+    for (const builder of this.builders) {
+      const opening = file.matchesAt(call, orm.name, builder.rule.call, builder.rule);
+      if (opening.length > 0) return { builder, opening, after: [], inside: [] };
     }
+    return undefined;
   }
 
-  private read(call: LibraryCall, table: string): void {
-    if (!this.builder.hidden?.has(table)) addTableUse(this.cx, call, { table, operation: 'SELECT' }, this.builder.rule);
+  private continuing(call: LibraryCall): Link | undefined {
+    const owners = this.scan.file.flow
+      .callees(call)
+      .flatMap(({ path }) => (path.kind === 'member' ? [path.of.path] : []));
+    const after = owners.flatMap((path) => (path.kind === 'result' ? path.call : []));
+    const givers = owners.flatMap((path) => (path.kind === 'parameter' && path.position === 0 ? path.call : []));
+    const passing = (how: BuilderStep['passes']): LibraryCall[] =>
+      givers.filter((giver) => this.stepOf(giver, this.linkOf(giver)).passes === how);
+    const [inside, apart] = [passing('same'), passing('new')];
+    const builder = [...after, ...inside, ...apart].map((other) => this.linkOf(other)).find(Boolean)?.builder;
+    return builder && { builder, after, inside, ...(apart.length > 0 && { opening: [] }) };
   }
 
-  private tablesAround(call: LibraryCall): string[] {
-    const after = this.from(call);
-    const related = this.calls.filter((other) => after.includes(other) || this.from(other).includes(call));
-    const tables = related.flatMap((other) => this.named(other, 'table'));
-    return tables.length > 0 ? tables : (this.builder.defaultTables?.(this.start) ?? []);
+  private nameOf(call: LibraryCall, link: Link | undefined): string {
+    const [match] = link?.opening ?? [];
+    return (match ? match.member : this.scan.file.flow.callees(call).map(memberName).find(Boolean)) ?? '';
   }
 
-  private named(call: LibraryCall, role: 'table' | 'reads'): string[] {
-    const text = this.stepOf(call)[role];
-    return text === undefined
-      ? []
-      : this.cx.read.texts(call === this.start.call ? this.start : { call }, text).map(bareName);
+  private stepOf(call: LibraryCall, link: Link | undefined): BuilderStep {
+    return link?.builder.steps.get(this.nameOf(call, link)) ?? {};
   }
 
-  private stepOf(call: LibraryCall): BuilderStep {
-    const name = call === this.start.call ? this.start.member : call.callees.map(memberName).find(Boolean);
-    return this.builder.steps.get(name ?? '') ?? {};
-  }
-
-  /** `call` and all that follow it. */
-  private from(call: LibraryCall): LibraryCall[] {
-    const found = new Set([call]);
-    for (const one of found) for (const next of followersOf(this.cx.solver, one)) found.add(next);
-    return [...found];
+  private rowOf(call: LibraryCall, link: Link): StepRow {
+    const { scan } = this;
+    const { file, orm } = scan;
+    const { builder, opening } = link;
+    const step = this.stepOf(call, link);
+    const plain = { call, member: this.nameOf(call, link) };
+    const readings: Reading[] = opening?.length ? opening : [plain];
+    const names = (text: Text | undefined): string[] =>
+      readings.flatMap((at) => entitiesAt(scan, at, text)).map(({ name }) => name);
+    const defaults = opening?.flatMap((match) => {
+      const found = entitiesAt(scan, match, builder.rule.table);
+      return (orm.entities?.(file, match, found) ?? found).map(({ name }) => name);
+    });
+    return {
+      ...placeOf(call),
+      ...actionAt(scan, opening?.[0] ?? plain, step),
+      id: file.idOf(call),
+      rule: builder.id,
+      after: link.after.map((other) => file.idOf(other)),
+      inside: link.inside.map((other) => file.idOf(other)),
+      opens: defaults,
+      tables: names(step.table).map(bareName),
+      reads: names(step.reads).map(bareName),
+      relations: names(step.relation),
+      defines: names(step.defines).map((name) => name.replace(/\(.*/s, '')),
+      operation: step.operation,
+      upserts: step.upserts,
+      soft: step.soft,
+    };
   }
 }
 
 /** `users` for `public.users as u`. */
 function bareName(table: string): string {
   return table.replace(/\s+as\s.*/is, '').replace(/.*\./s, '');
-}
-
-const followers = new WeakMap<Solver, Map<LibraryCall, LibraryCall[]>>();
-
-/** The calls of methods of what `call` returned. */
-function followersOf(s: Solver, call: LibraryCall): LibraryCall[] {
-  let byCall = followers.get(s);
-  if (!byCall) {
-    followers.set(s, (byCall = new Map<LibraryCall, LibraryCall[]>()));
-    for (const next of s.libraryCalls) {
-      for (const { path } of next.site.frame.forTests ? [] : next.callees) {
-        if (path.kind === 'member' && path.of.path.kind === 'result') addTo(byCall, path.of.path.call, next);
-      }
-    }
-  }
-  return byCall.get(call) ?? [];
 }

@@ -1,37 +1,72 @@
-// What all the data layers report.
-import type { LibraryCall } from '../../../flow/core/frames.ts';
-import type { Recognition } from '../../engine/recognition.ts';
-import type { SqlOperation, TableUse } from './sql.ts';
+// What the scans of all the data layers emit. The join in join.ts turns these rows into effects.
+import type { LibraryCall } from '../../../flow/api.ts';
+import type { LinkOperation } from '../../../model/table-rules.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
+import { rowKind } from '../../engine/findings.ts';
+import type { SqlOperation } from './sql.ts';
 
-/** A call that may be on more models than this is in code that they all share, where its table is not known. */
-export const MAX_MODELS = 6;
-
-/** For each operation, the methods that perform it, separated by spaces. */
-type MethodsByOperation = Partial<Record<SqlOperation, string>>;
-
-export function operationsByMethod(methods: MethodsByOperation): Map<string, SqlOperation> {
-  const rows = Object.entries(methods) as [SqlOperation, string][];
-  return new Map(rows.flatMap(([operation, names]) => names.split(' ').map((name) => [name, operation] as const)));
+export interface CallPlace {
+  clone: number;
+  line: number;
+  callee: string;
 }
 
-/** A path's step to any of these members. */
-export function anyOf(names: Iterable<string>): string {
-  return `{${[...new Set(names)].join(',')}}`;
+/** Entities by their names, and relations by their fields, at any depth. */
+export interface Related {
+  tables: string[];
+  fields: string[];
 }
 
-/** A write is reported even if its table is not known. A read of an unknown table says nothing. */
-export function addTableUse(
-  cx: Recognition,
-  { site }: LibraryCall,
-  { table, operation }: TableUse,
-  rule: string,
-): void {
-  if (site.frame.forTests || (table === '' && operation === 'SELECT')) return;
-  const category = operation === 'SELECT' ? 'data_read' : 'data_mutation';
-  const place = { frame: site.frame, line: site.fact.line };
-  cx.addEffect(place, { category, target: table, operation, callee: site.fact.text, rule });
+export interface Use {
+  /** Empty if it is not known. */
+  table: string;
+  operation: SqlOperation | LinkOperation;
+  /** It reads or writes only what it includes or nests. */
+  isIndirect?: boolean;
+  /** It is about this field of the table. */
+  relation?: string | undefined;
+  include?: Related | undefined;
+  nested?: Related | undefined;
+  events?: string[] | undefined;
+  skipsOwnHooks?: boolean | undefined;
+  cascades?: string[] | undefined;
+  soft?: boolean | undefined;
+  /** `library/rule`. */
+  rule: string;
 }
 
+export type UseRow = Use & CallPlace;
+
+export const USES = rowKind<UseRow>('tables/uses');
+
+export function placeOf({ site: { frame, fact } }: LibraryCall): CallPlace {
+  return { clone: frame.id, line: fact.line, callee: fact.text };
+}
+
+export function addUse(file: FileScan, call: LibraryCall, use: Use): void {
+  file.emit(USES, { ...use, ...placeOf(call) });
+}
+
+export function libraryOf({ rule }: { rule: string }): string {
+  return rule.slice(0, rule.lastIndexOf('/'));
+}
+
+/** A write is reported even if its table is not known. */
 export function orUnknown(tables: string[]): string[] {
-  return tables.length > 0 ? tables : [''];
+  return tables.length > 0 ? [...new Set(tables)] : [''];
+}
+
+/** A path's step to any of these members. A string is a list with spaces. */
+export function anyOf(names: string | Iterable<string>): string {
+  return `{${[...new Set(typeof names === 'string' ? names.trim().split(/\s+/) : names)].join(',')}}`;
+}
+
+/** `start` with each of `ends`, and the same again after one, two and three times `step`. */
+export function nestedSources(start: string, step: string, ends: string[]): string[] {
+  return [0, 1, 2, 3].flatMap((depth) => ends.map((end) => start + step.repeat(depth) + end));
+}
+
+/** The events `beforeX` and `afterX` for each name. */
+export function around(...names: string[]): string[] {
+  return names.flatMap((name) => [`before${name}`, `after${name}`]);
 }

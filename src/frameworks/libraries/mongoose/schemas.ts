@@ -1,16 +1,9 @@
 // Schemas, and the models that are compiled from them.
-import type { Call } from '../../../flow/core/frames.ts';
-import type { Cell } from '../../../flow/core/propagation.ts';
-import type { Solver } from '../../../flow/core/solver.ts';
-import { ObjectValue } from '../../../flow/core/values.ts';
-import type { Thing } from '../../../flow/core/values.ts';
-import { addParent, every, field, watchThings, writable } from '../../../flow/rules/heap.ts';
-import { invokeAll } from '../../../flow/rules/invoke.ts';
-import { HOLE } from '../../../flow/rules/strings.ts';
-import { exportOf, optionOf, watchTexts } from '../../families/tables/models.ts';
-import type { Model, Models } from '../../families/tables/models.ts';
+import { HOLE, libraryInstance } from '../../../flow/api.ts';
+import type { Call, Cell, FlowBuilder, ObjectValue, Value } from '../../../flow/api.ts';
 import type { Feedback } from '../../engine/feedback.ts';
-import { Injector } from '../../families/injection/injector.ts';
+import { hookField } from '../../families/tables/models.ts';
+import type { Models } from '../../families/tables/models.ts';
 
 /** What a schema gives to its models, and to their documents. */
 interface Members {
@@ -18,129 +11,140 @@ interface Members {
   methods: ObjectValue;
 }
 
+/** The text of a regular expression is not followed. It is nearly always one that picks among these. */
+const QUERY_EVENTS =
+  'find findOne findOneAndUpdate findOneAndReplace findOneAndDelete updateOne updateMany deleteOne deleteMany';
+const SAVE_HOOKS = ['pre validate', 'post validate', 'pre save', 'post save'];
+
 export class Schemas {
-  private readonly s: Solver;
+  private readonly flow: FlowBuilder;
   private readonly models: Models;
-  private readonly schemas = new Map<Thing, Members>();
-  private readonly byName = new Map<string, Model>();
-  private readonly modelBase = exportOf('mongoose', 'Model', 'prototype');
-  private readonly documentBase = exportOf('mongoose', 'Document', 'prototype');
+  private readonly schemas = new Map<Value, Members>();
+  private readonly modelBase = libraryInstance('mongoose', 'Model');
+  private readonly documentBase = libraryInstance('mongoose', 'Document');
 
-  constructor(s: Solver, models: Models) {
-    this.s = s;
+  constructor(feedback: Feedback, models: Models) {
+    const { flow } = feedback;
+    this.flow = flow;
     this.models = models;
-  }
-
-  listen(feedback: Feedback): void {
-    const { s } = this;
-    const on = (paths: string | string[], run: (call: Call) => void): void => feedback.onCall('mongoose', paths, run);
+    const on = feedback.onCall.bind(feedback, 'mongoose');
     const onSchema = (methods: string, run: (call: Call, members: Members) => void): void =>
       on(`$schema.{${methods}}`, (call) => this.watchSchemas(call.site.subject, (members) => run(call, members)));
     on(['$mongoose.Schema', '<@nestjs/mongoose>.SchemaFactory.createForClass'], (call) => this.declare(call));
     on(['$mongoose.model', '$connection.model', '$model.{model,discriminator}', '$document.{model,$model}'], (call) =>
-      s.net.connect(this.compile(call.args.cells[0], call.args.cells[1]), call.result),
+      flow.connect(this.compile(call.args.cells[0], call.args.cells[1]), call.result),
     );
     on('<@nestjs/mongoose>.MongooseModule.{forFeature,forFeatureAsync}', (call) => this.register(call));
-    feedback.onCall('mongoose', '<@nestjs/mongoose>.InjectModel()', ({ site }, _, { call }) => {
-      if (site.fact.decorates)
-        new Injector(s).inject(site.frame, site.fact.decorates, this.compile(call?.args.cells[0]));
-    });
+    feedback.onDecorator('mongoose', '<@nestjs/mongoose>.InjectModel', (at) =>
+      feedback.flows.write(at, { start: { kind: 'decorated' }, steps: [] }, this.compile(at.record.args.cells[0])),
+    );
     onSchema('static', (call, { statics }) => this.addMember(call, statics));
     onSchema('method', (call, { methods }) => this.addMember(call, methods));
     onSchema('loadClass', (call, members) => this.loadClass(call, members));
     onSchema('pre,post', ({ site, args }, { statics }) => {
-      watchTexts(s, this.withElements(args.cells[0]), (event) =>
-        this.models.addHook(statics, `${site.fact.name} ${event}`, args.cells.at(-1)),
-      );
+      const add = (event: string): void => models.addHook(statics, `${site.fact.name} ${event}`, args.cells.at(-1));
+      if (args.cells[0]) flow.watchTexts(this.withElements(args.cells[0]), add);
+      else QUERY_EVENTS.split(' ').forEach(add);
     });
-    on('$schema.plugin', (call) => {
-      const args = { cells: [call.site.subject, call.args.cells[1]] };
-      invokeAll(s, call.args.cells[0], {
-        ...call,
-        kind: 'link',
-        via: 'plugin',
-        args,
-        receiver: undefined,
-        result: undefined,
-      });
-    });
+    on('$schema.plugin', ({ site, args }) => flow.link(site, args.cells[0], [site.subject, args.cells[1]], 'plugin'));
     on('$schema.{pre,post,static,method,plugin,index,set,add,clone}', ({ site, result }) =>
-      watchThings(s, site.subject, (thing) => void (this.schemas.has(thing) && s.net.add(result, thing))),
+      flow.watch(site.subject, (value) => void (this.schemas.has(value) && flow.add(result, value))),
     );
+    models.onAdd = (model) => {
+      const collection = models.alias(flow.object(), model);
+      flow.inherit(collection, libraryInstance('mongoose', 'Collection'));
+      if (model.value.kind === 'native')
+        for (const holder of [model.value, model.row]) flow.add(flow.defined(holder, 'collection'), collection);
+    };
   }
 
   private declare({ args, result }: Call): void {
-    const { s } = this;
-    const schema = new ObjectValue('object');
-    const members = { statics: new ObjectValue('object'), methods: new ObjectValue('object') };
+    const { flow } = this;
+    const [schema, members] = [flow.object(), { statics: flow.object(), methods: flow.object() }];
     for (const name of ['statics', 'methods'] as const) {
-      const cell = writable(s, schema, name);
-      s.net.add(cell, members[name]);
-      s.net.connect(optionOf(s, args.cells[1], name), cell);
+      const cell = flow.writable(schema, name);
+      flow.add(cell, members[name]);
+      flow.connect(flow.option(args.cells[1], name), cell);
       // The project may assign a whole object of its own.
-      s.net.watch(cell, (given) => void (given.kind === 'object' && addParent(s, members[name], given)));
+      flow.watch(cell, (given) => void (given.kind === 'object' && flow.inherit(members[name], given)));
     }
+    flow.connect(args.cells[0], flow.defined(schema, 'obj'));
+    flow.connect(args.cells[1], flow.defined(schema, 'options'));
+    flow.watch(args.cells[0], (fields) => {
+      if (fields.kind === 'object')
+        for (const name of flow.read.fieldNames(fields)) this.embed(members, name, flow.field(fields, name));
+    });
     this.schemas.set(schema, members);
-    s.net.add(result, schema);
+    flow.add(result, schema);
+  }
+
+  /** A subdocument has its schema's methods, and is saved with its parent. */
+  private embed(parent: Members, name: string, definition: Cell): void {
+    const { flow } = this;
+    const types = this.withElements(definition);
+    flow.connect(this.withElements(flow.option(types, 'type')), types);
+    this.watchSchemas(types, ({ statics, methods }) => {
+      for (const event of SAVE_HOOKS) this.models.addHook(parent.statics, event, flow.field(statics, hookField(event)));
+      for (const value of [methods, flow.list(flow.constant(methods))])
+        flow.add(flow.writable(parent.methods, name), value);
+    });
   }
 
   /** The models of these names. Without a schema it is a look-up, which may come before the definition. */
   private compile(names: Cell | undefined, schemas?: Cell): Cell {
-    const { s } = this;
-    const compiled = s.net.cell();
-    watchTexts(s, names, (name) => {
+    const { flow } = this;
+    const compiled = flow.cell();
+    flow.watchTexts(names, (name) => {
       if (name === HOLE) return;
-      const model = this.byName.get(name) ?? this.models.synthesise(name, this.modelBase, this.documentBase);
-      this.byName.set(name, model);
-      s.net.add(compiled, model.value);
+      const model = this.models.named(name, this.modelBase, this.documentBase);
+      flow.add(compiled, model.value);
       this.watchSchemas(schemas, ({ statics, methods }) => {
-        addParent(s, model.value, statics);
-        addParent(s, model.row, methods);
+        flow.inherit(model.value, statics);
+        flow.inherit(model.row, methods);
       });
     });
     return compiled;
   }
 
   private register(call: Call): void {
-    const { s } = this;
-    watchThings(s, this.withElements(call.args.cells[0]), (definition) => {
+    const { flow } = this;
+    flow.watch(this.withElements(call.args.cells[0]), (definition) => {
       if (definition.kind !== 'object') return;
-      const schemas = s.net.cell();
-      s.net.connect(field(s, definition, 'schema'), schemas);
-      s.net.connect(new Injector(s).resultsOf(field(s, definition, 'useFactory')), schemas);
-      this.compile(field(s, definition, 'name'), schemas);
+      const schemas = flow.results(flow.field(definition, 'useFactory'));
+      flow.connect(flow.field(definition, 'schema'), schemas);
+      this.compile(flow.field(definition, 'name'), schemas);
     });
   }
 
   private addMember({ args }: Call, owner: ObjectValue): void {
-    const { s } = this;
-    s.net.watch(args.cells[0], (first) => {
-      if (first.kind === 'string') s.net.connect(args.cells[1], writable(s, owner, first.text));
-      else if (first.kind === 'object') addParent(s, owner, first);
+    const { flow } = this;
+    flow.watch(args.cells[0], (first) => {
+      if (first.kind === 'string') flow.connect(args.cells[1], flow.writable(owner, first.text));
+      else if (first.kind === 'object') flow.inherit(owner, first);
     });
   }
 
   private loadClass({ args }: Call, { statics, methods }: Members): void {
-    this.s.net.watch(args.cells[0], (loaded) => {
+    this.flow.watch(args.cells[0], (loaded) => {
       if (loaded.kind !== 'class') return;
-      addParent(this.s, statics, loaded);
-      addParent(this.s, methods, loaded.prototype);
+      this.flow.inherit(statics, loaded);
+      this.flow.inherit(methods, loaded.prototype);
     });
   }
 
   private withElements(cell: Cell | undefined): Cell {
-    const { s } = this;
-    const all = s.net.cell();
-    s.net.watch(cell, (value) => {
-      if (value.kind === 'object' && value.shape === 'array') s.net.connect(every(s, value), all);
-      else s.net.add(all, value);
+    const { flow } = this;
+    const all = flow.cell();
+    flow.watch(cell, (value) => {
+      if (value.kind === 'object' && value.shape === 'array') flow.connect(flow.elements(value), all);
+      else flow.add(all, value);
     });
     return all;
   }
 
   private watchSchemas(cell: Cell | undefined, visit: (members: Members) => void): void {
-    watchThings(this.s, cell, (thing) => {
-      const members = this.schemas.get(thing);
+    this.flow.watch(cell, (value) => {
+      const members = this.schemas.get(value);
       if (members) visit(members);
     });
   }

@@ -1,95 +1,69 @@
-// The other tables that a query reaches through relations: nested writes in its data, and reads in `include` and `select`.
-import { isArray } from '../../../flow/core/values.ts';
-import type { ObjectValue, Value } from '../../../flow/core/values.ts';
-import { operationsByMethod } from '../../families/tables/effects.ts';
-import { fieldNames, flatten } from '../../engine/objects.ts';
-import type { TableUse } from '../../families/tables/sql.ts';
-import { joinTableOf } from './schema.ts';
+// The writes that a query's data makes through relations.
+import type { FlowReader, Value } from '../../../flow/api.ts';
+import type { Use } from '../../families/tables/effects.ts';
 import type { Relation, Schema } from './schema.ts';
 
-const WRITES = operationsByMethod({
-  INSERT: 'create createMany connectOrCreate',
-  UPDATE: 'update updateMany',
-  UPSERT: 'upsert',
-  DELETE: 'delete deleteMany',
-});
-const LINKS = operationsByMethod({ INSERT: 'connect connectOrCreate create', UPSERT: 'set', DELETE: 'disconnect' });
+type Write = Pick<Use, 'table' | 'operation' | 'relation'>;
+
+const WRITES: Record<string, Use['operation'] | undefined> = {
+  create: 'INSERT',
+  createMany: 'INSERT',
+  connectOrCreate: 'INSERT',
+  update: 'UPDATE',
+  updateMany: 'UPDATE',
+  upsert: 'UPSERT',
+  delete: 'DELETE',
+  deleteMany: 'DELETE',
+};
+const LINKS: typeof WRITES = {
+  connect: 'LINK',
+  connectOrCreate: 'LINK',
+  create: 'LINK',
+  set: 'RELINK',
+  disconnect: 'UNLINK',
+};
 /** Where the arguments of an operation, nested or not, hold a row's data. */
 const DATA = ['data', 'create', 'update'];
 
-export function nestedUses(schema: Schema, model: string, args: readonly Value[]): TableUse[] {
-  const walk = new Walk(schema);
-  const objects = objectsIn(args);
-  walk.writes(model, fieldsOf(objects, DATA));
-  walk.reads(model, objects);
-  return walk.uses;
-}
+export function nestedWrites(flow: FlowReader, schema: Schema, start: string, args: readonly Value[]): Write[] {
+  const writes: Write[] = [];
+  const seen = new Map<string, Set<Value>>();
 
-class Walk {
-  readonly uses: TableUse[] = [];
-  private readonly schema: Schema;
-  private readonly seen = new Map<ObjectValue, Set<string>>();
-
-  constructor(schema: Schema) {
-    this.schema = schema;
+  /** The objects in any of these fields, of `objects` or of anything that is spread into them. */
+  function fieldsOf(objects: readonly Value[], names: string[]): Value[] {
+    const values = names.flatMap((name) => {
+      const holders = new Set(objects);
+      for (const holder of holders)
+        if (!flow.ownField(holder, name)?.defined) for (const parent of flow.parents(holder)) holders.add(parent);
+      return [...holders].flatMap((holder) => flow.values(flow.ownField(holder, name)?.cell));
+    });
+    return flow.elements(values).filter(({ kind }) => kind === 'object');
   }
 
-  writes(model: string, data: ObjectValue[]): void {
-    const fresh = this.unseen(data, `write ${model}`);
-    for (const [field, relation] of (fresh.length > 0 && this.schema.get(model)) || []) {
-      const nested = fieldsOf(fresh, [field]);
-      for (const method of new Set(nested.flatMap(fieldNames))) {
-        this.link(model, relation, method);
-        const operation = WRITES.get(method);
-        if (!operation) continue;
-        this.uses.push({ table: relation.model, operation });
-        const args = fieldsOf(nested, [method]);
-        this.writes(relation.model, [...args, ...fieldsOf(args, DATA)]);
+  function visit(model: string, data: Value[]): void {
+    const known = seen.get(model) ?? new Set();
+    const fresh = data.filter((object) => !known.has(object) && known.add(object));
+    seen.set(model, known);
+    for (const relation of (fresh.length > 0 && schema.get(model)?.relations) || []) {
+      const nested = fieldsOf(fresh, [relation.field]);
+      for (const method of new Set(nested.flatMap((object) => flow.fieldNames(object)))) {
+        writes.push(...writesOf(relation, method));
+        const given = Object.hasOwn(WRITES, method) ? fieldsOf(nested, [method]) : [];
+        visit(relation.target, [...given, ...fieldsOf(given, DATA)]);
       }
     }
   }
 
-  reads(model: string, args: ObjectValue[]): void {
-    const chosen = this.unseen(fieldsOf(args, ['include', 'select']), `read ${model}`);
-    for (const field of new Set(chosen.flatMap(fieldNames))) {
-      const relation = this.schema.get(model)?.get(field);
-      if (!relation) continue;
-      this.uses.push({ table: relation.model, operation: 'SELECT' });
-      this.reads(relation.model, fieldsOf(chosen, [field]));
-    }
-  }
-
-  /** Linking two rows writes whichever table holds the foreign key. */
-  private link(model: string, relation: Relation, method: string): void {
-    const operation = LINKS.get(method);
-    if (!operation || relation.holdsKey) return;
-    const joinTable = joinTableOf(this.schema, model, relation);
-    if (joinTable) this.uses.push({ table: joinTable, operation });
-    else if (method !== 'create') this.uses.push({ table: relation.model, operation: 'UPDATE' });
-  }
-
-  private unseen(objects: ObjectValue[], role: string): ObjectValue[] {
-    return objects.filter((object) => {
-      const roles = this.seen.get(object) ?? new Set();
-      this.seen.set(object, roles);
-      return !roles.has(role) && roles.add(role);
-    });
-  }
+  visit(start, fieldsOf(args, DATA));
+  return writes;
 }
 
-function objectsIn(values: readonly Value[]): ObjectValue[] {
-  return flatten(values)
-    .flat()
-    .flatMap((value) => (value.kind === 'object' && !isArray(value) ? [value] : []));
-}
-
-/** The objects in any of these fields, of `objects` or of anything that is spread into them. */
-function fieldsOf(objects: ObjectValue[], names: string[]): ObjectValue[] {
-  return names.flatMap((name) => {
-    const holders = new Set<ObjectValue>(objects);
-    for (const { fields, parents = [] } of holders) {
-      if (!fields?.get(name)?.hides) for (const parent of parents) if (parent.kind === 'object') holders.add(parent);
-    }
-    return objectsIn([...holders].flatMap(({ fields }) => fields?.get(name)?.values ?? []));
-  });
+/** A link is a write of its own unless the key is in a row that is written anyway. */
+function writesOf({ model, field, target, key }: Relation, method: string): Write[] {
+  const [operation, link] = [WRITES, LINKS].map((table) => (Object.hasOwn(table, method) ? table[method] : undefined));
+  const isApart = key === 'through' || (key === 'target' && method !== 'create');
+  return [
+    ...(operation ? [{ table: target, operation }] : []),
+    ...(link && isApart ? [{ table: model, relation: field, operation: link }] : []),
+  ];
 }

@@ -1,48 +1,76 @@
 // The models of Prisma schema files, and the relations between them.
+import type { ProjectInfo } from '../../../model/rules.ts';
+import type { Join } from '../../engine/findings.ts';
+import { MODELS, RELATIONS } from '../../families/tables/schema.ts';
+import type { Relation } from '../../families/tables/schema.ts';
 
-export interface Relation {
+export type { Relation };
+export type Schema = Map<string, { table: string | undefined; relations: Relation[] }>;
+
+interface Field {
   model: string;
-  isList: boolean;
-  /** The foreign key is in the model that has this field. */
-  holdsKey: boolean;
+  field: string;
+  target: string;
+  /** `[]`, `?` or nothing. */
+  arity: string;
+  attributes: string;
   name: string | undefined;
 }
 
-/** For each model, its relations by field name. */
-export type Schema = Map<string, Map<string, Relation>>;
-
 const STRING_OR_COMMENT = /("(?:[^"\\\n]|\\.)*")|\/\/.*|\/\*[^]*?\*\//g;
 const MODEL = /^\s*(?:model|view)\s+(\w+)\s*\{((?:"[^"\n]*"|[^}"])*)\}/gm;
-const FIELD = /^\s*(\w+)\s+(\w+)(\[\])?(.*)/gm;
+const FIELD = /^\s*(\w+)\s+(\w+)(\[\]|\?)?(.*)/gm;
 const RELATION_NAME = /@relation\((?:\s*|[^)]*\bname\s*:\s*)"([^"]*)"/;
+const TABLE = /@@map\(\s*(?:name\s*:\s*)?"([^"]*)"/;
 
-export function readSchema(documents: Map<string, string>): Schema {
+export function readSchema({ documents }: ProjectInfo): Schema {
   const texts = [...documents].flatMap(([path, text]) => (path.endsWith('.prisma') ? [text] : []));
-  const blocks = texts.flatMap((text) => [...text.replace(STRING_OR_COMMENT, '$1').matchAll(MODEL)]);
-  const schema: Schema = new Map(blocks.map(([, name = '']) => [name, new Map<string, Relation>()]));
-  for (const [, owner = '', body = ''] of blocks) {
-    for (const [, field = '', model = '', list, attributes = ''] of body.matchAll(FIELD)) {
-      if (!schema.has(model)) continue;
-      const [, name] = RELATION_NAME.exec(attributes) ?? [];
-      schema
-        .get(owner)
-        ?.set(field, { model, isList: list !== undefined, holdsKey: /\bfields\s*:/.test(attributes), name });
-    }
+  const blocks = new Map(
+    texts
+      .flatMap((text) => [...text.replace(STRING_OR_COMMENT, '$1').matchAll(MODEL)])
+      .map(([, name = '', body = '']) => [name, body]),
+  );
+  const fields = [...blocks].flatMap(([model, body]) =>
+    [...body.matchAll(FIELD)].flatMap(([, field = '', target = '', arity = '', attributes = '']): Field[] =>
+      blocks.has(target)
+        ? [{ model, field, target, arity, attributes, name: RELATION_NAME.exec(attributes)?.[1] }]
+        : [],
+    ),
+  );
+  const relationsOf = (name: string): Relation[] =>
+    fields.filter(({ model }) => model === name).map((it) => relationOf(it, fields));
+  return new Map(
+    [...blocks].map(([name, body]) => [name, { table: TABLE.exec(body)?.[1], relations: relationsOf(name) }]),
+  );
+}
+
+function relationOf(own: Field, all: Field[]): Relation {
+  const { model, field, target, arity, attributes, name } = own;
+  const relation = { library: 'prisma', model, field, target };
+  if (/\bfields\s*:/.test(attributes)) {
+    // https://www.prisma.io/docs/orm/prisma-schema/data-model/relations/referential-actions
+    const onDelete = /\bonDelete\s*:\s*(\w+)/.exec(attributes)?.[1] ?? (arity === '?' ? 'SetNull' : 'Restrict');
+    return { ...relation, key: 'model', onDelete };
   }
-  return schema;
+  const opposite = all.find((it) => it !== own && it.model === target && it.target === model && it.name === name);
+  if (arity !== '[]' || opposite?.arity !== '[]') return { ...relation, key: 'target' };
+  // Prisma keeps a table for a many-to-many relation that has no model of its own.
+  return {
+    ...relation,
+    key: 'through',
+    through: `_${name ?? [model, target].toSorted().join('To')}`,
+    onDelete: 'Cascade',
+  };
 }
 
 /** The client has each model under its name with a small first letter. */
 export function modelNamed(schema: Schema, property: string): string {
-  const capitalised = property.charAt(0).toUpperCase() + property.slice(1);
-  return schema.has(property) ? property : capitalised;
+  return schema.has(property) ? property : property.charAt(0).toUpperCase() + property.slice(1);
 }
 
-/** The table that Prisma keeps for a many-to-many relation that has no model of its own. */
-export function joinTableOf(schema: Schema, owner: string, relation: Relation): string | undefined {
-  const opposite = [...(schema.get(relation.model)?.values() ?? [])].find(
-    (other) => other !== relation && other.model === owner && other.name === relation.name,
-  );
-  if (!relation.isList || !opposite?.isList) return undefined;
-  return `_${relation.name ?? [owner, relation.model].toSorted().join('To')}`;
+export function declareModels(found: Join): void {
+  for (const [name, { table, relations }] of found.derived(readSchema)) {
+    found.emit(MODELS, { name, table });
+    for (const relation of relations) found.emit(RELATIONS, relation);
+  }
 }

@@ -1,155 +1,159 @@
 // The methods that an association adds to a model's rows, such as `post.addTag(tag)` and `post.$add('tags', tag)`.
 import { pluralize, singularize } from 'inflection';
-import type { Call, LibraryCall } from '../../../flow/core/frames.ts';
-import type { Cell } from '../../../flow/core/propagation.ts';
-import type { Solver } from '../../../flow/core/solver.ts';
-import type { Value } from '../../../flow/core/values.ts';
-import { writable } from '../../../flow/rules/heap.ts';
-import { addTableUse } from '../../families/tables/effects.ts';
-import { heirOf, optionOf, watchTexts } from '../../families/tables/models.ts';
-import type { Model } from '../../families/tables/models.ts';
+import { projectReceiver } from '../../../flow/api.ts';
+import type { Call, Cell, FlowBuilder, LibraryCall } from '../../../flow/api.ts';
+import { addTo } from '../../../model/collections.ts';
 import type { Feedback } from '../../engine/feedback.ts';
-import type { Recognition } from '../../engine/recognition.ts';
-import { Injector } from '../../families/injection/injector.ts';
-import type { TableUse } from '../../families/tables/sql.ts';
-import type { Definitions } from './definitions.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
+import type { FlowPoint } from '../../engine/flows.ts';
+import { addUse } from '../../families/tables/effects.ts';
+import { withSmallLetter } from '../../families/tables/hooks.ts';
+import type { Model, Models } from '../../families/tables/models.ts';
+import { RELATIONS } from '../../families/tables/schema.ts';
+import { watchDecorated } from './definitions.ts';
 
 interface Association {
   /** `belongsTo`, `hasOne`, `hasMany` or `belongsToMany`. */
   kind: string;
   source: Model;
   target: Model;
+  options: Cell | undefined;
   through: Cell;
+  alias: string;
 }
 
-/** A call that may be of an association's method. */
-interface Access {
-  verb: string;
-  call: Call;
-  record: LibraryCall;
-}
-
-interface Meeting {
-  associations: Association[];
-  accesses: Access[];
-}
+type Visit = (association: Association) => void;
 
 const MIXIN = /^(get|set|add|remove|create|has|count)([A-Z]\w*)$/;
+const OPERATIONS = { create: 'INSERT', add: 'LINK', remove: 'UNLINK', set: 'RELINK' } as const;
 
 export class Associations {
-  private readonly s: Solver;
-  private readonly definitions: Definitions;
+  private readonly flow: FlowBuilder;
+  private readonly models: Models;
   /** By model and singular alias. Either side may be found first. */
-  private readonly meetings = new Map<string, Meeting>();
+  private readonly meetings = new Map<string, { associations: Association[]; visits: Visit[] }>();
+  private readonly declared = new Map<LibraryCall, Association[]>();
+  private readonly used = new Map<LibraryCall, { association: Association; verb: string }[]>();
 
-  constructor(s: Solver, definitions: Definitions) {
-    this.s = s;
-    this.definitions = definitions;
-  }
-
-  listen(feedback: Feedback): void {
-    const { s } = this;
+  constructor(feedback: Feedback, models: Models) {
+    this.flow = feedback.flow;
+    this.models = models;
     const on = feedback.onCall.bind(feedback, 'sequelize');
-    on('$model.{belongsTo,hasOne,hasMany,belongsToMany}', (call, _, { member = '' }) => this.declare(call, member));
-    on(
-      '$package.{BelongsTo,HasOne,HasMany,BelongsToMany}()',
-      (call, _, hit) => hit.call && this.decorate(call, hit.call, hit.member ?? ''),
+    on('$model.{belongsTo,hasOne,hasMany,belongsToMany}', (call, record, { member = '' }) =>
+      this.declare(call, record, member),
     );
+    feedback.onDecorator('sequelize', '$package.{BelongsTo,HasOne,HasMany,BelongsToMany}', (at) => this.decorate(at));
     on(['$model#.{get*,set*,add*,remove*,create*,has*,count*}', '$package.*Mixin#'], (call, record) => {
       const [, verb, alias] = MIXIN.exec(call.site.fact.name ?? '') ?? [];
-      if (verb && alias) this.access({ verb, call, record }, alias);
+      if (verb && alias) this.access(call, record, verb, alias);
     });
     on('$model#.{$get,$set,$add,$remove,$create,$has,$count}', (call, record, { member = '' }) =>
-      watchTexts(s, call.args.cells[0], (alias) => this.access({ verb: member.slice(1), call, record }, alias)),
+      this.flow.watchTexts(call.args.cells[0], (alias) => this.access(call, record, member.slice(1), alias)),
     );
   }
 
-  report(cx: Recognition): void {
-    for (const { associations, accesses } of this.meetings.values()) {
-      for (const association of associations) {
-        const joinTables = association.through.values.flatMap((value) => this.tableOf(value));
-        for (const { verb, record } of accesses) {
-          for (const use of usesOf(association, verb, joinTables))
-            addTableUse(cx, record, use, 'sequelize/association');
-        }
+  scan(file: FileScan): void {
+    const { flow } = file;
+    for (const call of file.libraryCalls) {
+      for (const { kind, source, target, options, through, alias } of this.declared.get(call) ?? []) {
+        const between = flow.values(through).flatMap((it) => this.models.known(it)?.name ?? file.read.textsOf(it));
+        const holders = flow.values(options).flatMap((it) => [it, ...flow.field(it, 'foreignKey')]);
+        file.emit(RELATIONS, {
+          library: 'sequelize',
+          model: source.name,
+          field: alias,
+          target: target.name,
+          key: kind === 'belongsTo' ? 'model' : kind === 'belongsToMany' ? 'through' : 'target',
+          through: between[0],
+          onDelete: flow.texts(holders.flatMap((it) => flow.field(it, 'onDelete')))[0],
+        });
+      }
+      for (const { association, verb } of this.used.get(call) ?? []) {
+        const operation = verb in OPERATIONS ? OPERATIONS[verb as keyof typeof OPERATIONS] : 'SELECT';
+        addUse(file, call, {
+          table: association.source.name,
+          relation: association.alias,
+          operation,
+          rule: 'sequelize/association',
+        });
       }
     }
   }
 
-  private tableOf(value: Value): string[] {
-    return value.kind === 'string' ? [value.text] : [this.definitions.models.of(value)?.name ?? []].flat();
-  }
-
-  private declare(call: Call, kind: string): void {
-    const { s } = this;
-    const heir = heirOf(call);
-    const source = heir && this.definitions.modelOf(heir);
+  private declare(call: Call, record: LibraryCall, kind: string): void {
+    const { flow, models } = this;
+    const heir = projectReceiver(call);
+    const source = heir && models.of(heir);
     const [targets, options] = call.args.cells;
-    const through = optionOf(s, options, 'through');
-    s.net.connect(optionOf(s, through, 'model'), through);
-    s.net.watch(targets, (value) => {
-      const target = this.definitions.modelOf(value);
+    flow.watch(targets, (value) => {
+      const target = models.of(value);
       if (!source || !target) return;
-      const association = { kind, source, target, through };
-      const isAliased = options?.values.some((option) => option.kind === 'object' && option.fields?.get('as')?.written);
-      const ownName = kind.endsWith('Many') ? pluralize(target.name) : target.name;
-      if (isAliased) watchTexts(s, optionOf(s, options, 'as'), (alias) => this.add(association, alias));
-      else this.add(association, ownName);
+      // What it returns can be given to `include`.
+      if (record.result) models.alias(record.result, target);
+      const isAliased = flow.read.values(options).some((it) => flow.read.ownField(it, 'as')?.written);
+      const aliases = isAliased
+        ? flow.option(options, 'as')
+        : flow.text(kind.endsWith('Many') ? pluralize(target.name) : target.name);
+      flow.watchTexts(aliases, (alias) =>
+        this.add(record, { kind, source, target, options, through: this.throughOf(options), alias }),
+      );
     });
   }
 
-  private decorate({ site: { fact, frame } }: Call, factory: LibraryCall, decorator: string): void {
-    const { s } = this;
-    const { class: owners, member } = fact.decorates ?? {};
-    if (owners === undefined || member === undefined) return;
-    const kind = decorator.charAt(0).toLowerCase() + decorator.slice(1);
-    const returnedBy = (position: number): Cell => new Injector(s).resultsOf(factory.args.cells[position]);
-    const through = returnedBy(1);
-    if (kind === 'belongsToMany') s.net.connect(factory.args.cells[1], through);
-    s.net.watch(s.cell(frame, owners), (owner) => {
-      s.net.watch(returnedBy(0), (value) => {
-        const [source, target] = [owner, value].map((one) => this.definitions.modelOf(one));
-        if (source && target) this.add({ kind, source, target, through }, member);
-      });
-    });
+  private decorate(at: FlowPoint): void {
+    const { flow, models } = this;
+    const { record, hit, applied } = at;
+    const alias = applied?.target.member;
+    if (alias === undefined) return;
+    const kind = withSmallLetter(hit.member ?? '');
+    const [targets, second] = record.args.cells;
+    const options = record.args.cells.at(-1);
+    const through = this.throughOf(options);
+    if (kind === 'belongsToMany') flow.connect(second, through);
+    watchDecorated(flow, models, at, (source) =>
+      flow.watch(flow.results(targets), (value) => {
+        const target = models.of(value);
+        if (target) this.add(record, { kind, source, target, options, through, alias });
+      }),
+    );
   }
 
-  private add(association: Association, alias: string): void {
-    const { source, target, kind } = association;
-    this.s.net.add(writable(this.s, source.row, alias), kind.endsWith('Many') ? target.rows : target.row);
-    const meeting = this.meeting(source, alias);
-    meeting.associations.push(association);
-    for (const access of meeting.accesses) this.deliver(association, access);
+  /** A name, a model, `{ model }`, or a function that returns a model. */
+  private throughOf(options: Cell | undefined): Cell {
+    const { flow } = this;
+    const through = flow.option(options, 'through');
+    for (const cell of [flow.option(through, 'model'), flow.results(through)]) flow.connect(cell, through);
+    return through;
   }
 
-  private access(access: Access, alias: string): void {
-    const heir = heirOf(access.call);
-    const model = heir && this.definitions.modelOf(heir);
+  private add(record: LibraryCall, association: Association): void {
+    const { source, target, kind, alias } = association;
+    this.flow.add(this.flow.writable(source.row, alias), kind.endsWith('Many') ? target.rows : target.row);
+    addTo(this.declared, record, association);
+    const { associations, visits } = this.meeting(source, alias);
+    associations.push(association);
+    for (const visit of visits) visit(association);
+  }
+
+  private access(call: Call, record: LibraryCall, verb: string, alias: string): void {
+    const heir = projectReceiver(call);
+    const model = heir && this.models.of(heir);
     if (!model) return;
-    const meeting = this.meeting(model, alias);
-    meeting.accesses.push(access);
-    for (const association of meeting.associations) this.deliver(association, access);
+    const visit: Visit = (association) => {
+      const { kind, target } = association;
+      addTo(this.used, record, { association, verb });
+      if (verb === 'get' || verb === 'create')
+        this.flow.add(call.result, verb === 'get' && kind.endsWith('Many') ? target.rows : target.row);
+    };
+    const { associations, visits } = this.meeting(model, alias);
+    visits.push(visit);
+    associations.forEach(visit);
   }
 
-  private deliver({ kind, target }: Association, { verb, call }: Access): void {
-    if (verb === 'get') this.s.net.add(call.result, kind.endsWith('Many') ? target.rows : target.row);
-    else if (verb === 'create') this.s.net.add(call.result, target.row);
-  }
-
-  private meeting({ name }: Model, alias: string): Meeting {
+  private meeting({ name }: Model, alias: string): { associations: Association[]; visits: Visit[] } {
     const key = `${name} ${singularize(alias).toLowerCase()}`;
-    const meeting = this.meetings.get(key) ?? { associations: [], accesses: [] };
+    const meeting = this.meetings.get(key) ?? { associations: [], visits: [] };
     this.meetings.set(key, meeting);
     return meeting;
   }
-}
-
-/** Linking two rows writes whichever table holds the foreign key. */
-function usesOf({ kind, source, target }: Association, verb: string, joinTables: string[]): TableUse[] {
-  if (verb === 'get' || verb === 'has' || verb === 'count') return [{ table: target.name, operation: 'SELECT' }];
-  const created: TableUse[] = verb === 'create' ? [{ table: target.name, operation: 'INSERT' }] : [];
-  if (kind === 'belongsTo') return [...created, { table: source.name, operation: 'UPDATE' }];
-  if (kind !== 'belongsToMany') return verb === 'create' ? created : [{ table: target.name, operation: 'UPDATE' }];
-  const operation = verb === 'remove' ? 'DELETE' : verb === 'set' ? 'UPSERT' : 'INSERT';
-  return [...created, ...joinTables.map((table) => ({ table, operation }) as const)];
 }

@@ -1,146 +1,133 @@
 // Where models and their hooks are declared: `define`, `init` and the decorators of sequelize-typescript.
-import type { Call } from '../../../flow/core/frames.ts';
-import type { Cell } from '../../../flow/core/propagation.ts';
-import type { Solver } from '../../../flow/core/solver.ts';
-import { Group, ObjectValue } from '../../../flow/core/values.ts';
-import type { ClassValue, Thing, Value } from '../../../flow/core/values.ts';
-import { addParent, defined, iterate, writable } from '../../../flow/rules/heap.ts';
-import { sharedInstance } from '../../../flow/rules/invoke.ts';
-import { anyOf } from '../../families/tables/effects.ts';
-import { exportOf, heirOf, Models, optionOf, watchTexts } from '../../families/tables/models.ts';
-import type { Model } from '../../families/tables/models.ts';
+import { libraryExport, libraryInstance, projectReceiver } from '../../../flow/api.ts';
+import type { Call, Cell, FlowBuilder, ObjectValue } from '../../../flow/api.ts';
 import type { Feedback } from '../../engine/feedback.ts';
-import { Injector } from '../../families/injection/injector.ts';
-import { HOOKS } from './methods.ts';
+import type { FlowPoint } from '../../engine/flows.ts';
+import { anyOf, around } from '../../families/tables/effects.ts';
+import { withSmallLetter } from '../../families/tables/hooks.ts';
+import type { Model, Models } from '../../families/tables/models.ts';
 
+const EVENTS =
+  'Find Count Validate Create Save Update Upsert Restore Destroy BulkCreate BulkUpdate BulkRestore BulkDestroy';
+const HOOKS = around(...EVENTS.split(' '));
+export const HOOK_CALLS = ['$model', '$connection'].map((owner) => `${owner}.${anyOf(['addHook', 'hook', ...HOOKS])}`);
+/** A model and its rows have this field if deleting only marks a row. No code can name it. */
+export const PARANOID = 'type paranoid';
 /** Projects overwrite these to log or guard them. All callers would share the wrapper, and reach each other's callbacks. */
 const UNWRAPPED = ['transaction', 'query'];
 
-const capitalise = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
-
 export class Definitions {
-  readonly models: Models;
   /** `sequelize.models`. */
-  readonly registry = new ObjectValue('object');
+  readonly registry: ObjectValue;
   /** Stands for every `Sequelize` instance. */
-  readonly connection = new ObjectValue('object');
-  private readonly s: Solver;
-  private readonly byName = new Map<string, Model>();
+  readonly connection: ObjectValue;
+  private readonly flow: FlowBuilder;
+  private readonly models: Models;
   /** Holds the hooks that are added to the connection, which every model inherits. */
-  private readonly everyModel = new ObjectValue('object');
+  private readonly everyModel: ObjectValue;
 
-  constructor(s: Solver) {
-    this.s = s;
-    this.models = new Models(s);
-    addParent(s, this.connection, exportOf('sequelize', 'Sequelize', 'prototype'));
-    s.net.add(defined(s, this.connection, 'models'), this.registry);
+  constructor(feedback: Feedback, models: Models) {
+    const { flow } = feedback;
+    this.flow = flow;
+    this.models = models;
+    [this.registry, this.connection, this.everyModel] = [flow.object(), flow.object(), flow.object()];
+    flow.inherit(this.connection, libraryInstance('sequelize', 'Sequelize'));
+    flow.add(flow.defined(this.connection, 'models'), this.registry);
     for (const name of UNWRAPPED) {
-      const method = defined(s, this.connection, name);
-      s.net.add(method, exportOf('sequelize', 'Sequelize', 'prototype', name));
-      s.net.keepOnly(method, Group.Derived);
+      flow.add(flow.defined(this.connection, name), libraryExport('sequelize', 'Sequelize', 'prototype', name));
+      flow.keepOnlyDerived(flow.defined(this.connection, name));
     }
+    models.onAdd = ({ value, row }) => {
+      flow.inherit(value, this.everyModel);
+      for (const holder of [value, row]) flow.add(flow.writable(holder, 'sequelize'), this.connection);
+    };
+    this.followModels(feedback);
+    this.followHooks(feedback);
   }
 
-  /** The model that a value is, or is a row of. */
-  modelOf(value: Value): Model | undefined {
-    const owner = value.kind === 'object' ? value.owner : value;
-    return this.models.of(value) ?? (owner?.kind === 'class' ? this.ofClass(owner) : undefined);
-  }
-
-  listen(feedback: Feedback): void {
-    const { s } = this;
+  private followModels(feedback: Feedback): void {
+    const { flow, models } = this;
     const on = feedback.onCall.bind(feedback, 'sequelize');
     on('$Sequelize', ({ result }, record) => {
-      s.net.add(result, this.connection);
-      if (record.result) for (const name of UNWRAPPED) s.net.keepOnly(defined(s, record.result, name), Group.Derived);
+      flow.add(result, this.connection);
+      if (record.result) for (const name of UNWRAPPED) flow.keepOnlyDerived(flow.defined(record.result, name));
     });
     on('$connection.define', (call) => this.define(call));
-    on('$connection.{model,getRepository}', ({ args, result }) => {
-      s.net.watch(args.cells[0], (key) => {
-        if (key.kind === 'string') s.net.connect(writable(s, this.registry, key.text), result);
-        else s.net.add(result, key);
-      });
-    });
+    on('$connection.{model,getRepository}', ({ args, result }) =>
+      flow.watch(args.cells[0], (key) =>
+        key.kind === 'string' ? flow.connect(flow.writable(this.registry, key.text), result) : flow.add(result, key),
+      ),
+    );
     on('$model.init', (call) => {
-      const heir = heirOf(call);
-      if (heir?.kind !== 'class') return;
-      this.configure(this.ofClass(heir), call.args.cells[1]);
-      s.net.add(call.result, heir);
+      const heir = projectReceiver(call);
+      const model = heir?.kind === 'class' ? models.of(heir) : undefined;
+      if (model) this.configure(model, call.args.cells[1], call.result);
     });
-    on(['$package.Table', '$package.Table()'], ({ site }, _, { call }) => {
-      s.net.watch(site.fact.decorates && s.cell(site.frame, site.fact.decorates.class), (owner) => {
-        if (owner.kind === 'class') this.configure(this.ofClass(owner), call?.args.cells[0]);
-      });
-    });
-    on('<@nestjs/sequelize>.InjectModel()', ({ site }, _, { call }) => {
-      const [model] = call?.args.cells ?? [];
-      if (site.fact.decorates && model) new Injector(s).inject(site.frame, site.fact.decorates, model);
-    });
-    this.listenForHooks(feedback);
-  }
-
-  private listenForHooks(feedback: Feedback): void {
-    const { s, models } = this;
-    const decorator = `$package.${anyOf(HOOKS.map(capitalise))}`;
-    feedback.onCall('sequelize', [decorator, `${decorator}()`], ({ site: { fact, frame } }, _, { member = '' }) => {
-      const { class: owners, method } = fact.decorates ?? {};
-      if (owners === undefined || method === undefined) return;
-      const hook = member.charAt(0).toLowerCase() + member.slice(1);
-      s.net.watch(
-        s.cell(frame, owners),
-        (owner) => void (owner.kind === 'class' && models.addHook(owner, hook, s.cell(frame, method))),
-      );
-    });
-    feedback.onCall('sequelize', HOOK_CALLS, (call, _, { member = '', subject }) => {
-      const owner = subject?.sort === 'sequelize:connection' ? this.everyModel : heirOf(call);
-      const [first] = call.args.cells;
-      const names = HOOKS.includes(member) ? s.stringCell(member) : first;
-      if (owner) watchTexts(s, names, (hook) => models.addHook(owner, hook, call.args.cells.at(-1)));
-    });
-  }
-
-  private ofClass(declared: ClassValue): Model {
-    return (
-      this.models.of(declared) ?? this.adopt(this.models.add(declared.name, declared, sharedInstance(this.s, declared)))
+    feedback.onDecorator('sequelize', '$package.Table', (at) =>
+      watchDecorated(flow, models, at, (model) => this.configure(model, at.record.args.cells[0])),
+    );
+    feedback.onDecorator('sequelize', '$package.DeletedAt', (at) =>
+      watchDecorated(flow, models, at, (model) => this.markParanoid(model)),
     );
   }
 
-  private define({ args, result }: Call): void {
-    const { s } = this;
-    watchTexts(s, args.cells[0], (name) => {
-      const base = exportOf('sequelize', 'Model');
-      const model =
-        this.byName.get(name) ??
-        this.adopt(this.models.synthesise(name, base, exportOf('sequelize', 'Model', 'prototype')));
-      this.byName.set(name, model);
-      this.configure(model, args.cells[2]);
-      s.net.add(result, model.value);
+  private followHooks(feedback: Feedback): void {
+    const { flow, models } = this;
+    const decorators = `$package.${anyOf(HOOKS.map((hook) => hook.charAt(0).toUpperCase() + hook.slice(1)))}`;
+    feedback.onDecorator('sequelize', decorators, ({ applied, hit: { member = '' } }) => {
+      if (applied?.target.method === undefined) return;
+      const method = flow.variable(applied.frame, applied.target.method);
+      const owners = flow.variable(applied.frame, applied.target.class);
+      flow.watchHolders(owners, (owner) => models.addHook(owner, withSmallLetter(member), method));
+    });
+    feedback.onCall('sequelize', HOOK_CALLS, (call, _, { member = '', subject }) => {
+      const owner = subject?.sort === 'sequelize:connection' ? this.everyModel : projectReceiver(call);
+      const names = HOOKS.includes(member) ? flow.text(member) : call.args.cells[0];
+      if (owner) flow.watchTexts(names, (hook) => models.addHook(owner, hook, call.args.cells.at(-1)));
     });
   }
 
-  private adopt(model: Model): Model {
-    const { s } = this;
-    addParent(s, model.value, this.everyModel);
-    for (const thing of [model.value, model.row] as Thing[])
-      s.net.add(writable(s, thing, 'sequelize'), this.connection);
-    return model;
+  private define({ args, result }: Call): void {
+    this.flow.watchTexts(args.cells[0], (name) => {
+      const model = this.models.named(name, libraryExport('sequelize', 'Model'), libraryInstance('sequelize', 'Model'));
+      this.configure(model, args.cells[2], result);
+    });
   }
 
-  private configure({ name, value }: Model, options: Cell | undefined): void {
-    const { s } = this;
-    s.net.add(writable(s, this.registry, name), value);
-    watchTexts(s, optionOf(s, options, 'modelName'), (key) => s.net.add(writable(s, this.registry, key), value));
-    s.net.connect(optionOf(s, options, 'tableName'), defined(s, value, 'tableName'));
-    s.net.watch(optionOf(s, options, 'hooks'), (hooks) => {
+  private configure(model: Model, options: Cell | undefined, result?: Cell): void {
+    const { flow } = this;
+    const { name, value } = model;
+    flow.add(result, value);
+    flow.add(flow.writable(this.registry, name), value);
+    flow.watchTexts(flow.option(options, 'modelName'), (key) => flow.add(flow.writable(this.registry, key), value));
+    flow.connect(flow.option(options, 'tableName'), flow.defined(value, 'tableName'));
+    flow.watchTexts(flow.option(options, 'paranoid'), (text) => void (text === 'true' && this.markParanoid(model)));
+    flow.watch(flow.option(options, 'hooks'), (hooks) => {
       for (const hook of HOOKS) {
-        const given = hooks.kind === 'object' ? hooks.fields?.get(hook) : undefined;
+        const given = flow.read.ownField(hooks, hook)?.cell;
         if (!given) continue;
-        const listed = s.net.cell();
-        iterate(s, given, listed);
+        const listed = flow.cell();
+        flow.iterate(given, listed);
         for (const cell of [given, listed]) this.models.addHook(value, hook, cell);
       }
     });
   }
+
+  private markParanoid({ value, row }: Model): void {
+    const { flow } = this;
+    for (const holder of [value, value.kind === 'class' ? value.prototype : row])
+      flow.connect(flow.text('true'), flow.writable(holder, PARANOID));
+  }
 }
 
-export const HOOK_CALLS = ['$model', '$connection'].map((owner) => `${owner}.${anyOf(['addHook', 'hook', ...HOOKS])}`);
+export function watchDecorated(
+  flow: FlowBuilder,
+  models: Models,
+  { applied }: FlowPoint,
+  visit: (model: Model) => void,
+): void {
+  flow.watch(applied && flow.variable(applied.frame, applied.target.class), (owner) => {
+    const model = models.of(owner);
+    if (model) visit(model);
+  });
+}
