@@ -107,11 +107,14 @@ const PROBES: Record<string, Probe> = {
     calls: {
       SupabaseClient: `client.METHOD('crates')`,
       PostgrestQueryBuilder: `client.from('crates').METHOD()`,
-      PostgrestFilterBuilder: `client.from('crates').delete().METHOD()`,
+      PostgrestFilterBuilder: `client.from('crates').select().METHOD()`,
       StorageClient: 'client.storage.METHOD()',
       Bucket: `client.storage.from('labels').METHOD()`,
     },
-    harmless: 'toBase64',
+    harmless: `toBase64 fetch eq neq gt gte lt lte like likeAllOf likeAnyOf ilike ilikeAllOf ilikeAnyOf regexMatch regexIMatch
+      is isDistinct in notIn contains containedBy overlaps rangeGt rangeGte rangeLt rangeLte rangeAdjacent textSearch
+      match not or filter select order limit range single maybeSingle maxAffected csv geojson explain rollback returns
+      overrideTypes stripNulls retry abortSignal setHeader throwOnError`,
   },
   'firestore-admin': {
     head: `import { getFirestore } from 'firebase-admin/firestore'; const db = getFirestore(); const crate = db.doc('crates/1');`,

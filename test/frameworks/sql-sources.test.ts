@@ -92,3 +92,14 @@ test('stored routines and triggers write what their code does', async () => {
     },
   );
 });
+
+test("a trigger runs when an ORM writes its table under a model's name", async () => {
+  await expectEffects(
+    `import { PrismaClient } from '@prisma/client'; const prisma = new PrismaClient();`,
+    { 'prisma.crate.deleteMany()': 'Crate DELETE, history INSERT' },
+    {
+      'prisma/schema.prisma': 'model Crate {\n  id Int @id\n  @@map("wooden_crates")\n}',
+      'prisma/1.sql': 'CREATE TRIGGER gone AFTER DELETE ON wooden_crates BEGIN INSERT INTO history VALUES (1); END;',
+    },
+  );
+});
