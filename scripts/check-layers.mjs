@@ -1,7 +1,7 @@
 // Fails when an import breaks the rules in layers.mjs. Usage: node scripts/check-layers.mjs [source folder]
 import fs from 'node:fs';
 import path from 'node:path';
-import { ENTRY_POINTS, LAYERS, LAZY, OWNED_TEXT, PACKAGE_OWNERS } from './layers.mjs';
+import { DOORS, ENTRY_POINTS, LAYERS, LAZY, OWNED_TEXT, PACKAGE_OWNERS } from './layers.mjs';
 
 // The format check runs first, so static imports start their lines and use single quotes.
 const IMPORT = /^(?:import|export) (type )?[\w\s{},*$]*?from '([^']+)'|^import '([^']+)'|\bimport\(\s*'([^']+)'/gm;
@@ -51,6 +51,8 @@ function layerProblems(file) {
     if (found.file?.endsWith('.ts') && !allowed.includes(layerOf(found.file))) {
       return refuse(found.file, `${layer.why} It may import: ${allowed.join(', ')}.`);
     }
+    const door = found.file && layerOf(found.file) !== name ? DOORS[layerOf(found.file)] : undefined;
+    if (door && found.file !== door.file) return refuse(found.file, `${door.why} Import ${door.file}.`);
     if (!found.package) return [];
     const owner = PACKAGE_OWNERS[found.package] ?? name;
     if (owner !== name) return refuse(found.package, `Only ${owner}/ does, so that it can be replaced in one place.`);

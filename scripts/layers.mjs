@@ -53,6 +53,11 @@ export const LAYERS = {
   viewer: { uses: ['facade'], why: FRONT_END },
 };
 
+/** Folders that others may enter through one file only. */
+export const DOORS = {
+  flow: { file: 'flow/api.ts', why: 'Each read of the solver has to pass one place, where it can be recorded.' },
+};
+
 /** Packages that one folder hides from all the others. */
 export const PACKAGE_OWNERS = {
   typescript: 'compiler',

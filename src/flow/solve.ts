@@ -66,15 +66,18 @@ export interface Solution {
 }
 
 /** Solves as precisely as the budget allows. `prepare` sees each new solver before it runs. */
-export function solve(program: Program, prepare?: (solver: Solver) => void): Solution {
+export function solve<Prepared>(
+  program: Program,
+  prepare: (solver: Solver) => Prepared,
+): Solution & { prepared: Prepared } {
   for (const attempt of ATTEMPTS) {
     const solver = new Solver(program, attempt, callLibrary);
     installBuiltIns(solver);
-    prepare?.(solver);
+    const prepared = prepare(solver);
     try {
       solveProductionThenTests(solver);
       const warning = attempt.warning ?? (solver.ranOutOfClones || solver.narrowed ? OUT_OF_CLONES : undefined);
-      return { solver, warnings: warning ? [warning] : [] };
+      return { solver, prepared, warnings: warning ? [warning] : [] };
     } catch (error) {
       // A chain of values long enough to exhaust the stack is over budget too.
       const tooLarge = error instanceof OverBudget || error instanceof RangeError;

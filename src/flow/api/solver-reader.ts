@@ -266,7 +266,7 @@ export class SolverReader implements FlowReader {
     return this.calls.isCalled(fn);
   }
 
-  specialise(graph: CloneGraph, messages: Messages): Specialised[] {
+  specialise(graph: CloneGraph, messages: Messages<Frame, Site>): Specialised[] {
     return specialise(this.s, this.calls, graph, messages);
   }
 

@@ -1,17 +1,27 @@
-// Values that a rule can make or pick out without the solver.
-import { LibraryValue as SolverLibraryValue } from '../core/values.ts';
-import { libraryMember } from '../rules/heap.ts';
-import type { Call, Holder, LibraryPath, LibraryValue } from './views.ts';
+// Values that a rule can make or pick out without the solver. Every view is one of the solver's own objects.
+import type * as core from '../core/values.ts';
+import { LibraryValue as CoreLibraryValue } from '../core/values.ts';
+import { libraryMember as memberOf } from '../rules/heap.ts';
+import type { Call, Holder, LibraryPath, LibraryValue, ObjectValue, Value } from './views.ts';
+
+export function isArray(value: Value): value is ObjectValue & { shape: 'array' } {
+  return value.kind === 'object' && value.shape === 'array';
+}
 
 /** A new value that was obtained by `path`, from the same package as `like`. */
 export function libraryValue(path: LibraryPath, like: LibraryValue): LibraryValue {
-  return new SolverLibraryValue(path, like);
+  return new CoreLibraryValue(path as core.LibraryPath, like);
+}
+
+/** Always the same value for one name. Undefined where a path is too long to follow. */
+export function libraryMember(of: LibraryValue, name: string): LibraryValue | undefined {
+  return memberOf(of as CoreLibraryValue, name);
 }
 
 /** A new value for a package's export, whether or not the project imports it. */
 export function libraryExport(specifier: string, ...names: string[]): LibraryValue {
-  const root = new SolverLibraryValue({ kind: 'import', specifier }, { source: 'package', package: specifier });
-  return names.reduce((value, name) => libraryMember(value, name) ?? value, root);
+  const root = new CoreLibraryValue({ kind: 'import', specifier }, { source: 'package', package: specifier });
+  return names.reduce((value, name) => memberOf(value, name) ?? value, root);
 }
 
 /** A new value of the type that a package exports as `name`. */

@@ -2,7 +2,7 @@
 import { Load, OP, partsOfFact } from '../../model/fact-fields.ts';
 import { levelOf, NONE, Op, slotOf } from '../../model/flow-facts.ts';
 import type { CallFact, Fact, Var } from '../../model/flow-facts.ts';
-import type { Frame } from '../core/frames.ts';
+import type { Frame, Site } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
 import type { Callers } from '../results/callers.ts';
 import type { Sender } from './messages.ts';
@@ -16,7 +16,7 @@ export interface Carriers {
   callers: Set<Frame>;
 }
 
-export function findCarriers(s: Solver, callers: Callers, senders: readonly Sender[]): Carriers {
+export function findCarriers(s: Solver, callers: Callers, senders: readonly Sender<Frame, Site>[]): Carriers {
   const found: Carriers = { positions: new Map(), callers: new Set() };
   let reached = senders.flatMap(({ frame, sends }) =>
     [sends?.key, sends?.payload].flatMap((operand) => (operand ? parametersIn(s, frame, operand[0], new Set()) : [])),

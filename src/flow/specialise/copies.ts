@@ -1,6 +1,7 @@
 // Follows every message to its listeners, and adds the copies that doing so needs to the graph of clones.
 import { addTo } from '../../model/collections.ts';
 import type { CloneEdge, LinkedGraph } from '../../model/edges.ts';
+import type { Frame, Site } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
 import type { Callers } from '../results/callers.ts';
 import { Doubts } from './doubts.ts';
@@ -10,7 +11,12 @@ import type { Plan } from './planner.ts';
 
 export type CloneGraph = Pick<LinkedGraph, 'clones' | 'cloneEdges'>;
 
-export function specialise(s: Solver, callers: Callers, graph: CloneGraph, messages: Messages): Specialised[] {
+export function specialise(
+  s: Solver,
+  callers: Callers,
+  graph: CloneGraph,
+  messages: Messages<Frame, Site>,
+): Specialised[] {
   const planner = new Planner(s, callers, messages, graph.clones.length);
   planner.planAll();
   const plans = [...planner.plans].toSorted(([a], [b]) => a - b);
@@ -19,7 +25,7 @@ export function specialise(s: Solver, callers: Callers, graph: CloneGraph, messa
   return plans.map(([clone, plan]) => ({
     clone,
     frame: plan.frame.id,
-    skips: (place, site) => isSkipped(plan, place, site),
+    skips: (place, site: Site | undefined) => isSkipped(plan, place, site),
     sent: plan.deliveries.map((delivery) => {
       const { sender, key, listeners } = delivery;
       return { sender: sender.index, clone, key, listeners, isUnselected: doubts.isUnselected(delivery) };

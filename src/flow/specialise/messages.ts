@@ -1,11 +1,11 @@
 // What goes into the planning of messages, and what comes out.
 import type { Operand } from '../../model/branches.ts';
 import type { Var } from '../../model/flow-facts.ts';
-import type { Frame, Site } from '../core/frames.ts';
+import type { Frame, Site } from '../api/views.ts';
 
 /** A place that sends a message, whatever library carries it. */
-export interface Sender {
-  frame: Frame;
+export interface Sender<F = Frame, S = Site> {
+  frame: F;
   line: number;
   callee: string;
   /** The names that it sends under. Empty means that there is one, and that it is not known. */
@@ -17,7 +17,7 @@ export interface Sender {
   /** Where its key and payload are written, so that each can be followed on its own. */
   sends?:
     | {
-        site: Site;
+        site: S;
         key?: Operand | undefined;
         payload?: Operand | undefined;
         /** The options that listeners get after the payload. */
@@ -26,10 +26,10 @@ export interface Sender {
     | undefined;
 }
 
-export interface Messages {
-  senders: readonly Sender[];
+export interface Messages<F = Frame, S = Site> {
+  senders: readonly Sender<F, S>[];
   /** The frames that hear what the sender at this index sends under `key`. */
-  listenersOf(sender: number, key: string | undefined): readonly Frame[];
+  listenersOf(sender: number, key: string | undefined): readonly F[];
 }
 
 /** One key that one clone of a sender's frame sends, and the clones that hear it. */

@@ -33,7 +33,7 @@ export interface Delivery {
   isUndecided: boolean;
 }
 
-type Numbered = Sender & { index: number };
+type Numbered = Sender<Frame, Site> & { index: number };
 
 /** How a clone differs from its frame. */
 export interface Plan {
@@ -54,7 +54,7 @@ export class Planner {
   private nextCopy: number;
   private depth = 0;
   private readonly s: Solver;
-  private readonly messages: Messages;
+  private readonly messages: Messages<Frame, Site>;
   private readonly tables: Tables;
   private readonly surroundings: Surroundings;
   private readonly carriers: Carriers;
@@ -64,7 +64,7 @@ export class Planner {
   private readonly runs = new Map<string, Run>();
   private readonly copies = new Map<string, number>();
 
-  constructor(s: Solver, callers: Callers, messages: Messages, firstCopy: number) {
+  constructor(s: Solver, callers: Callers, messages: Messages<Frame, Site>, firstCopy: number) {
     this.s = s;
     this.messages = messages;
     this.nextCopy = firstCopy;

@@ -2,6 +2,7 @@
 import type { Condition, Operand } from '../../model/branches.ts';
 import { Copy, Load, LoadKey, OP } from '../../model/fact-fields.ts';
 import { isConstant, levelOf, NONE, Op } from '../../model/flow-facts.ts';
+import type { Frame, Site } from '../core/frames.ts';
 import type { Fn, Program } from '../core/program.ts';
 import { isFact } from '../core/definitions.ts';
 import type { Sender } from './messages.ts';
@@ -13,7 +14,7 @@ const MAX_DEPTH = 3;
 export class Selectors {
   private readonly names = new Set<string>();
 
-  constructor(program: Program, senders: readonly Sender[]) {
+  constructor(program: Program, senders: readonly Sender<Frame, Site>[]) {
     for (const { isTest, functions } of program.units.values()) {
       for (const fn of isTest ? [] : functions) for (const operand of testedIn(fn)) this.add(fn, operand);
     }

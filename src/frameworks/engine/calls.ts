@@ -1,10 +1,6 @@
 // Finds the library calls that match a rule.
-import type { Frame, LibraryCall } from '../../flow/core/frames.ts';
-import type { Unit } from '../../flow/core/program.ts';
-import type { Solver } from '../../flow/core/solver.ts';
-import type { LibraryValue, Value } from '../../flow/core/values.ts';
+import type { FlowReader, Frame, LibraryCall, LibraryValue, Unit, Value } from '../../flow/api.ts';
 import { addTo } from '../../model/collections.ts';
-import { bindingsOf, valuesUnder } from './correlation.ts';
 import type { Hit, Matcher } from './matcher.ts';
 import type { ParsedPath } from './paths.ts';
 import type { Application, Reading } from './sources.ts';
@@ -37,9 +33,10 @@ export class CallList {
   readonly all: readonly LibraryCall[];
   readonly byName = new Map<string, LibraryCall[]>();
 
-  constructor(calls: readonly LibraryCall[]) {
+  constructor(flow: FlowReader, calls: readonly LibraryCall[]) {
     this.all = calls;
-    for (const call of calls) for (const name of new Set(call.callees.map(memberName))) addTo(this.byName, name, call);
+    for (const call of calls)
+      for (const name of new Set(flow.callees(call).map(memberName))) addTo(this.byName, name, call);
   }
 
   candidates(path: ParsedPath): readonly LibraryCall[] {
@@ -59,15 +56,15 @@ export class CallList {
 const NO_CALLS: readonly LibraryCall[] = [];
 
 export class CallIndex {
-  private readonly s: Solver;
+  private readonly flow: FlowReader;
   private readonly matcher: Matcher;
   private readonly byUnit = new Map<Unit, LibraryCall[]>();
   private readonly applications = new Map<LibraryCall, Application[]>();
 
-  constructor(solver: Solver, matcher: Matcher) {
-    this.s = solver;
+  constructor(flow: FlowReader, matcher: Matcher) {
+    this.flow = flow;
     this.matcher = matcher;
-    const all = solver.libraryCalls.filter(({ site }) => !site.frame.forTests);
+    const all = flow.files().flatMap((path) => flow.libraryCalls(path).filter(({ site }) => !site.frame.forTests));
     for (const call of all) this.noteApplication(call);
     for (const call of all) {
       const places = this.applications.get(call) ?? [call.site];
@@ -76,14 +73,14 @@ export class CallIndex {
   }
 
   placedIn(unit: Unit): CallList {
-    return new CallList(this.byUnit.get(unit) ?? []);
+    return new CallList(this.flow, this.byUnit.get(unit) ?? []);
   }
 
-  find(paths: ParsedPath[], among = new CallList([...new Set([...this.byUnit.values()].flat())])): Match[] {
+  find(paths: ParsedPath[], among: CallList): Match[] {
     let hitsByCall: Map<LibraryCall, Hit[]> | undefined;
     for (const path of paths) {
       for (const call of among.candidates(path)) {
-        for (const callee of call.callees)
+        for (const callee of this.flow.callees(call))
           for (const hit of this.matcher.match(callee, path)) addTo((hitsByCall ??= new Map()), call, hit);
       }
     }
@@ -95,7 +92,7 @@ export class CallIndex {
     if (!fact.decorates) return;
     const application = { frame, line: fact.line, target: fact.decorates };
     // `@Get('/x')` applies what the call returned; `@AfterCreate` is applied as it is.
-    const factories = call.callees.map(({ path }) => (path.kind === 'result' ? path.call : call));
+    const factories = this.flow.callees(call).map(({ path }) => (path.kind === 'result' ? path.call : call));
     for (const factory of new Set(factories)) addTo(this.applications, factory, application);
   }
 
@@ -104,8 +101,8 @@ export class CallIndex {
     const applications = this.applications.get(call);
     if (applications)
       return applications.map((applied) => ({ ...hit, call, applied, frame: applied.frame, line: applied.line }));
-    return bindingsOf(this.s, call).flatMap((binding) => {
-      const keys = binding && fact.key !== undefined ? valuesUnder(this.s, frame, fact.key, binding) : [];
+    return this.flow.bindings(call).flatMap((binding) => {
+      const keys = binding && fact.key !== undefined ? this.flow.variableUnder(frame, fact.key, binding) : [];
       const isOtherMember = keys.length > 0 && !keys.some((key) => key.kind !== 'string' || key.text === hit.member);
       return isOtherMember ? [] : { ...hit, call, binding, frame, line: fact.line };
     });

@@ -1,5 +1,5 @@
 // Flow that a library causes, added while the solver runs: the `flows` rows, and built-in libraries' own hooks.
-import { projectReceiver, SolverBuilder } from '../../flow/api.ts';
+import { projectReceiver } from '../../flow/api.ts';
 import type { Call, FlowBuilder, LibraryCall, LibraryValue } from '../../flow/api.ts';
 import type { FlowRule, LibraryRules, ProjectInfo } from '../../model/rules.ts';
 import { mayEndIn, memberName } from './calls.ts';
@@ -34,8 +34,8 @@ export class Feedback {
   private readonly packages: Pattern[] = [];
   private readonly covered = new Map<string, boolean>();
 
-  constructor(solver: ConstructorParameters<typeof SolverBuilder>[0], matcher: Matcher, project: ProjectInfo) {
-    this.flow = new SolverBuilder(solver);
+  constructor(flow: FlowBuilder, matcher: Matcher, project: ProjectInfo) {
+    this.flow = flow;
     this.flows = new Flows(this.flow);
     this.matcher = matcher;
     this.project = project;

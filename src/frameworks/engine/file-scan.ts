@@ -1,15 +1,11 @@
 // What a rule works with for one file, and where it puts what it finds. See library.ts.
-import { SolverReader } from '../../flow/api.ts';
 import type { ClassValue, Closure, FlowReader, Frame, LibraryCall, Module, Site, Unit, Value } from '../../flow/api.ts';
-import type { Solver } from '../../flow/core/solver.ts';
-import type { Authentication, Effect, Entry } from '../../model/behaviour.ts';
+import type { Effect } from '../../model/behaviour.ts';
 import type { CallFact } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
-import type { Publisher, Subscriber } from '../families/channels/channels.ts';
-import { Routers } from './old-routers.ts';
 import { CallIndex, CallList } from './calls.ts';
 import type { Match } from './calls.ts';
-import { CONVENTIONAL, EFFECTS, Emitter, ENTRIES, entryRow, Join, REGISTRATIONS, rowKind } from './findings.ts';
+import { EFFECTS, Emitter, ENTRIES, entryRow, REGISTRATIONS, rowKind } from './findings.ts';
 import type { EffectRow, EntryDescription, Findings, HandlerRow, RegistrationRow } from './findings.ts';
 import { callNumber, Ids } from './ids.ts';
 import type { Identified } from './ids.ts';
@@ -51,7 +47,6 @@ export function callKey(site: Site): string {
 
 /** What the scans of all files share. It holds readers and caches, and nothing that a rule has found. */
 export class Readers {
-  readonly solver: Solver;
   readonly matcher: Matcher;
   readonly read: Reader;
   readonly index: CallIndex;
@@ -59,12 +54,11 @@ export class Readers {
   readonly flow: FlowReader;
   private readonly parsed = new Map<string, Map<string, ParsedPath>>();
 
-  constructor(solver: Solver, matcher: Matcher) {
-    this.solver = solver;
+  constructor(flow: FlowReader, matcher: Matcher) {
     this.matcher = matcher;
-    this.read = new Reader(solver, matcher);
-    this.flow = new SolverReader(solver);
-    this.index = new CallIndex(solver, matcher);
+    this.read = new Reader(flow, matcher);
+    this.flow = flow;
+    this.index = new CallIndex(flow, matcher);
   }
 
   parse(library: string, text: string): ParsedPath {
@@ -96,17 +90,12 @@ export class FileScan extends Emitter {
   /** Those that `calls` looks among. A decorator's factory counts where the decorator is applied. */
   readonly placed: CallList;
   readonly flow: FlowReader;
-  /** @deprecated */
-  readonly solver: Solver;
   readonly matcher: Matcher;
   readonly read: Reader;
-  /** @deprecated Use `flow.exportedSymbols`. */
-  readonly exportsOf: (file: string) => Map<string, SymbolId>;
   private readonly readers: Readers;
   private readonly marked = new Set<CallFact>();
-  private readonly spansAll: boolean;
 
-  constructor(readers: Readers, findings: Findings, { module, frames, classes, calls }: Contents, spansAll = false) {
+  constructor(readers: Readers, findings: Findings, { module, frames, classes, calls }: Contents) {
     super(findings);
     this.path = module.unit.path;
     this.unit = module.unit;
@@ -114,25 +103,21 @@ export class FileScan extends Emitter {
     this.frames = frames;
     this.classes = classes;
     this.libraryCalls = calls;
-    this.placed = spansAll ? new CallList(calls) : readers.index.placedIn(module.unit);
-    this.solver = readers.solver;
+    this.placed = readers.index.placedIn(module.unit);
     this.matcher = readers.matcher;
     this.read = readers.read;
     this.flow = readers.flow;
-    this.exportsOf = (file) => this.flow.exportedSymbols(file);
     this.readers = readers;
-    this.spansAll = spansAll;
   }
 
   /** The file's calls that match. `library` is the one whose sorts the paths name. */
   calls(library: string, paths: Paths, conditions?: Conditions): Match[] {
-    const found = this.find(this.placed, library, paths, conditions);
-    return this.spansAll ? found : found.filter(({ frame }) => frame.fn.unit === this.unit);
+    return this.find(this.placed, library, paths, conditions).filter(({ frame }) => frame.fn.unit === this.unit);
   }
 
   /** How one call matches, in whichever file it is. */
   matchesAt(call: LibraryCall | undefined, library: string, paths: Paths, conditions?: Conditions): Match[] {
-    return call ? this.find(new CallList([call]), library, paths, conditions) : [];
+    return call ? this.find(new CallList(this.flow, [call]), library, paths, conditions) : [];
   }
 
   /** A rule has dealt with the call, so it is not reported as unmodelled. */
@@ -196,44 +181,6 @@ export class FileScan extends Emitter {
     const matches = ([text, pattern]: [string, string]): boolean =>
       this.read.texts(match, text).some((value) => new RegExp(pattern).test(value));
     return Object.entries(when).every(matches) && !Object.entries(unless).some(matches);
-  }
-
-  // OLD HOOKS: all below goes with them.
-  /** @deprecated */
-  readonly routers = new Routers();
-  /** @deprecated */
-  readonly publishers: Publisher[] = [];
-  /** @deprecated */
-  readonly subscribers: Subscriber[] = [];
-  /** @deprecated */
-  readonly authenticators = new Map<Site, Authentication>();
-  /** @deprecated */
-  readonly warnings = { push: (text: string): void => this.warn(text) };
-  /** @deprecated */
-  readonly matched = { add: (call: LibraryCall): void => this.markMatched(call) };
-  /** @deprecated */
-  readonly conventional = {
-    add: (id: SymbolId): void => this.keep(id),
-    has: (id: SymbolId): boolean => new Join(this.findings).rows(CONVENTIONAL).includes(id),
-  };
-  /** @deprecated */
-  readonly effectSites = {
-    get: ({ clone, call }: EffectRow): Site | undefined =>
-      this.solver.frames[clone]?.sites.find((site) => callNumber(site) === call),
-  };
-  /** @deprecated */
-  get modelledPackages(): ReadonlySet<string> {
-    return this.project.modelledPackages;
-  }
-  /** @deprecated */
-  get entries(): Entry[] {
-    if (!this.findings.byKind.has(ENTRIES.name)) this.findings.byKind.set(ENTRIES.name, []);
-    return this.findings.byKind.get(ENTRIES.name) as Entry[];
-  }
-  /** @deprecated */
-  get effects(): EffectRow[] {
-    if (!this.findings.byKind.has(EFFECTS.name)) this.findings.byKind.set(EFFECTS.name, []);
-    return this.findings.byKind.get(EFFECTS.name) as EffectRow[];
   }
 }
 

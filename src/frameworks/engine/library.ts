@@ -1,6 +1,6 @@
 // The shape of a rule. A library is rows of data (model/rules.ts), and may have code for what rows cannot say:
 //
-//   prepare(…)          While solving. Adds the flow that the library causes, through `feedback.flow`. What it returns is
+//   prepare(feedback)   While solving. Adds the flow that the library causes, through `feedback.flow`. What it returns is
 //                       handed to `scan`, so no state is kept in a module.
 //   scan(file, state)   After solving, once for each file outside tests, in the order of paths. It starts only from that
 //                       file: `file.calls(…)`, `.libraryCalls`, `.frames`, `.classes`, `.module`. It may follow values
@@ -19,10 +19,6 @@
 // A scan runs for thousands of files, so it should begin with `file.calls(…)`, which is a lookup by member name.
 // `file.matchesAt(call, …)` tests a call that following a value led to. `derived(make)` computes something from the
 // project's documents once.
-//
-// Until they are deleted, the old hooks `recognise` and `conclude` get a FileScan that spans all files, so a helper can
-// serve both. Its members that are marked as deprecated go with them.
-import type { Solver } from '../../flow/core/solver.ts';
 import type { LibraryRules, Path, SubscribeRule } from '../../model/rules.ts';
 import type { BindRule } from '../families/channels/consumers.ts';
 import type { ServerRoute, ServerRules, ServerUse } from '../families/routing/server.ts';
@@ -45,14 +41,10 @@ export interface Library<State = unknown> extends LibraryRules {
   server?: ServerRules;
   subscribes?: (SubscribeRule & { id?: string })[];
   binds?: BindRule[];
-  prepare?(solver: Solver, feedback: Feedback): State;
+  prepare?(feedback: Feedback): State;
   scan?(file: FileScan, state: State): void;
   /** For the rare rule that a test file matters to. */
   scanTest?(file: FileScan): void;
   join?(found: Join): void;
   finish?(found: Join): void;
-  /** @deprecated Use `scan` and `join`. */
-  recognise?(cx: FileScan): void;
-  /** @deprecated Use `scan` and `finish`. */
-  conclude?(cx: FileScan): void;
 }

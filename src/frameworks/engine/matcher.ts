@@ -1,7 +1,5 @@
 // Matches a library value against a path, by walking back along how the value was obtained until an import is reached.
-import type { LibraryCall } from '../../flow/core/frames.ts';
-import type { Cell } from '../../flow/core/propagation.ts';
-import type { LibraryValue } from '../../flow/core/values.ts';
+import type { Cell, FlowReader, LibraryCall, LibraryValue } from '../../flow/api.ts';
 import type { LibraryRules, SortRule } from '../../model/rules.ts';
 import { listOf, parsePath, qualify } from './paths.ts';
 import type { ParsedPath, Pattern, Root, Step } from './paths.ts';
@@ -41,11 +39,13 @@ const NO_HITS: Hit[] = [];
 const MAX_SUBJECTS = 32;
 
 export class Matcher {
+  private readonly flow: FlowReader;
   private readonly sorts = new Map<string, SortPath[]>();
   private readonly importTests = new Map<string, ImportTest>();
   private known = new Map<LibraryValue, Map<string, Subject[]>>();
 
-  constructor(libraries: LibraryRules[]) {
+  constructor(flow: FlowReader, libraries: LibraryRules[]) {
+    this.flow = flow;
     for (const { name, sorts = [] } of libraries) {
       for (const rule of sorts) {
         const sort = qualify(name, rule.sort);
@@ -96,7 +96,7 @@ export class Matcher {
     if (path.kind === 'import') return false;
     return 'of' in path
       ? this.mayComeFrom(path.of, imports)
-      : path.call.callees.some(({ specifier }) => imports(specifier));
+      : this.flow.callees(path.call).some(({ specifier }) => imports(specifier));
   }
 
   /** Whether a value of this sort can come from an import, by way of any other sorts. */
@@ -151,7 +151,7 @@ export class Matcher {
       if (step.kind === 'instance') this.walk(path.of, parsed, index - 1, hit, hits);
     } else if (path.kind !== 'import' && isCallStep(path, step)) {
       const next = { call: path.call, ...hit };
-      for (const callee of path.call.callees) this.walk(callee, parsed, index - 1, next, hits);
+      for (const callee of this.flow.callees(path.call)) this.walk(callee, parsed, index - 1, next, hits);
     }
   }
 

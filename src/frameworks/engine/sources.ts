@@ -1,5 +1,4 @@
 // Evaluates the sources and texts of rules at a matched call. The language is described in model/rules.ts.
-import { SolverReader } from '../../flow/api.ts';
 import type { Binding, FlowReader, LibraryCall, Value } from '../../flow/api.ts';
 import type { Decorated, Var } from '../../model/flow-facts.ts';
 import { nameOfId } from '../../model/symbols.ts';
@@ -31,8 +30,8 @@ export class Reader {
   private readonly naming = new Set<Subject>();
   private readonly parsed = new Map<string, Alternatives>();
 
-  constructor(flow: FlowReader | ConstructorParameters<typeof SolverReader>[0], matcher: Matcher) {
-    this.flow = 'net' in flow ? new SolverReader(flow) : flow;
+  constructor(flow: FlowReader, matcher: Matcher) {
+    this.flow = flow;
     this.matcher = matcher;
   }
 

@@ -8,5 +8,5 @@ export const singletons: Library = {
   // What these return is a wrapper of the function, which is followed without a row.
   packages: 'once onetime lazy-value mem memoize memoizee memoize-one micro-memoize p-memoize'.split(' '),
   flows: [{ call: '<@epic-web/remember>.remember', from: 'arg1()', to: 'result' }],
-  prepare: (_, feedback) => followBuiltValues(feedback),
+  prepare: followBuiltValues,
 };

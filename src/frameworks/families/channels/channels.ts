@@ -11,8 +11,6 @@ import { printable } from '../../engine/targets.ts';
 import { SUBSCRIBERS } from './ends.ts';
 import type { PublisherRow, SubscriberRow } from './ends.ts';
 
-export type { Publisher, Subscriber } from '../../engine/old-hooks.ts';
-
 export class Channels {
   readonly connections: Connection[] = [];
   private readonly found: Join;

@@ -9,8 +9,6 @@ import { ADAPTER_RUNS, ADAPTERS, GUESTS, MOUNTS, PREFIXES, ROUTES, USES } from '
 import type { Coverage, Registered, RouteRow } from './router-rows.ts';
 import { endpointOf, passesOn, stepOf } from './steps.ts';
 
-export type { Router } from '../../engine/old-routers.ts';
-
 export interface Registration extends Place {
   /** Where its functions were handed over. */
   site?: Site | undefined;

@@ -26,7 +26,7 @@ export function withTableRules(libraries: (Library | Orm)[]): Library[] {
   const joiner: Library<Scanner[]> = {
     name: 'tables',
     always: true,
-    prepare(_, feedback) {
+    prepare(feedback) {
       const { rules } = feedback.project;
       for (const library of rules) checkTableRules(library, [...libraries, ...rules]);
       return rules.filter(isOrm).map((orm) => interpret(orm, feedback));
@@ -48,7 +48,7 @@ function asLibrary(orm: Orm): Library<Scanner> {
   return {
     ...orm,
     clients: [...(orm.clients ?? []), ...new Set(siblings.map((sort) => `${sort}.*`))],
-    prepare: (_, feedback) => interpret(orm, feedback),
+    prepare: (feedback) => interpret(orm, feedback),
     scan: (file, scan) => scan(file),
   };
 }

@@ -25,5 +25,5 @@ export const awilix: Library = {
     { call: '$resolver.*', from: 'slot(resolver, receiver)', to: RESOLVED },
     { call: '$container.resolve', from: NAMED, to: 'result' },
   ],
-  prepare: (_, feedback) => followCradle(feedback),
+  prepare: followCradle,
 };

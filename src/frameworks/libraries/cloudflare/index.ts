@@ -41,7 +41,7 @@ export const cloudflare: Library = {
     { ...KV_WRITE, call: '$kv.{put,delete}', target: '{arg0}', operation: '{member}' },
     { ...R2_REQUEST, call: [`$r2.{${R2_METHODS}}`, '$upload.{uploadPart,complete,abort}'], operation: '{member}' },
   ],
-  prepare: (_, feedback) => prepareWorkers(feedback),
+  prepare: prepareWorkers,
   scan: scanBindings,
   join: joinBindings,
 };

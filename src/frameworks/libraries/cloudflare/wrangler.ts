@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { libraryExport, libraryMember } from '../../../flow/api.ts';
 import type { FlowBuilder, Frame, Module, Value } from '../../../flow/api.ts';
+import { OP, SUBJECT } from '../../../model/fact-fields.ts';
 import { Op, TYPE_PREFIX } from '../../../model/flow-facts.ts';
 import type { Var } from '../../../model/flow-facts.ts';
 import type { ProjectInfo } from '../../../model/rules.ts';
@@ -48,7 +49,7 @@ export function configuredBindings(project: ProjectInfo): Binding[] {
 /** The fields of the types that a module declares, with the variables that hold their types. */
 export function typedFields({ fn }: Frame): { name: string; type: Var | undefined }[] {
   return fn.facts.facts.flatMap((fact) => {
-    if (fact[0] !== Op.Type) return [];
+    if (fact[OP] !== Op.Type) return [];
     const [, , , , names, types] = fact;
     return names.map((name, index) => ({ name, type: types[index] }));
   });
@@ -97,7 +98,7 @@ function useRuntimeTypes(flow: FlowBuilder, frame: Frame): void {
 /** An ambient namespace exports its types without saying so. */
 function exportEnv(flow: FlowBuilder, { frame, exports }: Module): void {
   const declared = frame.fn.facts.facts.flatMap((fact) =>
-    fact[0] === Op.Type ? flow.read.variable(frame, fact[1]) : [],
+    fact[OP] === Op.Type ? flow.read.variable(frame, fact[SUBJECT]) : [],
   );
   const env = declared.find((type) => typeName(type) === 'Cloudflare.Env');
   flow.watchHolders(flow.field(exports, 'Cloudflare'), (namespace) => {

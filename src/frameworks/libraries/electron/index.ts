@@ -65,5 +65,5 @@ export const electron: Library = {
       operation: 'navigate',
     },
   ],
-  prepare: (_solver, feedback) => addContextBridge(feedback),
+  prepare: addContextBridge,
 };

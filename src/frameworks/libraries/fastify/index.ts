@@ -87,6 +87,6 @@ export const fastify: Library = {
       { sort: 'reply', set: '$app.decorateReply' },
     ],
   },
-  prepare: (_, feedback) => prepareFastify(feedback),
+  prepare: prepareFastify,
   scan: scanFastify,
 };

@@ -50,7 +50,7 @@ export const nestjs: Library = {
     { call: '<@nestjs/cqrs>.{EventBus,AggregateRoot}#.{publish,publishAll,apply}', kind: 'cqrs', channel: '{arg0}' },
   ],
   flows: INJECTION,
-  prepare(_, feedback) {
+  prepare(feedback) {
     followParameters(feedback);
     followConfiguration(feedback);
   },

@@ -18,7 +18,7 @@ export const next: Library = {
       operation: '{member}',
     },
   ],
-  prepare: (_, feedback) => prepareNext(feedback),
+  prepare: prepareNext,
   scan: scanNext,
   join: joinNext,
 };

@@ -10,7 +10,7 @@ import { describesLibrary } from './published.ts';
 export const manifests: Library<Declared> = {
   name: 'package',
   always: true,
-  prepare(_solver, { project, flow }) {
+  prepare({ project, flow }) {
     const sources = flow.read.files().filter((path) => !flow.read.unit(path)?.isTest);
     return declaredFiles(project, sources);
   },

@@ -35,7 +35,7 @@ export const react: Library = {
     { call: '$react.{useCallback,useEffectEvent}', from: 'arg0', to: 'result' },
     { call: '$react.useMemo', from: 'arg0', as: 'returned', to: 'result' },
   ],
-  prepare: (_solver, feedback) => addReactFlow(feedback),
+  prepare: addReactFlow,
   scan(file) {
     scanEventProps(file);
     scanClassLifecycles(file);

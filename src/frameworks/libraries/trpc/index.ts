@@ -13,7 +13,7 @@ export const trpc: Library = {
     { sort: 'middleware', path: ['$root.middleware()', '$middleware.unstable_pipe()'] },
   ],
   flows: [{ call: '<@trpc/server>.{lazy,experimental_lazy}', from: 'arg0', as: 'returned', to: 'result' }],
-  prepare: (_, feedback) => prepareContext(feedback),
+  prepare: prepareContext,
   scan: scanProcedures,
   join: joinProcedures,
 };

@@ -1,2 +1,0 @@
-// Going: use `bindings` and `variableUnder` of `FlowReader` in flow/api.ts.
-export * from '../../flow/specialise/correlation.ts';
