@@ -51,8 +51,6 @@ export interface FlowReader {
   /** By name, re-exports included. */
   exportedSymbols(file: string): Map<string, SymbolId>;
   exported(file: string, name: string): readonly Value[];
-  /** Whether any code assigns to a property of this name. */
-  isStored(name: string): boolean;
 
   // Cells
   values(cell: Cell | undefined): readonly Value[];
@@ -135,8 +133,6 @@ export interface FlowReader {
   isClassName(word: string): boolean;
   /** The texts that have such a word in them, among `values` and in their plain data down to `depth`. */
   textsWithClassName(values: readonly Value[], depth: number): string[];
-  /** Whether any code is found to call it, tests included. */
-  isCalled(fn: Fn): boolean;
   /** Gives each message its own copies of its listeners, without the branches that it does not select, in `graph`. */
   specialise(graph: CloneGraph, messages: Messages): Specialised[];
 

@@ -5,7 +5,7 @@ import type { Cell } from '../core/cells.ts';
 import type { Arguments, Call, Frame, Site } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
 import { Group, NativeValue, ObjectValue } from '../core/values.ts';
-import type { ClassValue, Closure, LibraryValue, Thing, Value } from '../core/values.ts';
+import type { ClassValue, Closure, LibraryValue, Holder, Value } from '../core/values.ts';
 import { callFromOutside } from '../fallbacks/outside.ts';
 import { argumentAt, bindArguments } from '../rules/arguments.ts';
 import { sharedFrame } from '../rules/cloning.ts';
@@ -80,8 +80,8 @@ export class SolverBuilder implements FlowBuilder {
     this.s.net.watch(cell, visit);
   }
 
-  watchHolders(cell: Cell | undefined, visit: (holder: Thing) => void): void {
-    heap.watchThings(this.s, cell, visit);
+  watchHolders(cell: Cell | undefined, visit: (holder: Holder) => void): void {
+    heap.watchHolders(this.s, cell, visit);
   }
 
   watchTexts(cell: Cell | undefined, visit: (text: string) => void): void {
@@ -96,7 +96,7 @@ export class SolverBuilder implements FlowBuilder {
     this.s.waiting.injected.push({ cell, type: constantCell(type) });
   }
 
-  field(holder: Thing, name: string): Cell {
+  field(holder: Holder, name: string): Cell {
     return heap.field(this.s, holder, name);
   }
 
@@ -110,23 +110,23 @@ export class SolverBuilder implements FlowBuilder {
     heap.load(this.s, value, name, to);
   }
 
-  writable(holder: Thing, name: string): Cell {
+  writable(holder: Holder, name: string): Cell {
     return heap.writable(this.s, holder, name);
   }
 
-  defined(holder: Thing, name: string): Cell {
+  defined(holder: Holder, name: string): Cell {
     return heap.defined(this.s, holder, name);
   }
 
-  elements(holder: Thing): Cell {
+  elements(holder: Holder): Cell {
     return heap.every(this.s, holder);
   }
 
-  unnamed(holder: Thing): Cell {
+  unnamed(holder: Holder): Cell {
     return heap.unnamed(this.s, holder);
   }
 
-  keys(holder: Thing): Cell {
+  keys(holder: Holder): Cell {
     return heap.keys(this.s, holder);
   }
 
@@ -134,7 +134,7 @@ export class SolverBuilder implements FlowBuilder {
     heap.iterate(this.s, iterable, to);
   }
 
-  inherit(holder: Thing, parent: Value): void {
+  inherit(holder: Holder, parent: Value): void {
     heap.addParent(this.s, holder, parent);
   }
 
@@ -191,7 +191,7 @@ export class SolverBuilder implements FlowBuilder {
     site: Site,
     callees: Cell | Value | undefined,
     args: Cells,
-    { result, receiver }: { result?: Cell | undefined; receiver?: Thing | undefined } = {},
+    { result, receiver }: { result?: Cell | undefined; receiver?: Holder | undefined } = {},
   ): void {
     const call = { ...passedCall(site, [...args], result), receiver };
     if (callees && 'kind' in callees) invoke(this.s, callees, call);
@@ -204,7 +204,7 @@ export class SolverBuilder implements FlowBuilder {
 
   callFromOutside(
     closure: Closure,
-    { receiver, args, apart }: { receiver?: Thing | undefined; args?: Cells; apart?: boolean } = {},
+    { receiver, args, apart }: { receiver?: Holder | undefined; args?: Cells; apart?: boolean } = {},
   ): Frame {
     const frame = callFromOutside(this.s, closure, receiver, apart);
     if (args) bindArguments(this.s, { cells: args }, frame);

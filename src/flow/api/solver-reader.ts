@@ -8,7 +8,7 @@ import type { Frame, LibraryCall, Site, Target } from '../core/frames.ts';
 import type { Fn, Unit } from '../core/program.ts';
 import type { Solver } from '../core/solver.ts';
 import type { ClassValue, Closure, LibraryValue, Module, ObjectValue } from '../core/values.ts';
-import type { StringValue, Thing, TypeLike, Value } from '../core/values.ts';
+import type { StringValue, Holder, TypeLike, Value } from '../core/values.ts';
 import { libraryBases } from '../fallbacks/outside.ts';
 import { exportedSymbols } from '../references.ts';
 import { Callers } from '../results/callers.ts';
@@ -76,10 +76,6 @@ export class SolverReader implements FlowReader {
     return module ? this.field(module.exports, name) : [];
   }
 
-  isStored(name: string): boolean {
-    return this.s.program.storedNames.has(name);
-  }
-
   values(cell: Cell | undefined): readonly Value[] {
     return cell?.values ?? [];
   }
@@ -137,7 +133,7 @@ export class SolverReader implements FlowReader {
     return objects.elementsOf(valuesIn(from));
   }
 
-  parents(value: Value): readonly Thing[] {
+  parents(value: Value): readonly Holder[] {
     return value.kind === 'string' ? [] : (value.parents ?? []);
   }
 
@@ -239,7 +235,7 @@ export class SolverReader implements FlowReader {
   }
 
   receivers(call: LibraryCall): readonly Value[] {
-    return call.heirs;
+    return call.receivers;
   }
 
   callers(frame: Frame): readonly Site[] {
@@ -260,10 +256,6 @@ export class SolverReader implements FlowReader {
 
   textsWithClassName(values: readonly Value[], depth: number): string[] {
     return this.classNames.textsIn(values, depth);
-  }
-
-  isCalled(fn: Fn): boolean {
-    return this.calls.isCalled(fn);
   }
 
   specialise(graph: CloneGraph, messages: Messages<Frame, Site>): Specialised[] {

@@ -3,8 +3,8 @@ import type { Call } from '../core/frames.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { isArray, ObjectValue } from '../core/values.ts';
-import type { Thing } from '../core/values.ts';
-import { defined, entries, every, iterate, load, mapKeys, unnamed, watchThings } from '../rules/heap.ts';
+import type { Holder } from '../core/values.ts';
+import { defined, entries, every, iterate, load, mapKeys, unnamed, watchHolders } from '../rules/heap.ts';
 import { invokeAll, passedCall } from '../rules/invoke.ts';
 import { loadKey, storeKey } from '../rules/keys.ts';
 
@@ -59,7 +59,7 @@ function all(...models: Model[]): Model {
 }
 
 /** Returns whether `receiver` is a collection and `name` one of its standard methods. */
-export function callCollectionMethod(s: Solver, call: Call, receiver: Thing, name: string): boolean {
+export function callCollectionMethod(s: Solver, call: Call, receiver: Holder, name: string): boolean {
   if (receiver.kind !== 'object' || (receiver.shape !== 'array' && receiver.shape !== 'map')) return false;
   const model = (receiver.shape === 'map' ? MAP_METHODS : ARRAY_METHODS).get(name);
   if (!model) return false;
@@ -80,13 +80,13 @@ export function isArrayMethod(name: string): boolean {
 
 function elements({ s, collections }: Use): Cell {
   const cell = s.net.cell();
-  watchThings(s, collections, (collection) => s.net.connect(every(s, collection), cell));
+  watchHolders(s, collections, (collection) => s.net.connect(every(s, collection), cell));
   return cell;
 }
 
 function keysOf({ s, collections }: Use): Cell {
   const cell = s.net.cell();
-  watchThings(s, collections, (map) => map.kind === 'object' && s.net.connect(mapKeys(s, map), cell));
+  watchHolders(s, collections, (map) => map.kind === 'object' && s.net.connect(mapKeys(s, map), cell));
   return cell;
 }
 
@@ -103,7 +103,7 @@ function returnSelf({ s, call, collections }: Use): void {
 }
 
 function insert({ s, call, collections }: Use, start: number): void {
-  watchThings(s, collections, (array) => {
+  watchHolders(s, collections, (array) => {
     for (const argument of call.args.cells.slice(start)) s.net.connect(argument, unnamed(s, array));
     for (const source of call.args.spread ?? []) iterate(s, source, unnamed(s, array));
   });
@@ -147,7 +147,7 @@ function reduce(use: Use): void {
 
 function pairs({ s, call, collections }: Use): void {
   const to = resultElements(s, call);
-  watchThings(s, collections, (array) => s.net.connect(entries(s, array), to));
+  watchHolders(s, collections, (array) => s.net.connect(entries(s, array), to));
 }
 
 function next(use: Use): void {
@@ -163,7 +163,7 @@ function setEntry({ s, call, collections }: Use): void {
 
 function storeEntry(s: Solver, collections: Cell, key: Cell | undefined, value: Cell | undefined): void {
   storeKey(s, collections, key, value);
-  watchThings(
+  watchHolders(
     s,
     collections,
     (map) => map.kind === 'object' && map.shape === 'map' && s.net.connect(key, mapKeys(s, map)),
@@ -177,7 +177,7 @@ export function fromPairs(s: Solver, { site, args, result }: Call, shape: 'map' 
   if (!args.cells[0]) return;
   const given = s.net.cell();
   iterate(s, args.cells[0], given);
-  watchThings(s, given, (pair) => {
+  watchHolders(s, given, (pair) => {
     const [key, value] = [s.net.cell(), s.net.cell()];
     load(s, pair, '0', key);
     load(s, pair, '1', value);

@@ -3,13 +3,13 @@ import type { Call } from '../core/frames.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { NativeValue } from '../core/values.ts';
-import type { Thing } from '../core/values.ts';
+import type { Holder } from '../core/values.ts';
 import { argumentAt, dropArguments } from '../rules/arguments.ts';
-import { watchThings } from '../rules/heap.ts';
+import { watchHolders } from '../rules/heap.ts';
 import { invoke, invokeAll } from '../rules/invoke.ts';
 
 /** Returns whether `fn.name(…)` is one of the three. */
-export function callFunctionMethod(s: Solver, call: Call, fn: Thing, name: string): boolean {
+export function callFunctionMethod(s: Solver, call: Call, fn: Holder, name: string): boolean {
   if (name !== 'call' && name !== 'apply' && name !== 'bind') return false;
   if (fn.kind === 'object' || fn.kind === 'type' || fn.fields?.get(name)?.written) return false;
   // A library's object may have a method of this name, as a socket has `bind`. Its functions are members.
@@ -33,7 +33,7 @@ export function callFunctionMethod(s: Solver, call: Call, fn: Thing, name: strin
   return true;
 }
 
-function isWrapper(value: Thing): boolean {
+function isWrapper(value: Holder): boolean {
   return value.kind === 'library' && value.path.kind === 'result' && (value.path.call.wrapped?.values.length ?? 0) > 0;
 }
 
@@ -48,7 +48,7 @@ function bind(s: Solver, { args, result }: Call, self: Cell | undefined): Cell {
     const receiver = only && only.kind !== 'string' && !another ? only : self;
     invokeAll(s, targets, { ...call, receiver });
     if (receiver !== self)
-      watchThings(s, self, (other) => void (other !== only && invokeAll(s, targets, { ...call, receiver: other })));
+      watchHolders(s, self, (other) => void (other !== only && invokeAll(s, targets, { ...call, receiver: other })));
   });
   bound.bound = targets;
   s.net.add(result, bound);

@@ -3,9 +3,9 @@ import type { Call } from '../core/frames.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { LibraryValue, ObjectValue } from '../core/values.ts';
-import type { Thing } from '../core/values.ts';
+import type { Holder } from '../core/values.ts';
 import { collect } from '../rules/arguments.ts';
-import { entries, every, iterate, keys, libraryMember, unnamed, watchThings } from '../rules/heap.ts';
+import { entries, every, iterate, keys, libraryMember, unnamed, watchHolders } from '../rules/heap.ts';
 import { invokeAll, passedCall } from '../rules/invoke.ts';
 import { loadKey, storeKey } from '../rules/keys.ts';
 import { packageValue } from '../rules/modules.ts';
@@ -107,9 +107,9 @@ function install(s: Solver, value: LibraryValue | undefined, model: Model): void
   };
 }
 
-function listEach(s: Solver, call: Call, part: (s: Solver, thing: Thing) => Cell): void {
+function listEach(s: Solver, call: Call, part: (s: Solver, holder: Holder) => Cell): void {
   const to = resultElements(s, call);
-  watchThings(s, call.args.cells[0], (thing) => s.net.connect(part(s, thing), to));
+  watchHolders(s, call.args.cells[0], (holder) => s.net.connect(part(s, holder), to));
 }
 
 function reflectApply(s: Solver, call: Call): void {
@@ -140,7 +140,7 @@ function arrayOf(s: Solver, { site, args, result }: Call): void {
 function proxy(s: Solver, call: Call): void {
   const [target, handler] = call.args.cells;
   identity(s, call);
-  watchThings(s, handler, (traps) => invokeAll(s, every(s, traps), passedCall(call.site, [target], undefined)));
+  watchHolders(s, handler, (traps) => invokeAll(s, every(s, traps), passedCall(call.site, [target], undefined)));
 }
 
 function symbolFor(s: Solver, { args, result }: Call): void {

@@ -3,14 +3,14 @@ import type { Call } from '../core/frames.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { ObjectValue } from '../core/values.ts';
-import type { Thing } from '../core/values.ts';
+import type { Holder } from '../core/values.ts';
 import { argumentAt } from '../rules/arguments.ts';
-import { addParent, defined, field, iterate, keys, load, spread, watchThings, writable } from '../rules/heap.ts';
+import { addParent, defined, field, iterate, keys, load, spread, watchHolders, writable } from '../rules/heap.ts';
 import { invokeAll, passedCall } from '../rules/invoke.ts';
 import { loadKey, storeKey } from '../rules/keys.ts';
 
 /** For a descriptor that was read from an object: the objects that it was read from. */
-const describedObjects = new WeakMap<Thing, Cell | undefined>();
+const describedObjects = new WeakMap<Holder, Cell | undefined>();
 
 export function identity(s: Solver, { args, result }: Call): void {
   s.net.connect(argumentAt(s, args, 0), result);
@@ -23,7 +23,7 @@ export function assign(s: Solver, call: Call): void {
     iterate(s, list, items);
     sources.push(items);
   }
-  watchThings(s, target, (thing) => sources.forEach((source) => spread(s, thing, source)));
+  watchHolders(s, target, (holder) => sources.forEach((source) => spread(s, holder, source)));
   identity(s, call);
 }
 
@@ -37,21 +37,21 @@ export function create(s: Solver, call: Call): void {
 export function setPrototype(s: Solver, call: Call): void {
   const [target, prototypes] = call.args.cells;
   // Error classes reset their own prototype, which must not make every subclass inherit from every other.
-  watchThings(s, target, (thing) => {
-    const isClassInstance = thing.kind === 'object' && thing.owner?.kind === 'class';
-    if (!isClassInstance) s.net.watch(prototypes, (parent) => addParent(s, thing, parent));
+  watchHolders(s, target, (holder) => {
+    const isClassInstance = holder.kind === 'object' && holder.owner?.kind === 'class';
+    if (!isClassInstance) s.net.watch(prototypes, (parent) => addParent(s, holder, parent));
   });
   identity(s, call);
 }
 
 export function getPrototype(s: Solver, { args, result }: Call): void {
-  watchThings(s, args.cells[0], (thing) => thing.parents?.forEach((parent) => s.net.add(result, parent)));
+  watchHolders(s, args.cells[0], (holder) => holder.parents?.forEach((parent) => s.net.add(result, parent)));
 }
 
 /** The values that a property descriptor gives. Its accessors are taken to run where it is defined. */
 function describedValue(s: Solver, { site }: Call, targets: Cell | undefined, descriptors: Cell | undefined): Cell {
   const value = s.net.cell();
-  watchThings(s, descriptors, (descriptor) => {
+  watchHolders(s, descriptors, (descriptor) => {
     if (descriptor.kind !== 'object') return;
     if (describedObjects.has(descriptor)) return copyDescribed(s, targets, descriptor);
     s.net.connect(field(s, descriptor, 'value'), value);
@@ -73,12 +73,12 @@ export function defineProperties(s: Solver, call: Call): void {
 }
 
 function defineEach(s: Solver, call: Call, targets: Cell | undefined, tables: Cell | undefined): void {
-  watchThings(s, tables, (table) => {
+  watchHolders(s, tables, (table) => {
     if (describedObjects.has(table)) return copyDescribed(s, targets, table);
     s.net.watch(keys(s, table), (key) => {
       if (key.kind !== 'string') return;
       const value = describedValue(s, call, targets, field(s, table, key.text));
-      watchThings(s, targets, (thing) => s.net.connect(value, writable(s, thing, key.text)));
+      watchHolders(s, targets, (holder) => s.net.connect(value, writable(s, holder, key.text)));
     });
   });
 }
@@ -93,16 +93,16 @@ export function getDescriptor(s: Solver, { site, args, result }: Call): void {
 }
 
 /** Defining by another object's descriptors is how a mixin copies fields, and each must keep its name. */
-function copyDescribed(s: Solver, targets: Cell | undefined, descriptor: Thing): void {
-  watchThings(s, targets, (target) => spread(s, target, describedObjects.get(descriptor)));
+function copyDescribed(s: Solver, targets: Cell | undefined, descriptor: Holder): void {
+  watchHolders(s, targets, (target) => spread(s, target, describedObjects.get(descriptor)));
 }
 
 /** Node's `util.inherits`. */
 export function inherits(s: Solver, { args }: Call): void {
-  const [heirs, parents] = args.cells.map((constructors) => {
+  const [children, parents] = args.cells.map((constructors) => {
     const prototypes = s.net.cell();
     s.net.watch(constructors, (value) => load(s, value, 'prototype', prototypes));
     return prototypes;
   });
-  watchThings(s, heirs, (heir) => spread(s, heir, parents));
+  watchHolders(s, children, (child) => spread(s, child, parents));
 }

@@ -4,7 +4,7 @@ import type { Call } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
 import { NativeValue } from '../core/values.ts';
 import { argumentAt } from '../rules/arguments.ts';
-import { field, watchThings } from '../rules/heap.ts';
+import { field, watchHolders } from '../rules/heap.ts';
 import { invokeAll, passedCall } from '../rules/invoke.ts';
 
 /** Returns whether the site is `then`, `catch` or `finally` of a promise, and not a project's method of that name. */
@@ -19,7 +19,7 @@ export function modelPromiseMethod(s: Solver, call: Call, name: string, hint: Me
   if (name !== 'then' || !first) s.net.connect(site.subject, result);
   // Without types, the receiver may also be the project's own thenable.
   if (!hint) {
-    watchThings(s, site.subject, (receiver) => {
+    watchHolders(s, site.subject, (receiver) => {
       if (receiver.kind === 'object') invokeAll(s, field(s, receiver, name), { ...call, receiver });
     });
   }

@@ -41,7 +41,7 @@ export class Cell {
 export class Field extends Cell {
   /** Code stores to it. */
   written = false;
-  /** Code reads it directly, and not only through an heir. */
+  /** Code reads it directly, and not only through a child. */
   read = false;
   /** It hides its parents' field of that name. */
   hides = false;

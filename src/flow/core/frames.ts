@@ -3,7 +3,7 @@ import { type LinkVia, type RunKind, type RunVia } from '../../model/edges.ts';
 import type { CallFact } from '../../model/flow-facts.ts';
 import type { Fn } from './program.ts';
 import type { Cell } from './propagation.ts';
-import type { Closure, LibraryValue, ObjectValue, Thing, Value } from './values.ts';
+import type { Closure, LibraryValue, ObjectValue, Holder, Value } from './values.ts';
 
 export class Frame {
   readonly id: number;
@@ -104,7 +104,7 @@ export interface Call {
   via: RunVia | LinkVia;
   args: Arguments;
   /** The `this` of the call: one value, or any value of a cell. */
-  receiver: Thing | Cell | undefined;
+  receiver: Holder | Cell | undefined;
   result: Cell | undefined;
   construct: boolean;
 }
@@ -116,7 +116,7 @@ export interface LibraryCall {
   construct: boolean;
   callees: LibraryValue[];
   /** The project's own objects that inherit a callee, such as a subclass of a library's model. */
-  heirs: Value[];
+  receivers: Value[];
   result: LibraryValue | undefined;
   /** The functions among its arguments. Its result may be a wrapper around them. */
   wrapped: Cell | undefined;

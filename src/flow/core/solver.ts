@@ -10,7 +10,7 @@ import type { Fn, Program } from './program.ts';
 import { appended, Network } from './propagation.ts';
 import type { Bounds, Cell, Field } from './propagation.ts';
 import { LibraryValue, ObjectValue, StringValue } from './values.ts';
-import type { ClassValue, Closure, Module, Thing, TypeLike } from './values.ts';
+import type { ClassValue, Closure, Module, Holder, TypeLike } from './values.ts';
 
 export interface Precision {
   bounds: Bounds;
@@ -33,11 +33,11 @@ export interface Declared {
 /** Work that waits until nothing else flows, because it acts on what was *not* found. */
 export class Waiting {
   /** Fields that were read, and may be inherited from a library's class. */
-  inherited: { thing: Thing; name: string; cell: Field }[] = [];
+  inherited: { holder: Holder; name: string; cell: Field }[] = [];
   closures: Closure[] = [];
   classes: ClassValue[] = [];
   /** Fields that may hold a function declared elsewhere, which makes it a method. */
-  members: { thing: Thing; cell: Cell }[] = [];
+  members: { holder: Holder; cell: Cell }[] = [];
   receivers: Frame[] = [];
   injected: Declared[] = [];
   parameters: Declared[] = [];

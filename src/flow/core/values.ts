@@ -32,8 +32,9 @@ export class StringValue {
 abstract class Fielded {
   fields: Map<string, Field> | undefined = undefined;
   /** Prototypes, and objects that were spread or assigned into this one. */
-  parents: Thing[] | undefined = undefined;
-  heirs: Thing[] | undefined = undefined;
+  parents: Holder[] | undefined = undefined;
+  /** Those that have it as a parent. */
+  children: Holder[] | undefined = undefined;
   /** What was stored under a key that is not known. */
   unnamed: Cell | undefined = undefined;
   /** Every field's values. */
@@ -77,7 +78,7 @@ export class Closure extends Fielded {
   frame: Frame | undefined = undefined;
   /** Those that it runs in, tests aside. */
   frames: Frame[] | undefined = undefined;
-  framesByReceiver: Map<Thing, Frame> | undefined = undefined;
+  framesByReceiver: Map<Holder, Frame> | undefined = undefined;
   /** Arguments that a framework gives to every call, by position. */
   supplied: [position: number, argument: Cell][] | undefined = undefined;
   /** The instance shared by every `new` of it. */
@@ -103,7 +104,7 @@ export class ClassValue extends Fielded {
   /** The ids of itself and all its supertypes, once they have been asked for. */
   lineage: Set<SymbolId | undefined> | undefined = undefined;
   /** Object literals that are declared to have this type. */
-  readonly literals: Thing[] = [];
+  readonly literals: Holder[] = [];
   readonly instances: ObjectValue[] = [];
   /** The instance shared by every `new` that gets none of its own. */
   instance: ObjectValue | undefined = undefined;
@@ -132,7 +133,7 @@ export class TypeValue extends Fielded {
   readonly supertypes: TypeLike[] = [];
   readonly subtypes: TypeLike[] = [];
   lineage: Set<SymbolId | undefined> | undefined = undefined;
-  readonly literals: Thing[] = [];
+  readonly literals: Holder[] = [];
   /** For `T[]` and `Map<K, T>`: the shape of the collection, and `T`. */
   list: { shape: 'array' | 'map'; element: Cell } | undefined = undefined;
   standIn: ObjectValue | undefined = undefined;
@@ -209,8 +210,8 @@ function isDerived(path: LibraryPath): boolean {
 }
 
 export type TypeLike = ClassValue | TypeValue;
-export type Thing = ObjectValue | Closure | ClassValue | TypeValue | NativeValue | LibraryValue;
-export type Value = Thing | StringValue;
+export type Holder = ObjectValue | Closure | ClassValue | TypeValue | NativeValue | LibraryValue;
+export type Value = Holder | StringValue;
 
 export interface Module {
   unit: Unit;
@@ -220,7 +221,7 @@ export interface Module {
 }
 
 /** Whether the project's own code made it. */
-export function isProjectThing(value: Value): boolean {
+export function isProjectValue(value: Value): boolean {
   return value.group === Group.Object || value.group === Group.Callable;
 }
 

@@ -4,7 +4,7 @@ import type { CallFact } from '../../model/flow-facts.ts';
 import type { Frame } from '../core/frames.ts';
 import type { Cell, Field } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
-import type { ClassValue, Closure, LibraryValue, Thing } from '../core/values.ts';
+import type { ClassValue, Closure, LibraryValue, Holder } from '../core/values.ts';
 import { frameFor, isInherited, sharedFrame } from '../rules/cloning.ts';
 import { libraryMember } from '../rules/heap.ts';
 import { sharedInstance } from '../rules/invoke.ts';
@@ -14,18 +14,18 @@ import { NO_ARGUMENTS, Site } from '../core/frames.ts';
 /** A field that the project never writes is inherited from the library class that the object extends, if there is one. */
 export function inheritFromLibrary(
   s: Solver,
-  { thing, name, cell }: { thing: Thing; name: string; cell: Field },
+  { holder, name, cell }: { holder: Holder; name: string; cell: Field },
 ): void {
-  if (cell.written || cell.values.length > 0 || !thing.parents) return;
-  for (const base of libraryBases(thing, name)) {
+  if (cell.written || cell.values.length > 0 || !holder.parents) return;
+  for (const base of libraryBases(holder, name)) {
     const member = libraryMember(base, name);
     if (member) s.net.add(cell, member);
   }
 }
 
-export function libraryBases(thing: Thing, unlessWritten?: string): LibraryValue[] {
+export function libraryBases(holder: Holder, unlessWritten?: string): LibraryValue[] {
   const bases: LibraryValue[] = [];
-  const ancestors = new Set([thing]);
+  const ancestors = new Set([holder]);
   for (const ancestor of ancestors) {
     if (ancestor.kind === 'library') bases.push(ancestor);
     else if (unlessWritten !== undefined && ancestor.fields?.get(unlessWritten)?.written) return [];
@@ -47,7 +47,7 @@ export function constructUnconstructed(s: Solver, declared: ClassValue): void {
 }
 
 /** As if called from where it is declared, so that each receiver has its own frame however many clones there are. */
-export function callFromOutside(s: Solver, closure: Closure, receiver: Thing | undefined, apart = false): Frame {
+export function callFromOutside(s: Solver, closure: Closure, receiver: Holder | undefined, apart = false): Frame {
   const fact: CallFact = { kind: 'new', line: 0, text: '', callee: NONE, receiver: NONE, result: NONE, args: [] };
   const site = new Site(closure.environment, fact, NO_ARGUMENTS, undefined, undefined);
   const frame = apart ? s.addFrame(closure.fn, closure) : frameFor(s, closure, { ...callAt(site, 'direct'), receiver });
@@ -56,14 +56,14 @@ export function callFromOutside(s: Solver, closure: Closure, receiver: Thing | u
   return frame;
 }
 
-function hasRun(s: Solver, construct: Closure, instance: Thing): boolean {
+function hasRun(s: Solver, construct: Closure, instance: Holder): boolean {
   const frame = construct.framesByReceiver?.get(instance) ?? construct.frame;
   return frame !== undefined && s.slot(frame, THIS_SLOT).values.includes(instance);
 }
 
-export function adoptMethods(s: Solver, { thing, cell }: { thing: Thing; cell: Cell }): void {
+export function adoptMethods(s: Solver, { holder, cell }: { holder: Holder; cell: Cell }): void {
   for (const value of cell.values) {
-    if (value.kind === 'closure' && value.fn.facts.usesThis) value.home ??= s.net.cell(thing);
+    if (value.kind === 'closure' && value.fn.facts.usesThis) value.home ??= s.net.cell(holder);
   }
 }
 
@@ -79,10 +79,10 @@ export function supplyReceiver(s: Solver, frame: Frame): void {
   });
 }
 
-function holdersOf(home: Thing, method: string): Thing[] {
+function holdersOf(home: Holder, method: string): Holder[] {
   const holders = new Set([home]);
   for (const holder of holders) {
-    for (const heir of holder.heirs ?? []) if (!heir.fields?.get(method)?.hides) holders.add(heir);
+    for (const child of holder.children ?? []) if (!child.fields?.get(method)?.hides) holders.add(child);
   }
   return [...holders].filter(
     (holder) => holder.kind !== 'object' || (holder.shape !== 'prototype' && !holder.standsFor),

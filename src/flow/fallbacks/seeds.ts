@@ -1,7 +1,7 @@
 // A variable that no value reaches is given the values of its declared type. This is what resolves dependency injection.
 import type { Cell } from '../core/propagation.ts';
 import type { Declared, Solver } from '../core/solver.ts';
-import { isProjectThing, ObjectValue } from '../core/values.ts';
+import { isProjectValue, ObjectValue } from '../core/values.ts';
 import type { TypeLike, TypeValue } from '../core/values.ts';
 import { libraryMember, unnamed } from '../rules/heap.ts';
 import { implementersOf, standInFor } from '../rules/hierarchy.ts';
@@ -11,7 +11,7 @@ import { libraryBases } from './outside.ts';
 const MAX_SEEDED = 8;
 
 export function seed(s: Solver, { cell, type }: Declared): void {
-  if (!cell.values.some(isProjectThing)) seedFrom(s, type, cell);
+  if (!cell.values.some(isProjectValue)) seedFrom(s, type, cell);
 }
 
 function seedFrom(s: Solver, types: Cell, cell: Cell): void {

@@ -4,18 +4,18 @@ import type { Cell, Field } from '../core/cells.ts';
 import type { Frame, Site } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
 import { isArray } from '../core/values.ts';
-import type { Closure, Thing, Value } from '../core/values.ts';
+import type { Closure, Holder, Value } from '../core/values.ts';
 import { libraryMember } from '../rules/heap.ts';
 
 /** `holder`, then the project's objects that it inherits from, the nearest first. */
-function ancestry(holder: Thing): Set<Thing> {
+function ancestry(holder: Holder): Set<Holder> {
   const holders = new Set([holder]);
   for (const { parents = [] } of holders)
     for (const parent of parents) if (parent.kind !== 'library') holders.add(parent);
   return holders;
 }
 
-function nearestField(holder: Thing, name: string, counts: (field: Field) => boolean): Field | undefined {
+function nearestField(holder: Holder, name: string, counts: (field: Field) => boolean): Field | undefined {
   const own = holder.fields?.get(name);
   if (own && counts(own)) return own;
   for (const { fields } of holder.parents ? ancestry(holder) : []) {
@@ -26,7 +26,7 @@ function nearestField(holder: Thing, name: string, counts: (field: Field) => boo
 }
 
 /** The cell that code stores the field to. Unlike its values, it tells whether any were dropped. */
-export function fieldCell(holder: Thing, name: string): Cell | undefined {
+export function fieldCell(holder: Holder, name: string): Cell | undefined {
   return nearestField(holder, name, ({ written }) => written);
 }
 
@@ -55,7 +55,7 @@ export function partsOf(value: Value): (readonly Value[])[] {
   return [...named, ...loose.map((part) => [part])];
 }
 
-function ownParts({ fields, unnamed }: Thing): (readonly Value[])[] {
+function ownParts({ fields, unnamed }: Holder): (readonly Value[])[] {
   const parts: (readonly Value[])[] = [];
   for (const [name, { written, values }] of fields ?? [])
     if (written && !name.startsWith(TYPE_PREFIX)) parts.push(values);

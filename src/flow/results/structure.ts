@@ -4,7 +4,7 @@ import { Load, OP, SUBJECT } from '../../model/fact-fields.ts';
 import { NONE, Op } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import type { Solver } from '../core/solver.ts';
-import type { ClassValue, Thing, TypeLike } from '../core/values.ts';
+import type { ClassValue, Holder, TypeLike } from '../core/values.ts';
 import { servesTests } from './calls.ts';
 
 export function collectStructure(s: Solver): Edge[] {
@@ -45,13 +45,13 @@ function overrides({ prototype }: ClassValue): [SymbolId, SymbolId][] {
   return pairs;
 }
 
-function methodOf(prototype: Thing, name: string): SymbolId | undefined {
+function methodOf(prototype: Holder, name: string): SymbolId | undefined {
   const cell = prototype.fields?.get(name);
   const method = cell?.hides ? cell.values[0] : undefined;
   return method?.kind === 'closure' ? method.fn.id : undefined;
 }
 
-function inheritedMethod(prototype: Thing, name: string): SymbolId | undefined {
+function inheritedMethod(prototype: Holder, name: string): SymbolId | undefined {
   const ancestors = new Set(prototype.parents);
   for (const ancestor of ancestors) {
     const method = methodOf(ancestor, name);

@@ -21,7 +21,7 @@ import type { CallFact, Var } from '../../model/flow-facts.ts';
 import type { Call, Frame, Site } from '../core/frames.ts';
 import type { Fn } from '../core/program.ts';
 import type { Solver } from '../core/solver.ts';
-import type { ClassValue, Closure, Thing } from '../core/values.ts';
+import type { ClassValue, Closure, Holder } from '../core/values.ts';
 import { isSql } from './strings.ts';
 import { isMade, traitsOf } from './traits.ts';
 import type { Traits } from './traits.ts';
@@ -172,7 +172,7 @@ function cloneAtSite(s: Solver, closure: Closure, site: Site, handed: number): F
   return frame;
 }
 
-function clonesForReceiver(s: Solver, closure: Closure, receiver: Thing, from: Frame): boolean {
+function clonesForReceiver(s: Solver, closure: Closure, receiver: Holder, from: Frame): boolean {
   if (!closure.fn.facts.usesThis || !closure.home || s.precision.wrappersOnly) return false;
   if (closure.framesByReceiver?.has(receiver)) return true;
   if (receiver.kind !== 'class' && (receiver.kind !== 'object' || receiver.shape !== 'instance')) return false;
@@ -186,7 +186,7 @@ export function isInherited(closure: Closure): boolean {
   return owner?.kind === 'class' && owner.subtypes.length > 0;
 }
 
-function cloneForReceiver(s: Solver, closure: Closure, receiver: Thing): Frame {
+function cloneForReceiver(s: Solver, closure: Closure, receiver: Holder): Frame {
   let frame = closure.framesByReceiver?.get(receiver);
   if (!frame) {
     frame = s.addFrame(closure.fn, closure);

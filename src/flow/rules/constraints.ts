@@ -23,10 +23,10 @@ import type { Frame } from '../core/frames.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { Closure, ObjectValue } from '../core/values.ts';
-import type { Thing, Value } from '../core/values.ts';
+import type { Holder, Value } from '../core/values.ts';
 import { isWrapper, sharedFrame } from './cloning.ts';
 import { applyTypeFact } from './declared-types.ts';
-import { addParent, defined, iterate, keys, load, spread, watchThings, writable } from './heap.ts';
+import { addParent, defined, iterate, keys, load, spread, watchHolders, writable } from './heap.ts';
 import { declareClass } from './hierarchy.ts';
 import { loadKey, loadMethodByKey, storeKey } from './keys.ts';
 import { importModule, loadGlobal } from './modules.ts';
@@ -69,15 +69,15 @@ function apply(s: Solver, frame: Frame, fact: Fact): void {
       return storeKey(s, subject, s.cell(frame, fact[StoreKey.key]), s.cell(frame, fact[StoreKey.value]));
     case Op.Define:
       // The object is always allocated by an earlier fact, so the field is hidden before anything can inherit into it.
-      for (const thing of subject?.values ?? [])
-        withFields(s, frame, thing as Thing, [fact[Store.name]], [fact[Store.value]]);
+      for (const holder of subject?.values ?? [])
+        withFields(s, frame, holder as Holder, [fact[Store.name]], [fact[Store.value]]);
       return;
     case Op.Spread:
-      return watchThings(s, subject, (thing) => spread(s, thing, s.cell(frame, fact[Spread.source])));
+      return watchHolders(s, subject, (holder) => spread(s, holder, s.cell(frame, fact[Spread.source])));
     case Op.Element:
       return iterate(s, s.cell(frame, fact[Spread.source]), subject);
     case Op.Keys:
-      return watchThings(s, s.cell(frame, fact[Spread.source]), (thing) => s.net.connect(keys(s, thing), subject));
+      return watchHolders(s, s.cell(frame, fact[Spread.source]), (holder) => s.net.connect(keys(s, holder), subject));
     case Op.Closure:
       return addClosure(s, frame, fact[MakeClosure.fn], s.cell(frame, fact[MakeClosure.home]), subject);
     case Op.Class:
@@ -97,15 +97,15 @@ function addValue(s: Solver, cell: Cell | undefined, value: Value | undefined): 
   if (value) s.net.add(cell, value);
 }
 
-function withFields<T extends Thing>(s: Solver, frame: Frame, thing: T, names: string[], values: Var[]): T {
-  const mayHoldMethods = !frame.cloned && thing.kind === 'object' && thing.shape === 'object';
+function withFields<T extends Holder>(s: Solver, frame: Frame, holder: T, names: string[], values: Var[]): T {
+  const mayHoldMethods = !frame.cloned && holder.kind === 'object' && holder.shape === 'object';
   names.forEach((name, i) => {
     const value = values[i] ?? NONE;
-    const cell = defined(s, thing, name);
+    const cell = defined(s, holder, name);
     s.net.connect(s.cell(frame, value), cell);
-    if (mayHoldMethods && value > NONE) s.waiting.members.push({ thing, cell });
+    if (mayHoldMethods && value > NONE) s.waiting.members.push({ holder, cell });
   });
-  return thing;
+  return holder;
 }
 
 function allocateArray(s: Solver, frame: Frame, values: Var[]): ObjectValue {
@@ -139,13 +139,14 @@ function applyStore(
   objects: Cell | undefined,
 ): void {
   const value = s.cell(frame, v);
-  watchThings(s, objects, (thing) => {
-    if (thing.kind === 'library' && thing.source === 'language') return;
-    if (name === '__proto__') return s.net.watch(value, (parent) => addParent(s, thing, parent));
+  watchHolders(s, objects, (holder) => {
+    if (holder.kind === 'library' && holder.source === 'language') return;
+    if (name === '__proto__') return s.net.watch(value, (parent) => addParent(s, holder, parent));
     // A method that top-level code puts on a prototype overrides the inherited one.
     const overrides = !frame.closure && value?.values[0]?.kind === 'closure';
-    if (value && thing.kind === 'object' && thing.shape === 'prototype') s.waiting.members.push({ thing, cell: value });
-    s.net.connect(value, overrides ? defined(s, thing, name) : writable(s, thing, name));
+    if (value && holder.kind === 'object' && holder.shape === 'prototype')
+      s.waiting.members.push({ holder, cell: value });
+    s.net.connect(value, overrides ? defined(s, holder, name) : writable(s, holder, name));
   });
   if (line > 0 && s.program.accessors.has(SETTER_PREFIX + name)) {
     addAccess(s, frame, object, SETTER_PREFIX + name, line, { args: [v], result: NONE });

@@ -8,7 +8,7 @@ import type { Frame } from '../core/frames.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { Group, LibraryValue, TypeValue } from '../core/values.ts';
-import { addParent, defined, watchThings, writable } from './heap.ts';
+import { addParent, defined, watchHolders, writable } from './heap.ts';
 import { linkSubtype } from './hierarchy.ts';
 
 export function applyTypeFact(s: Solver, frame: Frame, fact: Fact, subject: Cell | undefined): void {
@@ -36,16 +36,16 @@ export function applyTypeFact(s: Solver, frame: Frame, fact: Fact, subject: Cell
       return;
     case Op.DeclareField: {
       const type = s.cell(frame, fact[DeclareField.type]);
-      return watchThings(
+      return watchHolders(
         s,
         subject,
-        (thing) => type && s.waiting.variables.push({ cell: writable(s, thing, fact[DeclareField.name]), type }),
+        (holder) => type && s.waiting.variables.push({ cell: writable(s, holder, fact[DeclareField.name]), type }),
       );
     }
     case Op.Implement:
       return s.net.watch(s.cell(frame, fact[Declare.type]), (type) => {
         if (type.kind === 'class' || type.kind === 'type')
-          watchThings(s, subject, (thing) => type.literals.push(thing));
+          watchHolders(s, subject, (holder) => type.literals.push(holder));
       });
     default:
   }

@@ -3,7 +3,7 @@ import { RESULT_SLOT, THIS_SLOT, TYPE_PREFIX } from '../../model/flow-facts.ts';
 import type { Cell, Field } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { isArray, LibraryValue, ObjectValue } from '../core/values.ts';
-import type { Closure, Thing, Value } from '../core/values.ts';
+import type { Closure, Holder, Value } from '../core/values.ts';
 import { sharedFrame } from './cloning.ts';
 
 /** `a.b.c.d` is followed below an import or a result, and no further. */
@@ -15,18 +15,18 @@ const MAX_PLAIN_LITERAL = 24;
 const ITERATOR_METHODS = ['Symbol.iterator', 'Symbol.asyncIterator'];
 const INDEX = /^\d/;
 
-export function field(s: Solver, thing: Thing, name: string): Field {
-  return thing.fields?.get(name) ?? addField(s, thing, name, false);
+export function field(s: Solver, holder: Holder, name: string): Field {
+  return holder.fields?.get(name) ?? addField(s, holder, name, false);
 }
 
-function addField(s: Solver, thing: Thing, name: string, hides: boolean): Field {
+function addField(s: Solver, holder: Holder, name: string, hides: boolean): Field {
   const cell = s.net.field();
   cell.hides = hides;
-  (thing.fields ??= new Map()).set(name, cell);
+  (holder.fields ??= new Map()).set(name, cell);
   if (hides) return cell;
-  if (isArray(thing) && INDEX.test(name)) s.net.connect(unnamed(s, thing), cell);
-  else if (name === 'prototype' && thing.kind === 'closure') s.net.add(cell, makePrototype(s, thing));
-  if (thing.parents) for (const parent of thing.parents) inherit(s, parent, name, cell);
+  if (isArray(holder) && INDEX.test(name)) s.net.connect(unnamed(s, holder), cell);
+  else if (name === 'prototype' && holder.kind === 'closure') s.net.add(cell, makePrototype(s, holder));
+  if (holder.parents) for (const parent of holder.parents) inherit(s, parent, name, cell);
   return cell;
 }
 
@@ -37,42 +37,42 @@ function makePrototype(s: Solver, owner: Closure): ObjectValue {
   return prototype;
 }
 
-function inherit(s: Solver, parent: Thing, name: string, cell: Cell): void {
+function inherit(s: Solver, parent: Holder, name: string, cell: Cell): void {
   if (parent.kind === 'library') return;
   // `export *` leaves out the default export.
   if (name === 'default' && parent.kind === 'object' && parent.shape === 'module') return;
   s.net.connect(field(s, parent, name), cell);
 }
 
-/** The cell that a store to `thing.name` writes. */
-export function writable(s: Solver, thing: Thing, name: string): Cell {
-  return markWritten(s, thing, name, field(s, thing, name));
+/** The cell that a store to `holder.name` writes. */
+export function writable(s: Solver, holder: Holder, name: string): Cell {
+  return markWritten(s, holder, name, field(s, holder, name));
 }
 
-function markWritten(s: Solver, thing: Thing, name: string, cell: Field): Cell {
+function markWritten(s: Solver, holder: Holder, name: string, cell: Field): Cell {
   if (cell.written) return cell;
   cell.written = true;
-  if ((thing.keys || thing.every) && isEnumerable(thing, name)) {
-    if (thing.keys) s.net.add(thing.keys, s.string(name));
-    s.net.connect(cell, thing.every);
+  if ((holder.keys || holder.every) && isEnumerable(holder, name)) {
+    if (holder.keys) s.net.add(holder.keys, s.string(name));
+    s.net.connect(cell, holder.every);
   }
   return cell;
 }
 
 /** Like `writable`, for a field that hides any inherited one. */
-export function defined(s: Solver, thing: Thing, name: string): Cell {
-  const cell = thing.fields?.get(name) ?? addField(s, thing, name, true);
+export function defined(s: Solver, holder: Holder, name: string): Cell {
+  const cell = holder.fields?.get(name) ?? addField(s, holder, name, true);
   cell.hides = true;
-  return markWritten(s, thing, name, cell);
+  return markWritten(s, holder, name, cell);
 }
 
-/** The cell that a read of `thing.name` sees, the member of a library aside. */
-export function readable(s: Solver, thing: Thing, name: string): Cell {
-  const cell = field(s, thing, name);
+/** The cell that a read of `holder.name` sees, the member of a library aside. */
+export function readable(s: Solver, holder: Holder, name: string): Cell {
+  const cell = field(s, holder, name);
   if (!cell.read) {
     cell.read = true;
-    if (!cell.written && thing.kind === 'object' && thing.standsFor) noteDeclaredMember(s, thing, name, cell);
-    if (!cell.written && thing.parents) s.waiting.inherited.push({ thing, name, cell });
+    if (!cell.written && holder.kind === 'object' && holder.standsFor) noteDeclaredMember(s, holder, name, cell);
+    if (!cell.written && holder.parents) s.waiting.inherited.push({ holder, name, cell });
   }
   return cell;
 }
@@ -117,27 +117,27 @@ function hasInstanceStep({ path }: LibraryValue): boolean {
   return path.kind === 'instance' || (path.kind === 'member' && hasInstanceStep(path.of));
 }
 
-export function addParent(s: Solver, thing: Thing, parent: Value): void {
-  if (parent === thing || parent.kind === 'string' || thing.kind === 'library') return;
+export function addParent(s: Solver, holder: Holder, parent: Value): void {
+  if (parent === holder || parent.kind === 'string' || holder.kind === 'library') return;
   if (parent.kind === 'library' && parent.source === 'language') return;
-  const parents = (thing.parents ??= []);
-  const isModule = thing.kind === 'object' && thing.shape === 'module';
+  const parents = (holder.parents ??= []);
+  const isModule = holder.kind === 'object' && holder.shape === 'module';
   if (parents.includes(parent) || (parents.length >= MAX_PARENTS && !isModule)) return;
   parents.push(parent);
   if (parent.kind === 'library' || parents.length === 1) {
-    for (const [name, cell] of thing.fields ?? []) if (cell.read) s.waiting.inherited.push({ thing, name, cell });
+    for (const [name, cell] of holder.fields ?? []) if (cell.read) s.waiting.inherited.push({ holder, name, cell });
   }
   if (parent.kind === 'library') return;
-  (parent.heirs ??= []).push(thing);
-  for (const [name, cell] of thing.fields ?? []) if (!cell.hides) inherit(s, parent, name, cell);
+  (parent.children ??= []).push(holder);
+  for (const [name, cell] of holder.fields ?? []) if (!cell.hides) inherit(s, parent, name, cell);
   if (!isListed(parent)) return;
-  if (thing.every) s.net.connect(every(s, parent), thing.every);
-  if (thing.keys) s.net.connect(keys(s, parent), thing.keys);
+  if (holder.every) s.net.connect(every(s, parent), holder.every);
+  if (holder.keys) s.net.connect(keys(s, parent), holder.keys);
 }
 
 /** A long literal, or a collection that top-level code makes, is a table, and keeps more than the usual bounds allow. */
-function contentsCell(s: Solver, thing: Thing): Cell {
-  const isTable = thing.kind === 'object' && thing.frame && (!thing.frame.closure || isLongLiteral(thing));
+function contentsCell(s: Solver, holder: Holder): Cell {
+  const isTable = holder.kind === 'object' && holder.frame && (!holder.frame.closure || isLongLiteral(holder));
   return isTable && !s.inTests && !s.precision.wrappersOnly ? s.net.table() : s.net.cell();
 }
 
@@ -147,116 +147,116 @@ function isLongLiteral({ shape, fields }: ObjectValue): boolean {
   return shape === 'object' && [...fields.values()].filter(({ hides }) => hides).length > MAX_PLAIN_LITERAL;
 }
 
-export function unnamed(s: Solver, thing: Thing): Cell {
-  if (!thing.unnamed) {
-    thing.unnamed = contentsCell(s, thing);
-    s.net.connect(thing.unnamed, thing.every);
+export function unnamed(s: Solver, holder: Holder): Cell {
+  if (!holder.unnamed) {
+    holder.unnamed = contentsCell(s, holder);
+    s.net.connect(holder.unnamed, holder.every);
   }
-  return thing.unnamed;
+  return holder.unnamed;
 }
 
 /** The values of all fields and elements, inherited ones included. */
-export function every(s: Solver, thing: Thing): Cell {
-  if (thing.every) return thing.every;
-  const all = (thing.every = contentsCell(s, thing));
+export function every(s: Solver, holder: Holder): Cell {
+  if (holder.every) return holder.every;
+  const all = (holder.every = contentsCell(s, holder));
   // Nothing is known of a library's collection but that its elements come from there, so it stands for them.
-  if (thing.kind === 'library' && thing.source !== 'language') s.net.add(all, thing);
-  s.net.connect(thing.unnamed, all);
-  for (const [name, cell] of thing.fields ?? [])
-    if (cell.written && isEnumerable(thing, name)) s.net.connect(cell, all);
-  for (const parent of thing.parents ?? []) if (isListed(parent)) s.net.connect(every(s, parent), all);
+  if (holder.kind === 'library' && holder.source !== 'language') s.net.add(all, holder);
+  s.net.connect(holder.unnamed, all);
+  for (const [name, cell] of holder.fields ?? [])
+    if (cell.written && isEnumerable(holder, name)) s.net.connect(cell, all);
+  for (const parent of holder.parents ?? []) if (isListed(parent)) s.net.connect(every(s, parent), all);
   return all;
 }
 
-export function keys(s: Solver, thing: Thing): Cell {
-  if (thing.keys) return thing.keys;
-  const all = (thing.keys = contentsCell(s, thing));
-  for (const [name, cell] of thing.fields ?? []) {
-    if (cell.written && isEnumerable(thing, name)) s.net.add(all, s.string(name));
+export function keys(s: Solver, holder: Holder): Cell {
+  if (holder.keys) return holder.keys;
+  const all = (holder.keys = contentsCell(s, holder));
+  for (const [name, cell] of holder.fields ?? []) {
+    if (cell.written && isEnumerable(holder, name)) s.net.add(all, s.string(name));
   }
-  for (const parent of thing.parents ?? []) if (isListed(parent)) s.net.connect(keys(s, parent), all);
+  for (const parent of holder.parents ?? []) if (isListed(parent)) s.net.connect(keys(s, parent), all);
   return all;
 }
 
-/** Whether a loop over an heir sees this parent's fields. It never sees a class's methods. */
-function isListed(parent: Thing): boolean {
+/** Whether a loop over a child sees this parent's fields. It never sees a class's methods. */
+function isListed(parent: Holder): boolean {
   return parent.kind !== 'library' && !isClassPrototype(parent);
 }
 
-function isClassPrototype(thing: Thing): boolean {
-  return thing.kind === 'object' && thing.shape === 'prototype' && thing.owner?.kind === 'class';
+function isClassPrototype(holder: Holder): boolean {
+  return holder.kind === 'object' && holder.shape === 'prototype' && holder.owner?.kind === 'class';
 }
 
-/** What `every` leaves out: one cell for the methods of each class that `thing` inherits from. */
-export function inheritedMethods(s: Solver, thing: Thing): Cell[] {
-  const ancestors = new Set(thing.parents);
+/** What `every` leaves out: one cell for the methods of each class that `holder` inherits from. */
+export function inheritedMethods(s: Solver, holder: Holder): Cell[] {
+  const ancestors = new Set(holder.parents);
   for (const ancestor of ancestors) for (const parent of ancestor.parents ?? []) ancestors.add(parent);
   return [...ancestors].filter(isClassPrototype).map((prototype) => every(s, prototype));
 }
 
-function isEnumerable(thing: Thing, name: string): boolean {
+function isEnumerable(holder: Holder, name: string): boolean {
   if (name === 'prototype' || name === 'constructor' || /^(type|get|set) /.test(name)) return false;
-  return name !== 'name' || thing.kind !== 'class';
+  return name !== 'name' || holder.kind !== 'class';
 }
 
 /** Calls `visit` for each value of `cell` that can have fields. */
-export function watchThings(s: Solver, cell: Cell | undefined, visit: (thing: Thing) => void): void {
+export function watchHolders(s: Solver, cell: Cell | undefined, visit: (holder: Holder) => void): void {
   s.net.watch(cell, (value) => {
     if (value.kind !== 'string') visit(value);
   });
 }
 
 /** `object` gains the fields or elements of `source`. */
-export function spread(s: Solver, object: Thing, source: Cell | undefined): void {
+export function spread(s: Solver, object: Holder, source: Cell | undefined): void {
   if (isArray(object)) iterate(s, source, unnamed(s, object));
   else s.net.watch(source, (value) => addParent(s, object, value));
 }
 
 /** What `for (const x of iterable)` sees. */
 export function iterate(s: Solver, iterable: Cell | undefined, to: Cell | undefined): void {
-  watchThings(s, iterable, (thing) => {
-    if (isArray(thing) || thing.kind === 'library') s.net.connect(every(s, thing), to);
-    else if (thing.kind === 'object' && thing.shape === 'map') s.net.connect(entries(s, thing), to);
-    else if (thing.kind === 'object' && s.program.hasIterators) s.net.connect(yielded(s, thing), to);
+  watchHolders(s, iterable, (holder) => {
+    if (isArray(holder) || holder.kind === 'library') s.net.connect(every(s, holder), to);
+    else if (holder.kind === 'object' && holder.shape === 'map') s.net.connect(entries(s, holder), to);
+    else if (holder.kind === 'object' && s.program.hasIterators) s.net.connect(yielded(s, holder), to);
   });
 }
 
 /** What an object's own `Symbol.iterator` or `next` gives. */
-function yielded(s: Solver, thing: Thing): Cell {
+function yielded(s: Solver, holder: Holder): Cell {
   const name = `${TYPE_PREFIX}(yielded)`;
-  const known = thing.fields?.get(name);
+  const known = holder.fields?.get(name);
   if (known) return known;
-  const cell = addField(s, thing, name, true);
-  for (const method of ITERATOR_METHODS) iterate(s, resultOf(s, thing, method), cell);
-  s.net.watch(resultOf(s, thing, 'next'), (step) => load(s, step, 'value', cell));
+  const cell = addField(s, holder, name, true);
+  for (const method of ITERATOR_METHODS) iterate(s, resultOf(s, holder, method), cell);
+  s.net.watch(resultOf(s, holder, 'next'), (step) => load(s, step, 'value', cell));
   return cell;
 }
 
 /** The result of a method that the language calls with no call written. */
-function resultOf(s: Solver, thing: Thing, method: string): Cell {
+function resultOf(s: Solver, holder: Holder, method: string): Cell {
   const result = s.net.cell();
-  s.net.watch(field(s, thing, method), (value) => {
+  s.net.watch(field(s, holder, method), (value) => {
     if (value.kind !== 'closure') return;
     const frame = sharedFrame(s, value);
-    s.net.add(s.slot(frame, THIS_SLOT), thing);
+    s.net.add(s.slot(frame, THIS_SLOT), holder);
     s.net.connect(s.slot(frame, RESULT_SLOT), result);
   });
   return result;
 }
 
-/** A cell that holds one `[key, value]` pair for all of `thing`'s entries. */
-export function entries(s: Solver, thing: Thing): Cell {
+/** A cell that holds one `[key, value]` pair for all of `holder`'s entries. */
+export function entries(s: Solver, holder: Holder): Cell {
   const name = `${TYPE_PREFIX}(entries)`;
-  const known = thing.fields?.get(name);
+  const known = holder.fields?.get(name);
   if (known) return known;
   const pair = new ObjectValue('array');
-  const cell = addField(s, thing, name, true);
+  const cell = addField(s, holder, name, true);
   s.net.add(cell, pair);
   s.net.connect(
-    thing.kind === 'object' && thing.shape === 'map' ? mapKeys(s, thing) : keys(s, thing),
+    holder.kind === 'object' && holder.shape === 'map' ? mapKeys(s, holder) : keys(s, holder),
     defined(s, pair, '0'),
   );
-  s.net.connect(every(s, thing), defined(s, pair, '1'));
+  s.net.connect(every(s, holder), defined(s, pair, '1'));
   return cell;
 }
 

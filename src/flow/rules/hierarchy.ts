@@ -6,7 +6,7 @@ import type { Frame } from '../core/frames.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { ClassValue, Closure, ObjectValue } from '../core/values.ts';
-import type { Thing, TypeLike } from '../core/values.ts';
+import type { Holder, TypeLike } from '../core/values.ts';
 import { addParent, defined, load } from './heap.ts';
 import { sharedInstance } from './invoke.ts';
 
@@ -72,8 +72,8 @@ function lineageOf(type: TypeLike): Set<SymbolId | undefined> {
 }
 
 /** The objects that are known to have `type`. A class that nothing constructs is taken to be constructed from outside. */
-export function implementersOf(s: Solver, type: TypeLike): Thing[] {
-  const found: Thing[] = [];
+export function implementersOf(s: Solver, type: TypeLike): Holder[] {
+  const found: Holder[] = [];
   for (const member of family(type)) {
     for (const literal of member.literals) found.push(literal);
     if (member.kind !== 'class' || (member.fact.abstract && member.subtypes.length > 0)) continue;

@@ -1,6 +1,6 @@
 // Flow ignores `instanceof` and merges a generic helper's callers. The checker does neither, so it rules values out.
 import type { MemberHint } from '../../model/flow-facts.ts';
-import type { Closure, Thing, Value } from '../core/values.ts';
+import type { Closure, Holder, Value } from '../core/values.ts';
 import { descendsFrom } from './hierarchy.ts';
 
 const COLLECTIONS = [Array, Map, Set];
@@ -13,7 +13,7 @@ export function receiverFits(receiver: Value, name: string, { bodies, owners, ou
   return bodies.length === 0 || owners.length === 0 || descendsFrom(receiver.owner, owners);
 }
 
-export function memberFits(member: Value, receiver: Thing, name: string, hint: MemberHint): boolean {
+export function memberFits(member: Value, receiver: Holder, name: string, hint: MemberHint): boolean {
   if (member.kind !== 'closure') return true;
   // Stores under computed keys can leave any function in a field called `set` or `add`.
   const isCollectionMethod = hint.outside === 'builtIn' && COLLECTIONS.some(({ prototype }) => name in prototype);
@@ -22,7 +22,7 @@ export function memberFits(member: Value, receiver: Thing, name: string, hint: M
 }
 
 /** An object that instances were copied into seems to have all their classes' methods. The checker says which is meant. */
-function isUnrelatedMethod(member: Closure, receiver: Thing, { bodies, owners, outside }: MemberHint): boolean {
+function isUnrelatedMethod(member: Closure, receiver: Holder, { bodies, owners, outside }: MemberHint): boolean {
   const home = member.home?.values[0];
   if (home?.kind !== 'object' || home.owner?.kind !== 'class') return false;
   const own = receiver.kind === 'object' ? receiver.owner : undefined;

@@ -2,8 +2,8 @@
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { Group, isArray } from '../core/values.ts';
-import type { Thing, Value } from '../core/values.ts';
-import { every, inheritedMethods, load, unnamed, watchThings, writable } from './heap.ts';
+import type { Holder, Value } from '../core/values.ts';
+import { every, inheritedMethods, load, unnamed, watchHolders, writable } from './heap.ts';
 import { HOLE } from './strings.ts';
 
 /**
@@ -25,32 +25,32 @@ export function isUnknownKey(key: Cell): boolean {
 }
 
 export interface KeyedAccess {
-  named(thing: Thing, name: string): void;
-  any(thing: Thing): void;
+  named(holder: Holder, name: string): void;
+  any(holder: Holder): void;
 }
 
 /** Applies `access` to each object and each name that `key` may be. */
 export function accessByKey(s: Solver, object: Cell | undefined, key: Cell | undefined, access: KeyedAccess): void {
   if (!object) return;
-  watchThings(s, object, (thing) => {
-    if (!key || isArray(thing)) return access.any(thing);
+  watchHolders(s, object, (holder) => {
+    if (!key || isArray(holder)) return access.any(holder);
     s.net.watch(key, (value) => {
       const name = keyName(value);
-      if (name !== undefined) access.named(thing, name);
+      if (name !== undefined) access.named(holder, name);
     });
   });
   if (!key) return;
-  const whenUnknown = (): void => watchThings(s, object, (thing) => void (isArray(thing) || access.any(thing)));
+  const whenUnknown = (): void => watchHolders(s, object, (holder) => void (isArray(holder) || access.any(holder)));
   s.waiting.keys.push({ key, whenUnknown });
 }
 
 export function loadKey(s: Solver, object: Cell | undefined, key: Cell | undefined, to: Cell | undefined): void {
   accessByKey(s, object, key, {
-    named(thing, name) {
-      load(s, thing, name, to);
-      s.net.connect(unnamed(s, thing), to);
+    named(holder, name) {
+      load(s, holder, name, to);
+      s.net.connect(unnamed(s, holder), to);
     },
-    any: (thing) => s.net.connect(every(s, thing), to),
+    any: (holder) => s.net.connect(every(s, holder), to),
   });
 }
 
@@ -63,19 +63,19 @@ export function loadMethodByKey(
 ): void {
   accessByKey(s, object, key, {
     named: () => undefined,
-    any: (thing) => inheritedMethods(s, thing).forEach((methods) => s.net.connect(methods, to)),
+    any: (holder) => inheritedMethods(s, holder).forEach((methods) => s.net.connect(methods, to)),
   });
 }
 
 export function storeKey(s: Solver, object: Cell | undefined, key: Cell | undefined, value: Cell | undefined): void {
-  let pooled: Set<Thing> | undefined;
-  const any = (thing: Thing): void => s.net.connect(value, unnamed(s, thing));
+  let pooled: Set<Holder> | undefined;
+  const any = (holder: Holder): void => s.net.connect(value, unnamed(s, holder));
   accessByKey(s, object, key, {
-    named(thing, name) {
-      if (!isLong(key) || !isLong(value)) return s.net.connect(value, writable(s, thing, name));
-      if (pooled?.has(thing)) return;
-      (pooled ??= new Set()).add(thing);
-      any(thing);
+    named(holder, name) {
+      if (!isLong(key) || !isLong(value)) return s.net.connect(value, writable(s, holder, name));
+      if (pooled?.has(holder)) return;
+      (pooled ??= new Set()).add(holder);
+      any(holder);
     },
     any,
   });

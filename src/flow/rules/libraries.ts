@@ -27,11 +27,12 @@ export function callLibrary(s: Solver, callee: LibraryValue, call: Call): void {
   const isFirst = !site.library;
   const record = (site.library ??= startLibraryCall(s, callee, call));
   const { receiver } = call;
-  const isNewHeir = receiver && 'kind' in receiver && receiver.kind !== 'library' && !record.heirs.includes(receiver);
+  const isNewReceiver =
+    receiver && 'kind' in receiver && receiver.kind !== 'library' && !record.receivers.includes(receiver);
   const isNewCallee = !record.callees.includes(callee);
-  if (isNewHeir) record.heirs.push(receiver);
+  if (isNewReceiver) record.receivers.push(receiver);
   if (isNewCallee) record.callees.push(callee);
-  if (!isFirst && !isNewHeir && !isNewCallee) return;
+  if (!isFirst && !isNewReceiver && !isNewCallee) return;
   // `styled(Button)` is called again before anything renders it.
   if (wrapped && record.result) s.net.connect(wrapped, (record.wrapped ??= s.net.cell()));
   s.onLibraryCall?.(call, callee, record);
@@ -48,7 +49,7 @@ function startLibraryCall(s: Solver, callee: LibraryValue, { site, args, constru
     args,
     construct,
     callees: [callee],
-    heirs: [],
+    receivers: [],
     result: undefined,
     wrapped: undefined,
   };

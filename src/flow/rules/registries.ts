@@ -9,7 +9,7 @@ import type { Fn, Unit } from '../core/program.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { isArray, ObjectValue } from '../core/values.ts';
-import { every, field, unnamed, watchThings } from './heap.ts';
+import { every, field, unnamed, watchHolders } from './heap.ts';
 
 /** The language's functions that give back elements of the list that they are given. */
 const KEEPS_ELEMENTS = new Set(['sort', 'toSorted', 'slice', 'filter', 'from']);
@@ -59,11 +59,11 @@ function listsOf(s: Solver, registry: Registry): ObjectValue {
 }
 
 function file(s: Solver, given: Cell | undefined, registry: Registry, lists: ObjectValue, inList: boolean): void {
-  watchThings(s, given, (thing) => {
-    if (isArray(thing)) return void (inList || file(s, every(s, thing), registry, lists, true));
-    if (thing.kind === 'library') return;
-    s.net.watch(field(s, thing, registry.tag), (tag) => {
-      if (tag.kind === 'string') s.net.add(field(s, lists, tag.text), thing);
+  watchHolders(s, given, (holder) => {
+    if (isArray(holder)) return void (inList || file(s, every(s, holder), registry, lists, true));
+    if (holder.kind === 'library') return;
+    s.net.watch(field(s, holder, registry.tag), (tag) => {
+      if (tag.kind === 'string') s.net.add(field(s, lists, tag.text), holder);
     });
   });
 }

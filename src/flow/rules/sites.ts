@@ -10,8 +10,17 @@ import { NO_ARGUMENTS, Site } from '../core/frames.ts';
 import type { Arguments, Call, Frame } from '../core/frames.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
-import type { Thing, Value } from '../core/values.ts';
-import { every, field, inheritedMethods, libraryMember, mayHaveField, readable, unnamed, watchThings } from './heap.ts';
+import type { Holder, Value } from '../core/values.ts';
+import {
+  every,
+  field,
+  inheritedMethods,
+  libraryMember,
+  mayHaveField,
+  readable,
+  unnamed,
+  watchHolders,
+} from './heap.ts';
 import { implementersOf } from './hierarchy.ts';
 import { memberFits, receiverFits } from './hints.ts';
 import { invoke, invokeAll } from './invoke.ts';
@@ -55,7 +64,7 @@ function argumentsOf(s: Solver, frame: Frame, { args, spreadAt }: CallFact): Arg
 function callValue(s: Solver, call: Call, receivers: Cell | undefined): void {
   const { subject } = call.site;
   if (!receivers) return invokeAll(s, subject, call);
-  watchThings(s, receivers, (receiver) => invokeAll(s, subject, { ...call, via: 'direct', receiver }));
+  watchHolders(s, receivers, (receiver) => invokeAll(s, subject, { ...call, via: 'direct', receiver }));
 }
 
 export function callMethod(s: Solver, call: Call, receiver: Value, name: string): void {
@@ -85,7 +94,7 @@ export function callMethod(s: Solver, call: Call, receiver: Value, name: string)
   }
 }
 
-function getterResult(s: Solver, site: Site, receiver: Thing, name: string): Cell {
+function getterResult(s: Solver, site: Site, receiver: Holder, name: string): Cell {
   const result = s.net.cell();
   const call: Call = { site, kind: 'access', via: 'direct', args: NO_ARGUMENTS, receiver, result, construct: false };
   invokeAll(s, field(s, receiver, GETTER_PREFIX + name), call);
@@ -117,7 +126,7 @@ export function addAccess(
   const fact: CallFact = { kind: 'access', line, text: accessor, callee: NONE, receiver: object, ...io };
   const site = new Site(frame, fact, argumentsOf(s, frame, fact), s.cell(frame, io.result), s.cell(frame, object));
   frame.sites.push(site);
-  watchThings(s, site.subject, (receiver) => {
+  watchHolders(s, site.subject, (receiver) => {
     if (receiver.kind === 'library') return;
     invokeAll(s, field(s, receiver, accessor), { ...callAt(site, 'direct'), kind: 'access', receiver });
   });

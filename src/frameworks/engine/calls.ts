@@ -81,7 +81,8 @@ export class CallIndex {
     for (const path of paths) {
       for (const call of among.candidates(path)) {
         for (const callee of this.flow.callees(call))
-          for (const hit of this.matcher.match(callee, path)) addTo((hitsByCall ??= new Map()), call, hit);
+          for (const hit of this.matcher.match(callee, path))
+            addTo((hitsByCall ??= new Map<LibraryCall, Hit[]>()), call, hit);
       }
     }
     return [...(hitsByCall ?? [])].flatMap(([call, hits]) => bestHits(hits).flatMap((hit) => this.expand(call, hit)));

@@ -130,8 +130,8 @@ export class FileScan extends Emitter {
     return this.marked.has(site.fact);
   }
 
-  idOf(thing: Identified): string {
-    return this.readers.ids.of(thing);
+  idOf(item: Identified): string {
+    return this.readers.ids.of(item);
   }
 
   /** Undefined if none of `values` is a function of the project. Marks their handing over at `site` as a registration. */

@@ -8,25 +8,25 @@ export class Ids {
   private readonly known = new Map<Identified, string>();
   private readonly taken = new Map<string, number>();
 
-  of(thing: Identified): string {
-    let id = this.known.get(thing);
+  of(item: Identified): string {
+    let id = this.known.get(item);
     if (id !== undefined) return id;
     // Things that are made alike, such as two literals of one frame, are told apart by a count.
-    const origin = this.originOf(thing);
+    const origin = this.originOf(item);
     const count = this.taken.get(origin) ?? 0;
     this.taken.set(origin, count + 1);
-    this.known.set(thing, (id = count === 0 ? origin : `${origin}~${count}`));
+    this.known.set(item, (id = count === 0 ? origin : `${origin}~${count}`));
     return id;
   }
 
-  private originOf(thing: Identified): string {
-    if ('sort' in thing) return `$${thing.sort} ${this.of(thing.value)}`;
-    if ('site' in thing) return `${thing.site.frame.id}:${callNumber(thing.site)}`;
-    if (thing.kind === 'library') return this.pathOf(thing);
-    if (thing.kind === 'string') return JSON.stringify(thing.text);
-    if (thing.kind === 'closure') return `${thing.fn.id} in ${thing.environment.id}`;
-    if (thing.kind === 'object') return `${thing.owner ? this.of(thing.owner) : ''} ${thing.shape} ${thing.frame?.id}`;
-    return thing.kind === 'native' ? 'native' : (thing.id ?? 'type');
+  private originOf(item: Identified): string {
+    if ('sort' in item) return `$${item.sort} ${this.of(item.value)}`;
+    if ('site' in item) return `${item.site.frame.id}:${callNumber(item.site)}`;
+    if (item.kind === 'library') return this.pathOf(item);
+    if (item.kind === 'string') return JSON.stringify(item.text);
+    if (item.kind === 'closure') return `${item.fn.id} in ${item.environment.id}`;
+    if (item.kind === 'object') return `${item.owner ? this.of(item.owner) : ''} ${item.shape} ${item.frame?.id}`;
+    return item.kind === 'native' ? 'native' : (item.id ?? 'type');
   }
 
   private pathOf({ path }: LibraryValue): string {

@@ -61,9 +61,9 @@ export class Follower {
         if (rule.isNew === undefined || rule.isNew === isNew(models, site, source, given))
           this.follow({ ...at, rule, model, given });
       };
-      const heir = projectReceiver(at.call);
+      const receiver = projectReceiver(at.call);
       if (source !== 'receiver') this.feedback.flows.each(at, parseSource(source) ?? [], (given) => visit(given));
-      else if (heir) visit(heir);
+      else if (receiver) visit(receiver);
       // A query object is the library's, and the rows that it will give flow along with it.
       else flow.watch(site.subject, (given) => void (models.known(given) && visit(given)));
     }

@@ -82,8 +82,8 @@ export class Associations {
 
   private declare(call: Call, record: LibraryCall, kind: string): void {
     const { flow, models } = this;
-    const heir = projectReceiver(call);
-    const source = heir && models.of(heir);
+    const receiver = projectReceiver(call);
+    const source = receiver && models.of(receiver);
     const [targets, options] = call.args.cells;
     flow.watch(targets, (value) => {
       const target = models.of(value);
@@ -136,8 +136,8 @@ export class Associations {
   }
 
   private access(call: Call, record: LibraryCall, verb: string, alias: string): void {
-    const heir = projectReceiver(call);
-    const model = heir && this.models.of(heir);
+    const receiver = projectReceiver(call);
+    const model = receiver && this.models.of(receiver);
     if (!model) return;
     const visit: Visit = (association) => {
       const { kind, target } = association;

@@ -59,8 +59,8 @@ export class Definitions {
       ),
     );
     on('$model.init', (call) => {
-      const heir = projectReceiver(call);
-      const model = heir?.kind === 'class' ? models.of(heir) : undefined;
+      const receiver = projectReceiver(call);
+      const model = receiver?.kind === 'class' ? models.of(receiver) : undefined;
       if (model) this.configure(model, call.args.cells[1], call.result);
     });
     feedback.onDecorator('sequelize', '$package.Table', (at) =>
