@@ -1,6 +1,7 @@
 import { expect, vi } from 'vitest';
 import { Emitter } from '../../src/frameworks/engine/findings.ts';
 
+// oxlint-disable-next-line typescript/unbound-method -- It is called with the spy's `this`.
 const { emit } = Emitter.prototype;
 
 /** Runs `work` with every row that a rule emits replaced by its copy from JSON. Fails if a copy differs. */

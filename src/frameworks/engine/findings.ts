@@ -83,13 +83,10 @@ export abstract class Emitter {
     this.project = findings.project;
   }
 
-  /** The symbols whose names something outside the compiled code relies on. The first reason given stands. */
-  readonly pins = {
-    /** The outside knows the name, but does not run the code. */
-    name: (symbol: SymbolId, reason: string): void => this.emit(PINS, { symbol, reason, isUsed: false }),
-    /** The outside finds the symbol by its name, and uses it. */
-    use: (symbol: SymbolId, reason: string): void => this.emit(PINS, { symbol, reason, isUsed: true }),
-  };
+  /** Something outside the compiled code finds the symbol by its name, and uses it. The first reason given stands. */
+  pin(symbol: SymbolId, reason: string): void {
+    this.emit(PINS, { symbol, reason, isUsed: true });
+  }
 
   emit<Row>(kind: RowKind<Row>, row: NoInfer<Row>): void {
     addTo(this.findings.byKind, kind.name, row);

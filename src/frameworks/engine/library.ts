@@ -5,7 +5,7 @@
 //   scan(file, state)   After solving, once for each file outside tests, in the order of paths. It starts only from that
 //                       file: `file.calls(…)`, `.libraryCalls`, `.frames`, `.classes`, `.module`. It may follow values
 //                       with `file.flow`, but never lists the whole program, and cannot see what other scans found.
-//                       It emits plain rows: `addEntry`, `addEffect`, `keep`, `pins`, what the families offer (`publish`
+//                       It emits plain rows: `addEntry`, `addEffect`, `keep`, `pin`, what the families offer (`publish`
 //                       and `subscribe` in channels/ends.ts, `addRoute`, `addUse` and `addMount` in routing/routers.ts),
 //                       and rows of its own: `file.emit(KIND, row)`, where `const KIND = rowKind<Row>('library/name')`.
 //   join(found)         Once, after every scan. It sees rows and the project's documents, and no solver object. It reads

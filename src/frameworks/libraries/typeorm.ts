@@ -26,7 +26,10 @@ const LOADS = {
   events: around('Load'),
   include: ['arg-1.relations', ...nestedSources('arg-1.relations', '.*', ['.$keys'])],
 } satisfies Partial<QueryRule>;
-const straight = (...events: string[]) => ({ events: around(...events), skipsOwnHooks: true });
+
+function straight(...events: string[]): Pick<QueryRule, 'events' | 'skipsOwnHooks'> {
+  return { events: around(...events), skipsOwnHooks: true };
+}
 
 const STEPS: BuilderRule['steps'] = {
   'from into': { table: '{arg0}', passes: 'new' },

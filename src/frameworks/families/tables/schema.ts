@@ -99,7 +99,7 @@ function merged(rows: readonly RelationRow[]): Relation[] {
   const byField = new Map<string, RelationRow>();
   for (const row of rows) {
     const id = `${row.library} ${row.model} ${row.field}`;
-    const said = Object.entries(row).filter(([, value]) => value !== undefined && value.length > 0);
+    const said = Object.entries<string | string[] | undefined>({ ...row }).filter(([, value]) => value?.length);
     byField.set(id, { ...row, ...byField.get(id), ...Object.fromEntries(said) });
   }
   return [...byField.values()].filter((row): row is Relation => row.target !== undefined);

@@ -71,7 +71,7 @@ function addMiddleware(file: FileScan, router: string): void {
 function addHook(file: FileScan, name: string, values: readonly Value[]): void {
   const handler = file.handler(values);
   const symbol = file.flow.exportedSymbols(file.path).get(name);
-  if (symbol !== undefined) file.pins.use(symbol, `Next.js calls the export "${name}" of ${file.path}`);
+  if (symbol !== undefined) file.pin(symbol, `Next.js calls the export "${name}" of ${file.path}`);
   const at = placeOfExport(file, name, values);
   if (handler) file.addEntry({ ...at, category: 'lifecycle_hook', label: `next ${name}`, handler, rule: 'next/hook' });
 }

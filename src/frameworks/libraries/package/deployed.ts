@@ -40,7 +40,7 @@ export function pinDeployed(found: Join, isOfLibrary: (file: string) => boolean)
   for (const file of loaded) {
     for (const group of byFile.get(file)?.groups ?? []) loaded.add(group);
     for (const { name, symbol, maker } of byFile.get(file)?.exports ?? [])
-      found.pins.use(symbol, `${maker} makes it, and whatever loads ${file} may deploy it as "${name}"`);
+      found.pin(symbol, `${maker} makes it, and whatever loads ${file} may deploy it as "${name}"`);
   }
 }
 

@@ -66,7 +66,7 @@ export function addListed(found: Join): void {
     const symbol = symbolMeant(found, selector, symbols.get(selector) ?? []);
     if (!symbol) continue;
     found.keep(symbol.id);
-    found.pins.use(symbol.id, 'the settings list it as an entry point');
+    found.pin(symbol.id, 'the settings list it as an entry point');
     entries.addFunctions(symbol.api, TRIGGER, RULE);
   }
 }
