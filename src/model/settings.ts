@@ -1,5 +1,6 @@
 import type { PolicySettings } from './policies.ts';
 import type { LibraryRules } from './rules.ts';
+import type { TableRules } from './table-rules.ts';
 
 export const SETTINGS_FILE = 'chain-map.config.json';
 /** For the test command, and for a policy's. */
@@ -18,7 +19,7 @@ export interface Settings {
   entries: string[];
   /** Tools that load no code but what `entries` lists. */
   knownTools: string[];
-  rules: LibraryRules[];
+  rules: (LibraryRules & TableRules)[];
   /** The kinds of change that fail `diff --check`. */
   diff?: { failOn: string[] };
   policies?: PolicySettings;

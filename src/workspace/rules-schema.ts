@@ -2,42 +2,10 @@
 import { z } from 'zod';
 import { ENTRY_CATEGORIES, OUTCOME_CATEGORIES } from '../model/behaviour.ts';
 import type { LibraryRules } from '../model/rules.ts';
+import type { TableRules } from '../model/table-rules.ts';
+import { call, expecting, flag, listOf, oneOf, paths, sources, text, word } from './rule-fields.ts';
+import { tableLists } from './table-rules-schema.ts';
 
-function expecting(what: string): { error: (issue: { input?: unknown }) => string } {
-  return { error: ({ input }) => (input === undefined ? `is missing: it must be ${what}` : `must be ${what}`) };
-}
-
-function oneOf<const Values extends readonly string[]>(values: Values): z.ZodEnum<{ [V in Values[number]]: V }> {
-  return z.enum(values, expecting(`one of ${values.join(', ')}`));
-}
-
-function listOf<Shape extends z.ZodRawShape>(shape: Shape): z.ZodArray<z.ZodObject<Shape, z.core.$strict>> {
-  return z.array(z.strictObject(shape, expecting('an object')), expecting('a list'));
-}
-
-function oneOrMore(what: string): z.ZodType<string | string[]> {
-  const one = z.string().min(1, 'must not be empty');
-  return z.union([one, z.array(one).min(1, 'must not be empty')], expecting(`${what}, or a list of them`));
-}
-
-function isRegularExpression(source: string): boolean {
-  try {
-    return RegExp(source) instanceof RegExp;
-  } catch {
-    return false;
-  }
-}
-
-const text = z.string(expecting('text in quotes'));
-const word = text.min(1, 'must not be empty');
-const flag = z.boolean(expecting('true or false')).optional();
-const paths = oneOrMore('a path such as "<pkg>.send"');
-const sources = oneOrMore('a source such as "arg1"');
-const conditions = z
-  .record(z.string(), text.refine(isRegularExpression, 'must be a regular expression'), expecting('an object'))
-  .optional();
-
-const call = { call: paths, when: conditions, unless: conditions };
 const channel = { ...call, kind: word, channel: text.optional(), key: text.optional() };
 
 const effects = z.array(
@@ -57,7 +25,7 @@ const effects = z.array(
   expecting('a list'),
 );
 
-export const rulesSchema: z.ZodType<LibraryRules[]> = listOf({
+export const rulesSchema: z.ZodType<(LibraryRules & TableRules)[]> = listOf({
   name: word.describe('Findings name their rule by it.'),
   packages: z.array(word, expecting('a list')).optional().describe('Further packages that these rules cover.'),
   harmless: z.array(word, expecting('a list')).optional().describe('Calls on a client that change nothing.'),
@@ -95,4 +63,5 @@ export const rulesSchema: z.ZodType<LibraryRules[]> = listOf({
     as: oneOf(['returned', 'instance', 'element']).optional(),
     to: word.describe('Such as result, result[], result.name, arg1@0, decorated or slot(token, arg0).'),
   }).optional(),
+  ...tableLists,
 });

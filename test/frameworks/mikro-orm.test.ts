@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { mikroOrm } from '../../src/frameworks/libraries/mikro-orm.ts';
 import { tablesByCase } from '../support/tables.ts';
 
 const head = (library: string) => `
@@ -46,9 +48,31 @@ const tables = {
   "em.createQueryBuilder(Tree).insert({}).onConflict('id').merge()": 'UPSERT Tree',
   "em.repo(Tree).qb('t').join('t.orchard', 'o').getResult()": 'read Orchard, read Tree',
   "em.getConnection().execute('delete from groves')": 'DELETE Tree, DELETE groves',
+  'em.execute(req.body.sql)': 'UNKNOWN',
   '({ persist() {} }).persist(new Crate())': '',
 };
 
 test('managers, repositories, the unit of work, builders, hooks and cascades', async () => {
   expect(await tablesByCase(head('@mikro-orm'), Object.keys(tables))).toEqual({ tables, triggers: [] });
+});
+
+test('the same rows work in the settings, for another package', async () => {
+  const rows = JSON.stringify({ rules: [{ ...mikroOrm, name: 'mine' }] }).replaceAll('@mikro-orm/', '@acme/');
+  const found = await tablesByCase(head('@acme'), Object.keys(tables), { 'chain-map.config.json': rows });
+  expect(found.tables).toEqual(tables);
+});
+
+test('the rows in the manual find what the manual says', async () => {
+  const page = readFileSync(new URL('../../docs/rules.md', import.meta.url), 'utf8');
+  const [, rows] = /## ORMs.*?```json(.*?)```/s.exec(page) ?? [];
+  const entities = `
+    import { AfterDelete, connect, Entity, ManyToOne } from '@acme/store';
+    const manager = connect();
+    @Entity() class Log {}
+    @Entity({ tableName: 'shelves' }) class Shelf { @AfterDelete() note() { manager.build(Log).update({}); } }
+    @Entity() class Jar { @ManyToOne(() => Shelf, { deleteRule: 'cascade' }) shelf: Shelf; }
+    @Entity() class Label { @ManyToOne(() => Shelf) shelf: Shelf; }`;
+  const code = 'manager.remove(await manager.findOne(Shelf, 1))';
+  const found = await tablesByCase(entities, [code], { 'chain-map.config.json': `{ "rules": [${rows}] }` });
+  expect(found.tables[code]).toBe('DELETE Jar, DELETE Shelf, UPDATE Log, read Shelf');
 });

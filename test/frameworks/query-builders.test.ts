@@ -99,3 +99,19 @@ test('Drizzle', async () => {
   };
   expect(await tablesByCase(head, Object.keys(tables), files)).toEqual({ tables, triggers: [] });
 });
+
+test('SQL that cannot be read may write, unless it is a part of another query', async () => {
+  const tables = {
+    'await db.raw(req.body.sql)': 'UNKNOWN',
+    "await db('jars').select(db.raw(req.query.column))": 'read jars',
+    "const value = db.raw(req.body.value); await db('jars').update({ value })": 'UPDATE jars',
+    'await new Sequelize().query(req.body.sql)': 'UNKNOWN',
+    'await new DataSource({}).query(req.body.sql)': 'UNKNOWN',
+  };
+  const head = `
+    import knex from 'knex';
+    import { Sequelize } from 'sequelize';
+    import { DataSource } from 'typeorm';
+    const db = knex({});`;
+  expect((await tablesByCase(head, Object.keys(tables))).tables).toEqual(tables);
+});

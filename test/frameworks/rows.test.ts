@@ -62,10 +62,7 @@ test('rows that went through JSON join across files as the rows themselves do', 
   const tableOf = (id: string) => result.final_outcomes.find((outcome) => outcome.id === id)?.table_or_target;
   const routes = result.entry_points.map(({ id, label, authentication }) => {
     const tables = result.pathways.filter((it) => it.entry_point === id).map((it) => tableOf(it.final_outcome));
-    return `${label} ${authentication} ${tables
-      .filter((table) => table !== undefined && table !== '')
-      .sort()
-      .join()}`;
+    return `${label} ${authentication} ${tables.filter(Boolean).map(String).sort().join()}`;
   });
   expect(routes.sort()).toEqual(['DELETE /plots/:id required plots,visits', 'POST /rpc/seeds.sow none seeds']);
 });

@@ -1,9 +1,11 @@
 // Finds the library calls that match a rule.
 import type { FlowReader, Frame, LibraryCall, LibraryValue, Unit, Value } from '../../flow/api.ts';
 import { addTo } from '../../model/collections.ts';
+import { decoratorsAt } from './decorators.ts';
+import type { Application } from './decorators.ts';
 import type { Hit, Matcher } from './matcher.ts';
 import type { ParsedPath } from './paths.ts';
-import type { Application, Reading } from './sources.ts';
+import type { Reading } from './sources.ts';
 
 export interface Match extends Reading {
   call: LibraryCall;
@@ -65,7 +67,11 @@ export class CallIndex {
     this.flow = flow;
     this.matcher = matcher;
     const all = flow.files().flatMap((path) => flow.libraryCalls(path).filter(({ site }) => !site.frame.forTests));
-    for (const call of all) this.noteApplication(call);
+    for (const frame of flow.files().flatMap((path) => flow.frames(path).filter(({ forTests }) => !forTests))) {
+      if (!frame.fn.facts.calls.some(({ decorates }) => decorates)) continue;
+      for (const { call, ...applied } of flow.sites(frame).flatMap((site) => decoratorsAt(flow, site)))
+        addTo(this.applications, call, applied);
+    }
     for (const call of all) {
       const places = this.applications.get(call) ?? [call.site];
       for (const unit of new Set(places.map(({ frame }) => frame.fn.unit))) addTo(this.byUnit, unit, call);
@@ -86,15 +92,6 @@ export class CallIndex {
       }
     }
     return [...(hitsByCall ?? [])].flatMap(([call, hits]) => bestHits(hits).flatMap((hit) => this.expand(call, hit)));
-  }
-
-  private noteApplication(call: LibraryCall): void {
-    const { frame, fact } = call.site;
-    if (!fact.decorates) return;
-    const application = { frame, line: fact.line, target: fact.decorates };
-    // `@Get('/x')` applies what the call returned; `@AfterCreate` is applied as it is.
-    const factories = this.flow.callees(call).map(({ path }) => (path.kind === 'result' ? path.call : call));
-    for (const factory of new Set(factories)) addTo(this.applications, factory, application);
   }
 
   private expand(call: LibraryCall, hit: Hit): Match[] {

@@ -8,8 +8,6 @@ import { listOf } from './paths.ts';
 import { parseSource } from './source-syntax.ts';
 import type { Alternatives, ParsedSource, SourceStep, Start } from './source-syntax.ts';
 
-export type { Application };
-
 /** What sources are evaluated against. */
 export interface Reading extends Hit {
   binding?: Binding | undefined;

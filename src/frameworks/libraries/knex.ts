@@ -2,6 +2,7 @@
 import type { BuilderStep } from '../../model/table-rules.ts';
 import { anyOf } from '../families/tables/effects.ts';
 import type { Orm } from '../families/tables/orm.ts';
+import { runsSql } from '../families/tables/templates.ts';
 
 /** A table is a name, or `{ alias: name }`. */
 const TABLE = '{arg0.*|arg0}';
@@ -70,7 +71,7 @@ export const knex: Orm = {
     '$schema.{has*,withSchema,asCallback,connection,debug,generateDdlCommands,options,queryContext,stream,transacting}',
   ],
   effects: [
-    { call: ['$knex.raw', '$schema.raw', '$knex.query'], category: 'sql', target: '{arg0}' },
+    ...runsSql(['$knex.raw', '$schema.raw', '$knex.query'], 'arg0'),
     changes(
       '$schema.{createTable,createTableIfNotExists,createTableLike,dropTable,dropTableIfExists,alterTable,renameTable,table,view,*View,*ViewIfExists,createViewOrReplace}',
       '{arg0}',

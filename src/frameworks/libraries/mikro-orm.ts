@@ -2,6 +2,7 @@
 import type { LibraryRules } from '../../model/rules.ts';
 import type { BuilderRule, QueryRule, TableRules } from '../../model/table-rules.ts';
 import { anyOf, around } from '../families/tables/effects.ts';
+import { runsSql } from '../families/tables/templates.ts';
 
 const MIKRO = '<@mikro-orm/*>';
 const OF_REPOSITORY = '{carried|receiver.type entity}';
@@ -88,11 +89,10 @@ export const mikroOrm: LibraryRules & TableRules = {
     '$schema.get*',
   ],
   effects: [
-    {
-      call: ['$manager.execute', '$manager.getConnection().execute', `${MIKRO}.Migration#.{addSql,execute}`],
-      category: 'sql',
-      target: '{arg0}',
-    },
+    ...runsSql(
+      ['$manager.execute', '$manager.getConnection().execute', `${MIKRO}.Migration#.{addSql,execute}`],
+      'arg0',
+    ),
     {
       call: '$schema.{create*,drop*,update*,refresh*,clear*,ensure*,execute,up,down}',
       category: 'data_mutation',

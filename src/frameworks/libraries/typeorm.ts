@@ -5,6 +5,7 @@ import type { Match } from '../engine/calls.ts';
 import type { Feedback } from '../engine/feedback.ts';
 import type { FileScan } from '../engine/file-scan.ts';
 import { anyOf, around, nestedSources } from '../families/tables/effects.ts';
+import { runsSql } from '../families/tables/templates.ts';
 import type { Entity, Orm } from '../families/tables/orm.ts';
 
 /** The field in which a subclass of `Repository` keeps its entity. No code can name it. */
@@ -123,14 +124,13 @@ export const typeorm: Orm = {
     '$runner.{get*,has*,*Transaction,*SqlMemory,beforeMigration,afterMigration}',
   ],
   effects: [
-    {
-      call: [
+    ...runsSql(
+      [
         ...['$connection', '$manager', '$runner', '$repository', '$record'].map((on) => `${on}.{query,sql}`),
         '$runner.stream',
       ],
-      category: 'sql',
-      target: '{arg0}',
-    },
+      'arg0',
+    ),
     {
       call: '$runner.{*Table,*Column,*Columns,*Index,*Indices,*Key,*Keys,*Constraint,*Constraints,*View,changeTableComment}',
       unless: { '{member}': '^(get|has|clear)' },

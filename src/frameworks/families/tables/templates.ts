@@ -38,14 +38,17 @@ function fromFiles(file: FileScan, at: Reading, sql: string): string[] {
   return paths.length === 0 ? [UNREADABLE] : paths.map((path) => textOfFile(file, path) ?? UNREADABLE);
 }
 
-/** Its result is handed straight to the same library, as a part of another query. */
-function isFragment({ flow }: FileScan, call: LibraryCall): boolean {
-  const { frame, fact } = call.site;
-  return flow.sites(frame).some((site) => {
-    const outer = site.fact.args.indexOf(fact.result) > 0 ? flow.libraryCall(site) : undefined;
-    return (
-      outer?.result?.package === call.result?.package && flow.texts(site.args.cells[0]).some((it) => it.includes('?'))
+/** Its result is handed to the same library, alone or as a field, as a part of another query. */
+function isFragment({ flow }: FileScan, { site, result }: LibraryCall): boolean {
+  if (!result) return false;
+  return flow.sites(site.frame).some((outer) => {
+    const call = flow.libraryCall(outer);
+    if (!call || !flow.callees(call).some((callee) => callee.package === result.package)) return false;
+    const given = outer.args.cells.flatMap((cell) => flow.values(cell));
+    const fields = given.flatMap((value) =>
+      value.kind === 'object' && value.shape !== 'array' ? flow.parts(value) : [],
     );
+    return given.includes(result) || fields.flat().includes(result);
   });
 }
 

@@ -2,6 +2,7 @@
 import type { QueryRule } from '../../../model/table-rules.ts';
 import { anyOf, around, nestedSources } from '../../families/tables/effects.ts';
 import type { Orm } from '../../families/tables/orm.ts';
+import { runsSql } from '../../families/tables/templates.ts';
 import { Associations } from './associations.ts';
 import { Definitions, HOOK_CALLS, PARANOID } from './definitions.ts';
 import { loadModelFolders, supplyQueryInterfaces } from './folders.ts';
@@ -91,7 +92,7 @@ export const sequelize: Orm<Associations> = {
     '$queryInterface.{describeTable,show*,tableExists,quote*,get*,set*,*Transaction,databaseVersion,deferConstraints,nameIndexes}',
   ],
   effects: [
-    { call: '$connection.query', category: 'sql', target: '{arg0.query|arg0}' },
+    ...runsSql('$connection.query', 'arg0.query|arg0'),
     write('bulkInsert', '{arg0.tableName|arg0}', 'INSERT'),
     write('bulkUpdate', '{arg0.tableName|arg0}', 'UPDATE'),
     write('bulkDelete', '{arg0.tableName|arg0}', 'DELETE'),
