@@ -38,7 +38,7 @@ interface Prepared {
 
 /** Turns the facts of all files, sorted by path, into one graph. The same input always gives the same graph. */
 export function link(files: FileFacts[], project: ProjectInfo = NO_PROJECT): LinkedGraph {
-  const selection = selectLibraries(files, project.rules);
+  const selection = selectLibraries(files, project);
   const { libraries, librariesByPackage } = selection;
   const solved = solveFlow(files, {
     setupFiles: testSetupFiles(files, project),

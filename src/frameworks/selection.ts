@@ -2,7 +2,7 @@
 import type { LibraryNames } from '../flow/api.ts';
 import { addTo } from '../model/collections.ts';
 import type { FileFacts } from '../model/facts.ts';
-import type { LibraryRules } from '../model/rules.ts';
+import type { ProjectInfo } from '../model/rules.ts';
 import { checkRules, rootsOf } from './engine/check.ts';
 import type { Library } from './engine/library.ts';
 import { globPattern } from './engine/paths.ts';
@@ -14,7 +14,9 @@ export interface Selection {
   librariesByPackage: Map<string, Library[]>;
 }
 
-export function selectLibraries(files: FileFacts[], own: LibraryRules[]): Selection {
+export function selectLibraries(files: FileFacts[], project: ProjectInfo): Selection {
+  const own = project.rules;
+  const paths = files.map(({ path }) => path);
   const all: Library[] = [...BUILT_IN, ...own];
   for (const library of own) checkRules(library, all);
   const imported = [...importedPackages(files)];
@@ -24,8 +26,9 @@ export function selectLibraries(files: FileFacts[], own: LibraryRules[]): Select
     const roots = rootsOf(library).flatMap((root) => (root.kind === 'import' ? root.specifier : []));
     const pattern = globPattern([...roots, ...(library.packages ?? [])]);
     const covered = imported.filter(([specifier, name]) => pattern.test(specifier) || pattern.test(name));
-    for (const name of new Set(covered.map(([, it]) => it))) addTo(librariesByPackage, name, library);
-    if (covered.length > 0 || library.always || own.includes(library)) chosen.add(library);
+    const names = new Set([...covered.map(([, it]) => it), ...(library.impliedPackages?.(project, paths) ?? [])]);
+    for (const name of names) addTo(librariesByPackage, name, library);
+    if (names.size > 0 || library.always || own.includes(library)) chosen.add(library);
   }
   // A library's rules may start at another's sorts.
   for (const library of chosen) {

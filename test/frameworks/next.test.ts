@@ -28,6 +28,7 @@ test('routes, middleware and actions come from files and directives', async () =
     'ACTION web/src/app/actions.ts::clear unknown []',
     'ACTION web/src/app/page.tsx::Page.save unknown []',
     'ALL /shop/api/orders none []',
+    'GET /shop none []',
     'GET /shop/api/carts/:id none [middleware]',
     'GET /shop/docs none []',
     'GET /shop/docs/* none []',
@@ -49,4 +50,80 @@ test('what wraps the handler of an API page runs too', async () => {
   });
   expect(leads['ALL /api/a']).toEqual(['data_mutation counts DELETE', 'http_response json']);
   expect(leads['ALL /api/b']).toEqual(['data_mutation counts DELETE', 'http_response end']);
+});
+
+const MANIFEST = '{ "private": true, "dependencies": { "next": "16.0.0" } }';
+const EMPTY = 'export default function Empty() { return null; }';
+const writing = (table: string, name = 'default async function Part') =>
+  `import { write } from '@/db.js'; export ${name}() { await write('${table}'); return null; }`;
+const ALIAS = '{ "compilerOptions": { "allowJs": true, "jsx": "preserve", "paths": { "@/*": ["./*"] } } }';
+
+test('pages are routes, and the layouts above them are their steps', async () => {
+  const { routes, leads, entries, map } = await routesOf({
+    'package.json': MANIFEST,
+    'tsconfig.json': ALIAS,
+    'db.js': DATABASE,
+    'app/layout.tsx': EMPTY,
+    'app/(yard)/layout.tsx': writing('visits'),
+    'app/(yard)/template.tsx': EMPTY,
+    'app/(yard)/sheds/[shed]/page.tsx': `
+      import { notFound } from 'next/navigation';
+      import { write } from '@/db.js';
+      import { Tools } from './tools.tsx';
+      export async function generateMetadata() { await write('titles'); }
+      export function generateStaticParams() { return write('builds'); }
+      export function spare() {}
+      async function Shelf() { await write('shelves'); return notFound(); }
+      export default function Page() { return <><Shelf /><Tools /></>; }`,
+    'app/(yard)/sheds/[shed]/tools.tsx': `
+      'use client';
+      import { useActionState, useEffect } from 'react';
+      import useSWR from 'swr';
+      import Form from 'next/form';
+      import { write } from '@/db.js';
+      export function Tools() {
+        useEffect(() => { write('effects'); });
+        useActionState(() => write('states'));
+        useSWR('key', () => write('polls'));
+        return <Form action={() => write('forms')}><button onClick={() => write('clicks')} /></Form>;
+      }`,
+    'app/(yard)/@map/sheds/[shed]/page.tsx': writing('maps'),
+    'app/gate/page.tsx': EMPTY,
+    'app/gate/@modal/(..)help/page.tsx': EMPTY,
+    'app/gate/_draft/page.tsx': EMPTY,
+    'app/sitemap.ts': 'export default function sitemap() { return []; }',
+    'app/gate/opengraph-image.tsx': EMPTY,
+    'pages/_app.tsx': EMPTY,
+    'pages/old/index.tsx': `${writing('props', 'async function getServerSideProps')}\n${EMPTY}`,
+    'pages/404.tsx': EMPTY,
+  });
+  expect(routes).toEqual([
+    'GET /gate none [app/layout.tsx]',
+    'GET /gate/opengraph-image none []',
+    'GET /help none [app/layout.tsx]',
+    'GET /old none [pages/old/index.tsx#getServerSideProps, pages/_app.tsx]',
+    'GET /sheds/:shed none [app/(yard)/sheds/[shed]/page.tsx#generateMetadata, app/layout.tsx, app/(yard)/layout.tsx, app/(yard)/template.tsx, app/(yard)/@map/sheds/[shed]/page.tsx]',
+    'GET /sitemap.xml none []',
+  ]);
+  expect(leads['GET /sheds/:shed']).toEqual([
+    ...['maps', 'shelves', 'titles', 'visits'].map((table) => `data_mutation ${table} DELETE`),
+    'http_response notFound',
+    'http_response return',
+  ]);
+  expect(leads['GET /gate']).toEqual(['http_response return']);
+  expect(leads['GET /old']).toContain('data_mutation props DELETE');
+  expect(entries).toContain('lifecycle_hook next generateStaticParams /(yard)/sheds/[shed]');
+  expect((await map.analysis.unused()).unused.map(({ name }) => name)).toEqual(['spare']);
+});
+
+test('pageExtensions says which files count, and middleware only beside the routes', async () => {
+  const { routes } = await routesOf({
+    'package.json': MANIFEST,
+    'next.config.mjs': `import wrap from '@next/mdx'; export default wrap({})({ pageExtensions: ['page.tsx', 'api.ts'] });`,
+    'middleware.api.ts': 'export function middleware() {}',
+    'src/pages/index.page.tsx': EMPTY,
+    'src/pages/button.tsx': EMPTY,
+    'src/pages/api/index.api.ts': 'export default function handler() {}',
+  });
+  expect(routes).toEqual(['ALL /api none []', 'GET / none []']);
 });

@@ -19,7 +19,7 @@
 // A scan runs for thousands of files, so it should begin with `file.calls(…)`, which is a lookup by member name.
 // `file.matchesAt(call, …)` tests a call that following a value led to. `derived(make)` computes something from the
 // project's documents once.
-import type { LibraryRules, Path, SubscribeRule } from '../../model/rules.ts';
+import type { LibraryRules, Path, ProjectInfo, SubscribeRule } from '../../model/rules.ts';
 import type { BindRule } from '../families/channels/consumers.ts';
 import type { ServerRoute, ServerRules, ServerUse } from '../families/routing/server.ts';
 import type { Feedback } from './feedback.ts';
@@ -30,6 +30,8 @@ import type { Join } from './findings.ts';
 export interface Library<State = unknown> extends LibraryRules {
   /** Use it even if nothing imports its packages, as for a framework that goes by file names. */
   always?: boolean;
+  /** The packages that the project runs on whether or not it imports them. With any, the library is used. */
+  impliedPackages?(project: ProjectInfo, paths: readonly string[]): string[];
   /** The calls on its clients, where code and not rows gives their effects. Any that no rule matches is unmodelled. */
   clients?: Path[];
   /** Functions that return a handle for cancelling a callback. Any other result is taken to be a wrapper that runs it. */

@@ -9,6 +9,7 @@ import { authenticationOfRoute } from '../../families/routing/authentication.ts'
 import type { HandlerEvidence } from '../../families/routing/authentication.ts';
 import { handlerEvidence } from '../../families/routing/evidence.ts';
 import { firstLine, respondingFrames, RETURNS, returnsOf } from '../../families/routing/responses.ts';
+import { USES } from '../../families/routing/router-rows.ts';
 
 interface Action {
   file: string;
@@ -44,7 +45,8 @@ export function scanActions(file: FileScan): void {
   }
 }
 
-export function joinActions(found: Join, hasMiddleware: boolean): void {
+export function joinActions(found: Join): void {
+  const hasMiddleware = found.rows(USES).some(({ alone }) => alone?.rule === 'next/middleware');
   const responding = respondingFrames(found);
   for (const action of found.rows(ACTIONS)) {
     const own = authenticationOfRoute([], action.evidence, responding);

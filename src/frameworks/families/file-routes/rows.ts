@@ -1,0 +1,121 @@
+// How a framework that goes by the paths of files and the names of their exports is described.
+import type { FlowReader, Value } from '../../../flow/api.ts';
+import type { EntryCategory } from '../../../model/behaviour.ts';
+import type { Path, ProjectInfo, Source } from '../../../model/rules.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
+import type { Slot } from '../../engine/sources.ts';
+
+export interface FileRouting {
+  /** A folder is an application's root if its manifest depends on one of these, or it has the `config`. */
+  packages: string[];
+  /** The name of the file of settings, without its extension. */
+  config?: RegExp;
+  /** The roots, where the above does not tell. */
+  roots?(project: ProjectInfo): string[];
+  /** The folders that roles name, relative to the root. A file hides one of the same name in a later folder. */
+  folders?(app: Application): Record<string, string[]>;
+  /** A file's path under its folder without the extension, or undefined if the framework does not look at it. */
+  stem?(name: string, app: Application): string | undefined;
+  /** What all URLs start with. */
+  base?(app: Application): string | undefined;
+  /** A file has the first that fits it. */
+  roles: Role[];
+  /** Files that get their role from somewhere else than their name, such as a list of routes. */
+  list?(app: Application): RouteFile[];
+  /** The URL of a place, with `:name`, `*` and `{/optional}`. Undefined if it has none. By default `bracketUrl`. */
+  url?(place: string): string | undefined;
+  /** The files whose `wraps` run before a file's answers, outermost first. `usual` goes by `parents`, or by places. */
+  around?(inner: RouteFile, usual: RouteFile[], app: Application, all: RouteFile[]): RouteFile[];
+  /** Calls that make one function out of several, which run in the order of `steps`. */
+  chains?: { call: Path | Path[]; steps: Source | Source[] }[];
+}
+
+export interface Application {
+  /** Empty for the project's own folder. */
+  root: string;
+  project: ProjectInfo;
+  /** Values have settled, but nothing has been guessed yet. */
+  flow: FlowReader;
+  /** The values of a setting in the `config`, such as `kit.paths.base`. */
+  setting(name: string): Value[];
+  /** Its text. Of several the shortest, since a prefix that depends on the environment is mostly off by default. */
+  text(name: string): string | undefined;
+  /** The indexed files outside tests under a folder, relative to it. The folder is relative to the root. */
+  filesIn(folder: string): string[];
+}
+
+export interface Role {
+  /** One of `folders`. By default the root. */
+  in?: string;
+  /** Tested against a file's stem. The group `place` says where it is among the routes, and `method` what it answers. */
+  name?: RegExp;
+  /** What its URLs start and end with. */
+  prefix?: string;
+  suffix?: string;
+  /** What answers a request for its place. */
+  answers?: Answer[];
+  /** What runs before the `nested` answers at its place and below: a layout. */
+  wraps?: Wrap[];
+  /** What runs before every route of the application: by the order of roles, then of folders, then of names. */
+  middleware?: Middleware[];
+  /** Entry points that are no routes. */
+  hooks?: Hook[];
+  /** The other exports that the framework reads. `*` is all. Any export that the role does not name may be unused. */
+  reads?: string[];
+}
+
+export interface RouteFile {
+  path: string;
+  role: Role;
+  /** Such as `(shop)/carts/[id]`. Empty at the top. */
+  place: string;
+  /** Without the application's base. Undefined if it answers nothing. */
+  url: string | undefined;
+  /** It replaces the method of its answers. */
+  method?: string | undefined;
+  /** The paths of the files that it is nested in, outermost first, where places do not tell. */
+  parents?: string[];
+}
+
+/** Functions that the framework finds in a file. A list of them is one step for each. */
+export interface Run {
+  /** The first of these that there is. `Page.load` is a field of an export, and `actions.*` each field in turn. */
+  export?: string | string[];
+  /** For what `export` cannot say: one slot for each step. `path` need not be the file that is being scanned. */
+  pick?(file: FileScan, path: string): Slot[];
+  /** What its parameters get, such as `<next>.NextApiResponse#`. Only for an `export`. */
+  given?: (Path | undefined)[];
+  /** Steps of a lower stage run first, as all loads do before any component. 0 by default. */
+  stage?: number;
+  /** It runs for some of the requests only. */
+  isConditional?: boolean;
+}
+
+export interface Answer extends Run {
+  method: string;
+  /** Layouts run before it. */
+  nested?: boolean;
+  /** It is `nested` and `returns`, and all such answers at one URL are one route, whose handler is the last. */
+  page?: boolean;
+  /** What it returns is sent. */
+  returns?: boolean;
+  /** What follows the path in the label, such as `?/save`. `key` is the field that `*` stands for. */
+  query?(key: string, at: RouteFile): string;
+}
+
+export interface Wrap extends Run {
+  /** It runs for routes of this method only. */
+  method?: string;
+}
+
+export interface Middleware extends Run {
+  /** The patterns of the paths that it runs for always, and for some requests. Undefined for all paths. */
+  matches?(flow: FlowReader, path: string): { always: string[]; sometimes: string[] } | undefined;
+}
+
+export interface Hook extends Run {
+  /** By default the library's name and the export's. `{place}` and `{key}` are filled in. */
+  label?: string;
+  category?: EntryCategory;
+  needsOutcome?: boolean;
+}

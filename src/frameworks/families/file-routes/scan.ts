@@ -1,0 +1,146 @@
+// Emits the routes, middleware and hooks of one file, through the routing family.
+import { posix } from 'node:path';
+import { distinct } from '../../../model/collections.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
+import type { Slot } from '../../engine/sources.ts';
+import { expandPath } from '../routing/labels.ts';
+import { RETURNS, returnsOf } from '../routing/responses.ts';
+import { ROUTES, USES } from '../routing/router-rows.ts';
+import type { Coverage } from '../routing/router-rows.ts';
+import { routeRow, setPrefixes } from '../routing/routers.ts';
+import { foundBy, keepExports, placeOf } from './exports.ts';
+import type { Found } from './exports.ts';
+import type { PlannedFile, Site } from './plan.ts';
+import type { Answer, Hook, Middleware, RouteFile, Run } from './rows.ts';
+import { namedStep, unfold } from './steps.ts';
+import type { Framework } from './steps.ts';
+
+/** Something that runs for a request. */
+interface Part<Kind extends Run = Run> extends Found {
+  run: Kind;
+  at: RouteFile;
+}
+
+export class RouteFileScan {
+  private readonly file: FileScan;
+  private readonly framework: Framework;
+  private readonly at: PlannedFile;
+  private readonly site: Site;
+
+  constructor(file: FileScan, framework: Framework, at: PlannedFile) {
+    this.file = file;
+    this.framework = framework;
+    this.at = at;
+    this.site = at.site;
+  }
+
+  run(): void {
+    const { file, at, site } = this;
+    const { answers = [], hooks = [] } = at.role;
+    keepExports(file, this.framework.name, at.role);
+    if (site.base !== '') setPrefixes(file, site.router, [site.base]);
+    // One file speaks for all, since nothing else says in which order they run.
+    if (site.middleware[0]?.path === at.path)
+      for (const part of site.middleware.flatMap((it) => this.partsOf(it, it.role.middleware))) this.addUse(part);
+    for (const part of this.partsOf(at, hooks)) this.addHook(part);
+    if (at.url === undefined) return;
+    const single = answers.filter(({ page }) => !page);
+    const parts = this.partsOf(at, single);
+    for (const part of parts) this.addRoute(at.url, part.run.nested ? at.around : [], [part]);
+    const files = site.pages.get(at.url) ?? [];
+    if (files.at(-1) === at) this.addPage(at.url, files);
+  }
+
+  private partsOf<Kind extends Run>(at: RouteFile, runs: Kind[] = []): Part<Kind>[] {
+    return runs.flatMap((run) => foundBy(this.file, run, at.path).map((found) => ({ ...found, run, at })));
+  }
+
+  private addPage(url: string, files: PlannedFile[]): void {
+    const parts = files.flatMap((it) => this.partsOf(it, it.role.answers).filter(({ run }) => run.page));
+    // The layouts of the file that has the handler are the outermost, and the only ones that are sure to run.
+    const around = files.toReversed().flatMap((it) => it.around);
+    for (const method of new Set(parts.map(({ run }) => run.method))) {
+      const answering = parts.filter(({ run }) => run.method === method);
+      this.addRoute(url, around, answering.toSorted(byStage));
+    }
+  }
+
+  private addRoute(url: string, around: RouteFile[], answering: Part<Answer>[]): void {
+    const { file } = this;
+    const last = answering.at(-1);
+    const place = last && placeOf(file.flow, last.at.path, last);
+    if (!last || !place) return;
+    const method = last.at.method ?? last.run.method;
+    const wraps = around.flatMap((it) => this.partsOf(it, it.role.wraps));
+    const before = [...wraps.filter(({ run }) => (run.method ?? method) === method), ...answering];
+    const others = distinct(before, idOf).filter((part) => idOf(part) !== idOf(last));
+    const own = unfold(file, this.framework, last.slots);
+    const handler = own.pop() ?? [];
+    const middleware = [
+      ...others.toSorted(byStage).flatMap((part) => this.stepsOf(part)),
+      ...own.map((slot) => namedStep(file, slot, this.nameOf(last))),
+    ];
+    const rule = `${this.framework.name}/${last.run.page ? 'page' : 'route'}`;
+    const query = last.run.query?.(last.key, last.at);
+    for (const path of expandPath(url)) {
+      const row = routeRow(file, this.site.router, { ...place, path, method, steps: [handler], rule });
+      file.emit(ROUTES, { ...row, middleware, ...(query && { query }) });
+    }
+    if (last.run.page || last.run.returns) for (const row of returnsOf(file, handler, rule)) file.emit(RETURNS, row);
+  }
+
+  /** Every layout has a `load` or a `Layout`, so only its file tells it from the others. */
+  private stepsOf(part: Part): ReturnType<typeof namedStep>[] {
+    const slots = unfold(this.file, this.framework, part.slots).filter((slot) => slot.length > 0);
+    const steps = slots.map((slot) => namedStep(this.file, slot, this.nameOf(part), part.run.isConditional));
+    return steps.length === 1 ? steps.map((step) => ({ ...step, name: this.nameOf(part) })) : steps;
+  }
+
+  private addUse(part: Part<Middleware>): void {
+    const { file } = this;
+    const place = placeOf(file.flow, part.at.path, part);
+    if (!place) return;
+    const { always, sometimes = [] } = part.run.matches?.(file.flow, part.at.path) ?? {};
+    const add = (values: Slot, covers: Coverage, isConditional: boolean | undefined): void =>
+      file.emit(USES, {
+        router: this.site.router,
+        path: '',
+        file: part.at.path,
+        line: place.line,
+        clone: file.module.frame.id,
+        symbol: place.frame.fn.id,
+        position: [],
+        step: namedStep(file, values, this.nameOf(part), isConditional),
+        covers,
+        anyOrder: true,
+        alone: { rule: `${this.framework.name}/middleware`, endpoint: undefined },
+      });
+    for (const values of unfold(file, this.framework, part.slots)) {
+      if (always?.length !== 0) add(values, always ? { patterns: always } : 'under', part.run.isConditional);
+      if (sometimes.length > 0) add(values, { patterns: sometimes }, true);
+    }
+  }
+
+  private addHook(part: Part<Hook>): void {
+    const { file, framework } = this;
+    const { label: written = `${framework.name} {key}`, category = 'lifecycle_hook', needsOutcome } = part.run;
+    const label = written.replace(/\{(key|place)\}/g, (_, word) => (word === 'key' ? part.key : part.at.place));
+    const place = placeOf(file.flow, part.at.path, part);
+    const handler = file.handler(unfold(file, framework, part.slots).flat());
+    if (place && handler)
+      file.addEntry({ ...place, category, label, handler, needsOutcome, rule: `${framework.name}/hook` });
+  }
+
+  private nameOf({ at, name }: Part): string {
+    const path = posix.relative(`/${this.site.root}`, `/${at.path}`);
+    return name === 'default' ? path : `${path}#${name}`;
+  }
+}
+
+function idOf({ at, name, run }: Part): string {
+  return `${at.path} ${name} ${run.pick?.name} ${run.pick && run.stage}`;
+}
+
+function byStage(a: Part, b: Part): number {
+  return (a.run.stage ?? 0) - (b.run.stage ?? 0);
+}
