@@ -146,6 +146,8 @@ export interface CallFact {
   passesFunction?: boolean;
   /** The arguments written as `true` or `false`, by position. They have no variable. */
   flags?: Record<number, boolean>;
+  /** The first of several arguments, if it is written as a regular expression. */
+  pattern?: string;
   /** Inside a `try` whose `catch` does not throw the error again. */
   caught?: boolean;
   awaited?: boolean;

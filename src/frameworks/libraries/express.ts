@@ -1,7 +1,8 @@
 // Checked against the types of @types/express-serve-static-core 5.1.5.
 import type { Library } from '../engine/library.ts';
+import { RARE_VERBS } from '../families/routing/labels.ts';
 
-const VERBS = '{get,post,put,patch,delete,del,head,options,all}';
+const VERBS = `{get,post,put,patch,delete,del,head,options,all,${RARE_VERBS}}`;
 const REGISTERS = [`$router.${VERBS}`, `$route.${VERBS}`, '$router.{use,param}'];
 
 export const express: Library = {
@@ -59,5 +60,5 @@ export const express: Library = {
       operation: '{member}',
     },
   ],
-  server: { registers: REGISTERS, shared: ['request', 'locals'], parameter: '$router.param' },
+  server: { registers: REGISTERS, shared: ['request', 'locals'], parameter: '$router.param', fallsThrough: true },
 };

@@ -1,7 +1,7 @@
 // Checked against the types of hono 4.13.28, @hono/zod-openapi 1.6.3.
 import type { Library } from '../engine/library.ts';
 
-const VERBS = '{get,post,put,patch,delete,options,all}';
+const VERBS = '{get,post,put,patch,delete,options,query,all}';
 
 export const hono: Library = {
   name: 'hono',
@@ -65,6 +65,7 @@ export const hono: Library = {
       ],
       authentication: 'required',
     },
+    { call: '<hono/jwk>.jwk', when: { '{arg0.allow_anon}': '^true$' }, authentication: 'optional' },
   ],
   entries: [{ call: '$app.{onError,notFound}', category: 'lifecycle_hook', label: 'hono {member}', handlers: 'arg0' }],
   flows: [
@@ -83,6 +84,9 @@ export const hono: Library = {
     registers: [`$app.${VERBS}`, '$app.{on,use}'],
     shared: ['variables'],
     fields: [{ sort: 'variables', set: '$context.set', get: '$context.get' }],
+    fallsThrough: true,
+    except: '<hono/combine>.except',
+    some: '<hono/combine>.some',
     webResponses: true,
   },
 };

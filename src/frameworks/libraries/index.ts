@@ -2,6 +2,7 @@
 import type { Library } from '../engine/library.ts';
 import { withTableRules } from '../families/tables/library.ts';
 import { controllerLibraries } from './controllers.ts';
+import { elysia } from './elysia/index.ts';
 import { express } from './express.ts';
 import { fastify } from './fastify/index.ts';
 import { hono } from './hono.ts';
@@ -102,6 +103,7 @@ export const BUILT_IN: Library[] = withTableRules([
   ...controllerLibraries,
   fastify,
   hono,
+  elysia,
   next,
   nodeHttp,
   trpc,

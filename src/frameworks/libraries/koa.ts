@@ -1,8 +1,17 @@
 // Checked against the types of @types/koa 3.0.3, @koa/router 15.7.0.
 import type { Library } from '../engine/library.ts';
+import { RARE_VERBS } from '../families/routing/labels.ts';
 
-const VERBS = '{get,post,put,patch,delete,del,head,options,all}';
-const ROUTERS = ['<koa-router>', '<@koa/router>', '<@koa/router>.Router', '<koa-swagger-decorator>.SwaggerRouter'];
+const VERBS = `{get,post,put,patch,delete,del,head,options,all,${RARE_VERBS}}`;
+/** Deno's Oak has Koa's shape. */
+const OAK = '<{@oak/oak*,jsr:@oak/oak*,https://deno.land/x/oak*}>';
+const ROUTERS = [
+  `${OAK}.Router`,
+  '<koa-router>',
+  '<@koa/router>',
+  '<@koa/router>.Router',
+  '<koa-swagger-decorator>.SwaggerRouter',
+];
 
 export const koa: Library = {
   name: 'koa',
@@ -10,7 +19,7 @@ export const koa: Library = {
   sorts: [
     { sort: 'router', path: ROUTERS.flatMap((root) => [`${root}()`, `${root}#`]), name: '{arg0.prefix}' },
     // An application is a router with no routes of its own, and so is what `mount` makes.
-    { sort: 'router', path: ['<koa>#', '<koa-mount>()'] },
+    { sort: 'router', path: ['<koa>#', `${OAK}.Application#`, '<koa-mount>()'] },
     { sort: 'router', path: [`$router.${VERBS}()`, '$router.{use,prefix,param,routes,middleware}()'] },
     {
       sort: 'context',
@@ -23,6 +32,7 @@ export const koa: Library = {
         '<koa>.{Context,ParameterizedContext,ExtendableContext,BaseContext}#',
         '<koa-router>.{RouterContext,IRouterContext}#',
         '<@koa/router>.RouterContext#',
+        `${OAK}.{Context,RouterContext}#`,
       ],
     },
     { sort: 'state', path: '$context.state' },

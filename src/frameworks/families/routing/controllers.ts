@@ -59,7 +59,7 @@ export function endpointsOf(file: FileScan, decorated: DecoratedClass, style: Ro
   const prefixes = pathsOf(file, style, controller);
   return decorated.all(style.verb, !hasClassMetadata).flatMap((verb) => {
     const { member } = verb.applied.target;
-    const method = httpMethod(verb.member === 'Sse' ? 'GET' : (verb.member?.replace(/^http/, '') ?? ''));
+    const method = httpMethod(verb.member === 'Sse' ? 'GET' : (verb.member?.replace(/^http|Method$/, '') ?? ''));
     const paths = prefixes.flatMap((prefix) => pathsOf(file, style, verb).map((path) => joinPaths(prefix, path)));
     return member && method ? { controller, verb, member, method, paths } : [];
   });

@@ -3,19 +3,12 @@ import { HOLE } from '../../../flow/api.ts';
 import type { Authentication } from '../../../model/behaviour.ts';
 import type { SymbolId } from '../../../model/symbols.ts';
 
-const METHODS = new Set([
-  'GET',
-  'POST',
-  'PUT',
-  'PATCH',
-  'DELETE',
-  'HEAD',
-  'OPTIONS',
-  'TRACE',
-  'CONNECT',
-  'SEARCH',
-  'ALL',
-]);
+/** Beyond the usual ones, as frameworks name their shorthands: QUERY, WebDAV's, and a few more that Node accepts. */
+export const RARE_VERBS =
+  'query,search,trace,propfind,proppatch,mkcol,mkcalendar,copy,move,lock,unlock,report,purge,link,unlink,merge';
+const METHODS = new Set(`get,post,put,patch,delete,head,options,connect,all,${RARE_VERBS}`.toUpperCase().split(','));
+
+const UNKNOWN_BASE = new RegExp(`^${HOLE}+`);
 
 export function httpMethod(written: string): string | undefined {
   const method = written.toUpperCase();
@@ -31,6 +24,7 @@ export function joinPaths(...parts: string[]): string {
 /** The paths that a pattern stands for, with `:name` and `*` only. An optional part gives two. */
 export function expandPath(pattern: string): string[] {
   const plain = pattern
+    .replace(UNKNOWN_BASE, '')
     .replaceAll(HOLE, '*')
     .replace(/(:\w+)(?:\((?:[^()]|\([^()]*\))*\)|\{[^{}/:]+\})/g, '$1')
     .replace(/\(\.\*\)|\{\*\w*\}|:\w+[*+]|\*\w+/g, '*');
@@ -38,6 +32,12 @@ export function expandPath(pattern: string): string[] {
   if (!optional) return [joinPaths(plain)];
   const [before, after] = [plain.slice(0, optional.index), plain.slice(optional.index + optional[0].length)];
   return [...expandPath(before + after), ...expandPath(before + optional[0].replace(/[?{}]/g, '') + after)];
+}
+
+/** The paths that a mount or a prefix stands for. An unknown start is a base path, which is taken to be empty. */
+export function plainPaths(written: string): string[] {
+  const path = written.replace(UNKNOWN_BASE, '');
+  return path.includes('{') ? expandPath(path) : [path];
 }
 
 /** Whether `path` is `prefix`, or continues it with more segments. */

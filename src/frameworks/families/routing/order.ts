@@ -15,11 +15,17 @@ export function positionOf(flow: FlowReader, site: Site): Position {
   return [...stack].map((each) => [each.frame.fn.id, callNumber(each)]);
 }
 
+/** Later than that call, and earlier than the next. */
+export function justAfter(position: Position): Position {
+  return position.map(([fn, call], index) => [fn, index === 0 ? call + 0.5 : call]);
+}
+
 /** Negative if `a` runs first, positive if `b` does, and 0 if they are one call or nothing says. */
 export function compareOrder(a: { position: Position }, b: { position: Position }): number {
-  for (const [fn, call] of a.position) {
-    const other = b.position.find(([its]) => its === fn);
-    if (other) return call - other[1];
+  // From the outside in, since all that one call of a function does comes before all that the next does.
+  for (const [fn, call] of a.position.toReversed()) {
+    const other = b.position.findLast(([its]) => its === fn);
+    if (other && other[1] !== call) return call - other[1];
   }
   return 0;
 }

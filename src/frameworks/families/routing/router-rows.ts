@@ -16,7 +16,14 @@ export interface Registered {
   clone: number;
   symbol: SymbolId;
   position: Position;
+  /** Identifies its path, where that is known only at run time. `path` is then empty. */
+  base?: string | undefined;
 }
+
+/** Steps of this phase and later ones run after the handler, and so guard nothing. */
+export const AFTER_HANDLER = 100;
+/** The method of a route that opens a WebSocket. */
+export const WEBSOCKET = 'WS';
 
 /** One place in the list of what runs for a request. It may hold several functions, of which one runs. */
 export interface Step {
@@ -32,6 +39,10 @@ export interface Step {
   evidence: Evidence[];
   /** All steps of an earlier phase run first, wherever they are registered. */
   phase: number;
+  /** It may or may not run for the route's requests. */
+  mayRun?: boolean | undefined;
+  /** It does not run for the full paths that match these. */
+  except?: string[] | undefined;
 }
 
 /** The step that answers. */
@@ -46,16 +57,35 @@ export interface RouteRow extends Registered {
   middleware: Step[];
   endpoint: Endpoint;
   rule: string;
+  /** Its handler as a step, if that can pass the request on to a later route. */
+  passing?: Step | undefined;
 }
 
 /** Which of its router's paths a middleware runs for. `under` is every path that starts with its own. */
-export type Coverage = 'under' | 'exact' | 'none' | { parameter: string } | { patterns: string[] };
+export type Coverage =
+  | 'under'
+  | 'exact'
+  | 'none'
+  | { parameter: string }
+  | { patterns: string[] }
+  | { expression: string };
+
+/**
+ * Where else a middleware runs: for later routes of the routers above under the same `path`, for all later routes of
+ * the `parent`, or for those of `all` routers above.
+ */
+export type Reach = 'path' | 'parent' | 'all';
 
 export interface UseRow extends Registered {
   step: Step;
   covers: Coverage;
   /** It applies to earlier routes too. */
   anyOrder: boolean;
+  reach?: Reach | undefined;
+  /** It runs only for this method. */
+  method?: string | undefined;
+  /** It comes from a router that is mounted on this one. */
+  isLifted?: boolean;
   /** If it runs for no route, it is an entry of this rule. With an `endpoint`, it never passes a request on. */
   alone: { rule: string; endpoint: Endpoint | undefined } | undefined;
 }
@@ -65,6 +95,15 @@ export interface MountRow extends Registered {
   child: string;
   /** The child was made from its parent, as by `basePath`. */
   derived: boolean;
+  /** The child's middleware is all the parent's too, or none of it is that depends on order. */
+  scope?: 'shared' | 'sealed' | undefined;
+}
+
+/** Widens the reach of the middleware that a router has so far. */
+export interface PromotionRow {
+  router: string;
+  position: Position;
+  reach: Reach;
 }
 
 export interface PrefixRow {
@@ -94,6 +133,7 @@ export interface AdapterRow {
 export const ROUTES = rowKind<RouteRow>('routing/routes');
 export const USES = rowKind<UseRow>('routing/uses');
 export const MOUNTS = rowKind<MountRow>('routing/mounts');
+export const PROMOTIONS = rowKind<PromotionRow>('routing/promotions');
 export const PREFIXES = rowKind<PrefixRow>('routing/prefixes');
 export const DELEGATES = rowKind<DelegateRow>('routing/delegates');
 export const ADAPTERS = rowKind<AdapterRow>('routing/adapters');

@@ -6,13 +6,20 @@ import type { FileScan, Place } from '../../engine/file-scan.ts';
 import type { Subject } from '../../engine/matcher.ts';
 import { positionOf } from './order.ts';
 import { ADAPTER_RUNS, ADAPTERS, GUESTS, MOUNTS, PREFIXES, ROUTES, USES } from './router-rows.ts';
-import type { Coverage, Registered, RouteRow } from './router-rows.ts';
-import { endpointOf, passesOn, stepOf } from './steps.ts';
+import type { Coverage, MountRow, Reach, Registered, RouteRow, Step, UseRow } from './router-rows.ts';
+import { endpointOf, passesOn, passingStep, stepOf } from './steps.ts';
 
 export interface Registration extends Place {
   /** Where its functions were handed over. */
   site?: Site | undefined;
   path: string;
+  /** See `Registered.base`. */
+  base?: string | undefined;
+}
+
+/** A step, and what is known of when it does not run. */
+export interface Conditional extends Pick<Step, 'mayRun' | 'except'> {
+  values: readonly Value[];
 }
 
 export interface Route extends Registration {
@@ -21,11 +28,15 @@ export interface Route extends Registration {
   steps: (readonly Value[])[];
   /** The phase of each step before the handler. */
   phases?: number[];
+  /** When each of those does not run. */
+  conditions?: Pick<Step, 'mayRun' | 'except'>[];
+  /** See `ServerRules.fallsThrough`. */
+  fallsThrough?: boolean | undefined;
   rule: string;
 }
 
-export interface Use extends Registration {
-  values: readonly Value[];
+export interface Use extends Registration, Conditional {
+  reach?: Reach | undefined;
   anyOrder: boolean;
   phase?: number;
   covers?: Coverage;
@@ -43,24 +54,39 @@ export function addRoute(file: FileScan, router: string, route: Route): void {
 }
 
 export function routeRow(file: FileScan, router: string, route: Route): RouteRow {
-  const { method, steps, phases, site, rule } = route;
-  const middleware = steps.slice(0, -1).map((values, index) => stepOf(file, values, site, phases?.[index]));
-  const endpoint = endpointOf(file, steps.at(-1) ?? [], site);
-  return { ...registered(file, router, route), method, middleware, endpoint, rule };
+  const { method, steps, phases, conditions, site, rule } = route;
+  const middleware = steps.slice(0, -1).map((values, index) => {
+    const { mayRun, except } = conditions?.[index] ?? {};
+    return { ...stepOf(file, values, site, phases?.[index]), mayRun, except };
+  });
+  const handler = steps.at(-1) ?? [];
+  const endpoint = endpointOf(file, handler, site);
+  const passing = route.fallsThrough ? passingStep(file, handler, site) : undefined;
+  return { ...registered(file, router, route), method, middleware, endpoint, rule, passing };
 }
 
 export function addUse(file: FileScan, router: string, use: Use): void {
-  const { values, site, phase, anyOrder, covers = 'under', mayAnswer: rule } = use;
-  const step = stepOf(file, values, site, phase);
+  file.emit(USES, useRow(file, router, use));
+}
+
+export function useRow(file: FileScan, router: string, use: Use): UseRow {
+  const { values, site, phase, anyOrder, reach, mayRun, except, covers = 'under', mayAnswer: rule } = use;
+  const step = { ...stepOf(file, values, site, phase), mayRun, except };
   const mayAnswer = rule !== undefined && step.handler !== undefined;
   const endpoint = mayAnswer && !passesOn(file, values) ? endpointOf(file, values, site) : undefined;
   const alone = mayAnswer ? { rule, endpoint } : undefined;
-  file.emit(USES, { ...registered(file, router, use), step, covers, anyOrder, alone });
+  return { ...registered(file, router, use), step, covers, anyOrder, reach, alone };
 }
 
 /** Serves `child` under `at.path` of `parent`. */
-export function addMount(file: FileScan, parent: string, child: string, at: Registration, derived = false): void {
-  file.emit(MOUNTS, { ...registered(file, parent, at), child, derived });
+export function addMount(
+  file: FileScan,
+  parent: string,
+  child: string,
+  at: Registration & Pick<MountRow, 'scope'>,
+  derived = false,
+): void {
+  file.emit(MOUNTS, { ...registered(file, parent, at), child, derived, scope: at.scope });
 }
 
 /** `call` wraps a router in a handler, for a host to serve. Returns that router, which has `prefixes` if no host does. */
@@ -110,7 +136,9 @@ export function routerOf(file: FileScan, subject: Subject | undefined): string {
   return router;
 }
 
-function registered({ flow }: FileScan, router: string, { frame, line, site, path }: Registration): Registered {
+export function registered({ flow }: FileScan, router: string, at: Registration): Registered {
+  const { frame, line, site, path, base } = at;
   const { id: symbol, unit } = frame.fn;
-  return { router, path, file: unit.path, line, clone: frame.id, symbol, position: site ? positionOf(flow, site) : [] };
+  const position = site ? positionOf(flow, site) : [];
+  return { router, path, base, file: unit.path, line, clone: frame.id, symbol, position };
 }

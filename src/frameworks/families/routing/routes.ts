@@ -1,12 +1,13 @@
 // The join of the routing family: gives each route its full paths, its middleware and its authentication.
-import type { Middleware } from '../../../model/behaviour.ts';
+import type { Authentication, Middleware } from '../../../model/behaviour.ts';
 import { addTo } from '../../../model/collections.ts';
 import { REGISTRATIONS } from '../../engine/findings.ts';
 import type { HandlerRow, Join } from '../../engine/findings.ts';
-import { authenticationOfRoute } from './authentication.ts';
+import { authenticationOfRoute, GUARD_NAME } from './authentication.ts';
+import { matchesWhole } from './coverage.ts';
 import { expandPath, httpMethod, isUnder, isWebhook, joinPaths } from './labels.ts';
 import { addReturnedResponses, respondingFrames } from './responses.ts';
-import { DELEGATES } from './router-rows.ts';
+import { AFTER_HANDLER, DELEGATES, WEBSOCKET } from './router-rows.ts';
 import type { DelegateRow, Endpoint, RouteRow, Step, UseRow } from './router-rows.ts';
 import { RouterTree } from './tree.ts';
 import type { Placement, Router } from './tree.ts';
@@ -18,12 +19,18 @@ export function joinRoutes(found: Join): void {
   new Assembly(found).run();
 }
 
+/** A step of one route. It is not sure if it may or may not run. */
+interface PlacedStep {
+  step: Step;
+  isSure: boolean;
+}
+
 class Assembly {
   private readonly found: Join;
   private readonly tree: RouterTree;
   private readonly responding: ReadonlySet<number>;
   private readonly delegates = new Map<string, DelegateRow[]>();
-  private readonly applied = new Set<UseRow>();
+  private readonly applied = new Set<Step>();
   private readonly registered = new Set<Step | Endpoint>();
 
   constructor(found: Join) {
@@ -35,19 +42,30 @@ class Assembly {
 
   run(): void {
     const routers = this.tree.all();
-    for (const router of routers) for (const route of router.routes) this.add(router, route);
+    const routes = routers.flatMap((router) =>
+      router.routes.map((route) => ({ route, at: this.place(router, route) })),
+    );
+    for (const { route, at } of routes) if (!this.isOnlyStep(route)) for (const it of at) this.addEntries(route, it);
     // Middleware that runs for no route answers requests itself. Going backwards, each takes those before it along.
     for (const router of routers) {
-      for (const use of router.uses.toReversed()) if (!this.applied.has(use)) this.addAlone(router, use, routers);
+      for (const use of router.uses.toReversed()) if (!this.applied.has(use.step)) this.addAlone(router, use, routers);
     }
     for (const { registration } of this.registered) if (registration) this.found.emit(REGISTRATIONS, registration);
   }
 
-  private add(router: Router, route: RouteRow): void {
-    for (const placed of this.tree.place(router, route, { path: route.path, uses: [] })) {
-      for (const use of placed.uses) this.applied.add(use);
-      this.addEntries(route, placed);
-    }
+  private place(router: Router, route: RouteRow): Placement[] {
+    const method = route.method === WEBSOCKET ? WEBSOCKET : httpMethod(route.method);
+    const placements = method ? this.tree.place(router, route, { method, path: route.path, uses: [] }) : [];
+    for (const { uses } of placements) for (const { step } of uses) this.applied.add(step);
+    return placements;
+  }
+
+  /** It runs before later routes, and answers nothing itself but to refuse. */
+  private isOnlyStep({ passing, method }: RouteRow): boolean {
+    if (!passing || !this.applied.has(passing)) return false;
+    const answers = passing.evidence.some(({ clone }) => this.responding.has(clone));
+    const guards = GUARD_NAME.test(passing.name) || passing.evidence.some((it) => it.check ?? it.readsIdentity);
+    return !answers || guards || httpMethod(method) === 'ALL';
   }
 
   private addAlone(router: Router, use: UseRow, routers: Router[]): void {
@@ -58,7 +76,8 @@ class Assembly {
     if (endpoint && !isFallback(use, router, routers)) {
       const path = joinPaths(use.path) === '/' ? '*' : use.path;
       const others = router.uses.filter((other) => other !== use);
-      this.add({ ...router, uses: others }, { ...use, path, method: 'ALL', middleware: [], endpoint, rule });
+      const route = { ...use, path, method: 'ALL', middleware: [], endpoint, rule };
+      for (const placed of this.place({ ...router, uses: others }, route)) this.addEntries(route, placed);
     } else {
       const label = `middleware ${step.name}`;
       this.found.addEntry({ file, line, category: 'lifecycle_hook', label, handler: step.handler, rule });
@@ -67,24 +86,39 @@ class Assembly {
 
   private addEntries(route: RouteRow, placed: Placement): void {
     const { endpoint, file, line, rule } = route;
-    const method = httpMethod(route.method);
-    if (!method) return;
-    const steps = [...placed.uses.map(({ step }) => step), ...route.middleware].toSorted((a, b) => a.phase - b.phase);
+    const { method } = placed;
+    const before = stepsOf(route, placed);
+    const steps = before.map(({ step }) => step);
     for (const step of [...steps, endpoint]) this.registered.add(step);
     const handlers = [endpoint.handler ?? [], this.delegated(endpoint)].flat();
     const handler = { symbol: handlers[0]?.symbol ?? route.symbol, clones: handlers.flatMap(({ clones }) => clones) };
     const middleware = steps.map((step) => this.middlewareOf(step));
-    const guarding = steps.map((step) => ({
-      evidence: step.evidence,
-      authentication: step.authentication ?? this.delegatesOf(step).find((it) => it.authentication)?.authentication,
-    }));
-    const authentication = authenticationOfRoute(guarding, endpoint.evidence, this.responding);
+    const authentication = this.authenticationOf(before, endpoint);
     for (const path of expandPath(placed.path)) {
+      if (method === WEBSOCKET) {
+        const socket = { category: 'websocket_handler', label: `ws ${path}`, trigger: 'WebSocket' } as const;
+        this.found.addEntry({ ...socket, file, line, rule, handler, middleware, authentication });
+        continue;
+      }
       const receives = method !== 'GET' && (endpoint.checksSignature || isWebhook(method, path, authentication));
       const category = receives ? 'webhook_receiver' : 'http_route';
       const [label, trigger] = [`${method} ${path}`, `HTTP ${method}`];
       this.found.addEntry({ file, line, rule, category, label, trigger, handler, middleware, authentication });
     }
+  }
+
+  private authenticationOf(steps: PlacedStep[], endpoint: Endpoint): Authentication {
+    const judge = (running: PlacedStep[]): Authentication => {
+      const guarding = running
+        .filter(({ step }) => step.phase < AFTER_HANDLER)
+        .map(({ step }) => ({
+          evidence: step.evidence,
+          authentication: step.authentication ?? this.delegatesOf(step).find((it) => it.authentication)?.authentication,
+        }));
+      return authenticationOfRoute(guarding, endpoint.evidence, this.responding);
+    };
+    const sure = judge(steps.filter(({ isSure }) => isSure));
+    return sure === judge(steps) ? sure : 'unknown';
   }
 
   private middlewareOf(step: Step): Middleware {
@@ -99,6 +133,18 @@ class Assembly {
   private delegatesOf({ madeBy }: Step | Endpoint): DelegateRow[] {
     return madeBy.flatMap((call) => this.delegates.get(call) ?? []);
   }
+}
+
+/** What runs for a route besides its handler, in order. */
+function stepsOf(route: RouteRow, { path, uses }: Placement): PlacedStep[] {
+  // A step that comes from another router may arrive by several ways, and may be the route's router's own.
+  const once = uses.filter(({ step, isLifted }, index) =>
+    isLifted ? !uses.some((it, at) => it.step === step && (at < index || !it.isLifted)) : true,
+  );
+  return [...once, ...route.middleware.map((step) => ({ step, isSure: true }))]
+    .filter(({ step }) => !step.except?.some((pattern) => matchesWhole(pattern, path)))
+    .map(({ step, isSure }) => ({ step, isSure: isSure && !step.mayRun }))
+    .toSorted((a, b) => a.step.phase - b.step.phase);
 }
 
 /** It only takes what other routes under its path leave, or a route with `*` takes its requests. */

@@ -1,20 +1,15 @@
 // Applies the rows that describe routers to one file: `routes`, `uses`, `auth` and `server`.
-import type { Value } from '../../../flow/api.ts';
 import type { Match } from '../../engine/calls.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
-import type { Project } from '../../engine/findings.ts';
 import type { Library } from '../../engine/library.ts';
-import type { Subject } from '../../engine/matcher.ts';
-import { listOf, parsePath } from '../../engine/paths.ts';
+import { listOf } from '../../engine/paths.ts';
 import { appliers } from '../../engine/rows.ts';
 import type { Applier } from '../../engine/rows.ts';
+import type { Slot } from '../../engine/sources.ts';
 import { addWebResponse, WEB_RESPONSES } from './responses.ts';
-import type { Coverage } from './router-rows.ts';
-import { addMount, addRoute, addUse, registrationOf, routerAt, routerOf, setPrefixes } from './routers.ts';
-import type { ServerRoute, ServerUse } from './server.ts';
-
-/** Middleware with this many parameters takes an error first, and runs only when there is one. */
-const ERROR_HANDLER_PARAMETERS = 4;
+import { addRoute, addUse, registrationOf, routerAt, setPrefixes } from './routers.ts';
+import type { ServerRoute } from './server.ts';
+import { applyUse, mayBeFunction, uncombined } from './uses.ts';
 
 export function routingAppliers(library: Library): Applier[] {
   const { name, routes, uses, auth, server = {} } = library;
@@ -22,7 +17,7 @@ export function routingAppliers(library: Library): Applier[] {
     call === undefined ? [] : [{ library: name, rule: { call }, apply }];
   return [
     ...appliers(name, 'routes', routes, (file, rule, match, id) => applyRoute(file, library, rule, match, id)),
-    ...appliers(name, 'uses', uses, applyUse),
+    ...appliers(name, 'uses', uses, (file, rule, match, id) => applyUse(file, library, rule, match, id)),
     // A check counts when a route reaches it. Here it is only matched, so that it is not reported as unmodelled.
     ...appliers(name, 'auth', auth, () => {}),
     ...at(server.parameter, applyParameter),
@@ -32,15 +27,18 @@ export function routingAppliers(library: Library): Applier[] {
 }
 
 function applyRoute(file: FileScan, library: Library, rule: ServerRoute, match: Match, id: string): void {
-  const steps = stepsAt(file, rule, match);
-  if (steps.length === 0) return;
+  const slots = stepsAt(file, rule, match);
+  if (slots.length === 0) return;
+  const conditions = slots.slice(0, -1).flatMap((values) => uncombined(file, library, values));
+  const steps = [...conditions.map(({ values }) => values), ...slots.slice(-1)];
+  const route = { steps, conditions, fallsThrough: library.server?.fallsThrough, rule: id };
   for (const method of file.read.texts(match, rule.method)) {
     for (const path of pathsAt(file, library, rule, match))
-      addRoute(file, routerAt(file, match), { ...registrationOf(match, path), steps, method, rule: id });
+      addRoute(file, routerAt(file, match), { ...registrationOf(match, path), ...route, method });
   }
 }
 
-function stepsAt({ read }: FileScan, { handlers, handler }: ServerRoute, match: Match): (readonly Value[])[] {
+function stepsAt({ read }: FileScan, { handlers, handler }: ServerRoute, match: Match): Slot[] {
   const steps = read.slots(match, handlers).filter((slot) => slot.some(mayBeFunction));
   if (handler !== undefined) return [...steps, read.values(match, handler)];
   // A route whose handler cannot be followed is still a route, and its last middleware is not its handler.
@@ -64,53 +62,6 @@ function pathsAt(file: FileScan, library: Library, rule: ServerRoute, match: Mat
       .flatMap((earlier) => pathsAt(file, library, other, earlier)),
   );
   return [...new Set(paths)];
-}
-
-function mayBeFunction({ kind }: Value): boolean {
-  return kind === 'closure' || kind === 'native' || kind === 'library';
-}
-
-/** The sorts that routes or middleware are added to. */
-function routerSorts({ libraries }: Project): string[] {
-  const roots = libraries.flatMap(({ name, routes = [], uses = [] }) =>
-    [...routes, ...uses].flatMap(({ call }) => listOf(call).map((path) => parsePath(name, path).root)),
-  );
-  return [...new Set(roots.flatMap((root) => (root.kind === 'sort' ? root.sort : [])))];
-}
-
-function routersIn(file: FileScan, value: Value): Subject[] {
-  return value.kind === 'library'
-    ? file.derived(routerSorts).flatMap((sort) => file.matcher.subjects(value, sort))
-    : [];
-}
-
-function applyUse(file: FileScan, rule: ServerUse, match: Match, id: string): void {
-  const { read } = file;
-  const owners = rule.on ? read.values(match, rule.on).flatMap((value) => routersIn(file, value)) : [];
-  const paths = rule.path ? read.texts(match, rule.path) : [];
-  const slots = read.slots(match, rule.values);
-  // In `use(router)` the argument that could be a path is the router, whose name is its own prefix.
-  const hasPath =
-    rule.path?.startsWith('{arg0') !== true || read.values(match, 'arg0').some(({ kind }) => kind === 'string');
-  for (const parent of rule.on ? owners.map((owner) => routerOf(file, owner)) : [routerAt(file, match)]) {
-    for (const path of hasPath && paths.length > 0 ? paths : ['']) {
-      const at = registrationOf(match, path);
-      for (const slot of slots) {
-        const children = slot.flatMap((value) => routersIn(file, value));
-        for (const child of new Set(children)) if (!child.declared) addMount(file, parent, routerOf(file, child), at);
-        const values = slot.filter((value) => mayBeFunction(value) && routersIn(file, value).length === 0);
-        if (values.length === 0 || (children.length > 0 && !file.handler(values))) continue;
-        const covers = coverageOf(file, rule, path, values);
-        addUse(file, parent, { ...at, values, covers, anyOrder: rule.anyOrder === true, mayAnswer: id });
-      }
-    }
-  }
-}
-
-function coverageOf({ flow }: FileScan, { wholePath }: ServerUse, path: string, values: Value[]): Coverage {
-  if (wholePath && path !== '' && !path.includes('*')) return 'exact';
-  const closures = values.flatMap((value) => flow.closures(value));
-  return closures.some(({ fn }) => fn.facts.parameters === ERROR_HANDLER_PARAMETERS) ? 'none' : 'under';
 }
 
 function applyParameter(file: FileScan, match: Match): void {

@@ -11,7 +11,7 @@ export interface ServerRoute extends RouteRule {
 }
 
 export interface ServerUse extends UseRule {
-  /** A path without `*` is a whole pattern: `/admin` does not cover `/admin/users`. */
+  /** A path is a whole pattern: `/admin` does not cover `/admin/users`. */
   wholePath?: boolean;
 }
 
@@ -26,6 +26,14 @@ export interface ServerRules {
   parameter?: Path;
   /** Replaces its router's prefix by its argument. */
   prefix?: Path;
+  /** A sort of routers that no row starts at. */
+  router?: string;
+  /** A request that a route or a mounted router passes on goes to whatever matches it next. */
+  fallsThrough?: boolean;
+  /** Makes middleware that runs its other arguments, except for the paths in its first. */
+  except?: Path;
+  /** Makes middleware that runs its arguments until one passes. */
+  some?: Path;
   /** Handlers return the platform's `Response`. */
   webResponses?: boolean;
 }

@@ -1,5 +1,5 @@
 // Describes the functions that run for a request as plain rows.
-import type { FlowReader, Site, Value } from '../../../flow/api.ts';
+import type { FlowReader, Fn, Site, Value } from '../../../flow/api.ts';
 import { handlerRow, registrationRow } from '../../engine/file-scan.ts';
 import type { FileScan, Handler } from '../../engine/file-scan.ts';
 import { makerOf } from '../../engine/calls.ts';
@@ -38,6 +38,24 @@ export function passesOn({ flow }: FileScan, values: readonly Value[]): boolean 
       const parameters = fn.unit.facts.symbols[fn.facts.symbol]?.contract?.parameters ?? [];
       return parameters.length > 2 || parameters.some(({ name, rest }) => rest === true || /next/i.test(name));
     });
+}
+
+/** A route's handler as a step of later routes, if it can pass a request on. `next(error)` does not. */
+export function passingStep(file: FileScan, values: readonly Value[], site: Site | undefined): Step | undefined {
+  const { flow } = file;
+  const closures = values.flatMap((value) => flow.closures(value));
+  if (values.length === 0) return undefined;
+  if (closures.length > 0)
+    return closures.some((it) => callsNext(it.fn) || callsNext(flow.unwrapped(it).fn))
+      ? stepOf(file, values, site)
+      : undefined;
+  // Of what a library made, only a check is known to pass requests on.
+  const step = stepOf(file, values, site);
+  return step.authentication ? step : undefined;
+}
+
+function callsNext({ facts, children }: Fn): boolean {
+  return facts.calls.some(({ text, args }) => text === 'next' && args.length === 0) || children.some(callsNext);
 }
 
 function handedOver(

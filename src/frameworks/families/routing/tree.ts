@@ -1,8 +1,10 @@
 // Gathers the rows of each router, and finds where a route is served and what runs before it.
 import type { Join } from '../../engine/findings.ts';
-import { isUnder, joinPaths } from './labels.ts';
-import { compareOrder } from './order.ts';
-import { ADAPTER_RUNS, ADAPTERS, BORROWED, GUESTS, MOUNTS, PREFIXES, ROUTES, USES } from './router-rows.ts';
+import { runsFor } from './coverage.ts';
+import { httpMethod, joinPaths, plainPaths } from './labels.ts';
+import { compareOrder, justAfter } from './order.ts';
+import { servedAt, spreadUses } from './reach.ts';
+import { ADAPTER_RUNS, ADAPTERS, BORROWED, GUESTS, MOUNTS, PREFIXES, PROMOTIONS, ROUTES, USES } from './router-rows.ts';
 import type { AdapterRow, Endpoint, MountRow, Registered, RouteRow, Step, UseRow } from './router-rows.ts';
 
 /** A router that is mounted in more ways than this is mounted in a cycle or by mistake of the analysis. */
@@ -21,9 +23,10 @@ export interface Router {
 
 /** A route as it is seen from one router. */
 export interface Placement {
+  method: string;
   path: string;
   /** Outermost first, each router's in the order in which they were registered. */
-  uses: UseRow[];
+  uses: { step: Step; isSure: boolean; isLifted: boolean }[];
 }
 
 export class RouterTree {
@@ -47,6 +50,8 @@ export class RouterTree {
       this.get(adapter.router).mounts.push(...found.rows(GUESTS).filter(({ child }) => child === adapter.router));
       this.mountAdapter(adapter, new Set(runs.map(({ clone }) => clone)));
     }
+    for (const router of this.all()) router.uses.push(...router.routes.flatMap(usesOfPassing));
+    spreadUses(this.all(), found.rows(PROMOTIONS));
   }
 
   all(): Router[] {
@@ -56,19 +61,20 @@ export class RouterTree {
   /** `inner` is relative to `router`, and was registered on it by `at`. */
   place(router: Router, at: Registered, inner: Placement, below: string[] = []): Placement[] {
     if (below.includes(router.id)) return [];
-    const own = router.uses.filter((use) => covers(use, inner.path) && (use.anyOrder || compareOrder(use, at) <= 0));
-    const uses = [...own.toSorted(compareOrder), ...inner.uses];
-    const here = router.prefixes.map((prefix) => joinPaths(prefix, inner.path));
-    const all = router.mounts.filter((mount) => mount.router !== router.id);
-    // `new Hono().basePath('/a')` is served where it is mounted, and not also through the router that it was made from.
-    const mounts = all.some(({ derived }) => !derived) ? all.filter(({ derived }) => !derived) : all;
-    if (mounts.length === 0) return here.map((path) => ({ path, uses }));
-    return mounts
-      .flatMap((mount) =>
-        here.flatMap((path) =>
-          this.place(this.get(mount.router), mount, { path: joinPaths(mount.path, path), uses }, [...below, router.id]),
-        ),
-      )
+    const parents = servedAt(router);
+    return plainPaths(inner.path)
+      .flatMap((relative) => {
+        const uses = [...usesBefore(router, at, { ...inner, path: relative }), ...inner.uses];
+        const here = router.prefixes.flatMap(plainPaths).map((prefix) => joinPaths(prefix, relative));
+        if (parents.length === 0) return here.map((path) => ({ ...inner, path, uses }));
+        return parents.flatMap((mount) =>
+          plainPaths(mount.path)
+            .flatMap((start) => here.map((path) => joinPaths(start, path)))
+            .flatMap((path) =>
+              this.place(this.get(mount.router), mount, { ...inner, path, uses }, [...below, router.id]),
+            ),
+        );
+      })
       .slice(0, MAX_PLACEMENTS);
   }
 
@@ -106,27 +112,31 @@ function clonesOf({ handler, evidence }: Step | Endpoint): number[] {
   ];
 }
 
-function covers({ covers: coverage, path: own }: UseRow, path: string): boolean {
-  if (coverage === 'none') return false;
-  if (coverage === 'under') return isUnder(path, own);
-  if (coverage === 'exact')
-    return isUnder(path, own) && joinPaths(path).split('/').length === joinPaths(own).split('/').length;
-  if ('parameter' in coverage) return [...path.matchAll(/:(\w+)/g)].some(([, name]) => name === coverage.parameter);
-  return coverage.patterns.some((pattern) => matchesPattern(pattern, path));
+function usesBefore(router: Router, at: Registered, { method, path }: Placement): Placement['uses'] {
+  // Where nothing says which comes first, a router's own middleware is taken to, and another's is not.
+  const isEarlier = (use: UseRow): boolean => (use.isLifted ? compareOrder(use, at) < 0 : compareOrder(use, at) <= 0);
+  return router.uses
+    .filter((use) => use.anyOrder || isEarlier(use))
+    .toSorted(compareOrder)
+    .flatMap((use) => {
+      const runs = runsFor(use, { method, path, base: at.base });
+      return runs === 'no' ? [] : { step: use.step, isSure: runs === 'yes', isLifted: use.isLifted === true };
+    });
 }
 
-/** A pattern is in the syntax of path-to-regexp 6, which may hold regular expressions. */
-function matchesPattern(pattern: string, path: string): boolean {
-  const source = pattern
-    .replace(/\/:\w+\*/g, '(?:/.*)?')
-    .replace(/\/:\w+\+/g, '/.+')
-    .replace(/\/:\w+\?/g, '(?:/[^/]+)?')
-    .replace(/\/:\w+(?=\()/g, '/')
-    .replace(/\/:\w+/g, '/[^/]+');
-  try {
-    return new RegExp(`^${source}$`).test(path);
-  } catch {
-    // A framework refuses to start with such a pattern.
-    return false;
-  }
+/** A route that passes requests on is middleware of the later routes that it matches. */
+function usesOfPassing(route: RouteRow): UseRow[] {
+  const { router, file, line, clone, symbol, middleware, passing } = route;
+  if (!passing) return [];
+  const method = httpMethod(route.method);
+  // Express's `/admin/*rest` needs one more segment.
+  const path = route.path.replace(/(?<=.)\/\*\w+$/, '/:first/*');
+  const at = { router, path, file, line, clone, symbol, position: justAfter(route.position) };
+  const use = { covers: 'exact', anyOrder: false, reach: 'path', isLifted: true, alone: undefined } as const;
+  return [...middleware, passing].map((step) => ({
+    ...at,
+    ...use,
+    step,
+    method: method === 'ALL' ? undefined : method,
+  }));
 }

@@ -33,7 +33,7 @@ export function prepareFastify(feedback: Feedback): Scopes {
 function handOptions(flow: FlowBuilder, call: LibraryCall, options: Cell | undefined): void {
   flow.watch(options, (given) => {
     if (given.kind !== 'object') return;
-    for (const name of ['handler', ...PHASES]) handRequest(flow, call, flow.field(given, name), name);
+    for (const name of ['handler', ...PHASES.keys()]) handRequest(flow, call, flow.field(given, name), name);
   });
 }
 

@@ -1,7 +1,7 @@
 // Checked against the types of fastify 5.12.10, @fastify/sensible 6.0.6.
 import type { Library } from '../../engine/library.ts';
 import { prepareFastify } from './feedback.ts';
-import { VERBS } from './names.ts';
+import { BEARER, VERBS } from './names.ts';
 import { scanFastify } from './routes.ts';
 
 const HANDLERS = [`$app.${VERBS}`, '$app.{route,addHook,setNotFoundHandler,decorate}'];
@@ -36,6 +36,11 @@ export const fastify: Library = {
   ],
   sorts: [
     {
+      sort: 'plugin',
+      path: ['<@fastify/bearer-auth>', '<@fastify/bearer-auth>.fastifyBearerAuth'],
+      name: 'bearer-auth',
+    },
+    {
       sort: 'app',
       path: [
         '<fastify>()',
@@ -61,7 +66,10 @@ export const fastify: Library = {
       ],
     },
   ],
-  auth: [{ call: ['$request.jwtVerify', '$app.jwt.verify'], authentication: 'required' }],
+  auth: [
+    { call: ['$request.jwtVerify', '$app.jwt.verify'], authentication: 'required' },
+    { call: '$app.register', ...BEARER, authentication: 'required' },
+  ],
   entries: [
     {
       call: '$app.{setErrorHandler,setNotFoundHandler}',

@@ -1,14 +1,20 @@
-export const VERBS = '{get,post,put,patch,delete,head,options,all}';
+import { RARE_VERBS } from '../../families/routing/labels.ts';
+import { AFTER_HANDLER } from '../../families/routing/router-rows.ts';
 
-/** The hooks of a request, in the order in which they run. The handler comes after `preHandler`. */
-export const PHASES = [
-  'onRequest',
-  'preParsing',
-  'preValidation',
-  'preHandler',
-  'preSerialization',
-  'onSend',
-  'onResponse',
-];
+export const VERBS = `{get,post,put,patch,delete,head,options,all,${RARE_VERBS}}`;
+
+/** The hooks of a request, in the order in which they run. */
+export const PHASES = new Map([
+  ['onRequest', 0],
+  ['preParsing', 1],
+  ['preValidation', 2],
+  ['preHandler', 3],
+  ['preSerialization', AFTER_HANDLER],
+  ['onSend', AFTER_HANDLER + 1],
+  ['onResponse', AFTER_HANDLER + 2],
+]);
+
+/** Registering @fastify/bearer-auth adds its check as a hook. */
+export const BEARER = { when: { '{arg0}': '^bearer-auth$' }, unless: { '{arg1.addHook}': '^false$' } };
 
 export const AUTOLOAD = /^(?:@fastify\/|fastify-)autoload$/;

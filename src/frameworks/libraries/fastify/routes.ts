@@ -1,10 +1,12 @@
 // Turns Fastify's tree of plugins into routers, with their prefixes, hooks and routes.
 import type { Match } from '../../engine/calls.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
+import { listOf } from '../../engine/paths.ts';
 import { RETURNS, returnsOf } from '../../families/routing/responses.ts';
 import { BORROWED } from '../../families/routing/router-rows.ts';
 import { addGuest, addMount, addRoute, addUse, registrationOf, routerAt } from '../../families/routing/routers.ts';
-import { PHASES, VERBS } from './names.ts';
+import { BEARER, PHASES, VERBS } from './names.ts';
+import { isShared } from './scopes.ts';
 import type { Scope, Scopes } from './scopes.ts';
 
 const REGISTER = '$app.register';
@@ -14,8 +16,8 @@ export function scanFastify(file: FileScan, scopes: Scopes): void {
   const { read } = file;
   for (const [match, router] of tree.calls('$app.addHook')) {
     const use = { ...registrationOf(match, ''), values: read.values(match, 'arg1'), anyOrder: true };
-    for (const phase of read.texts(match, '{arg0}').map((name) => PHASES.indexOf(name)))
-      if (phase >= 0) addUse(file, router, { ...use, phase });
+    for (const phase of read.texts(match, '{arg0}').flatMap((name) => PHASES.get(name) ?? []))
+      addUse(file, router, { ...use, phase });
   }
   for (const placed of tree.calls(`$app.${VERBS}`)) addRoutes(file, placed, '{member}', '{arg0}', 'arg1');
   for (const placed of tree.calls('$app.route'))
@@ -23,8 +25,10 @@ export function scanFastify(file: FileScan, scopes: Scopes): void {
   for (const [match, router] of tree.calls(REGISTER)) {
     const prefixes = read.texts(match, '{arg1.prefix|=}');
     addGuest(file, router, match.call, registrationOf(match, prefixes[0] ?? ''));
+    for (const { call } of file.matchesAt(match.call, 'fastify', REGISTER, BEARER))
+      addUse(file, router, { ...registrationOf(match, ''), values: listOf(call.result), anyOrder: true });
     for (const scope of scopes.byCall.get(match.call) ?? []) {
-      if (scope.shared || scope.loaded?.hookFile || !tree.starts(match, scope)) continue;
+      if (isShared(file.flow, scope) || scope.loaded?.hookFile || !tree.starts(match, scope)) continue;
       for (const path of scope.loaded ? [scope.loaded.prefix] : prefixes)
         addMount(file, router, file.idOf(scope.instance), registrationOf(match, path));
     }
@@ -34,7 +38,7 @@ export function scanFastify(file: FileScan, scopes: Scopes): void {
 
 function addRoutes(file: FileScan, [match, router]: Placed, methods: string, paths: string, options: string): void {
   const { read } = file;
-  const hooks = PHASES.flatMap((name, phase) =>
+  const hooks = [...PHASES].flatMap(([name, phase]) =>
     read.slots(match, `${options}.${name}`).map((values) => ({ values, phase })),
   );
   const handler = read
@@ -50,10 +54,11 @@ function addRoutes(file: FileScan, [match, router]: Placed, methods: string, pat
 
 /** A file of hooks adds them to every plugin that is loaded from its folder. */
 function borrowLoadedHooks(file: FileScan, scopes: Scope[] = []): void {
-  for (const { instance, shared, loaded } of scopes) {
+  for (const scope of scopes) {
+    const { instance, loaded } = scope;
     const files = (loaded?.hooks ?? []).flatMap((path) => scopes.filter((other) => other.loaded?.hookFile === path));
     const from = files.map((other) => file.idOf(other.instance));
-    if (!shared && from.length > 0) file.emit(BORROWED, { router: file.idOf(instance), from });
+    if (!isShared(file.flow, scope) && from.length > 0) file.emit(BORROWED, { router: file.idOf(instance), from });
   }
 }
 
@@ -91,7 +96,7 @@ class PluginTree {
   private routersAt(match: Match): string[] {
     const scope = match.subject && this.scopes.byInstance.get(match.subject.value);
     if (!scope) return [routerAt(this.file, match)];
-    if (!scope.shared || scope.loaded?.hookFile) return [this.file.idOf(scope.instance)];
+    if (!isShared(this.file.flow, scope) || scope.loaded?.hookFile) return [this.file.idOf(scope.instance)];
     if (!this.parents.has(scope)) {
       // A plugin may register itself.
       this.parents.set(scope, []);

@@ -1,7 +1,8 @@
 // Each registration of a plugin gives it an instance of its own, so that a route can be traced to its prefix and hooks.
 import { libraryInstance } from '../../../flow/api.ts';
-import type { Cell, FlowBuilder, Holder, LibraryCall, LibraryValue } from '../../../flow/api.ts';
+import type { Cell, FlowBuilder, FlowReader, Holder, LibraryCall, LibraryValue } from '../../../flow/api.ts';
 import { addTo } from '../../../model/collections.ts';
+import { makerOf } from '../../engine/calls.ts';
 
 export interface Scope {
   instance: LibraryValue;
@@ -9,8 +10,8 @@ export interface Scope {
   call: LibraryCall;
   /** What it was given, or what the loaded file exports. */
   plugin: Holder;
-  /** It adds to its parent, and takes no prefix, as `fastify-plugin` arranges. */
-  shared: boolean;
+  /** The call of `fastify-plugin` that wraps it. */
+  wrapper: LibraryCall | undefined;
   loaded: Loaded | undefined;
 }
 
@@ -23,6 +24,12 @@ interface Loaded {
   hookFile?: string;
 }
 
+/** It adds to its parent, and takes no prefix, as `fastify-plugin` arranges unless it is told to encapsulate. */
+export function isShared(flow: FlowReader, { wrapper }: Scope): boolean {
+  const options = flow.values(wrapper?.args.cells[1]);
+  return wrapper !== undefined && !flow.texts(options.flatMap((it) => flow.field(it, 'encapsulate'))).includes('true');
+}
+
 export class Scopes {
   readonly byInstance = new Map<LibraryValue, Scope>();
   readonly byCall = new Map<LibraryCall, Scope[]>();
@@ -30,10 +37,10 @@ export class Scopes {
   /** Runs each plugin in `plugins` with a new instance. */
   register(flow: FlowBuilder, call: LibraryCall, plugins: Cell | undefined, options?: Cell, loaded?: Loaded): void {
     const start = (plugin: Holder, runnable: Holder): void => {
-      const shared =
-        runnable.kind === 'library' && runnable.path.kind === 'result' && runnable.package === 'fastify-plugin';
-      if (runnable.kind !== 'closure' && runnable.kind !== 'native' && !shared) return;
-      const scope = { instance: libraryInstance('fastify', 'FastifyInstance'), call, plugin, shared, loaded };
+      const wrapper =
+        runnable.kind === 'library' && runnable.package === 'fastify-plugin' ? makerOf(runnable) : undefined;
+      if (runnable.kind !== 'closure' && runnable.kind !== 'native' && !wrapper) return;
+      const scope = { instance: libraryInstance('fastify', 'FastifyInstance'), call, plugin, wrapper, loaded };
       this.byInstance.set(scope.instance, scope);
       addTo(this.byCall, call, scope);
       // A site runs a wrapper only once, and flow has already done that.

@@ -18,7 +18,7 @@ import { NEST } from './values.ts';
 const RULE = 'nestjs/controllers';
 const STYLE = {
   controller: `${NEST}.Controller`,
-  verb: '<@nestjs/common>.{Get,Post,Put,Patch,Delete,Head,Options,Search,All,Sse}',
+  verb: '<@nestjs/common>.{Get,Post,Put,Patch,Delete,Head,Options,Search,All,Sse,QueryMethod,Propfind,Proppatch,Mkcol,Copy,Move,Lock,Unlock}',
   hasClassMetadata: true,
 };
 
