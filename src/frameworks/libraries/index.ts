@@ -10,6 +10,10 @@ import { koa } from './koa.ts';
 import { next } from './next/index.ts';
 import { nodeHttp } from './node-http.ts';
 import { passport } from './passport.ts';
+import { remix } from './remix/index.ts';
+import { authJs } from './sign-in/auth-js.ts';
+import { betterAuth } from './sign-in/better-auth.ts';
+import { remixAuth } from './sign-in/remix-auth.ts';
 import { tokens } from './tokens.ts';
 import { trpc } from './trpc/index.ts';
 import { amqplib } from './amqplib.ts';
@@ -105,9 +109,13 @@ export const BUILT_IN: Library[] = withTableRules([
   hono,
   elysia,
   next,
+  remix,
   nodeHttp,
   trpc,
   passport,
+  authJs,
+  betterAuth,
+  remixAuth,
   tokens,
   // Containers, events and queues.
   nestjs,

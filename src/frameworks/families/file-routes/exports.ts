@@ -25,8 +25,8 @@ export function runsOf({ answers = [], wraps = [], middleware = [], hooks = [] }
 
 export function foundBy(file: FileScan, run: Run, path: string): Found[] {
   if (!run.pick) return exportedBy(file.flow, run, path);
-  const slots = run.pick(file, path);
-  return slots.length > 0 ? [{ name: 'default', key: 'default', slots }] : [];
+  const [slots, name] = [run.pick(file, path), run.name ?? 'default'];
+  return slots.length > 0 ? [{ name, key: name, slots }] : [];
 }
 
 function exportedBy(flow: FlowReader, run: Run, path: string): Found[] {
@@ -61,7 +61,9 @@ export function runExports(flow: FlowBuilder, path: string, role: Role, cellOf: 
   for (const run of runsOf(role)) {
     for (const value of exportedBy(read, run, path).flatMap(({ slots }) => slots.flat())) {
       for (const closure of read.closures(value)) {
-        run.given?.forEach((given, position) => void (given && flow.supply(closure, position, cellOf(given))));
+        run.given?.forEach((given, position) => {
+          if (given) flow.supply(closure, position, typeof given === 'string' ? cellOf(given) : given(flow));
+        });
         if (!makerOf(value) && !read.outsideFrame(closure)) flow.callFromOutside(closure);
       }
     }

@@ -41,10 +41,12 @@ function preparePlan({ flow, project }: Feedback, library: string, routing: File
     cells.set(given, cell);
     return cell;
   };
-  flow.whenSettled(() => {
+  const fill = (): void => {
     for (const root of rootsOf(routing, project, flow.read.files()))
       plan.add(library, routing, applicationAt(root, routing, project, flow.read));
     for (const { path, role } of [...plan.files.values()].flat()) runExports(flow, path, role, cellOf);
-  });
+  };
+  // The library's own `prepare` gets one round to run what its settings hold.
+  flow.whenSettled(() => flow.whenSettled(fill));
   return plan;
 }

@@ -1,5 +1,5 @@
 // How a framework that goes by the paths of files and the names of their exports is described.
-import type { FlowReader, Value } from '../../../flow/api.ts';
+import type { Cell, FlowBuilder, FlowReader, Value } from '../../../flow/api.ts';
 import type { EntryCategory } from '../../../model/behaviour.ts';
 import type { Path, ProjectInfo, Source } from '../../../model/rules.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
@@ -83,8 +83,10 @@ export interface Run {
   export?: string | string[];
   /** For what `export` cannot say: one slot for each step. `path` need not be the file that is being scanned. */
   pick?(file: FileScan, path: string): Slot[];
+  /** What its steps are called after their file, for a `pick`. Two that have one name in one file are one step. */
+  name?: string;
   /** What its parameters get, such as `<next>.NextApiResponse#`. Only for an `export`. */
-  given?: (Path | undefined)[];
+  given?: (Path | ((flow: FlowBuilder) => Cell) | undefined)[];
   /** Steps of a lower stage run first, as all loads do before any component. 0 by default. */
   stage?: number;
   /** It runs for some of the requests only. */
@@ -106,6 +108,10 @@ export interface Answer extends Run {
 export interface Wrap extends Run {
   /** It runs for routes of this method only. */
   method?: string;
+  /** It runs for pages only. */
+  forPages?: boolean;
+  /** It starts together with the handler. */
+  isBeside?: boolean;
 }
 
 export interface Middleware extends Run {

@@ -11,7 +11,7 @@ import { routeRow, setPrefixes } from '../routing/routers.ts';
 import { foundBy, keepExports, placeOf } from './exports.ts';
 import type { Found } from './exports.ts';
 import type { PlannedFile, Site } from './plan.ts';
-import type { Answer, Hook, Middleware, RouteFile, Run } from './rows.ts';
+import type { Answer, Hook, Middleware, RouteFile, Run, Wrap } from './rows.ts';
 import { namedStep, unfold } from './steps.ts';
 import type { Framework } from './steps.ts';
 
@@ -72,7 +72,9 @@ export class RouteFileScan {
     if (!last || !place) return;
     const method = last.at.method ?? last.run.method;
     const wraps = around.flatMap((it) => this.partsOf(it, it.role.wraps));
-    const before = [...wraps.filter(({ run }) => (run.method ?? method) === method), ...answering];
+    const applies = ({ run }: Part<Wrap>): boolean =>
+      (run.method ?? method) === method && (!run.forPages || !!last.run.page);
+    const before = [...wraps.filter(applies), ...answering];
     const others = distinct(before, idOf).filter((part) => idOf(part) !== idOf(last));
     const own = unfold(file, this.framework, last.slots);
     const handler = own.pop() ?? [];
@@ -90,9 +92,10 @@ export class RouteFileScan {
   }
 
   /** Every layout has a `load` or a `Layout`, so only its file tells it from the others. */
-  private stepsOf(part: Part): ReturnType<typeof namedStep>[] {
+  private stepsOf(part: Part<Wrap>): ReturnType<typeof namedStep>[] {
+    const { isConditional, isBeside } = part.run;
     const slots = unfold(this.file, this.framework, part.slots).filter((slot) => slot.length > 0);
-    const steps = slots.map((slot) => namedStep(this.file, slot, this.nameOf(part), part.run.isConditional));
+    const steps = slots.map((slot) => ({ ...namedStep(this.file, slot, this.nameOf(part), isConditional), isBeside }));
     return steps.length === 1 ? steps.map((step) => ({ ...step, name: this.nameOf(part) })) : steps;
   }
 
@@ -138,7 +141,7 @@ export class RouteFileScan {
 }
 
 function idOf({ at, name, run }: Part): string {
-  return `${at.path} ${name} ${run.pick?.name} ${run.pick && run.stage}`;
+  return run.pick && !run.name ? `${at.path} ${run.pick.name} ${run.stage}` : `${at.path} ${name}`;
 }
 
 function byStage(a: Part, b: Part): number {

@@ -32,7 +32,7 @@ export interface Step {
   handler: HandlerRow | undefined;
   /** Emitted if the step turns out to run for some request. */
   registration: RegistrationRow | undefined;
-  /** The ids of the library calls that made it. */
+  /** The ids of the library calls that made it, or of the library's values that no call made. */
   madeBy: string[];
   /** What such a call is known to check. */
   authentication: Authentication | undefined;
@@ -41,6 +41,8 @@ export interface Step {
   phase: number;
   /** It may or may not run for the route's requests. */
   mayRun?: boolean | undefined;
+  /** The handler does not wait for it, so it cannot stop what the handler does. At most it replaces the answer. */
+  isBeside?: boolean | undefined;
   /** It does not run for the full paths that match these. */
   except?: string[] | undefined;
 }
@@ -115,8 +117,10 @@ export interface PrefixRow {
 
 /** What a library's middleware does, where another call says so. */
 export interface DelegateRow {
-  /** The id of the call that made the middleware. */
+  /** One of the step's `madeBy`. */
   madeBy: string;
+  /** It does so for requests of this method only. */
+  method?: string | undefined;
   /** The project's functions that it runs. */
   handler?: HandlerRow | undefined;
   authentication?: Authentication | undefined;

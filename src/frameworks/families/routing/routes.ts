@@ -90,7 +90,7 @@ class Assembly {
     const before = stepsOf(route, placed);
     const steps = before.map(({ step }) => step);
     for (const step of [...steps, endpoint]) this.registered.add(step);
-    const handlers = [endpoint.handler ?? [], this.delegated(endpoint)].flat();
+    const handlers = [endpoint.handler ?? [], this.delegated(endpoint, method)].flat();
     const handler = { symbol: handlers[0]?.symbol ?? route.symbol, clones: handlers.flatMap(({ clones }) => clones) };
     const middleware = steps.map((step) => this.middlewareOf(step));
     const authentication = this.authenticationOf(before, endpoint);
@@ -126,8 +126,11 @@ class Assembly {
     return { name: step.name, clones };
   }
 
-  private delegated(step: Step | Endpoint): HandlerRow[] {
-    return this.delegatesOf(step).flatMap(({ handler }) => handler ?? []);
+  private delegated(step: Step | Endpoint, method?: string): HandlerRow[] {
+    const all = this.delegatesOf(step).filter(
+      (it) => it.method === undefined || it.method === method || method === 'ALL',
+    );
+    return all.flatMap(({ handler }) => handler ?? []);
   }
 
   private delegatesOf({ madeBy }: Step | Endpoint): DelegateRow[] {
@@ -143,7 +146,7 @@ function stepsOf(route: RouteRow, { path, uses }: Placement): PlacedStep[] {
   );
   return [...once, ...route.middleware.map((step) => ({ step, isSure: true }))]
     .filter(({ step }) => !step.except?.some((pattern) => matchesWhole(pattern, path)))
-    .map(({ step, isSure }) => ({ step, isSure: isSure && !step.mayRun }))
+    .map(({ step, isSure }) => ({ step, isSure: isSure && !step.mayRun && !step.isBeside }))
     .toSorted((a, b) => a.step.phase - b.step.phase);
 }
 

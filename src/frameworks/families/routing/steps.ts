@@ -67,7 +67,7 @@ function handedOver(
   return {
     handler: handler && handlerRow(handler),
     registration: handler && site && registrationRow(handler, site),
-    madeBy: values.flatMap((value) => makerOf(value) ?? []).map((call) => file.idOf(call)),
+    madeBy: values.flatMap((value) => (value.kind === 'library' ? file.idOf(makerOf(value) ?? value) : [])),
   };
 }
 

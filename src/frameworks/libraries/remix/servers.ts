@@ -1,0 +1,38 @@
+// A server of the project's own that hands its requests to the application gives its middleware to every route.
+import { posix } from 'node:path';
+import { HOLE } from '../../../flow/api.ts';
+import type { Feedback } from '../../engine/feedback.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
+import { ADAPTER_RUNS, ADAPTERS as ADAPTER_ROWS } from '../../families/routing/router-rows.ts';
+import { addAdapter, addAdapterRuns, addMount, registrationOf, routerAt } from '../../families/routing/routers.ts';
+import { ADAPTERS } from './context.ts';
+
+/** The official template loads its Express application so in development, and from the bundle in production. */
+const LOAD_MODULE = '<vite>.createServer().ssrLoadModule';
+
+export function loadModules(feedback: Feedback): void {
+  const { flow, project } = feedback;
+  feedback.onCall('remix', LOAD_MODULE, ({ site, args, result }) => {
+    const from = site.frame.fn.unit.path;
+    const roots = [...project.manifests.keys()].filter((root) => root === '' || from.startsWith(`${root}/`));
+    const root = roots.toSorted((a, b) => b.length - a.length)[0] ?? '';
+    flow.watchTexts(args.cells[0], (path) => {
+      const module = path.includes(HOLE) ? undefined : flow.read.module(posix.join('.', root, path));
+      if (module) flow.add(result, module.exports);
+    });
+  });
+}
+
+/** `application` is its router. */
+export function scanServers(file: FileScan, application: string): void {
+  for (const match of file.calls('remix', ADAPTERS))
+    addMount(file, addAdapter(file, match.call, ['']), application, registrationOf(match, ''));
+  addAdapterRuns(file, 'remix', ADAPTERS);
+  for (const { frame } of file.calls('remix', LOAD_MODULE)) {
+    for (const match of file.calls('express', '$router').filter((it) => it.frame === frame)) {
+      const router = routerAt(file, match);
+      file.emit(ADAPTER_ROWS, { router, prefixes: [''] });
+      file.emit(ADAPTER_RUNS, { router, clone: frame.id });
+    }
+  }
+}
