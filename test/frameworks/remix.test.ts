@@ -80,9 +80,8 @@ test('a list of routes gives paths, and layouts give steps', async () => {
   expect(tables('POST /farm/barns/:id')).toEqual(['data_mutation notes DELETE']);
   expect(tables('clientLoader /barns/:id')).toEqual(['data_mutation drafts DELETE']);
   expect(found.leads['POST /farm/barns/:id']).toContain('http_response redirect');
-  const unused = JSON.stringify(await found.map.unused());
-  for (const name of ['forgotten', 'unlisted.tsx']) expect(unused).toContain(name);
-  for (const name of ['meta', 'links', 'clientLoader']) expect(unused).not.toContain(`::${name}`);
+  const { unused } = await found.map.analysis.unused();
+  expect(unused.map(({ id }) => id)).toEqual(['src/barn.tsx::forgotten', 'src/unlisted.tsx::<module>']);
 });
 
 test('each convention reads the names of files in its own way', async () => {
