@@ -25,8 +25,8 @@ test('routes, middleware and actions come from files and directives', async () =
     'other/app/api/route.ts': GET,
   });
   expect(routes).toEqual([
-    'ACTION web/src/app/actions.ts::clear unknown []',
-    'ACTION web/src/app/page.tsx::Page.save unknown []',
+    'ACTION web/src/app/actions.ts::clear none [middleware]',
+    'ACTION web/src/app/page.tsx::Page.save none [middleware]',
     'ALL /shop/api/orders none []',
     'GET /shop none []',
     'GET /shop/api/carts/:id none [middleware]',
@@ -113,7 +113,8 @@ test('pages are routes, and the layouts above them are their steps', async () =>
   expect(leads['GET /gate']).toEqual(['http_response return']);
   expect(leads['GET /old']).toContain('data_mutation props DELETE');
   expect(entries).toContain('lifecycle_hook next generateStaticParams /(yard)/sheds/[shed]');
-  expect((await map.analysis.unused()).unused.map(({ name }) => name)).toEqual(['spare']);
+  const { unused } = await map.analysis.unused();
+  expect([...new Set(unused.map(({ file }) => file))]).toEqual(['app/gate/_draft/page.tsx']);
 });
 
 test('pageExtensions says which files count, and middleware only beside the routes', async () => {
@@ -126,4 +127,45 @@ test('pageExtensions says which files count, and middleware only beside the rout
     'src/pages/api/index.api.ts': 'export default function handler() {}',
   });
   expect(routes).toEqual(['ALL /api none []', 'GET / none []']);
+});
+
+test('a matcher that tests the request makes its middleware unsure', async () => {
+  const { routes } = await routesOf({
+    'package.json': MANIFEST,
+    'proxy.ts': `
+      import { jwtVerify } from 'jose';
+      export async function proxy(request) { await jwtVerify(request.cookies.get('ticket').value, key); }
+      export const config = { matcher: ['/vault', { source: '/(vault|lobby)', missing: [{ type: 'header', key: 'purpose' }] }] };`,
+    'app/vault/route.ts': GET,
+    'app/lobby/route.ts': GET,
+    'app/street/route.ts': GET,
+  });
+  expect(routes).toEqual(['GET /lobby unknown [proxy]', 'GET /street none []', 'GET /vault required [proxy]']);
+});
+
+test('a router that a catch-all hands its requests to takes its place', async () => {
+  const { routes, entries } = await routesOf({
+    'package.json': MANIFEST,
+    'middleware.ts': 'export function middleware() {}',
+    'routers.ts': `
+      import { Hono } from 'hono';
+      import { Elysia } from 'elysia';
+      export const hono = new Hono().basePath('/a').get('/pears', (c) => c.json([]));
+      export const elysia = new Elysia({ prefix: '/b' }).post('/plums', () => 'ok');`,
+    'app/a/[[...rest]]/route.ts': `
+      import { handle } from 'hono/vercel';
+      import { hono } from '../../../routers.ts';
+      export const GET = handle(hono);`,
+    'app/b/[...rest]/route.ts': `
+      import { elysia } from '../../../routers.ts';
+      const forward = (request) => elysia.handle(request);
+      export { forward as GET, forward as POST };`,
+    'app/c/[...rest]/route.ts': GET,
+  });
+  expect(routes).toEqual([
+    'GET /a/pears none [middleware]',
+    'GET /c/* none [middleware]',
+    'POST /b/plums none [middleware, forward]',
+  ]);
+  expect(entries).toHaveLength(3);
 });

@@ -13,7 +13,7 @@ import type { Role, Run } from './rows.ts';
 export interface Found {
   /** The export, with any fields, such as `actions.save`. */
   name: string;
-  /** The last part of that. */
+  /** The parts of that which a `*` stands for, or else its last. */
   key: string;
   /** One for each step. A slot is empty if what is exported cannot be followed. */
   slots: Slot[];
@@ -31,14 +31,25 @@ export function foundBy(file: FileScan, run: Run, path: string): Found[] {
 
 function exportedBy(flow: FlowReader, run: Run, path: string): Found[] {
   const exports = flow.module(path)?.exports;
-  const found = listOf(run.export).map((name) => (exports ? fieldsAt(flow, [exports], name.split('.'), []) : []));
+  const found = listOf(run.export).map((written) => {
+    const parts = written.split('.');
+    return fieldsAt(flow, listOf(exports), parts, []).map(({ names, slots }) => {
+      const key = names.slice(parts.indexOf('*')).join('.');
+      return { name: names.join('.'), key, slots };
+    });
+  });
   return found.find((each) => each.length > 0) ?? [];
 }
 
-function fieldsAt(flow: FlowReader, values: Slot, [wanted, ...rest]: string[], passed: string[]): Found[] {
+function fieldsAt(
+  flow: FlowReader,
+  values: Slot,
+  [wanted, ...rest]: string[],
+  passed: string[],
+): { names: string[]; slots: Slot[] }[] {
   if (wanted === undefined) {
     const slots = values.length === 0 ? [[]] : flow.flatten(values).flatMap((slot) => functionsIn(flow, slot));
-    return slots.length > 0 ? [{ name: passed.join('.'), key: passed.at(-1) ?? '', slots }] : [];
+    return slots.length > 0 ? [{ names: passed, slots }] : [];
   }
   const names = new Set(values.flatMap((value) => flow.fieldNames(value)));
   return (wanted === '*' ? [...names] : names.has(wanted) ? [wanted] : []).flatMap((name) => {

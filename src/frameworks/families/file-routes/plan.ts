@@ -30,7 +30,8 @@ export class Plan {
 
   add(library: string, routing: FileRouting, app: Application): void {
     const { root } = app;
-    const all = [...namedFiles(routing, app), ...(routing.list?.(app) ?? [])];
+    const found = [...namedFiles(routing, app), ...(routing.list?.(app) ?? [])];
+    const all = found.flatMap((file) => routing.revise?.(file, app, found) ?? file);
     const middleware = all.filter(({ role }) => role.middleware);
     const base = routing.base?.(app) ?? '';
     const site: Site = { root, router: `${library} ${root}`, base, middleware, pages: new Map() };
@@ -78,7 +79,7 @@ function namedFiles(routing: FileRouting, app: Application): RouteFile[] {
         if (!found) return [];
         taken.add(path);
         if (hidden.has(found.input)) return { path, role: { reads: ['*'] }, place: '', url: undefined };
-        hidden.add(found.input);
+        if (!role.isAdditive) hidden.add(found.input);
         return routeFile(routing, role, path, found.groups);
       });
     });

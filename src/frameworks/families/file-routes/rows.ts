@@ -4,6 +4,7 @@ import type { EntryCategory } from '../../../model/behaviour.ts';
 import type { Path, ProjectInfo, Source } from '../../../model/rules.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import type { Slot } from '../../engine/sources.ts';
+import type { Coverage } from '../routing/router-rows.ts';
 
 export interface FileRouting {
   /** A folder is an application's root if its manifest depends on one of these, or it has the `config`. */
@@ -22,6 +23,8 @@ export interface FileRouting {
   roles: Role[];
   /** Files that get their role from somewhere else than their name, such as a list of routes. */
   list?(app: Application): RouteFile[];
+  /** What a file is once its content has been looked at. */
+  revise?(file: RouteFile, app: Application, all: RouteFile[]): RouteFile[];
   /** The URL of a place, with `:name`, `*` and `{/optional}`. Undefined if it has none. By default `bracketUrl`. */
   url?(place: string): string | undefined;
   /** The files whose `wraps` run before a file's answers, outermost first. `usual` goes by `parents`, or by places. */
@@ -49,6 +52,8 @@ export interface Role {
   in?: string;
   /** Tested against a file's stem. The group `place` says where it is among the routes, and `method` what it answers. */
   name?: RegExp;
+  /** Files of one name in several folders all count. */
+  isAdditive?: boolean;
   /** What its URLs start and end with. */
   prefix?: string;
   suffix?: string;
@@ -101,8 +106,10 @@ export interface Answer extends Run {
   page?: boolean;
   /** What it returns is sent. */
   returns?: boolean;
-  /** What follows the path in the label, such as `?/save`. `key` is the field that `*` stands for. */
+  /** What follows the path in the label, such as `?/save`. `key` is what `*` stands for in the `export`. */
   query?(key: string, at: RouteFile): string;
+  /** For a server function, whose URL is the framework's own affair: its whole label. */
+  label?(key: string, at: RouteFile): string;
 }
 
 export interface Wrap extends Run {
@@ -115,13 +122,13 @@ export interface Wrap extends Run {
 }
 
 export interface Middleware extends Run {
-  /** The patterns of the paths that it runs for always, and for some requests. Undefined for all paths. */
-  matches?(flow: FlowReader, path: string): { always: string[]; sometimes: string[] } | undefined;
+  /** The paths that it runs for. By default all. */
+  matches?(flow: FlowReader, path: string): Coverage;
 }
 
 export interface Hook extends Run {
   /** By default the library's name and the export's. `{place}` and `{key}` are filled in. */
-  label?: string;
+  label?: string | ((key: string, at: RouteFile) => string);
   category?: EntryCategory;
   needsOutcome?: boolean;
 }

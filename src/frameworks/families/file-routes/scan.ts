@@ -2,14 +2,14 @@
 import { posix } from 'node:path';
 import { distinct } from '../../../model/collections.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
-import type { Slot } from '../../engine/sources.ts';
+import { EFFECTS } from '../../engine/findings.ts';
 import { expandPath } from '../routing/labels.ts';
 import { RETURNS, returnsOf } from '../routing/responses.ts';
 import { ROUTES, USES } from '../routing/router-rows.ts';
-import type { Coverage } from '../routing/router-rows.ts';
 import { routeRow, setPrefixes } from '../routing/routers.ts';
 import { foundBy, keepExports, placeOf } from './exports.ts';
 import type { Found } from './exports.ts';
+import { mountGuests } from './guests.ts';
 import type { PlannedFile, Site } from './plan.ts';
 import type { Answer, Hook, Middleware, RouteFile, Run, Wrap } from './rows.ts';
 import { namedStep, unfold } from './steps.ts';
@@ -46,7 +46,9 @@ export class RouteFileScan {
     if (at.url === undefined) return;
     const single = answers.filter(({ page }) => !page);
     const parts = this.partsOf(at, single);
-    for (const part of parts) this.addRoute(at.url, part.run.nested ? at.around : [], [part]);
+    const handlers = parts.flatMap(({ slots }) => unfold(file, this.framework, slots).slice(-1));
+    if (!mountGuests(file, site.router, at.url, handlers))
+      for (const part of parts) this.addRoute(at.url, part.run.nested ? at.around : [], [part]);
     const files = site.pages.get(at.url) ?? [];
     if (files.at(-1) === at) this.addPage(at.url, files);
   }
@@ -83,12 +85,14 @@ export class RouteFileScan {
       ...own.map((slot) => namedStep(file, slot, this.nameOf(last))),
     ];
     const rule = `${this.framework.name}/${last.run.page ? 'page' : 'route'}`;
-    const query = last.run.query?.(last.key, last.at);
+    const [query, action] = [last.run.query?.(last.key, last.at), last.run.label?.(last.key, last.at)];
     for (const path of expandPath(url)) {
       const row = routeRow(file, this.site.router, { ...place, path, method, steps: [handler], rule });
-      file.emit(ROUTES, { ...row, middleware, ...(query && { query }) });
+      file.emit(ROUTES, { ...row, middleware, query, action });
     }
-    if (last.run.page || last.run.returns) for (const row of returnsOf(file, handler, rule)) file.emit(RETURNS, row);
+    // A page that may redirect is still sent otherwise.
+    if (last.run.page || last.run.returns)
+      for (const row of returnsOf(file, handler, rule)) file.emit(last.run.page ? EFFECTS : RETURNS, row);
   }
 
   /** Every layout has a `load` or a `Layout`, so only its file tells it from the others. */
@@ -103,31 +107,21 @@ export class RouteFileScan {
     const { file } = this;
     const place = placeOf(file.flow, part.at.path, part);
     if (!place) return;
-    const { always, sometimes = [] } = part.run.matches?.(file.flow, part.at.path) ?? {};
-    const add = (values: Slot, covers: Coverage, isConditional: boolean | undefined): void =>
-      file.emit(USES, {
-        router: this.site.router,
-        path: '',
-        file: part.at.path,
-        line: place.line,
-        clone: file.module.frame.id,
-        symbol: place.frame.fn.id,
-        position: [],
-        step: namedStep(file, values, this.nameOf(part), isConditional),
-        covers,
-        anyOrder: true,
-        alone: { rule: `${this.framework.name}/middleware`, endpoint: undefined },
-      });
-    for (const values of unfold(file, this.framework, part.slots)) {
-      if (always?.length !== 0) add(values, always ? { patterns: always } : 'under', part.run.isConditional);
-      if (sometimes.length > 0) add(values, { patterns: sometimes }, true);
-    }
+    const covers = part.run.matches?.(file.flow, part.at.path) ?? 'under';
+    const at = { path: '', file: part.at.path, line: place.line, symbol: place.frame.fn.id, position: [] };
+    const alone = { rule: `${this.framework.name}/middleware`, endpoint: undefined };
+    const use = { ...at, router: this.site.router, clone: file.module.frame.id, covers, anyOrder: true, alone };
+    for (const values of unfold(file, this.framework, part.slots))
+      file.emit(USES, { ...use, step: namedStep(file, values, this.nameOf(part), part.run.isConditional) });
   }
 
   private addHook(part: Part<Hook>): void {
     const { file, framework } = this;
     const { label: written = `${framework.name} {key}`, category = 'lifecycle_hook', needsOutcome } = part.run;
-    const label = written.replace(/\{(key|place)\}/g, (_, word) => (word === 'key' ? part.key : part.at.place));
+    const label =
+      typeof written === 'function'
+        ? written(part.key, part.at)
+        : written.replace(/\{(key|place)\}/g, (_, word) => (word === 'key' ? part.key : part.at.place));
     const place = placeOf(file.flow, part.at.path, part);
     const handler = file.handler(unfold(file, framework, part.slots).flat());
     if (place && handler)

@@ -37,5 +37,5 @@ function chainOf(file: FileScan, framework: Framework, value: Value, above: Valu
 export function namedStep(file: FileScan, values: Slot, where: string, isConditional = false): Step {
   const step = stepOf(file, values, undefined);
   const name = /<|^default\b|^unknown$/.test(step.name) ? where : step.name;
-  return { ...step, name, ...(isConditional && { isConditional }) };
+  return { ...step, name, mayRun: isConditional };
 }

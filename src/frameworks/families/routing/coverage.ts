@@ -1,5 +1,6 @@
 // Whether a middleware runs for a route.
 import { isUnder, joinPaths, plainPaths } from './labels.ts';
+import { ANY_PATH } from './router-rows.ts';
 import type { UseRow } from './router-rows.ts';
 
 export interface Request {
@@ -13,7 +14,11 @@ export interface Request {
 export function runsFor(use: UseRow, { method, path, base }: Request): 'yes' | 'no' | 'maybe' {
   const isForMethod = use.method === undefined || use.method === method;
   if (!isForMethod && method !== 'ALL') return 'no';
-  if (!plainPaths(use.path).some((own) => covers(use, own, path))) return 'no';
+  if (base === ANY_PATH) return 'maybe';
+  if (!plainPaths(use.path).some((own) => covers(use, own, path))) {
+    const sometimes = typeof use.covers === 'object' && 'patterns' in use.covers ? use.covers.sometimes : undefined;
+    return matchesAny(sometimes ?? [], path) ? 'maybe' : 'no';
+  }
   return isForMethod && (use.base === undefined || use.base === base) ? 'yes' : 'maybe';
 }
 
@@ -23,7 +28,11 @@ function covers({ covers: coverage }: UseRow, own: string, path: string): boolea
   if (coverage === 'exact') return matchesWhole(own, path);
   if ('parameter' in coverage) return [...path.matchAll(/:(\w+)/g)].some(([, name]) => name === coverage.parameter);
   if ('expression' in coverage) return matches(coverage.expression, path);
-  return coverage.patterns.some((pattern) => matches(`/^${sourceOf(pattern)}$/`, path));
+  return matchesAny(coverage.patterns, path);
+}
+
+function matchesAny(patterns: string[], path: string): boolean {
+  return patterns.some((pattern) => matches(`/^${sourceOf(pattern)}$/`, path));
 }
 
 /** A `*` at the end of the pattern is any number of segments. Anywhere else it is one. */

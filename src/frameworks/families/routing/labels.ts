@@ -27,7 +27,7 @@ export function expandPath(pattern: string): string[] {
     .replace(UNKNOWN_BASE, '')
     .replaceAll(HOLE, '*')
     .replace(/(:\w+)(?:\((?:[^()]|\([^()]*\))*\)|\{[^{}/:]+\})/g, '$1')
-    .replace(/\(\.\*\)|\{\*\w*\}|:\w+[*+]|\*\w+/g, '*');
+    .replace(/\*\*(?::\w+)?|\(\.\*\)|\{\*\w*\}|:\w+[*+]|\*\w+/g, '*');
   const optional = /\/:\w+\?|\{[^{}]*\}/.exec(plain);
   if (!optional) return [joinPaths(plain)];
   const [before, after] = [plain.slice(0, optional.index), plain.slice(optional.index + optional[0].length)];

@@ -25,6 +25,9 @@ export const AFTER_HANDLER = 100;
 /** The method of a route that opens a WebSocket. */
 export const WEBSOCKET = 'WS';
 
+/** The `base` of a route that answers at whichever path it is posted to. */
+export const ANY_PATH = 'any path';
+
 /** One place in the list of what runs for a request. It may hold several functions, of which one runs. */
 export interface Step {
   name: string;
@@ -61,6 +64,10 @@ export interface RouteRow extends Registered {
   rule: string;
   /** Its handler as a step, if that can pass the request on to a later route. */
   passing?: Step | undefined;
+  /** What follows the path in its label, such as `?/save`. */
+  query?: string | undefined;
+  /** It is a server function, which goes by this label and not by a URL. */
+  action?: string | undefined;
 }
 
 /** Which of its router's paths a middleware runs for. `under` is every path that starts with its own. */
@@ -69,7 +76,8 @@ export type Coverage =
   | 'exact'
   | 'none'
   | { parameter: string }
-  | { patterns: string[] }
+  /** Whether it runs for a path that is only among `sometimes` depends on the request. */
+  | { patterns: string[]; sometimes?: string[] }
   | { expression: string };
 
 /**

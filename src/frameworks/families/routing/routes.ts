@@ -100,9 +100,14 @@ class Assembly {
         this.found.addEntry({ ...socket, file, line, rule, handler, middleware, authentication });
         continue;
       }
+      if (route.action !== undefined) {
+        const action = { category: 'http_route', label: route.action, trigger: 'server action' } as const;
+        this.found.addEntry({ ...action, file, line, rule, handler, middleware, authentication });
+        continue;
+      }
       const receives = method !== 'GET' && (endpoint.checksSignature || isWebhook(method, path, authentication));
       const category = receives ? 'webhook_receiver' : 'http_route';
-      const [label, trigger] = [`${method} ${path}`, `HTTP ${method}`];
+      const [label, trigger] = [`${method} ${path}${route.query ?? ''}`, `HTTP ${method}`];
       this.found.addEntry({ file, line, rule, category, label, trigger, handler, middleware, authentication });
     }
   }

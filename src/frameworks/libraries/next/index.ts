@@ -1,5 +1,5 @@
 import { withFileRoutes } from '../../families/file-routes/library.ts';
-import { joinActions, scanActions } from './actions.ts';
+import { scanActions } from './actions.ts';
 import { routing } from './routing.ts';
 
 export const next = withFileRoutes(
@@ -28,7 +28,6 @@ export const next = withFileRoutes(
     ],
     server: { webResponses: true },
     scan: scanActions,
-    join: joinActions,
   },
   routing,
 );

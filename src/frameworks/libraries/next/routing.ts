@@ -1,7 +1,8 @@
 // What a file is to Next.js, going by its path. https://nextjs.org/docs/app/api-reference/file-conventions
 import type { FlowReader } from '../../../flow/api.ts';
-import type { Answer, Application, FileRouting, Middleware, Role } from '../../families/file-routes/rows.ts';
+import type { Answer, Application, FileRouting, Role } from '../../families/file-routes/rows.ts';
 import { bracketUrl } from '../../families/file-routes/urls.ts';
+import type { Coverage } from '../../families/routing/router-rows.ts';
 
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'];
 const SEGMENT_SETTINGS = `dynamic dynamicParams revalidate fetchCache runtime preferredRegion maxDuration config
@@ -60,8 +61,9 @@ export const routing: FileRouting = {
       name: inApp('route'),
       answers: METHODS.map((method) => ({ export: method, method, given: ['<next/server>.NextRequest#'] })),
     },
-    { ...segment, name: inApp('layout'), wraps: [...metadata, component] },
-    { ...segment, name: inApp('template'), wraps: [component] },
+    // Segments are rendered side by side, so a layout cannot stop what its page does.
+    { ...segment, name: inApp('layout'), wraps: [...metadata, component].map((run) => ({ ...run, isBeside: true })) },
+    { ...segment, name: inApp('template'), wraps: [{ ...component, isBeside: true }] },
     // A slot's fallback is rendered beside every page of its layout for which the slot has none.
     { ...segment, name: inApp('@[^/]+/default'), wraps: [{ ...component, isConditional: true }] },
     // An intercepting page answers a navigation from inside the application, in place of the real one.
@@ -134,7 +136,7 @@ function url(place: string): string {
 }
 
 /** A matcher with `has` or `missing` lets a client choose whether the middleware runs. */
-function matches(flow: FlowReader, path: string): ReturnType<NonNullable<Middleware['matches']>> {
+function matches(flow: FlowReader, path: string): Coverage {
   const listed = flow.elements(flow.exported(path, 'config').flatMap((config) => flow.field(config, 'matcher')));
   const patterns = (isConditional: boolean): string[] =>
     flow.texts(
@@ -143,5 +145,5 @@ function matches(flow: FlowReader, path: string): ReturnType<NonNullable<Middlew
         .flatMap((one) => [one, ...flow.field(one, 'source')]),
     );
   const [always, sometimes] = [patterns(false), patterns(true)];
-  return always.length + sometimes.length > 0 ? { always, sometimes } : undefined;
+  return always.length + sometimes.length > 0 ? { patterns: always, sometimes } : 'under';
 }
