@@ -33,6 +33,7 @@ const RUNNERS = `
   jest* ts-jest vitest* mocha _mocha ava tap tape borp uvu jasmine karma protractor playwright @playwright/* cypress wdio
   detox stryker storybook start-storybook build-storybook chromatic prisma drizzle drizzle-kit knex kysely kysely-codegen
   sequelize sequelize-cli typeorm typeorm-ts-node-* mikro-orm node-pg-migrate db-migrate migrate-mongo
+  react-router react-router-serve remix remix-serve vinxi tsr
   package package-lock pnpm-workspace bunfig deno jsr app fly render railway nixpacks heroku appveyor azure-pipelines
   bitbucket-pipelines buildspec cloudbuild action manifest composer pyproject Cargo`;
 
@@ -46,6 +47,8 @@ const PLUGINS = `
   vite-plugin-compression* vite-plugin-html vite-plugin-ejs vite-plugin-mkcert vite-plugin-node-polyfills vite-plugin-inspect
   vite-plugin-vue-devtools vite-plugin-eslint* vite-plugin-wasm vite-plugin-top-level-await vite-plugin-sitemap unplugin-swc
   unplugin-icons unocss @rollup/* @rolldown/* rollup-plugin-* *-webpack-plugin mini-css-extract-plugin *-loader @nx/*
+  react-router-devtools remix-development-tools vite-env-only vite-plugin-icons-spritesheet react-router-hono-server
+  @tanstack/router-plugin @tanstack/router-vite-plugin @tanstack/devtools-vite @tanstack/nitro-v2-vite-plugin
   @next/* next-intl next-pwa @serwist/* @ducanh2912/next-pwa @t3-oss/* @codecov/* @swc/* dotenv* zod glob fast-glob globby`;
 
 /** They run the command that follows. */

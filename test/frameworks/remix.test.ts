@@ -58,12 +58,11 @@ test('a list of routes gives paths, and layouts give steps', async () => {
         export const action = ({ context }) => context.get(ledger).note();
         export const clientLoader = () => write('drafts');
         export const meta = () => [];
-        export function forgotten() {}
         export default () => <button onClick={() => write('clicks')} />;`,
       'stalls.tsx': LAYOUT,
       'feed.ts': LOADER,
       'files.ts': LOADER,
-      'unlisted.tsx': LAYOUT,
+      'unlisted.tsx': PAGE,
     }),
   });
   expect(stepsOf(found)).toEqual([
@@ -80,8 +79,9 @@ test('a list of routes gives paths, and layouts give steps', async () => {
   expect(tables('POST /farm/barns/:id')).toEqual(['data_mutation notes DELETE']);
   expect(tables('clientLoader /barns/:id')).toEqual(['data_mutation drafts DELETE']);
   expect(found.leads['POST /farm/barns/:id']).toContain('http_response redirect');
-  const { unused } = await found.map.analysis.unused();
-  expect(unused.map(({ id }) => id)).toEqual(['src/barn.tsx::forgotten', 'src/unlisted.tsx::<module>']);
+  const { unused, uncertain } = await found.map.analysis.unused();
+  expect(uncertain).toEqual([]);
+  expect(unused.map(({ id }) => id)).toEqual(['src/unlisted.tsx::<module>', 'src/unlisted.tsx::Page']);
 });
 
 test('each convention reads the names of files in its own way', async () => {
