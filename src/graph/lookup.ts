@@ -7,7 +7,7 @@ import { nearest } from './suggest.ts';
 
 /** `file:line`, with the column that compilers and stack traces add. */
 const FILE_AND_LINE = /^(.+?):(\d+)(?::\d+)?$/s;
-const FILE_AND_NAME = new RegExp(String.raw`^(.+${SOURCE_EXTENSION}):([^\d\s:].*)$`);
+const FILE_AND_NAME = new RegExp(String.raw`^(.+?${SOURCE_EXTENSION}):([^\d\s:].*)$`);
 const SOURCE_FILE = new RegExp(String.raw`${SOURCE_EXTENSION}$`, 'i');
 
 /** The one symbol that an id, a name, `Class.method`, `file:line` or a file means. It never guesses. */
@@ -84,10 +84,10 @@ function indexedPaths(reader: GraphReader): string[] {
 function splitSelector(selector: string): { file?: string; name?: string; line?: number } {
   const separator = selector.indexOf('::');
   if (separator >= 0) return { file: selector.slice(0, separator), name: selector.slice(separator + 2) };
-  const [, file, line] = FILE_AND_LINE.exec(selector) ?? [];
-  if (file !== undefined) return { file, line: Number(line) };
   const [, path, name] = FILE_AND_NAME.exec(selector) ?? [];
   if (path !== undefined) return { file: path, name };
+  const [, file, line] = FILE_AND_LINE.exec(selector) ?? [];
+  if (file !== undefined) return { file, line: Number(line) };
   return SOURCE_FILE.test(selector) ? { file: selector } : { name: selector };
 }
 

@@ -160,7 +160,7 @@ describe.skipIf(!hasBrowser)('the page of other projects', () => {
     await pickRow(page, 'POST /</script><b>');
     await box(page, 'save').click();
     expect((await contract(page)).slice(0, 2)).toEqual([
-      `kind: '${markup}' = '${markup}'`,
+      `kind: '${markup}' = '…'`,
       `Says ${markup}\nfrom its doc comment`,
     ]);
     expect(await page.title()).toBe(`POST /</script><b> · </title>${markup}`);
