@@ -8,6 +8,7 @@ import { buildCli, CLI_PACKAGES } from './cli-bundle.mjs';
 import { compilerPlugin } from './compiler-plugin.mjs';
 import { buildGrammars, GRAMMAR_FOLDER, GRAMMAR_PACKAGES } from './grammars.mjs';
 import { buildPage, PAGE_PACKAGES } from './page.mjs';
+import { buildParsers, PARSER_FOLDER } from './parsers.mjs';
 
 /** Every query or update loads these packages, which is much slower from node_modules than from the bundle. */
 const INLINED = ['commander', 'ignore', 'typescript'];
@@ -31,6 +32,7 @@ const shared = {
     BUILT_INDEX_VERSION: JSON.stringify(indexVersion()),
     BUILT_PAGE: JSON.stringify(JSON.stringify(page)),
     BUILT_GRAMMARS: JSON.stringify(GRAMMAR_FOLDER),
+    BUILT_PARSERS: JSON.stringify(PARSER_FOLDER),
   },
   plugins: [compilerPlugin],
   logLevel: 'warning',
@@ -43,7 +45,8 @@ const modules = {
     js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
   },
 };
-await Promise.all([
+const [parserPackages] = await Promise.all([
+  buildParsers(outdir),
   buildCli(shared),
   build({ ...modules, entryPoints: { index: 'src/index.ts' }, splitting: true }),
   build({ ...modules, entryPoints: { 'index-worker': 'src/indexing/thread/worker.ts' } }),
@@ -51,7 +54,7 @@ await Promise.all([
 ]);
 writeFileSync(
   path.join(outdir, 'THIRD-PARTY-LICENSES.txt'),
-  [...INLINED, ...CLI_PACKAGES, ...PAGE_PACKAGES, ...GRAMMAR_PACKAGES].map(licenceOf).join('\n\n'),
+  [...INLINED, ...CLI_PACKAGES, ...PAGE_PACKAGES, ...GRAMMAR_PACKAGES, ...parserPackages].map(licenceOf).join('\n\n'),
 );
 
 function indexVersion() {

@@ -1,9 +1,11 @@
 import { ChainMapError } from '../model/errors.ts';
+import { isComponent } from '../model/extensions.ts';
 import type { FileFacts } from '../model/facts.ts';
 import { emptyFlow } from '../model/flow-facts.ts';
 import { emptyNames } from '../model/name-facts.ts';
 import { handleOf, type ProgramIds } from './client/handles.ts';
 import { type Pending, type Question } from './client/questions.ts';
+import { originalText, translationOf } from './components/translation.ts';
 import { lowerFile } from './lower/index.ts';
 import { mentionsIn } from './mentions.ts';
 import { importFacts, nameFacts } from './names/facts.ts';
@@ -16,7 +18,7 @@ import { buildSymbolTable } from './symbols/table.ts';
 
 /** What walking a file gives. Nothing in it holds the tree. */
 interface Walked {
-  /** Without hints, inferred types and warnings. */
+  /** Without hints, inferred types and syntax errors. */
   facts: FileFacts;
   returnTypes: Question<void>[];
   memberNames: string[];
@@ -46,11 +48,23 @@ function walk(file: CompiledFile, session: CompilerSession, isTest: boolean): Wa
   const surface = surfaceOf(file, table, found, fingerprints);
   const lowered = lowerFile(source, table);
   const facts = { path, isTest, symbols, imports, names, flow: { ...lowered.facts, hints: [] } };
+  const warnings = unreadParts(file);
+  const mentions = mentionsIn(originalText(source), facts);
+  if (warnings.length > 0) mentions.isPartlyRead = true;
   return {
-    facts: { ...facts, mentions: mentionsIn(source.text, facts), surface, warnings: [] },
+    facts: { ...facts, mentions, surface, warnings },
     returnTypes: addReturnTypes(symbols, table, file.program),
     memberNames: lowered.questions.map(handleOf),
   };
+}
+
+function unreadParts({ source }: CompiledFile): string[] {
+  const translation = translationOf(source);
+  return (
+    translation?.problems.map(
+      ({ offset, reason }) => `line ${translation.lineAt(offset)}: not read in full: ${reason}`,
+    ) ?? []
+  );
 }
 
 function complete(walked: Walked, program: ProgramIds, session: CompilerSession): Pending<FileFacts> {
@@ -63,7 +77,10 @@ function complete(walked: Walked, program: ProgramIds, session: CompilerSession)
     try {
       types();
       facts.flow.hints = members()[0]?.map((member) => hints.hintOf(member, program)) ?? [];
-      facts.warnings = warnings();
+      const errors = warnings();
+      facts.warnings.push(...errors);
+      // After a syntax error, a template may have been taken for part of a script.
+      if (errors.length > 0 && isComponent(facts.path)) facts.mentions.isPartlyRead = true;
       return facts;
     } catch (error) {
       return giveUp(error, facts.path, facts.isTest, session);
@@ -86,7 +103,7 @@ function emptyFacts(file: CompiledFile, isTest: boolean, warnings: string[]): Fi
     isTest,
     symbols,
     imports: [],
-    mentions: {},
+    mentions: isComponent(path) ? { isPartlyRead: true } : {},
     names: emptyNames(),
     flow: emptyFlow(),
     surface: opaqueSurface(source.text),

@@ -1,15 +1,20 @@
 import type { SourceFile } from 'typescript/ast';
 import { createFileSystemLayer } from 'typescript/fs';
+import type { StaticModuleResolution } from 'typescript/proto';
 import type { API, ModuleResolver, Project, Snapshot } from 'typescript/sync';
 import { ParseError } from '../model/errors.ts';
-import { isDeclaration } from '../model/extensions.ts';
+import { isComponent, isDeclaration } from '../model/extensions.ts';
 import type { ImportTarget } from '../model/facts.ts';
 import { folderOf } from '../model/paths.ts';
+import { readIndexedSource } from '../workspace/read.ts';
 import type { WorkspaceScan } from '../workspace/scan.ts';
 import { decodeTree } from './client/decode-tree.ts';
 import { type ProgramIds, programIds } from './client/handles.ts';
 import { exitOf, guarded, startCompiler } from './client/process.ts';
 import { type Pending, Questions, request } from './client/questions.ts';
+import { originalFileOf } from './components/translate.ts';
+import { withTranslation } from './components/translation.ts';
+import { Translations } from './components/translations.ts';
 import { MemberHints } from './lower/hints.ts';
 import { Configs } from './projects/configs.ts';
 import { Libraries } from './projects/libraries.ts';
@@ -60,6 +65,9 @@ export class CompilerSession {
   readonly #api: API;
   readonly #tree: SourceTree;
   readonly #overlays: [string, string][];
+  readonly #translations: Translations;
+  /** Replaced programs, which open questions may still name. */
+  readonly #retired: Snapshot[] = [];
   readonly #likelyImports: SessionInput['likelyImports'];
   readonly #libraries: Libraries;
   readonly #resolver: ImportResolver;
@@ -87,24 +95,38 @@ export class CompilerSession {
     this.#api = api;
     this.#tree = tree;
     this.#overlays = [...overlays].map(([path, text]) => [tree.absolute(path), text]);
+    this.#translations = new Translations(
+      (path) => tree.absolute(path),
+      (path) => overlays.get(path) ?? { text: '', ...readIndexedSource(scan.root, path) }.text,
+    );
     this.#likelyImports = likelyImports;
     this.#libraries = new Libraries(api);
     this.#resolver = new ImportResolver(tree, configs, packages, this.#libraries);
     this.#plans = planPrograms(tree, configs);
   }
 
+  /** Says which files will be asked for. Each time that there are new components among them costs a new program. */
+  expect(paths: string[]): void {
+    for (const path of this.#translations.add(paths)) this.#retire(path);
+  }
+
   /** Creates the file's program on first need. */
   file(path: string): CompiledFile {
+    this.expect([path]);
     const program = this.#programOf(path);
     return { path, source: this.#treeOf(path, program), program, resolve: this.resolve.bind(this, path) };
   }
 
   /** Each as `line 3: ...`. */
   syntaxErrors(path: string): Pending<string[]> {
-    const files = [this.#tree.absolute(path)];
+    const files = [this.#fileOf(path)];
+    const translation = this.#translations.of(path);
     const answers = this.questions.ask([request('getSyntacticDiagnostics', { ...this.#programOf(path), files })]);
     return () =>
-      (guarded(answers)[0] ?? []).map(({ startPosition, text }) => `line ${(startPosition?.line ?? 0) + 1}: ${text}`);
+      (guarded(answers)[0] ?? []).map(({ startPosition, pos, text }) => {
+        const line = translation?.lineAt(translation.originalOffset(pos)) ?? (startPosition?.line ?? 0) + 1;
+        return `line ${line}: ${text}`;
+      });
   }
 
   /** Saves `membersOf` from fetching the file again. */
@@ -128,7 +150,7 @@ export class CompilerSession {
   locate(compilerPath: string): Place {
     let place = this.#places.get(compilerPath);
     if (!place) {
-      const path = this.#tree.indexedAt(compilerPath);
+      const path = this.#tree.indexedAt(originalFileOf(compilerPath));
       if (path !== undefined) place = { kind: 'project', path };
       else place = BUILT_IN_FILE.test(compilerPath) ? { kind: 'builtIn' } : { kind: 'library' };
       this.#places.set(compilerPath, place);
@@ -138,12 +160,18 @@ export class CompilerSession {
 
   /** Catches up with edits to the text of these files. Every file must still be where it was, and every config the same. */
   refresh(paths: string[]): void {
-    const changed = paths.map((path) => this.#tree.absolute(path));
+    const changed = paths.filter((path) => !isComponent(path)).map((path) => this.#tree.absolute(path));
+    const before = new Map(paths.map((path) => [path, this.#fileOf(path)]));
+    const renewed = this.#translations.renew(paths);
+    // A component whose script has changed its language is another file to the compiler.
+    for (const path of renewed) if (before.get(path) !== this.#fileOf(path)) this.#retire(path);
+    const fileSystem = renewed.length > 0 ? this.#layer() : undefined;
     this.hints.clear();
     for (const path of paths) this.#members.delete(path);
     guarded(() => {
+      for (const snapshot of this.#retired.splice(0)) snapshot.dispose();
       for (const [plan, { snapshot: old, project }] of this.#programs) {
-        const snapshot = old.update({ fileNotifications: { changed }, ensurePrograms: true });
+        const snapshot = old.update({ fileNotifications: { changed }, fileSystem, ensurePrograms: true });
         const updated = snapshot.getProject(project.id);
         if (!updated) throw new Error('it lost a program');
         this.#programs.set(plan, { snapshot, project: updated });
@@ -169,9 +197,26 @@ export class CompilerSession {
   }
 
   #treeOf(path: string, program: ProgramIds): SourceFile {
-    const bytes = this.questions.encodedTree(this.#tree.absolute(path), program);
+    const bytes = this.questions.encodedTree(this.#fileOf(path), program);
     if (!bytes) throw new ParseError(path, 'not_found', `The compiler could not read ${path}.`);
-    return decodeTree(bytes);
+    return withTranslation(decodeTree(bytes), this.#translations.of(path));
+  }
+
+  #fileOf(path: string): string {
+    return this.#translations.fileOf(path) ?? this.#tree.absolute(path);
+  }
+
+  #retire(path: string): void {
+    const plan = this.#plans.get(path);
+    const program = plan && this.#programs.get(plan);
+    if (!program) return;
+    this.#retired.push(program.snapshot);
+    this.#programs.delete(plan);
+  }
+
+  #layer(): ReturnType<typeof createFileSystemLayer> | undefined {
+    const overlays = [...this.#overlays, ...this.#translations.overlays];
+    return overlays.length > 0 ? createFileSystemLayer(overlays) : undefined;
   }
 
   #programOf(path: string): ProgramIds {
@@ -183,12 +228,12 @@ export class CompilerSession {
 
   #createProgram(plan: ProgramPlan): Program {
     const rootFiles = [
-      ...plan.files.map((it) => this.#tree.absolute(it)),
+      ...plan.files.flatMap((it) => this.#translations.fileOf(it) ?? []),
       ...this.#libraries.globalTypes(plan.configs),
     ];
     const snapshot = this.#api.createSnapshot({
       createPrograms: [{ rootFiles, compilerOptions: plan.options, options: { moduleResolver: this.#bridge(plan) } }],
-      fileSystem: this.#overlays.length > 0 ? createFileSystemLayer(this.#overlays) : undefined,
+      fileSystem: this.#layer(),
     });
     const project = snapshot.operation.createdPrograms[0].getProject();
     this.#programs.set(plan, { snapshot, project });
@@ -196,12 +241,19 @@ export class CompilerSession {
   }
 
   #bridge(plan: ProgramPlan): ModuleResolver {
-    const entries = this.#resolver.resolveAhead(plan.files, this.#likelyImports);
+    const entries = this.#resolver
+      .resolveAhead(plan.files, this.#likelyImports)
+      .map((entry) => ({ ...entry, result: unlessComponent(entry.result) ?? {} }));
     return this.#api.createModuleResolver(plan.options, {
       moduleResolutions: { entries, fallback: 'resolve' },
-      resolveModuleName: (specifier, directory, mode) => this.#resolver.resolveForChecker(directory, specifier, mode),
+      resolveModuleName: (specifier, directory, mode) =>
+        unlessComponent(this.#resolver.resolveForChecker(directory, specifier, mode)),
     });
   }
+}
+
+function unlessComponent(resolution: StaticModuleResolution | undefined): StaticModuleResolution | undefined {
+  return isComponent(String(resolution?.resolvedFileName)) ? undefined : resolution;
 }
 
 function closeQuietly(api: API): void {

@@ -6,7 +6,7 @@ import type { OutOfSight } from '../model/sight.ts';
 import { isFunctionKind, moduleId, type SymbolId, type SymbolRecord } from '../model/symbols.ts';
 import type { Unseen } from '../outcomes/unseen.ts';
 import type { Usage } from '../usage/index.ts';
-import { isConventionalTest, isSource } from '../workspace/file-kinds.ts';
+import { isConventionalTest, isScript } from '../workspace/file-kinds.ts';
 import { isProse } from '../workspace/languages.ts';
 import { type Snapshot, toDiffSymbol, type UnseenSnapshot } from './snapshot.ts';
 import { plainCode, withoutComments } from './words.ts';
@@ -67,11 +67,11 @@ export function unseenIn(records: SymbolRecord[], text: string, unseen: Map<Symb
   });
 }
 
-/** Components, of which only the text is known. */
+/** Components that could not be read, and the like, of which only the text is known. */
 export function unreadCode({ unread }: Usage): UnseenSnapshot[] {
   return unread.files
     .filter(
-      ({ path, language, absence }) => language === 'code' && !absence && !isSource(path) && !isConventionalTest(path),
+      ({ path, language, absence }) => language === 'code' && !absence && !isScript(path) && !isConventionalTest(path),
     )
     .map(({ path: file, text }) => {
       const scripts = text.match(SCRIPT)?.join('\n') ?? (isProse(file) ? '' : text);

@@ -108,6 +108,7 @@ class Extractor {
     const { questions } = this.#session;
     const open = new Map<string, Pending<FileFacts>>();
     let done = 0;
+    this.#session.expect(paths);
     for (const batch of inBatches(paths, (path) => stamps.get(path)?.size ?? 0)) {
       // All that waits for the compiler comes before `send`.
       questions.receive();

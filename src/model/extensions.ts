@@ -1,12 +1,12 @@
 // The extensions of code, which every layer has to tell apart. workspace/languages.ts has those of all other files.
 
 /** Matches the extension of an indexed file, dot included, as part of a larger pattern. */
-export const SOURCE_EXTENSION = String.raw`\.(?:[cm]?[jt]s|[jt]sx)`;
+export const SOURCE_EXTENSION = String.raw`\.(?:[cm]?[jt]s|[jt]sx|vue|svelte|astro)`;
 
 /** Finds such an extension anywhere in a glob, as in `*.{js,ts}`. */
-export const GLOBBED_SOURCE = /[jt]sx?\b/;
+export const GLOBBED_SOURCE = /(?:[jt]sx?|vue|svelte|astro)\b/;
 
-/** Single-file components. Code imports them, but they are not indexed. */
+/** Single-file components. The compiler reads a translation of them. */
 export const COMPONENT_EXTENSIONS = ['.vue', '.svelte', '.astro'];
 
 /** What a package may publish that is not built from a script. */
@@ -27,12 +27,18 @@ export const SWAPPED_EXTENSIONS: Record<string, string[]> = {
 };
 
 const SOURCE = new RegExp(`${SOURCE_EXTENSION}$`);
+const SCRIPT = /\.(?:[cm]?[jt]s|[jt]sx)$/;
+const COMPONENT = /\.(?:vue|svelte|astro)$/;
 const DECLARATION = /\.d\.[cm]?ts$/;
 const JAVASCRIPT = /\.(?:[cm]?js|jsx)$/i;
 const TYPESCRIPT = /\.(?:[cm]?ts|tsx)$/;
 
 export function hasSourceExtension(path: string): boolean {
   return SOURCE.test(path);
+}
+
+export function isComponent(path: string): boolean {
+  return COMPONENT.test(path);
 }
 
 export function isJavaScript(path: string): boolean {
@@ -49,12 +55,16 @@ export function isDeclaration(path: string): boolean {
 }
 
 export function isAsset(path: string): boolean {
-  return [...ASSET_EXTENSIONS, ...COMPONENT_EXTENSIONS].some((extension) => path.endsWith(extension));
+  return ASSET_EXTENSIONS.some((extension) => path.endsWith(extension));
 }
 
-/** Without `.ts`, `.d.ts`, `.js` and the like. */
+/** Without `.ts`, `.d.ts`, `.js` and the like. A component keeps its own, as its imports do. */
 export function withoutExtension(path: string): string {
-  return path.replace(DECLARATION, '.ts').replace(SOURCE, '');
+  return path.replace(DECLARATION, '.ts').replace(SCRIPT, '');
+}
+
+export function withoutComponentExtension(path: string): string {
+  return path.replace(COMPONENT, '');
 }
 
 /** Where the hand-written declarations of a JavaScript file would be. */

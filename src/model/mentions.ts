@@ -28,4 +28,6 @@ export interface Mentions {
   wholes?: { target: string; line: number }[];
   /** Its top-level names are global. */
   isScript?: true;
+  /** It is a component, and some of its code could not be read. */
+  isPartlyRead?: true;
 }

@@ -13,6 +13,18 @@ export function someOf(names: string[], limit: number): string {
   return names.slice(0, limit).join(', ') + (names.length > limit ? ` and ${grouped(names.length - limit)} more` : '');
 }
 
+/** `myList` for `my-list`. */
+export function camelCase(text: string): string {
+  return text.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
+}
+
+/** `MyList` for `my-list`, and `Page` for `+page`. */
+export function pascalCase(text: string): string {
+  return text.replace(/(?:^|[^\p{ID_Continue}$])[^\p{ID_Continue}$]*(.?)/gu, (_, letter: string) =>
+    letter.toUpperCase(),
+  );
+}
+
 /** A pattern that matches just `text`, with or without the `u` flag. */
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');

@@ -1,7 +1,8 @@
 // What is out of sight in a project as a whole.
 import { addTo } from '../model/collections.ts';
+import { isComponent } from '../model/extensions.ts';
 import type { OutOfSight } from '../model/sight.ts';
-import { isSource } from '../workspace/file-kinds.ts';
+import { isScript } from '../workspace/file-kinds.ts';
 import { extensionOf } from '../workspace/languages.ts';
 import type { UnreadFile } from '../workspace/unread.ts';
 import type { Usage } from './index.ts';
@@ -13,7 +14,7 @@ export function blindSpotsOf({ tools, unread, layout, lost }: Usage): OutOfSight
   const unknown = tools.all().filter(({ isHost, covers }) => isHost || orphans().some(covers));
   const groups = new Map<string, UnreadFile[]>();
   for (const file of unread.files) {
-    if (file.language !== 'code' || (isSource(file.path) && !file.absence)) continue;
+    if (file.language !== 'code' || (isScript(file.path) && !file.absence)) continue;
     addTo(groups, file.absence ?? `.${extensionOf(file.path)}`.replace(/^\.$/, 'script'), file);
   }
   const named = new Map(unknown.toReversed().map((tool) => [tool.name, tool]));
@@ -28,5 +29,12 @@ export function blindSpotsOf({ tools, unread, layout, lost }: Usage): OutOfSight
 function describeGroup(kind: string, [first, ...others]: UnreadFile[]): OutOfSight[] {
   if (!first) return [];
   const which = others.length === 0 ? `this ${kind} file is` : `this and ${others.length} more ${kind} files are`;
-  return [{ file: first.path, line: 1, reason: `${which} not indexed`, fix: describeUnread(first, 1, '').fix }];
+  return [
+    {
+      file: first.path,
+      line: 1,
+      reason: `${which} not ${isComponent(first.path) && !first.absence ? 'read in full' : 'indexed'}`,
+      fix: describeUnread(first, 1, '').fix,
+    },
+  ];
 }

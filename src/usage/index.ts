@@ -36,10 +36,11 @@ export class Usage {
   readonly #loadsByFile = new Map<string, Load[]>();
   #triggers: Triggers | undefined;
 
-  constructor(store: Store, tree: WorkspaceScan & { settings: Settings }) {
+  /** `isText` picks indexed files that count as unread all the same. */
+  constructor(store: Store, tree: WorkspaceScan & { settings: Settings }, isText?: (path: string) => boolean) {
     this.scan = tree;
     this.layout = new Layout(store, readManifests(tree));
-    this.unread = readUnread(tree, (path) => this.layout.files.has(path));
+    this.unread = readUnread(tree, (path) => this.layout.isRead(path) && !isText?.(path));
     this.tools = new Tools(this.layout, this.unread.files, tree.settings.knownTools);
     this.#loads = new Loads(this.layout, this.unread.files, this.tools);
     this.#words = new Words(this.layout, this.unread.files);
@@ -55,6 +56,7 @@ export class Usage {
     const exporters = isTopLevel ? this.layout.exportersOf(symbol) : [];
     const uses = [
       ...this.#byRules(symbol),
+      ...this.#byOwnTemplate(symbol),
       ...this.#byName(symbol, owner, isMember, exporters),
       ...this.#asExport(symbol, exporters),
       ...(isMember && owner && !symbol.hidden ? this.#asMemberOf(owner) : []),
@@ -110,6 +112,11 @@ export class Usage {
       by: 'convention',
       needs: isUsed ? 'name' : 'name only',
     }));
+  }
+
+  #byOwnTemplate({ file, anonymous }: SymbolRecord): HiddenUse[] {
+    if (anonymous || !this.layout.mentions.get(file)?.isPartlyRead) return [];
+    return [{ file, line: 1, reason: 'this component could not be read in full', by: 'template', needs: 'name' }];
   }
 
   #byName(symbol: SymbolRecord, owner: SymbolRecord | undefined, isMember: boolean, exporters: string[]): HiddenUse[] {

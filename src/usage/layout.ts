@@ -1,7 +1,7 @@
 // The indexed files, their packages, and who imports what.
 import { posix } from 'node:path';
 import { addTo } from '../model/collections.ts';
-import { isDeclaration, withoutExtension } from '../model/extensions.ts';
+import { isDeclaration, withoutComponentExtension, withoutExtension } from '../model/extensions.ts';
 import type { Mentions } from '../model/mentions.ts';
 import { folderOf } from '../model/paths.ts';
 import { fileOfId, moduleId, type SymbolRecord } from '../model/symbols.ts';
@@ -34,6 +34,11 @@ export class Layout {
   /** What a manifest, a setting or a framework's rule is known to use. */
   get conventional(): Set<string> {
     return (this.#conventional ??= new Set(this.store.behaviour.conventional()));
+  }
+
+  /** It is indexed, and none of its code was left out. */
+  isRead(path: string): boolean {
+    return this.files.has(path) && !this.mentions.get(path)?.isPartlyRead;
   }
 
   packageOf(path: string): string {
@@ -118,5 +123,5 @@ export class Layout {
 }
 
 function stemOf(path: string): string {
-  return withoutExtension(path).replace(/\/index$|\/$/, '');
+  return withoutComponentExtension(withoutExtension(path)).replace(/\/index$|\/$/, '');
 }

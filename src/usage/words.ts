@@ -1,11 +1,11 @@
 // A symbol's name in text that the compiler does not read: components, templates, markup and deployment files.
 import { addTo } from '../model/collections.ts';
-import { SOURCE_EXTENSION, withoutExtension } from '../model/extensions.ts';
+import { isComponent, SOURCE_EXTENSION, withoutExtension } from '../model/extensions.ts';
 import type { NameMention } from '../model/mentions.ts';
 import { baseName, folderOf } from '../model/paths.ts';
 import { lineFinder } from '../model/plain-text.ts';
 import { SETTINGS_FILE } from '../model/settings.ts';
-import { isSource } from '../workspace/file-kinds.ts';
+import { isScript } from '../workspace/file-kinds.ts';
 import { isIndented, TEMPLATE_EXPRESSION, WORD } from '../workspace/languages.ts';
 import type { UnreadFile } from '../workspace/unread.ts';
 import { type HiddenUse, LIST_AS_ENTRY } from './hidden-use.ts';
@@ -38,7 +38,8 @@ export function describeUnread(
   mentioned: string,
 ): Omit<HiddenUse, 'needs'> {
   const search = 'Search such files for its uses.';
-  const [state, fix] = absence ? ABSENCES[absence] : ['is not indexed', language === 'setup' ? LIST_AS_ENTRY : search];
+  const unread = isComponent(path) ? 'is searched only as text' : 'is not indexed';
+  const [state, fix] = absence ? ABSENCES[absence] : [unread, language === 'setup' ? LIST_AS_ENTRY : search];
   return { file: path, line, reason: `this file ${state}, and mentions ${mentioned}`, fix, by: language };
 }
 
@@ -66,7 +67,7 @@ export class Words {
     for (const file of this.#unread) {
       const offset = this.#offsetIn(file, subject);
       if (offset === undefined) continue;
-      const weak = file.language !== 'setup' && !isSource(file.path) && folderOf(file.path) !== folderOf(subject.file);
+      const weak = file.language !== 'setup' && !isScript(file.path) && folderOf(file.path) !== folderOf(subject.file);
       yield { ...describeUnread(file, lineFinder(file.text)(offset), `"${name}"`), needs, weak };
     }
     for (const { kind, file, line } of this.#inSources.get(name) ?? []) {

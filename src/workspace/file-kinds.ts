@@ -1,4 +1,4 @@
-import { COMPONENT_EXTENSIONS, hasSourceExtension, isDeclaration, isTypeScript } from '../model/extensions.ts';
+import { hasSourceExtension, isComponent, isDeclaration, isTypeScript } from '../model/extensions.ts';
 import { baseName } from '../model/paths.ts';
 
 const MINIFIED = /[.-]min\.[cm]?js$/;
@@ -19,6 +19,11 @@ const TOOL_FOLDERS: ReadonlySet<string> = new Set(
 
 export function isSource(name: string): boolean {
   return hasSourceExtension(name) && !name.startsWith('.pnp.');
+}
+
+/** A source that is nothing but code. */
+export function isScript(name: string): boolean {
+  return isSource(name) && !isComponent(name);
 }
 
 /** TypeScript that no compiler can have written. */
@@ -42,8 +47,6 @@ export function isToolFolder(name: string): boolean {
 
 /** Why a file that holds code is left out, where its name is enough to tell. */
 export function skipReasonByName(name: string): string | undefined {
-  const component = COMPONENT_EXTENSIONS.find((extension) => name.endsWith(extension));
-  if (component) return `${component} files are not supported`;
   return MINIFIED.test(name) ? 'minified' : undefined;
 }
 

@@ -1,5 +1,4 @@
 // The kinds of file that are not indexed, and what they can do to those that are.
-import { COMPONENT_EXTENSIONS } from '../model/extensions.ts';
 import { baseName } from '../model/paths.ts';
 import { isSource } from './file-kinds.ts';
 
@@ -22,7 +21,6 @@ const INERT = `md markdown txt rst adoc csv tsv log lock lockb map snap patch di
   sample py pyi go rs java kt kts swift c cc cpp h hpp m mm cs rb dart scala ex exs lua zig sol`;
 
 const BY_EXTENSION = new Map<string, Language | undefined>([
-  ...COMPONENT_EXTENSIONS.flatMap((extension) => rows(extension.slice(1), 'code')),
   ...rows(OTHER_CODE, 'code'),
   ...rows(TEMPLATES, 'template'),
   ...rows(SETUP, 'setup'),

@@ -1,6 +1,7 @@
 // Reasons to think that code is used, though no use of it was found.
 import { addTo } from '../../model/collections.ts';
 import { NAMED_LIKE_A_HOOK } from '../../model/conventions.ts';
+import { isComponent } from '../../model/extensions.ts';
 import type { FileFacts } from '../../model/facts.ts';
 import { Load, MakeClass, MakeType, OP, Store } from '../../model/fact-fields.ts';
 import { NONE, Op } from '../../model/flow-facts.ts';
@@ -140,7 +141,7 @@ export function* doubtsFromLoading(code: Code): Generator<Doubt> {
   const imported = new Set(code.edges.filter(({ kind }) => kind === 'import').map(({ to }) => to));
   for (const file of code.files) {
     const module = moduleId(file.path);
-    if (!imported.has(module) && hasStatements(code, file)) {
+    if (!imported.has(module) && !isComponent(file.path) && hasStatements(code, file)) {
       yield { symbol: module, reason: 'nothing imports it, but it may be run as a script' };
     }
     for (const { id } of file.symbols) {

@@ -1,6 +1,6 @@
 import { toCodeSymbol } from '../../graph/answers.ts';
 import { type EntryCategory, isPublicApi } from '../../model/behaviour.ts';
-import { isDeclaration } from '../../model/extensions.ts';
+import { isComponent, isDeclaration } from '../../model/extensions.ts';
 import type { UserKnowledge } from '../../model/outcome-graph.ts';
 import { type OutOfSight, placedReason } from '../../model/sight.ts';
 import { type CodeSymbol, fileOfId, moduleId, type SymbolId, type SymbolRecord } from '../../model/symbols.ts';
@@ -35,7 +35,11 @@ export function findUnused(store: Store, usage: Usage, extraEntries: SymbolId[],
   const liveness = collectUses(code);
   for (const { from, to } of knowledge.links) for (const { id } of code.lineage(to)) liveness.use(from, id);
 
-  const entries = store.behaviour.entries().filter(({ category }) => !DEPENDENT_ENTRIES.has(category));
+  const entries = store.behaviour
+    .entries()
+    .filter(
+      ({ category, file }) => !DEPENDENT_ENTRIES.has(category) && !(category === 'lifecycle_hook' && isComponent(file)),
+    );
   const clones = entries.flatMap(({ handlers, middleware }) => [...handlers, ...middleware.flatMap((it) => it.clones)]);
   const roots = [
     ...entries.flatMap(({ symbol, file }) => [symbol, moduleId(file)]),

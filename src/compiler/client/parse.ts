@@ -1,5 +1,7 @@
 import type * as ts from 'typescript/ast';
 import { API } from 'typescript/sync';
+import { codeFileOf, translate } from '../components/translate.ts';
+import { withTranslation } from '../components/translation.ts';
 import { guarded } from './process.ts';
 
 export interface FileText {
@@ -16,9 +18,12 @@ export function mapParsed<Result>(
   if (files.length === 0) return [];
   const api = guarded(() => new API({ cwd: root }));
   try {
-    return files.map((file) =>
-      read(guarded(() => api.createSourceFile(`${root}/${file.path}`, file.text)).sourceFile, file),
-    );
+    return files.map((file) => {
+      const translation = translate(file.path, file.text);
+      const name = codeFileOf(`${root}/${file.path}`, translation);
+      const { sourceFile } = guarded(() => api.createSourceFile(name, translation?.code ?? file.text));
+      return read(withTranslation(sourceFile, translation), file);
+    });
   } finally {
     guarded(() => api.close());
   }

@@ -1,6 +1,7 @@
 // Blocks under construction, and where a jump or an exception goes from the code being read.
 import type * as ts from 'typescript/ast';
 import type { BlockEdgeKind, BlockStep } from '../../model/control-flow.ts';
+import { translationOf } from '../components/translation.ts';
 import { lineAt, oneLine, shorten, startOf } from '../symbols/syntax.ts';
 
 const STEP_LENGTH = 80;
@@ -55,7 +56,7 @@ export class Builder {
   guard: Guard | undefined;
   current = this.entry;
 
-  step(kind: BlockStep['kind'], node: ts.Node, text = oneLine(node)): void {
+  step(kind: BlockStep['kind'], node: ts.Node, text = asWritten(node)): void {
     this.current.steps.push({
       kind,
       line: lineAt(node.getSourceFile(), startOf(node)),
@@ -114,4 +115,11 @@ export class Builder {
     read();
     this.scopes.pop();
   }
+}
+
+function asWritten(node: ts.Node): string {
+  const translation = translationOf(node.getSourceFile());
+  if (!translation) return oneLine(node);
+  const [start, end] = [startOf(node), node.end].map((offset) => translation.originalOffset(offset));
+  return translation.original.slice(start, end).replace(/\s+/g, ' ').trim() || '(template)';
 }

@@ -8,7 +8,7 @@ import type { Lowering } from './lowering.ts';
 import { importModule, requireModule } from './modules.ts';
 import { isModuleExports } from './patterns.ts';
 import type { Binding } from './scope.ts';
-import { calleeText, isFunctionLiteral, isNamed, literalText, unwrap } from './syntax.ts';
+import { calleeText, isFunctionLiteral, isNamed, literalText, renderedBy, unwrap } from './syntax.ts';
 
 type Callee = Pick<CallFact, 'line' | 'text' | 'callee' | 'receiver' | 'name' | 'key' | 'hint' | 'fixed'>;
 
@@ -21,6 +21,8 @@ export function addCall(cx: Lowering, call: CallFact): void {
 
 export function lowerCall(cx: Lowering, node: ts.CallExpression, wanted: boolean): Var {
   const callee = node.expression;
+  const element = renderedBy(node);
+  if (element) return lowerElement(cx, element, wanted);
   const loaded = lowerModuleLoad(cx, node);
   if (loaded !== undefined) return loaded;
   if (callee.kind !== SyntaxKind.SuperKeyword) return finish(cx, node, 'call', lowerCallee(cx, callee), wanted);
@@ -41,6 +43,22 @@ export function lowerTaggedTemplate(cx: Lowering, { tag, template }: ts.TaggedTe
   const args = [text, ...spans.map(({ expression }) => cx.value(expression))];
   const result = cx.temp();
   addCall(cx, { kind: 'call', ...callee, args, result });
+  return result;
+}
+
+/** An element of a translated template. */
+function lowerElement(cx: Lowering, { expression: tag, arguments: [props] }: ts.CallExpression, wanted: boolean): Var {
+  const host = literalText(tag);
+  const callee =
+    host === undefined
+      ? lowerPlainCallee(cx, tag)
+      : { line: cx.line(tag), text: `<${host}>`, callee: cx.global(`<${host}>`), receiver: NONE };
+  const result = wanted ? cx.temp() : NONE;
+  const passesFunction = (props as ts.ObjectLiteralExpression | undefined)?.properties.some(
+    (prop) => prop.kind === SyntaxKind.PropertyAssignment && isFunctionLiteral(unwrap(prop.initializer)),
+  );
+  const args = props ? [cx.value(props)] : [];
+  addCall(cx, { kind: 'render', ...callee, args, result, ...(passesFunction && { passesFunction }) });
   return result;
 }
 

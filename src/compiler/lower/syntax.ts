@@ -51,6 +51,14 @@ export function isNamed(node: ts.Node, name: string): boolean {
   return node.kind === SyntaxKind.Identifier && (node as ts.Identifier).text === name;
 }
 
+/** The `Tag({ … })` of a translated template's `$$render(Tag({ … }))`. */
+export function renderedBy(node: ts.Node): ts.CallExpression | undefined {
+  if (node.kind !== SyntaxKind.CallExpression) return undefined;
+  const call = node as ts.CallExpression;
+  const element = isNamed(call.expression, '$$render') ? call.arguments[0] : undefined;
+  return element?.kind === SyntaxKind.CallExpression ? (element as ts.CallExpression) : undefined;
+}
+
 export function modifiersOf(node: ts.Node): readonly ts.Node[] {
   return (node as ts.ClassDeclaration).modifiers ?? [];
 }
@@ -65,7 +73,7 @@ export function calleeText(written: ts.Node, names = 3): string {
   const node = unwrap(written);
   switch (node.kind) {
     case SyntaxKind.Identifier:
-      return (node as ts.Identifier).text;
+      return isNamed(node, '$$self') ? 'this' : (node as ts.Identifier).text;
     case SyntaxKind.ThisKeyword:
       return 'this';
     case SyntaxKind.SuperKeyword:

@@ -3,6 +3,7 @@ import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { ANY_MEMBER } from '../../model/name-facts.ts';
 import { isFunctionKind } from '../../model/symbols.ts';
+import { INTRINSICS } from '../components/translation.ts';
 import { literalText } from '../lower/syntax.ts';
 import { afterExports, isFunctionNode, loadedPath, loadedSpecifier, withWrappers } from '../symbols/syntax.ts';
 import type { SymbolTable } from '../symbols/table.ts';
@@ -267,7 +268,7 @@ class NameWalker implements ModuleContext {
 
   private readGlobal(node: ts.Node, name: string): void {
     if (ENVIRONMENT_HOLDERS.has(name)) return this.readEnvironment(node, []);
-    if (STANDARD_GLOBALS.has(name) || name === '') return;
+    if (STANDARD_GLOBALS.has(name) || INTRINSICS.has(name) || name === '') return;
     const { members, whole } = accessFrom(node);
     if (this.augmentation) readAugmented(this, this.augmentation, whole, [name, ...members]);
     const exported = afterExports([name, ...members]);

@@ -3,6 +3,7 @@ import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { isJavaScript } from '../../model/extensions.ts';
 import { type FileText, mapParsed } from '../client/parse.ts';
+import { originalOffset } from '../components/translation.ts';
 import { hasModifier } from '../lower/syntax.ts';
 import { isFromJsDoc, isFunctionNode, lineAt, startOf } from '../symbols/syntax.ts';
 import { walk } from './walk.ts';
@@ -30,7 +31,8 @@ const LITERALS = new Set([
 ]);
 
 export function loosenessOf(root: string, files: FileText[]): Looseness[][] {
-  return mapParsed(root, files, (source, { text }) => {
+  return mapParsed(root, files, (source) => {
+    const { text } = source;
     const found: Looseness[] = [];
     const nodes: { start: number; end: number; isLiteral: boolean; isHidden: boolean }[] = [];
     walk(source, false, (node, inherited) => {
@@ -55,7 +57,7 @@ export function loosenessOf(root: string, files: FileText[]): Looseness[][] {
       const [next, line] = [nextCode(nodes, index), lineAt(source, index)];
       if (next && !next.isHidden) found.push({ what: 'any', line, at: next.start });
     }
-    return found;
+    return found.map(({ at, ...rest }) => ({ ...rest, at: at === undefined ? at : originalOffset(source, at) }));
   });
 }
 

@@ -2,7 +2,7 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { SymbolKind } from '../../model/symbols.ts';
-import { nameText } from '../lower/syntax.ts';
+import { nameText, renderedBy } from '../lower/syntax.ts';
 import { extend, keyName, placeOfObject, placeOfTarget, roleOf, underParent } from './naming.ts';
 import type { Place } from './naming.ts';
 import { afterExports, assignedValue, dottedNames, isAssignment, loadedPath } from './syntax.ts';
@@ -111,6 +111,9 @@ function placeOfMember(member: ts.Node, prefix: string, isSymbol: IsSymbol): Pla
 }
 
 function property(node: ts.PropertyAssignment, isSymbol: IsSymbol): Declared | undefined {
+  // A template's handler is as nameless as one in JSX.
+  const call = node.parent.parent;
+  if (call.kind === SyntaxKind.CallExpression && renderedBy(call.parent) === call) return undefined;
   const isShared = node.parent.kind !== SyntaxKind.ObjectLiteralExpression || isInSharedObject(node);
   const value = declaredValue(node.initializer, isShared ? 'shared' : 'local');
   return value && !isSymbol(value) ? holding(value, placeOfMember(node, '', isSymbol), 'method') : undefined;

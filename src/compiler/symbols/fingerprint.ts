@@ -3,7 +3,8 @@ import { createHash, hash as hashAtOnce } from 'node:crypto';
 import { NodeFlags, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { isJavaScript } from '../../model/extensions.ts';
-import { literalText } from '../lower/syntax.ts';
+import { type Translation, translationOf } from '../components/translation.ts';
+import { hasModifier, literalText } from '../lower/syntax.ts';
 import { isFromJsDoc, isFunctionNode, startOf } from './syntax.ts';
 import type { SymbolTable } from './table.ts';
 
@@ -26,11 +27,13 @@ export class Fingerprints {
   private readonly source: ts.SourceFile;
   private readonly table: SymbolTable;
   private readonly hasJsDocNodes: boolean;
+  private readonly translation: Translation | undefined;
 
   constructor(source: ts.SourceFile, path: string, table: SymbolTable) {
     this.source = source;
     this.table = table;
-    this.hasJsDocNodes = isJavaScript(path);
+    this.translation = translationOf(source);
+    this.hasJsDocNodes = isJavaScript(path) || this.translation?.language === 'js';
     this.stream = new Uint16Array(source.text.length + 64);
     this.visit(source);
   }
@@ -59,10 +62,18 @@ export class Fingerprints {
       this.write(kind);
       this.write(detailOf(node, kind));
       node.forEachChild(this.visit);
+      if (this.translation && node.parent === this.source) this.writeMarkup(node, this.translation);
       this.write(CLOSE);
     }
     if (kind > SyntaxKind.LastToken && this.isKept(node)) this.spans.set(node, [start, this.length]);
   };
+
+  /** A template's text and plain attributes are in no node of its function. */
+  private writeMarkup(node: ts.Node, translation: Translation): void {
+    if (!hasModifier(node, SyntaxKind.DefaultKeyword)) return;
+    const [start, end] = [startOf(node), node.end].map((offset) => translation.originalOffset(offset));
+    this.writeText(SyntaxKind.JsxText, translation.original.slice(start, end).replace(/[\s'",;]+/g, ''));
+  }
 
   private isKept(node: ts.Node): boolean {
     const { parent } = node;

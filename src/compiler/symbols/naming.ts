@@ -2,7 +2,7 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { harmlessRole } from '../../model/redaction.ts';
-import { literalText, nameText, unwrap } from '../lower/syntax.ts';
+import { literalText, nameText, renderedBy, unwrap } from '../lower/syntax.ts';
 import { afterExports, dottedNames, isAssignment, memberName, oneLine, shorten, withWrappers } from './syntax.ts';
 
 const MAX_LABEL = 48;
@@ -72,6 +72,7 @@ function placeOfArgument(call: ts.CallExpression, isSymbol: (node: ts.Node) => b
   const [first] = call.arguments;
   const target = first && dottedNames(call.expression)?.join('.') === 'Object.assign' && placeOfTarget(first);
   if (target) return target;
+  if (renderedBy(call.parent) === call) return underParent('<props>');
   // A result that is kept names the object better than the call does.
   const user = withWrappers(call).parent;
   const isKept = [SyntaxKind.VariableDeclaration, SyntaxKind.PropertyAssignment, SyntaxKind.ExportAssignment].includes(
@@ -104,6 +105,8 @@ function describeRole(node: ts.Node): string {
       return parent.parent.kind === SyntaxKind.JsxAttribute
         ? `${label(oneLine((parent.parent as ts.JsxAttribute).name))} prop`
         : `child ${noun}`;
+    case SyntaxKind.PropertyAssignment:
+      return `${label(keyName((parent as ts.PropertyAssignment).name))} prop`;
     case SyntaxKind.Parameter:
     case SyntaxKind.BindingElement:
     case SyntaxKind.ShorthandPropertyAssignment:

@@ -6,6 +6,7 @@ import { isFunctionKind, moduleId } from '../../model/symbols.ts';
 import type { Contract, SymbolRecord } from '../../model/symbols.ts';
 import { handleOf, type ProgramIds } from '../client/handles.ts';
 import type { Question } from '../client/questions.ts';
+import { originalOffset, translationOf } from '../components/translation.ts';
 import { hasModifier } from '../lower/syntax.ts';
 import type { CompiledFile } from '../session.ts';
 import { contractOf } from './contracts.ts';
@@ -74,8 +75,10 @@ function* addInferredType(contract: Contract, location: string, program: Program
 }
 
 export function moduleRecord({ path, source }: CompiledFile, bodyHash: string): SymbolRecord {
-  const end = source.text.length;
-  const endLine = lineAt(source, source.text.trimEnd().length);
+  const translation = translationOf(source);
+  const text = translation?.original ?? source.text;
+  const end = text.length;
+  const endLine = translation?.lineAt(text.trimEnd().length) ?? lineAt(source, text.trimEnd().length);
   return {
     id: moduleId(path),
     name: '<module>',
@@ -107,8 +110,8 @@ function placedRecord(
     startLine: lineAt(file.source, start),
     endLine: lineAt(file.source, end),
     parent,
-    start,
-    end,
+    start: originalOffset(file.source, start),
+    end: originalOffset(file.source, end),
     bodyHash,
   };
 }

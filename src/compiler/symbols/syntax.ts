@@ -1,6 +1,7 @@
 // Small questions about syntax that symbols and names both ask.
 import { NodeFlags, SyntaxKind, skipTrivia } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
+import { translationOf } from '../components/translation.ts';
 import { isNamed, literalText, unwrap } from '../lower/syntax.ts';
 
 /** Any node that can have parameters and a body, with the children that they share. */
@@ -133,7 +134,10 @@ export function shorten(text: string, limit: number): string {
         .trimEnd()}…`;
 }
 
+/** The line of the file as it is on disk. */
 export function lineAt(source: ts.SourceFile, offset: number): number {
+  const translation = translationOf(source);
+  if (translation) return translation.lineAt(translation.originalOffset(offset));
   const starts = source.getLineStarts();
   let low = 1;
   for (let high = starts.length; low < high;) {

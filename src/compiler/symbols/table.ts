@@ -3,6 +3,7 @@ import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { moduleId, symbolId } from '../../model/symbols.ts';
 import type { SymbolId, SymbolKind } from '../../model/symbols.ts';
+import { translationOf } from '../components/translation.ts';
 import { hasModifier } from '../lower/syntax.ts';
 import { declaredBy } from './declarations.ts';
 import type { Declared } from './declarations.ts';
@@ -104,7 +105,9 @@ class TableBuilder {
   private add(declaration: ts.Node, { kind, place, value: node = declaration, anonymous = false }: Declared): void {
     const parent = this.indexAround(declaration);
     const owner = place.under === 'module' ? undefined : this.ownerOf(parent, place.under);
-    const own = place.names.join('.');
+    const written = place.names.join('.');
+    // A component is named after its file.
+    const own = (parent === 0 && written === 'default' && translationOf(this.source)?.name) || written;
     const name = owner ? `${owner.entry.name}.${own}` : own;
     // The blocks of a namespace that is declared twice are one scope.
     const key = owner ? `${owner.key}${owner.category === 'namespace' ? '' : owner.ordinal}.${own}` : own;

@@ -1,13 +1,13 @@
 // Checked against the types of @types/react 19.3.4, react-redux 9.3.1.
 import type { Library } from '../../engine/library.ts';
-import { addEventProps, scanClassLifecycles, scanEventProps } from './entries.ts';
+import { addHandlers, scanHandlers } from '../../families/components/handlers.ts';
+import { scanClassLifecycles } from './entries.ts';
 import { addReactFlow } from './flow.ts';
 
 const state = { category: 'ui_state_change', target: 'state' } as const;
 
 export const react: Library = {
   name: 'react',
-  // JSX needs no import.
   always: true,
   sorts: [
     { sort: 'react', path: ['<react>', '<preact>', '<preact/{hooks,compat}>'] },
@@ -37,8 +37,8 @@ export const react: Library = {
   ],
   prepare: addReactFlow,
   scan(file) {
-    scanEventProps(file);
+    scanHandlers(file);
     scanClassLifecycles(file);
   },
-  join: addEventProps,
+  join: addHandlers,
 };

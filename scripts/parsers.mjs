@@ -1,0 +1,47 @@
+// Bundles the parts of the frameworks' compilers that src/compiler/components/parsers.ts loads.
+import { copyFileSync } from 'node:fs';
+import path from 'node:path';
+import { build } from 'esbuild';
+
+export const PARSER_FOLDER = 'parsers';
+
+const MEMBERS = {
+  '@astrojs/compiler/sync': 'parse, convertToTSX',
+  '@babel/parser': 'parse, parseExpression',
+  '@jridgewell/trace-mapping': 'TraceMap, decodedMappings',
+  '@vue/compiler-dom': 'parse, walkIdentifiers, extractIdentifiers',
+  'svelte/compiler': 'parse',
+};
+
+/** Each is CommonJS, so that it can be loaded without waiting. Gives the packages that went into them. */
+export async function buildParsers(outdir) {
+  const folder = path.join(outdir, PARSER_FOLDER);
+  const results = await Promise.all(Object.keys(MEMBERS).map((name) => buildParser(name, folder)));
+  // Astro's compiler looks for it in the folder above its own.
+  copyFileSync('node_modules/@astrojs/compiler/dist/astro.wasm', path.join(folder, 'astro.wasm'));
+  const inputs = results.flatMap(({ metafile }) =>
+    Object.values(metafile.outputs).flatMap((it) => Object.keys(it.inputs)),
+  );
+  return [
+    ...new Set(
+      inputs.flatMap(
+        (file) => /node_modules\/(.*node_modules\/)?((?:@[^/]+\/)?[^/]+)/.exec(file)?.slice(1).join('') ?? [],
+      ),
+    ),
+  ].sort();
+}
+
+function buildParser(name, folder) {
+  return build({
+    stdin: { contents: `export { ${MEMBERS[name]} } from '${name}';`, resolveDir: '.' },
+    outfile: path.join(folder, name.replace(/\W+/g, ''), 'index.cjs'),
+    bundle: true,
+    minify: true,
+    metafile: true,
+    platform: 'node',
+    target: 'node20.19',
+    define: { 'process.env.NODE_ENV': '"production"', 'import.meta.url': '__moduleUrl' },
+    banner: { js: "const __moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
+    logLevel: 'warning',
+  });
+}

@@ -1,0 +1,126 @@
+// The functions that an element is given for events, in JSX and in templates alike.
+import type { Frame, Site } from '../../../flow/api.ts';
+import { groupBy } from '../../../model/collections.ts';
+import { isComponent } from '../../../model/extensions.ts';
+import { handlerRow } from '../../engine/file-scan.ts';
+import type { FileScan, Handler } from '../../engine/file-scan.ts';
+import { rowKind } from '../../engine/findings.ts';
+import type { HandlerRow, Join } from '../../engine/findings.ts';
+
+const EVENT_PROP = /^on[A-Z]/;
+/** `onSave`, `on:save` and `onsave`. */
+const TEMPLATE_EVENT_PROP = /^on./;
+const FORM_PROP = /^(action|formAction)$/;
+/** On the project's own JSX component, any other prop is a callback that some handler inside it calls. */
+const DOM_EVENT_PROP =
+  /^on(Click|DoubleClick|ContextMenu|Submit|Change|Input|Focus|Blur|Paste|Drop|(Key|Mouse|Pointer|Touch|Drag)[A-Z]\w+)$/;
+
+/** An element that is given a function. */
+interface Use {
+  clone: number;
+  file: string;
+  line: number;
+  label: string;
+  trigger: string;
+  handler: HandlerRow;
+  nearness: number;
+  /** Otherwise it counts only if the component passes the function on to an event. */
+  isEvent: boolean;
+  /** The component that the element is written in, and those that it renders. */
+  owner: string;
+  rendered: string[];
+}
+
+const USES = rowKind<Use>('components/function props');
+
+export function scanHandlers(file: FileScan): void {
+  const { flow } = file;
+  for (const site of file.frames.flatMap((frame) => flow.sites(frame).filter(({ fact }) => fact.kind === 'render'))) {
+    for (const props of flow.values(site.args.cells[0])) {
+      for (const prop of flow.fieldNames(props)) {
+        const isEvent = isEventProp(file, site, prop);
+        for (const value of isEvent || flow.callsProject(site) ? flow.field(props, prop) : []) {
+          const handler = isEvent ? file.handler([value], site) : file.handlerAt([value], site);
+          if (handler) file.emit(USES, { ...useAt(file, site, prop, handler), isEvent });
+        }
+      }
+    }
+  }
+}
+
+function isEventProp({ flow, path }: FileScan, site: Site, prop: string): boolean {
+  if (isComponent(path)) return TEMPLATE_EVENT_PROP.test(prop);
+  if (flow.callsProject(site)) return DOM_EVENT_PROP.test(prop);
+  return EVENT_PROP.test(prop) || (site.fact.text.startsWith('<') && FORM_PROP.test(prop));
+}
+
+function useAt(file: FileScan, site: Site, trigger: string, handler: Handler): Omit<Use, 'isEvent'> {
+  const { text, line } = site.fact;
+  const element = text.startsWith('<') ? text : `<${text}>`;
+  const rendered = file.flow.targets(site).filter(({ kind }) => kind === 'render');
+  return {
+    clone: site.frame.id,
+    file: file.path,
+    line,
+    label: [outermost(site.frame)?.fn.name, element, trigger].filter(Boolean).join(' '),
+    trigger,
+    handler: handlerRow(handler),
+    nearness: nearness(site, handler),
+    owner: ownerOf(site.frame),
+    rendered: [...new Set(rendered.map(({ frame }) => ownerOf(frame)))],
+  };
+}
+
+/**
+ * A shared button is given the handlers of the whole application. Each entry is placed where its function is given,
+ * which is where a person would look for it: one for each function, event and file.
+ */
+export function addHandlers(found: Join): void {
+  const uses = found.rows(USES).toSorted((a, b) => a.clone - b.clone);
+  for (const ofFunction of groupBy(uses, ({ handler }) => handler.symbol).values()) {
+    const placed = ofFunction
+      .filter(({ isEvent }) => isEvent)
+      .flatMap((use) => originsOf(use, ofFunction).map((origin) => ({ ...origin, handler: use.handler })));
+    const near = new Map(placed.filter((it) => it.nearness > 0).map(({ trigger, file }) => [trigger, file]));
+    const groups = groupBy(
+      placed,
+      ({ trigger, file }) => `${trigger} ${(!isComponent(file) && near.get(trigger)) || file}`,
+    );
+    for (const alike of groups.values()) addEntry(found, alike);
+  }
+}
+
+/** Follows a function up through the components that pass it on. */
+function originsOf(use: Use, ofFunction: Use[]): Use[] {
+  const giversOf = ({ owner }: Use): Use[] =>
+    ofFunction.filter((other) => other.owner !== owner && other.rendered.includes(owner));
+  const reached = new Set([use]);
+  for (const each of reached) for (const giver of giversOf(each)) reached.add(giver);
+  const origins = [...reached].filter((each) => giversOf(each).length === 0);
+  // Components that render each other have no outermost one.
+  return origins.length > 0 ? origins : [use];
+}
+
+function addEntry(found: Join, alike: Use[]): void {
+  const best = alike.reduce((nearest, use) => (use.nearness > nearest.nearness ? use : nearest));
+  const handler = { symbol: best.handler.symbol, clones: alike.flatMap((use) => use.handler.clones) };
+  const framework = isComponent(best.file) ? best.file.slice(best.file.lastIndexOf('.') + 1) : 'react';
+  // A template changes its state by plain assignment, which is no outcome.
+  const needsOutcome = framework === 'react';
+  found.addEntry({ ...best, handler, needsOutcome, category: 'ui_event', rule: `${framework}/event-prop` });
+}
+
+function nearness(site: Site, handler: Handler): number {
+  const [frame] = handler.frames;
+  if (frame?.fn.unit !== site.frame.fn.unit) return 0;
+  return outermost(frame)?.fn === outermost(site.frame)?.fn ? 2 : 1;
+}
+
+function ownerOf(frame: Frame): string {
+  return (outermost(frame) ?? frame).fn.id;
+}
+
+/** The top-level function that `frame` is, or is written in. */
+function outermost(frame: Frame): Frame | undefined {
+  return frame.closure && (outermost(frame.closure.environment) ?? frame);
+}
