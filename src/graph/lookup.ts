@@ -82,10 +82,11 @@ function indexedPaths(reader: GraphReader): string[] {
 }
 
 function splitSelector(selector: string): { file?: string; name?: string; line?: number } {
+  // The first colon after a file ends it, since a name may hold any of these signs.
+  const [, path, name] = FILE_AND_NAME.exec(selector) ?? [];
+  if (path !== undefined && !path.includes('::')) return { file: path, name };
   const separator = selector.indexOf('::');
   if (separator >= 0) return { file: selector.slice(0, separator), name: selector.slice(separator + 2) };
-  const [, path, name] = FILE_AND_NAME.exec(selector) ?? [];
-  if (path !== undefined) return { file: path, name };
   const [, file, line] = FILE_AND_LINE.exec(selector) ?? [];
   if (file !== undefined) return { file, line: Number(line) };
   return SOURCE_FILE.test(selector) ? { file: selector } : { name: selector };
