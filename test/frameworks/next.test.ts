@@ -77,15 +77,20 @@ test('pages are routes, and the layouts above them are their steps', async () =>
       export default function Page() { return <><Shelf /><Tools /></>; }`,
     'app/(yard)/sheds/[shed]/tools.tsx': `
       'use client';
-      import { useActionState, useEffect } from 'react';
+      import { memo, useActionState, useEffect, useMemo } from 'react';
       import useSWR from 'swr';
       import Form from 'next/form';
       import { write } from '@/db.js';
+      import { Transport } from 'chat';
+      const Row = memo(() => null);
       export function Tools() {
+        new Transport({ send: () => write('sends') });
         useEffect(() => { write('effects'); });
         useActionState(() => write('states'));
+        const save = () => write('memos');
+        useMemo(() => ({ save }), [save]);
         useSWR('key', () => write('polls'));
-        return <Form action={() => write('forms')}><button onClick={() => write('clicks')} /></Form>;
+        return <Form action={() => write('forms')}><Row onRemove={() => write('rows')} /><button onClick={() => write('clicks')} /></Form>;
       }`,
     'app/(yard)/@map/sheds/[shed]/page.tsx': writing('maps'),
     'app/gate/page.tsx': EMPTY,
