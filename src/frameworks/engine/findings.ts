@@ -37,6 +37,8 @@ export interface RegistrationRow {
 export const ENTRIES = rowKind<Entry>('entries');
 export const EFFECTS = rowKind<EffectRow>('effects');
 export const REGISTRATIONS = rowKind<RegistrationRow>('registrations');
+/** A library runs the frame `to` after the frame `from`. */
+export const LINKS = rowKind<{ from: number; to: number; line: number; via: string }>('links');
 export const PINS = rowKind<Pin>('pins');
 export const CONVENTIONAL = rowKind<SymbolId>('conventional');
 export const WARNINGS = rowKind<string>('warnings');

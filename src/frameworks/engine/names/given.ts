@@ -44,6 +44,11 @@ export function scanGiven(file: FileScan): void {
     if (value.kind === 'class') file.emit(COMPONENT_CLASSES, value.id);
 }
 
+/** For a library that has rules, and still calls what it is given by name. */
+export function pinGiven(file: FileScan, call: LibraryCall, name: string): void {
+  new GivenValues(file).visitArguments(call, name);
+}
+
 /** A component is passed for the sake of what its own library knows of it. */
 export function givenPins(found: Join): Pin[] {
   const components = new Set<SymbolId | undefined>(found.rows(COMPONENT_CLASSES));

@@ -1,7 +1,8 @@
 // Gathers the rows of each router, and finds where a route is served and what runs before it.
+import { rowKind } from '../../engine/findings.ts';
 import type { Join } from '../../engine/findings.ts';
 import { runsFor } from './coverage.ts';
-import { httpMethod, joinPaths, plainPaths } from './labels.ts';
+import { httpMethod, joinPaths, middlewareName, plainPaths } from './labels.ts';
 import { compareOrder, justAfter } from './order.ts';
 import { servedAt, spreadUses } from './reach.ts';
 import { ADAPTER_RUNS, ADAPTERS, BORROWED, GUESTS, MOUNTS, PREFIXES, PROMOTIONS, ROUTES, USES } from './router-rows.ts';
@@ -11,6 +12,9 @@ import type { AdapterRow, Endpoint, MountRow, Registered, RouteRow, Step, UseRow
 const MAX_PLACEMENTS = 32;
 /** The end of a host's path that an adapter fills in. */
 const ADAPTED_PART = /(?:\/:\w+[*+]?|\/?\*\w*|\{\/\*\w*\})$/;
+
+/** An adapter that answers at one path. A host's handler that runs it is a step of its routes. */
+export const ENDPOINTS = rowKind<{ router: string; path: string }>('routing/endpoints');
 
 export interface Router {
   id: string;
@@ -47,8 +51,10 @@ export class RouterTree {
       this.get(router).uses.unshift(...from.flatMap((id) => this.get(id).uses));
     for (const adapter of found.rows(ADAPTERS)) {
       const runs = found.rows(ADAPTER_RUNS).filter(({ router }) => router === adapter.router);
-      this.get(adapter.router).mounts.push(...found.rows(GUESTS).filter(({ child }) => child === adapter.router));
-      this.mountAdapter(adapter, new Set(runs.map(({ clone }) => clone)));
+      const endpoint = found.rows(ENDPOINTS).find(({ router }) => router === adapter.router);
+      for (const guest of found.rows(GUESTS).filter(({ child }) => child === adapter.router))
+        this.get(adapter.router).mounts.push(endpoint ? { ...guest, path: joinPaths(guest.path, endpoint.path) } : guest);
+      this.mountAdapter(adapter, new Set(runs.map(({ clone }) => clone)), endpoint?.path);
     }
     for (const router of this.all()) router.uses.push(...router.routes.flatMap(usesOfPassing));
     spreadUses(this.all(), found.rows(PROMOTIONS));
@@ -85,7 +91,7 @@ export class RouterTree {
   }
 
   /** Replaces the middleware and routes that are the adapter, or run it in one of `runs`, by mounts of its router. */
-  private mountAdapter({ router: child, prefixes }: AdapterRow, runs: Set<number>): void {
+  private mountAdapter({ router: child, prefixes }: AdapterRow, runs: Set<number>, ownPath: string | undefined): void {
     const isAdapter = (step: Step | Endpoint): boolean =>
       step.madeBy.includes(child) || clonesOf(step).some((clone) => runs.has(clone));
     const adapted = this.get(child);
@@ -93,15 +99,33 @@ export class RouterTree {
       const uses = host.uses.filter(({ step }) => isAdapter(step));
       const routes = host.routes.filter(({ endpoint }) => isAdapter(endpoint));
       for (const at of [...uses, ...routes]) {
-        const path = joinPaths(at.path).replace(ADAPTED_PART, '');
-        if (!adapted.mounts.some((other) => other.router === host.id && other.path === path))
-          adapted.mounts.push({ ...at, router: host.id, path, child, derived: false });
+        const given = joinPaths(at.path).replace(ADAPTED_PART, '');
+        const isAnywhere = 'step' in at && given.length <= 1;
+        const path = isAnywhere ? (ownPath ?? given) : given;
+        const between = this.get(`${child} at ${path} of ${host.id}`);
+        if (between.mounts.length > 0) continue;
+        // A router in between holds what only this host runs first.
+        const inner = { ...at, router: between.id, path: '', base: undefined };
+        const use = { ...inner, method: undefined, covers: 'under', anyOrder: true, alone: undefined } as const;
+        between.uses.push(...hostSteps(at, ownPath !== undefined).map((step) => ({ ...use, step })));
+        between.mounts.push({ ...at, router: host.id, path, child: between.id, derived: false });
+        adapted.mounts.push({ ...inner, child, derived: false });
       }
       host.uses = host.uses.filter((use) => !uses.includes(use));
       host.routes = host.routes.filter((route) => !routes.includes(route));
     }
     if (adapted.mounts.length === 0) adapted.prefixes = prefixes;
   }
+}
+
+/** The middleware of a host's route, and with `withHandler` the project's own function that runs the adapter. */
+function hostSteps(at: UseRow | RouteRow, withHandler: boolean): Step[] {
+  if ('step' in at) return withHandler && at.step.handler ? [at.step] : [];
+  const { handler, registration, evidence } = at.endpoint;
+  if (!withHandler || !handler) return at.middleware;
+  const authentication = evidence.checks || evidence.guards.length > 0 ? 'unknown' : undefined;
+  const own = { name: middlewareName(handler.symbol), handler, registration, madeBy: [], evidence: evidence.wrappers };
+  return [...at.middleware, { ...own, authentication, phase: 0 }];
 }
 
 /** Its frames where it was handed over, and for any other caller. */

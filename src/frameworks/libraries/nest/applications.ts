@@ -1,5 +1,6 @@
 // The applications that `NestFactory` makes: their modules, and the calls that set them up.
 import type { Value } from '../../../flow/api.ts';
+import { nearestTo } from '../../../model/nearest.ts';
 import type { Match } from '../../engine/calls.ts';
 import type { DecoratedClass } from '../../engine/decorated-class.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
@@ -17,6 +18,8 @@ interface ModuleRow {
   module: string;
   imports: string[];
   controllers: string[];
+  /** The classes among its providers. */
+  providers: string[];
   steps: Step[];
   /** The paths that a `RouterModule` among its imports gives to modules. */
   paths: [module: string, path: string][];
@@ -33,11 +36,13 @@ export interface Application extends Addressing {
   file: string;
   /** The path of each controller's module. */
   controllers: Map<string, string>;
+  providers: Set<string>;
   steps: Step[];
 }
 
 const MODULES = rowKind<ModuleRow>('nestjs/modules');
 const ROOTS = rowKind<{ file: string; roots: string[] }>('nestjs/roots');
+const IMPORTED = rowKind<string>('nestjs/imported');
 const SETUPS = rowKind<SetupRow>('nestjs/setups');
 
 export function scanModule(file: FileScan, decorated: DecoratedClass): void {
@@ -58,13 +63,15 @@ function addModule(
 ): void {
   const { flow } = file;
   const imports = fieldOf(flow, metadata, 'imports');
+  const providers = fieldOf(flow, metadata, 'providers');
   const routers = imports.flatMap((value) => madeBy(flow, value, 'RouterModule.register') ?? []);
   file.emit(MODULES, {
     id: file.idOf(self),
     module: file.idOf(module),
     imports: importedIds(file, [module, ...imports], seen),
     controllers: fieldOf(flow, metadata, 'controllers').map((value) => file.idOf(value)),
-    steps: [...steps, ...providedSteps(file, fieldOf(flow, metadata, 'providers'))],
+    providers: providers.filter(({ kind }) => kind === 'class').map((value) => file.idOf(value)),
+    steps: [...steps, ...providedSteps(file, providers)],
     paths: routers.flatMap((call) => modulePaths(file, argumentsOf(flow, call), '', [])),
   });
 }
@@ -124,7 +131,7 @@ export function scanApplications(file: FileScan): void {
 }
 
 /** Never empty: where nothing makes an application, all modules are taken to be one. */
-export function joinApplications(found: Join): Application[] {
+function joinApplications(found: Join): Application[] {
   const byId = new Map(found.rows(MODULES).map((row) => [row.id, row]));
   const made = found.rows(ROOTS).filter(({ roots }, i, all) => all.findIndex((it) => it.roots[0] === roots[0]) === i);
   return (made.length > 0 ? made : [{ file: '', roots: [...byId.keys()] }]).map(({ file, roots }) => {
@@ -144,6 +151,25 @@ export function joinApplications(found: Join): Application[] {
       ...own.filter(({ method }) => method !== 'use'),
     ];
     const { prefix } = setups.find((setup) => setup.prefix) ?? {};
-    return { file, controllers, steps, prefix, versioning: setups.find((setup) => setup.versioning)?.versioning };
+    const { versioning } = setups.find((setup) => setup.versioning) ?? {};
+    return { file, controllers, providers: new Set(modules.flatMap((it) => it.providers)), steps, prefix, versioning };
   });
+}
+
+export function scanImports(file: FileScan): void {
+  for (const { target } of file.unit.facts.imports) if (target.kind === 'file') file.emit(IMPORTED, target.file);
+}
+
+/** Gives the applications that serve a class. `home` is its file, unless it is a base class. */
+export function servingOf(
+  found: Join,
+  listOf: (application: Application) => Map<string, string> | Set<string>,
+): (id: string, home: string | undefined) => Application[] {
+  const applications = joinApplications(found);
+  const imported = applications.some((it) => listOf(it).size > 0) && new Set(found.rows(IMPORTED));
+  return (id, home) => {
+    const serving = applications.filter((it) => listOf(it).has(id));
+    // A module may be built in a way that is not followed. But a base class serves nothing, nor a file that none imports.
+    return serving.length === 0 && home && (!imported || imported.has(home)) ? [nearestTo(applications, home)] : serving;
+  };
 }

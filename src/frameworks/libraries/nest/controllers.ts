@@ -6,7 +6,7 @@ import { EFFECTS, rowKind } from '../../engine/findings.ts';
 import type { EffectRow, HandlerRow, Join } from '../../engine/findings.ts';
 import { endpointsOf, returnedResponse } from '../../families/routing/controllers.ts';
 import { expandPath, isWebhook, joinPaths } from '../../families/routing/labels.ts';
-import { joinApplications } from './applications.ts';
+import { servingOf } from './applications.ts';
 import type { Application } from './applications.ts';
 import { declaredSteps, KINDS } from './enhancers.ts';
 import type { Step } from './enhancers.ts';
@@ -35,7 +35,6 @@ interface RouteRow extends Declared {
 }
 
 const ROUTES = rowKind<RouteRow>('nestjs/routes');
-const IMPORTED = rowKind<string>('nestjs/imported');
 
 export function scanController(file: FileScan, decorated: DecoratedClass): void {
   const { owner } = decorated;
@@ -64,26 +63,26 @@ export function scanController(file: FileScan, decorated: DecoratedClass): void 
   }
 }
 
-export function scanImports(file: FileScan): void {
-  for (const { target } of file.unit.facts.imports) if (target.kind === 'file') file.emit(IMPORTED, target.file);
-}
-
 export function joinRoutes(found: Join): void {
-  const applications = joinApplications(found);
-  const imported = applications.some(({ controllers }) => controllers.size > 0) && new Set(found.rows(IMPORTED));
-  for (const route of found.rows(ROUTES)) {
-    const serving = applications.filter(({ controllers }) => controllers.has(route.controller));
-    // A module may be built in a way that is not followed. But a base class serves nothing, nor a file that none imports.
-    const { home } = route;
-    if (serving.length === 0 && home && (!imported || imported.has(home))) serving.push(nearest(applications, home));
-    for (const application of serving) addRoute(found, application, route);
-  }
+  const serving = servingOf(found, ({ controllers }) => controllers);
+  for (const route of found.rows(ROUTES))
+    for (const application of serving(route.controller, route.home)) addRoute(found, application, route);
 }
 
-function nearest(applications: Application[], path: string): Application {
-  const folders = path.split('/');
-  const shared = ({ file }: Application): number => file.split('/').findIndex((name, i) => name !== folders[i]);
-  return applications.reduce((best, next) => (shared(next) > shared(best) ? next : best));
+/** What runs before a handler that is served at the full `path`, in order. */
+export function runningSteps(
+  found: Join,
+  application: Application,
+  route: Declared & Pick<RouteRow, 'steps' | 'exemptions'>,
+  path: string,
+): Step[] {
+  const applies = ({ scope }: Step): boolean =>
+    !scope ||
+    (matchesRoute(scope.routes, scope.byFullPath ? { ...route, path } : route) && !matchesRoute(scope.excluded, route));
+  const bound = [...application.steps, ...route.steps].filter(applies);
+  return KINDS.flatMap((kind) => bound.filter((step) => step.method === kind.method)).map((step) =>
+    resolveGuard(found, step, route.exemptions),
+  );
 }
 
 function addRoute(found: Join, application: Application, row: RouteRow): void {
@@ -91,14 +90,7 @@ function addRoute(found: Join, application: Application, row: RouteRow): void {
   const route = { ...row, path: joinPaths(application.controllers.get(row.controller) ?? '', row.path) };
   if (response) found.emit(EFFECTS, response);
   for (const path of fullPaths(application, route, row.versions).flatMap(expandPath)) {
-    const applies = ({ scope }: Step): boolean =>
-      !scope ||
-      (matchesRoute(scope.routes, scope.byFullPath ? { ...route, path } : route) &&
-        !matchesRoute(scope.excluded, route));
-    const bound = [...application.steps, ...row.steps].filter(applies);
-    const steps = KINDS.flatMap((kind) => bound.filter((step) => step.method === kind.method)).map((step) =>
-      resolveGuard(found, step, row.exemptions),
-    );
+    const steps = runningSteps(found, application, route, path);
     const checks = new Set(steps.map(({ authentication }) => authentication));
     found.addEntry({
       ...row,

@@ -51,7 +51,7 @@ export function declaredSteps(file: FileScan, decorated: DecoratedClass, member:
     const lists = [decorated.onClass(path), decorated.onMember(member, path)];
     return stepsOf(file, given(lists.flatMap((list) => list.toSorted(bottomUp))), method);
   });
-  const parameters = given(decorated.onMember(member, `${NEST}.{Body,Param,Query,UploadedFile*}`).toReversed());
+  const parameters = given(decorated.onMember(member, `${NEST}.{Args,Body,Param,Query,UploadedFile*}`).toReversed());
   const pipes = parameters.filter((value) => value.kind === 'library' || classOf(value));
   return [...bound, ...stepsOf(file, pipes, 'transform')];
 }
@@ -60,7 +60,9 @@ export function declaredSteps(file: FileScan, decorated: DecoratedClass, member:
 export function providedSteps(file: FileScan, providers: Value[]): Step[] {
   const { flow } = file;
   return providers.flatMap((provider) => {
-    const token = nestExport(fieldOf(flow, [provider], 'provide')[0]);
+    // Each of these constants is its own name.
+    const provided = fieldOf(flow, [provider], 'provide');
+    const token = nestExport(provided[0]) ?? flow.texts(provided)[0];
     const kind = token && KINDS.find((each) => each.token === token);
     if (!kind) return [];
     const values = ['useClass', 'useExisting', 'useValue', 'useFactory'].flatMap((it) => fieldOf(flow, [provider], it));

@@ -1,12 +1,13 @@
 // Checked against the types of @nestjs/common 12.7.2 and its companions.
 import { DecoratedClass } from '../../engine/decorated-class.ts';
 import type { Library } from '../../engine/library.ts';
-import { scanApplications, scanModule } from './applications.ts';
+import { scanApplications, scanImports, scanModule } from './applications.ts';
 import { followConfiguration } from './configuration.ts';
-import { joinRoutes, scanController, scanImports } from './controllers.ts';
+import { joinRoutes, scanController } from './controllers.ts';
 import { scanStrategies } from './guards.ts';
 import { joinListeners, scanEmitters, scanHandlers } from './handlers.ts';
 import { followParameters, INJECTION } from './providers.ts';
+import { followContext, joinResolvers, scanEndpoints, scanResolver } from './resolvers.ts';
 import { NAME, NEST } from './values.ts';
 
 const PACKAGES =
@@ -53,16 +54,18 @@ export const nestjs: Library = {
   prepare(feedback) {
     followParameters(feedback);
     followConfiguration(feedback);
+    followContext(feedback);
   },
   scan(file) {
     for (const owner of file.classes) {
       const decorated = new DecoratedClass(file, NAME, owner);
-      for (const scan of [scanHandlers, scanModule, scanController]) scan(file, decorated);
+      for (const scan of [scanHandlers, scanModule, scanController, scanResolver]) scan(file, decorated);
     }
-    for (const scan of [scanApplications, scanStrategies, scanEmitters, scanImports]) scan(file);
+    for (const scan of [scanApplications, scanStrategies, scanEmitters, scanImports, scanEndpoints]) scan(file);
   },
   join(found) {
     joinListeners(found);
     joinRoutes(found);
+    joinResolvers(found);
   },
 };
