@@ -1,4 +1,5 @@
 import { hasSourceExtension, isComponent, isDeclaration, isTypeScript } from '../model/extensions.ts';
+import { isGraphqlFile } from '../model/graphql-text.ts';
 import { baseName } from '../model/paths.ts';
 
 const MINIFIED = /[.-]min\.[cm]?js$/;
@@ -33,7 +34,7 @@ export function isTypeScriptSource(name: string): boolean {
 
 /** Not code, but framework rules read it. */
 export function isDocument(path: string): boolean {
-  return path.endsWith('.prisma') || (SQL_OR_WRANGLER.test(path) && !TEST_FOLDER.test(path));
+  return path.endsWith('.prisma') || ((SQL_OR_WRANGLER.test(path) || isGraphqlFile(path)) && !TEST_FOLDER.test(path));
 }
 
 /** An SQL file of this size is a dump of data. Reading it after each change would cost much and tell nothing. */

@@ -9,7 +9,11 @@ const load: (id: 'graphql/language/parser.js') => { parse: typeof parse } = crea
 
 /** Stands for a part that is known only at run time. It is valid as a name and as a value. */
 const UNKNOWN = '_';
-export const ROOT_TYPES: Record<string, string> = { query: 'Query', mutation: 'Mutation', subscription: 'Subscription' };
+export const ROOT_TYPES: Record<string, string> = {
+  query: 'Query',
+  mutation: 'Mutation',
+  subscription: 'Subscription',
+};
 
 /** A field of `type` gives a value of one of `returns`. With no `name`, they are its implementers or members. */
 export interface Declared {
@@ -92,7 +96,8 @@ function operationOf(definition: DefinitionNode, all: readonly DefinitionNode[])
       if (!('name' in selection)) sets.add(selection.selectionSet);
       else if (String(selection.kind) === 'Field') fields.add(selection.name.value);
       else
-        for (const it of all) if ('typeCondition' in it && it.name.value === selection.name.value) sets.add(it.selectionSet);
+        for (const it of all)
+          if ('typeCondition' in it && it.name.value === selection.name.value) sets.add(it.selectionSet);
     }
   }
   const known = [...fields].filter((name) => !name.startsWith('__') && name !== UNKNOWN);

@@ -53,7 +53,9 @@ export class RouterTree {
       const runs = found.rows(ADAPTER_RUNS).filter(({ router }) => router === adapter.router);
       const endpoint = found.rows(ENDPOINTS).find(({ router }) => router === adapter.router);
       for (const guest of found.rows(GUESTS).filter(({ child }) => child === adapter.router))
-        this.get(adapter.router).mounts.push(endpoint ? { ...guest, path: joinPaths(guest.path, endpoint.path) } : guest);
+        this.get(adapter.router).mounts.push(
+          endpoint ? { ...guest, path: joinPaths(guest.path, endpoint.path) } : guest,
+        );
       this.mountAdapter(adapter, new Set(runs.map(({ clone }) => clone)), endpoint?.path);
     }
     for (const router of this.all()) router.uses.push(...router.routes.flatMap(usesOfPassing));

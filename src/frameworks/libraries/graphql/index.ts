@@ -34,11 +34,26 @@ export const graphql: Library = {
   ],
   publishes: [{ ...TOPICS, call: '$pubsub.publish', key: '{arg0|arg0.topic}' }],
   prepare(feedback) {
-    const parts = [prepareServers, prepareMaps, prepareMiddleware, prepareTypeGraphql, preparePothos, prepareObjectTypes];
+    const parts = [
+      prepareServers,
+      prepareMaps,
+      prepareMiddleware,
+      prepareTypeGraphql,
+      preparePothos,
+      prepareObjectTypes,
+    ];
     for (const prepare of parts) prepare(feedback);
   },
   scan(file) {
-    const parts = [scanSchemaTexts, scanServers, scanMaps, scanMiddleware, scanTypeGraphql, scanPothos, scanObjectTypes];
+    const parts = [
+      scanSchemaTexts,
+      scanServers,
+      scanMaps,
+      scanMiddleware,
+      scanTypeGraphql,
+      scanPothos,
+      scanObjectTypes,
+    ];
     for (const scan of [...parts, pinOptions]) scan(file);
   },
   join(found) {

@@ -48,12 +48,19 @@ export function scanObjectTypes(file: FileScan): void {
     for (const [name, options] of fieldsOf(flow, match.call)) {
       const [own] = functionsIn(file, options).flatMap((value) => flow.closures(value));
       const place = own ? { frame: own.environment, line: firstLine(own) } : { frame: match.frame, line: match.line };
-      const field = { type, name, site: match.call.site, holders: [file.idOf(match.call)], rule: 'graphql/object-type' };
+      const field = {
+        type,
+        name,
+        site: match.call.site,
+        holders: [file.idOf(match.call)],
+        rule: 'graphql/object-type',
+      };
       addDefinedField(file, options, { ...place, ...field });
     }
   }
   for (const match of file.calls(NAME, NEXUS_FIELD)) addNexusField(file, match, match);
-  for (const match of file.calls(NAME, '$definition.*')) if (match.subject) addNexusField(file, match, match.subject.hit);
+  for (const match of file.calls(NAME, '$definition.*'))
+    if (match.subject) addNexusField(file, match, match.subject.hit);
 }
 
 /** Each field's name and options, also where graphql-relay makes it from them. */

@@ -50,7 +50,10 @@ export function scanPothos(file: FileScan): void {
     const [type] = [...rootOf(match), ...typeMadeBy(flow, match.call)];
     if (type === undefined || /^(?:input|enum|scalar|addScalar)/.test(match.member ?? '')) continue;
     const given = argumentsOf(flow, match.call);
-    addFields(file, match, type, [...optionOf(flow, given, 'fields'), ...given.filter(({ kind }) => kind === 'closure')]);
+    addFields(file, match, type, [
+      ...optionOf(flow, given, 'fields'),
+      ...given.filter(({ kind }) => kind === 'closure'),
+    ]);
     const rules = [{ type, name: '*', steps: scopeSteps(file, optionOf(flow, given, 'authScopes'), match.call) }];
     file.emit(LAYERS, { holds: holdersOf(file, match), rules, isTypeGuard: true });
   }

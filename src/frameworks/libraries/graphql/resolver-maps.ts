@@ -76,7 +76,8 @@ export function scanMaps(file: FileScan): void {
     file.emit(HELD, holdingsOf(file, [...argumentsOf(flow, call), ...flow.callees(call)]));
   for (const [paths, source] of OTHER_MAPS) {
     for (const value of file.calls(NAME, paths).flatMap((match) => file.read.values(match, source)))
-      for (const map of [value, ...flow.parents(value)]) if (map.kind === 'object') file.emit(NOT_RESOLVERS, file.idOf(map));
+      for (const map of [value, ...flow.parents(value)])
+        if (map.kind === 'object') file.emit(NOT_RESOLVERS, file.idOf(map));
   }
 }
 
@@ -125,7 +126,10 @@ function addType(file: FileScan, { type, object, map, isTyped, isAssigned }: Wri
   const resolvers = resolversOf(flow, object);
   const fields = resolvers.map(([name, functions]) => {
     // Of the functions that a library combines, the resolver comes last.
-    const last = functions.slice(0, 1).flatMap((value) => flow.closures(value)).at(-1);
+    const last = functions
+      .slice(0, 1)
+      .flatMap((value) => flow.closures(value))
+      .at(-1);
     const own = last && flow.unwrapped(last);
     const place = own ? { frame: own.environment, line: firstLine(own) } : { frame: file.module.frame, line: 1 };
     return fieldRow(file, { ...place, type, name, returns: [], functions, holders, rule: 'graphql/resolver-map' });

@@ -34,9 +34,18 @@ const REGISTER = '$fastify:app.register';
 
 const RULES: ServerRule[] = [
   { call: ['<{apollo-server,apollo-server-express}>.ApolloServer'], isExpress: true },
-  { call: ['<apollo-server-{micro,koa,fastify,lambda,hapi,cloud*,azure*}>.ApolloServer', '<@apollo/server>.ApolloServer'] },
+  {
+    call: [
+      '<apollo-server-{micro,koa,fastify,lambda,hapi,cloud*,azure*}>.ApolloServer',
+      '<@apollo/server>.ApolloServer',
+    ],
+  },
   { call: ['<@apollo/server/standalone>.startStandaloneServer', '<graphql-yoga>.GraphQLServer', APPLY] },
-  { call: ['<{@apollo/server/express4,@as-integrations/express*}>.expressMiddleware'], isAdapter: true, isExpress: true },
+  {
+    call: ['<{@apollo/server/express4,@as-integrations/express*}>.expressMiddleware'],
+    isAdapter: true,
+    isExpress: true,
+  },
   {
     call: [
       '<@as-integrations/*>.{startServerAndCreate*Handler,koaMiddleware,fastifyApolloHandler}',
@@ -132,7 +141,8 @@ function addServer(file: FileScan, { call, line }: Match, { isAdapter, carries =
   const { flow } = file;
   const given = [...argumentsOf(flow, call), ...(call.site.fact.name ? flow.values(call.site.subject) : [])];
   // An adapter also has the options of the server that it is given.
-  const isApollo = (value: Value): boolean => value.kind === 'library' && file.matcher.subjects(value, 'graphql:apollo').length > 0;
+  const isApollo = (value: Value): boolean =>
+    value.kind === 'library' && file.matcher.subjects(value, 'graphql:apollo').length > 0;
   const inner = [...given, ...given.flatMap((value) => madeFrom(flow, value))].filter(isApollo);
   const makers = [call, ...inner.flatMap((value) => makerOf(value) ?? [])];
   const options = makers.flatMap((maker) => objectsIn(flow, argumentsOf(flow, maker)));
@@ -146,7 +156,14 @@ function addServer(file: FileScan, { call, line }: Match, { isAdapter, carries =
     const functions = ['context', 'dataSources'].map((name) => optionOf(flow, objectsIn(flow, own), name));
     return [own.filter(({ kind }) => kind === 'closure'), ...functions].flatMap((it) => contextStep(file, it, site));
   });
-  file.emit(SERVERS, { router, file: file.path, line, holds, carries, steps: [...steps, ...pluginSteps(file, option('plugins'))] });
+  file.emit(SERVERS, {
+    router,
+    file: file.path,
+    line,
+    holds,
+    carries,
+    steps: [...steps, ...pluginSteps(file, option('plugins'))],
+  });
   file.emit(HELD, holds);
   const own = objectsIn(flow, argumentsOf(flow, call));
   for (const root of rootValues(flow, own)) addRootValue(file, root);

@@ -53,10 +53,12 @@ function scanClass(file: FileScan, decorated: DecoratedClass): void {
       [decorated.onClass(path), decorated.onMember(field.member, path)].flatMap((list) =>
         list.toSorted((a, b) => a.line - b.line),
       );
-    const marks = around(`${FROM}.Authorized`).slice(-1).map(({ call }): Step => {
-      const step = stepOf(file, call.result ? [call.result] : [], undefined, Phase.Guard);
-      return { ...step, authentication: 'required' };
-    });
+    const marks = around(`${FROM}.Authorized`)
+      .slice(-1)
+      .map(({ call }): Step => {
+        const step = stepOf(file, call.result ? [call.result] : [], undefined, Phase.Guard);
+        return { ...step, authentication: 'required' };
+      });
     const own = around(MIDDLEWARE).flatMap((match) =>
       argumentsOf(file.flow, match.call).map((value) => stepFor(file, value, match, Phase.Own)),
     );

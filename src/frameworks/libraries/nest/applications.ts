@@ -170,6 +170,8 @@ export function servingOf(
   return (id, home) => {
     const serving = applications.filter((it) => listOf(it).has(id));
     // A module may be built in a way that is not followed. But a base class serves nothing, nor a file that none imports.
-    return serving.length === 0 && home && (!imported || imported.has(home)) ? [nearestTo(applications, home)] : serving;
+    return serving.length === 0 && home && (!imported || imported.has(home))
+      ? [nearestTo(applications, home)]
+      : serving;
   };
 }
