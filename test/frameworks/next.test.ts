@@ -119,7 +119,11 @@ test('pages are routes, and the layouts above them are their steps', async () =>
   expect(leads['GET /old']).toContain('data_mutation props DELETE');
   expect(entries).toContain('lifecycle_hook next generateStaticParams /(yard)/sheds/[shed]');
   const { unused } = await map.analysis.unused();
-  expect([...new Set(unused.map(({ file }) => file))]).toEqual(['app/gate/_draft/page.tsx']);
+  expect(unused.map(({ file, name }) => `${file} ${name}`)).toEqual([
+    'app/(yard)/sheds/[shed]/page.tsx spare',
+    'app/gate/_draft/page.tsx <module>',
+    'app/gate/_draft/page.tsx Empty',
+  ]);
 });
 
 test('pageExtensions says which files count, and middleware only beside the routes', async () => {

@@ -46,7 +46,10 @@ export function findUnused(store: Store, usage: Usage, extraEntries: SymbolId[],
     ...[...new Set(clones)].map((clone) => store.graph.clone(clone).symbol),
   ];
   for (const id of roots) reviveWithOwners(code, liveness, id);
-  for (const id of store.behaviour.conventional()) liveness.revive(wholeOf(id));
+  // A rule that pins a file knows what is taken from it, and keeps that itself.
+  const pinned = new Set(store.behaviour.pinned().map(({ symbol }) => symbol));
+  for (const id of store.behaviour.conventional())
+    liveness.revive(id === moduleId(fileOfId(id)) && pinned.has(id) ? id : wholeOf(id));
   for (const id of [...extraEntries, ...knowledge.triggers.map(({ symbol }) => symbol)]) {
     reviveWithOwners(code, liveness, id);
     liveness.revive(wholeOf(id));

@@ -100,9 +100,10 @@ export function placeOf(flow: FlowReader, path: string, { name, slots }: Found):
 export function keepExports(file: FileScan, library: string, role: Role): void {
   const { flow, path } = file;
   const [self] = file.unit.facts.symbols;
-  if (self) file.keep(self.id);
   const written = [...runsOf(role).flatMap((run) => listOf(run.export)), ...(role.reads ?? [])];
   const names = new Set(written.map((name) => name.replace(/\..*/, '')));
+  if (self) file.keep(self.id);
+  if (self && !names.has('*')) file.pin(self.id, `${library} finds it by its path`);
   for (const [name, symbol] of flow.exportedSymbols(path)) {
     if (!names.has(name) && !names.has('*')) continue;
     file.keep(symbol);
