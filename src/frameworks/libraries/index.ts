@@ -4,6 +4,10 @@ import { withTableRules } from '../families/tables/library.ts';
 import { controllerLibraries } from './controllers.ts';
 import { elysia } from './elysia/index.ts';
 import { express } from './express.ts';
+import { fetchServers } from './fetch-servers.ts';
+import { firebaseFunctions } from './firebase-functions.ts';
+import { ittyRouter } from './itty-router.ts';
+import { lambda } from './lambda/index.ts';
 import { fastify } from './fastify/index.ts';
 import { hono } from './hono.ts';
 import { koa } from './koa.ts';
@@ -111,6 +115,10 @@ export const BUILT_IN: Library[] = withTableRules([
   next,
   remix,
   nodeHttp,
+  ittyRouter,
+  fetchServers,
+  lambda,
+  firebaseFunctions,
   trpc,
   passport,
   authJs,

@@ -14,13 +14,17 @@ export const RETURNS = rowKind<EffectRow>('routing/returns');
 
 /** For frameworks whose handlers return the platform's `Response`. `match` is one of `WEB_RESPONSES`. */
 export function addWebResponse(file: FileScan, match: Match, library: string): void {
+  for (const effect of webResponse(file, match, library)) file.emit(EFFECTS, effect);
+}
+
+export function webResponse(file: FileScan, match: Match, library: string): EffectRow[] {
   const { site, result, construct } = match.call;
   // `new Response(stream).text()` only reads a stream.
   const sites = file.flow.sites(site.frame);
   const isRead = sites.some(({ fact }) => fact.receiver === site.fact.result && fact.name !== undefined);
-  if (isRead || !result) return;
+  if (isRead || !result) return [];
   const operation = construct ? 'send' : (match.member ?? '');
-  file.addEffect(match, { ...RESPONSE, operation, callee: site.fact.text, rule: `${library}/response` });
+  return [effectRow(match, { ...RESPONSE, operation, callee: site.fact.text, rule: `${library}/response` })];
 }
 
 /** Rows of `RETURNS`, for frameworks that send whatever the handler returns. */

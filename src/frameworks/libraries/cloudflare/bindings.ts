@@ -5,8 +5,12 @@ import { effectRow } from '../../engine/file-scan.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { EFFECTS, rowKind } from '../../engine/findings.ts';
 import type { EffectRow, Join } from '../../engine/findings.ts';
+import { listOf } from '../../engine/paths.ts';
 import { tidyOperations, tidyTargets } from '../../engine/targets.ts';
-import { configuredBindings, KINDS, typedFields } from './wrangler.ts';
+import { publish } from '../../families/channels/ends.ts';
+import { QUEUE } from './handlers.ts';
+import { KINDS, typedFields } from './types.ts';
+import { bindingAt, configuredBindings, workersOf } from './wrangler.ts';
 import type { Binding } from './wrangler.ts';
 
 export const KV_WRITE = { category: 'cache_mutation' } as const;
@@ -20,6 +24,8 @@ export function scanBindings(file: FileScan): void {
   for (const match of file.calls('cloudflare', `$binding.{${R2_METHODS}}`)) {
     addCall(file, match, match.subject?.hit.member ?? '');
   }
+  for (const match of file.calls('cloudflare', ['$binding.{send,sendBatch}', '$queue.{send,sendBatch}']))
+    addSend(file, match);
   // In the older service worker format, a binding is a global.
   for (const { name } of file.derived(configuredBindings)) {
     for (const match of file.calls('cloudflare', `<global>.${name}.{${R2_METHODS}}`)) addCall(file, match, name);
@@ -33,6 +39,20 @@ export function scanBindings(file: FileScan): void {
   }
 }
 
+function addSend(file: FileScan, match: Match): void {
+  const { frame, line, call, subject } = match;
+  const name = subject?.sort === 'cloudflare:binding' ? subject.hit.member : undefined;
+  const binding = bindingAt(file.derived(configuredBindings), name, file.path);
+  const at = { callee: call.site.fact.text, rule: 'cloudflare/queue' };
+  if (binding?.kind === 'queue' || name === undefined) {
+    const channels = listOf(binding?.target);
+    publish(file, { ...at, frame, line, kind: QUEUE, channels, keys: undefined, category: 'queue_publish' });
+  } else if (binding?.kind !== 'service') {
+    // It may be mail, a pipeline, or a queue of a config that is not here.
+    file.addEffect(match, { ...at, category: 'external_call', target: 'Cloudflare', operation: 'send' });
+  }
+}
+
 function addCall(file: FileScan, match: Match, name: string): void {
   const [key = ''] = tidyTargets(KV_WRITE.category, file.read.texts(match, '{arg0}'));
   const [target, operation, callee] = [withoutUrlSecrets(key), match.member ?? '', match.call.site.fact.text];
@@ -41,6 +61,8 @@ function addCall(file: FileScan, match: Match, name: string): void {
 }
 
 export function joinBindings(found: Join): void {
+  for (const { config, problem } of found.derived(workersOf))
+    if (problem !== undefined) found.warn(`${config} cannot be read, so its worker is not followed: ${problem}`);
   const bindings = [...found.derived(configuredBindings), ...found.rows(DECLARED)];
   bindings.sort((a, b) => b.folder.length - a.folder.length);
   for (const { name, file, effect } of found.rows(CALLS)) {
@@ -48,7 +70,7 @@ export function joinBindings(found: Join): void {
     const [operation = ''] = tidyOperations(R2_REQUEST.category, [effect.operation]);
     const request = { ...effect, ...R2_REQUEST, operation };
     if (kind === 'r2') found.emit(EFFECTS, request);
-    else if (/^(put|delete)$/.test(effect.operation))
+    else if (kind !== 'service' && /^(put|delete)$/.test(effect.operation))
       found.emit(EFFECTS, kind ? effect : { ...request, target: 'Cloudflare' });
   }
 }

@@ -1,111 +1,93 @@
-// What Wrangler's config and the types that it generates say about a worker.
+// What Wrangler's config says about a worker. https://developers.cloudflare.com/workers/wrangler/configuration/
 import { posix } from 'node:path';
-import { libraryExport, libraryMember } from '../../../flow/api.ts';
-import type { FlowBuilder, Frame, Module, Value } from '../../../flow/api.ts';
-import { OP, SUBJECT } from '../../../model/fact-fields.ts';
-import { Op, TYPE_PREFIX } from '../../../model/flow-facts.ts';
-import type { Var } from '../../../model/flow-facts.ts';
-import type { ProjectInfo } from '../../../model/rules.ts';
-import { nameOfId } from '../../../model/symbols.ts';
-import type { Feedback } from '../../engine/feedback.ts';
+import { withoutExtension } from '../../../model/extensions.ts';
+import { dataOf, itemsOf, parseDocument, textOf } from '../../engine/documents.ts';
+import type { Data } from '../../engine/documents.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
+import type { Project } from '../../engine/findings.ts';
 
 export interface Binding {
   name: string;
-  kind: 'kv' | 'r2';
+  kind: 'kv' | 'r2' | 'queue' | 'object' | 'workflow' | 'service';
   /** It holds for the files under this. */
   folder: string;
+  /** The queue, or the exported class. */
+  target?: string | undefined;
+  /** The worker that has the class, if that is another. */
+  worker?: string | undefined;
 }
 
-/** By the name of a config's list, or of a type. */
-export const KINDS = new Map<string, Binding['kind']>([
-  ['kv_namespaces', 'kv'],
-  ['KVNamespace', 'kv'],
-  ['r2_buckets', 'r2'],
-  ['R2Bucket', 'r2'],
-]);
-/** In TOML and in JSON alike: the name of a list or a section, or that of a binding in it. */
-const SETTING = /\b(\w+)["']?\s*(?:\]|[=:]\s*[[{])|\bbinding["']?\s*[=:]\s*["'](\w+)["']/g;
-const HANDLERS = ['fetch', 'scheduled', 'queue', 'email'];
+export interface Worker {
+  config: string;
+  name: string | undefined;
+  /** The indexed file that it starts from. */
+  main: string | undefined;
+  crons: string[];
+  /** The queues that it consumes. */
+  queues: string[];
+  bindings: Binding[];
+  /** Why the config could not be read. */
+  problem?: string;
+}
 
-function configsOf({ documents }: ProjectInfo): { folder: string; text: string }[] {
+/** Where each kind is listed, and the fields that name its target and the worker that has it. */
+const LISTS: [kind: Binding['kind'], path: string, target?: string, worker?: string][] = [
+  ['kv', 'kv_namespaces'],
+  ['r2', 'r2_buckets'],
+  ['queue', 'queues.producers', 'queue'],
+  ['object', 'durable_objects.bindings', 'class_name', 'script_name'],
+  ['workflow', 'workflows', 'class_name', 'script_name'],
+  ['service', 'services', 'entrypoint', 'service'],
+];
+
+export function workersOf({ documents, paths }: Pick<Project, 'documents' | 'paths'>): Worker[] {
   return [...documents]
     .filter(([path]) => posix.basename(path).startsWith('wrangler.') && !path.endsWith('.sql'))
-    .map(([path, text]) => ({
-      folder: path.replace(/[^/]*$/, ''),
-      text: text.replaceAll(/^[ \t]*(?:#|\/\/).*/gm, ''),
-    }));
-}
-
-export function configuredBindings(project: ProjectInfo): Binding[] {
-  return configsOf(project).flatMap(({ folder, text }) => {
-    let kind: Binding['kind'] | undefined;
-    return [...text.matchAll(SETTING)].flatMap(([, list, name]) => {
-      if (list !== undefined) kind = KINDS.get(list);
-      return name !== undefined && kind !== undefined ? { name, kind, folder } : [];
+    .map(([config, text]) => {
+      try {
+        return workerOf(config, dataOf(parseDocument(config, text)), paths);
+      } catch (error) {
+        return { ...workerOf(config, {}, paths), problem: (error as Error).message.split('\n')[0] ?? '' };
+      }
     });
-  });
 }
 
-/** The fields of the types that a module declares, with the variables that hold their types. */
-export function typedFields({ fn }: Frame): { name: string; type: Var | undefined }[] {
-  return fn.facts.facts.flatMap((fact) => {
-    if (fact[OP] !== Op.Type) return [];
-    const [, , , , names, types] = fact;
-    return names.map((name, index) => ({ name, type: types[index] }));
-  });
+export function isWorker(file: FileScan): boolean {
+  return file.derived(workersOf).some(({ main }) => main === file.path);
 }
 
-export function prepareWorkers({ flow, project }: Feedback): void {
-  flow.whenSettled(() => {
-    for (const { folder, text } of configsOf(project)) {
-      const main = /\bmain["']?\s*[=:]\s*["']([^"']+)/.exec(text)?.[1];
-      if (main !== undefined) giveEnvironment(flow, posix.join(folder, main));
-    }
-    for (const path of flow.read.files()) {
-      const module = path.endsWith('worker-configuration.d.ts') ? flow.read.module(path) : undefined;
-      if (!module) continue;
-      useRuntimeTypes(flow, module.frame);
-      exportEnv(flow, module);
-    }
-  });
+export function configuredBindings(project: Project): Binding[] {
+  return workersOf(project).flatMap(({ bindings }) => bindings);
 }
 
-/** The runtime hands `env` to the handlers of the main module. */
-function giveEnvironment(flow: FlowBuilder, main: string): void {
-  const exports = flow.read.module(main)?.exports;
-  if (!exports) return;
-  const env = flow.constant(libraryExport('cloudflare:workers', 'env'));
-  for (const name of HANDLERS) {
-    flow.watch(flow.option(flow.field(exports, 'default'), name), (handler) => {
-      if (handler.kind === 'closure') flow.supply(handler, 1, env);
-    });
-  }
+/** The nearest config above the file decides. Shared code outside them all may run in any worker. */
+export function bindingAt(bindings: Binding[], name: string | undefined, file: string): Binding | undefined {
+  const named = bindings.filter((it) => it.name === name).toSorted((a, b) => b.folder.length - a.folder.length);
+  return named.find(({ folder }) => file.startsWith(folder)) ?? (named.length === 1 ? named[0] : undefined);
 }
 
-/** The generated file declares the runtime's types too, which would make them the project's own. */
-function useRuntimeTypes(flow: FlowBuilder, frame: Frame): void {
-  for (const { type } of typedFields(frame)) {
-    const cell = type === undefined ? undefined : flow.variable(frame, type);
-    const name = flow.read
-      .values(cell)
-      .map(typeName)
-      .find((it) => KINDS.has(it) || it === 'D1Database');
-    const runtime = name === undefined ? undefined : libraryMember(flow.globals, name);
-    if (runtime) flow.add(cell, runtime);
-  }
-}
-
-/** An ambient namespace exports its types without saying so. */
-function exportEnv(flow: FlowBuilder, { frame, exports }: Module): void {
-  const declared = frame.fn.facts.facts.flatMap((fact) =>
-    fact[OP] === Op.Type ? flow.read.variable(frame, fact[SUBJECT]) : [],
+function workerOf(config: string, settings: Data, paths: readonly string[]): Worker {
+  const folder = config.replace(/[^/]*$/, '');
+  const environments = [settings, ...Object.values(dataOf(settings['env']))];
+  const listed = (path: string): unknown[] =>
+    environments.flatMap((start) => itemsOf(path.split('.').reduce((value, name) => dataOf(value)[name], start)));
+  const texts = (values: unknown[]): string[] => [...new Set(values.flatMap((value) => textOf(value) ?? []))];
+  const bindings = LISTS.flatMap(([kind, path, target = '', worker = '']) =>
+    listed(path)
+      .map(dataOf)
+      .map((it) => {
+        const name = textOf(it['binding'] ?? it['name']) ?? '';
+        return { name, kind, folder, target: textOf(it[target]), worker: textOf(it[worker]) };
+      }),
   );
-  const env = declared.find((type) => typeName(type) === 'Cloudflare.Env');
-  flow.watchHolders(flow.field(exports, 'Cloudflare'), (namespace) => {
-    if (env) flow.add(flow.defined(namespace, `${TYPE_PREFIX}Env`), env);
-  });
-}
-
-function typeName(value: Value): string {
-  return (value.kind === 'class' || value.kind === 'type') && value.id ? nameOfId(value.id).replace(/~.*/, '') : '';
+  const [main] = texts(listed('main')).map((written) => withoutExtension(posix.join(folder, written)));
+  const source = main?.replace(/(^|\/)(?:dist|build)\//, '$1src/');
+  return {
+    config,
+    name: textOf(settings['name']),
+    main: main && [main, source].map((it) => paths.find((path) => withoutExtension(path) === it)).find(Boolean),
+    crons: texts(listed('triggers.crons')),
+    queues: texts(listed('queues.consumers').map((it) => dataOf(it)['queue'])),
+    bindings,
+  };
 }

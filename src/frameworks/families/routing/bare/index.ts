@@ -1,0 +1,72 @@
+// A handler that is given every request, with no router in front of it.
+import type { Frame, LibraryValue, Site, Value } from '../../../../flow/api.ts';
+import type { FileScan } from '../../../engine/file-scan.ts';
+import { rowKind } from '../../../engine/findings.ts';
+import { callNumber } from '../../../engine/ids.ts';
+import { addRoute, addUse, routeRow, routerOf } from '../routers.ts';
+import type { Route } from '../routers.ts';
+import { routersIn } from '../uses.ts';
+import { PARTS } from './copies.ts';
+import { Run } from './runs.ts';
+import type { Role } from './runs.ts';
+import { split } from './split.ts';
+
+/** Frameworks whose handler takes a request, and whose routes other rules find. */
+const FRAMEWORKS =
+  /^(?:react-router|@react-router\/|@remix-run\/|@shopify\/remix|@tanstack\/\w+-start|@trpc\/server|graphql-yoga|astro|@astrojs\/|h3|nitro|@sveltejs\/)/;
+
+/** The project serves requests in this way, so a `Response` that it makes is an answer. */
+export const SERVES_BARE = rowKind<true>('routing/serves bare');
+
+/** `route.path` is all that the handler is given, such as `*`. `given` is what its first parameter holds. */
+export function addBareHandler(file: FileScan, router: string, route: Omit<Route, 'method'>, given: Role): void {
+  const { flow } = file;
+  const values = route.steps.at(-1) ?? [];
+  const frames = file.handler(values, route.site)?.frames ?? [];
+  const [frame] = frames;
+  if (!frame) return;
+  file.emit(SERVES_BARE, true);
+  const all = new Map<Frame, Run>();
+  const start = new Run(flow, frame, [given], all);
+  const runs = [...all.values()];
+  const handsOver = (site: Site): boolean => isHandOver(file, site, all.get(site.frame));
+  const handings = runs.flatMap((run) => flow.sites(run.frame)).filter(handsOver);
+  const parts = frames.length === 1 ? split(flow, start, runs, route.path.includes('*')) : [];
+  if (parts.every(({ path, method }) => path === undefined && method === 'ALL')) {
+    if (handings.length === 0) return addRoute(file, router, { ...route, method: 'ALL' });
+    return addInFront(file, route, values, handings);
+  }
+  for (const { path = route.path, method, sites, own } of parts.filter((part) => !part.own.some(handsOver))) {
+    const copies = runs
+      .map((run) => ({ frame: run.frame, sites: flow.sites(run.frame) }))
+      .filter((run) => run.frame === frame || run.sites.some((site) => sites.has(site)))
+      .map((run) => ({ frame: run.frame.id, skipped: run.sites.filter((it) => !sites.has(it)).map(callNumber) }));
+    const line = own.find((site) => site.frame.fn.unit === route.frame.fn.unit)?.fact.line ?? route.line;
+    file.emit(PARTS, { route: routeRow(file, router, { ...route, method, path, line }), copies });
+  }
+}
+
+/** What hands every request to a router runs before each of its routes. */
+function addInFront(file: FileScan, route: Omit<Route, 'method'>, values: readonly Value[], handings: Site[]): void {
+  const subjects = handings.flatMap((site) => calleesAt(file, site)).flatMap((callee) => routersCalled(file, callee));
+  for (const router of new Set(subjects.map((subject) => routerOf(file, subject))))
+    addUse(file, router, { ...route, path: '', values, anyOrder: true, phase: -1 });
+}
+
+function isHandOver(file: FileScan, site: Site, run: Run | undefined): boolean {
+  const passesRequest = site.fact.args.some((v) => run?.roleOf(v) === 'request');
+  return calleesAt(file, site).some(
+    (callee) =>
+      routersCalled(file, callee).length > 0 ||
+      (FRAMEWORKS.test(callee.package) && (passesRequest || /RequestHandler$/.test(site.fact.text))),
+  );
+}
+
+function calleesAt({ flow }: FileScan, site: Site): readonly LibraryValue[] {
+  const call = flow.libraryCall(site);
+  return call ? flow.callees(call) : [];
+}
+
+function routersCalled(file: FileScan, { path }: LibraryValue): ReturnType<typeof routersIn> {
+  return path.kind === 'member' && /^(?:fetch|handle)$/.test(path.name) ? routersIn(file, path.of) : [];
+}

@@ -1,0 +1,83 @@
+// Cloud Functions for Firebase, in both versions. Each is deployed under the name of its export.
+// https://firebase.google.com/docs/reference/functions
+import { libraryInstance } from '../../flow/api.ts';
+import type { LibraryCall, Value } from '../../flow/api.ts';
+import type { EntryCategory } from '../../model/behaviour.ts';
+import { makerOf, memberName } from '../engine/calls.ts';
+import type { FileScan } from '../engine/file-scan.ts';
+import type { Library } from '../engine/library.ts';
+import { RETURNS, returnsOf } from '../families/routing/responses.ts';
+import { addMount, addRoute, routerOf } from '../families/routing/routers.ts';
+import { routersIn } from '../families/routing/uses.ts';
+
+const PACKAGE = 'firebase-functions';
+const RULE = 'firebase-functions/function';
+/** By the names on the way to the call, such as `firestore document onCreate`. The first that matches counts. */
+const TRIGGERS: [RegExp, EntryCategory, word: string][] = [
+  [/\bon(?:Schedule|Run)$/, 'cron_job', 'cron'],
+  [/\b(?:firestore|database)\b|\bon(?:Document|Value)/, 'database_trigger', ''],
+  [/\bstorage\b|\bonObject/, 'file_watcher', ''],
+  [/\b(?:auth|identity)\b|\bbefore[A-Z]/, 'lifecycle_hook', ''],
+  [/\bon[A-Z]\w+$/, 'message_consumer', ''],
+];
+
+export const firebaseFunctions: Library = {
+  name: PACKAGE,
+  packages: [PACKAGE],
+  sorts: [{ sort: 'express:response', path: '<firebase-functions>.Response#' }],
+  prepare({ flow }) {
+    const response = flow.constant(libraryInstance(PACKAGE, 'Response'));
+    flow.onLibraryCall(({ site, args }, callee) => {
+      if (callee.package !== PACKAGE || memberName(callee) !== 'onRequest' || !flow.first(site, RULE)) return;
+      flow.watch(args.cells.at(-1), (handler) => handler.kind === 'closure' && flow.supply(handler, 1, response));
+    });
+  },
+  scan(file) {
+    const { flow, module } = file;
+    for (const name of flow.fieldNames(module.exports)) {
+      for (const value of flow.field(module.exports, name)) {
+        const call = value.kind === 'library' && value.package === PACKAGE ? makerOf(value) : undefined;
+        if (call?.site.frame.fn.unit === file.unit) addFunction(file, name, call);
+      }
+    }
+  },
+};
+
+function addFunction(file: FileScan, name: string, call: LibraryCall): void {
+  const { flow } = file;
+  const { site } = call;
+  const values = flow.values(call.args.cells.at(-1));
+  const { names, details } = wayTo(file, call.result);
+  const at = { frame: site.frame, line: site.fact.line, site, path: `/${name}` };
+  const method = names.at(-1) ?? '';
+  if (method === 'onRequest' || method === 'onCall') {
+    const routers = values.flatMap((value) => routersIn(file, value));
+    for (const router of routers) addMount(file, PACKAGE, routerOf(file, router), at);
+    if (routers.length === 0)
+      addRoute(file, PACKAGE, { ...at, method: method === 'onCall' ? 'POST' : 'ALL', steps: [values], rule: RULE });
+    if (method === 'onCall') for (const effect of returnsOf(file, values, RULE)) file.emit(RETURNS, effect);
+    return;
+  }
+  const [, category, word] = TRIGGERS.find(([pattern]) => pattern.test(names.join(' '))) ?? [];
+  const handler = category && file.handler(values, site);
+  if (handler)
+    file.addEntry({ ...at, category, label: `${word || method} ${details.at(-1) ?? name}`, handler, rule: RULE });
+}
+
+/** The members from the import to a value, and the paths, topics or schedules that were given on the way. */
+function wayTo(file: FileScan, value: Value | undefined): { names: string[]; details: string[] } {
+  const { flow } = file;
+  if (value?.kind !== 'library') return { names: [], details: [] };
+  const { path } = value;
+  if (path.kind === 'member') {
+    const { names, details } = wayTo(file, path.of);
+    return { names: [...names, path.name], details };
+  }
+  if (path.kind !== 'result') return { names: [value.specifier], details: [] };
+  const { names, details } = wayTo(file, flow.callees(path.call)[0]);
+  const given = /^(?:region|timeZone)$/.test(names.at(-1) ?? '') ? [] : flow.values(path.call.args.cells[0]);
+  const options = given.flatMap((it) =>
+    ['schedule', 'document', 'ref', 'topic', 'bucket'].flatMap((key) => flow.field(it, key)),
+  );
+  return { names, details: [...details, ...flow.texts([...given, ...options])] };
+}
