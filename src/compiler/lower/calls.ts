@@ -90,6 +90,8 @@ function finish(
     if (holdsFunction(argument)) call.passesFunction = true;
     if (argument.kind === SyntaxKind.TrueKeyword || argument.kind === SyntaxKind.FalseKeyword)
       (call.flags ??= {})[call.args.length] = argument.kind === SyntaxKind.TrueKeyword;
+    if (argument.kind === SyntaxKind.RegularExpressionLiteral && call.args.length === 0 && node.arguments?.[1])
+      call.pattern = (argument as ts.RegularExpressionLiteral).text;
     const value = cx.value(argument);
     call.args.push(call.spreadAt === undefined ? value : cx.array([value]));
   }

@@ -26,15 +26,6 @@ export const fetchServers: Library = {
     { sort: 'server', path: BUN.flatMap((serve) => [`${serve}()`, `${serve}@1`]) },
     { sort: 'ws:socket', path: ['<global>.Deno.upgradeWebSocket().socket', '<global>.WebSocketPair().{0,1}'] },
   ],
-  entries: [
-    {
-      call: '<global>.Deno.cron',
-      category: 'cron_job',
-      label: 'cron {arg1|arg0}',
-      trigger: 'schedule',
-      handlers: 'arg-1',
-    },
-  ],
   effects: [
     {
       call: ['$socket.{send,sendText,sendBinary,publish}', '$server.publish'],

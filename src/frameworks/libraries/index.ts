@@ -62,6 +62,7 @@ import { childProcess } from './child-process.ts';
 import { chokidar } from './chokidar.ts';
 import { commander } from './commander.ts';
 import { cron } from './cron.ts';
+import { deno } from './deno.ts';
 import { dom } from './dom/index.ts';
 import { electron } from './electron/index.ts';
 import { execa } from './execa.ts';
@@ -173,6 +174,7 @@ export const BUILT_IN: Library[] = withTableRules([
   chokidar,
   commander,
   cron,
+  deno,
   dom,
   electron,
   execa,

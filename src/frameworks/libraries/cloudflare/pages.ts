@@ -8,7 +8,7 @@ import { pinExport, placeOf } from '../../families/routing/deployed.ts';
 import { addRoute, useRow } from '../../families/routing/routers.ts';
 import { USES } from '../../families/routing/router-rows.ts';
 
-const FUNCTION = /^((?:.*?\/)??)functions\/(.+)\.[jt]sx?$/;
+const FUNCTION = /^((?:.*?\/)??)functions\/(.+)\.\w+$/;
 const EXPORTS = ['', 'Get', 'Post', 'Put', 'Patch', 'Delete', 'Head', 'Options'].map((verb) => `onRequest${verb}`);
 const RULE = 'cloudflare/pages';
 

@@ -13,7 +13,7 @@ import type { Code } from './functions.ts';
 import { scanSst, SST_SORTS } from './sst.ts';
 import { serverlessFunctions, templatesOf } from './templates.ts';
 
-const CONFIG = /(?:^|\/)serverless\.[cm]?[jt]s$/;
+const CONFIG = /(?:^|\/)serverless\.\w+$/;
 const MAX_DEPTH = 8;
 
 export const lambda: Library = {

@@ -13,7 +13,7 @@ import { split } from './split.ts';
 
 /** Frameworks whose handler takes a request, and whose routes other rules find. */
 const FRAMEWORKS =
-  /^(?:react-router|@react-router\/|@remix-run\/|@shopify\/remix|@tanstack\/\w+-start|@trpc\/server|graphql-yoga|astro|@astrojs\/|h3|nitro|@sveltejs\/)/;
+  /^(?:react-router|@react-router\/|@remix-run\/|@shopify\/remix|@tanstack\/\w+-start|@trpc\/server|graphql-yoga|@?astro|h3|nitro|@sveltejs\/)/;
 
 /** The project serves requests in this way, so a `Response` that it makes is an answer. */
 export const SERVES_BARE = rowKind<true>('routing/serves bare');
