@@ -22,6 +22,8 @@ export function declareNames(cx: Lowering, statements: readonly ts.Node[]): void
       case SyntaxKind.ModuleDeclaration:
       case SyntaxKind.EnumDeclaration:
       case SyntaxKind.ClassDeclaration:
+        // `declare global` adds to the global object, and must not hide it.
+        if (isAmbientGlobal(statement) && nameText((statement as ts.ModuleDeclaration).name) === 'global') break;
         declareFixed(cx, statement, '');
         declareFixed(cx, statement, TYPE_PREFIX);
         break;

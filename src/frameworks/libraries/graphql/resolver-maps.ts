@@ -125,12 +125,10 @@ function addType(file: FileScan, { type, object, map, isTyped, isAssigned }: Wri
   const holders = [file.idOf(map), file.idOf(object)];
   const resolvers = resolversOf(flow, object);
   const fields = resolvers.map(([name, functions]) => {
-    // Of the functions that a library combines, the resolver comes last.
-    const last = functions
-      .slice(0, 1)
-      .flatMap((value) => flow.closures(value))
-      .at(-1);
-    const own = last && flow.unwrapped(last);
+    // Where a library combines several functions, the one that is written in the map says where the field is.
+    const closures = functions.flatMap((value) => flow.closures(value)).map((it) => flow.unwrapped(it));
+    const home = object.kind === 'object' ? object.frame?.fn.unit : undefined;
+    const own = closures.find(({ fn }) => fn.unit === home) ?? closures[0];
     const place = own ? { frame: own.environment, line: firstLine(own) } : { frame: file.module.frame, line: 1 };
     return fieldRow(file, { ...place, type, name, returns: [], functions, holders, rule: 'graphql/resolver-map' });
   });
