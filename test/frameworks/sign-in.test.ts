@@ -115,14 +115,15 @@ test("Better Auth's methods run their own callbacks, and its route runs all", as
     'auth.ts': `
       import { betterAuth } from 'better-auth';
       import { createAuthMiddleware } from 'better-auth/api';
-      import { customSession, organization } from 'better-auth/plugins';
+      import { customSession as session, organization } from 'better-auth/plugins';
       import { write } from './db.ts';
+      const shared = { emailAndPassword: { async sendResetPassword() { await write('resets'); } } };
       export const makeAuth = () => betterAuth({
-        emailAndPassword: { async sendResetPassword() { await write('resets'); } },
+        ...shared,
         databaseHooks: { user: { create: { after: () => write('welcomes') } } },
         hooks: { after: createAuthMiddleware(() => write('audits')) },
         plugins: [
-          customSession(() => write('visits')),
+          session(() => write('visits'), shared),
           organization({ organizationHooks: { afterAddMember: () => write('seats') } }),
         ],
       });

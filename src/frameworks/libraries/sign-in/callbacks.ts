@@ -1,7 +1,7 @@
 // A sign-in library is given functions once, among its options, and runs some of them for each thing that it is asked to
 // do. A scan says which functions it has and where it is asked. The join links the two.
 import type { Frame, LibraryCall, Site, Value } from '../../../flow/api.ts';
-import { makerOf } from '../../engine/calls.ts';
+import { makerOf, memberName } from '../../engine/calls.ts';
 import { handlerRow } from '../../engine/file-scan.ts';
 import type { FileScan, Place } from '../../engine/file-scan.ts';
 import { rowKind } from '../../engine/findings.ts';
@@ -72,9 +72,10 @@ export function addCallbacks(
       const handler = file.handler([value]);
       if (handler) file.emit(CALLBACKS, { ...at, option: option.join('.'), handler: handlerRow(handler) });
     } else if (call) {
-      const inner = [...option, call.site.fact.name ?? call.site.fact.text];
-      for (const argument of call.args.cells.flatMap((cell) => flow.values(cell)))
-        visit(argument, inner, [...sites, call.site]);
+      const [name] = flow.callees(call).map(memberName);
+      const inner = [...option, name || call.site.fact.text];
+      // A later argument may be all the options again, which `customSession` takes for their types.
+      for (const given of flow.values(call.args.cells[0])) visit(given, inner, [...sites, call.site]);
     } else if (value.kind === 'object' && value.shape === 'array') {
       for (const element of flow.elements([value])) visit(element, option, sites);
     } else if (value.kind === 'object' && value.shape === 'object') {

@@ -1,0 +1,38 @@
+// TanStack Start, and TanStack Router by itself, whose routes run in the browser and so are none here.
+import { withFileRoutes } from '../../families/file-routes/library.ts';
+import { NAME } from './chains.ts';
+import { prepareStart } from './flow.ts';
+import { scanFunctions, scanRegistrations } from './functions.ts';
+import { ROUTER, routing, START } from './routing.ts';
+
+export const tanstackStart = withFileRoutes(
+  {
+    name: NAME,
+    sorts: [
+      { sort: 'start', path: START.flatMap((name) => [`<${name}>`, `<${name}/*>`]) },
+      { sort: 'router', path: ROUTER.map((name) => `<${name}>`) },
+      { sort: 'route', path: ['$router.{createFileRoute,createRootRouteWithContext}()', '$router.createRootRoute'] },
+      { sort: 'serverRoute', path: ['$start.createServerFileRoute()', '$serverRoute.middleware()'] },
+      { sort: 'middleware', path: ['$start.createMiddleware()', '$middleware.{middleware,server,client,*alidator}()'] },
+      { sort: 'function', path: ['$start.createServerFn()', '$function.{middleware,*alidator}()', '$function()'] },
+    ],
+    effects: [
+      { call: '$start.json', category: 'http_response', operation: 'json' },
+      {
+        call: ['$router.useNavigate()', '$router.useRouter().navigate', '$route().useNavigate()'],
+        category: 'ui_state_change',
+        target: '{arg0.to}',
+        operation: 'navigate',
+      },
+    ],
+    flows: [{ call: '$start.{useServerFn,createServerOnlyFn,createClientOnlyFn,serverOnly,clientOnly}', from: 'arg0', to: 'result' }],
+    server: { webResponses: true },
+    prepare: prepareStart,
+    scan(file, plan) {
+      const router = plan.routerOf(file.path);
+      if (router !== undefined) scanFunctions(file, router);
+      scanRegistrations(file);
+    },
+  },
+  routing,
+);
