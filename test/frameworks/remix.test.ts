@@ -203,3 +203,28 @@ test("the project's own server gives its middleware and its context to every rou
     'http_response return',
   ]);
 });
+
+test('a Hono server gives its middleware to every route', async () => {
+  const application = (name: string) => ({
+    [`${name}/package.json`]: ROUTER,
+    [`${name}/app/routes.ts`]: `import { route } from '@react-router/dev/routes'; export default [route('${name}', 'page.ts')];`,
+    [`${name}/app/page.ts`]: LOADER,
+  });
+  const found = await routesOf({
+    ...application('made'),
+    'made/server.ts': `
+      import { createHonoServer } from 'react-router-hono-server/node';
+      export default await createHonoServer({
+        configure(app) { app.use(function trace(c, next) { return next(); }); },
+        beforeAll(app) { app.use(function limit(c, next) { return next(); }); },
+      });`,
+    ...application('own'),
+    'own/server.ts': `
+      import { Hono } from 'hono';
+      import { createRequestHandler } from 'react-router';
+      const app = new Hono();
+      app.use(function count(c, next) { return next(); });
+      app.all('*', (c) => createRequestHandler(() => ({}))(c.req.raw));`,
+  });
+  expect(stepsOf(found)).toEqual(['GET /made [limit, trace]', 'GET /own [count]']);
+});

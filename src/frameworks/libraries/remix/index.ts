@@ -1,6 +1,6 @@
 // Remix, and React Router in framework mode, which succeeds it.
 import { withFileRoutes } from '../../families/file-routes/library.ts';
-import { prepareContext, scanContext } from './context.ts';
+import { HONO_SERVER, prepareContext, scanContext } from './context.ts';
 import { routing } from './routing.ts';
 import { loadModules, scanServers } from './servers.ts';
 import { runRoutesOption } from './settings.ts';
@@ -22,6 +22,7 @@ export const remix = withFileRoutes(
       { sort: 'package', path: `<{react-router,remix,${RUNTIMES},@shopify/remix-oxygen,@vercel/remix}>` },
       { sort: 'helpers', path: ['<{@react-router/dev/routes,@remix-run/route-config}>', '$helpers.relative()'] },
       { sort: 'context', path: ['$package.*RouterContextProvider#', '$package.*Args#.context'] },
+      { sort: 'hono:app', path: [`${HONO_SERVER}@beforeAll:0`, `${HONO_SERVER}@configure:0`] },
       { sort: 'storage', path: '$package.createSessionStorage()', carries: 'arg0' },
     ],
     effects: [
