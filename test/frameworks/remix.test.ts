@@ -214,9 +214,11 @@ test('a Hono server gives its middleware to every route', async () => {
     ...application('made'),
     'made/server.ts': `
       import { createHonoServer } from 'react-router-hono-server/node';
+      const trace = (c, next) => next();
+      const limit = (c, next) => next();
       export default await createHonoServer({
-        configure(app) { app.use(function trace(c, next) { return next(); }); },
-        beforeAll(app) { app.use(function limit(c, next) { return next(); }); },
+        configure(app) { app.use(trace); },
+        beforeAll(app) { app.use(limit); },
       });`,
     ...application('own'),
     'own/server.ts': `

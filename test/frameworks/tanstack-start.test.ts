@@ -16,10 +16,10 @@ test('routes, server functions and their middleware', async () => {
     'src/middleware.ts': `
       import { createMiddleware } from '@tanstack/react-start';
       import { write } from './db.ts';
-      export const trace = createMiddleware().server(function traced({ next }) { return next(); });
-      export const count = createMiddleware({ type: 'function' }).server(function counted({ next }) { return next(); });
-      export const log = createMiddleware().server(function logged({ next }) { return next(); });
-      export const admit = createMiddleware().middleware([trace]).server(async function admitted({ next }) {
+      export const trace = createMiddleware().server(function ({ next }) { return next(); });
+      export const count = createMiddleware({ type: 'function' }).server(function ({ next }) { return next(); });
+      export const log = createMiddleware().server(function ({ next }) { return next(); });
+      export const admit = createMiddleware().middleware([trace]).server(async function ({ next }) {
         await write('visits');
         return next({ context: { plant: (_) => write('seeds') } });
       });`,
@@ -64,17 +64,17 @@ test('routes, server functions and their middleware', async () => {
   });
   const short = routes.map((it) => it.replace(/ \w+ \[/, ' [').replaceAll(/src\/(?:routes\/)?|\.tsx?/g, ''));
   expect(short).toEqual([
-    'ACTION functions::sow [logged, counted, traced, admitted, checked]',
-    'ACTION functions::weed [logged, counted]',
-    'DELETE /api [logged, _in#middleware]',
-    'GET / [logged, __root#beforeLoad]',
-    'GET /:lang/docs/* [logged, __root#beforeLoad]',
-    'GET /beds [logged, _in#middleware, __root#beforeLoad, _in#beforeLoad, _in.beds#loader]',
-    'GET /beds/:id [logged, _in#middleware, __root#beforeLoad, _in#beforeLoad]',
-    'GET /docs/* [logged, __root#beforeLoad]',
-    'GET /oldest/:id [logged]',
-    'POST /older [logged, traced]',
-    'PUT /made [logged, traced, admitted]',
+    'ACTION functions::sow [log, count, trace, admit, sow.checked]',
+    'ACTION functions::weed [log, count]',
+    'DELETE /api [log, _in#middleware]',
+    'GET / [log, __root#beforeLoad]',
+    'GET /:lang/docs/* [log, __root#beforeLoad]',
+    'GET /beds [log, _in#middleware, __root#beforeLoad, _in#beforeLoad, _in.beds#loader]',
+    'GET /beds/:id [log, _in#middleware, __root#beforeLoad, _in#beforeLoad]',
+    'GET /docs/* [log, __root#beforeLoad]',
+    'GET /oldest/:id [log]',
+    'POST /older [log, trace]',
+    'PUT /made [log, trace, admit]',
   ]);
   const tables = (label: string) => leads[label]?.flatMap((it) => /^data_mutation (\w+)/.exec(it)?.[1] ?? []).join(' ');
   expect(tables('ACTION src/functions.ts::sow')).toBe('seeds visits');
@@ -96,5 +96,5 @@ test('without Start, a loader runs in the browser and its file is no route', asy
       export const Route = createFileRoute('/beds')({ loader: () => fetch('https://example.com/beds') });`,
   });
   expect(entries).toEqual(['lifecycle_hook loader /beds']);
-  expect(leads['loader /beds']).toEqual(['external_call example.com GET']);
+  expect(leads['loader /beds']).toEqual(['external_call example.com']);
 });

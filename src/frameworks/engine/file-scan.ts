@@ -152,6 +152,12 @@ export class FileScan extends Emitter {
     return { symbol: this.flow.unwrapped(first).fn.id, frames };
   }
 
+  /** The library only keeps whatever functions it is given at `site`. */
+  registerAll(site: Site): void {
+    const clones = this.flow.targets(site).flatMap(({ kind, frame }) => (kind === 'passed' ? frame.id : []));
+    if (clones.length > 0) this.emit(REGISTRATIONS, { clone: site.frame.id, call: callNumber(site), clones });
+  }
+
   /** One handler for each function among the sources' values. */
   handlers(match: Match, sources: string | string[]): Handler[] {
     return this.read.values(match, sources).flatMap((value) => this.handler([value], match.call.site) ?? []);

@@ -61,6 +61,6 @@ export function isWebhook(method: string, path: string, authentication?: Authent
 /** What a person calls a middleware: the factory that returned it, or its file if it is the default export. */
 export function middlewareName(id: SymbolId): string {
   const [file = '', symbol = ''] = id.split(/::(.*)/s);
-  const name = symbol.replace(/\.<returned function>.*/, '');
+  const name = symbol.replace(/\.<(?:returned function|server callback)>.*/, '');
   return name === 'default' ? (/([^/]+?)(?:\/index)?\.\w+$/.exec(file)?.[1] ?? name) : name;
 }

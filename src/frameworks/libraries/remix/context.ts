@@ -2,7 +2,6 @@
 import { libraryInstance } from '../../../flow/api.ts';
 import type { Cell, FlowBuilder } from '../../../flow/api.ts';
 import type { Feedback } from '../../engine/feedback.ts';
-import type { FileScan } from '../../engine/file-scan.ts';
 
 /** They wrap the whole application in one handler, and take a `getLoadContext`. */
 export const ADAPTERS = [
@@ -29,12 +28,4 @@ export function prepareContext(feedback: Feedback): void {
   );
   // A handler of the platform's `Request` is given the context itself. Express gives a response in that place.
   feedback.onCall('remix', '$package.createRequestHandler()', ({ args }) => flow.connect(args.cells[1], context));
-}
-
-/** What is put into the context is only kept there. */
-export function scanContext(file: FileScan): void {
-  for (const { call } of file.calls('remix', '$context.set')) {
-    const passed = file.flow.targets(call.site).flatMap(({ frame }) => frame.closure ?? []);
-    file.handler(passed, call.site);
-  }
 }

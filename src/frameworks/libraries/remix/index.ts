@@ -1,6 +1,6 @@
 // Remix, and React Router in framework mode, which succeeds it.
 import { withFileRoutes } from '../../families/file-routes/library.ts';
-import { HONO_SERVER, prepareContext, scanContext } from './context.ts';
+import { HONO_SERVER, prepareContext } from './context.ts';
 import { routing } from './routing.ts';
 import { loadModules, scanServers } from './servers.ts';
 import { runRoutesOption } from './settings.ts';
@@ -52,7 +52,7 @@ export const remix = withFileRoutes(
       runRoutesOption(feedback.flow);
     },
     scan(file, plan) {
-      scanContext(file);
+      for (const { call } of file.calls('remix', '$context.set')) file.registerAll(call.site);
       const router = plan.routerOf(file.path);
       if (router !== undefined) scanServers(file, router);
     },

@@ -61,32 +61,32 @@ export function addCallbacks(
   site: Site,
 ): void {
   const { flow } = file;
+  file.registerAll(site);
   const seen = new Set<Value>();
-  const visit = (value: Value, option: string[], sites: Site[]): void => {
+  const visit = (value: Value, option: string[]): void => {
     if (option.length > MAX_DEPTH || (value.kind !== 'closure' && seen.has(value))) return;
     seen.add(value);
     const call = makerOf(value);
     if (value.kind === 'closure') {
-      // Each call that it passes through on its way only registers it.
-      for (const each of sites) file.handler([value], each);
       const handler = file.handler([value]);
       if (handler) file.emit(CALLBACKS, { ...at, option: option.join('.'), handler: handlerRow(handler) });
     } else if (call) {
+      file.registerAll(call.site);
       const [name] = flow.callees(call).map(memberName);
       const inner = [...option, name || call.site.fact.text];
       // A later argument may be all the options again, which `customSession` takes for their types.
-      for (const given of flow.values(call.args.cells[0])) visit(given, inner, [...sites, call.site]);
+      for (const given of flow.values(call.args.cells[0])) visit(given, inner);
     } else if (value.kind === 'object' && value.shape === 'array') {
-      for (const element of flow.elements([value])) visit(element, option, sites);
+      for (const element of flow.elements([value])) visit(element, option);
     } else if (value.kind === 'object' && value.shape === 'object') {
       const names = flow.fieldNames(value);
       for (const { symbol } of methodsOf(flow, value, new Set(names)))
         if (!symbol.hidden) file.pin(symbol.id, `${at.library} is given its object, and calls it by name`);
-      for (const name of names) for (const part of flow.field(value, name)) visit(part, [...option, name], sites);
-      for (const parent of flow.parents(value)) if (parent.kind === 'library') visit(parent, option, sites);
+      for (const name of names) for (const part of flow.field(value, name)) visit(part, [...option, name]);
+      for (const parent of flow.parents(value)) if (parent.kind === 'library') visit(parent, option);
     }
   };
-  for (const value of values) visit(value, at.option === '' ? [] : [at.option], [site]);
+  for (const value of values) visit(value, at.option === '' ? [] : [at.option]);
 }
 
 /** The code at `at` has the library do `task`. */

@@ -30,7 +30,7 @@ export function scanFunctions(file: FileScan, application: string): void {
 export function scanRegistrations(file: FileScan): void {
   const { flow } = file;
   for (const { call } of file.calls(NAME, ['$function.*', '$middleware.*', '$route', '$router.createRouter'])) {
-    file.handler(flow.targets(call.site).flatMap(({ frame }) => frame.closure ?? []), call.site);
+    file.registerAll(call.site);
     const objects = new Set(flow.values(call.args.cells[0]));
     for (const object of objects) {
       if (object.kind !== 'object' || object.shape !== 'object' || object.frame?.fn.unit !== file.unit) continue;

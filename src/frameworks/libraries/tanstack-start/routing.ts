@@ -79,12 +79,8 @@ function filesOf(app: Application): RouteFile[] {
     return { path, role, place: id || '/', url: urlOf(id), parents };
   });
   const entries = names.filter((name) => served && ENTRY_FILE.test(name)).map((name) => posix.join(root, name));
-  const unrouted = (path: string, role: Role): RouteFile => ({ path, role, place: '', url: undefined });
-  return [
-    ...listed,
-    ...entries.map((path) => unrouted(path, LOADED)),
-    ...entries.filter((path) => globalMiddleware(flow, path, 'request').length > 0).map((it) => unrouted(it, GLOBAL)),
-  ];
+  const roleOf = (path: string): Role => (globalMiddleware(flow, path, 'request').length > 0 ? GLOBAL : LOADED);
+  return [...listed, ...entries.map((path) => ({ path, role: roleOf(path), place: '', url: undefined }))];
 }
 
 function chainsIn(flow: FlowReader, path: string): Link[][] {
