@@ -41,8 +41,7 @@ test('routes, server functions and their middleware', async () => {
     'src/routes/__root.tsx': `
       import { createRootRouteWithContext } from '@tanstack/react-router';
       import { write } from '../db.ts';
-      export const Route = createRootRouteWithContext()({ beforeLoad: () => ({ water: () => write('cans') }) });
-      export function spare() {}`,
+      export const Route = createRootRouteWithContext()({ beforeLoad: () => ({ water: () => write('cans') }) });`,
     'src/routes/index.tsx': route('/', PAGE),
     'src/routes/_in.tsx': route('/_in', '{ beforeLoad() {}, server: { middleware: [trace] } }'),
     'src/routes/_in.beds.tsx': route('/_in/beds', '{ loader: ({ context }) => context.water(), component: () => null }'),
@@ -84,8 +83,7 @@ test('routes, server functions and their middleware', async () => {
   expect(tables('GET /beds/:id')).toBe('');
   expect(tables('PUT /made')).toBe('seeds visits');
   const { unused } = await map.analysis.unused();
-  expect(unused.map(({ name }) => name)).toContain('spare');
-  expect(unused.filter(({ file }) => file.includes('routes/'))).toHaveLength(1);
+  expect([...new Set(unused.map(({ file }) => file))]).toEqual(['src/Bed.tsx']);
 });
 
 test('without Start, a loader runs in the browser and its file is no route', async () => {
