@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { DATABASE, routesOf } from '../support/routes.ts';
 
-const route = (id: string, options: string) => `
+const route = (id: string, options: string) =>
+  `
   import { createFileRoute } from '@tanstack/react-router';
   import { write } from '~/db.ts';
   import { admit, trace } from '~/middleware.ts';
@@ -44,7 +45,10 @@ test('routes, server functions and their middleware', async () => {
       export const Route = createRootRouteWithContext()({ beforeLoad: () => ({ water: () => write('cans') }) });`,
     'src/routes/index.tsx': route('/', PAGE),
     'src/routes/_in.tsx': route('/_in', '{ beforeLoad() {}, server: { middleware: [trace] } }'),
-    'src/routes/_in.beds.tsx': route('/_in/beds', '{ loader: ({ context }) => context.water(), component: () => null }'),
+    'src/routes/_in.beds.tsx': route(
+      '/_in/beds',
+      '{ loader: ({ context }) => context.water(), component: () => null }',
+    ),
     'src/routes/_in.beds.index.tsx': route('/_in/beds/', '{ loader: () => sow() }'),
     'src/routes/_in.beds_.$id.tsx': route('/_in/beds_/$id', PAGE),
     'src/routes/docs.tsx': route('/(help)/{-$lang}/docs/$', PAGE),

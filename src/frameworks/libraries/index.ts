@@ -15,6 +15,7 @@ import { next } from './next/index.ts';
 import { nodeHttp } from './node-http.ts';
 import { passport } from './passport.ts';
 import { remix } from './remix/index.ts';
+import { tanstackStart } from './tanstack-start/index.ts';
 import { authJs } from './sign-in/auth-js.ts';
 import { betterAuth } from './sign-in/better-auth.ts';
 import { remixAuth } from './sign-in/remix-auth.ts';
@@ -115,6 +116,7 @@ export const BUILT_IN: Library[] = withTableRules([
   elysia,
   next,
   remix,
+  tanstackStart,
   nodeHttp,
   ittyRouter,
   fetchServers,

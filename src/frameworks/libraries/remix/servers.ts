@@ -6,7 +6,14 @@ import type { Match } from '../../engine/calls.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { ADAPTER_RUNS, ADAPTERS as ADAPTER_ROWS } from '../../families/routing/router-rows.ts';
-import { addAdapter, addAdapterRuns, addMount, registrationOf, routerAt, routerOf } from '../../families/routing/routers.ts';
+import {
+  addAdapter,
+  addAdapterRuns,
+  addMount,
+  registrationOf,
+  routerAt,
+  routerOf,
+} from '../../families/routing/routers.ts';
 import { ADAPTERS, HONO_SERVER } from './context.ts';
 
 /** The official template loads its Express application so in development, and from the bundle in production. */

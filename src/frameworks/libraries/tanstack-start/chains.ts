@@ -17,7 +17,7 @@ export interface Link {
 /** The calls that made a value, the first one first. */
 export function chainOf(flow: FlowReader, value: Value | undefined): Link[] {
   const links: Link[] = [];
-  for (let call = makerOf(value); call && !links.some((link) => link.call === call); ) {
+  for (let call = makerOf(value); call && !links.some((link) => link.call === call);) {
     const [callee] = flow.callees(call);
     links.unshift({ name: callee ? memberName(callee) : '', call, given: flow.values(call.args.cells[0]) });
     call = makerOf(callee?.path.kind === 'member' ? callee.path.of : callee);

@@ -18,7 +18,11 @@ export function scanFunctions(file: FileScan, application: string): void {
     const chain = chainOf(flow, call.result);
     const own = givenTo(chain, 'handler');
     const validators = givenTo(chain, ...VALIDATORS).filter((value) => flow.closures(value).length > 0);
-    const steps = [...middlewareSteps(flow, givenTo(chain, 'middleware')), ...(validators.length > 0 ? [validators] : []), own];
+    const steps = [
+      ...middlewareSteps(flow, givenTo(chain, 'middleware')),
+      ...(validators.length > 0 ? [validators] : []),
+      own,
+    ];
     const [self, ...symbols] = unit.facts.symbols;
     const declared = symbols.find((it) => it.parent === self?.id && it.startLine <= line && line <= it.endLine);
     const label = `ACTION ${declared?.id ?? file.handler(own)?.symbol ?? frame.fn.id}`;

@@ -25,7 +25,13 @@ export const tanstackStart = withFileRoutes(
         operation: 'navigate',
       },
     ],
-    flows: [{ call: '$start.{useServerFn,createServerOnlyFn,createClientOnlyFn,serverOnly,clientOnly}', from: 'arg0', to: 'result' }],
+    flows: [
+      {
+        call: '$start.{useServerFn,createServerOnlyFn,createClientOnlyFn,serverOnly,clientOnly}',
+        from: 'arg0',
+        to: 'result',
+      },
+    ],
     server: { webResponses: true },
     prepare: prepareStart,
     scan(file, plan) {

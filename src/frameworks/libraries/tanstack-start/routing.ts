@@ -36,7 +36,12 @@ const LAYOUT: Role = {
 };
 const PAGE: Role = { ...LAYOUT, answers: [...handlers, { pick: page, name: 'loader', method: 'GET', page: true }] };
 const IN_BROWSER: Role = {
-  hooks: Object.entries({ beforeLoad, loader }).map(([name, pick]) => ({ pick, name, label: '{key} {place}', needsOutcome: false })),
+  hooks: Object.entries({ beforeLoad, loader }).map(([name, pick]) => ({
+    pick,
+    name,
+    label: '{key} {place}',
+    needsOutcome: false,
+  })),
   reads,
 };
 const GLOBAL: Role = { middleware: [{ pick: requestMiddleware, name: 'requestMiddleware' }], reads: ['startInstance'] };
@@ -67,13 +72,17 @@ function filesOf(app: Application): RouteFile[] {
   const inner = [...app.project.manifests.keys()].filter((it) => it !== root && it.startsWith(root && `${root}/`));
   const names = app.filesIn('').filter((name) => !inner.some((it) => posix.join(root, name).startsWith(`${it}/`)));
   const routes = names.flatMap((name) => routeIn(flow, posix.join(root, name)) ?? []);
-  const eager = routes.filter(({ path, id, isLazy }) => !isLazy || !routes.some((it) => it.id === id && it.path !== path));
+  const eager = routes.filter(
+    ({ path, id, isLazy }) => !isLazy || !routes.some((it) => it.id === id && it.path !== path),
+  );
   const listed = routes.map((route): RouteFile => {
     const { path, id } = route;
     if (!eager.includes(route)) return { path, role: { reads }, place: id, url: undefined };
     const above = eager.filter((it) => it.id !== id && !it.id.endsWith('/') && id.startsWith(`${it.id}/`));
     const parents = above.toSorted((a, b) => a.id.length - b.id.length).map((it) => it.path);
-    const hasIndex = eager.some((it) => it.id.startsWith(`${id}/`) && it.id.endsWith('/') && urlOf(it.id) === urlOf(id));
+    const hasIndex = eager.some(
+      (it) => it.id.startsWith(`${id}/`) && it.id.endsWith('/') && urlOf(it.id) === urlOf(id),
+    );
     const isPathless = /(?:^|\/_[^/]*|\/\([^/]*\))$/.test(id);
     const role = !served ? IN_BROWSER : !hasIndex && !isPathless && isPage(flow, path, routes) ? PAGE : LAYOUT;
     return { path, role, place: id || '/', url: urlOf(id), parents };
@@ -158,7 +167,9 @@ function routeMiddleware({ flow }: FileScan, path: string): Slot[] {
 
 /** The method's own middleware, then its handler. */
 function handlerSteps(flow: FlowReader, path: string, method: string): Slot[] {
-  const older = chainsIn(flow, path).flatMap((chain) => givenTo(chain, chain[0]?.name === 'createAPIFileRoute' ? '' : 'methods'));
+  const older = chainsIn(flow, path).flatMap((chain) =>
+    givenTo(chain, chain[0]?.name === 'createAPIFileRoute' ? '' : 'methods'),
+  );
   const tables = [...optionOf(flow, optionOf(flow, optionsIn(flow, path), 'server'), 'handlers'), ...older];
   const steps = optionOf(flow, tables, method).map((value): Slot[] => {
     if (value.kind === 'object')
