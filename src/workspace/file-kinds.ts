@@ -9,7 +9,9 @@ const MAX_SQL_BYTES = 1024 * 1024;
 const TEST_FILE = /(?:\.(?:spec|mock|cy|e2e|test-d|tst)|[._]test|\.[\w]+-(?:spec|test)|_spec)\.\w+$|^test\.\w+$/;
 const TEST_SETUP = /^(?:(?:jest|vitest)[.-]setup|setup-?[Tt]ests|test-setup)\.\w+$/;
 const TEST_FOLDER = /(?:^|\/)(?:tests?|test-d|e2e|[^/]+-e2e|cypress|__(?:tests?|mocks|fixtures)__)\/|^spec\//;
-const FILE_ROUTE = /(?:^|\/)app\/(?:.*\/)?(?:route|page|layout)\.\w+$|(?:^|\/)pages\/api\//;
+/** From the router's folder on: Next's files, Nuxt's and Astro's pages, SvelteKit's files, and Nitro's routes. */
+const FILE_ROUTE =
+  /(?<=^|\/)(?:app\/(?:.*\/)?(?:route|page|layout)\.\w+|pages\/(?:api\/.*|.*\.(?:vue|astro))|routes\/(?:.*\/)?\+[^/]+|server\/(?:api|routes)\/(?:.*\/)?[^/]+\.(?:get|post|put|patch|delete)\.\w+)$/;
 
 /** Dependencies, and what tools keep for themselves. These are never source, wherever they are. */
 const TOOL_FOLDERS: ReadonlySet<string> = new Set(
@@ -55,7 +57,7 @@ export function isConventionalTest(path: string): boolean {
   const name = baseName(path);
   if (FILE_ROUTE.test(path) && !/\.(?:test|spec)\./.test(name)) {
     // `app/api/test/route.ts` serves `/api/test`: only the folders above the router say whether it is a test.
-    return TEST_FOLDER.test(path.replace(/(^|\/)(?:app|pages)\/.*$/, '$1'));
+    return TEST_FOLDER.test(path.replace(FILE_ROUTE, ''));
   }
   return TEST_FILE.test(name) || TEST_SETUP.test(name) || TEST_FOLDER.test(path);
 }
