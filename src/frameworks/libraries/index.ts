@@ -10,6 +10,8 @@ import { ittyRouter } from './itty-router.ts';
 import { lambda } from './lambda/index.ts';
 import { fastify } from './fastify/index.ts';
 import { hono } from './hono.ts';
+import { h3 } from './h3.ts';
+import { astro } from './astro.ts';
 import { koa } from './koa.ts';
 import { next } from './next/index.ts';
 import { nodeHttp } from './node-http.ts';
@@ -114,7 +116,9 @@ export const BUILT_IN: Library[] = withTableRules([
   fastify,
   hono,
   elysia,
+  h3,
   next,
+  astro,
   remix,
   tanstackStart,
   nodeHttp,

@@ -1,0 +1,71 @@
+// https://docs.astro.build/en/reference/routing-reference/
+import { withoutExtension } from '../../model/extensions.ts';
+import { withFileRoutes } from '../families/file-routes/library.ts';
+import type { Answer, Role } from '../families/file-routes/rows.ts';
+
+const CONTEXT = '<astro>.APIContext#';
+const MIDDLEWARE = ['<astro:middleware>', '<astro/middleware>'];
+const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS', 'ALL'];
+
+/** Whatever starts with `_` is left out. */
+function inPages(ending: string, answers: Answer[]): Role {
+  return {
+    in: 'pages',
+    name: new RegExp(`^(?!(?:.*/)?_)(?:index|(?<place>.*?)(?:/index)?)${ending}$`),
+    answers,
+    hooks: [{ export: 'getStaticPaths', label: 'astro {key} /{place}', needsOutcome: false }],
+    reads: ['prerender', 'partial'],
+  };
+}
+
+/** Actions may be grouped, and are called by the keys that lead to them. */
+const actions = ['server.*', 'server.*.*', 'server.*.*.*'].map((name): Answer => ({
+  export: name,
+  method: 'POST',
+  returns: true,
+  query: (keys) => `/${keys}`,
+}));
+
+export const astro = withFileRoutes(
+  {
+    name: 'astro',
+    packages: ['astro:*'],
+    sorts: [
+      {
+        sort: 'context',
+        path: [
+          '<astro>.{APIContext,AstroGlobal}#',
+          '<global>.Astro',
+          '<astro:actions>.defineAction@handler:1',
+          ...MIDDLEWARE.map((root) => `${root}.{defineMiddleware,sequence}@0`),
+        ],
+      },
+      { sort: 'locals', path: '$context.locals' },
+    ],
+    flows: [{ call: '<astro:actions>.defineAction', from: 'arg0.handler', to: 'result' }],
+    effects: [{ call: '$context.{redirect,rewrite}', category: 'http_response', operation: '{member}' }],
+    server: { shared: ['locals'], webResponses: true },
+  },
+  {
+    packages: ['astro'],
+    config: /^astro\.config$/,
+    folders(app) {
+      const source = app.text('srcDir') ?? 'src';
+      return { source: [source], pages: [`${source}/pages`] };
+    },
+    stem: withoutExtension,
+    base: (app) => app.text('base'),
+    roles: [
+      inPages(String.raw`\.astro`, [{ export: 'default', method: 'GET', page: true }]),
+      inPages(
+        '',
+        METHODS.map((method) => ({ export: method, method, given: [CONTEXT] })),
+      ),
+      { in: 'source', name: /^middleware(?:\/index)?$/, middleware: [{ export: 'onRequest', given: [CONTEXT] }] },
+      { in: 'source', name: /^actions(?:\/index)?$/, prefix: '/_actions', answers: actions },
+      { in: 'source', name: /^(?:content[./]|live\.)config$/, reads: ['collections'] },
+      { name: /^astro\.config$/, reads: ['*'] },
+    ],
+    chains: [{ call: MIDDLEWARE.map((root) => `${root}.sequence`), steps: 'arg0..' }],
+  },
+);
