@@ -9,6 +9,7 @@ import { firebaseFunctions } from './firebase-functions.ts';
 import { ittyRouter } from './itty-router.ts';
 import { lambda } from './lambda/index.ts';
 import { fastify } from './fastify/index.ts';
+import { graphql } from './graphql/index.ts';
 import { hono } from './hono.ts';
 import { h3 } from './h3.ts';
 import { astro } from './astro.ts';
@@ -134,6 +135,8 @@ export const BUILT_IN: Library[] = withTableRules([
   tokens,
   // Containers, events and queues.
   nestjs,
+  // It serves the fields that Nest's join finds.
+  graphql,
   inversify,
   tsyringe,
   awilix,
