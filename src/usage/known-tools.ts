@@ -35,7 +35,8 @@ const RUNNERS = `
   sequelize sequelize-cli typeorm typeorm-ts-node-* mikro-orm node-pg-migrate db-migrate migrate-mongo
   react-router react-router-serve remix remix-serve vinxi tsr
   package package-lock pnpm-workspace bunfig deno jsr app fly render railway nixpacks heroku appveyor azure-pipelines
-  bitbucket-pipelines buildspec cloudbuild action manifest composer pyproject Cargo`;
+  bitbucket-pipelines buildspec cloudbuild action manifest composer pyproject Cargo
+  wrangler serverless sls sam samconfig cdk`;
 
 /** Runners whose settings take plugins, each of which may load code. */
 const PLUGGABLE = 'vite webpack webpack-* rollup rolldown rspack rsbuild esbuild next electron-vite';

@@ -4,6 +4,9 @@ import { baseName } from '../model/paths.ts';
 
 const MINIFIED = /[.-]min\.[cm]?js$/;
 const SQL_OR_WRANGLER = /\.sql$|(?:^|\/)wrangler\.(?:[\w-]+\.)?(?:toml|jsonc?)$/;
+/** What declares Lambda functions, and the files that a Serverless config usually takes them from. */
+const FUNCTION_TEMPLATE =
+  /(?:^|\/)(?:serverless\.json|(?:serverless|template|sam|functions?)(?:[.-][\w-]+)?\.ya?ml|(?:serverless|sls|functions|lambdas?)\/.+\.ya?ml)$/;
 const MAX_SQL_BYTES = 1024 * 1024;
 
 const TEST_FILE = /(?:\.(?:spec|mock|cy|e2e|test-d|tst)|[._]test|\.[\w]+-(?:spec|test)|_spec)\.\w+$|^test\.\w+$/;
@@ -36,7 +39,10 @@ export function isTypeScriptSource(name: string): boolean {
 
 /** Not code, but framework rules read it. */
 export function isDocument(path: string): boolean {
-  return path.endsWith('.prisma') || ((SQL_OR_WRANGLER.test(path) || isGraphqlFile(path)) && !TEST_FOLDER.test(path));
+  return (
+    path.endsWith('.prisma') ||
+    ((SQL_OR_WRANGLER.test(path) || FUNCTION_TEMPLATE.test(path) || isGraphqlFile(path)) && !TEST_FOLDER.test(path))
+  );
 }
 
 /** An SQL file of this size is a dump of data. Reading it after each change would cost much and tell nothing. */

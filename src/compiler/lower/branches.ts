@@ -8,6 +8,8 @@ import { literalText, unwrap } from './syntax.ts';
 
 /** Generated code chains thousands of operands. */
 const MAX_DEPTH = 12;
+/** How many `else if`s are followed. */
+const MAX_CHAIN = 64;
 const EQUALS = new Set([SyntaxKind.EqualsEqualsEqualsToken, SyntaxKind.EqualsEqualsToken]);
 const DIFFERS = new Set([SyntaxKind.ExclamationEqualsEqualsToken, SyntaxKind.ExclamationEqualsToken]);
 const JUMPS = new Set([
@@ -33,11 +35,28 @@ export function not(condition: Condition): Condition {
   return condition && ['not', condition];
 }
 
-/** What holds after `if (…) return`. */
-export function conditionAfter(cx: Lowering, node: ts.Node): Condition {
+/** What holds after `if (…) return`, also where that is in an `else` or inside another `if`. */
+export function conditionAfter(cx: Lowering, node: ts.Node | undefined, depth = 0): Condition {
+  if (!node || depth === MAX_CHAIN) return null;
+  if (node.kind === SyntaxKind.Block && depth > 0) {
+    // Only a block that declares nothing has the same names as the code after it.
+    const { statements } = node as ts.Block;
+    if (statements.some(({ kind }) => kind === SyntaxKind.VariableStatement)) return null;
+    return join(
+      'all',
+      statements.flatMap((it) => [conditionAfter(cx, it, depth + 1)].filter(Boolean)),
+    );
+  }
   if (node.kind !== SyntaxKind.IfStatement) return null;
-  const { expression, thenStatement } = node as ts.IfStatement;
-  return jumps(thenStatement) ? not(conditionOf(cx, expression)) : null;
+  const { expression, thenStatement, elseStatement } = node as ts.IfStatement;
+  const [afterThen, afterElse] = [thenStatement, elseStatement].map((it) => conditionAfter(cx, it, depth + 1));
+  if (!jumps(thenStatement) && !jumps(elseStatement) && !afterThen && !afterElse) return null;
+  const test = conditionOf(cx, expression);
+  const way = (taken: Condition, after: Condition = null): Condition => (after ? join('all', [taken, after]) : taken);
+  return join('any', [
+    ...(jumps(thenStatement) ? [] : [way(test, afterThen)]),
+    ...(jumps(elseStatement) ? [] : [way(not(test), afterElse)]),
+  ]);
 }
 
 /** What holds in each clause, which may also be entered from the one above. */
@@ -64,6 +83,12 @@ export function clauseConditions(cx: Lowering, { expression, caseBlock }: ts.Swi
 
 function jumps(node: ts.Node | undefined): boolean {
   if (node?.kind === SyntaxKind.Block) return jumps((node as ts.Block).statements.at(-1));
+  if (node?.kind === SyntaxKind.TryStatement) {
+    const { tryBlock, catchClause } = node as ts.TryStatement;
+    return jumps(tryBlock) && (!catchClause || jumps(catchClause.block));
+  }
+  if (node?.kind === SyntaxKind.IfStatement)
+    return jumps((node as ts.IfStatement).thenStatement) && jumps((node as ts.IfStatement).elseStatement);
   return node !== undefined && JUMPS.has(node.kind);
 }
 

@@ -35,6 +35,7 @@ export const fileSystem: LibraryRules = {
     },
   ],
   harmless: [
+    '<tar>.{list,t}',
     '$fs.{read*,createReadStream,*stat,*statSync,stat*,exists*,pathExists*,access*,realpath*,realpath*.native,open*,close*,glob*,unwatchFile}',
     '$handle.{read*,createReadStream,stat}',
   ],
@@ -45,5 +46,12 @@ export const fileSystem: LibraryRules = {
     { ...write, call: '$handle.{write,writev,writeFile,appendFile,truncate,createWriteStream}', target: '{name}' },
     { ...write, call: ['<rimraf>', '<rimraf>.{rimraf*,sync}'], target: '{arg0}', operation: 'rm' },
     { ...write, call: ['<mkdirp>', '<mkdirp>.{mkdirp*,sync}'], target: '{arg0}', operation: 'mkdir' },
+    {
+      ...write,
+      call: '<tar>.{create,c,update,u,replace,r}',
+      when: { '{arg0.$keys}': '^f(ile)?$' },
+      target: '{arg0.file|arg0.f}',
+    },
+    { ...write, call: '<tar>.{extract,x}', target: '{arg0.cwd|arg0.C}' },
   ],
 };

@@ -19,6 +19,8 @@ export function runsFor(use: UseRow, { method, path, base }: Request): 'yes' | '
     const sometimes = typeof use.covers === 'object' && 'patterns' in use.covers ? use.covers.sometimes : undefined;
     return matchesAny(sometimes ?? [], path) ? 'maybe' : 'no';
   }
+  // A parameter's own pattern, as in `:id{[0-9]+}`, may rule the route out.
+  if (/:\w+(?:\(|\{(?!\/))/.test(use.path)) return 'maybe';
   return isForMethod && (use.base === undefined || use.base === base) ? 'yes' : 'maybe';
 }
 

@@ -33,7 +33,20 @@ export function prepareElysia(feedback: Feedback): void {
     const target = member === 'state' ? context.store : context.fields;
     const [name, value] = cells.slice(-2);
     if (cells.length > 1) flow.watchTexts(name, (key) => flow.connect(value, flow.writable(target, key)));
-    if (!name?.isConstant) context.merge(cells.at(-1), target);
+    if (name?.isConstant) return;
+    context.merge(cells.at(-1), target);
+    // A function is given the fields so far, and returns them anew.
+    if (cells.length === 1) context.merge(flow.results(name), target);
+  });
+  const owned = [
+    ['store', context.store],
+    ['decorator', context.fields],
+  ] as const;
+  for (const [name] of owned) flow.expectField(name);
+  feedback.onCall('elysia', '$app.*', ({ site }, { result }) => {
+    const expose = (app: Holder): void => owned.forEach(([name, fields]) => flow.add(flow.field(app, name), fields));
+    flow.watchHolders(site.subject, expose);
+    if (result) expose(result);
   });
   // `use(import('./plugin.ts'))` runs the module's default export, and a list may be written in any file.
   feedback.onCall('elysia', '$app.use', (_, call) => {

@@ -76,9 +76,13 @@ export function sourceAt(paths: readonly string[], folder: string, stem: string)
   const steps = folder.split('/');
   const bases = [...steps.map((_, index) => steps.slice(0, steps.length - index).join('/')), ''];
   const built = /(^|\/)(?:dist|\.?build|out|lib)\//;
-  return bases
+  const found = bases
     .map((base) => posix.join(base, stem.replaceAll(HOLE, '.')))
     .flatMap((it) => [it, it.replace(built, '$1src/'), it.replace(built, '$1')])
     .map((wanted) => named.find((path) => withoutExtension(path) === wanted))
     .find(Boolean);
+  // After a variable, only the end of the path is known.
+  const end = stem.replaceAll(HOLE, '}').split('}').slice(1).at(-1);
+  const fitting = end ? named.filter((path) => `/${withoutExtension(path)}`.endsWith(end)) : [];
+  return found ?? (fitting.length === 1 ? fitting[0] : undefined);
 }

@@ -45,7 +45,13 @@ export function split(flow: FlowReader, start: Run, runs: Run[], byPath: boolean
       ...specific.map(({ sites }) => sites),
       ...inner.flatMap((it) => [...methods, 'ALL'].map((method) => reach(it, method))),
     ];
-    const alone = rest.own.filter((site) => !shared.some((sites) => sites.has(site)));
+    // What follows the other routes' branches answers this one, whether or not they are seen to return.
+    const apart = shared.flatMap((sites) => [...sites].filter((site) => !rest.sites.has(site)));
+    const isLast = (site: Site): boolean =>
+      path.isStart &&
+      apart.some((it) => it.frame === site.frame) &&
+      apart.every((it) => it.frame !== site.frame || it.fact.line < site.fact.line);
+    const alone = rest.own.filter((site) => isLast(site) || !shared.some((sites) => sites.has(site)));
     const endsHere = wider === undefined || [...reach(wider, 'ALL')].some((site) => !rest.sites.has(site));
     const isLeaf = specific.length === 0 && inner.length === 0;
     const answers = isLeaf || doesWork(flow, alone) || (inner.length === 0 && alone.length === 0 && endsHere);

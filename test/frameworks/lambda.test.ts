@@ -1,0 +1,135 @@
+import { expect, test } from 'vitest';
+import { DATABASE, routesOf } from '../support/routes.ts';
+
+const HANDLERS = {
+  'db.ts': DATABASE,
+  'src/jars.ts': `
+    import middy from '@middy/core';
+    import parseBody from '@middy/http-json-body-parser';
+    import { write } from '../db.ts';
+    function stamp() {} function audit() { write('audit'); }
+    export const save = middy(async () => write('jars')).use([parseBody(), { before: stamp, after: audit }]);
+    export const list = async () => [];
+    export const tidy = async () => write('old');
+    export const admit = async () => ({ isAuthorized: true });
+    export const spare = async () => write('spare');`,
+};
+const others = (entries: string[]) => entries.filter((it) => !it.startsWith('http_route'));
+
+test('Serverless and SAM templates', async () => {
+  const { routes, entries, leads } = await routesOf({
+    ...HANDLERS,
+    'serverless.yml': `
+functions:
+  - \${file(./serverless/jobs.yml)}
+  - save: { handler: src/jars.save, events: [{ http: { method: post, path: 'jars/{id}', authorizer: admit } }] }
+    admit: { handler: src/jars.admit }
+    spare: { handler: src/jars.spare }
+    app: { handler: src/app.handler, events: [{ httpApi: '*' }] }`,
+    'serverless/jobs.yml': `
+tidy:
+  handler: dist/jars.tidy
+  events:
+    - schedule: rate(1 hour)
+    - sqs: { arn: !GetAtt Work.Arn }`,
+    'src/app.ts': `
+      import express from 'express';
+      import serverless from 'serverless-http';
+      export const handler = serverless(express().get('/inner', (req, res) => res.end()));`,
+    'template.yaml': `
+Globals: { Api: { Auth: { DefaultAuthorizer: Pool } } }
+Resources:
+  List:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: src/
+      Handler: jars.list
+      Events:
+        A: { Type: Api, Properties: { Path: '/sam/{rest+}', Method: get } }
+        B: { Type: Api, Properties: { Path: /open, Method: any, Auth: { Authorizer: NONE } } }
+        C: { Type: S3, Properties: { Bucket: !Ref Scans } }`,
+    'ts/serverless.ts': `import ping from './ping/index.ts'; module.exports = { functions: { ping } };`,
+    'ts/ping/index.ts':
+      "export default { handler: `${here(__dirname)}/run.main`, events: [{ httpApi: 'GET /ping' }] };",
+    'ts/ping/run.ts': `export async function main() {}`,
+  });
+  expect(routes).toEqual([
+    'ALL /open none []',
+    'GET /inner none []',
+    'GET /ping none []',
+    'GET /sam/* required [Pool]',
+    'POST /jars/:id unknown [admit, parseBody, stamp, audit]',
+  ]);
+  expect(others(entries)).toEqual([
+    'cron_job cron rate(1 hour)',
+    'file_watcher s3 Scans',
+    'message_consumer lambda src/jars.ts#spare',
+    'message_consumer sqs Work',
+  ]);
+  expect(leads['POST /jars/:id']).toEqual([
+    'data_mutation audit DELETE',
+    'data_mutation jars DELETE',
+    'http_response return',
+  ]);
+});
+
+test('CDK, SST and Firebase', async () => {
+  const { routes, entries } = await routesOf({
+    ...HANDLERS,
+    'lib/stack.ts': `
+      import { join } from 'node:path';
+      import { Stack, aws_events, aws_events_targets, aws_lambda, aws_sqs } from 'aws-cdk-lib';
+      import { LambdaIntegration, RestApi, TokenAuthorizer } from 'aws-cdk-lib/aws-apigateway';
+      import { HttpApi, HttpMethod } from 'aws-cdk-lib/aws-apigatewayv2';
+      import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations';
+      import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
+      import { NodejsFunction } from 'aws-cdk-lib/aws-lambda-nodejs';
+      export class Jars extends Stack {
+        constructor() {
+          super();
+          const list = new NodejsFunction(this, 'List', { entry: join(__dirname, '../src/jars.ts'), handler: 'list' });
+          const admit = new NodejsFunction(this, 'Admit', { entry: 'src/jars.ts', handler: 'admit' });
+          const tidy = new aws_lambda.Function(this, 'Tidy', { code: aws_lambda.Code.fromAsset('src'), handler: 'jars.tidy' });
+          const authorizer = new TokenAuthorizer(this, 'Token', { handler: admit });
+          new RestApi(this, 'Rest').root.addResource('v1').addResource('{id}').addMethod('GET', new LambdaIntegration(list), { authorizer });
+          new HttpApi(this, 'Http').addRoutes({ path: '/v2', methods: [HttpMethod.PUT], integration: new HttpLambdaIntegration('I', list) });
+          tidy.addEventSource(new SqsEventSource(new aws_sqs.Queue(this, 'Work')));
+          new aws_events.Rule(this, 'Nightly', { schedule: aws_events.Schedule.cron({}) }).addTarget(new aws_events_targets.LambdaFunction(tidy));
+        }
+      }`,
+    'stacks/old.ts': `
+      import { Api, Topic } from 'sst/constructs';
+      export function Old({ stack }) {
+        new Api(stack, 'Api', { defaults: { authorizer: 'iam' }, routes: { 'GET /old': 'src/jars.list', 'GET /free': { function: 'src/jars.list', authorizer: 'none' } } });
+        new Topic(stack, 'News', { subscribers: { first: 'src/jars.tidy' } });
+      }`,
+    'infra/new.ts': `
+      new sst.aws.ApiGatewayV2('Api').route('DELETE /new/{id}', { handler: 'src/jars.tidy' }, { auth: { iam: true } });
+      new sst.aws.Cron('Sweep', { schedule: 'rate(1 day)', function: 'src/jars.tidy' });
+      new sst.aws.Dynamo('Shelves', {}).subscribe('Watch', 'src/jars.tidy');`,
+    'functions/index.ts': `
+      import * as functions from 'firebase-functions';
+      import { onCall } from 'firebase-functions/v2/https';
+      export const hello = functions.region('eu').https.onRequest((req, res) => res.send(''));
+      export const ask = onCall({}, () => 1);
+      export const made = functions.firestore.document('jars/{id}').onCreate(() => {});
+      export const logger = functions.config();`,
+  });
+  expect(routes).toEqual([
+    'ALL /hello none []',
+    'DELETE /new/:id required [iam]',
+    'GET /free none []',
+    'GET /old required [iam]',
+    'GET /v1/:id unknown [admit]',
+    'POST /ask none []',
+    'PUT /v2 none []',
+  ]);
+  expect(others(entries)).toEqual([
+    'cron_job cron Nightly',
+    'cron_job cron rate(1 day)',
+    'database_trigger dynamodb Shelves',
+    'database_trigger onCreate jars/{id}',
+    'message_consumer sns News',
+    'message_consumer sqs Work',
+  ]);
+});
