@@ -1,4 +1,5 @@
 // https://docs.astro.build/en/reference/routing-reference/
+import { libraryInstance } from '../../flow/api.ts';
 import { withoutExtension } from '../../model/extensions.ts';
 import { withFileRoutes } from '../families/file-routes/library.ts';
 import type { Answer, Role } from '../families/file-routes/rows.ts';
@@ -35,7 +36,6 @@ export const astro = withFileRoutes(
         sort: 'context',
         path: [
           '<astro>.{APIContext,AstroGlobal}#',
-          '<global>.Astro',
           '<astro:actions>.defineAction@handler:1',
           ...MIDDLEWARE.map((root) => `${root}.{defineMiddleware,sequence}@0`),
         ],
@@ -45,6 +45,11 @@ export const astro = withFileRoutes(
     flows: [{ call: '<astro:actions>.defineAction', from: 'arg0.handler', to: 'result' }],
     effects: [{ call: '$context.{redirect,rewrite}', category: 'http_response', operation: '{member}' }],
     server: { shared: ['locals'], webResponses: true },
+    // A component's `Astro` is the context of its request.
+    prepare({ flow }) {
+      flow.expectField('Astro');
+      flow.add(flow.writable(flow.globals, 'Astro'), libraryInstance('astro', 'AstroGlobal'));
+    },
   },
   {
     packages: ['astro'],
