@@ -8,6 +8,8 @@ import type { ImportTarget } from '../model/facts.ts';
 import { folderOf } from '../model/paths.ts';
 import { readIndexedSource } from '../workspace/read.ts';
 import type { WorkspaceScan } from '../workspace/scan.ts';
+import type { FoundApps } from './apps/index.ts';
+import type { AutoImports } from './auto-imports/index.ts';
 import { decodeTree } from './client/decode-tree.ts';
 import { type ProgramIds, programIds } from './client/handles.ts';
 import { exitOf, guarded, startCompiler } from './client/process.ts';
@@ -16,11 +18,10 @@ import { originalFileOf } from './components/translate.ts';
 import { withTranslation } from './components/translation.ts';
 import { Translations } from './components/translations.ts';
 import { MemberHints } from './lower/hints.ts';
-import { Configs } from './projects/configs.ts';
-import { Libraries } from './projects/libraries.ts';
-import { Packages } from './projects/packages.ts';
+import type { Libraries } from './projects/libraries.ts';
 import { planPrograms, type ProgramPlan } from './projects/programs.ts';
-import { ImportResolver } from './projects/resolver.ts';
+import { readProject } from './projects/project.ts';
+import type { ImportResolver } from './projects/resolver.ts';
 import { SourceTree } from './projects/source-tree.ts';
 import { type DeclaredMembers, declaredMembers } from './symbols/members.ts';
 import { type SymbolTable, buildSymbolTable } from './symbols/table.ts';
@@ -59,7 +60,9 @@ const BUILT_IN_FILE = /(?:^bundled:.*|\/@typescript[/+]typescript-[^/]+\/lib)\/l
  */
 export class CompilerSession {
   /** Tsconfigs and manifests that could not be read in full. */
-  readonly warnings: string[] = [];
+  readonly warnings: string[];
+  readonly apps: FoundApps;
+  autoImports: AutoImports;
   readonly questions: Questions;
   readonly hints: MemberHints = new MemberHints(this);
   readonly #api: API;
@@ -88,9 +91,10 @@ export class CompilerSession {
 
   private constructor(api: API, { scan, paths, overlays, likelyImports }: SessionInput) {
     const tree = new SourceTree(scan, paths);
-    const configFiles = scan.configFiles.map((file) => file.path);
-    const packages = new Packages(tree, configFiles, this.warnings);
-    const configs = new Configs(api, tree, packages, configFiles, this.warnings);
+    const project = readProject(api, scan, tree);
+    this.warnings = project.warnings;
+    this.apps = project.apps;
+    this.autoImports = project.autoImports;
     this.questions = new Questions(api);
     this.#api = api;
     this.#tree = tree;
@@ -100,9 +104,9 @@ export class CompilerSession {
       (path) => overlays.get(path) ?? { text: '', ...readIndexedSource(scan.root, path) }.text,
     );
     this.#likelyImports = likelyImports;
-    this.#libraries = new Libraries(api);
-    this.#resolver = new ImportResolver(tree, configs, packages, this.#libraries);
-    this.#plans = planPrograms(tree, configs);
+    this.#libraries = project.libraries;
+    this.#resolver = project.resolver;
+    this.#plans = planPrograms(tree, project.configs, project.autoImports);
   }
 
   /** Says which files will be asked for. Each time that there are new components among them costs a new program. */
@@ -165,7 +169,8 @@ export class CompilerSession {
     const renewed = this.#translations.renew(paths);
     // A component whose script has changed its language is another file to the compiler.
     for (const path of renewed) if (before.get(path) !== this.#fileOf(path)) this.#retire(path);
-    const fileSystem = renewed.length > 0 ? this.#layer() : undefined;
+    this.autoImports = this.autoImports.anew();
+    const fileSystem = renewed.length > 0 || !this.autoImports.isEmpty ? this.#layer() : undefined;
     this.hints.clear();
     for (const path of paths) this.#members.delete(path);
     guarded(() => {
@@ -215,7 +220,7 @@ export class CompilerSession {
   }
 
   #layer(): ReturnType<typeof createFileSystemLayer> | undefined {
-    const overlays = [...this.#overlays, ...this.#translations.overlays];
+    const overlays = [...this.#overlays, ...this.#translations.overlays, ...this.autoImports.declarations()];
     return overlays.length > 0 ? createFileSystemLayer(overlays) : undefined;
   }
 
@@ -228,6 +233,7 @@ export class CompilerSession {
 
   #createProgram(plan: ProgramPlan): Program {
     const rootFiles = [
+      ...plan.autoImports,
       ...plan.files.flatMap((it) => this.#translations.fileOf(it) ?? []),
       ...this.#libraries.globalTypes(plan.configs),
     ];

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { solveFlow } from '../flow/api.ts';
 import type { FlowBuilder, FlowReader, LibraryCall } from '../flow/api.ts';
+import { noApps } from '../model/apps.ts';
 import { distinct } from '../model/collections.ts';
 import type { LinkedGraph } from '../model/edges.ts';
 import type { FileFacts } from '../model/facts.ts';
@@ -26,7 +27,7 @@ import { testSetupFiles } from './libraries/test-setup.ts';
 import { libraryNames, selectLibraries } from './selection.ts';
 import type { Selection } from './selection.ts';
 
-const NO_PROJECT: ProjectInfo = { manifests: new Map(), documents: new Map(), rules: [], entries: [] };
+const NO_PROJECT: ProjectInfo = { apps: noApps(), manifests: new Map(), documents: new Map(), rules: [], entries: [] };
 
 /** What solving leaves for the scans. */
 interface Prepared {

@@ -101,8 +101,8 @@ async function updateFiles(job: Job, destination: Destination, pacer: Pacer, war
   const mayKeepLinks = before && !changes.configsChanged && !changes.documentsChanged && removed.length === 0;
   const changed = updated.flatMap(({ path, isChanged }) => (isChanged && extraction.facts.get(path)) || []);
   const shifts = mayKeepLinks ? findLineShifts(stored, changed) : undefined;
-  const project = shifts ? undefined : await readProjectInfo(tree, tree.settings);
-  if (project) readImportedData(tree, files, changes, project.documents);
+  const project = shifts ? undefined : await readProjectInfo(tree, tree.settings, extraction.apps);
+  if (project) readImportedData(tree, files, changes, project.documents, extraction.apps.sources);
   await pacer.announce(shifts ? 'Keeping the links' : 'Linking calls', 0.7);
   destination.writeFiles({ removed, updated });
   return { extraction, files, removed: removed.length, shifts, project };

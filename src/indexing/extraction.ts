@@ -1,4 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { FoundApps } from '../compiler/apps/index.ts';
+import { bindsOtherwise } from '../compiler/auto-imports/bind.ts';
 import type { Pending } from '../compiler/client/questions.ts';
 import { extractFile } from '../compiler/extract.ts';
 import { type CompiledFile, CompilerSession } from '../compiler/session.ts';
@@ -32,6 +34,7 @@ export interface Extraction {
   facts: Map<string, FileFacts>;
   /** The files that were analysed this time. */
   read: Set<string>;
+  apps: FoundApps;
   warnings: string[];
 }
 
@@ -96,9 +99,10 @@ class Extractor {
         0.3,
       );
       if (this.#fileSetChanged()) await this.#extract(await this.#redirectedFiles(), 0.3, 0.4);
+      await this.#extract(this.#reboundFiles(), 0.4, 0.4);
       await this.#extract(this.#affectedFiles(), 0.4, 0.7);
     }
-    return { facts: this.#facts, read: this.#read, warnings: [...this.#session.warnings] };
+    return { facts: this.#facts, read: this.#read, apps: this.#session.apps, warnings: [...this.#session.warnings] };
   }
 
   /** Walks one batch of files while the compiler answers the questions of earlier ones. */
@@ -159,6 +163,12 @@ class Extractor {
       if (imports.some(({ target }, index) => !isDeepStrictEqual(target, targets[index]))) redirected.push(path);
     }
     return redirected;
+  }
+
+  /** Unchanged files with a name that a framework now imports from somewhere else. */
+  #reboundFiles(): string[] {
+    const unread = [...this.#facts.values()].filter(({ path }) => !this.#read.has(path));
+    return unread.filter((facts) => bindsOtherwise(facts, this.#session.autoImports)).map(({ path }) => path);
   }
 
   #affectedFiles(): string[] {

@@ -10,12 +10,13 @@ import type { Changes, WorkingTree } from './changes.ts';
 /** A larger file is a data set, not settings. */
 const MAX_BYTES = 16_384;
 
-/** Reads them into `documents`, and stamps them in `changes`. */
+/** Reads them into `documents`, and stamps them in `changes`, along with the files that configs import. */
 export function readImportedData(
   tree: WorkingTree,
   files: FileFacts[],
   changes: Changes,
   documents: Map<string, string>,
+  readByConfigs: string[],
 ): void {
   const imported = files.flatMap(({ path: file, imports }) =>
     imports
@@ -23,11 +24,12 @@ export function readImportedData(
       .map(({ specifier }) => path.posix.join(path.posix.dirname(file), specifier)),
   );
   const stamps: NonNullable<Changes['state']['data']> = [];
-  for (const file of new Set(imported)) {
+  for (const file of new Set([...imported, ...readByConfigs])) {
     const stats = file.startsWith('../') ? undefined : statFile(tree.root, file);
     if (!stats) continue;
     stamps.push([file, stampOf(tree, stats, hashFile(tree.root, file))]);
-    if (stats.size <= MAX_BYTES) documents.set(file, readOptional(path.join(tree.root, file)) ?? '');
+    if (stats.size <= MAX_BYTES && !readByConfigs.includes(file))
+      documents.set(file, readOptional(path.join(tree.root, file)) ?? '');
   }
   changes.state.data = stamps;
 }

@@ -10,8 +10,11 @@ import type { SymbolRecord } from './symbols.ts';
  */
 export type ImportTarget =
   | { kind: 'file'; file: string; alternatives?: string[] }
-  /** `name` is the package (`@scope/a`, `node:fs`); `declared` says whether it is built in, installed or in a manifest. */
-  | { kind: 'package'; name: string; declared: boolean; alternatives?: string[] }
+  /**
+   * `name` is the package (`@scope/a`, `node:fs`); `declared` says whether it is built in, installed or in a manifest.
+   * `meaning` is the usual specifier of a module that is asked for by another, as `express` is by `npm:express@4`.
+   */
+  | { kind: 'package'; name: string; declared: boolean; meaning?: string; alternatives?: string[] }
   /** Something that exists but is not indexed: JSON, a stylesheet, a `.vue` file, ignored or generated code. */
   | { kind: 'asset' }
   | { kind: 'missing' };

@@ -23,6 +23,18 @@ export interface ExportTable {
 /** `usage` is that of the whole path: `cache.set(…)` is a `call` until the linker finds that `cache` is a variable. */
 export type Reference = [from: number, target: number, line: number, usage: Usage];
 
+/** The modules from which a framework's automatic imports can also be imported by hand. */
+export const IMPORT_HUBS: ReadonlySet<string> = new Set(['#imports', '#components']);
+
+/** A name that the file does not declare, and the export that a framework imports for it, if there is one. */
+export interface AutoImport {
+  name: string;
+  /** A `tag` may be a component or any other value. One that is `written` is imported from a hub. */
+  as: 'value' | 'type' | 'tag' | 'written';
+  specifier?: string;
+  exported?: string;
+}
+
 /** Declarations are numbered as the file's symbols. An export that is no symbol has the module's number. */
 export interface NameFacts {
   targets: NamePath[];
@@ -32,6 +44,8 @@ export interface NameFacts {
   globals: number[];
   /** The classes, variables and the like whose declarations do something when the file is loaded. */
   effects: number[];
+  /** Only where some framework imports names by itself. */
+  automatic?: AutoImport[];
 }
 
 export function emptyNames(): NameFacts {

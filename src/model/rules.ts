@@ -29,6 +29,7 @@
 //   handler   in an entry's label, the name of its handler
 // A string gives its text, a class or its instance the class's name, a sorted value its name. A text may have several
 // values, or none if a part has none. In a text, a range of arguments gives each.
+import type { Apps } from './apps.ts';
 import type { Authentication, EntryCategory, OutcomeCategory } from './behaviour.ts';
 
 export type Path = string;
@@ -157,7 +158,9 @@ export interface LibraryRules {
 
 /** What linking needs besides the files' facts. */
 export interface ProjectInfo {
-  /** Every package.json, parsed, by its folder: '' for the root. */
+  /** The folders and layers of its frameworks, and what their configs say. */
+  apps: Apps;
+  /** Every package.json or its like, parsed, by its folder: '' for the root. */
   manifests: Map<string, Record<string, unknown>>;
   /** Files that are not code but that rules read, such as Prisma schemas, by path. */
   documents: Map<string, string>;

@@ -1,29 +1,30 @@
 import path from 'node:path';
-import { baseName } from '../model/paths.ts';
+import type { Apps } from '../model/apps.ts';
+import { folderOf } from '../model/paths.ts';
 import type { ProjectInfo } from '../model/rules.ts';
 import type { Settings } from '../model/settings.ts';
 import { isDocument } from './file-kinds.ts';
-import { isJsonNestedTooDeeply } from './nesting.ts';
+import { isManifest, type Manifest, parseFields, withManifest } from './manifests.ts';
 import { readOptional } from './repository.ts';
 import type { WorkspaceScan } from './scan.ts';
 import { matchingFiles } from './selection.ts';
 
 /** Reads only the scan's config files, so whatever it returns is covered by the index's freshness. */
-export async function readProjectInfo(tree: WorkspaceScan, settings: Settings): Promise<ProjectInfo> {
+export async function readProjectInfo(tree: WorkspaceScan, settings: Settings, apps: Apps): Promise<ProjectInfo> {
   const paths = tree.configFiles.map(({ path: file }) => file).filter((file) => !file.startsWith('../'));
   const documents = new Map(paths.filter(isDocument).map((file) => [file, read(tree, file)]));
   const entries = await expandGlobs(settings.entries, tree);
-  return { manifests: readManifests(tree), documents, rules: settings.rules, entries };
+  return { manifests: readManifests(tree), documents, apps, rules: settings.rules, entries };
 }
 
 /** By folder, which is empty for the root. */
 export function readManifests(tree: WorkspaceScan): ProjectInfo['manifests'] {
-  const paths = tree.configFiles.filter(
-    ({ path: file }) => !file.startsWith('../') && baseName(file) === 'package.json',
-  );
-  return new Map(
-    paths.map(({ path: file }) => [file.replace(/\/?package\.json$/, ''), parseManifest(read(tree, file))]),
-  );
+  const manifests: ProjectInfo['manifests'] = new Map();
+  for (const { path: file } of tree.configFiles) {
+    if (file.startsWith('../') || !isManifest(file)) continue;
+    manifests.set(folderOf(file), withManifest(manifests.get(folderOf(file)), file, readFields(tree, file)));
+  }
+  return manifests;
 }
 
 function read({ root }: WorkspaceScan, file: string): string {
@@ -31,11 +32,9 @@ function read({ root }: WorkspaceScan, file: string): string {
 }
 
 /** The compiler's session warns of a manifest that cannot be parsed. */
-function parseManifest(text: string): Record<string, unknown> {
-  if (isJsonNestedTooDeeply(text)) return {};
+function readFields(tree: WorkspaceScan, file: string): Manifest {
   try {
-    const value: unknown = JSON.parse(text);
-    return typeof value === 'object' && value !== null ? { ...value } : {};
+    return parseFields(file, read(tree, file));
   } catch {
     return {};
   }

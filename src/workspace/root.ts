@@ -4,6 +4,7 @@ import { SETTINGS_FILE } from '../model/settings.ts';
 import { enclosingFolders, isRepositoryTop, readOptional } from './repository.ts';
 
 const WORKSPACE_FILES = ['pnpm-workspace.yaml', 'lerna.json', 'nx.json', 'rush.json'];
+const MANIFESTS = ['package.json', 'package.yaml', 'deno.json', 'deno.jsonc'];
 
 /** The project that `folder` is part of, or `folder` itself where nothing marks one. */
 export function findProjectRoot(folder: string): string {
@@ -12,7 +13,7 @@ export function findProjectRoot(folder: string): string {
   return (
     folders.find((it) => holds(it, [SETTINGS_FILE, '.chain-map'])) ??
     folders.find(isWorkspaceRoot) ??
-    folders.find((it) => holds(it, ['package.json']) && !isModuleTypeMarker(it)) ??
+    folders.find((it) => holds(it, MANIFESTS) && !isModuleTypeMarker(it)) ??
     folders.findLast((it) => holds(it, ['tsconfig.json', 'jsconfig.json'])) ??
     folders.find(isRepositoryTop) ??
     start
@@ -24,7 +25,8 @@ function holds(folder: string, names: string[]): boolean {
 }
 
 export function isWorkspaceRoot(folder: string): boolean {
-  return holds(folder, WORKSPACE_FILES) || /"workspaces"\s*:\s*[[{]/.test(manifestText(folder));
+  const lists = (name: string): boolean => /"workspaces?"\s*:\s*[[{]/.test(manifestText(folder, name));
+  return holds(folder, WORKSPACE_FILES) || MANIFESTS.some(lists);
 }
 
 /** `{ "type": "module" }` says how a folder's files load; it does not start a project. */
@@ -32,6 +34,6 @@ function isModuleTypeMarker(folder: string): boolean {
   return /^\s*\{\s*"type"\s*:\s*"\w+"\s*\}\s*$/.test(manifestText(folder));
 }
 
-function manifestText(folder: string): string {
-  return readOptional(path.join(folder, 'package.json')) ?? '';
+function manifestText(folder: string, name = 'package.json'): string {
+  return readOptional(path.join(folder, name)) ?? '';
 }

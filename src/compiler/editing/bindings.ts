@@ -2,6 +2,7 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { type Checker, isUnionType, SymbolFlags, type Symbol as TsSymbol, type Type } from 'typescript/sync';
+import { IMPORT_HUBS } from '../../model/name-facts.ts';
 import { nameText, unwrap } from '../lower/syntax.ts';
 import { rootDeclaration } from '../symbols/declarations.ts';
 import { memberName } from '../symbols/syntax.ts';
@@ -51,6 +52,8 @@ export class Bindings {
     const { checker } = site.file.project;
     switch (roleOf(site)) {
       case 'specified': {
+        const automatic = isFromHub(holder) ? this.#automatic(site) : undefined;
+        if (automatic) return automatic;
         const alias = checker.getSymbolAtLocation((holder as ts.ImportSpecifier).name);
         return this.#keysOf(
           alias && alias.flags & SymbolFlags.Alias ? checker.getImmediateAliasedSymbol(alias) : undefined,
@@ -98,6 +101,9 @@ export class Bindings {
     const isValue = site.half === 'right' && holder.kind === SyntaxKind.ShorthandPropertyAssignment;
     const symbol = isValue ? checker.getShorthandAssignmentValueSymbol(holder) : this.#symbolAt(site);
     const keys = this.#keysOf(symbol);
+    const isFree = !keys.some((key) => key.replace(/^other:/, '').startsWith(`${site.file.path}#`));
+    const automatic = isFree ? this.#automatic(site) : undefined;
+    if (automatic) return automatic;
     const declared = this.sites.withKey(keys[0] ?? '');
     const own =
       declared && isScriptValue(declared)
@@ -109,6 +115,16 @@ export class Bindings {
     return isRequire && holder.kind !== SyntaxKind.QualifiedName
       ? [this.#nearestRequired(site)?.key ?? declared.key]
       : keys;
+  }
+
+  /** The export that a framework imports under the site's name. */
+  #automatic({ file, name }: Site): string[] | undefined {
+    const { state } = this.sites;
+    const exporter = state.autoImports.exporterOf(file.path, name);
+    if (exporter === undefined) return undefined;
+    const { project, source } = state.file(exporter);
+    const module = project.checker.getSymbolAtLocation(source);
+    return module && this.#keysOf(project.checker.getMemberInModuleExports(module, name));
   }
 
   /** The checker takes a `const` from `require()` to belong to the whole function, not to its block. */
@@ -141,6 +157,13 @@ export class Bindings {
     if (declarations.length > 0) return declarations.map((handle) => this.sites.keyOf(handle));
     return symbol.name === 'unknown' || !(symbol.flags & SymbolFlags.ClassMember) ? [] : [UNDECLARED];
   }
+}
+
+function isFromHub(specifier: ts.Node): boolean {
+  const written = ancestorsOf(specifier).map((node) =>
+    nameText((node as Partial<ts.ImportDeclaration>).moduleSpecifier),
+  );
+  return written.some((it) => it !== undefined && IMPORT_HUBS.has(it));
 }
 
 function subjectOfString(node: ts.Node): ts.Node | undefined {

@@ -3,12 +3,14 @@ import type { API, ModuleResolver } from 'typescript/sync';
 import { isDeclaration } from '../../model/extensions.ts';
 import { folderOf } from '../../model/paths.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
-import { Configs } from '../projects/configs.ts';
-import { Libraries } from '../projects/libraries.ts';
+import type { AutoImports } from '../auto-imports/index.ts';
+import type { Configs } from '../projects/configs.ts';
+import type { Libraries } from '../projects/libraries.ts';
 import { checksOf } from '../projects/own-options.ts';
-import { type Package, Packages } from '../projects/packages.ts';
+import type { Package, Packages } from '../projects/packages.ts';
 import { planPrograms, type ProgramPlan } from '../projects/programs.ts';
-import { ImportResolver } from '../projects/resolver.ts';
+import { readProject } from '../projects/project.ts';
+import type { ImportResolver } from '../projects/resolver.ts';
 import { below, SourceTree } from '../projects/source-tree.ts';
 import { OwnPrograms } from './own-programs.ts';
 
@@ -21,6 +23,7 @@ export interface ConfigFault {
 export class Layout {
   readonly tree: SourceTree;
   readonly resolver: ImportResolver;
+  readonly autoImports: AutoImports;
   readonly own: OwnPrograms;
   readonly #packages: Packages;
   readonly #api: API;
@@ -29,16 +32,15 @@ export class Layout {
   readonly #plans = new Map<string, ProgramPlan>();
 
   constructor(api: API, scan: WorkspaceScan, paths: string[]) {
-    const configFiles = scan.configFiles.map((file) => file.path);
     this.#api = api;
     this.tree = new SourceTree(scan, paths);
-    const packages = new Packages(this.tree, configFiles, []);
-    this.#configs = new Configs(api, this.tree, packages, configFiles, []);
-    this.#libraries = new Libraries(api);
-    this.resolver = new ImportResolver(this.tree, this.#configs, packages, this.#libraries);
-    this.#packages = packages;
-    const { tree, resolver } = this;
-    this.own = new OwnPrograms({ tree, configs: this.#configs, packages, libraries: this.#libraries, resolver });
+    const parts = readProject(api, scan, this.tree);
+    this.#configs = parts.configs;
+    this.#libraries = parts.libraries;
+    this.#packages = parts.packages;
+    this.resolver = parts.resolver;
+    this.autoImports = parts.autoImports;
+    this.own = new OwnPrograms({ ...parts, tree: this.tree });
     this.#divide();
   }
 
@@ -47,7 +49,11 @@ export class Layout {
   }
 
   rootFiles(plan: ProgramPlan): string[] {
-    return [...plan.files.map((it) => this.tree.absolute(it)), ...this.#libraries.globalTypes(plan.configs)];
+    return [
+      ...plan.autoImports,
+      ...plan.files.map((it) => this.tree.absolute(it)),
+      ...this.#libraries.globalTypes(plan.configs),
+    ];
   }
 
   moduleResolver(plan: ProgramPlan): ModuleResolver {
@@ -78,11 +84,11 @@ export class Layout {
   #divide(): void {
     const declarations = this.tree.paths.filter(isDeclaration);
     const byOptions = new Map<string, ProgramPlan>();
-    for (const [path, shared] of planPrograms(this.tree, this.#configs)) {
+    for (const [path, shared] of planPrograms(this.tree, this.#configs, this.autoImports)) {
       const owner = this.#configs.ownerOf(path);
       const options = { ...shared.options, ...(owner && checksOf(owner)), checkJs: true };
-      const key = JSON.stringify(options);
-      const plan = byOptions.get(key) ?? { options, files: [...declarations], configs: shared.configs };
+      const key = JSON.stringify([options, shared.autoImports]);
+      const plan = byOptions.get(key) ?? { ...shared, options, files: [...declarations] };
       byOptions.set(key, plan);
       if (!isDeclaration(path)) plan.files.push(path);
       this.#plans.set(path, plan);

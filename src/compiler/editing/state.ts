@@ -7,6 +7,7 @@ import { EditConflictError, ParseError } from '../../model/errors.ts';
 import type { ImportTarget } from '../../model/facts.ts';
 import { folderOf } from '../../model/paths.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
+import type { AutoImports } from '../auto-imports/index.ts';
 import { guarded, startCompiler } from '../client/process.ts';
 import type { ProgramPlan } from '../projects/programs.ts';
 import type { Tsconfig } from '../projects/tsconfig.ts';
@@ -44,6 +45,7 @@ export class ProjectState {
   readonly layout: Layout;
   /** Of every source file. */
   readonly texts: Texts;
+  readonly autoImports: AutoImports;
   readonly #parts: Parts;
   readonly #programs = new Map<ProgramPlan, { snapshot: Snapshot; project: Project }>();
   readonly #files = new Map<string, LiveFile>();
@@ -63,6 +65,7 @@ export class ProjectState {
     this.#parts = parts;
     this.layout = parts.layout;
     this.texts = parts.texts;
+    this.autoImports = (parts.earlier ?? parts.layout).autoImports.anew(parts.texts);
   }
 
   /** The state in which these source files, old or new, have these texts. */
@@ -154,6 +157,7 @@ export class ProjectState {
 
   #layer(): ReturnType<typeof createFileSystemLayer> | undefined {
     const files = [...this.#parts.overlays].map(([path, text]) => [this.layout.tree.absolute(path), text] as const);
+    files.push(...this.autoImports.declarations());
     return files.length > 0 ? createFileSystemLayer(files) : undefined;
   }
 }

@@ -27,7 +27,7 @@ const LOADS_BY_PATH = /(?<![\w$.])(?:require|import)\s*\(\s*(?:[^\s'"`)]|`[^`]*\
 export function unprovedUses(family: Family, imports: ImportGraph): Unproved {
   const { state } = family.bindings.sites;
   const own = [...new Set(family.sites.map((site) => site.file.path))];
-  const foreign = ownedElsewhere(family);
+  const foreign = [...ownedElsewhere(family), ...listedInConfigs(family)];
   const exported = doubtsAboutExports(family, imports);
   if (!family.isMember && !family.isScoped) {
     return { doubts: [...foreign, ...exported.doubts], affected: [...own, ...exported.affected] };
@@ -44,6 +44,13 @@ export function unprovedUses(family: Family, imports: ImportGraph): Unproved {
     ...(family.isMember ? doubtsAboutMembers(family) : []),
   ];
   return { doubts, affected };
+}
+
+function listedInConfigs({ bindings, sites, name }: Family): Problem[] {
+  const { autoImports } = bindings.sites.state;
+  return sites
+    .filter((site) => isExport(site) && autoImports.isListed(site.file.path, name))
+    .map((site) => problemOf(site, `a config lists "${name}" among the automatic imports`));
 }
 
 /** A module that is loaded by a computed path gives its exports away with no import to show for it. */

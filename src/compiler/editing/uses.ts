@@ -37,6 +37,7 @@ export function usesOf(state: ProjectState, target: Target, imports: ImportGraph
     if (start) found.families.push(familyOf(new Bindings(sites), start, imports));
   };
   const addDefault = ({ path }: LiveFile): void => {
+    found.uses.push(...automaticUsesOfDefault(state, path, imports));
     for (const { file, node } of defaultImportsOf(state, path, imports)) {
       if (node.kind === SyntaxKind.Identifier) addAlias(file, node);
       (node.kind === SyntaxKind.Identifier ? found.plumbing : found.uses).push({ file, node });
@@ -142,6 +143,18 @@ function loadsOf(state: ProjectState, path: string, imports: ImportGraph): Place
       return target.kind === 'file' && target.file === path ? [{ file, node: specifier.parent }] : [];
     });
   });
+}
+
+/** A framework imports a default export under a name that it takes from the file's. */
+function automaticUsesOfDefault(state: ProjectState, path: string, imports: ImportGraph): Place[] {
+  return imports
+    .importersOf(path)
+    .filter((importer) => state.texts.has(importer))
+    .flatMap((importer) => {
+      const names = state.autoImports.namesOfDefault(importer, path);
+      return names.length > 0 ? new Sites(state, names).inFile(importer) : [];
+    })
+    .filter((site) => !site.inComment && ['lexical', 'specified'].includes(roleOf(site)));
 }
 
 /** The names that a default import binds. Any other way to the default export counts as a use. */

@@ -46,6 +46,8 @@ export class Lowering {
   readonly strings: string[] = [];
   /** Member names to ask the checker about. A hint's index is its question's. */
   readonly questions: Node[] = [];
+  /** Where each name that is imported from `#imports` really comes from. */
+  readonly fromHubs = new Map<string, [specifier: string, exported: string]>();
   readonly module: FunctionFacts;
   readonly moduleExports: Var = variable(0, RESULT_SLOT);
   readonly exports: Var = variable(0, THIS_SLOT);

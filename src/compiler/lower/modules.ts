@@ -3,7 +3,9 @@ import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { NONE, Op, TYPE_PREFIX } from '../../model/flow-facts.ts';
 import type { Var } from '../../model/flow-facts.ts';
+import { type AutoImport, IMPORT_HUBS } from '../../model/name-facts.ts';
 import type { Lowering } from './lowering.ts';
+import { Scope } from './scope.ts';
 import { literalText } from './syntax.ts';
 import { qualified } from './types.ts';
 
@@ -32,13 +34,27 @@ export function declareImport(cx: Lowering, node: ts.ImportDeclaration | ts.Impo
     Object.assign(cx.at.scope.declare(namedBindings.name.text), { make, from, fixed: true, namespace: true });
   } else {
     for (const element of namedBindings?.elements ?? []) {
-      declareImported(cx, element.name.text, from, (element.propertyName ?? element.name).text);
+      declareImported(cx, element.name.text, ...originOf(cx, from, (element.propertyName ?? element.name).text));
     }
   }
 }
 
-function declareImported(cx: Lowering, local: string, from: string, exported: string): void {
-  for (const prefix of BOTH_MEANINGS) {
+/** In a scope around the file's own, which may hide them. */
+export function declareAutoImports(cx: Lowering, automatic: AutoImport[]): void {
+  for (const { name, as, specifier, exported } of automatic) {
+    if (specifier === undefined || exported === undefined) continue;
+    if (as === 'written') cx.fromHubs.set(name, [specifier, exported]);
+    else declareImported(cx, name, specifier, exported, [as === 'type' ? TYPE_PREFIX : '']);
+  }
+  cx.at = { ...cx.at, scope: new Scope(cx.at.scope, cx.module) };
+}
+
+function originOf(cx: Lowering, specifier: string, name: string): [from: string, exported: string] {
+  return (IMPORT_HUBS.has(specifier) && cx.fromHubs.get(name)) || [specifier, name];
+}
+
+function declareImported(cx: Lowering, local: string, from: string, exported: string, meanings = BOTH_MEANINGS): void {
+  for (const prefix of meanings) {
     const binding = cx.at.scope.declare(prefix + local);
     binding.from = from;
     binding.fixed = true;
@@ -80,13 +96,14 @@ export function lowerExportDeclaration(cx: Lowering, exports: Var, node: ts.Expo
     cx.emit([Op.Define, exports, clause.name.text, module]);
   } else {
     for (const { name, propertyName = name } of clause.elements) {
-      if (module === NONE) exportName(cx, exports, propertyName.text, name.text);
-      else reExport(cx, exports, module, propertyName.text, name.text);
+      if (from === undefined) exportName(cx, exports, propertyName.text, name.text);
+      else reExport(cx, exports, originOf(cx, from, propertyName.text), name.text);
     }
   }
 }
 
-function reExport(cx: Lowering, exports: Var, module: Var, original: string, exported: string): void {
+function reExport(cx: Lowering, exports: Var, [from, original]: [string, string], exported: string): void {
+  const module = importModule(cx, from);
   for (const prefix of BOTH_MEANINGS)
     cx.emit([Op.Define, exports, prefix + exported, cx.load(module, prefix + original)]);
 }

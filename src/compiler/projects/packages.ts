@@ -1,9 +1,8 @@
 import { createRequire } from 'node:module';
 import type picomatch from 'picomatch';
-import type * as yaml from 'yaml';
 import { baseName, folderOf } from '../../model/paths.ts';
 import { isConventionalTest } from '../../workspace/file-kinds.ts';
-import { isJsonNestedTooDeeply, JSON_TOO_DEEP } from '../../workspace/nesting.ts';
+import { isManifest, type Manifest, parseFields, withManifest } from '../../workspace/manifests.ts';
 import { readOptional } from '../../workspace/repository.ts';
 import { asRecord, targetsOf } from './patterns.ts';
 import { below, foldersUp, joinPath, type SourceTree } from './source-tree.ts';
@@ -18,10 +17,10 @@ export interface Package {
 
 const DEPENDENCY_FIELDS = ['peerDependencies', 'optionalDependencies', 'devDependencies', 'dependencies'];
 
-// Only a monorepo needs a YAML parser and a glob matcher, and a session opens synchronously.
-const load: { (id: 'picomatch'): typeof picomatch; (id: 'yaml'): typeof yaml } = createRequire(import.meta.url);
+// Only a monorepo needs a glob matcher, and a session opens synchronously.
+const load: (id: 'picomatch') => typeof picomatch = createRequire(import.meta.url);
 
-/** The project's `package.json` files, and which of them an import by name can mean. */
+/** The project's manifests, and which of them an import by name can mean. */
 export class Packages {
   readonly #byFolder = new Map<string, Package>();
   readonly #members = new Set<Package>();
@@ -33,15 +32,15 @@ export class Packages {
   constructor(tree: SourceTree, configFiles: string[], warnings: string[]) {
     const workspaces: [folder: string, globs: string[]][] = [];
     for (const file of configFiles) {
-      const name = baseName(file);
-      if (!['package.json', 'pnpm-workspace.yaml', 'lerna.json'].includes(name)) continue;
-      const parsed = readManifest(tree, file, warnings);
+      const isPackage = isManifest(file);
+      if (!isPackage && !['pnpm-workspace.yaml', 'lerna.json'].includes(baseName(file))) continue;
+      const parsed = readFields(tree, file, warnings);
       if (!parsed) this.broken.push(file);
-      const content = parsed ?? {};
-      const list = name === 'package.json' ? content.workspaces : content;
+      const content = isPackage ? withManifest(this.at(folderOf(file))?.manifest, file, parsed ?? {}) : (parsed ?? {});
+      const list = isPackage ? content.workspaces : content;
       for (const holder of [content, asRecord(list)]) this.#addCatalogs(holder);
       workspaces.push([folderOf(file), targetsOf(Array.isArray(list) ? list : asRecord(list).packages)]);
-      if (name === 'package.json') this.#add(folderOf(file), content);
+      if (isPackage) this.#add(folderOf(file), content);
     }
     for (const [folder, globs] of workspaces) if (globs.length > 0) this.#addMembers(folder, globs);
   }
@@ -53,6 +52,12 @@ export class Packages {
   /** The packages that `folder` is inside, nearest first. */
   around(folder: string): Package[] {
     return foldersUp(folder).flatMap((it) => this.#byFolder.get(it) ?? []);
+  }
+
+  /** The folders of the project's packages that list `name`. */
+  dependingOn(name: string): string[] {
+    const found = [...this.#byFolder.values()].filter((it) => it.dependencies.has(name));
+    return found.map(({ folder }) => folder).filter((folder) => !folder.startsWith('..'));
   }
 
   /** Any manifest will do, because package managers hoist. */
@@ -126,13 +131,10 @@ export function typesPackageOf(name: string): string {
   return `@types/${name.replace(/^@(.*)\//, '$1__')}`;
 }
 
-function readManifest(tree: SourceTree, file: string, warnings: string[]): Record<string, unknown> | undefined {
-  const text = readOptional(tree.absolute(file)) ?? '';
+/** Undefined, with a warning, if the file cannot be parsed. */
+export function readFields(tree: SourceTree, file: string, warnings: string[]): Manifest | undefined {
   try {
-    if (isJsonNestedTooDeeply(text)) throw new Error(`it is ${JSON_TOO_DEEP}`);
-    if (!file.endsWith('.yaml')) return asRecord(JSON.parse(text));
-    const { parse } = load('yaml');
-    return asRecord(parse(text, { logLevel: 'error' }));
+    return parseFields(file, readOptional(tree.absolute(file)) ?? '');
   } catch (error) {
     const [cause] = (error instanceof Error ? error.message : String(error)).split('\n');
     warnings.push(`${file} is ignored, because it cannot be parsed: ${cause}`);

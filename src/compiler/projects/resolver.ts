@@ -1,8 +1,12 @@
 import { isBuiltin } from 'node:module';
 import type { ModuleResolutionEntry, ResolutionMode, ResolvedModule, StaticModuleResolution } from 'typescript/proto';
+import type { Apps } from '../../model/apps.ts';
 import { alternativesOf, type ImportTarget } from '../../model/facts.ts';
 import { folderOf } from '../../model/paths.ts';
+import { Aliases } from '../apps/aliases.ts';
+import { virtualModule } from '../apps/virtual-modules.ts';
 import type { Configs } from './configs.ts';
+import { type ImportMaps, registrySpecifier } from './deno.ts';
 import { hasTypes, type Libraries } from './libraries.ts';
 import { exportOf, PackageSources } from './package-sources.ts';
 import { type Package, type Packages, splitSpecifier } from './packages.ts';
@@ -24,6 +28,17 @@ export interface Resolution {
   built?: 'exported' | 'unexported';
 }
 
+interface Parts {
+  tree: SourceTree;
+  configs: Configs;
+  packages: Packages;
+  libraries: Libraries;
+  apps: Apps;
+  importMaps: ImportMaps;
+  /** The declarations of what `#imports` offers in a folder. */
+  hubOf: (folder: string) => string | undefined;
+}
+
 const MISSING: Resolution = { target: { kind: 'missing' } };
 const ASSET: Resolution = { target: { kind: 'asset' } };
 const RELATIVE = /^\.\.?(?:[\\/]|$)/;
@@ -39,9 +54,17 @@ export class ImportResolver {
   readonly #libraries: Libraries;
   readonly #sources: PackageSources;
   readonly #twins: Twins;
+  readonly #apps: Apps;
+  readonly #aliases: Aliases;
+  readonly #importMaps: ImportMaps;
+  readonly #hubOf: Parts['hubOf'];
   readonly #cache = new Map<string, Resolution>();
 
-  constructor(tree: SourceTree, configs: Configs, packages: Packages, libraries: Libraries) {
+  constructor({ tree, configs, packages, libraries, apps, importMaps, hubOf }: Parts) {
+    this.#apps = apps;
+    this.#aliases = new Aliases(apps, packages);
+    this.#importMaps = importMaps;
+    this.#hubOf = hubOf;
     this.#tree = tree;
     this.#configs = configs;
     this.#packages = packages;
@@ -114,6 +137,11 @@ export class ImportResolver {
   #resolveAnew(folder: string, specifier: string): Resolution {
     if (specifier.includes('\0')) return MISSING;
     const found = RELATIVE.test(specifier) ? this.#relative(folder, specifier) : this.#bare(folder, specifier);
+    const virtual = found.target.kind === 'file' ? undefined : virtualModule(this.#apps, folder, specifier);
+    if (virtual) {
+      const hub = specifier === '#imports' ? this.#hubOf(folder) : undefined;
+      return { target: virtual, types: hub === undefined ? undefined : { resolvedFileName: this.#tree.absolute(hub) } };
+    }
     // `./logo.svg?url` and `./job.ts?worker` ask a bundler for something other than the module.
     const plain = specifier.replace(/(?<=.)\?.*/, '');
     if (found !== MISSING || plain === specifier) return found;
@@ -139,19 +167,56 @@ export class ImportResolver {
     const inProject = mapped.filter((path) => !path.includes('node_modules/'));
     const local = this.#indexed(folder, inProject, false);
     if (local) return local;
-    if (specifier.startsWith('#')) return this.#unindexed(inProject) ?? this.#subpathImport(folder, specifier);
+    const inMap = this.#importMaps.mapped(folder, specifier);
+    if (inMap !== undefined)
+      return inMap.startsWith('./')
+        ? (this.#first(folder, [joinPath(inMap)], false) ?? MISSING)
+        : this.#standsFor(folder, inMap);
 
+    const bundled = this.#aliases.targets(folder, specifier);
+    const aliased = this.#indexed(folder, bundled, false);
+    const usual = specifier.startsWith('#')
+      ? (this.#unindexed(inProject) ?? this.#subpathImport(folder, specifier))
+      : this.#inPackage(folder, specifier);
+    if (aliased?.target.kind === 'file') {
+      // Code that is not bundled, such as a server beside the application, still gets the library.
+      return usual?.target.kind === 'package'
+        ? this.#withAlternatives(usual, [aliased.target.file])
+        : { ...aliased, built: 'exported' };
+    }
+    if (usual && usual !== MISSING) return usual;
+    const guesses = usual ? [] : [...mapped, ...this.#bundlerAlias(folder, specifier)];
+    const found = this.#first(folder, [...bundled, ...this.#aliases.testTargets(folder, specifier), ...guesses], false);
+    const { name } = splitSpecifier(specifier);
+    const isAlias = aliases.some(({ key }) => key !== '*');
+    return found ?? usual ?? (isAlias || !PACKAGE_NAME.test(name) ? MISSING : library(name, false));
+  }
+
+  /** The package that an import map or a registry's prefix names. */
+  #standsFor(folder: string, written: string): Resolution {
+    const meaning = registrySpecifier(written) ?? written;
+    const { name, subpath } = splitSpecifier(meaning);
+    const owner = written.startsWith('jsr:') ? this.#packages.find(folder, name) : undefined;
+    if (owner) return this.#member(folder, owner, subpath);
+    return {
+      target: {
+        kind: 'package',
+        name: SCHEME.test(meaning) && !isBuiltin(meaning) ? meaning : name,
+        declared: true,
+        meaning,
+      },
+    };
+  }
+
+  /** Undefined unless it names a package that is built in, in the workspace, installed or declared. */
+  #inPackage(folder: string, specifier: string): Resolution | undefined {
+    if (registrySpecifier(specifier) !== undefined) return this.#standsFor(folder, specifier);
     const { name, subpath } = splitSpecifier(specifier);
     if (isBuiltin(specifier)) return library(name.replace(/^(?:node:)?/, 'node:'), true);
     if (SCHEME.test(specifier) && !specifier.includes('?')) return library(specifier, true);
     const owner = this.#packages.find(folder, name);
     if (owner) return this.#member(folder, owner, subpath);
-    const known = PACKAGE_NAME.test(name) ? this.#dependency(folder, specifier, name) : undefined;
-    if (known) return known;
-
-    const found = this.#first(folder, [...mapped, ...this.#bundlerAlias(folder, specifier)], false);
-    const isAlias = aliases.some(({ key }) => key !== '*');
-    return found ?? (isAlias || !PACKAGE_NAME.test(name) ? MISSING : library(name, false));
+    return PACKAGE_NAME.test(name) ? this.#dependency(folder, specifier, name) : undefined;
   }
 
   #member(folder: string, owner: Package, subpath: string): Resolution {
@@ -183,7 +248,7 @@ export class ImportResolver {
     return this.#withAlternatives(isLibrary ? this.resolve(folder, dependency) : local, variants);
   }
 
-  /** Bundler configs are code and never run, but `@/`, `~/` and `$lib` mean the same in nearly all of them. */
+  /** A config may be beyond reading, but `@/`, `~/` and `$lib` mean the same in nearly all of them. */
   #bundlerAlias(folder: string, specifier: string): string[] {
     if (!/^(?:[@~]\/|\$lib\b)/.test(specifier)) return [];
     const home = this.#packages.around(folder)[0]?.folder ?? '';

@@ -14,6 +14,7 @@ import type { WorkspaceScan } from '../../workspace/scan.ts';
 
 const ENDINGS_ON_DISK = ['', ...ADDED_EXTENSIONS, ...ADDED_ASSET_EXTENSIONS];
 const NO_SUFFIX = [''];
+const NOT_ASCII = /\P{ASCII}/u;
 
 /** The indexed files, looked up in memory. Paths are relative to the root, whose own path is empty. */
 export class SourceTree {
@@ -22,6 +23,7 @@ export class SourceTree {
   readonly #root: string;
   readonly #indexed: ReadonlySet<string>;
   #byLowerCase: Map<string, string> | undefined;
+  #byComposed: Map<string, string> | undefined;
 
   constructor(scan: WorkspaceScan, paths: string[]) {
     this.#root = withSlashes(scan.root).replace(/\/?$/, '/');
@@ -53,7 +55,8 @@ export class SourceTree {
   findFile(path: string, suffixes = NO_SUFFIX): string | undefined {
     const extension = posix.extname(path);
     const swapped = SWAPPED_EXTENSIONS[extension];
-    if (!swapped && this.#indexed.has(path)) return path;
+    const named = swapped ? undefined : this.#stored(path);
+    if (named !== undefined) return named;
     const found = swapped && this.#first(path.slice(0, -extension.length), suffixes, swapped);
     return found ?? this.#first(path, suffixes, ADDED_EXTENSIONS);
   }
@@ -80,9 +83,20 @@ export class SourceTree {
 
   #first(stem: string, suffixes: string[], extensions: string[]): string | undefined {
     for (const extension of extensions) {
-      for (const suffix of suffixes) if (this.#indexed.has(stem + suffix + extension)) return stem + suffix + extension;
+      for (const suffix of suffixes) {
+        const found = this.#stored(stem + suffix + extension);
+        if (found !== undefined) return found;
+      }
     }
     return undefined;
+  }
+
+  /** An accent may be one character in an import and two on disk, where macOS has written the name. */
+  #stored(path: string): string | undefined {
+    if (this.#indexed.has(path)) return path;
+    if (!NOT_ASCII.test(path)) return undefined;
+    this.#byComposed ??= new Map(this.paths.filter((it) => NOT_ASCII.test(it)).map((it) => [it.normalize(), it]));
+    return this.#byComposed.get(path.normalize());
   }
 }
 

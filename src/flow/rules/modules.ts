@@ -45,7 +45,8 @@ export function importModule(
   else s.net.add(to, module.exports);
 }
 
-export function packageValue(s: Solver, specifier: string, target: ImportTarget): LibraryValue {
+export function packageValue(s: Solver, written: string, target: ImportTarget): LibraryValue {
+  const specifier = (target.kind === 'package' && target.meaning) || written;
   const name = target.kind === 'package' ? target.name : specifier;
   // `fs` and `node:fs` are one module.
   const canonical = name.startsWith('node:') && !specifier.startsWith('node:') ? `node:${specifier}` : specifier;
