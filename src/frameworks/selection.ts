@@ -25,7 +25,9 @@ export function selectLibraries(files: FileFacts[], project: ProjectInfo): Selec
   for (const library of all) {
     const roots = rootsOf(library).flatMap((root) => (root.kind === 'import' ? root.specifier : []));
     const pattern = globPattern([...roots, ...(library.packages ?? [])]);
-    const covered = imported.filter(([specifier, name]) => pattern.test(specifier) || pattern.test(name));
+    // A library that can tell when it is there is not chosen for its global names alone.
+    const candidates = library.impliedPackages ? imported.filter(([specifier]) => specifier !== 'global') : imported;
+    const covered = candidates.filter(([specifier, name]) => pattern.test(specifier) || pattern.test(name));
     const names = new Set([...covered.map(([, it]) => it), ...(library.impliedPackages?.(project, paths) ?? [])]);
     for (const name of names) addTo(librariesByPackage, name, library);
     if (names.size > 0 || library.always || own.includes(library)) chosen.add(library);

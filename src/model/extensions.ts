@@ -41,6 +41,11 @@ export function isComponent(path: string): boolean {
   return COMPONENT.test(path);
 }
 
+/** Of a component. */
+export function frameworkOf(path: string): string | undefined {
+  return COMPONENT.exec(path)?.[0].slice(1);
+}
+
 export function isJavaScript(path: string): boolean {
   return JAVASCRIPT.test(path);
 }

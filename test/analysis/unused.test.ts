@@ -96,7 +96,7 @@ test('says why it is in doubt where a use may be out of sight', async () => {
         function port() {}`,
       'page.ts': `export class Page { clicked() { helper(); } ignored() {} }\nfunction helper() {}`,
       'page.html': '<button (click)="clicked()">',
-      'App.vue': `<script>import store from './store';</script>`,
+      'App.riot': `<script>import store from './store';</script>`,
       'store.ts': 'export default function store() {}',
       'locales/de.ts': 'export default {};',
       'worker.ts': 'export function work() {}',
@@ -111,7 +111,7 @@ test('says why it is in doubt where a use may be out of sight', async () => {
       'main.ts::server: nothing uses the name, but its initialiser runs',
       'page.ts::Page.clicked: page.html:1: this file is not indexed, and mentions "clicked"',
       'script.ts::<module>: nothing imports it, but it may be run as a script',
-      'store.ts::<module>: App.vue:1: this file is not indexed, and mentions the path ./store',
+      'store.ts::<module>: App.riot:1: this file is not indexed, and mentions the path ./store',
       'worker.ts::<module>: main.ts:2: the path "./worker.js" may mean it',
     ],
   });

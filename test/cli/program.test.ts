@@ -58,10 +58,10 @@ No known callees in the project.
 });
 
 test('global flags work on either side of the command', () => {
-  const root = makeProject({ ...FILES, 'src/broken.ts': 'export function half( {', 'src/App.vue': '<template/>' });
+  const root = makeProject({ ...FILES, 'src/broken.ts': 'export function half( {', 'src/app.min.js': '' });
   const elsewhere = makeProject({});
   const first = runCli(elsewhere, ['--project', root, 'init', '-d', 'my.db']);
-  expect(first.stdout).toMatch(/^Read 3 files in .*\n(?:.*\n)+Skipped 1\n.*src\/App\.vue\n$/);
+  expect(first.stdout).toMatch(/^Read 3 files in .*\n(?:.*\n)+Skipped 1\n.*src\/app\.min\.js\n$/);
   expect(first.stderr).toMatch(/^warning: .*src\/broken\.ts/);
   const second = runCli(elsewhere, ['--json', '-q', '--db', 'my.db', 'index', '--project', root]);
   expect([(JSON.parse(second.stdout) as IndexReport).updated, second.stderr]).toEqual([false, '']);

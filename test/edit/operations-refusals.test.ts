@@ -126,7 +126,7 @@ test('lists the uses of an export that cannot be proved', async () => {
       "main.ts:4 its object is passed to connect, which may read the keys
     passed.ts:1 orm is given its module, and may read "users" from it",
       "main.test.ts:1 a mock of its module has "fetchAll"",
-      "Page.vue:2 this file is not indexed, and mentions "format"",
+      "Page.vue:2 this file is searched only as text, and mentions "format"",
       "infra/functions.yml:3 this file is not indexed, and mentions "nightly"",
       "main.ts:3 "lost" is imported from a module that was not found",
     ]

@@ -29,7 +29,7 @@ test('React handlers behind one shared button keep their own outcomes', async ()
   });
   expect(leads).toEqual({
     'Cart <form> onSubmit': ['external_call /api/pay POST', 'ui_state_change /thanks navigate'],
-    'Button <button> onClick': ['ui_state_change state set'],
+    'Cart <Button> onPress': ['ui_state_change state set'],
     'effect Cart.load': ['ui_state_change /login navigate'],
     'Clock.componentDidMount': ['ui_state_change state set'],
   });
@@ -63,7 +63,7 @@ test('a lazy component receives its props', async () => {
       export const App = () => <Dialog onDone={() => fetch('/done')} />;`,
     'dialog.tsx': `export default function Dialog({ onDone }) { return <a onClick={onDone} />; }`,
   });
-  expect(leads).toEqual({ 'Dialog <a> onClick': ['external_call /done'] });
+  expect(leads).toEqual({ 'App <Dialog> onDone': ['external_call /done'] });
 });
 
 test('an effect that touches the world is traced, and one that does not raises no question', async () => {

@@ -30,7 +30,7 @@ test('a change to an outcome or a check under an unknown tool is not judged, and
       export const title = (name) => 'Dear ' + name;`,
     'api/cart.ts': `import { drop } from '../db'; import { mustBeIn } from '../access';
       export default defineHandler(async (call) => { mustBeIn(call); await drop(); }, { open: false });`,
-    'Page.vue': `<script setup>\nif (!session) leave();\n</script>\n<template>Hello</template>`,
+    'Page.riot': `<script setup>\nif (!session) leave();\n</script>\n<template>Hello</template>`,
   };
   expect(
     await changesOf(files, [
@@ -38,9 +38,9 @@ test('a change to an outcome or a check under an unknown tool is not judged, and
       ['api/cart.ts', 'open: false', 'open: true'],
       ['access.ts', 'if (!call.who) throw new Error();', ''],
       ['access.ts', 'who.level > 2', 'true'],
-      ['Page.vue', 'if (!session) leave();', ''],
+      ['Page.riot', 'if (!session) leave();', ''],
       ['access.ts', 'Dear', 'Hello'],
-      ['Page.vue', 'Hello', 'Welcome'],
+      ['Page.riot', 'Hello', 'Welcome'],
       ['api/cart.ts', 'await drop();', '\n// Gone for good.\nawait drop()'],
     ]),
   ).toEqual([
@@ -48,7 +48,7 @@ test('a change to an outcome or a check under an unknown tool is not judged, and
     'api/cart.ts::default',
     'access.ts::mustBeIn',
     'access.ts::isStaff',
-    'Page.vue::<module>',
+    'Page.riot::<module>',
     '',
     '',
     '',
@@ -96,15 +96,15 @@ test('a check in an effect, in markup or in a table of guards counts, and wordin
     'guards.ts': `import { named } from 'loom'; named({ auth: () => import('./strict') });`,
     'policies.ts': `export const policies = { '*': 'isLoggedIn' };`,
     'strict.ts': 'export default class {}',
-    'Home.astro': '---\nconst { user, items } = Astro.locals;\n---\n{user ? (<a/>) : null}{items.length > 1 && <b/>}',
+    'Home.marko': '---\nconst { user, items } = Astro.locals;\n---\n{user ? (<a/>) : null}{items.length > 1 && <b/>}',
   };
   expect(
     await changesOf(files, [
       ['Area.tsx', 'if (!session) leave();', ''],
       ['guards.ts', './strict', './lax'],
       ['policies.ts', 'isLoggedIn', 'open'],
-      ['Home.astro', '{user ?', '{true ?'],
-      ['Home.astro', '> 1', '> 2'],
+      ['Home.marko', '{user ?', '{true ?'],
+      ['Home.marko', '> 1', '> 2'],
       ['Area.tsx', 'Hello there', 'Welcome back'],
       ['Area.tsx', 'wide', 'narrow'],
       ['Area.tsx', 'Too old', 'Much too old'],
@@ -113,7 +113,7 @@ test('a check in an effect, in markup or in a table of guards counts, and wordin
     expect.stringContaining('Area.tsx::Area'),
     expect.stringContaining('guards.ts::'),
     'policies.ts::policies',
-    'Home.astro::<module>',
+    'Home.marko::<module>',
     '',
     '',
     '',

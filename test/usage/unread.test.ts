@@ -17,7 +17,7 @@ test('unused code, edits and dead code agree on what text that is not compiled m
     'public/page.js': `function drop() {}\nfunction keep() {}\nlist.innerHTML = '<a onclick="drop(this)">keep</a>';`,
     'mail.mustache': '<p>welcome {{ greet }}</p>',
     'page.cshtml': '<b onclick="wave()"></b>',
-    'Cart.vue': '<template>{{ price() }}</template>',
+    'Cart.riot': '<template>{{ price() }}</template>',
     'Card.weave': `import { date } from '#format';`,
     'tool.py': 'idle()',
   });
@@ -81,10 +81,10 @@ test('files that git tracks and the index lacks are searched', async () => {
 });
 
 test('a kept answer is dropped when a file that is not indexed changes', async () => {
-  const map = await openProject({ 'a.ts': 'export function price() {}', 'Cart.vue': '<p></p>' });
+  const map = await openProject({ 'a.ts': 'export function price() {}', 'Cart.riot': '<p></p>' });
   expect((await map.graph.callers('price')).outOfSight).toEqual([]);
-  writeFiles(map.root, { 'Cart.vue': '<p>\r\n{{ price() }}</p>' });
-  expect((await map.graph.callers('price')).outOfSight).toMatchObject([{ file: 'Cart.vue', line: 2 }]);
+  writeFiles(map.root, { 'Cart.riot': '<p>\r\n{{ price() }}</p>' });
+  expect((await map.graph.callers('price')).outOfSight).toMatchObject([{ file: 'Cart.riot', line: 2 }]);
 });
 
 test('a manifest does not put its own entry file in doubt', async () => {

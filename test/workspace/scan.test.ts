@@ -50,13 +50,18 @@ test('tells build output from source, and says what it skipped', async () => {
   });
   fs.symlinkSync(root, path.join(root, 'src/loop'), 'junction');
   const result = await scan(root);
-  expect(paths(result.files)).toEqual(['build/webpack.js', 'src/a.ts', 'src/build/plan.js', 'src/env.d.ts']);
+  expect(paths(result.files)).toEqual([
+    'build/webpack.js',
+    'src/App.vue',
+    'src/a.ts',
+    'src/build/plan.js',
+    'src/env.d.ts',
+  ]);
   expect(paths(result.configFiles)).toEqual(['config/base.json', 'node_modules', 'package.json', 'tsconfig.json']);
   expect(result.skipped.map((it) => `${it.path} ${it.reason}`)).toEqual([
     'dist/ build output',
     'emitted/ build output',
     'lib/ build output',
-    'src/App.vue .vue files are not supported',
     'src/a.js build output',
     'src/b.min.js minified',
     'src/loop/ symbolic link',

@@ -1,7 +1,7 @@
 // An Astro component. Its compiler writes the markup as JSX. https://docs.astro.build/en/reference/astro-syntax/
 import type { Node as Statement } from '@babel/types';
 import type { Node, TSXResult } from '@astrojs/compiler/types';
-import { type Part, writeComponent, writeHostElement, writeInOrder } from './markup.ts';
+import { type Part, writeComponent, writeHostElement, writeInOrder, writeUseOfType } from './markup.ts';
 import { parser } from './parsers.ts';
 import { parseProgram, spanOf } from './scripts.ts';
 import type { Span } from './translation.ts';
@@ -27,8 +27,13 @@ export function translateAstro(out: Writer): void {
   const first = statements.find((it) => !isHoisted(it));
   const end = out.text.trimEnd().length;
   const start = first ? spanOf(first).start : frontmatter.end + out.text.slice(frontmatter.end).search(/[^\s-]|$/);
-  const scripts = jsx.metaRanges.scripts ?? [];
+  const scripts = (jsx.metaRanges.scripts ?? []).flatMap(({ type, position, content }) => {
+    // The compiler's positions can be a character or two off.
+    const from = out.text.indexOf(content, position.start - 2);
+    return from < 0 ? [] : [{ type, position: { start: from, end: from + content.length } }];
+  });
   const body = (): void => {
+    if (statements.some(declaresProps)) writeUseOfType(out, 'Props');
     // It runs for each render, and may return.
     const omitted = hoisted.map((span) => ({ ...span, write: () => undefined }));
     if (first) out.copy({ start, end: frontmatter.end }, [...omitted, ...propsIn(out, frontmatter)]);
@@ -59,6 +64,12 @@ function frontmatterOf(out: Writer, nodes: Node[]): Span {
 
 function isHoisted({ type }: Statement): boolean {
   return /^(?:Import|Export\w+|TSInterface|TSTypeAlias)Declaration$/.test(type);
+}
+
+function declaresProps(statement: Statement): boolean {
+  if (statement.type === 'ImportDeclaration') return statement.specifiers.some(({ local }) => local.name === 'Props');
+  const node = (statement.type === 'ExportNamedDeclaration' && statement.declaration) || statement;
+  return (node.type === 'TSInterfaceDeclaration' || node.type === 'TSTypeAliasDeclaration') && node.id.name === 'Props';
 }
 
 function withComments(statement: Statement, all: Statement[], frontmatter: Span): Span {

@@ -47,6 +47,11 @@ export function writeRegistration(out: Writer, options = ''): void {
   out.at(0).add(`$$component($$props, $$self, ${options});\n`);
 }
 
+/** For a type that the framework's tools look for by its name. */
+export function writeUseOfType(out: Writer, name: string): void {
+  if (out.language !== 'js') out.add(`$props as ${name};\n`);
+}
+
 export function writeStatement(out: Writer, expression: Write): void {
   out.add('(');
   expression();

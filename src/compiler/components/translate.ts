@@ -1,7 +1,6 @@
-import { COMPONENT_EXTENSIONS, isComponent } from '../../model/extensions.ts';
+import { COMPONENT_EXTENSIONS, frameworkOf } from '../../model/extensions.ts';
 import { baseName } from '../../model/paths.ts';
 import { pascalCase } from '../../model/plain-text.ts';
-import { extensionOf } from '../../workspace/languages.ts';
 import { translateAstro } from './astro.ts';
 import { writeComponent } from './markup.ts';
 import { reasonOf } from './parsers.ts';
@@ -22,11 +21,12 @@ const CODE_FILE = new RegExp(`(?<=${COMPONENT_EXTENSIONS.join('|')})${CODE_SUFFI
 
 /** Undefined for a file that the compiler reads as it is. What cannot be read is among the translation's problems. */
 export function translate(path: string, text: string): Translation | undefined {
-  if (!isComponent(path)) return undefined;
+  const adapter = ADAPTERS[frameworkOf(path) ?? ''];
+  if (!adapter) return undefined;
   const name = pascalCase(baseName(path).replace(/\.\w+$/, '')) || 'Component';
   let out = new Writer(text);
   try {
-    ADAPTERS[extensionOf(path)]?.(out);
+    adapter(out);
   } catch (error) {
     // A parser's own fault, or markup that is nested too deeply.
     out = new Writer(text);

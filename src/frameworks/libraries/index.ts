@@ -65,6 +65,7 @@ import { cacheManager } from './cache-manager.ts';
 import { childProcess } from './child-process.ts';
 import { chokidar } from './chokidar.ts';
 import { commander } from './commander.ts';
+import { components } from './components.ts';
 import { cron } from './cron.ts';
 import { deno } from './deno.ts';
 import { dom } from './dom/index.ts';
@@ -100,8 +101,10 @@ import { slack } from './slack.ts';
 import { socketIo } from './socket-io.ts';
 import { stripe } from './stripe.ts';
 import { superagent } from './superagent.ts';
+import { svelte } from './svelte.ts';
 import { timers } from './timers.ts';
 import { twilio } from './twilio.ts';
+import { vue } from './vue/index.ts';
 import { webPush } from './web-push.ts';
 import { workers } from './workers/index.ts';
 import { ws } from './ws.ts';
@@ -182,6 +185,7 @@ export const BUILT_IN: Library[] = withTableRules([
   childProcess,
   chokidar,
   commander,
+  components,
   cron,
   deno,
   dom,
@@ -216,8 +220,10 @@ export const BUILT_IN: Library[] = withTableRules([
   socketIo,
   stripe,
   superagent,
+  svelte,
   timers,
   twilio,
+  vue,
   webPush,
   workers,
   ws,

@@ -47,7 +47,8 @@ saw();
   drill();
 </script>
 `,
-  'Card.astro': '---\nconst { show } = Astro.props;\n---\n<p>{show()}</p>\n',
+  'Card.astro':
+    '---\ninterface Props { show(): string }; const { show } = Astro.props;\n---\n<p\n  onclick="alert(`é`)">{show()}</p>\n',
   'Lost.vue': `<script setup>\nimport { onMounted } from 'vue';\nimport { rasp } from './tools';\nonMounted(() => rasp());\n</script>\n`,
 };
 
@@ -65,7 +66,7 @@ const EDGES = [
   'Bench.vue::Bench tools.ts::plane 2',
   'Bench.vue::Bench.<onClick prop> Bench.vue::cut 4',
   'Bench.vue::cut tools.ts::saw 12',
-  'Card.astro::Card page.astro::Page.<show prop> 4',
+  'Card.astro::Card page.astro::Page.<show prop> 5',
   'Lost.vue::<onMounted callback> tools.ts::rasp 4',
   'Vice.svelte::Vice.<onclick prop> Vice.svelte::grip 8',
   'Vice.svelte::grip tools.ts::saw 4',

@@ -1,6 +1,13 @@
 // A Svelte component, of version 4 or 5. https://svelte.dev/docs/svelte/svelte-files
 import type { AST } from 'svelte/compiler';
-import { languageOfScript, type Part, writeComponent, writeInOrder, writeRegistration } from '../markup.ts';
+import {
+  languageOfScript,
+  type Part,
+  writeComponent,
+  writeInOrder,
+  writeRegistration,
+  writeUseOfType,
+} from '../markup.ts';
 import { parser, reasonOf } from '../parsers.ts';
 import type { Span } from '../translation.ts';
 import type { Writer } from '../writer.ts';
@@ -11,6 +18,7 @@ import { SvelteTemplate } from './template.ts';
 /** How Svelte's preprocessing finds scripts and styles, which it does before anything is parsed. */
 const BLOCK = /<!--[^]*?-->|(<(script|style)\b(?:"[^"]*"|'[^']*'|[^>"'])*>)([^]*?)<\/\2\s*>/g;
 const LANG = /\blang=["']?([\w-]+)/;
+const DESCRIBES_COMPONENT = /\b(?:type|interface)\s+(\$\$(?:Props|Events|Slots))\b/g;
 const OTHER_TEMPLATE = /^<template\s+lang=["']?(?!html)(\w+)/m;
 
 export function translateSvelte(out: Writer): void {
@@ -28,6 +36,7 @@ export function translateSvelte(out: Writer): void {
   });
   const span = markupOf(root);
   const body = (): void => {
+    for (const [, name = ''] of out.text.matchAll(DESCRIBES_COMPONENT)) writeUseOfType(out, name);
     instance.writeProps();
     new SvelteTemplate(out).fragment(root.fragment);
   };

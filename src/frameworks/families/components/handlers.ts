@@ -1,7 +1,7 @@
 // The functions that an element is given for events, in JSX and in templates alike.
 import type { Frame, Site } from '../../../flow/api.ts';
 import { groupBy } from '../../../model/collections.ts';
-import { isComponent } from '../../../model/extensions.ts';
+import { frameworkOf, isComponent } from '../../../model/extensions.ts';
 import { handlerRow } from '../../engine/file-scan.ts';
 import type { FileScan, Handler } from '../../engine/file-scan.ts';
 import { rowKind } from '../../engine/findings.ts';
@@ -56,7 +56,7 @@ function isEventProp({ flow, path }: FileScan, site: Site, prop: string): boolea
 
 function useAt(file: FileScan, site: Site, trigger: string, handler: Handler): Omit<Use, 'isEvent'> {
   const { text, line } = site.fact;
-  const element = text.startsWith('<') ? text : `<${text}>`;
+  const element = text.startsWith('<') ? text : `<${text.replace(/^this\./, '')}>`;
   const rendered = file.flow.targets(site).filter(({ kind }) => kind === 'render');
   return {
     clone: site.frame.id,
@@ -104,7 +104,7 @@ function originsOf(use: Use, ofFunction: Use[]): Use[] {
 function addEntry(found: Join, alike: Use[]): void {
   const best = alike.reduce((nearest, use) => (use.nearness > nearest.nearness ? use : nearest));
   const handler = { symbol: best.handler.symbol, clones: alike.flatMap((use) => use.handler.clones) };
-  const framework = isComponent(best.file) ? best.file.slice(best.file.lastIndexOf('.') + 1) : 'react';
+  const framework = frameworkOf(best.file) ?? 'react';
   // A template changes its state by plain assignment, which is no outcome.
   const needsOutcome = framework === 'react';
   found.addEntry({ ...best, handler, needsOutcome, category: 'ui_event', rule: `${framework}/event-prop` });

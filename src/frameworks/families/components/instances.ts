@@ -1,8 +1,10 @@
 // What a single-file component is given, for the calls that take it from nowhere, such as `defineProps()`.
 // The compiler's translation of each file ends in `$$component(props, instance, options)`.
 import type { Cell, FlowBuilder, Holder, NativeValue, Site } from '../../../flow/api.ts';
+import { frameworkOf } from '../../../model/extensions.ts';
 import type { Feedback } from '../../engine/feedback.ts';
-import type { FileScan } from '../../engine/file-scan.ts';
+import { type FileScan, registrationRow } from '../../engine/file-scan.ts';
+import { REGISTRATIONS } from '../../engine/findings.ts';
 
 export const REGISTRATION = '<global>.$$component';
 
@@ -59,6 +61,20 @@ export function emitter(
   });
 }
 
+/** These calls keep the functions that they are given, and run none. */
+export function markKept(file: FileScan, library: string, paths: string[]): void {
+  for (const { call } of file.calls(library, paths)) {
+    const frames = file.flow.targets(call.site).map(({ frame }) => frame);
+    if (frames.length > 0)
+      file.emit(REGISTRATIONS, registrationRow({ symbol: call.site.frame.fn.id, frames }, call.site));
+  }
+}
+
+/** For a library's `impliedPackages`: its components need no import of it. */
+export function impliedByFiles(framework: string): (project: unknown, paths: readonly string[]) => string[] {
+  return (_, paths) => (paths.some((path) => frameworkOf(path) === framework) ? [framework] : []);
+}
+
 /** A component's script is its file's top-level code, and runs for each instance. */
 export function scanSetup(file: FileScan): void {
   const { flow, path, module } = file;
@@ -74,6 +90,6 @@ export function scanSetup(file: FileScan): void {
     trigger: 'render',
     needsOutcome: false,
     handler: { symbol: module.frame.fn.id, frames: [module.frame] },
-    rule: `${path.slice(path.lastIndexOf('.') + 1)}/setup`,
+    rule: `${frameworkOf(path)}/setup`,
   });
 }

@@ -1,6 +1,5 @@
 // Checked against the types of @types/react 19.3.4, react-redux 9.3.1.
 import type { Library } from '../../engine/library.ts';
-import { addHandlers, scanHandlers } from '../../families/components/handlers.ts';
 import { scanClassLifecycles } from './entries.ts';
 import { addReactFlow } from './flow.ts';
 
@@ -36,9 +35,5 @@ export const react: Library = {
     { call: '$react.useMemo', from: 'arg0', as: 'returned', to: 'result' },
   ],
   prepare: addReactFlow,
-  scan(file) {
-    scanHandlers(file);
-    scanClassLifecycles(file);
-  },
-  join: addHandlers,
+  scan: scanClassLifecycles,
 };
