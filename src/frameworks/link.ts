@@ -20,6 +20,7 @@ import { clientsOf, scanOpenCalls, unmatchedCalls } from './engine/unmatched.ts'
 import { joinConsumers } from './families/channels/consumers.ts';
 import { deliver } from './families/channels/delivery.ts';
 import { channelAppliers } from './families/channels/rows.ts';
+import { fillCopies, joinParts, reserveCopies } from './families/routing/bare/copies.ts';
 import { prepareServer } from './families/routing/handing.ts';
 import { joinRoutes } from './families/routing/routes.ts';
 import { routingAppliers } from './families/routing/rows.ts';
@@ -52,13 +53,16 @@ export function link(files: FileFacts[], project: ProjectInfo = NO_PROJECT): Lin
   const findings = new Findings({ ...project, paths, libraries, modelledPackages: new Set(librariesByPackage.keys()) });
   scanFiles(flow, findings, selection, solved.prepared);
   const found = new Join(findings);
+  joinParts(found, flow);
   joinRows(found, libraries);
   const unmatched = unmatchedCalls(found);
   markRegistrations(found, flow);
   const graph = solved.graph();
   graph.warnings.push(...found.rows(WARNINGS));
+  reserveCopies(found, graph);
   const connections = distinct(deliver(found, flow, graph), JSON.stringify);
   addLinks(graph, connections);
+  connections.push(...fillCopies(found, flow, graph, connections));
   return { ...graph, behaviour: behaviourOf(found, withoutIdleEffects(found, flow), connections, unmatched) };
 }
 

@@ -50,7 +50,7 @@ test('decorations, derived values and macros reach handlers', async () => {
       import { pool, write } from './db.ts';
       export const base = new Elysia()
         .decorate('db', pool)
-        .state({ wipe: () => write('stored') })
+        .state(() => ({ wipe: () => write('stored') }))
         .derive({ as: 'global' }, () => ({ purge: () => write('derived') }))
         .macro({ audited: { beforeHandle() { write('audit'); } }, member: () => ({ resolve: () => ({ leave: () => write('members') }) }) });`,
     'app.ts': `
@@ -64,6 +64,7 @@ test('decorations, derived values and macros reach handlers', async () => {
         .post('/a', ({ db }) => db.query('DELETE FROM decorated'), { audited: false })
         .post('/b', ({ store, purge }) => [store.wipe(), purge()], { audited: true })
         .guard({ member: true }, (app) => app.post('/c', ({ leave }) => leave()))
+        .group('/d', (app) => app.post('/', 'done', { beforeHandle: app.store.wipe }))
         .ws('/live', { message(ws) { ws.data.purge(); ws.send('x'); } });`,
   });
   expect(entries).toContain('websocket_handler ws /live');
@@ -77,6 +78,7 @@ test('decorations, derived values and macros reach handlers', async () => {
       'http_response return',
     ],
     'POST /c': ['data_mutation members DELETE', 'http_response return'],
+    'POST /d': ['data_mutation stored DELETE'],
     'cron 0 3 * * *': ['data_mutation old DELETE'],
     'ws /live': ['data_mutation derived DELETE', 'websocket_send send'],
   });

@@ -108,7 +108,9 @@ function addTableRoutes(file: FileScan, values: readonly Value[], at: Registrati
   const isLeft = values.some(
     (it) => it.kind === 'string' || (it.kind === 'library' && it.path.kind === 'member' && it.path.name === 'fetch'),
   );
-  if (tables.length === 0 && !isLeft) add(file.handlerAt(values, at.site) ? 'ALL' : 'GET', values);
+  if (tables.length > 0 || isLeft) return;
+  if (!file.handlerAt(values, at.site)) return add('GET', values);
+  addBareHandler(file, file.path, { ...placeOf(file, values, at), steps: [values], rule: 'serve/route' }, 'request');
 }
 
 /** One call registers them all, so each goes by where its function is written. */

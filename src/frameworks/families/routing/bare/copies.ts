@@ -46,7 +46,7 @@ export function reserveCopies(found: Join, graph: Graph): void {
     graph.clones[clone] = { symbol: graph.clones[frame]?.symbol ?? '' };
 }
 
-/** Gives the copies their edges and effects, and returns their connections. */
+/** Gives the copies their edges and effects, and returns their connections. Comes after all else that adds any. */
 export function fillCopies(found: Join, flow: FlowReader, graph: Graph, connections: Connection[]): Connection[] {
   if (found.rows(NUMBERED).length === 0) return [];
   const edges = byClone(graph.cloneEdges, ({ from }) => from);

@@ -93,7 +93,7 @@ export class Run {
       if (source[OP] === Op.Load) role = fieldOf(this.roleOf(source[Load.object]), source[Load.name]);
     } else if (source?.kind === 'new' && source.text.endsWith('URL')) {
       role = this.roleOf(source.args[0] ?? NONE) === 'href' ? 'url' : undefined;
-    } else if (source && /^to(?:Upper|Lower)Case$/.test(source.name ?? '')) {
+    } else if (source && /^(?:toUpperCase|toLowerCase|clone)$/.test(source.name ?? '')) {
       role = this.roleOf(source.receiver);
     }
     this.roles.set(v, role);

@@ -49,6 +49,7 @@ export function split(flow: FlowReader, start: Run, runs: Run[], byPath: boolean
     const apart = shared.flatMap((sites) => [...sites].filter((site) => !rest.sites.has(site)));
     const isLast = (site: Site): boolean =>
       path.isStart &&
+      !flow.targets(site).some(({ frame }) => apart.some((it) => it.frame === frame)) &&
       apart.some((it) => it.frame === site.frame) &&
       apart.every((it) => it.frame !== site.frame || it.fact.line < site.fact.line);
     const alone = rest.own.filter((site) => isLast(site) || !shared.some((sites) => sites.has(site)));
