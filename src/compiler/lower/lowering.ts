@@ -10,6 +10,7 @@ import {
   variable,
 } from '../../model/flow-facts.ts';
 import type { Fact, FlowFacts, FunctionFacts, Var } from '../../model/flow-facts.ts';
+import { isGraphqlOperation, isGraphqlSchema } from '../../model/graphql-text.ts';
 import { lineAt } from '../symbols/syntax.ts';
 import type { SymbolTable } from '../symbols/table.ts';
 import { Scope } from './scope.ts';
@@ -143,7 +144,7 @@ export class Lowering {
   }
 
   string(text: string): Var {
-    if (text.length > MAX_STRING_LENGTH) return NONE;
+    if (text.length > MAX_STRING_LENGTH && !isGraphqlSchema(text) && !isGraphqlOperation(text)) return NONE;
     let found = this.constants.get(text);
     if (found === undefined) {
       found = constant(this.strings.push(text) - 1);

@@ -37,8 +37,8 @@ export interface RegistrationRow {
 export const ENTRIES = rowKind<Entry>('entries');
 export const EFFECTS = rowKind<EffectRow>('effects');
 export const REGISTRATIONS = rowKind<RegistrationRow>('registrations');
-/** A library runs the frame `to` after the frame `from`. */
-export const LINKS = rowKind<{ from: number; to: number; line: number; via: string }>('links');
+/** A library runs `listeners` after the frame `clone`. Unlike those of a message, they need not lead to an outcome. */
+export const LINKS = rowKind<{ kind: string; clone: number; line: number; listeners: number[] }>('links');
 export const PINS = rowKind<Pin>('pins');
 export const CONVENTIONAL = rowKind<SymbolId>('conventional');
 export const WARNINGS = rowKind<string>('warnings');

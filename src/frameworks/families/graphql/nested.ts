@@ -14,10 +14,10 @@ export function linkNestedFields(found: Join, schema: Schema, fields: FieldRow[]
   for (const field of reached) {
     const next = resolversBelow(schema, byType, field);
     const [answer] = field.answers;
-    const targets = [...new Set(next.flatMap(clonesOf))].filter((to) => to !== answer?.clone);
-    if (answer)
-      for (const to of targets) found.emit(LINKS, { from: answer.clone, to, line: answer.line, via: 'field' });
-    for (const each of answer ? next : []) reached.add(each);
+    const listeners = [...new Set(next.flatMap(clonesOf))].filter((to) => to !== answer?.clone);
+    if (!answer) continue;
+    found.emit(LINKS, { kind: 'field', clone: answer.clone, line: answer.line, listeners });
+    for (const each of next) reached.add(each);
   }
   for (const field of nested) register(found, field, reached.has(field));
 }
