@@ -33,7 +33,7 @@ const RUNNERS = `
   jest* ts-jest vitest* mocha _mocha ava tap tape borp uvu jasmine karma protractor playwright @playwright/* cypress wdio
   detox stryker storybook start-storybook build-storybook chromatic prisma drizzle drizzle-kit knex kysely kysely-codegen
   sequelize sequelize-cli typeorm typeorm-ts-node-* mikro-orm node-pg-migrate db-migrate migrate-mongo
-  react-router react-router-serve remix remix-serve vinxi tsr
+  react-router react-router-serve remix remix-serve vinxi tsr @better-auth/cli better-auth
   package package-lock pnpm-workspace bunfig deno jsr app fly render railway nixpacks heroku appveyor azure-pipelines
   bitbucket-pipelines buildspec cloudbuild action manifest composer pyproject Cargo
   wrangler serverless sls sam samconfig cdk`;

@@ -26,6 +26,7 @@ export interface Load extends Omit<HiddenUse, 'needs'> {
 
 const FEW_QUESTIONS = 30;
 const RESOLVED_FIELDS = ['imports', 'exports', 'browser', 'react-native'];
+const ROUTE_LIST = /(?:^|\/)routes\.\w+$/;
 const PATH_WITH_EXTENSION = new RegExp(String.raw`[\w@$~./-]+${SOURCE_EXTENSION}\b`, 'g');
 const SPECIFIER = /(?<=\b(?:from|import|require)\s*\(?\s*['"`])[^'"`\n]+/g;
 
@@ -102,7 +103,9 @@ export class Loads {
     const search = (): void => {
       // A test names a module that is in use in order to replace it.
       const targets = layout.filesNamed(text, file).filter((it) => !(layout.files.get(file) && layout.isImported(it)));
-      for (const target of targets) addTo(this.#exact, target, load);
+      // The rules know which exports a router takes from the modules in its list.
+      const isRouted = (target: string): boolean => ROUTE_LIST.test(file) && layout.conventional.has(moduleId(target));
+      for (const target of targets) if (!isRouted(target)) addTo(this.#exact, target, load);
     };
     this.#unsearched.push([text, search]);
   }

@@ -58,6 +58,7 @@ test('a list of routes gives paths, and layouts give steps', async () => {
         export const action = ({ context }) => context.get(ledger).note();
         export const clientLoader = () => write('drafts');
         export const meta = () => [];
+        export function forgotten() {}
         export default () => <button onClick={() => write('clicks')} />;`,
       'stalls.tsx': LAYOUT,
       'feed.ts': LOADER,
@@ -81,7 +82,11 @@ test('a list of routes gives paths, and layouts give steps', async () => {
   expect(found.leads['POST /farm/barns/:id']).toContain('http_response redirect');
   const { unused, uncertain } = await found.map.analysis.unused();
   expect(uncertain).toEqual([]);
-  expect(unused.map(({ id }) => id)).toEqual(['src/unlisted.tsx::<module>', 'src/unlisted.tsx::Page']);
+  expect(unused.map(({ id }) => id)).toEqual([
+    'src/barn.tsx::forgotten',
+    'src/unlisted.tsx::<module>',
+    'src/unlisted.tsx::Page',
+  ]);
 });
 
 test('each convention reads the names of files in its own way', async () => {
@@ -226,7 +231,28 @@ test('a Hono server gives its middleware to every route', async () => {
       import { createRequestHandler } from 'react-router';
       const app = new Hono();
       app.use(function count(c, next) { return next(); });
-      app.all('*', (c) => createRequestHandler(() => ({}))(c.req.raw));`,
+      const handle = createRequestHandler({});
+      const serve = (c) => handle(c.req.raw);
+      app.all('*', serve);`,
   });
-  expect(stepsOf(found)).toEqual(['GET /made [limit, trace]', 'GET /own [count]']);
+  expect(stepsOf(found)).toEqual(['GET /made [limit, trace]', 'GET /own [count, serve]']);
+});
+
+test('a Worker that hands its requests over is a step, and no route', async () => {
+  const found = await routesOf({
+    'package.json': ROUTER,
+    'wrangler.json': '{ "main": "worker.ts" }',
+    'db.ts': DATABASE,
+    'worker.ts': `
+      import { createRequestHandler } from 'react-router';
+      import { write } from './db.ts';
+      const handle = createRequestHandler(() => import('virtual:react-router/server-build'));
+      export default { async fetch(request) { await write('hits'); return handle(request, { clear: () => write('carts') }); } };`,
+    'app/routes.ts': `import { route } from '@react-router/dev/routes'; export default [route('cart', 'cart.ts'), route('ping', 'ping.ts')];`,
+    'app/cart.ts': 'export const action = ({ context }) => context.clear();',
+    'app/ping.ts': LOADER,
+  });
+  expect(found.labels).toEqual(['GET /ping', 'POST /cart']);
+  expect(found.leads['GET /ping']).toEqual(['data_mutation hits DELETE', 'http_response return']);
+  expect(found.leads['POST /cart']).toContain('data_mutation carts DELETE');
 });

@@ -94,9 +94,15 @@ test('NextAuth 4 and the other front ends of Auth.js serve their own routes', as
     'server.ts': `
       import express from 'express';
       import { ExpressAuth } from '@auth/express';
+      import { authHandler, initAuthConfig } from '@hono/auth-js';
+      import { Hono } from 'hono';
+      import { NuxtAuthHandler } from '#auth';
       import { SvelteKitAuth } from '@auth/sveltekit';
       import { write } from './db.ts';
       express().use('/id/*', ExpressAuth({ providers: [], events: { signIn: () => write('doors') } }));
+      express().all('/nuxt/*', NuxtAuthHandler({ events: { createUser: () => write('guests') } }));
+      const app = new Hono().use(initAuthConfig(() => ({ events: { linkAccount: () => write('links') } })));
+      app.use('/hono/*', authHandler());
       export const { handle } = SvelteKitAuth(async () => ({ basePath: '/kit', events: { signOut: () => write('exits') } }));`,
   });
   expect(tables).toMatchObject({
@@ -104,6 +110,8 @@ test('NextAuth 4 and the other front ends of Auth.js serve their own routes', as
     'ALL /api/late': 'passwords tokens',
     'ALL /api/me': 'tokens',
     'ALL /id/*': 'doors',
+    'ALL /nuxt/*': 'guests',
+    'ALL /hono/*': 'links',
     'GET /kit/*': '',
     'POST /kit/*': 'exits',
   });

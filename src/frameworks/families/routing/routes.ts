@@ -91,7 +91,10 @@ class Assembly {
     const steps = before.map(({ step }) => step);
     for (const step of [...steps, endpoint]) this.registered.add(step);
     const handlers = [endpoint.handler ?? [], this.delegated(endpoint, method)].flat();
-    const handler = { symbol: handlers[0]?.symbol ?? route.symbol, clones: handlers.flatMap(({ clones }) => clones) };
+    // Of the many callbacks that a library's handler may run, none is the handler.
+    const named =
+      endpoint.handler ?? (new Set(handlers.map(({ symbol }) => symbol)).size === 1 ? handlers[0] : undefined);
+    const handler = { symbol: named?.symbol ?? route.symbol, clones: handlers.flatMap(({ clones }) => clones) };
     const middleware = steps.map((step) => this.middlewareOf(step));
     const authentication = this.authenticationOf(before, endpoint);
     for (const path of expandPath(placed.path)) {

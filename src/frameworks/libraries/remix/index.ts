@@ -52,7 +52,8 @@ export const remix = withFileRoutes(
       runRoutesOption(feedback.flow);
     },
     scan(file, plan) {
-      for (const { call } of file.calls('remix', '$context.set')) file.registerAll(call.site);
+      for (const { call } of file.calls('remix', ['$context.set', '$package.createRequestHandler()']))
+        file.registerAll(call.site);
       const router = plan.routerOf(file.path);
       if (router !== undefined) scanServers(file, router);
     },

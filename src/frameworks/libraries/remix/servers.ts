@@ -5,6 +5,7 @@ import type { Value } from '../../../flow/api.ts';
 import type { Match } from '../../engine/calls.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
+import { ENDPOINTS } from '../../families/routing/tree.ts';
 import { ADAPTER_RUNS, ADAPTERS as ADAPTER_ROWS } from '../../families/routing/router-rows.ts';
 import {
   addAdapter,
@@ -34,8 +35,12 @@ export function loadModules(feedback: Feedback): void {
 
 /** `application` is its router. */
 export function scanServers(file: FileScan, application: string): void {
-  for (const match of file.calls('remix', ADAPTERS))
-    addMount(file, addAdapter(file, match.call, ['']), application, registrationOf(match, ''));
+  for (const match of file.calls('remix', ADAPTERS)) {
+    const router = addAdapter(file, match.call, ['']);
+    addMount(file, router, application, registrationOf(match, ''));
+    // The project's own function that hands requests over runs before every route.
+    file.emit(ENDPOINTS, { router, path: '' });
+  }
   addAdapterRuns(file, 'remix', ADAPTERS);
   for (const match of file.calls('remix', HONO_SERVER)) mountInHono(file, match, application);
   for (const { frame } of file.calls('remix', LOAD_MODULE)) {

@@ -1,3 +1,4 @@
+// Checked against the source of @auth/core 0.41.3.
 // NextAuth 4 and 5, and the other front ends of Auth.js.
 import type { LibraryCall, Value } from '../../../flow/api.ts';
 import { makerOf } from '../../engine/calls.ts';
@@ -13,6 +14,8 @@ import type { Callback, Owner, Task } from './callbacks.ts';
 
 const library = 'authjs';
 const ANY: Owner = { library, id: undefined };
+/** One middleware sets it up, and another serves it. */
+const HONO: Owner = { library, id: 'hono' };
 const NEXT = ['<next-auth>', '<next-auth/next>'];
 const SVELTE_KIT = '<@auth/sveltekit>.SvelteKitAuth';
 const BROWSER = ['<next-auth/react>', '<@auth/sveltekit/client>', '<@hono/auth-js/react>', '<#imports>.useAuth()'];
@@ -89,8 +92,8 @@ function scanInstances(file: FileScan): void {
   for (const [owner, { call }] of instances('<#auth>.NuxtAuthHandler')) addOwnHandler(file, owner, call);
   for (const [owner, { call }] of instances('<@auth/express>.ExpressAuth')) addOwnAdapter(file, owner, call);
   for (const [owner, match] of instances('<@auth/core>.Auth')) addTask(file, { ...owner, event: 'POST' }, match);
-  instances('<@hono/auth-js>.initAuthConfig');
-  for (const { call } of file.calls(library, '<@hono/auth-js>.authHandler')) addOwnAdapter(file, ANY, call);
+  for (const { call } of file.calls(library, '<@hono/auth-js>.initAuthConfig')) addInstance(file, call, HONO);
+  for (const { call } of file.calls(library, '<@hono/auth-js>.authHandler')) addOwnAdapter(file, HONO, call);
   const reading = [
     ...NEXT.map((path) => `${path}.{getServerSession,unstable_getServerSession}`),
     '<@auth/express>.getSession',
@@ -136,9 +139,8 @@ function scanTasks(file: FileScan): void {
 }
 
 /** The options are the last argument of `call`. */
-function addInstance(file: FileScan, call: LibraryCall): Owner {
+function addInstance(file: FileScan, call: LibraryCall, owner: Owner = { library, id: file.idOf(call) }): Owner {
   const { flow } = file;
-  const owner = { library, id: file.idOf(call) };
   const given = flow.values(call.args.cells.at(-1));
   addCallbacks(
     file,

@@ -1,4 +1,5 @@
-// Better Auth. Its own writes to the database are not modelled, so a call of its API that may write is reported as such.
+// Checked against the source of better-auth 1.7.30.
+// Its own writes to the database are not modelled, so a call of its API that may write is reported as such.
 import type { LibraryValue, Value } from '../../../flow/api.ts';
 import type { Match } from '../../engine/calls.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
@@ -25,7 +26,8 @@ const RUNS = (
   [
     ['^plugins\\.customSession|^secondaryStorage\\.get$', '^getSession$'],
     // A hook tests the path itself, which is not followed. Few are for reading a session, and nearly every route does that.
-    ['^hooks\\.|^secondaryStorage\\.', '^(?!getSession$)'],
+    ['^hooks\\.', '^(?!getSession$)'],
+    ['^secondaryStorage\\.', '^(?!get|list|has|userHas|check|is)'],
     ['^databaseHooks\\.user\\.create', MAKES_USER],
     ['^databaseHooks\\.user\\.update', 'updateUser|changeEmail|verifyEmail|setRole|banUser|(?:en|dis)ableTwoFactor'],
     ['^databaseHooks\\.user\\.delete|^user\\.deleteUser', REMOVES_USER],
@@ -38,13 +40,13 @@ const RUNS = (
     ['\\.sendResetPassword$', '^(?:forgetPassword|requestPasswordReset)$'],
     ['\\.onPasswordReset$', 'resetPassword'],
     ['\\.password\\.hash$', `signUpEmail|createUser|${SETS_PASSWORD}`],
-    ['\\.password\\.verify$', 'signIn(?:Email|Username)$|(?:change|verify)Password|^deleteUser'],
+    ['\\.password\\.verify$', 'signIn(?:Email|Username|PhoneNumber)$|(?:change|verify)Password|^deleteUser'],
     ['\\.onExistingUserSignUp$', 'signUpEmail'],
-    ['\\.sendVerificationEmail$', '^(?:sign(?:In|Up)Email|sendVerificationEmail|changeEmail)$'],
+    ['\\.sendVerificationEmail$', '^(?:sign(?:In|Up)Email|signInUsername|sendVerificationEmail|changeEmail)$'],
     ['^emailVerification\\.', 'verifyEmail'],
     ['^user\\.changeEmail', 'changeEmail'],
     ['\\.sendMagicLink$', 'signInMagicLink'],
-    ['\\.sendVerificationOTP$', 'sendVerificationOTP|(?:forgetPassword|requestPasswordReset)EmailOTP'],
+    ['\\.sendVerificationOTP$', 'sendVerificationOTP|^(?:forget|request)\\w+EmailOTP|^emailOtpRequest'],
     ['^plugins\\.twoFactor\\..*sendOTP$', 'sendTwoFactorOTP|twoFactorSendOTP'],
     ['^plugins\\.phoneNumber\\.sendOTP$', 'sendPhoneNumberOTP|phoneNumberSendOTP'],
     ['\\.sendInvitationEmail$|(?:before|after)CreateInvitation$', 'createInvitation|inviteMember'],

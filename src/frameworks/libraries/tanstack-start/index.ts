@@ -1,3 +1,4 @@
+// The order of middleware is checked against @tanstack/start-server-core 1.169.46.
 // TanStack Start, and TanStack Router by itself, whose routes run in the browser and so are none here.
 import { withFileRoutes } from '../../families/file-routes/library.ts';
 import { NAME } from './chains.ts';

@@ -1,5 +1,6 @@
 // A handler that is given every request, with no router in front of it.
 import type { Frame, LibraryValue, Site, Value } from '../../../../flow/api.ts';
+import { makerOf } from '../../../engine/calls.ts';
 import type { FileScan } from '../../../engine/file-scan.ts';
 import { rowKind } from '../../../engine/findings.ts';
 import { callNumber } from '../../../engine/ids.ts';
@@ -48,8 +49,10 @@ export function addBareHandler(file: FileScan, router: string, route: Omit<Route
 
 /** What hands every request to a router runs before each of its routes. */
 function addInFront(file: FileScan, route: Omit<Route, 'method'>, values: readonly Value[], handings: Site[]): void {
-  const subjects = handings.flatMap((site) => calleesAt(file, site)).flatMap((callee) => routersCalled(file, callee));
-  for (const router of new Set(subjects.map((subject) => routerOf(file, subject))))
+  const callees = handings.flatMap((site) => calleesAt(file, site));
+  const routers = callees.flatMap((callee) => routersCalled(file, callee)).map((subject) => routerOf(file, subject));
+  const adapters = callees.flatMap((callee) => makerOf(callee) ?? []).map((call) => file.idOf(call));
+  for (const router of new Set([...routers, ...adapters]))
     addUse(file, router, { ...route, path: '', values, anyOrder: true, phase: -1 });
 }
 
