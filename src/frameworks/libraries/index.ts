@@ -13,6 +13,9 @@ import { graphql } from './graphql/index.ts';
 import { hono } from './hono.ts';
 import { h3 } from './h3.ts';
 import { astro } from './astro.ts';
+import { nuxt } from './nuxt/index.ts';
+import { nitro } from './nuxt/nitro.ts';
+import { svelteKit } from './sveltekit.ts';
 import { koa } from './koa.ts';
 import { next } from './next/index.ts';
 import { nodeHttp } from './node-http.ts';
@@ -123,6 +126,9 @@ export const BUILT_IN: Library[] = withTableRules([
   h3,
   next,
   astro,
+  nuxt,
+  nitro,
+  svelteKit,
   remix,
   tanstackStart,
   nodeHttp,

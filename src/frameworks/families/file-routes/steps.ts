@@ -36,6 +36,6 @@ function chainOf(file: FileScan, framework: Framework, value: Value, above: Valu
 /** A function with no name of its own goes by `where`. */
 export function namedStep(file: FileScan, values: Slot, where: string, isConditional = false): Step {
   const step = stepOf(file, values, undefined);
-  const name = /<|^default\b|^unknown$/.test(step.name) ? where : step.name;
+  const name = /<|^unknown$/.test(step.name) || /::default\b/.test(step.handler?.symbol ?? '') ? where : step.name;
   return { ...step, name, mayRun: isConditional };
 }

@@ -1,0 +1,124 @@
+// Nuxt's pages, and the plugins, route middleware and layouts that run before one is rendered.
+import { kebabCase } from 'scule';
+import type { FlowReader, Value } from '../../../flow/api.ts';
+import { distinct } from '../../../model/collections.ts';
+import { isInside } from '../../../model/paths.ts';
+import { memberName } from '../../engine/calls.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
+import type { Slot } from '../../engine/sources.ts';
+import type { Application, Role, RouteFile } from '../../families/file-routes/rows.ts';
+import { inLayers, layersOf, settingOf } from './layers.ts';
+
+const [PLUGINS, MIDDLEWARE] = [-2, -1];
+/** A file at the top of its folder, or the index of a folder there. */
+const SCANNED = (place: string): RegExp => new RegExp(`^(?<place>${place})(?:/index)?$`);
+
+const component = { export: 'default' };
+const answers = [{ ...component, method: 'GET', page: true }];
+const started = [{ ...component, label: 'nuxt plugin {place}', needsOutcome: false }];
+const plugin: Role = {
+  in: 'plugins',
+  name: SCANNED('[^/]+'),
+  hooks: started,
+  wraps: [{ ...component, stage: PLUGINS }],
+};
+const named: Role = { in: 'middleware', name: SCANNED('[^/]+'), wraps: [{ ...component, stage: MIDDLEWARE }] };
+const everywhere: Role = { ...named, name: SCANNED(String.raw`[^/]+\.global`) };
+const shell: Role = { in: 'source', name: /^[Aa]pp$/, wraps: [component] };
+const layout: Role = { in: 'layouts', name: /^(?<place>.*?)(?:\/index)?$/, wraps: [component] };
+const page: Role = {
+  in: 'pages',
+  name: /^(?<place>.*?)(?:\.(?:client|server))?$/,
+  wraps: [{ pick: inlineMiddleware, stage: MIDDLEWARE }, component],
+  answers,
+};
+
+export const PAGE_ROLES: Role[] = [
+  { in: 'plugins', name: SCANNED(String.raw`[^/]+\.client`), hooks: started },
+  plugin,
+  everywhere,
+  named,
+  shell,
+  layout,
+  page,
+];
+
+export function pageFolders(app: Application): Record<string, string[]> {
+  const names = ['pages', 'layouts', 'middleware', 'plugins', 'modules'] as const;
+  return {
+    ...Object.fromEntries(names.map((name) => [name, inLayers(app, ({ dirs }) => dirs[name])])),
+    source: inLayers(app, ({ srcDir }) => srcDir),
+    root: inLayers(app, ({ root }) => root),
+  };
+}
+
+/** A page may name its own paths. Without server rendering it has none, and without pages `app.vue` is the only one. */
+export function revisePages(file: RouteFile, app: Application, all: RouteFile[]): RouteFile[] {
+  if (file.role !== page && file.role !== shell) return [file];
+  if (settingOf(app, 'ssr') === false) return [{ ...file, url: undefined }];
+  if (file.role === shell)
+    return all.some(({ role }) => role === page) ? [file] : [{ ...file, url: '/', role: { ...shell, answers } }];
+  const absolute = (name: string): string[] =>
+    app.flow.texts(metaOf(app.flow, file.path, name)).filter((path) => path.startsWith('/'));
+  const [own = file.url] = absolute('path');
+  return [own, ...absolute('alias')].map((url) => ({ ...file, url }));
+}
+
+/** `matched` are the page's parents, then the page. */
+export function aroundPage(_: RouteFile, matched: RouteFile[], app: Application, all: RouteFile[]): RouteFile[] {
+  const { flow } = app;
+  const withRole = (wanted: Role): RouteFile[] => all.filter(({ role }) => role === wanted);
+  const called = (role: Role, names: string[]): RouteFile[] =>
+    names.flatMap((name) => withRole(role).find(({ place }) => nameOf(place) === nameOf(name)) ?? []);
+  const middleware = matched.flatMap(({ path }) => flow.texts(metaOf(flow, path, 'middleware')));
+  const shells = withRole(shell);
+  return distinct([
+    ...lowestLayerFirst(app, withRole(plugin)),
+    ...lowestLayerFirst(app, withRole(everywhere)),
+    ...called(named, middleware),
+    ...shells,
+    ...called(layout, layoutNames(flow, shells, matched)),
+    ...matched,
+  ]);
+}
+
+/** A layout is rendered by `<NuxtLayout>`, which the built-in `app.vue` has. */
+function layoutNames(flow: FlowReader, shells: RouteFile[], matched: RouteFile[]): string[] {
+  const chosen = matched.map(({ path }) => metaOf(flow, path, 'layout')).findLast((values) => values.length > 0);
+  const usual = chosen ? flow.texts(chosen.flatMap((value) => [value, ...flow.field(value, 'name')])) : ['default'];
+  const rendered = [...shells, ...matched].flatMap(({ path }) =>
+    argumentsOf(flow, path, 'NuxtLayout').flatMap((props) => {
+      const names = flow.texts(props.flatMap((given) => flow.field(given, 'name')));
+      return names.length > 0 ? names : usual;
+    }),
+  );
+  return shells.length === 0 ? [...usual, ...rendered] : rendered;
+}
+
+function lowestLayerFirst(app: Application, files: RouteFile[]): RouteFile[] {
+  const layers = layersOf(app);
+  const rank = ({ path }: RouteFile): number =>
+    layers.findIndex(({ dirs }) => isInside(path, dirs.plugins) || isInside(path, dirs.middleware));
+  return files.toSorted((a, b) => rank(b) - rank(a));
+}
+
+function nameOf(place: string): string {
+  return kebabCase(place.replaceAll('/', '-'));
+}
+
+function inlineMiddleware({ flow }: FileScan, path: string): Slot[] {
+  return metaOf(flow, path, 'middleware').flatMap((value) => (flow.closures(value).length > 0 ? [[value]] : []));
+}
+
+function metaOf(flow: FlowReader, path: string, name: string): Value[] {
+  const given = argumentsOf(flow, path, 'definePageMeta').flat();
+  return flow.elements(given.flatMap((meta) => (meta.kind === 'object' ? flow.field(meta, name) : [])));
+}
+
+/** The first argument of each call that a file makes of one of Nuxt's exports. */
+function argumentsOf(flow: FlowReader, path: string, name: string): Slot[] {
+  return flow
+    .libraryCalls(path)
+    .filter((call) => flow.callees(call).some((callee) => memberName(callee) === name))
+    .map(({ args }) => flow.values(args.cells[0]));
+}
