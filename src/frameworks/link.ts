@@ -9,7 +9,7 @@ import type { ProjectInfo } from '../model/rules.ts';
 import { addLinks, behaviourOf } from './engine/behaviour.ts';
 import { Feedback } from './engine/feedback.ts';
 import { Readers } from './engine/file-scan.ts';
-import { Findings, Join, REGISTRATIONS, WARNINGS } from './engine/findings.ts';
+import { Findings, Join, LINKS, REGISTRATIONS, WARNINGS } from './engine/findings.ts';
 import { withoutIdleEffects } from './engine/idle-frames.ts';
 import { siteAt } from './engine/ids.ts';
 import type { Library } from './engine/library.ts';
@@ -62,6 +62,7 @@ export function link(files: FileFacts[], project: ProjectInfo = NO_PROJECT): Lin
   reserveCopies(found, graph);
   const connections = distinct(deliver(found, flow, graph), JSON.stringify);
   addLinks(graph, connections);
+  addLinks(graph, [...found.rows(LINKS)]);
   connections.push(...fillCopies(found, flow, graph, connections));
   return { ...graph, behaviour: behaviourOf(found, withoutIdleEffects(found, flow), connections, unmatched) };
 }

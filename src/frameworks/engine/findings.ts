@@ -1,5 +1,13 @@
 // The plain rows that scans emit and joins read. Nothing here knows the solver.
-import type { Authentication, Effect, Entry, EntryCategory, Middleware, Pin } from '../../model/behaviour.ts';
+import type {
+  Authentication,
+  Connection,
+  Effect,
+  Entry,
+  EntryCategory,
+  Middleware,
+  Pin,
+} from '../../model/behaviour.ts';
 import { addTo } from '../../model/collections.ts';
 import { harmlessLabel, withoutUrlSecrets } from '../../model/redaction.ts';
 import type { LibraryRules, ProjectInfo } from '../../model/rules.ts';
@@ -38,7 +46,7 @@ export const ENTRIES = rowKind<Entry>('entries');
 export const EFFECTS = rowKind<EffectRow>('effects');
 export const REGISTRATIONS = rowKind<RegistrationRow>('registrations');
 /** A library runs `listeners` after the frame `clone`. Unlike those of a message, they need not lead to an outcome. */
-export const LINKS = rowKind<{ kind: string; clone: number; line: number; listeners: number[] }>('links');
+export const LINKS = rowKind<Connection>('links');
 export const PINS = rowKind<Pin>('pins');
 export const CONVENTIONAL = rowKind<SymbolId>('conventional');
 export const WARNINGS = rowKind<string>('warnings');

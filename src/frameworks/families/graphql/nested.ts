@@ -16,7 +16,14 @@ export function linkNestedFields(found: Join, schema: Schema, fields: FieldRow[]
     const [answer] = field.answers;
     const listeners = [...new Set(next.flatMap(clonesOf))].filter((to) => to !== answer?.clone);
     if (!answer) continue;
-    found.emit(LINKS, { kind: 'field', clone: answer.clone, line: answer.line, listeners });
+    found.emit(LINKS, {
+      kind: 'field',
+      name: field.name,
+      clone: answer.clone,
+      line: answer.line,
+      rule: answer.rule,
+      listeners,
+    });
     for (const each of next) reached.add(each);
   }
   for (const field of nested) register(found, field, reached.has(field));
