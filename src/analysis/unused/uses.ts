@@ -2,6 +2,7 @@
 import { type FoundSymbol, SymbolFinder } from '../../flow/api.ts';
 import { groupBy } from '../../model/collections.ts';
 import type { Edge } from '../../model/edges.ts';
+import { isComponent } from '../../model/extensions.ts';
 import type { FileFacts } from '../../model/facts.ts';
 import { isFunctionKind, moduleId, type SymbolId, type SymbolRecord, usedName } from '../../model/symbols.ts';
 import type { Code } from './code.ts';
@@ -32,6 +33,8 @@ function addNesting(code: Code, liveness: Liveness, file: FileFacts): void {
     if (!parent) continue;
     liveness.use(symbol.id, parent.id);
     if (parent.kind === 'class' || isFunctionKind(parent.kind)) liveness.confine(symbol.id, parent.id);
+    // A live component seems to run the handlers that any parent gives it, even a dead one.
+    if (parent.kind === 'module' && !symbol.exported && isComponent(file.path)) liveness.confine(symbol.id, parent.id);
     if (parent.kind === 'variable' || parent.kind === 'namespace') liveness.use(wholeOf(parent.id), wholeOf(symbol.id));
     if (!livesWithOwner(code, symbol, parent)) continue;
     // `Shape.prototype.area = function …` belongs to `Shape`, though it is written beside it.

@@ -117,9 +117,16 @@ export class Builder {
   }
 }
 
+/** What a translation has changed is shown as the line that it stands on. */
 function asWritten(node: ts.Node): string {
   const translation = translationOf(node.getSourceFile());
-  if (!translation) return oneLine(node);
-  const [start, end] = [startOf(node), node.end].map((offset) => translation.originalOffset(offset));
-  return translation.original.slice(start, end).replace(/\s+/g, ' ').trim() || '(template)';
+  const start = startOf(node);
+  if (!translation || translation.originalSpans({ start, end: node.end }).length > 0) return oneLine(node);
+  const line = translation.lineAt(translation.originalOffset(start));
+  return (
+    translation.original
+      .split(/\r\n?|\n/, line)
+      .at(-1)
+      ?.trim() ?? ''
+  );
 }

@@ -109,6 +109,28 @@ test('dead components and functions are unused, and what a template or a style u
   ]);
 });
 
+test('a dead parent stays dead though a live child emits to it, and what is used indirectly lives', async () => {
+  const map = await openProject({
+    'package.json': '{ "private": true, "main": "main.ts" }',
+    'main.ts': `import { createApp } from 'vue'; import Live from './Live.vue'; import { row } from './Rows.svelte';
+      import Lamp from './Lamp.vue'; createApp(Live).component('DeskLamp', Lamp); console.log(row);`,
+    'Knob.vue': `<template><a @click="$emit('turn')" /></template>`,
+    'Lamp.vue': '<template><p /></template>',
+    'Live.vue': `<script setup>import { resolveComponent } from 'vue'; import Knob from './Knob.vue';
+      const lamp = resolveComponent('desk-lamp');</script><template><Knob /><component :is="lamp" /></template>`,
+    'Dead.vue': `<script setup>import Knob from './Knob.vue'; function spin() {}</script><template><Knob @turn="spin" /></template>`,
+    'Rows.svelte': `<script module>export { row }; function cell() {}</script>{#snippet row()}{cell()}{/snippet}`,
+  });
+  const { unused } = await map.analysis.unused();
+  expect(unused.map(({ id }) => id).sort()).toEqual([
+    'Dead.vue::<module>',
+    'Dead.vue::Dead',
+    'Dead.vue::spin',
+    'Rows.svelte::Rows',
+  ]);
+  expect(await edgesOf(map)).toContain('Live.vue::Live Lamp.vue::Lamp 2');
+});
+
 test('an updated index equals a fresh one', async () => {
   const map = await openProject(FILES);
   const files = { ...FILES };

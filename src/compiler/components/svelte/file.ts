@@ -1,5 +1,6 @@
 // A Svelte component, of version 4 or 5. https://svelte.dev/docs/svelte/svelte-files
 import type { AST } from 'svelte/compiler';
+import { WORD } from '../../../workspace/languages.ts';
 import {
   languageOfScript,
   type Part,
@@ -34,11 +35,15 @@ export function translateSvelte(out: Writer): void {
     const rewrites = script === root.instance ? [...instance.rewrites, ...storeRewrites(out, script.content)] : [];
     return [{ start: script.start, write: () => out.copy(spanOf(script.content), rewrites) }];
   });
-  const span = markupOf(root);
+  const template = new SvelteTemplate(out);
+  const shared = sharedSnippets(out, root);
+  for (const snippet of shared) parts.push({ start: snippet.start, write: () => template.nodes([snippet]) });
+  const markup = root.fragment.nodes.filter((node) => !shared.includes(node));
+  const span = spanOfMarkup(markup, root);
   const body = (): void => {
     for (const [, name = ''] of out.text.matchAll(DESCRIBES_COMPONENT)) writeUseOfType(out, name);
     instance.writeProps();
-    new SvelteTemplate(out).fragment(root.fragment);
+    template.nodes(markup);
   };
   writeInOrder(out, [{ start: span.start, write: () => writeComponent(out, span, body, genericsOf(root)) }, ...parts]);
   writeRegistration(out);
@@ -75,8 +80,14 @@ function parse(out: Writer): AST.Root | undefined {
   }
 }
 
-function markupOf({ fragment, instance }: AST.Root): Span {
-  const nodes = fragment.nodes.filter((node) => node.type !== 'Comment' && (node.type !== 'Text' || node.data.trim()));
+/** A script may use a snippet at the top of the markup, or export it. */
+function sharedSnippets(out: Writer, { fragment, module, instance }: AST.Root): AST.Fragment['nodes'] {
+  const words = new Set([module, instance].flatMap((it) => (it && out.text.slice(it.start, it.end).match(WORD)) ?? []));
+  return fragment.nodes.filter((node) => node.type === 'SnippetBlock' && words.has(node.expression.name));
+}
+
+function spanOfMarkup(markup: AST.Fragment['nodes'], { instance }: AST.Root): Span {
+  const nodes = markup.filter((node) => node.type !== 'Comment' && (node.type !== 'Text' || node.data.trim()));
   const start = nodes[0]?.start ?? instance?.start ?? 0;
   return { start, end: nodes.at(-1)?.end ?? start };
 }

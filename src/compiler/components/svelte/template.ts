@@ -26,8 +26,8 @@ export class SvelteTemplate {
     this.#out = out;
   }
 
-  fragment(fragment: AST.Fragment | null | undefined): void {
-    for (const node of fragment?.nodes ?? []) this.#node(node);
+  nodes(nodes: Child[]): void {
+    for (const node of nodes) this.#node(node);
   }
 
   #node(node: Child): void {
@@ -75,7 +75,7 @@ export class SvelteTemplate {
     if (!fragment) return;
     this.#out.add('{\n');
     before?.();
-    this.fragment(fragment);
+    this.nodes(fragment.nodes);
     this.#out.add('}\n');
   }
 
@@ -122,7 +122,7 @@ export class SvelteTemplate {
       out.add(',');
     }
     out.add(') {\n');
-    this.fragment(body);
+    this.nodes(body.nodes);
     out.at(end).add('}\n');
   }
 
@@ -165,7 +165,7 @@ export class SvelteTemplate {
 
   #inside(element: AST.ElementLike, instance: string): void {
     for (const attribute of element.attributes) this.#directive(attribute, element, instance);
-    this.fragment(element.fragment);
+    this.nodes(element.fragment.nodes);
   }
 
   #propsOf(attribute: Attribute): Prop[] {

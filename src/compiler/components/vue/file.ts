@@ -1,9 +1,11 @@
 // A Vue single-file component. https://vuejs.org/api/sfc-spec.html
 import type { Program } from '@babel/types';
 import type { AttributeNode, ElementNode } from '@vue/compiler-dom';
+import { pascalCase } from '../../../model/plain-text.ts';
 import {
   languageOfScript,
   type Part,
+  spanOfName,
   writeComponent,
   writeInOrder,
   writeRegistration,
@@ -27,6 +29,7 @@ interface Script {
 /** What the default export is called once the component has taken its place. */
 const OPTIONS = '$options';
 const BOUND_IN_STYLE = /(?<=\bv-bind\(\s*)(?:(?<=\(\s*)(['"])(.*?)\1|[\w$.]+)/g;
+const RESOLVED_TAG = /(?<![\w$.])resolveComponent\((['"`])([A-Za-z][\w-]*)\1\)/g;
 const ENTITIES = /(?:&(?:amp|lt|gt|quot|apos|#39);)+=*/g;
 const CHARACTERS: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", '#39': "'" };
 
@@ -44,7 +47,11 @@ export function translateVue(out: Writer): void {
   const hasOptions = external !== undefined || options !== undefined;
   const parts = scripts.map((script): Part => ({
     start: script.block.loc.start.offset,
-    write: () => out.copy(script.span, script === plain && options ? [namedOptions(out, options)] : []),
+    write: () =>
+      out.copy(script.span, [
+        ...(script === plain && options ? [namedOptions(out, options)] : []),
+        ...resolvedTags(out, script.span),
+      ]),
   }));
   if (external) {
     const write = (): unknown => out.add(`import ${OPTIONS} from ${JSON.stringify(external.content)};`);
@@ -101,6 +108,15 @@ function namedOptions(out: Writer, statement: DefaultExport): Rewrite {
     end: start + (keywords?.[0].length ?? 0),
     write: () => out.add(nameOfClass(statement) === undefined ? `const ${OPTIONS} =` : ''),
   };
+}
+
+/** `resolveComponent('my-list')` gives what the tag `<my-list>` would. */
+function resolvedTags(out: Writer, { start, end }: Span): Rewrite[] {
+  return Array.from(out.text.slice(start, end).matchAll(RESOLVED_TAG), ({ 0: call, 2: tag = '', index }) => {
+    const span = { start: start + index, end: start + index + call.length };
+    const name = spanOfName(out, tag, span.start + call.indexOf('('));
+    return { ...span, write: () => out.name(pascalCase(tag), name).at(span.end) };
+  });
 }
 
 function nameOfClass(statement: DefaultExport | undefined): string | undefined {

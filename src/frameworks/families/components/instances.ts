@@ -3,8 +3,7 @@
 import type { Cell, FlowBuilder, Holder, NativeValue, Site } from '../../../flow/api.ts';
 import { frameworkOf } from '../../../model/extensions.ts';
 import type { Feedback } from '../../engine/feedback.ts';
-import { type FileScan, registrationRow } from '../../engine/file-scan.ts';
-import { REGISTRATIONS } from '../../engine/findings.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
 
 export const REGISTRATION = '<global>.$$component';
 
@@ -63,11 +62,7 @@ export function emitter(
 
 /** These calls keep the functions that they are given, and run none. */
 export function markKept(file: FileScan, library: string, paths: string[]): void {
-  for (const { call } of file.calls(library, paths)) {
-    const frames = file.flow.targets(call.site).map(({ frame }) => frame);
-    if (frames.length > 0)
-      file.emit(REGISTRATIONS, registrationRow({ symbol: call.site.frame.fn.id, frames }, call.site));
-  }
+  for (const { call } of file.calls(library, paths)) file.registerAll(call.site);
 }
 
 /** For a library's `impliedPackages`: its components need no import of it. */

@@ -1,6 +1,8 @@
 // Values that Vue carries: through refs, the macros of `<script setup>`, and components that are loaded or registered.
 import type { Call, Cell, FlowBuilder, NativeValue, Site } from '../../../flow/api.ts';
 import { isComponent } from '../../../model/extensions.ts';
+import { Global, OP } from '../../../model/fact-fields.ts';
+import { Op } from '../../../model/flow-facts.ts';
 import { camelCase, pascalCase } from '../../../model/plain-text.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import { copyFields, emitter, instanceAt, propsAt, watchFields } from '../../families/components/instances.ts';
@@ -102,8 +104,8 @@ export function loadComponent(flow: FlowBuilder, site: Site, loaders: Cell | und
 /** A tag that nothing declares is a global name, and `app.component(…)` may give it a value. */
 function expectRegisteredTags(flow: FlowBuilder): void {
   for (const path of flow.read.files().filter(isComponent)) {
-    for (const { facts } of flow.read.unit(path)?.functions ?? []) {
-      for (const { kind, text } of facts.calls) if (kind === 'render') flow.expectField(text);
+    for (const fact of flow.read.unit(path)?.functions[0]?.facts.facts ?? []) {
+      if (fact[OP] === Op.Global && /^[A-Z]/.test(fact[Global.name])) flow.expectField(fact[Global.name]);
     }
   }
 }
