@@ -29,7 +29,7 @@ const RUNNERS = `
   node tsx ts-node ts-node-* tsnd esno esr jiti vite-node babel-node swc-node sucrase* deno zx pm2 pm2-runtime ecosystem forever
   tsc tsgo tsc-watch tspc typescript swc babel @babel/* tsup tsdown unbuild build tshy zshy bunchee pkgroll microbundle tsdx
   ncc pkg browserify parcel ng angular ng-package ng-packagr nx project nest nest-cli fastify electron electron-builder
-  electron-forge forge react-scripts craco react-native metro vsce turbo lerna rush wireit gulp grunt
+  electron-forge forge vue vue-cli-service react-scripts craco react-native metro vsce turbo lerna rush wireit gulp grunt
   jest* ts-jest vitest* mocha _mocha ava tap tape borp uvu jasmine karma protractor playwright @playwright/* cypress wdio
   detox stryker storybook start-storybook build-storybook chromatic prisma drizzle drizzle-kit knex kysely kysely-codegen
   sequelize sequelize-cli typeorm typeorm-ts-node-* mikro-orm node-pg-migrate db-migrate migrate-mongo
@@ -46,7 +46,7 @@ const PLUGINS = `
   @vitejs/plugin-react* @vitejs/plugin-vue* @vitejs/plugin-legacy @vitejs/plugin-basic-ssl @preact/preset-vite vite-plugin-solid
   vite-tsconfig-paths vite-svg-loader vite-plugin-svgr vite-plugin-dts vite-plugin-checker vite-plugin-pwa vite-plugin-static-copy
   vite-plugin-compression* vite-plugin-html vite-plugin-ejs vite-plugin-mkcert vite-plugin-node-polyfills vite-plugin-inspect
-  vite-plugin-vue-devtools vite-plugin-eslint* vite-plugin-wasm vite-plugin-top-level-await vite-plugin-sitemap unplugin-swc
+  @sveltejs/vite-plugin-svelte vite-plugin-vue-devtools vite-plugin-eslint* vite-plugin-wasm vite-plugin-top-level-await vite-plugin-sitemap unplugin-swc
   unplugin-icons unocss @rollup/* @rolldown/* rollup-plugin-* *-webpack-plugin mini-css-extract-plugin *-loader @nx/*
   react-router-devtools remix-development-tools vite-env-only vite-plugin-icons-spritesheet react-router-hono-server
   @tanstack/router-plugin @tanstack/router-vite-plugin @tanstack/devtools-vite @tanstack/nitro-v2-vite-plugin
