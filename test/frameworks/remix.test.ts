@@ -256,3 +256,13 @@ test('a Worker that hands its requests over is a step, and no route', async () =
   expect(found.leads['GET /ping']).toEqual(['data_mutation hits DELETE', 'http_response return']);
   expect(found.leads['POST /cart']).toContain('data_mutation carts DELETE');
 });
+
+test('a redirect is no response where the router runs in the browser alone', async () => {
+  const { outcomes, entries } = await routesOf({
+    'app/routes/keys.ts': `
+      import { redirect } from 'react-router';
+      export const loader = () => redirect('/');
+      export const action = () => new Response('');`,
+  });
+  expect([...entries, ...outcomes]).toEqual([]);
+});

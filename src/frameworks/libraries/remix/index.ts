@@ -1,11 +1,14 @@
 // Remix, and React Router in framework mode, which succeeds it.
+import type { FileScan } from '../../engine/file-scan.ts';
 import { withFileRoutes } from '../../families/file-routes/library.ts';
+import { addWebResponse, WEB_RESPONSES } from '../../families/routing/responses.ts';
 import { HONO_SERVER, prepareContext } from './context.ts';
 import { routing } from './routing.ts';
 import { loadModules, scanServers } from './servers.ts';
 import { runRoutesOption } from './settings.ts';
 
 const RUNTIMES = '@remix-run/node,@remix-run/cloudflare,@remix-run/deno,@remix-run/server-runtime,@remix-run/react';
+const RESPONSES = ['$package.{redirect,redirectDocument,replace,data,json,defer}', '<remix-typedjson>.{typedjson,redirect}'];
 const LISTS = [
   '$helpers.prefix',
   '<{@react-router/fs-routes,@remix-run/fs-routes}>.flatRoutes',
@@ -25,16 +28,6 @@ export const remix = withFileRoutes(
       { sort: 'hono:app', path: [`${HONO_SERVER}@beforeAll:0`, `${HONO_SERVER}@configure:0`] },
       { sort: 'storage', path: '$package.createSessionStorage()', carries: 'arg0' },
     ],
-    effects: [
-      {
-        call: [
-          '$package.{redirect,redirectDocument,replace,data,json,defer}',
-          '<remix-typedjson>.{typedjson,redirect}',
-        ],
-        category: 'http_response',
-        operation: '{member}',
-      },
-    ],
     flows: [
       // Each gives a list of routes, which is mostly spread. The call itself stands for them there.
       { call: LISTS, from: 'result', to: 'result[]' },
@@ -45,13 +38,13 @@ export const remix = withFileRoutes(
       { call: '$storage.commitSession', from: 'arg0', to: 'carried.updateData@0' },
       { call: '$storage.destroySession', from: 'arg0', to: 'carried.deleteData@0' },
     ],
-    server: { webResponses: true },
     prepare(feedback) {
       prepareContext(feedback);
       loadModules(feedback);
       runRoutesOption(feedback.flow);
     },
     scan(file, plan) {
+      scanResponses(file);
       for (const { call } of file.calls('remix', ['$context.set', '$package.createRequestHandler()']))
         file.registerAll(call.site);
       const router = plan.routerOf(file.path);
@@ -60,3 +53,12 @@ export const remix = withFileRoutes(
   },
   routing,
 );
+
+/** These are no rows, because the same calls answer no request where React Router runs in the browser alone. */
+function scanResponses(file: FileScan): void {
+  for (const match of file.calls('remix', WEB_RESPONSES)) addWebResponse(file, match, 'remix');
+  for (const match of file.calls('remix', RESPONSES)) {
+    const [operation, callee] = [match.member ?? '', match.call.site.fact.text];
+    file.addEffect(match, { category: 'http_response', target: '', operation, callee, rule: 'remix/response' });
+  }
+}

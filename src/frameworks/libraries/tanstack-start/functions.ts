@@ -30,11 +30,12 @@ export function scanFunctions(file: FileScan, application: string): void {
   }
 }
 
-/** Building a route, a middleware or a server function runs none of what it is given, and methods are found by name. */
-export function scanRegistrations(file: FileScan): void {
+/** Building a route file, a middleware or a server function runs none of what it is given. Methods are found by name. */
+export function scanRegistrations(file: FileScan, isRouteFile: boolean): void {
   const { flow } = file;
-  for (const { call } of file.calls(NAME, ['$function.*', '$middleware.*', '$route', '$router.createRouter'])) {
+  for (const { call } of file.calls(NAME, ['$function.*', '$middleware.*', ...(isRouteFile ? ['$route'] : [])]))
     file.registerAll(call.site);
+  for (const { call } of file.calls(NAME, ['$route', '$router.create*', '$serverRoute.methods', '$start.createAPIFileRoute()'])) {
     const objects = new Set(flow.values(call.args.cells[0]));
     for (const object of objects) {
       if (object.kind !== 'object' || object.shape !== 'object' || object.frame?.fn.unit !== file.unit) continue;

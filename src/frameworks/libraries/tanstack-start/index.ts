@@ -1,6 +1,7 @@
 // The order of middleware is checked against @tanstack/start-server-core 1.169.46.
 // TanStack Start, and TanStack Router by itself, whose routes run in the browser and so are none here.
 import { withFileRoutes } from '../../families/file-routes/library.ts';
+import { addWebResponse, WEB_RESPONSES } from '../../families/routing/responses.ts';
 import { NAME } from './chains.ts';
 import { prepareStart } from './flow.ts';
 import { scanFunctions, scanRegistrations } from './functions.ts';
@@ -33,12 +34,13 @@ export const tanstackStart = withFileRoutes(
         to: 'result',
       },
     ],
-    server: { webResponses: true },
     prepare: prepareStart,
     scan(file, plan) {
       const router = plan.routerOf(file.path);
       if (router !== undefined) scanFunctions(file, router);
-      scanRegistrations(file);
+      scanRegistrations(file, plan.files.has(file.path));
+      if (START.some((name) => file.project.modelledPackages.has(name)))
+        for (const match of file.calls(NAME, WEB_RESPONSES)) addWebResponse(file, match, NAME);
     },
   },
   routing,
