@@ -8,7 +8,10 @@ import { loadModules, scanServers } from './servers.ts';
 import { runRoutesOption } from './settings.ts';
 
 const RUNTIMES = '@remix-run/node,@remix-run/cloudflare,@remix-run/deno,@remix-run/server-runtime,@remix-run/react';
-const RESPONSES = ['$package.{redirect,redirectDocument,replace,data,json,defer}', '<remix-typedjson>.{typedjson,redirect}'];
+const RESPONSES = [
+  '$package.{redirect,redirectDocument,replace,data,json,defer}',
+  '<remix-typedjson>.{typedjson,redirect}',
+];
 const LISTS = [
   '$helpers.prefix',
   '<{@react-router/fs-routes,@remix-run/fs-routes}>.flatRoutes',

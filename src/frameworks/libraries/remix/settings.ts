@@ -28,7 +28,7 @@ export function settingsOf(app: Application): Settings {
   const plugins = flow
     .libraryCalls(find(posix.join(root, 'vite.config')) ?? '')
     .filter((call) =>
-      flow.callees(call).some((it) => it.package === '@remix-run/dev' && /vitePlugin$/.test(memberName(it))),
+      flow.callees(call).some((it) => it.package === '@remix-run/dev' && memberName(it).endsWith('vitePlugin')),
     )
     .flatMap(({ args }) => flow.values(args.cells[0]));
   const values = (name: string): Value[] => [

@@ -35,7 +35,12 @@ export function scanRegistrations(file: FileScan, isRouteFile: boolean): void {
   const { flow } = file;
   for (const { call } of file.calls(NAME, ['$function.*', '$middleware.*', ...(isRouteFile ? ['$route'] : [])]))
     file.registerAll(call.site);
-  for (const { call } of file.calls(NAME, ['$route', '$router.create*', '$serverRoute.methods', '$start.createAPIFileRoute()'])) {
+  for (const { call } of file.calls(NAME, [
+    '$route',
+    '$router.create*',
+    '$serverRoute.methods',
+    '$start.createAPIFileRoute()',
+  ])) {
     const objects = new Set(flow.values(call.args.cells[0]));
     for (const object of objects) {
       if (object.kind !== 'object' || object.shape !== 'object' || object.frame?.fn.unit !== file.unit) continue;
