@@ -5,7 +5,8 @@ export type Operand = [root: number, ...fields: string[]];
 
 /** `null` is a condition that says nothing about names. */
 export type Condition =
-  | [test: 'equals' | 'includes' | 'startsWith', subject: Operand, other: Operand]
+  /** For `matches`, the other is the text of a regular expression, as `/source/flags`. */
+  | [test: 'equals' | 'includes' | 'startsWith' | 'matches', subject: Operand, other: Operand]
   /** `a.b?.c` is truthy. */
   | [test: 'has', subject: Operand]
   | [test: 'not', operand: Condition]

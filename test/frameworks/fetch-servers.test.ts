@@ -53,6 +53,9 @@ test('Bun and Deno: route tables, and handlers split by the paths and methods th
       const kv = await Deno.openKv();
       Deno.serve(async (request) => {
         const { pathname } = new URL(request.url);
+        const found = pathname.match(/^\\/lids\\/([^/]+)\\/?$/);
+        if (found) return write('lids');
+        if (/^\\/caps\\/(?<id>\\d+)$/.test(pathname) && request.method === 'PUT') return write('caps');
         if (pathname === '/one') {
           try { return await kv.set(['ones', 1], 1); } catch { return new Response(''); }
         } else if (pathname === '/two') {
@@ -64,6 +67,8 @@ test('Bun and Deno: route tables, and handlers split by the paths and methods th
   });
   expect(writes(leads)).toEqual({
     'ALL /*': ['others'],
+    'ALL /lids/:param': ['lids'],
+    'PUT /caps/:id': ['caps'],
     'ALL /one': ['ones UPSERT'],
     'ALL /two': ['twos'],
     'ALL /api/a': ['a'],

@@ -1,10 +1,10 @@
 // `if` and `switch` on names. Values ignore them; only which calls they enclose is recorded.
-import { SyntaxKind } from 'typescript/ast';
+import { NodeFlags, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { Condition, Operand } from '../../model/branches.ts';
 import { NONE } from '../../model/flow-facts.ts';
 import type { Lowering } from './lowering.ts';
-import { literalText, unwrap } from './syntax.ts';
+import { isNamed, literalText, unwrap } from './syntax.ts';
 
 /** Generated code chains thousands of operands. */
 const MAX_DEPTH = 12;
@@ -99,7 +99,8 @@ export function conditionOf(cx: Lowering, written: ts.Node, depth = 0): Conditio
     const subject = operandOf(cx, node);
     return subject?.length === 3 ? ['has', subject] : null;
   }
-  if (node.kind === SyntaxKind.CallExpression) return membership(cx, node as ts.CallExpression);
+  if (node.kind === SyntaxKind.Identifier) return earlierMatch(cx, node as ts.Identifier);
+  if (node.kind === SyntaxKind.CallExpression) return match(cx, node) ?? membership(cx, node as ts.CallExpression);
   if (node.kind === SyntaxKind.PrefixUnaryExpression) {
     const { operator, operand } = node as ts.PrefixUnaryExpression;
     return operator === SyntaxKind.ExclamationToken ? not(conditionOf(cx, operand, depth + 1)) : null;
@@ -117,6 +118,37 @@ export function conditionOf(cx: Lowering, written: ts.Node, depth = 0): Conditio
 function join(test: 'all' | 'any', operands: Condition[]): Condition {
   if (operands.every((operand) => operand === null)) return null;
   return operands.length === 1 ? (operands[0] ?? null) : [test, operands];
+}
+
+/** `text.match(/…/)`, `/…/.test(text)` or `/…/.exec(text)`. */
+function match(cx: Lowering, node: ts.Node | undefined): Condition {
+  if (node?.kind !== SyntaxKind.CallExpression) return null;
+  const {
+    expression,
+    arguments: [argument],
+  } = node as ts.CallExpression;
+  if (expression.kind !== SyntaxKind.PropertyAccessExpression || !argument) return null;
+  const { name, expression: receiver } = expression as ts.PropertyAccessExpression;
+  const [text, pattern] = name.text === 'match' ? [receiver, argument] : [argument, receiver];
+  const subject = pattern.kind === SyntaxKind.RegularExpressionLiteral && operandOf(cx, text);
+  return subject ? ['matches', subject, [cx.string((pattern as ts.RegularExpressionLiteral).text)]] : null;
+}
+
+/** `if (found)`, where the same block has `const found = text.match(/…/)`. */
+function earlierMatch(cx: Lowering, name: ts.Identifier): Condition {
+  let statement: ts.Node = name;
+  while (statement.kind !== SyntaxKind.IfStatement || statement.parent.kind === SyntaxKind.IfStatement) {
+    if (statement.kind === SyntaxKind.Block || statement.kind === SyntaxKind.SourceFile) return null;
+    statement = statement.parent;
+  }
+  if (statement.parent.kind !== SyntaxKind.Block) return null;
+  for (const other of (statement.parent as ts.Block).statements) {
+    if (other.kind !== SyntaxKind.VariableStatement) continue;
+    const { declarations, flags } = (other as ts.VariableStatement).declarationList;
+    const declared = declarations.find((it) => isNamed(it.name, name.text));
+    if (declared) return flags & NodeFlags.Const ? match(cx, declared.initializer) : null;
+  }
+  return null;
 }
 
 function membership(cx: Lowering, { expression, arguments: [item] }: ts.CallExpression): Condition {

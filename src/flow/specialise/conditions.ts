@@ -28,6 +28,7 @@ export function skippedCalls(scope: Scope): Set<CallFact> {
 
 function truthOf(scope: Scope, condition: Condition): Truth {
   if (!condition) return undefined;
+  if (condition[0] === 'matches') return undefined;
   if (condition.length === 3) return compare(scope, ...condition);
   if (condition[0] === 'has') {
     const [root, name = ''] = condition[1];

@@ -4,7 +4,7 @@ import { RARE_VERBS } from '../families/routing/labels.ts';
 
 const VERBS = `{get,post,put,patch,delete,del,head,options,all,${RARE_VERBS}}`;
 /** Deno's Oak has Koa's shape. */
-const OAK = '<{@oak/oak*,jsr:@oak/oak*,https://deno.land/x/oak*}>';
+const OAK = '<{@oak/oak*,oak,oak/*}>';
 const ROUTERS = [
   `${OAK}.Router`,
   '<koa-router>',

@@ -57,7 +57,7 @@ function sourceOf(pattern: string): string {
 }
 
 /** `literal` is written as `/source/flags`. */
-function matches(literal: string, path: string): boolean {
+export function matches(literal: string, path: string): boolean {
   const end = literal.lastIndexOf('/');
   try {
     return new RegExp(literal.slice(1, end), literal.slice(end + 1)).test(joinPaths(path));

@@ -5,6 +5,8 @@ import type { Condition, Operand } from '../../../../model/branches.ts';
 import { Copy, Load, OP } from '../../../../model/fact-fields.ts';
 import { FIRST_PARAMETER_SLOT, levelOf, NONE, Op, variable } from '../../../../model/flow-facts.ts';
 import type { Var } from '../../../../model/flow-facts.ts';
+import { matches } from '../coverage.ts';
+import { pathOfPattern } from './patterns.ts';
 
 /** What part of the request a variable holds. A `context` has the request as a field. */
 export type Role = 'context' | 'request' | 'href' | 'url' | 'path' | 'method';
@@ -21,6 +23,8 @@ const MAX_DEPTH = 4;
 export interface Path {
   text: string;
   isStart: boolean;
+  /** The regular expression that `text` was made from. */
+  pattern?: string;
 }
 
 export interface Probe {
@@ -65,6 +69,7 @@ export class Run {
       if (!condition || condition[0] === 'has') return [];
       if (condition.length === 2) return condition[0] === 'not' ? visit(condition[1]) : condition[1].flatMap(visit);
       const { role, texts, test } = this.comparison(condition);
+      if (test === 'matches') return role === 'path' ? texts.flatMap(pathMatching) : [];
       if (role === 'method') return texts.map((text) => text.toUpperCase());
       return role === 'path' ? texts.map((text) => ({ text, isStart: test === 'startsWith' })) : [];
     };
@@ -115,6 +120,11 @@ export class Run {
 
   private compare(condition: [string, Operand, Operand], { path, method }: Probe): Truth {
     const { role, texts, test } = this.comparison(condition);
+    if (test === 'matches') {
+      const [pattern = ''] = texts;
+      if (role !== 'path' || !path || pathOfPattern(pattern) === undefined) return undefined;
+      return path.pattern === undefined ? !path.isStart && matches(pattern, path.text) : path.pattern === pattern;
+    }
     if (role === 'method') return texts.some((text) => text.toUpperCase() === method);
     if (role !== 'path' || !path) return undefined;
     if (test === 'startsWith') return texts.some((text) => path.text.startsWith(text));
@@ -135,6 +145,11 @@ export class Run {
     const isKnown = values.length === 1 && listed.every((it) => it.kind === 'string' && !it.text.includes(HOLE));
     return role && isKnown && listed.length > 0 ? { role, texts: this.flow.texts(listed), test } : { texts: [], test };
   }
+}
+
+function pathMatching(pattern: string): Path[] {
+  const text = pathOfPattern(pattern);
+  return text === undefined ? [] : [{ text, isStart: false, pattern }];
 }
 
 function fieldOf(role: Role | undefined, name: string): Role | undefined {

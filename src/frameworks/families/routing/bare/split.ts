@@ -6,7 +6,8 @@ import { httpMethod } from '../labels.ts';
 import type { Path, Probe, Run } from './runs.ts';
 
 const ANY_PATH: Path = { text: '/', isStart: true };
-const BUILDS_ANSWER = /^(?:new )?(?:Response|Headers|URL|console)\b|\.ASSETS\.fetch$|headers\./i;
+const BUILDS_ANSWER =
+  /^(?:new )?(?:Response|Headers|URL|console)\b|\.(?:match|startsWith)$|\.ASSETS\.fetch$|headers\./i;
 
 export interface Part {
   /** Undefined where the handler's own path stands. */
@@ -29,37 +30,47 @@ export function split(flow: FlowReader, start: Run, runs: Run[], byPath: boolean
     const wider = widerPath(path, paths);
     const label = wider && (path.isStart ? `${path.text}*` : path.text);
     const partFor = (method: string): Part => {
-      const [sites, others] = [reach(path, method), wider ? reach(wider, method) : new Set<Site>()];
-      return { path: label, method, sites, own: [...sites].filter((site) => !others.has(site)) };
+      const sites = reach(path, method);
+      return { path: label, method, sites, own: without(sites, wider ? reach(wider, method) : new Set()) };
     };
     const rest = partFor('ALL');
+    // A preflight or a refusal for every path is no route.
+    const isRoute = ({ own, method }: Part): boolean =>
+      own.length > 0 && (wider !== undefined || doesWork(flow, own) || (method !== 'OPTIONS' && !byPath));
     const specific = methods
       .map(partFor)
-      .map((part) => ({ ...part, own: part.own.filter((site) => !rest.sites.has(site)) }))
-      // A preflight or a refusal for every path is no route.
-      .filter(({ own, method }) =>
-        wider ? own.length > 0 : doesWork(flow, own) || (own.length > 0 && method !== 'OPTIONS' && !byPath),
+      .map((part) => ({ ...part, own: without(part.own, rest.sites) }))
+      .filter(isRoute);
+    const inner = paths
+      .filter((other) => widerPath(other, paths) === path)
+      .flatMap((other) =>
+        [...methods, 'ALL'].map((method) => {
+          const sites = reach(other, method);
+          return { sites, own: without(sites, reach(path, method)) };
+        }),
       );
-    const inner = paths.filter((other) => widerPath(other, paths) === path);
-    const shared = [
-      ...specific.map(({ sites }) => sites),
-      ...inner.flatMap((it) => [...methods, 'ALL'].map((method) => reach(it, method))),
-    ];
-    // What follows the other routes' branches answers this one, whether or not they are seen to return.
-    const apart = shared.flatMap((sites) => [...sites].filter((site) => !rest.sites.has(site)));
-    const isLast = (site: Site): boolean =>
-      path.isStart &&
-      !flow.targets(site).some(({ frame }) => apart.some((it) => it.frame === frame)) &&
-      apart.some((it) => it.frame === site.frame) &&
-      apart.every((it) => it.frame !== site.frame || it.fact.line < site.fact.line);
-    const alone = rest.own.filter((site) => isLast(site) || !shared.some((sites) => sites.has(site)));
-    const endsHere = wider === undefined || [...reach(wider, 'ALL')].some((site) => !rest.sites.has(site));
-    const isLeaf = specific.length === 0 && inner.length === 0;
-    const answers = isLeaf || doesWork(flow, alone) || (inner.length === 0 && alone.length === 0 && endsHere);
-    return answers && rest.own.length > 0
-      ? [...specific, { ...rest, own: isLeaf ? rest.own : [...alone, ...rest.own] }]
-      : specific;
+    const alone = leftOver(flow, rest, [...specific, ...inner], path.isStart);
+    const endsHere = wider === undefined || without(reach(wider, 'ALL'), rest.sites).length > 0;
+    const answers =
+      doesWork(flow, alone) || (inner.length === 0 && (specific.length === 0 || (alone.length === 0 && endsHere)));
+    return answers && rest.own.length > 0 ? [...specific, { ...rest, own: [...alone, ...rest.own] }] : specific;
   });
+}
+
+/** The calls that answer a request which none of the `narrower` routes takes. */
+function leftOver(flow: FlowReader, rest: Part, narrower: Pick<Part, 'sites' | 'own'>[], isOpen: boolean): Site[] {
+  const theirs = narrower.flatMap(({ own }) => own);
+  // What follows their branches counts, whether or not those are seen to return.
+  const isLast = (site: Site): boolean => {
+    const beside = theirs.filter(({ frame }) => frame === site.frame);
+    const leadsToThem = flow.targets(site).some(({ frame }) => theirs.some((it) => it.frame === frame));
+    return !leadsToThem && beside.length > 0 && beside.every(({ fact }) => fact.line < site.fact.line);
+  };
+  return rest.own.filter((site) => (isOpen && isLast(site)) || !narrower.some(({ sites }) => sites.has(site)));
+}
+
+function without(sites: Iterable<Site>, others: Set<Site>): Site[] {
+  return [...sites].filter((site) => !others.has(site));
 }
 
 function sitesFor(start: Run, probe: Probe): Set<Site> {
