@@ -1,0 +1,29 @@
+// The calls that give a frame its arguments.
+import type { FlowReader, Frame, Site, Target } from '../../../flow/api.ts';
+
+export interface Caller {
+  site: Site;
+  target: Target;
+}
+
+/** Not those that only hand the function over, nor guesses, which pass no arguments. */
+export function callersOf(flow: FlowReader, frame: Frame): Caller[] {
+  return [...new Set(flow.callers(frame))].flatMap((site) =>
+    flow
+      .targets(site)
+      .filter((target) => target.frame === frame && target.kind !== 'passed' && target.via !== 'guess')
+      .map((target) => ({ site, target })),
+  );
+}
+
+/** Whether a library may run it with arguments of its own. One whose rules link to the function says which. */
+export function isHandedOver(flow: FlowReader, frame: Frame): boolean {
+  return flow.callers(frame).some((site) => {
+    const targets = flow.targets(site).filter((target) => target.frame.fn === frame.fn);
+    return targets.every(({ kind }) => kind === 'passed');
+  });
+}
+
+export function renders({ fn }: Frame): boolean {
+  return fn.facts.calls.some(({ kind }) => kind === 'render');
+}

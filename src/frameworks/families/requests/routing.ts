@@ -1,0 +1,107 @@
+// Decides which routes a request reaches, and whether one that reaches none is a mistake.
+import { posix } from 'node:path';
+import { HOLE } from '../../../flow/api.ts';
+import type { Entry } from '../../../model/behaviour.ts';
+import type { Join } from '../../engine/findings.ts';
+import { isUnder } from '../routing/labels.ts';
+import { USES } from '../routing/router-rows.ts';
+import { addressOf, ownWords } from './addresses.ts';
+import type { Address } from './addresses.ts';
+import { isFile, RouteTable, segmentsOf } from './route-table.ts';
+import { PROXIED } from './rows.ts';
+import type { Destination, RequestRow, UrlDestination } from './rows.ts';
+
+export interface Routed {
+  routes: Entry[];
+  /** `POST /api/x`, if it surely goes to the project's own origin. */
+  asks?: string;
+  /** No route answers it, though one should. */
+  isSuspect?: boolean;
+}
+
+/** The routes whose server code runs a frame. */
+export type ServedBy = (clone: number) => Entry[];
+
+export class RequestRouter {
+  private readonly table: RouteTable;
+  private readonly words: Set<string>;
+  private readonly servedBy: ServedBy;
+  /** Paths under which something answers that is not the project's code. */
+  private readonly elsewhere: string[];
+
+  constructor(found: Join, routes: readonly Entry[], servedBy: ServedBy) {
+    this.table = new RouteTable(routes, found.project.manifests.keys());
+    this.words = ownWords(found.project);
+    this.servedBy = servedBy;
+    const mounted = found.rows(USES).filter(({ step, path }) => !step.handler && segmentsOf(path).some((it) => !it.includes('*')));
+    this.elsewhere = [...found.rows(PROXIED), ...mounted.map(({ path }) => path)];
+  }
+
+  route({ to, places }: RequestRow): Routed {
+    const { file = '', clone = 0 } = places.at(-1) ?? {};
+    const each = to.map((destination) => this.routeOne(destination, file, clone));
+    const routes = [...new Set(each.flatMap((it) => it.routes))];
+    return { ...each[0], routes, isSuspect: each.length > 0 && each.every(({ isSuspect }) => isSuspect) };
+  }
+
+  private routeOne(to: Destination, file: string, clone: number): Routed {
+    if ('label' in to) return { routes: this.table.labelled(to.label, file) };
+    if ('procedure' in to) return { routes: this.table.procedure(to.procedure, file) };
+    const methods = to.methods.map((method) => (/^[a-z]+$/i.test(method) ? method.toUpperCase() : HOLE));
+    const all = this.urlsOf(to).map((url) => addressOf(url, this.words));
+    // In `process.env.API ?? 'https://example.com'`, the default tells whose address the setting is.
+    const isForeign = all.some(({ origin }) => origin === 'other');
+    const addresses = all.filter(({ origin }) => origin === 'own' || !isForeign);
+    const routes = addresses.flatMap((address) => methods.flatMap((method) => this.find(method, address, to, file, clone)));
+    const [first] = addresses;
+    const isPlain = ({ origin, path }: Address): boolean => origin === 'own' && !segmentsOf(path).some(isPartlyKnown);
+    const isSure = !isForeign && addresses.every(isPlain) && !methods.includes(HOLE) && !to.holders;
+    if (!first || !isSure) return { routes };
+    if (routes.length === 0 && addresses.some(({ path }) => this.isElsewhere(path))) return { routes };
+    const isSuspect = routes.length === 0 && addresses.every(({ path }) => this.shouldBeServed(path));
+    return { routes, asks: `${methods[0]} ${first.path}`, isSuspect };
+  }
+
+  private urlsOf({ urls, holders }: UrlDestination): string[] {
+    const pages = holders && this.table.pagesOf(holders);
+    return urls.flatMap((url) => {
+      if (!pages || !/^(?:$|[?.]|[\w-]+(?:$|[/?]))/.test(url)) return url;
+      const [path = '', query] = url.split('?');
+      return pages.map((page) => posix.join(page, path) + (query === undefined ? '' : `?${query}`));
+    });
+  }
+
+  private find(method: string, { origin, path }: Address, to: UrlDestination, file: string, clone: number): Entry[] {
+    const { table } = this;
+    const exact = table.at(method, path, file);
+    const [first, ...rest] = segmentsOf(path);
+    if (origin === 'own') {
+      if (exact.length > 0 || table.startsWith(first)) return exact;
+      // A development server or a gateway takes the prefix off.
+      if (first === 'api' && rest.length > 0) return table.at(method, `/${rest.join('/')}`, file);
+      return to.mayHaveBase ? table.at(method, path, file, true) : [];
+    }
+    if (first === undefined) return [];
+    const serving = this.servedBy(clone);
+    if (serving.length === 0) return exact.length > 0 ? exact : table.at(method, path, file, true);
+    // A server's base is mostly another service's, whose paths the route may well mirror.
+    return origin === 'setting' && !exact.some((route) => serving.includes(route)) ? exact : [];
+  }
+
+  private isElsewhere(path: string): boolean {
+    return isFile(path) || this.table.hasUnplaced() || this.elsewhere.some((prefix) => isUnder(path, prefix));
+  }
+
+  private shouldBeServed(path: string): boolean {
+    const segments = segmentsOf(path.split('?')[0] ?? '');
+    // A hole right after the prefix may stand for any path.
+    if (segments.slice(0, 2).includes(HOLE) && API_ROOT.test(segments[0] ?? '')) return false;
+    return this.table.hasAny() && segments.length > 0 && this.table.startsWith(segments[0]);
+  }
+}
+
+const API_ROOT = /^(?:api|v\d+)$/;
+
+function isPartlyKnown(segment: string): boolean {
+  return segment !== HOLE && segment.includes(HOLE);
+}

@@ -1,0 +1,59 @@
+// A request that the project's code sends, as a plain row. link.ts matches it to the project's routes.
+import type { Site } from '../../../flow/api.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
+import { rowKind } from '../../engine/findings.ts';
+import { callNumber } from '../../engine/ids.ts';
+
+export interface RequestPlace {
+  file: string;
+  clone: number;
+  line: number;
+  call: number;
+  callee: string;
+}
+
+/** A frame that a form is in, or that renders one that it is in. */
+export interface Holder {
+  file: string;
+  clone: number;
+  /** No code renders it. */
+  isOutermost: boolean;
+}
+
+export interface UrlDestination {
+  /** Alternatives. An unknown one is `HOLE`. */
+  methods: string[];
+  urls: string[];
+  /** Given where a URL that is empty or relative starts at the page. */
+  holders?: Holder[] | undefined;
+  /** Something that is not followed, such as an interceptor, may put a base before it. */
+  mayHaveBase?: boolean | undefined;
+}
+
+/** The route with this label, the tRPC procedure of this dotted name, or whatever answers at a URL. */
+export type Destination = { label: string } | { procedure: string } | UrlDestination;
+
+export interface RequestRow {
+  /** The call that sends it, then each call above that one which has a say in where it goes. */
+  places: RequestPlace[];
+  /** Alternatives. */
+  to: Destination[];
+  /** The label of the entry point that it is, if the browser sends it without running any code. */
+  form?: string | undefined;
+  /** It is in a copy of a function that only stands in for others. */
+  isSpare?: boolean | undefined;
+  rule: string;
+}
+
+export const REQUESTS = rowKind<RequestRow>('requests/sent');
+/** A path that a development server or a host passes on to another server. */
+export const PROXIED = rowKind<string>('requests/proxied');
+
+export function placeOf(site: Site): RequestPlace {
+  const { frame, fact } = site;
+  return { file: frame.fn.unit.path, clone: frame.id, line: fact.line, call: callNumber(site), callee: fact.text };
+}
+
+export function addRequest(file: FileScan, site: Site, to: Destination, rule: string): void {
+  file.emit(REQUESTS, { places: [placeOf(site)], to: [to], rule });
+}

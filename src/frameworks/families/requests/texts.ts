@@ -1,0 +1,75 @@
+// Terms as the text of a URL.
+import { HOLE } from '../../../flow/api.ts';
+import { libraryValueOf } from './terms.ts';
+import type { Made, Run, Term } from './terms.ts';
+import type { Site } from '../../../flow/api.ts';
+
+/** Around the name of an environment variable. */
+export const SETTING = '\u0001';
+const MAX_TEXTS = 16;
+const OWN_URL = /^(?:url|href|nextUrl|location|baseURI)$/;
+
+/** The part of the evaluator that texts need. */
+export interface Evaluating {
+  value(run: Run, v: number): Term[];
+  argument(run: Run, site: Site, position: number): Term[];
+  field(terms: Term[], name: string): Term[];
+}
+
+/** Each way of joining one text of every part. A part that has none, or too many, is a hole. */
+export function joined(parts: string[][], separator = ''): string[] {
+  let texts = [''];
+  parts.forEach((part, index) => {
+    const endings = part.length > 0 && texts.length * part.length <= MAX_TEXTS ? part : [HOLE];
+    texts = texts.flatMap((start) => endings.map((ending) => start + (index > 0 ? separator : '') + ending));
+  });
+  return [...new Set(texts)];
+}
+
+export function textsOf(on: Evaluating, terms: Term[]): string[] {
+  return [...new Set(terms.flatMap((term) => textOf(on, term)))];
+}
+
+export function isNew(term: Term, name: string): term is Made {
+  return term.kind === 'made' && term.site.fact.kind === 'new' && term.site.fact.text.split('.').at(-1) === name;
+}
+
+function textOf(on: Evaluating, term: Term): string[] {
+  if (term.kind === 'text') return [term.text];
+  if (term.kind === 'literal' || term.kind === 'function') return [];
+  if (isNew(term, 'Request')) return textsOf(on, on.argument(term.run, term.site, 0));
+  if (isNew(term, 'URL')) return urlOf(on, term);
+  if (term.kind !== 'member') return [HOLE];
+  const { of, name } = term;
+  const source = libraryValueOf(of)?.specifier ?? '';
+  if (isNew(of, 'URL') && /^(?:href|pathname|origin)$/.test(name)) {
+    const urls = urlOf(on, of);
+    return name === 'origin' ? urls.map(originOf) : urls;
+  }
+  if (name === 'origin' || (name === 'base' && source === '$app/paths')) return [''];
+  if (name === 'host' && of.kind === 'member' && OWN_URL.test(of.name)) return ['localhost'];
+  const isSetting = (of.kind === 'member' && of.name === 'env') || source.startsWith('$env/');
+  return [isSetting ? SETTING + name + SETTING : HOLE];
+}
+
+function urlOf(on: Evaluating, { run, site }: Made): string[] {
+  const texts = (position: number): string[] =>
+    on.argument(run, site, position).flatMap((term) => (term.kind === 'member' && OWN_URL.test(term.name) ? `/${HOLE}` : textOf(on, term)));
+  const paths = texts(0);
+  if (site.fact.args.length < 2) return paths;
+  const bases = texts(1);
+  return (bases.length > 0 ? bases : [HOLE]).flatMap((base) =>
+    paths.map((path) => {
+      if (isAbsolute(path)) return path;
+      return path.startsWith('/') || !base.includes('/') ? `${originOf(base)}/${path.replace(/^\//, '')}` : base.replace(/[^/]*$/, '') + path;
+    }),
+  );
+}
+
+function originOf(url: string): string {
+  return /^(?:[^/]*\/\/)?[^/]*/.exec(url)?.[0] ?? '';
+}
+
+export function isAbsolute(url: string): boolean {
+  return /^[a-z][a-z\d+.-]*:\/\//i.test(url);
+}
