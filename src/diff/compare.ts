@@ -13,6 +13,7 @@ import { entriesRunning } from './affected.ts';
 import { contractDifferences, typeDifferences } from './contracts.ts';
 import { entryChanges } from './entry-changes.ts';
 import { Pairing } from './pair-up.ts';
+import { unroutedRequests } from './requests.ts';
 import { type Snapshot, type SymbolSnapshot, toDiffSymbol } from './snapshot.ts';
 import { SymbolMatches } from './symbol-matches.ts';
 import { Types } from './types.ts';
@@ -40,6 +41,7 @@ export function compareSnapshots(
   const changes = [
     ...entryChanges(before, after, symbols, new Set(entries)),
     ...unjudgedChanges(before, after),
+    ...unroutedRequests(before, after),
     ...contractChanges(symbols),
     ...newlyUnused(symbols),
   ];

@@ -4,7 +4,7 @@ import type { OutOfSight } from '../model/sight.ts';
 import type { Contract, SymbolId } from '../model/symbols.ts';
 
 /** Part of the cache's key. Raise it when a snapshot of the same index would come out differently. */
-export const SNAPSHOT_FORMAT = 5;
+export const SNAPSHOT_FORMAT = 6;
 
 export interface SymbolSnapshot extends DiffSymbol {
   parent?: SymbolId;
@@ -56,16 +56,27 @@ export interface UnseenSnapshot extends DiffSymbol {
   why: OutOfSight;
 }
 
+/** A request to a URL of the project's own origin. */
+export interface RequestSnapshot {
+  symbol: SymbolId;
+  line: number;
+  asks: string;
+  route: string | undefined;
+  /** The outcome graph says that it fits no route. */
+  isFinding: boolean;
+}
+
 /** It holds nothing from test files. */
 export interface Snapshot {
   symbols: SymbolSnapshot[];
   entries: EntrySnapshot[];
   nodes: NodeSnapshot[];
+  requests: RequestSnapshot[];
   unseen: UnseenSnapshot[];
   warnings: string[];
 }
 
-export const EMPTY_SNAPSHOT: Snapshot = { symbols: [], entries: [], nodes: [], unseen: [], warnings: [] };
+export const EMPTY_SNAPSHOT: Snapshot = { symbols: [], entries: [], nodes: [], requests: [], unseen: [], warnings: [] };
 
 export function toDiffSymbol({ id, name, kind, file, line }: DiffSymbol): DiffSymbol {
   return { id, name, kind, file, line };

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { findUnused } from '../analysis/unused/index.ts';
+import { distinct } from '../model/collections.ts';
 import type { UserKnowledge } from '../model/outcome-graph.ts';
 import { SETTINGS_FILE } from '../model/settings.ts';
 import { isFunctionKind, type SymbolId, type SymbolRecord } from '../model/symbols.ts';
@@ -7,12 +8,13 @@ import { Catalogue } from '../outcomes/catalogue.ts';
 import { followsRender, type Node, RunGraph } from '../outcomes/run-graph.ts';
 import { rootsOf } from '../outcomes/tracer.ts';
 import { unseenCode } from '../outcomes/unseen.ts';
+import { suspectRequests, unroutedKey } from '../outcomes/unrouted.ts';
 import type { GraphReader } from '../store/graph-reader.ts';
 import { readIndexState } from '../store/index-state.ts';
 import type { Store } from '../store/store.ts';
-import { openUsage } from '../usage/index.ts';
+import { openUsage, type Usage } from '../usage/index.ts';
 import { readIndexedSource } from '../workspace/read.ts';
-import type { EntrySnapshot, NodeSnapshot, Snapshot, SymbolSnapshot } from './snapshot.ts';
+import type { EntrySnapshot, NodeSnapshot, RequestSnapshot, Snapshot, SymbolSnapshot } from './snapshot.ts';
 import { definitionOf } from './type-text.ts';
 import { unreadCode, unseenIn } from './unjudged.ts';
 import { lastWord, plainCode, replaceWords } from './words.ts';
@@ -32,7 +34,18 @@ export async function takeSnapshot(store: Store, root: string, knowledge: UserKn
   });
   const symbols = parts.flatMap((part) => part.symbols);
   const unseen = [...parts.flatMap((part) => part.unseen).filter(({ id }) => !unusedIds.has(id)), ...unreadCode(usage)];
-  return { symbols, ...behaviourOf(graph), unseen, warnings: warningsOf(store) };
+  return { symbols, ...behaviourOf(graph), requests: requestsOf(graph.catalogue, usage), unseen, warnings: warningsOf(store) };
+}
+
+/** One that the user has explained is left out. */
+function requestsOf(catalogue: Catalogue, usage: Usage): RequestSnapshot[] {
+  const suspects = new Set(suspectRequests(catalogue, usage));
+  const requests = catalogue.requests.flatMap((request) => {
+    const { symbol, line, asks, route } = request;
+    if (asks === undefined || catalogue.knowledge.answered.has(unroutedKey(request))) return [];
+    return { symbol, line, asks, route, isFinding: suspects.has(request) };
+  });
+  return distinct(requests, JSON.stringify);
 }
 
 /** An owner comes before what it holds. */

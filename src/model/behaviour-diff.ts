@@ -8,6 +8,7 @@ export const CHANGE_KINDS = [
   'not_judged',
   'authentication_dropped',
   'authentication_added',
+  'request_unrouted',
   'entry_added',
   'entry_removed',
   'outcome_gained',
@@ -75,6 +76,8 @@ export type BehaviourChange =
     }
   | { kind: 'middleware_changed'; entry: DiffEntry; added: string[]; removed: string[] }
   | { kind: 'contract_changed'; symbol: DiffSymbol; differences: ContractDifference[] }
+  /** The symbol's line is that of the request. `route` answered it in the base. */
+  | { kind: 'request_unrouted'; symbol: DiffSymbol; request: string; route?: string }
   | { kind: 'not_judged'; symbol: DiffSymbol; why: OutOfSight }
   | { kind: 'newly_unused'; symbol: DiffSymbol; isNew: boolean };
 

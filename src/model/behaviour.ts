@@ -108,6 +108,23 @@ export interface Connection {
   rule: string;
 }
 
+/** The `via` of the `link` edges from a request to the middleware and handlers of its route. */
+export const REQUEST_LINK = 'request';
+
+/** One place that sends a request to the project's own server, and one route that answers it, if any does. */
+export interface Request {
+  clone: number;
+  line: number;
+  /** `POST /api/orders/*`. It is left out unless the request surely goes to a URL of the project's own origin. */
+  asks?: string;
+  /** The label of the route. */
+  route?: string;
+  handlers: number[];
+  middleware: number[];
+  /** No route answers it, though routes serve the paths around it. */
+  isSuspect?: true;
+}
+
 /** A symbol whose name something outside the compiled code relies on. */
 export interface Pin {
   symbol: SymbolId;
@@ -129,6 +146,7 @@ export interface Behaviour {
   entries: Entry[];
   effects: Effect[];
   connections: Connection[];
+  requests: Request[];
   /** Functions and classes that a framework uses by convention, such as pages, migrations and providers. */
   conventional: SymbolId[];
   /** One for each symbol. */

@@ -2,7 +2,7 @@
 import { type BehaviourChange, CHANGE_KINDS, type ChangeKind } from './behaviour-diff.ts';
 import { ENTRY_CATEGORIES, OUTCOME_CATEGORIES } from './behaviour.ts';
 
-export const DEFAULT_FAIL_ON = ['authentication_dropped', 'entry_removed:http_route'];
+export const DEFAULT_FAIL_ON = ['authentication_dropped', 'entry_removed:http_route', 'request_unrouted'];
 
 const QUALIFIERS: Partial<Record<ChangeKind, readonly string[]>> = {
   entry_added: [...ENTRY_CATEGORIES, 'unauthenticated'],

@@ -3,7 +3,7 @@ import type { SymbolId } from './symbols.ts';
 
 export const ANSWERS_FILE = 'chain-map.answers.json';
 
-export type QuestionKind = 'orphan' | 'unreachable' | 'gap' | 'fan_out' | 'long';
+export type QuestionKind = 'orphan' | 'unreachable' | 'gap' | 'fan_out' | 'long' | 'request';
 
 export type AnswerChoice =
   | 'dead_code'

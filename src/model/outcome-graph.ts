@@ -73,12 +73,13 @@ export interface FinalOutcome extends Place {
   cascade_from?: string;
 }
 
-export type StepType = 'entry_point' | 'middleware' | 'logic' | 'fan_out' | 'listener' | 'final_outcome';
+export type StepType = 'entry_point' | 'middleware' | 'logic' | 'fan_out' | 'listener' | 'request' | 'final_outcome';
 
 /** `line` is where the entry point is registered, and in any other step where the function goes on to the next. */
 export interface PathwayStep extends Place {
   symbol: string;
   type: StepType;
+  /** For a fan-out or a listener, the event. For a request, the label of its route. */
   event?: string;
 }
 
@@ -151,6 +152,11 @@ export interface IncompleteFanOut extends Finding {
   branch_count: number;
 }
 
+/** The symbol sends it. `label` is what it asks for, such as `POST /api/orders/*`. */
+export interface UnroutedRequest extends Finding {
+  label: string;
+}
+
 /** `id` is that of the pathway. */
 export interface LongPathway extends Finding {
   id: string;
@@ -174,6 +180,7 @@ export interface Validation {
   graph_gaps: GraphGap[];
   incomplete_fan_outs: IncompleteFanOut[];
   long_pathways: LongPathway[];
+  unrouted_requests: UnroutedRequest[];
   unanswered_findings: number;
   coverage: Coverage;
 }

@@ -27,7 +27,7 @@ import { type Node, RunGraph, type Runnable } from './run-graph.ts';
 import { select, type Selection } from './select.ts';
 import { type EntryTrace, Tracer } from './tracer.ts';
 import { unseenCode, unseenTriggers } from './unseen.ts';
-import { graphGaps, incompleteFanOuts, longPathways, orphanEntries, unreachableOutcomes } from './validation.ts';
+import { graphGaps, incompleteFanOuts, longPathways, orphanEntries, unreachableOutcomes, unroutedRequests } from './validation.ts';
 
 export interface OutcomeRequest {
   repo: string;
@@ -82,6 +82,7 @@ export function buildOutcomeGraph(
     graph_gaps: filter ? [] : graphGaps(evidence, functions),
     incomplete_fan_outs: wanted ? [] : incompleteFanOuts(evidence),
     long_pathways: longPathways(evidence, pathways),
+    unrouted_requests: filter ? [] : unroutedRequests(evidence, usage),
   };
   const validation: Validation = {
     entry_points_total: entries.length,

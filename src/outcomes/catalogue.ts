@@ -1,10 +1,10 @@
 import { runnableParts } from '../graph/lookup.ts';
 import { ENTRY_CATEGORIES, type OutcomeCategory } from '../model/behaviour.ts';
-import { addTo, compareText } from '../model/collections.ts';
+import { addTo, compareText, groupBy } from '../model/collections.ts';
 import type { EntryPoint, FinalOutcome, UserKnowledge } from '../model/outcome-graph.ts';
 import { fileOfId, nameOfId, type SymbolId } from '../model/symbols.ts';
 import type { NamedTable } from '../model/table-names.ts';
-import type { StoredConnection, StoredEffect, StoredEntry } from '../store/behaviour-reader.ts';
+import type { StoredConnection, StoredEffect, StoredEntry, StoredRequest } from '../store/behaviour-reader.ts';
 import type { CloneId } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { keyMaker, runningId } from './names.ts';
@@ -44,6 +44,8 @@ export class Catalogue {
   /** The names of each table that is read or written, by its target. */
   readonly tables = new Map<string, NamedTable>();
   readonly fanOutsAt = new Map<CloneId, { fanOut: FanOut; listeners: CloneId[]; unselected: boolean }[]>();
+  readonly requests: StoredRequest[];
+  readonly requestsAt: Map<CloneId, StoredRequest[]>;
 
   constructor(store: Store, knowledge: UserKnowledge = NO_KNOWLEDGE) {
     this.store = store;
@@ -51,6 +53,8 @@ export class Catalogue {
     this.entries = catalogueEntries(store, knowledge);
     this.#addEffects(store.behaviour.effects());
     this.#addConnections(store.behaviour.connections());
+    this.requests = store.behaviour.requests().sort(compareSites);
+    this.requestsAt = groupBy(this.requests, ({ clone }) => clone);
   }
 
   #addEffects(effects: StoredEffect[]): void {

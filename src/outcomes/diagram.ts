@@ -3,7 +3,7 @@ import { addTo } from '../model/collections.ts';
 import type { OutcomeGraph } from '../model/outcome-graph.ts';
 import { symbolId } from '../model/symbols.ts';
 
-/** Entry points, the functions on their pathways by file, and outcomes. A fan-out's arrows are dashed and named. */
+/** Entry points, the functions on their pathways by file, and outcomes. The arrows of a fan-out or a request are dashed and named. */
 export function outcomeDiagram(graph: OutcomeGraph, format: DiagramFormat): string {
   const diagram: Diagram = { files: new Map(), arrows: [] };
   const keys = new Map<string, string>();
@@ -28,11 +28,12 @@ export function outcomeDiagram(graph: OutcomeGraph, format: DiagramFormat): stri
   for (const { entry_point, final_outcome, steps } of graph.pathways) {
     let from = keys.get(entry_point) ?? '';
     let previous = handlers.get(entry_point);
-    for (const { file, symbol, type, event } of steps.slice(1)) {
+    for (const [at, { file, symbol, type, event }] of steps.slice(1).entries()) {
+      const route = steps[at]?.type === 'request' ? steps[at].event : undefined;
       const id = symbolId(file, symbol);
       if (id === previous && type !== 'listener') continue;
       const to = node(id, file, symbol);
-      arrow(from, to, type === 'listener' ? event : undefined);
+      arrow(from, to, type === 'listener' ? event : route);
       [from, previous] = [to, id];
     }
     arrow(from, keys.get(final_outcome) ?? '');

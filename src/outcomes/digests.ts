@@ -40,8 +40,8 @@ function digestGroup(graph: RunGraph, group: Node[], digests: Map<Node, string>)
   const positions = new Map(group.map((node, position) => [node, position]));
   const described = group.map((node) => {
     const { id, unresolved, unmodelled } = node.runnable;
-    const arcs = graph.arcs(node).map(({ to, line, renders, mark, branch }) => {
-      return [positions.get(to) ?? digests.get(to), line, renders, mark, branch?.fanOut.key, branch?.number];
+    const arcs = graph.arcs(node).map(({ to, line, renders, mark, branch, request }) => {
+      return [positions.get(to) ?? digests.get(to), line, renders, mark, branch?.fanOut.key, branch?.number, request];
     });
     return [
       id,

@@ -80,7 +80,8 @@ export class PathwayList {
       const line = next?.from?.[1] ?? outcome.line;
       if (branch) this.#addStep(pathway, symbol, line, 'listener', this.#catalogue.fanOuts.get(branch[0])?.event);
       else if (mark === 'middleware') this.#addStep(pathway, symbol, line, 'middleware');
-      else if (next && !next.branch && at !== handler) this.#addStep(pathway, symbol, line, 'logic');
+      else if (next && !next.branch && !next.route && at !== handler) this.#addStep(pathway, symbol, line, 'logic');
+      if (next?.route) this.#addStep(pathway, symbol, line, 'request', next.route);
       if (next?.branch) this.#addFanOut(pathway, ...next.branch);
     }
     this.#addStep(pathway, outcome.index_symbol_id, outcome.line, 'final_outcome');
@@ -145,8 +146,8 @@ export function dropRepeatedSourceMaps(pathways: Pathway[]): void {
 
 /** Where the entry point's own symbol is, or -1. The first step stands for it, and for the wrappers around it. */
 function handlerPosition(entry: EntryPoint, hops: Hop[]): number {
-  for (const [at, { symbol, mark, branch }] of hops.entries()) {
-    if (branch || mark === 'middleware') break;
+  for (const [at, { symbol, mark, branch, route }] of hops.entries()) {
+    if (branch || route || mark === 'middleware') break;
     if (symbol === entry.index_symbol_id) return at;
   }
   return -1;

@@ -1,4 +1,4 @@
-import { REGISTERS } from '../model/behaviour.ts';
+import { REGISTERS, REQUEST_LINK } from '../model/behaviour.ts';
 import { addTo } from '../model/collections.ts';
 import { DatabaseError } from '../model/errors.ts';
 import type { EntryPoint, FinalOutcome, UnresolvedPlace } from '../model/outcome-graph.ts';
@@ -52,6 +52,8 @@ export interface Arc {
   mark: ArcMark | undefined;
   /** `number` counts from 1. */
   branch: { fanOut: FanOut; number: number } | undefined;
+  /** For a request: the label of the route, and whether the arc leads to its middleware. */
+  request: { route: string; isMiddleware: boolean } | undefined;
 }
 
 const NONE: readonly never[] = [];
@@ -185,10 +187,16 @@ export class RunGraph {
     const add = (clone: CloneId, line: number, more: Partial<Arc>): void => {
       const to = this.node(clone);
       if (to.runnable.isTest) return;
-      arcs.push({ to, line, renders: more.renders ?? false, mark: more.mark, branch: more.branch });
+      arcs.push({ to, line, renders: more.renders ?? false, mark: more.mark, branch: more.branch, request: more.request });
     };
     const published = this.catalogue.fanOutsAt.get(node.clone) ?? NONE;
+    const requests = this.catalogue.requestsAt.get(node.clone) ?? NONE;
+    for (const { line, route = '', handlers, middleware } of requests) {
+      for (const to of handlers) add(to, line, { request: { route, isMiddleware: false } });
+      for (const to of middleware) add(to, line, { request: { route, isMiddleware: true } });
+    }
     for (const [to, kind, line, via] of node.edges) {
+      if (via === REQUEST_LINK && requests.length > 0) continue;
       if (kind === 'passed' && (via === REGISTERS || this.#isOwnUiHandler(node, to))) continue;
       if (kind === 'link' && published.some(({ listeners }) => listeners.includes(to))) continue;
       add(to, line, {

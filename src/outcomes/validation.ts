@@ -1,4 +1,5 @@
-// The five rules. A finding's key names its rule and its subject.
+// The six rules. A finding's key names its rule and its subject.
+import { distinct } from '../model/collections.ts';
 import type {
   EntryPoint,
   FinalOutcome,
@@ -9,15 +10,18 @@ import type {
   OpenQuestion,
   Pathway,
   Place,
+  UnroutedRequest,
 } from '../model/outcome-graph.ts';
 import { counted } from '../model/plain-text.ts';
 import { fileOfId, nameOfId, type SymbolId } from '../model/symbols.ts';
+import type { Usage } from '../usage/index.ts';
 import { keyMaker } from './names.ts';
 import type { Origin } from './origins.ts';
 import { MAX_STEPS } from './pathways.ts';
 import type { Roles } from './roles.ts';
 import { followsRender, type RunGraph, type Runnable } from './run-graph.ts';
 import { type EntryTrace, rootsOf } from './tracer.ts';
+import { suspectRequests, unroutedKey } from './unrouted.ts';
 
 export interface Evidence {
   graph: RunGraph;
@@ -134,6 +138,17 @@ export function longPathways(evidence: Evidence, pathways: Pathway[]): LongPathw
         step_count: steps.length,
       };
     });
+}
+
+/** Every request to the project's own origin fits a route. */
+export function unroutedRequests(evidence: Evidence, usage: Usage): UnroutedRequest[] {
+  const findings = suspectRequests(evidence.graph.catalogue, usage).map((request) => {
+    const { symbol, line, asks: label = '' } = request;
+    const place = { index_symbol_id: symbol, file: fileOfId(symbol), line };
+    const observation = `${nameOfId(symbol)} requests ${label}, which fits no route.`;
+    return { ...finding(evidence, unroutedKey(request), place, observation), label };
+  });
+  return distinct(findings, ({ key }) => key);
 }
 
 function finding(

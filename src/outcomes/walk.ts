@@ -12,6 +12,8 @@ export interface Hop {
   from?: [hop: number, line: number];
   mark?: PathwayMark;
   branch?: [fanOut: string, number: number];
+  /** The label of the route that a request enters here. */
+  route?: string;
 }
 
 /** A tree of shortest paths, with only the hops that lead somewhere. Surer and shorter paths come first. */
@@ -43,7 +45,7 @@ export interface WalkOptions {
 const IN_MIDDLEWARE = 1;
 const DOUBTFUL = 2;
 const RANKS = 4;
-// Further flags of an arc, beside DOUBTFUL.
+// Further flags of an arc, beside those two.
 const RENDERS = 4;
 const FANS_OUT = 8;
 
@@ -139,7 +141,7 @@ export class Walker {
           order.push(node);
           for (let arc = first[node] as number; arc < (end[node] as number); arc++) {
             const flag = flags[arc] as number;
-            if (!(flag & barred)) offer(targets[arc] as number, rank | (flag & DOUBTFUL), length + 1, arc);
+            if (!(flag & barred)) offer(targets[arc] as number, rank | (flag & (DOUBTFUL | IN_MIDDLEWARE)), length + 1, arc);
             else if (flag & FANS_OUT) stops.push(arc);
           }
         }
@@ -171,13 +173,16 @@ export class Walker {
   }
 }
 
-function flagsOf({ mark, renders, branch }: Arc): number {
-  return (mark === 'wide' || mark === 'guess' ? DOUBTFUL : 0) | (renders ? RENDERS : 0) | (branch ? FANS_OUT : 0);
+function flagsOf({ mark, renders, branch, request }: Arc): number {
+  const penalties = (mark === 'wide' || mark === 'guess' ? DOUBTFUL : 0) | (request?.isMiddleware ? IN_MIDDLEWARE : 0);
+  return penalties | (renders ? RENDERS : 0) | (branch ? FANS_OUT : 0);
 }
 
-function hopAlong({ to, line, mark, branch }: Arc, before: number): Hop {
+function hopAlong({ to, line, mark, branch, request }: Arc, before: number): Hop {
   const hop: Hop = { symbol: to.runnable.id, from: [before, line] };
   if (mark) hop.mark = mark;
+  if (request) hop.route = request.route;
+  if (request?.isMiddleware) hop.mark = 'middleware';
   if (branch) hop.branch = [branch.fanOut.key, branch.number];
   return hop;
 }

@@ -1,4 +1,4 @@
-import type { Connection, Effect, Entry, Pin, UnmatchedCall } from '../model/behaviour.ts';
+import type { Connection, Effect, Entry, Pin, Request, UnmatchedCall } from '../model/behaviour.ts';
 import type { SymbolId } from '../model/symbols.ts';
 import type { Database } from './database.ts';
 
@@ -6,10 +6,12 @@ import type { Database } from './database.ts';
 export type StoredEntry = Entry;
 export type StoredEffect = Effect & { symbol: SymbolId };
 export type StoredConnection = Connection & { symbol: SymbolId };
+export type StoredRequest = Request & { symbol: SymbolId };
 
 export interface BehaviourParts {
   entries: StoredEntry[];
   connections: StoredConnection[];
+  requests: StoredRequest[];
   conventional: SymbolId[];
   pinned: Pin[];
   frameworks: string[];
@@ -43,6 +45,10 @@ export class BehaviourReader {
 
   connections(): StoredConnection[] {
     return this.#part('connections');
+  }
+
+  requests(): StoredRequest[] {
+    return this.#part('requests');
   }
 
   conventional(): SymbolId[] {

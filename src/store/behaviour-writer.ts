@@ -14,7 +14,7 @@ interface Linked {
 
 /** Makes the stored behaviour equal the graph's, given that its symbols are stored. Only rows that differ are written. */
 export function writeBehaviour(db: Statements, { clones, behaviour }: Linked): void {
-  const { entries = [], effects = [], connections = [] } = behaviour ?? {};
+  const { entries = [], effects = [], connections = [], requests = [] } = behaviour ?? {};
   const idOf = cloneIdFinder(db, clones);
   const ids = (indexes: number[]): CloneId[] => indexes.flatMap((index) => idOf(index) ?? []);
   const placed = <Item extends { clone: number }>(item: Item): (Item & { symbol: SymbolId })[] => {
@@ -29,6 +29,7 @@ export function writeBehaviour(db: Statements, { clones, behaviour }: Linked): v
       middleware: entry.middleware.map((step) => ({ ...step, clones: ids(step.clones) })),
     })),
     connections: connections.flatMap(placed).map((found) => ({ ...found, listeners: ids(found.listeners) })),
+    requests: requests.flatMap(placed).map((it) => ({ ...it, handlers: ids(it.handlers), middleware: ids(it.middleware) })),
     conventional: behaviour?.conventional ?? [],
     pinned: behaviour?.pinned ?? [],
     frameworks: behaviour?.frameworks ?? [],

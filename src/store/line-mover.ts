@@ -10,7 +10,7 @@ type PackedEdge = [other: number, kind: string, line: number, ...rest: unknown[]
 type Finding = [line: number, ...rest: unknown[]];
 type Row = Record<string, SqlValue>;
 
-/** An entry names the file of its line. For an effect or a connection it is the file of the symbol. */
+/** An entry names the file of its line. For anything else it is the file of the symbol. */
 interface Placed {
   line: number;
   file?: string;
@@ -47,7 +47,7 @@ export function moveLines(db: Statements, byPath: ReadonlyMap<string, LineMap>):
   rewriteLists<Finding>(db, 'findings', findings, ['unresolved', 'library_uses'], (finding, { symbol }) => {
     finding[0] = moved(finding[0], byKey.get(Number(symbol)));
   });
-  for (const [table, names] of Object.entries({ behaviour: ['entries', 'connections'], effects: byId.keys() })) {
+  for (const [table, names] of Object.entries({ behaviour: ['entries', 'connections', 'requests'], effects: byId.keys() })) {
     const rows = db.all<Row>(`SELECT * FROM ${table} WHERE name ${IN_LIST}`, listOf(names));
     rewriteLists<Placed>(db, table, rows, ['list'], (item) => {
       item.line = moved(item.line, item.file === undefined ? byId.get(item.symbol) : byPath.get(item.file));

@@ -33,6 +33,7 @@ const HEADINGS: Record<ChangeKind, string> = {
   not_judged: 'Could not be judged',
   authentication_dropped: 'Authentication dropped',
   authentication_added: 'Authentication added',
+  request_unrouted: 'Requests that fit no route',
   entry_added: 'Entry points added',
   entry_removed: 'Entry points removed',
   outcome_gained: 'Outcomes gained',
@@ -145,6 +146,10 @@ function describe(change: BehaviourChange, entries: DiffEntry[], wording: Wordin
       place: symbol,
       details: [code(`${file}:${line}: ${reason}`), ...(fix === undefined ? [] : [code(fix)])],
     };
+  }
+  if (change.kind === 'request_unrouted') {
+    const text = `${code(symbol.name)} requests ${code(change.request)}, which no route answers`;
+    return { text, place: symbol, details: change.route === undefined ? [] : [`it was ${code(change.route)}`] };
   }
   if (change.kind === 'contract_changed') {
     return {

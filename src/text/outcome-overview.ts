@@ -100,6 +100,7 @@ function coverageText({ validation: { coverage } }: OutcomeGraph): string {
 function openFindings({ validation }: OutcomeGraph): [heading: string, findings: Finding[]][] {
   const open = (findings: Finding[]): Finding[] => findings.filter(({ answered }) => !answered);
   return [
+    ['Requests that fit no route', open(validation.unrouted_requests)],
     ['Entry points with no outcome', open(validation.orphan_entry_points)],
     ['Outcomes with no entry point', open(validation.unreachable_outcomes)],
     ['Graph gaps', open(validation.graph_gaps)],

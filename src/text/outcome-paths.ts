@@ -201,10 +201,10 @@ function fairShare(lengths: number[], room: number): number {
   return limit;
 }
 
-/** `a > b > [event] > c`. A long one loses its middle, except for the events. */
+/** `a > b > [event] > c`. A long one loses its middle, except for events and routes. */
 function pathText({ steps, marks }: Pathway, verbose: boolean, namesHandler: boolean): string {
   const nameOf = ({ type, symbol, event }: PathwayStep): string[] =>
-    type === 'fan_out' ? [symbol, `[${event}]`] : [symbol];
+    type === 'fan_out' || type === 'request' ? [symbol, `[${event}]`] : [symbol];
   const [first, ...rest] = steps.flatMap(nameOf).filter((name, at, all) => name !== all[at - 1]);
   const names = (namesHandler && !marks.includes('middleware')) || rest.length === 0 ? [first ?? '', ...rest] : rest;
   const isKept = (name: string, at: number): boolean =>

@@ -79,6 +79,7 @@ export const FINDING_KINDS = [
   'incomplete_fan_outs',
   'graph_gaps',
   'long_pathways',
+  'unrouted_requests',
 ] as const;
 
 export type FindingKind = (typeof FINDING_KINDS)[number];

@@ -35,6 +35,7 @@ export function packFindings(graph: OutcomeGraph, functions: Numbering<SymbolId>
     incomplete_fan_outs: validation.incomplete_fan_outs.map(pack),
     graph_gaps: validation.graph_gaps.map(pack),
     long_pathways: validation.long_pathways.map(pack),
+    unrouted_requests: validation.unrouted_requests.map(pack),
   };
   return { rows, texts: texts.values };
 }

@@ -10,6 +10,8 @@ import { isFunctionLiteral, nameText, unwrap } from './syntax.ts';
 
 /** The props of a host element that the host may call. */
 const HOST_CALLBACK = /^(on[A-Z]|ref$|action$|formAction$)/;
+/** Those that say where a form is sent. */
+const FORM_TARGET = /^(method|formMethod|formmethod|formaction)$/;
 
 type Tag = ts.JsxOpeningElement | ts.JsxSelfClosingElement;
 
@@ -21,7 +23,7 @@ export function lowerJsx(cx: Lowering, tag: Tag, children: readonly ts.Node[]): 
   let passesFunction = false;
   const add = (prop: string, written: ts.Node | undefined): void => {
     const node = written?.kind === SyntaxKind.JsxExpression ? (written as ts.JsxExpression).expression : written;
-    if (!node || (host && !HOST_CALLBACK.test(prop))) return cx.effect(node);
+    if (!node || (host && !HOST_CALLBACK.test(prop) && !FORM_TARGET.test(prop))) return cx.effect(node);
     passesFunction ||= HOST_CALLBACK.test(prop) || isFunctionLiteral(unwrap(node));
     const value = cx.value(node);
     if (value !== NONE) props.push([prop, value]);

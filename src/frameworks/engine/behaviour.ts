@@ -1,5 +1,5 @@
 // The last join: turns rows into what is stored.
-import type { Behaviour, Connection, Entry, Pin, UnmatchedCall } from '../../model/behaviour.ts';
+import type { Behaviour, Connection, Entry, Pin, Request, UnmatchedCall } from '../../model/behaviour.ts';
 import { compareText, distinct } from '../../model/collections.ts';
 import type { LinkedGraph } from '../../model/edges.ts';
 import { CONVENTIONAL, ENTRIES, PINS } from './findings.ts';
@@ -7,7 +7,7 @@ import type { EffectRow, Join } from './findings.ts';
 
 export function addLinks(
   { clones, cloneEdges, edges }: Omit<LinkedGraph, 'behaviour'>,
-  connections: Connection[],
+  connections: Pick<Connection, 'kind' | 'clone' | 'line' | 'listeners'>[],
 ): void {
   const links = distinct(
     connections.flatMap(({ kind: via, clone: from, line, listeners }) =>
@@ -28,6 +28,7 @@ export function behaviourOf(
   found: Join,
   rows: readonly EffectRow[],
   connections: Connection[],
+  requests: Request[],
   unmatched: UnmatchedCall[],
 ): Behaviour {
   const entries = mergeEntries(found.rows(ENTRIES));
@@ -40,6 +41,7 @@ export function behaviourOf(
     entries,
     effects,
     connections,
+    requests,
     conventional: [...new Set(found.rows(CONVENTIONAL))].toSorted(),
     pinned: mergePins(found.rows(PINS)),
     frameworks: [...new Set(rules)].toSorted(),

@@ -6,9 +6,7 @@ import { SUBSCRIBERS } from '../families/channels/ends.ts';
 import { EFFECTS, ENTRIES } from './findings.ts';
 import type { Join } from './findings.ts';
 
-export function withoutIdleEffects(found: Join, flow: FlowReader): readonly Effect[] {
-  const effects = found.rows(EFFECTS);
-  if (effects.every(({ target }) => target !== '')) return effects;
+export function idleTest(found: Join, flow: FlowReader): (frame: Frame | undefined) => boolean {
   const handlers = handlerFrames(found);
   const isIdle = (frame: Frame | undefined): boolean => {
     if (!frame?.closure) return false;
@@ -16,6 +14,13 @@ export function withoutIdleEffects(found: Join, flow: FlowReader): readonly Effe
     const runs = handlers.has(frame.id) || flow.callers(frame).length > 0;
     return (!runs && flow.framesOfFn(frame.fn).length > 1) || isIdle(frame.closure.environment);
   };
+  return isIdle;
+}
+
+export function withoutIdleEffects(found: Join, flow: FlowReader): readonly Effect[] {
+  const effects = found.rows(EFFECTS);
+  if (effects.every(({ target }) => target !== '')) return effects;
+  const isIdle = idleTest(found, flow);
   const placeOf = ({ clone, line, category }: Effect): string => `${flow.frame(clone)?.fn.id} ${line} ${category}`;
   const covered = new Set(effects.filter(({ clone }) => !isIdle(flow.frame(clone))).map(placeOf));
   return effects.filter(

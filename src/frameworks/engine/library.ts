@@ -21,6 +21,7 @@
 // project's documents once.
 import type { LibraryRules, Path, ProjectInfo, SubscribeRule } from '../../model/rules.ts';
 import type { BindRule } from '../families/channels/consumers.ts';
+import type { RequestRule } from '../families/requests/rules.ts';
 import type { ServerRoute, ServerRules, ServerUse } from '../families/routing/server.ts';
 import type { Feedback } from './feedback.ts';
 import type { FileScan } from './file-scan.ts';
@@ -43,6 +44,7 @@ export interface Library<State = unknown> extends LibraryRules {
   server?: ServerRules;
   subscribes?: (SubscribeRule & { id?: string })[];
   binds?: BindRule[];
+  requests?: RequestRule[];
   prepare?(feedback: Feedback): State;
   scan?(file: FileScan, state: State): void;
   /** For the rare rule that a test file matters to. */

@@ -1,5 +1,5 @@
 // Checked against the types of @angular/core 21.2.28, @angular/common 21.2.28, @angular/router 21.2.28.
-import type { LibraryRules } from '../../model/rules.ts';
+import type { Library } from '../engine/library.ts';
 import { providerRows } from '../families/injection/providers.ts';
 
 const HOOKS = [
@@ -13,7 +13,7 @@ const HOOKS = [
   'ngOnDestroy',
 ];
 
-export const angular: LibraryRules = {
+export const angular: Library = {
   name: 'angular',
   sorts: [
     { sort: 'http', path: '<@angular/common/http>.HttpClient#' },
@@ -44,6 +44,11 @@ export const angular: LibraryRules = {
       needsOutcome: false,
       handlers: `decoratedClass.prototype.${hook}`,
     })),
+  ],
+  requests: [
+    { call: '$http.{get,post,put,patch,delete,head,options}', url: 'arg0', method: 'member', mayHaveBase: true },
+    { call: '$http.request', url: 'arg1', method: 'arg0', mayHaveBase: true },
+    { call: '<@angular/common/http>.httpResource', url: 'arg0', mayHaveBase: true },
   ],
   effects: [
     {

@@ -1,7 +1,7 @@
 // Checked against the types of axios 1.23.0, @nestjs/axios 12.0.2.
-import type { LibraryRules } from '../../model/rules.ts';
+import type { Library } from '../engine/library.ts';
 
-export const axios: LibraryRules = {
+export const axios: Library = {
   name: 'axios',
   sorts: [
     {
@@ -18,6 +18,21 @@ export const axios: LibraryRules = {
   harmless: [
     '$client.{isAxiosError,isCancel,getUri,all,spread,mergeConfig,*Error,AxiosHeaders,CancelToken}',
     '$client.{AxiosHeaders,CancelToken}.*',
+  ],
+  requests: [
+    { call: '$client.{get,delete,head,options}', url: 'arg0', method: 'member', base: 'arg1.baseURL|client.baseURL' },
+    {
+      call: '$client.{post,put,patch,query,postForm,putForm,patchForm}',
+      url: 'arg0',
+      method: 'member',
+      base: 'arg2.baseURL|client.baseURL',
+    },
+    {
+      call: ['$client', '$client.request'],
+      url: 'arg0.url|arg0',
+      method: 'arg0.method|arg1.method',
+      base: 'arg0.baseURL|arg1.baseURL|client.baseURL',
+    },
   ],
   effects: [
     {

@@ -1,7 +1,8 @@
 // Checked against the types of undici-types 8.14.1.
-import type { LibraryRules } from '../../model/rules.ts';
+import type { Library } from '../engine/library.ts';
+import { FETCH } from '../families/requests/rules.ts';
 
-export const fetchClients: LibraryRules = {
+export const fetchClients: Library = {
   name: 'fetch',
   sorts: [
     { sort: 'host', path: ['<global>', '<undici>', '<node-fetch>', '<cross-fetch>', '<node:url>'] },
@@ -19,6 +20,12 @@ export const fetchClients: LibraryRules = {
         '<fetch-retry>()',
       ],
     },
+  ],
+  requests: [
+    { call: '$fetch', ...FETCH },
+    { call: '<global>.EventSource', url: 'arg0' },
+    { call: '<global>.navigator.sendBeacon', url: 'arg0', method: '=POST' },
+    { call: '<global>.XMLHttpRequest#.open', url: 'arg1', method: 'arg0' },
   ],
   effects: [
     {

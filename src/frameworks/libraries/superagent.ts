@@ -1,9 +1,10 @@
 // Checked against the types of @types/superagent 8.1.11.
-import type { LibraryRules } from '../../model/rules.ts';
+import type { Library } from '../engine/library.ts';
 
-export const superagent: LibraryRules = {
+export const superagent: Library = {
   name: 'superagent',
   sorts: [{ sort: 'client', path: ['<superagent>', '<superagent>.agent()'] }],
+  requests: [{ call: '$client.{get,post,put,patch,delete,head,options}', url: 'arg0', method: 'member' }],
   effects: [
     {
       call: '$client.{get,post,put,patch,delete,del,head,options}',

@@ -47,6 +47,7 @@ export const CHOICES: Record<QuestionKind, ChoiceRule[]> = {
   ],
   fan_out: [INTENDED, ...LEADS_NOWHERE],
   long: [INTENDED],
+  request: [DEAD, ...LEADS_NOWHERE],
 };
 
 /** A question's key starts with its kind. */

@@ -5,6 +5,7 @@ import type { GraphReader } from '../../store/graph-reader.ts';
 import { CHOICES } from './choices.ts';
 
 const FAN_OUT = 'Is it meant to do nothing, does its effect lie outside the project, or is a link missing?';
+const REQUEST = 'Is it dead code, does another server answer it, or is a link missing?';
 const GAP = 'Is it run by an event, on a schedule or from outside, or is there another explanation?';
 
 /** One for each finding that has no answer, except that gaps with one origin share a question. */
@@ -16,6 +17,7 @@ export function openQuestions(reader: GraphReader, validation: Validation): Ques
     ...gapQuestions(reader, open(validation.graph_gaps)),
     ...open(validation.incomplete_fan_outs).map((it) => ask('fan_out', it, `${it.event} → ${it.symbol}`, FAN_OUT)),
     ...open(validation.long_pathways).map((it) => ask('long', it, it.symbol, 'Is it meant to be this long?')),
+    ...open(validation.unrouted_requests).map((it) => ask('request', it, it.label, REQUEST)),
   ];
   return [...new Map(questions.map((question) => [question.key, question])).values()];
 }

@@ -41,6 +41,7 @@ export const FINDING_NAMES: Record<FindingKind, string> = {
   incomplete_fan_outs: 'Listeners with no outcome',
   graph_gaps: 'Gaps in the graph',
   long_pathways: 'Long pathways',
+  unrouted_requests: 'Requests that fit no route',
 };
 
 export const ENTRY_ORDER = Object.keys(ENTRY_NAMES) as EntryCategory[];

@@ -96,6 +96,13 @@ export class Evaluator {
     });
   }
 
+  /** The term, and whatever is spread into it. */
+  withSpreads(term: Term): Term[] {
+    const facts = term.kind === 'literal' ? term.run.frame.fn.definitions.additionsTo(term.v) : [];
+    const spread = (fact: Fact): Term[] => (term.kind === 'literal' && fact[OP] === Op.Spread ? this.value(term.run, fact[Spread.source]) : []);
+    return [term, ...facts.flatMap(spread)];
+  }
+
   solved(values: readonly Value[]): Term[] {
     const isData = values.filter(({ kind }) => kind === 'string').length > MAX_SOLVED_TEXTS;
     return values.length === 0 || isData ? [UNKNOWN] : values.map((value) => this.termOf(value));

@@ -1,9 +1,11 @@
 // The join of the requests family: links each request to the routes that answer it.
 import type { FlowReader } from '../../../flow/api.ts';
+import { REQUEST_LINK } from '../../../model/behaviour.ts';
 import type { Entry, Request } from '../../../model/behaviour.ts';
 import { addTo, distinct, groupBy } from '../../../model/collections.ts';
-import type { Clone } from '../../../model/edges.ts';
+import type { Clone, LinkedGraph } from '../../../model/edges.ts';
 import { harmlessLabel, harmlessTarget } from '../../../model/redaction.ts';
+import { addLinks } from '../../engine/behaviour.ts';
 import { EFFECTS, ENTRIES } from '../../engine/findings.ts';
 import type { EffectRow, Join } from '../../engine/findings.ts';
 import { idleTest } from '../../engine/idle-frames.ts';
@@ -93,8 +95,14 @@ function movedEffect({ category, rule }: EffectRow, { row, from }: RoutedRequest
   return { category, target: harmlessTarget(category, operation, printable(target)), operation, clone, line, call, callee, rule };
 }
 
+export function linkRequests(found: Join, routed: RoutedRequest[], graph: Omit<LinkedGraph, 'behaviour'>): Request[] {
+  const requests = recordRequests(found, routed, graph.clones);
+  addLinks(graph, requests.map((it) => ({ ...it, kind: REQUEST_LINK, listeners: [...it.middleware, ...it.handlers] })));
+  return requests;
+}
+
 /** A form gets a clone of its function that does nothing else, so that rendering the form does not send it. */
-export function recordRequests(found: Join, routed: RoutedRequest[], clones: Clone[]): Request[] {
+function recordRequests(found: Join, routed: RoutedRequest[], clones: Clone[]): Request[] {
   const formClones = new Map<string, number>();
   const formClone = ({ row, from: { file, line, call, clone } }: RoutedRequest): number => {
     const symbol = clones[clone]?.symbol ?? '';

@@ -135,6 +135,11 @@ function fitOf(route: string[], asked: string[]): string | undefined {
     if (wanted === '*' && index === route.length - 1) return fit + ANY.repeat(Math.max(1, asked.length - index)) + '0';
     const given = asked[index];
     if (given === undefined) return undefined;
+    if (wanted === '*') {
+      const after = route.slice(index + 1);
+      const rest = asked.length - after.length > index ? fitOf(after, asked.slice(-after.length)) : undefined;
+      return rest === undefined ? undefined : fit + ANY + rest;
+    }
     // What follows the last segment at run time is mostly a query.
     const known = index === asked.length - 1 && given.endsWith(HOLE) ? given.split(HOLE)[0] : given;
     if (wanted.toLowerCase() === known?.toLowerCase()) fit += EXACT;

@@ -1,0 +1,86 @@
+// TanStack Query and SWR, which run the project's own functions to fetch and to write.
+import type { Call, Cell, FlowBuilder } from '../../flow/api.ts';
+import type { Feedback } from '../engine/feedback.ts';
+import type { Library } from '../engine/library.ts';
+import { sendRequest } from '../families/requests/rules.ts';
+
+const MUTATION = '$package.{useMutation,createMutation,injectMutation}';
+const QUERY = ['$package.{use,create,inject}*Query', '$client.{fetch,prefetch,ensure}*'];
+const CALLBACKS = ['onMutate', 'onSuccess', 'onError', 'onSettled'];
+const MUTATES = ['mutate', 'mutateAsync'];
+
+export const tanstackQuery: Library = {
+  name: 'tanstack-query',
+  sorts: [
+    { sort: 'package', path: ['<@tanstack/*-query>', '<@tanstack/angular-query-experimental>', '<react-query>'] },
+    { sort: 'client', path: ['$package.useQueryClient()', '$package.QueryClient#'] },
+  ],
+  flows: [{ call: '$package.{queryOptions,infiniteQueryOptions,mutationOptions}', from: 'arg0', to: 'result' }],
+  prepare(feedback) {
+    const { flow } = feedback;
+    for (const name of MUTATES) flow.expectField(name);
+    feedback.onCall('tanstack-query', MUTATION, (call, { result }) => {
+      const functions = flow.cell();
+      flow.connect(flow.option(optionsOf(flow, call), 'mutationFn'), functions);
+      // Up to version 4, the function may come first, or after a key.
+      if (call.site.fact.text.endsWith('useMutation'))
+        for (const cell of call.args.cells.slice(0, 2)) flow.watch(cell, (it) => void (it.kind === 'closure' && flow.add(functions, it)));
+      for (const name of result ? MUTATES : []) flow.connect(functions, result && flow.writable(result, name));
+    });
+    feedback.onCall('tanstack-query', `${MUTATION}().{${MUTATES.join()}}`, ({ site }, _, { call }) => {
+      for (const options of call?.args.cells ?? [])
+        for (const name of CALLBACKS) flow.link(site, flow.option(options, name), [], 'mutation');
+    });
+    feedback.onCall('tanstack-query', QUERY, (call) => flow.callWith(call.site, flow.option(call.args.cells[0], 'queryFn'), []));
+  },
+  // Making a mutation does not run it.
+  scan(file) {
+    for (const match of file.calls('tanstack-query', MUTATION)) file.handlers(match, ['arg0..', 'arg0.mutationFn', ...CALLBACKS.map((name) => `arg-1.${name}`)]);
+  },
+};
+
+/** Outside React, a function gives the options. */
+function optionsOf(flow: FlowBuilder, { site, args }: Call): Cell {
+  const options = flow.cell();
+  flow.connect(args.cells[0], options);
+  if (!site.fact.text.endsWith('useMutation')) flow.connect(flow.results(args.cells[0]), options);
+  return options;
+}
+
+const SWR_QUERY = ['<swr>', '<swr/{immutable,infinite}>', '<swr>.preload', '<swrv>'];
+const SWR_MUTATION = '<swr/mutation>';
+
+export const swr: Library = {
+  name: 'swr',
+  prepare: prepareSwr,
+  scan(file) {
+    for (const match of [...file.calls('swr', SWR_QUERY), ...file.calls('swr', SWR_MUTATION)]) {
+      const { site } = match.call;
+      // The link that gives the fetcher its key stands for running it.
+      file.handlers(match, 'arg1');
+      const isFollowed = file.flow.targets(site).some(({ via }) => via === 'swr');
+      if (!isFollowed && file.matchesAt(match.call, 'swr', SWR_QUERY).length > 0) sendRequest(file, site, { url: 'arg0' }, 'swr/key');
+    }
+    for (const match of file.calls('swr', '<swr>.SWRConfig')) file.handlers(match, 'arg0.value.fetcher');
+  },
+  packages: ['swr', 'swrv'],
+};
+
+function prepareSwr(feedback: Feedback): void {
+  const { flow } = feedback;
+  const usual = flow.slot('swr', 'fetcher');
+  feedback.onCall('swr', '<swr>.SWRConfig', ({ args }) => flow.connect(flow.option(flow.option(args.cells[0], 'value'), 'fetcher'), usual));
+  feedback.onCall('swr', SWR_QUERY, ({ site, args }) => {
+    const [key, given] = args.cells;
+    const fetchers = flow.cell();
+    flow.connect(given, fetchers);
+    flow.connect(flow.option(given, 'fetcher'), fetchers);
+    flow.whenSettled(() => {
+      if (flow.read.values(fetchers).every(({ kind }) => kind === 'object')) flow.connect(usual, fetchers);
+    });
+    flow.link(site, fetchers, [key], 'swr');
+  });
+  feedback.onCall('swr', `${SWR_MUTATION}().trigger`, ({ site }, _, { call }) => {
+    flow.link(site, call?.args.cells[1], [call?.args.cells[0]], 'swr');
+  });
+}

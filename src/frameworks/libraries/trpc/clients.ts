@@ -1,0 +1,84 @@
+// tRPC's clients and server-side callers. Each is a proxy, whose members spell the procedure's name.
+import type { Site } from '../../../flow/api.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
+import type { Library } from '../../engine/library.ts';
+import { callsResult, chainsTo, outsideCalls } from '../../families/requests/chains.ts';
+import type { Chain } from '../../families/requests/chains.ts';
+import type { Evaluator } from '../../families/requests/evaluator.ts';
+import type { Term } from '../../families/requests/terms.ts';
+import { traceRequest } from '../../families/requests/trace.ts';
+
+const CLIENT = 'trpc-client:client';
+const CALLER = 'trpc-client:caller';
+/** What follows a procedure's name in a call that sends it. */
+const SENDS =
+  /^(?:query|mutate|subscribe|use\w*Query|useSubscription|(?:pre)?fetch(?:Infinite)?|ensureData|(?:query|infiniteQuery|subscription)Options|useMutation\(\)\.mutate(?:Async)?|use\w*Query\(\)\.(?:refetch|fetchNextPage))$/;
+const MAY_SEND = /^(?:query|mutate|subscribe|use\w*(?:Query|Subscription)|(?:pre|re)?fetch|ensureData|\w+Options$)/;
+
+export const trpcClient: Library = {
+  name: 'trpc-client',
+  sorts: [
+    { sort: 'package', path: ['<@trpc/{client,react-query,tanstack-react-query,next}>', '<trpc-nuxt/client>', '<trpc-sveltekit>'] },
+    {
+      sort: 'client',
+      path: [
+        '$package.{createTRPCClient,createTRPCProxyClient,createTRPCReact,createTRPCNext,createTRPCNuxtClient,createTRPCOptionsProxy}()',
+        '$package.createTRPCContext().{useTRPC,useTRPCClient}()',
+        '<@trpc/react-query/server>.createServerSideHelpers()',
+        '$client.{useUtils,useContext,createClient}()',
+        '$client.{useUtils,useContext}().client',
+      ],
+    },
+    {
+      sort: 'caller',
+      path: [
+        '$trpc:root.{router,mergeRouters}().createCaller()',
+        '$trpc:root.createCallerFactory()()',
+        '<@trpc/react-query/rsc>.createHydrationHelpers().trpc',
+      ],
+    },
+  ],
+  scan(file) {
+    for (const site of outsideCalls(file, (name, at) => MAY_SEND.test(name) || callsResult(file, at) || isOnCaller(file, at))) scanCall(file, site);
+  },
+};
+
+function isOnCaller({ flow, matcher }: FileScan, { subject }: Site): boolean {
+  return flow.values(subject).some((value) => {
+    for (let at = value; at.kind === 'library'; at = at.path.of) {
+      if (matcher.subjects(at, CALLER).length > 0) return true;
+      if (at.path.kind !== 'member') return false;
+    }
+    return false;
+  });
+}
+
+function scanCall(file: FileScan, site: Site): void {
+  traceRequest(file, site, 'trpc-client/call', (on, run) => {
+    const callees = on.callees(run, site);
+    const names = [
+      ...chainsTo(file, on, callees, CLIENT).flatMap((chain) => procedureOf(chain, SENDS)),
+      ...chainsTo(file, on, callees, CALLER).flatMap((chain) => (spelled(chain).includes('(') ? [] : spelled(chain).replace(/\.prefetch\w*$/, ''))),
+      ...chainsTo(file, on, mutationOptions(on, callees), CLIENT).flatMap((chain) => procedureOf(chain, /^mutationOptions\(\)$/)),
+    ];
+    return [...new Set(names)].map((procedure) => ({ procedure }));
+  });
+}
+
+/** What `useMutation` was given, where `mutate` of its result is called. */
+function mutationOptions(on: Evaluator, callees: Term[]): Term[] {
+  return callees.flatMap((callee) => {
+    if (callee.kind !== 'member' || !/^mutate(?:Async)?$/.test(callee.name) || callee.of.kind !== 'made') return [];
+    const given = on.argument(callee.of.run, callee.of.site, 0);
+    return [...given, ...on.returned(given)].flatMap((term) => on.withSpreads(term));
+  });
+}
+
+function spelled({ steps }: Chain): string {
+  return steps.map((step) => (typeof step === 'string' ? `.${step}` : '()')).join('').slice(1);
+}
+
+function procedureOf(chain: Chain, ending: RegExp): string[] {
+  const [, name, rest = ''] = /^([^()]+)\.([^.()]+(?:\(\).*)?)$/.exec(spelled(chain)) ?? [];
+  return name && ending.test(rest) ? [name] : [];
+}
