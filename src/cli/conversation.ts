@@ -12,6 +12,7 @@ const HEADINGS: Record<Question['kind'], string> = {
   gap: 'Gap in the graph',
   fan_out: 'Listener with no outcome',
   long: 'Long pathway',
+  request: 'Request that fits no route',
 };
 
 /** The user can put these right by answering again. */

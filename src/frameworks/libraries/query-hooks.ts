@@ -5,7 +5,7 @@ import type { Library } from '../engine/library.ts';
 import { sendRequest } from '../families/requests/rules.ts';
 
 const MUTATION = '$package.{useMutation,createMutation,injectMutation}';
-const QUERY = ['$package.{use,create,inject}*Query', '$client.{fetch,prefetch,ensure}*'];
+const QUERY = ['$package.{use*Query,create*Query,inject*Query}', '$client.{fetch*,prefetch*,ensure*}'];
 const CALLBACKS = ['onMutate', 'onSuccess', 'onError', 'onSettled'];
 const MUTATES = ['mutate', 'mutateAsync'];
 

@@ -93,9 +93,10 @@ function clientOption(on: Evaluator, subject: Subject | undefined, names: string
 /** A library's object has the options that it was constructed with. */
 function options(on: Evaluator, start: Term[], names: string[], isLenient: boolean): Term[] {
   const opened = (term: Term): Term[] => {
-    if (isNew(term, 'URL')) return [];
     if (term.kind !== 'made' || term.site.fact.kind !== 'new') return [term];
-    return on.argument(term.run, term.site, isNew(term, 'Request') ? 1 : 0);
+    const { run, site } = term;
+    const position = isNew(term, 'Request') ? 1 : 0;
+    return isNew(term, 'URL') ? [] : on.argument(run, site, position);
   };
   return names.reduce((terms, name) => on.field(terms.flatMap(opened), name, isLenient), start);
 }
