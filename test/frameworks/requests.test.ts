@@ -120,7 +120,7 @@ test('a mutation runs where it is set off, and a key reaches its fetcher', async
         }) });
         export const { useDropGlazeMutation, useLazyKilnsQuery } = more;`,
     },
-    `import { useMutation } from '@tanstack/react-query'; import useSWR from 'swr'; import useSWRMutation from 'swr/mutation';
+    `import { useMutation, useQuery } from '@tanstack/react-query'; import useSWR from 'swr'; import useSWRMutation from 'swr/mutation';
      import { useDropGlazeMutation, useLazyKilnsQuery } from './store';
      import { useChat } from '@ai-sdk/react'; import { hc } from 'hono/client'; import { treaty } from '@elysiajs/eden';
      const post = (url) => fetch(url, { method: 'POST' }); const get = (url) => fetch(url);
@@ -130,6 +130,7 @@ test('a mutation runs where it is set off, and a key reaches its fetcher', async
       Mutate: [`const m = useMutation({ mutationFn: () => post('/api/kilns') });; m.mutate()`, 'POST /api/kilns'],
       Passes: [`const { mutateAsync: go } = useMutation({ mutationFn: post, onSuccess: () => get('/api/kilns') });; go('/api/glazes')`, 'GET /api/kilns, POST /api/glazes'],
       Resets: [`const m = useMutation({ mutationFn: () => post('/api/kilns') });; m.reset()`, ''],
+      Again: [`const q = useQuery({ queryFn: () => get('/api/kilns') });; q.refetch()`, 'GET /api/kilns'],
       Trigger: [`const { trigger } = useSWRMutation('/api/glazes', post);; trigger()`, 'POST /api/glazes'],
       Key: ['useKiln()', 'GET /api/kilns/hot'],
       Endpoint: ['const [drop] = useDropGlazeMutation();; drop(id)', 'DELETE /api/glazes/:id'],

@@ -5,7 +5,8 @@ import type { Library } from '../engine/library.ts';
 import { sendRequest } from '../families/requests/rules.ts';
 
 const MUTATION = '$package.{useMutation,createMutation,injectMutation}';
-const QUERY = ['$package.{use*Query,create*Query,inject*Query}', '$client.{fetch*,prefetch*,ensure*}'];
+const QUERY_HOOK = '$package.{use*Query,create*Query,inject*Query}';
+const QUERY = [QUERY_HOOK, '$client.{fetch*,prefetch*,ensure*}'];
 const CALLBACKS = ['onMutate', 'onSuccess', 'onError', 'onSettled'];
 const MUTATES = ['mutate', 'mutateAsync'];
 
@@ -14,6 +15,10 @@ export const tanstackQuery: Library = {
   sorts: [
     { sort: 'package', path: ['<@tanstack/*-query>', '<@tanstack/angular-query-experimental>', '<react-query>'] },
     { sort: 'client', path: ['$package.useQueryClient()', '$package.QueryClient#'] },
+  ],
+  // Like an effect, a query runs because its component is shown.
+  entries: [
+    { call: QUERY_HOOK, category: 'lifecycle_hook', label: 'query {handler}', trigger: 'render', needsOutcome: false, handlers: 'arg0.queryFn|arg0().queryFn|arg1' },
   ],
   flows: [{ call: '$package.{queryOptions,infiniteQueryOptions,mutationOptions}', from: 'arg0', to: 'result' }],
   prepare(feedback) {
@@ -32,6 +37,9 @@ export const tanstackQuery: Library = {
         for (const name of CALLBACKS) flow.link(site, flow.option(options, name), [], 'mutation');
     });
     feedback.onCall('tanstack-query', QUERY, (call) => flow.callWith(call.site, flow.option(call.args.cells[0], 'queryFn'), []));
+    feedback.onCall('tanstack-query', `${QUERY_HOOK}().{refetch,fetchNextPage}`, ({ site }, _, { call }) =>
+      flow.link(site, flow.option(call?.args.cells[0], 'queryFn'), [], 'query'),
+    );
   },
   // Making a mutation does not run it.
   scan(file) {
