@@ -14,7 +14,7 @@ interface Route {
   action: string;
 }
 
-const API_PREFIX = /^(?:api|v\d+)$/;
+export const API_PREFIX = /^(?:api|v\d+)$/;
 // How well a segment of a route fits, worst first.
 const [ANY, PARAMETER, EXACT] = ['1', '2', '3'];
 

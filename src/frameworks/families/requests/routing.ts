@@ -7,7 +7,7 @@ import { isUnder } from '../routing/labels.ts';
 import { USES } from '../routing/router-rows.ts';
 import { addressOf, ownWords } from './addresses.ts';
 import type { Address } from './addresses.ts';
-import { isFile, RouteTable, segmentsOf } from './route-table.ts';
+import { API_PREFIX, isFile, RouteTable, segmentsOf } from './route-table.ts';
 import { PROXIED } from './rows.ts';
 import type { Destination, RequestRow, UrlDestination } from './rows.ts';
 
@@ -51,7 +51,7 @@ export class RequestRouter {
     const all = this.urlsOf(to).map((url) => addressOf(url, this.words));
     // In `process.env.API ?? 'https://example.com'`, the default tells whose address the setting is.
     const isForeign = all.some(({ origin }) => origin === 'other');
-    const addresses = all.filter(({ origin }) => origin === 'own' || !isForeign);
+    const addresses = all.filter((it) => (it.origin === 'own' || !isForeign) && !all.some((other) => addsBase(other, it)));
     const routes = addresses.flatMap((address) => methods.flatMap((method) => this.find(method, address, to, file, clone)));
     const [first] = addresses;
     const isPlain = ({ origin, path }: Address): boolean => origin === 'own' && !segmentsOf(path).some(isPartlyKnown);
@@ -95,12 +95,16 @@ export class RequestRouter {
   private shouldBeServed(path: string): boolean {
     const segments = segmentsOf(path.split('?')[0] ?? '');
     // A hole right after the prefix may stand for any path.
-    if (segments.slice(0, 2).includes(HOLE) && API_ROOT.test(segments[0] ?? '')) return false;
+    if (segments.slice(0, 2).includes(HOLE) && API_PREFIX.test(segments[0] ?? '')) return false;
     return this.table.hasAny() && segments.length > 0 && this.table.startsWith(segments[0]);
   }
 }
 
-const API_ROOT = /^(?:api|v\d+)$/;
+/** In `isAbsolute(path) ? path : BASE + path`, a relative path is sent only with its base. */
+function addsBase({ path: long }: Address, { path: short }: Address): boolean {
+  const added = long.endsWith(short) ? segmentsOf(long.slice(0, -short.length)) : [];
+  return added.length > 0 && added.every((segment) => API_PREFIX.test(segment));
+}
 
 function isPartlyKnown(segment: string): boolean {
   return segment !== HOLE && segment.includes(HOLE);
