@@ -57,6 +57,8 @@ export interface TracedEntryPoint extends EntryPoint {
   unresolved_call_count: number;
   /** It fans out so widely that it has one pathway for each outcome, and not for each branch too. */
   branches_merged: boolean;
+  /** Past its requests, its pathways list only what each route does itself. Ask for the entry point to get them all. */
+  requests_shortened?: true;
 }
 
 export interface FinalOutcome extends Place {

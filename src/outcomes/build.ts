@@ -25,6 +25,7 @@ import { entriesLeadingTo } from './reach.ts';
 import { assignRoles } from './roles.ts';
 import { type Node, RunGraph, type Runnable } from './run-graph.ts';
 import { select, type Selection } from './select.ts';
+import { shortenRequests } from './shorten.ts';
 import { type EntryTrace, Tracer } from './tracer.ts';
 import { unseenCode, unseenTriggers } from './unseen.ts';
 import { graphGaps, incompleteFanOuts, longPathways, orphanEntries, unreachableOutcomes, unroutedRequests } from './validation.ts';
@@ -60,7 +61,8 @@ export function buildOutcomeGraph(
 
   const roles = assignRoles(graph, entries);
   const list = new PathwayList(catalogue, roles);
-  for (const trace of traces) list.add(trace);
+  const listed = filter ? traces : shortenRequests(traces, catalogue);
+  for (const trace of listed) list.add(trace);
   const { pathways } = list;
   const reached = [...roles.reached].sort((a, b) => comparePlaces(a, b) || compareText(a.id, b.id));
   const functions = (filter ? reached : graph.loadAll()).filter(isOwnFunction);
@@ -101,7 +103,7 @@ export function buildOutcomeGraph(
     product,
     ...(filter && { filter }),
     ...(filter?.target !== undefined && { target_tables: selection.tables }),
-    entry_points: traces.map(toEntryPoint),
+    entry_points: listed.map(toEntryPoint),
     final_outcomes: outcomes,
     pathways,
     fan_out_points: list.fanOutPoints(!wanted),
@@ -143,7 +145,7 @@ function entriesToTrace(graph: RunGraph, { entries, outcomes, tables }: Selectio
   return entriesLeadingTo(graph, entries, isGoal);
 }
 
-function toEntryPoint({ entry, surroundings, mergesBranches }: EntryTrace): TracedEntryPoint {
+function toEntryPoint({ entry, surroundings, mergesBranches, shortensRequests }: EntryTrace): TracedEntryPoint {
   return {
     ...entry.point,
     tables_read: surroundings.reads,
@@ -151,6 +153,7 @@ function toEntryPoint({ entry, surroundings, mergesBranches }: EntryTrace): Trac
     unresolved_calls: surroundings.unresolved,
     unresolved_call_count: surroundings.unresolvedCount,
     branches_merged: mergesBranches,
+    ...(shortensRequests && { requests_shortened: true }),
   };
 }
 

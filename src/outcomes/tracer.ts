@@ -28,6 +28,7 @@ export interface EntryTrace {
   isReused: boolean;
   surroundings: Surroundings;
   mergesBranches: boolean;
+  shortensRequests?: boolean;
   /** One for each outcome and, unless they are merged, each branch of the first fan-out. */
   paths: TracedPath[];
 }

@@ -29,7 +29,7 @@ export const rtkQuery: Library = {
 };
 
 function scanUses(file: FileScan): void {
-  for (const site of outsideCalls(file, (name, at) => /^use\w*Query$|^initiate$/.test(name) || callsResult(file, at))) {
+  for (const site of outsideCalls(file, (name, at) => /^use\w*Query$|^initiate$/.test(name) || callsResult(file, at, /^0$|^use\w*Query$/))) {
     traceRequest(file, site, 'rtk-query/endpoint', (on, run) =>
       chainsTo(file, on, on.callees(run, site), 'rtk-query:api').flatMap((chain) => requestOf(on, chain)),
     );

@@ -36,8 +36,8 @@ export function outsideCalls({ frames, flow }: FileScan, isWanted: (callee: stri
   );
 }
 
-/** Whether a call is of what a library's hook returned, whatever name the code has given that. */
-export function callsResult(file: FileScan, site: Site): boolean {
+/** Whether it calls such a member of what a library's hook returned, whatever name the code has given that. */
+export function callsResult(file: FileScan, site: Site, member: RegExp): boolean {
   const call = file.flow.libraryCall(site);
-  return !!call && file.flow.callees(call).some(({ path }) => path.kind === 'member' && path.of.path.kind === 'result');
+  return !!call && file.flow.callees(call).some(({ path }) => path.kind === 'member' && member.test(path.name) && path.of.path.kind === 'result');
 }

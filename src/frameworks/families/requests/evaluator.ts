@@ -24,6 +24,8 @@ export class Evaluator {
   readonly flow: FlowReader;
   /** Something that was asked for depends on who calls the outermost frame. */
   isOpen = false;
+  /** An object of which nothing is known was taken not to have a field. */
+  hasAssumed = false;
   private readonly top: Frame;
   private readonly runs = new Map<Frame, Run>();
   private steps = 0;
@@ -253,6 +255,7 @@ export class Evaluator {
       const stored = of ? this.flow.values(this.flow.ownField(of, name)?.cell) : [];
       const own = stored.filter((value) => value.kind !== 'library');
       const member: Term = { kind: 'member', of: term, name, value: of && libraryMember(of, name) };
+      this.hasAssumed ||= isLenient;
       return own.length > 0 ? this.solved(own) : isLenient ? [] : [member];
     }
     if (term.kind !== 'solved') return [];

@@ -42,8 +42,9 @@ export function routeRequests(found: Join, flow: FlowReader): RoutedRequest[] {
   return routed;
 }
 
+/** The same for all clones, so that a link is where a person would look for it. */
 function keyOf(places: RequestPlace[]): string {
-  return places.map(({ clone, call }) => `${clone}:${call}`).join();
+  return places.map(({ file, line, call }) => `${file}:${line}:${call}`).join();
 }
 
 /** `group` has the rows of one sending call. Callers that differ only in an id share one link. */

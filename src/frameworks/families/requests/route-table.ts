@@ -51,7 +51,7 @@ export class RouteTable {
       const fit = fitOf(skipsPrefix ? withoutPrefix(route.segments, segments[0]) : route.segments, segments);
       // A route that takes everything, or holes that would fit anything, say nothing of where a request is meant to go.
       const isTelling = fit !== undefined && (fit.includes(EXACT) || (!fit.includes(ANY) && !path.includes(HOLE) && !skipsPrefix && !isFile(path)));
-      return isTelling ? { route, fit: `${fit}${route.method === 'ALL' ? ANY : PARAMETER}` } : [];
+      return isTelling && !(route.segments.at(-1) === '*' && isVague(segments)) ? { route, fit: `${fit}${route.method === 'ALL' ? ANY : PARAMETER}` } : [];
     });
     const own = fitting.filter(({ route }) => this.packageOf(route.entry.file) === this.packageOf(from));
     const candidates = own.length > 0 ? own : fitting;
@@ -69,10 +69,6 @@ export class RouteTable {
   /** Whether a route has a part that is not known before its end, so that it may be anywhere. */
   hasUnplaced(): boolean {
     return this.routes.some(({ segments }) => segments.length > 1 && segments[0] === '*');
-  }
-
-  hasAny(): boolean {
-    return this.routes.length > 0;
   }
 
   /** The paths of the pages that show a form, with a hole for each parameter. */
@@ -112,6 +108,11 @@ export function segmentsOf(path: string): string[] {
 
 export function isFile(path: string): boolean {
   return /\.(?:json|xml|txt|md|html?|css|[mc]?js|map|wasm|svg|png|jpe?g|gif|webp|ico|pdf|csv|mp[34]|wav|woff2?|ttf|ya?ml|webmanifest|glb|bin|zip)$/i.test(path);
+}
+
+/** Whether nothing is known of it but a prefix such as `/api`. */
+export function isVague(segments: string[]): boolean {
+  return segments.find((segment) => !API_PREFIX.test(segment))?.includes(HOLE) === true;
 }
 
 /** SvelteKit keeps a page and its actions in two files. */

@@ -7,7 +7,7 @@ import { isUnder } from '../routing/labels.ts';
 import { USES } from '../routing/router-rows.ts';
 import { addressOf, ownWords } from './addresses.ts';
 import type { Address } from './addresses.ts';
-import { API_PREFIX, isFile, RouteTable, segmentsOf } from './route-table.ts';
+import { API_PREFIX, isFile, isVague, RouteTable, segmentsOf } from './route-table.ts';
 import { PROXIED } from './rows.ts';
 import type { Destination, RequestRow, UrlDestination } from './rows.ts';
 
@@ -94,9 +94,7 @@ export class RequestRouter {
 
   private shouldBeServed(path: string): boolean {
     const segments = segmentsOf(path.split('?')[0] ?? '');
-    // A hole right after the prefix may stand for any path.
-    if (segments.slice(0, 2).includes(HOLE) && API_PREFIX.test(segments[0] ?? '')) return false;
-    return this.table.hasAny() && segments.length > 0 && this.table.startsWith(segments[0]);
+    return segments.length > 0 && !isVague(segments) && this.table.startsWith(segments[0]);
   }
 }
 

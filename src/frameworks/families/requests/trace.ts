@@ -10,7 +10,9 @@ import type { Destination, Holder } from './rows.ts';
 import type { Run } from './terms.ts';
 
 const MAX_DISTANCE = 6;
-const MAX_READINGS = 2000;
+/** For a call that is not yet known to be a request at all. */
+const MAX_BLIND_DISTANCE = 2;
+const MAX_READINGS = 5000;
 const MAX_HOLDERS = 200;
 
 /** Says where a run of the site sends its request. `top` is the frame of the outermost call that is known. */
@@ -34,7 +36,9 @@ export function traceRequest(file: FileScan, site: Site, rule: string, read: Rea
     const all = callersOf(flow, top);
     const isRun = isHandedOver(flow, top);
     const here = { above, to, isSpare: all.length === 0 && !isRun && flow.callers(top).length > 0 };
-    if (!on.isOpen || above.length === MAX_DISTANCE || readings > MAX_READINGS) return [here];
+    const isDecided = !on.isOpen || (to.length > 0 && to.every(isComplete) && !on.hasAssumed);
+    const limit = to.length > 0 || label ? MAX_DISTANCE : MAX_BLIND_DISTANCE;
+    if (isDecided || above.length >= limit || readings > MAX_READINGS) return [here];
     const callers = all.filter((caller) => ![site, ...above.map((it) => it.site)].includes(caller.site));
     readings += callers.length;
     const found = callers.flatMap((caller) => trace([...above, caller]));
@@ -42,7 +46,7 @@ export function traceRequest(file: FileScan, site: Site, rule: string, read: Rea
     if (found.every((each) => JSON.stringify(each.to.map(withoutHolders)) === said)) return [here];
     return isRun && to.some(saysAnything) ? [here, ...found] : found;
   };
-  for (const { above, to, isSpare } of trace([])) {
+  for (const { above, to, isSpare } of trace([]).filter((each) => each.to.length > 0)) {
     const sites = [site, ...above.map((caller) => caller.site)];
     file.emit(REQUESTS, { places: sites.map(placeOf), to, form: label?.(sites.at(-1) ?? site), isSpare, rule });
   }
@@ -50,6 +54,11 @@ export function traceRequest(file: FileScan, site: Site, rule: string, read: Rea
 
 function withoutHolders(to: Destination): Destination {
   return 'urls' in to ? { ...to, holders: undefined } : to;
+}
+
+function isComplete(to: Destination): boolean {
+  if (!('urls' in to)) return true;
+  return to.urls.length > 0 && [...to.methods, ...to.urls].every((text) => !text.replace(/\?[^/].*/s, '').includes(HOLE));
 }
 
 function saysAnything(to: Destination): boolean {

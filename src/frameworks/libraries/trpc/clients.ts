@@ -39,7 +39,7 @@ export const trpcClient: Library = {
     },
   ],
   scan(file) {
-    for (const site of outsideCalls(file, (name, at) => MAY_SEND.test(name) || callsResult(file, at) || isOnCaller(file, at))) scanCall(file, site);
+    for (const site of outsideCalls(file, (name, at) => MAY_SEND.test(name) || callsResult(file, at, MAY_SEND) || isOnCaller(file, at))) scanCall(file, site);
   },
 };
 
