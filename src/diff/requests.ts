@@ -20,7 +20,9 @@ export function unroutedRequests(before: Snapshot, after: Snapshot): BehaviourCh
       const symbol = symbols.get(id);
       const isNew = !known.some((it) => it.symbol === id);
       if (!symbol || !isNew || (!isFinding && route === undefined)) return [];
-      return [{ kind: 'request_unrouted', symbol: { ...toDiffSymbol(symbol), line }, request, ...(route && { route }) }];
+      return [
+        { kind: 'request_unrouted', symbol: { ...toDiffSymbol(symbol), line }, request, ...(route && { route }) },
+      ];
     });
   });
 }

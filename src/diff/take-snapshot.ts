@@ -34,7 +34,13 @@ export async function takeSnapshot(store: Store, root: string, knowledge: UserKn
   });
   const symbols = parts.flatMap((part) => part.symbols);
   const unseen = [...parts.flatMap((part) => part.unseen).filter(({ id }) => !unusedIds.has(id)), ...unreadCode(usage)];
-  return { symbols, ...behaviourOf(graph), requests: requestsOf(graph.catalogue, usage), unseen, warnings: warningsOf(store) };
+  return {
+    symbols,
+    ...behaviourOf(graph),
+    requests: requestsOf(graph.catalogue, usage),
+    unseen,
+    warnings: warningsOf(store),
+  };
 }
 
 /** One that the user has explained is left out. */

@@ -21,6 +21,8 @@ import { joinConsumers } from './families/channels/consumers.ts';
 import { deliver } from './families/channels/delivery.ts';
 import { channelAppliers } from './families/channels/rows.ts';
 import { fillCopies, joinParts, reserveCopies } from './families/routing/bare/copies.ts';
+import { linkRequests, routeRequests } from './families/requests/link.ts';
+import { requestAppliers } from './families/requests/rules.ts';
 import { prepareServer } from './families/routing/handing.ts';
 import { joinRoutes } from './families/routing/routes.ts';
 import { routingAppliers } from './families/routing/rows.ts';
@@ -57,14 +59,16 @@ export function link(files: FileFacts[], project: ProjectInfo = NO_PROJECT): Lin
   joinRows(found, libraries);
   const unmatched = unmatchedCalls(found);
   markRegistrations(found, flow);
+  const routed = routeRequests(found, flow);
   const graph = solved.graph();
+  const requests = linkRequests(found, routed, graph);
   graph.warnings.push(...found.rows(WARNINGS));
   reserveCopies(found, graph);
   const connections = distinct(deliver(found, flow, graph), JSON.stringify);
   addLinks(graph, connections);
   addLinks(graph, [...found.rows(LINKS)]);
   connections.push(...fillCopies(found, flow, graph, connections));
-  return { ...graph, behaviour: behaviourOf(found, withoutIdleEffects(found, flow), connections, unmatched) };
+  return { ...graph, behaviour: behaviourOf(found, withoutIdleEffects(found, flow), connections, requests, unmatched) };
 }
 
 function prepare(flow: FlowBuilder, libraries: Library[], project: ProjectInfo): Prepared {
@@ -82,7 +86,9 @@ function scanFiles(flow: FlowReader, findings: Findings, selection: Selection, {
   const { libraries, librariesByPackage } = selection;
   const readers = new Readers(flow, new Matcher(flow, libraries));
   const applyRows = rowScanner(
-    libraries.flatMap((library) => [routingAppliers, plainAppliers, channelAppliers].flatMap((of) => of(library))),
+    libraries.flatMap((library) =>
+      [routingAppliers, plainAppliers, channelAppliers, requestAppliers].flatMap((of) => of(library)),
+    ),
     libraries,
   );
   const clients = clientsOf(librariesByPackage);

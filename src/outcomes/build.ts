@@ -28,7 +28,14 @@ import { select, type Selection } from './select.ts';
 import { shortenRequests } from './shorten.ts';
 import { type EntryTrace, Tracer } from './tracer.ts';
 import { unseenCode, unseenTriggers } from './unseen.ts';
-import { graphGaps, incompleteFanOuts, longPathways, orphanEntries, unreachableOutcomes, unroutedRequests } from './validation.ts';
+import {
+  graphGaps,
+  incompleteFanOuts,
+  longPathways,
+  orphanEntries,
+  unreachableOutcomes,
+  unroutedRequests,
+} from './validation.ts';
 
 export interface OutcomeRequest {
   repo: string;

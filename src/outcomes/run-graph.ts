@@ -187,7 +187,14 @@ export class RunGraph {
     const add = (clone: CloneId, line: number, more: Partial<Arc>): void => {
       const to = this.node(clone);
       if (to.runnable.isTest) return;
-      arcs.push({ to, line, renders: more.renders ?? false, mark: more.mark, branch: more.branch, request: more.request });
+      arcs.push({
+        to,
+        line,
+        renders: more.renders ?? false,
+        mark: more.mark,
+        branch: more.branch,
+        request: more.request,
+      });
     };
     const published = this.catalogue.fanOutsAt.get(node.clone) ?? NONE;
     const requests = this.catalogue.requestsAt.get(node.clone) ?? NONE;

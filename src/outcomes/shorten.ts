@@ -10,10 +10,13 @@ export function shortenRequests(traces: EntryTrace[], { outcomes }: Catalogue): 
   const routeAt = ({ hops }: TracedPath): number => hops.findIndex(({ route }) => route !== undefined);
   const count = traces.reduce((sum, { paths }) => sum + paths.filter((path) => routeAt(path) >= 0).length, 0);
   if (count <= MAX_PATHS_THROUGH_ROUTES) return traces;
-  const isOwn = (path: TracedPath): boolean => path.hops.slice(routeAt(path)).every(({ branch, mark }) => !branch && mark !== 'middleware');
+  const isOwn = (path: TracedPath): boolean =>
+    path.hops.slice(routeAt(path)).every(({ branch, mark }) => !branch && mark !== 'middleware');
   return traces.map((trace) => {
     const own = trace.paths.filter((path) => routeAt(path) >= 0 && isOwn(path));
-    const kept = new Set(distinct(own, (path) => `${path.hops[routeAt(path)]?.route} ${outcomes.get(path.outcome)?.label}`));
+    const kept = new Set(
+      distinct(own, (path) => `${path.hops[routeAt(path)]?.route} ${outcomes.get(path.outcome)?.label}`),
+    );
     const paths = trace.paths.filter((path) => routeAt(path) < 0 || kept.has(path));
     return paths.length > 0 && paths.length < trace.paths.length ? { ...trace, paths, shortensRequests: true } : trace;
   });

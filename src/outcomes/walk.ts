@@ -141,7 +141,8 @@ export class Walker {
           order.push(node);
           for (let arc = first[node] as number; arc < (end[node] as number); arc++) {
             const flag = flags[arc] as number;
-            if (!(flag & barred)) offer(targets[arc] as number, rank | (flag & (DOUBTFUL | IN_MIDDLEWARE)), length + 1, arc);
+            if (!(flag & barred))
+              offer(targets[arc] as number, rank | (flag & (DOUBTFUL | IN_MIDDLEWARE)), length + 1, arc);
             else if (flag & FANS_OUT) stops.push(arc);
           }
         }

@@ -29,7 +29,9 @@ export function writeBehaviour(db: Statements, { clones, behaviour }: Linked): v
       middleware: entry.middleware.map((step) => ({ ...step, clones: ids(step.clones) })),
     })),
     connections: connections.flatMap(placed).map((found) => ({ ...found, listeners: ids(found.listeners) })),
-    requests: requests.flatMap(placed).map((it) => ({ ...it, handlers: ids(it.handlers), middleware: ids(it.middleware) })),
+    requests: requests
+      .flatMap(placed)
+      .map((it) => ({ ...it, handlers: ids(it.handlers), middleware: ids(it.middleware) })),
     conventional: behaviour?.conventional ?? [],
     pinned: behaviour?.pinned ?? [],
     frameworks: behaviour?.frameworks ?? [],

@@ -47,7 +47,10 @@ export function moveLines(db: Statements, byPath: ReadonlyMap<string, LineMap>):
   rewriteLists<Finding>(db, 'findings', findings, ['unresolved', 'library_uses'], (finding, { symbol }) => {
     finding[0] = moved(finding[0], byKey.get(Number(symbol)));
   });
-  for (const [table, names] of Object.entries({ behaviour: ['entries', 'connections', 'requests'], effects: byId.keys() })) {
+  for (const [table, names] of Object.entries({
+    behaviour: ['entries', 'connections', 'requests'],
+    effects: byId.keys(),
+  })) {
     const rows = db.all<Row>(`SELECT * FROM ${table} WHERE name ${IN_LIST}`, listOf(names));
     rewriteLists<Placed>(db, table, rows, ['list'], (item) => {
       item.line = moved(item.line, item.file === undefined ? byId.get(item.symbol) : byPath.get(item.file));

@@ -5,7 +5,11 @@ import { buttons, serverWith } from '../support/requests.ts';
 import { makeRepository } from './diff-support.ts';
 
 test('a change that leaves a request without its route fails the check, and an old fault does not', async () => {
-  const clicks = { Fire: `fetch('/kilns', { method: 'POST' })`, Glaze: `fetch('/api/glazes')`, Old: `fetch('/api/gone')` };
+  const clicks = {
+    Fire: `fetch('/kilns', { method: 'POST' })`,
+    Glaze: `fetch('/api/glazes')`,
+    Old: `fetch('/api/gone')`,
+  };
   const root = makeRepository({ 'server.ts': serverWith('POST /kilns', 'GET /api/glazes'), 'ui.tsx': buttons(clicks) });
   writeFiles(root, {
     'server.ts': serverWith('POST /ovens', 'GET /api/glazes'),

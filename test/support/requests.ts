@@ -22,7 +22,9 @@ export async function requestsOf(files: Record<string, string>) {
         const route = steps.find(({ type }) => type === 'request')?.event;
         if (route) return route;
         if (outcome?.category === 'external_call') return `outside ${outcome.table_or_target}`.trim();
-        return outcome?.category === 'data_mutation' && category === 'ui_event' ? `table ${outcome.table_or_target}` : [];
+        return outcome?.category === 'data_mutation' && category === 'ui_event'
+          ? `table ${outcome.table_or_target}`
+          : [];
       });
     return { category, label, found: [...new Set(found)].toSorted().join(', ') };
   });
@@ -32,7 +34,9 @@ export async function requestsOf(files: Record<string, string>) {
     graph,
     /** By the name of the component. */
     clicks: Object.fromEntries(clicks.map(({ label, found }) => [label.split(' ')[0], found])),
-    routes: Object.fromEntries(reached.filter(({ category }) => category === 'http_route').map((it) => [it.label, it.found])),
+    routes: Object.fromEntries(
+      reached.filter(({ category }) => category === 'http_route').map((it) => [it.label, it.found]),
+    ),
     unrouted: graph.validation.unrouted_requests.map(({ label }) => label).toSorted(),
   };
 }

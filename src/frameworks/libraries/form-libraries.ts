@@ -16,7 +16,8 @@ export const routerForms: Library = {
     { call: '$fetcher.load', url: 'arg0', isFromPage: true },
   ],
   scan(file) {
-    for (const { call } of file.calls('router-forms', ['$package.Form', '$fetcher.Form'])) sendForm(file, call.site, 'router-forms/form');
+    for (const { call } of file.calls('router-forms', ['$package.Form', '$fetcher.Form']))
+      sendForm(file, call.site, 'router-forms/form');
   },
 };
 
@@ -30,7 +31,14 @@ export const serverActions: Library = {
       const { site } = match.call;
       sendForm(file, site, 'server-actions/form');
       for (const handler of file.handlers(match, 'arg0.action'))
-        file.addEntry({ ...match, category: 'ui_event', label: formLabel(site), trigger: 'action', handler, rule: 'server-actions/form' });
+        file.addEntry({
+          ...match,
+          category: 'ui_event',
+          label: formLabel(site),
+          trigger: 'action',
+          handler,
+          rule: 'server-actions/form',
+        });
     }
   },
 };
@@ -42,7 +50,10 @@ export const nextSafeAction: Library = {
   sorts: [
     {
       sort: 'client',
-      path: ['<next-safe-action>.createSafeActionClient()', '$client.{use,metadata,schema,inputSchema,outputSchema,bindArgsSchemas}()'],
+      path: [
+        '<next-safe-action>.createSafeActionClient()',
+        '$client.{use,metadata,schema,inputSchema,outputSchema,bindArgsSchemas}()',
+      ],
     },
   ],
   flows: [
@@ -66,10 +77,14 @@ function scanRemoteForms(file: FileScan): void {
   const { flow, matcher } = file;
   const functionsOf = (spread: Value): Value[] =>
     spread.kind === 'library'
-      ? matcher.subjects(spread, 'remote-forms:form').flatMap(({ value }) => [value, spread].flatMap((it) => flow.values(makerOf(it)?.args.cells.at(-1))))
+      ? matcher
+          .subjects(spread, 'remote-forms:form')
+          .flatMap(({ value }) => [value, spread].flatMap((it) => flow.values(makerOf(it)?.args.cells.at(-1))))
       : [];
   for (const site of file.frames.flatMap((frame) => flow.sites(frame).filter(({ fact }) => fact.text === '<form>'))) {
-    const handler = file.handler(flow.values(site.args.cells[0]).flatMap((props) => flow.libraryBases(props).flatMap(functionsOf)));
+    const handler = file.handler(
+      flow.values(site.args.cells[0]).flatMap((props) => flow.libraryBases(props).flatMap(functionsOf)),
+    );
     const at = { frame: site.frame, line: site.fact.line, label: formLabel(site) };
     if (handler) file.addEntry({ ...at, category: 'ui_event', trigger: 'submit', handler, rule: 'remote-forms/form' });
   }

@@ -18,7 +18,14 @@ export const tanstackQuery: Library = {
   ],
   // Like an effect, a query runs because its component is shown.
   entries: [
-    { call: QUERY_HOOK, category: 'lifecycle_hook', label: 'query {handler}', trigger: 'render', needsOutcome: false, handlers: 'arg0.queryFn|arg0().queryFn|arg1' },
+    {
+      call: QUERY_HOOK,
+      category: 'lifecycle_hook',
+      label: 'query {handler}',
+      trigger: 'render',
+      needsOutcome: false,
+      handlers: 'arg0.queryFn|arg0().queryFn|arg1',
+    },
   ],
   flows: [{ call: '$package.{queryOptions,infiniteQueryOptions,mutationOptions}', from: 'arg0', to: 'result' }],
   prepare(feedback) {
@@ -29,21 +36,25 @@ export const tanstackQuery: Library = {
       flow.connect(flow.option(optionsOf(flow, call), 'mutationFn'), functions);
       // Up to version 4, the function may come first, or after a key.
       if (call.site.fact.text.endsWith('useMutation'))
-        for (const cell of call.args.cells.slice(0, 2)) flow.watch(cell, (it) => void (it.kind === 'closure' && flow.add(functions, it)));
+        for (const cell of call.args.cells.slice(0, 2))
+          flow.watch(cell, (it) => void (it.kind === 'closure' && flow.add(functions, it)));
       for (const name of result ? MUTATES : []) flow.connect(functions, result && flow.writable(result, name));
     });
     feedback.onCall('tanstack-query', `${MUTATION}().{${MUTATES.join()}}`, ({ site }, _, { call }) => {
       for (const options of call?.args.cells ?? [])
         for (const name of CALLBACKS) flow.link(site, flow.option(options, name), [], 'mutation');
     });
-    feedback.onCall('tanstack-query', QUERY, (call) => flow.callWith(call.site, flow.option(call.args.cells[0], 'queryFn'), []));
+    feedback.onCall('tanstack-query', QUERY, (call) =>
+      flow.callWith(call.site, flow.option(call.args.cells[0], 'queryFn'), []),
+    );
     feedback.onCall('tanstack-query', `${QUERY_HOOK}().{refetch,fetchNextPage}`, ({ site }, _, { call }) =>
       flow.link(site, flow.option(call?.args.cells[0], 'queryFn'), [], 'query'),
     );
   },
   // Making a mutation does not run it.
   scan(file) {
-    for (const match of file.calls('tanstack-query', MUTATION)) file.handlers(match, ['arg0..', 'arg0.mutationFn', ...CALLBACKS.map((name) => `arg-1.${name}`)]);
+    for (const match of file.calls('tanstack-query', MUTATION))
+      file.handlers(match, ['arg0..', 'arg0.mutationFn', ...CALLBACKS.map((name) => `arg-1.${name}`)]);
   },
 };
 
@@ -67,7 +78,8 @@ export const swr: Library = {
       // The link that gives the fetcher its key stands for running it.
       file.handlers(match, 'arg1');
       const isFollowed = file.flow.targets(site).some(({ via }) => via === 'swr');
-      if (!isFollowed && file.matchesAt(match.call, 'swr', SWR_QUERY).length > 0) sendRequest(file, site, { url: 'arg0' }, 'swr/key');
+      if (!isFollowed && file.matchesAt(match.call, 'swr', SWR_QUERY).length > 0)
+        sendRequest(file, site, { url: 'arg0' }, 'swr/key');
     }
     for (const match of file.calls('swr', '<swr>.SWRConfig')) file.handlers(match, 'arg0.value.fetcher');
   },
@@ -77,7 +89,9 @@ export const swr: Library = {
 function prepareSwr(feedback: Feedback): void {
   const { flow } = feedback;
   const usual = flow.slot('swr', 'fetcher');
-  feedback.onCall('swr', '<swr>.SWRConfig', ({ args }) => flow.connect(flow.option(flow.option(args.cells[0], 'value'), 'fetcher'), usual));
+  feedback.onCall('swr', '<swr>.SWRConfig', ({ args }) =>
+    flow.connect(flow.option(flow.option(args.cells[0], 'value'), 'fetcher'), usual),
+  );
   feedback.onCall('swr', SWR_QUERY, ({ site, args }) => {
     const [key, given] = args.cells;
     const fetchers = flow.cell();

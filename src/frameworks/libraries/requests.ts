@@ -10,7 +10,8 @@ import { PROXIED } from '../families/requests/rows.ts';
 import { FETCH, sendRequest } from '../families/requests/rules.ts';
 
 const GIVEN_FETCH = /^(?:\$?fetch|(?:event|e|ctx|context)\.\$?fetch)$/;
-const PROXY_SETUP = /^(?:(?:vite|next|nuxt|nitro|astro|vue|webpack|rsbuild|rspack|craco)\.config|setupProxy|proxy\.conf)\./;
+const PROXY_SETUP =
+  /^(?:(?:vite|next|nuxt|nitro|astro|vue|webpack|rsbuild|rspack|craco)\.config|setupProxy|proxy\.conf)\./;
 
 export const requests: Library = {
   name: 'requests',
@@ -19,7 +20,8 @@ export const requests: Library = {
     scanHostForms(file);
     for (const site of outsideCalls(file, (_, { fact }) => GIVEN_FETCH.test(fact.text))) {
       const call = file.flow.libraryCall(site);
-      const isKnown = file.matchesAt(call, 'fetch', '$fetch').length + file.matchesAt(call, 'ofetch', '$client').length > 0;
+      const isKnown =
+        file.matchesAt(call, 'fetch', '$fetch').length + file.matchesAt(call, 'ofetch', '$client').length > 0;
       if (!isKnown) sendRequest(file, site, FETCH, 'requests/given-fetch');
     }
     if (PROXY_SETUP.test(posix.basename(file.path))) scanProxies(file);
@@ -29,7 +31,9 @@ export const requests: Library = {
 /** Each tool has its own way to say it, so any path that such a config names may be passed on to another server. */
 function scanProxies(file: FileScan): void {
   const { strings, functions } = file.unit.facts.flow;
-  const keys = functions.flatMap(({ facts }) => facts.flatMap((fact) => (fact[OP] === Op.Object ? fact[ObjectLiteral.names] : [])));
+  const keys = functions.flatMap(({ facts }) =>
+    facts.flatMap((fact) => (fact[OP] === Op.Object ? fact[ObjectLiteral.names] : [])),
+  );
   for (const text of [...strings, ...keys]) {
     const path = /^\^?((?:\/[\w-]+)+)/.exec(text)?.[1];
     if (path) file.emit(PROXIED, path);

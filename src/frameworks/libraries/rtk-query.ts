@@ -29,7 +29,10 @@ export const rtkQuery: Library = {
 };
 
 function scanUses(file: FileScan): void {
-  for (const site of outsideCalls(file, (name, at) => /^use\w*Query$|^initiate$/.test(name) || callsResult(file, at, /^0$|^use\w*Query$/))) {
+  for (const site of outsideCalls(
+    file,
+    (name, at) => /^use\w*Query$|^initiate$/.test(name) || callsResult(file, at, /^0$|^use\w*Query$/),
+  )) {
     traceRequest(file, site, 'rtk-query/endpoint', (on, run) =>
       chainsTo(file, on, on.callees(run, site), 'rtk-query:api').flatMap((chain) => requestOf(on, chain)),
     );
@@ -37,18 +40,25 @@ function scanUses(file: FileScan): void {
 }
 
 function requestOf(on: Evaluator, { client, steps }: Chain): UrlDestination[] {
-  const written = steps.map((step) => (typeof step === 'string' ? `.${step}` : '()')).join('').slice(1);
+  const written = steps
+    .map((step) => (typeof step === 'string' ? `.${step}` : '()'))
+    .join('')
+    .slice(1);
   const name = USES.map((use) => use.exec(written)?.[1]).find(Boolean);
   if (!name) return [];
   const options = optionsOf(on, client);
   const endpoints = on.returned(on.field(options, 'endpoints'));
-  const named = [...new Set([name, name.charAt(0).toLowerCase() + name.slice(1)])].flatMap((key) => on.field(endpoints, key));
+  const named = [...new Set([name, name.charAt(0).toLowerCase() + name.slice(1)])].flatMap((key) =>
+    on.field(endpoints, key),
+  );
   const query = on.returned(on.field(givenTo(on, named), 'query'));
   const urls = [...textsOf(on, query), ...textsOf(on, on.field(query, 'url', true))];
   const methods = textsOf(on, on.field(query, 'method', true));
   const bases = textsOf(on, on.field(givenTo(on, on.field(options, 'baseQuery')), 'baseUrl', true));
   // A base query of the project's own wraps one whose base is not followed.
-  return [{ methods: methods.length > 0 ? methods : ['GET'], urls: withBase(bases, urls), mayHaveBase: bases.length === 0 }];
+  return [
+    { methods: methods.length > 0 ? methods : ['GET'], urls: withBase(bases, urls), mayHaveBase: bases.length === 0 },
+  ];
 }
 
 function givenTo(on: Evaluator, terms: Term[]): Term[] {

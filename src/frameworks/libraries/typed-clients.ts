@@ -27,7 +27,11 @@ export const astroActionsClient: Library = {
     const isAction = (callee: string): boolean => callee.startsWith('actions.');
     for (const site of outsideCalls(file, (_, { fact }) => isAction(fact.text) || fact.text.endsWith('.callAction'))) {
       traceRequest(file, site, 'astro-actions/call', (on, run) => {
-        const urls = astroActions(file, on, isAction(site.fact.text) ? on.callees(run, site) : on.argument(run, site, 0));
+        const urls = astroActions(
+          file,
+          on,
+          isAction(site.fact.text) ? on.callees(run, site) : on.argument(run, site, 0),
+        );
         return urls.length > 0 ? [{ methods: ['POST'], urls }] : [];
       });
     }
@@ -39,13 +43,19 @@ function scanClient(file: FileScan, library: string, methods: RegExp): void {
     traceRequest(file, site, `${library}/call`, (on, run) =>
       chainsTo(file, on, on.callees(run, site), `${library}:client`).map(({ client, steps }) => {
         // A call gives a parameter its value.
-        const segments = steps.slice(0, -1).map((step) => (typeof step !== 'string' || step.startsWith(':') ? HOLE : step));
+        const segments = steps
+          .slice(0, -1)
+          .map((step) => (typeof step !== 'string' || step.startsWith(':') ? HOLE : step));
         const path = segments.filter((segment) => segment !== 'index').join('/');
         const made = client.hit.call?.site;
         const given = made ? textsOf(on, on.argument(on.anyRun(made.frame), made, 0)) : [];
         // The client's type says that the server is the project's, so only the path of its base counts.
         const bases = given.map((base) => base.replace(/^(?:[^/]*\/\/)?[^/]*/, ''));
-        return { methods: [(site.fact.name ?? '').replace('$', '')], urls: withBase(bases, [`/${path}`]), mayHaveBase: true };
+        return {
+          methods: [(site.fact.name ?? '').replace('$', '')],
+          urls: withBase(bases, [`/${path}`]),
+          mayHaveBase: true,
+        };
       }),
     );
   }

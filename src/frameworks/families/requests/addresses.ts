@@ -12,7 +12,20 @@ export interface Address {
 
 const LOCAL_HOST = /^(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?::(.*))?$/;
 /** Where servers listen that an application often runs beside: Ollama, Elasticsearch and the like. */
-const OTHER_PORTS = new Set(['11434', '1234', '9200', '5984', '8123', '6333', '7700', '8108', '8025', '9090', '2375', '9222']);
+const OTHER_PORTS = new Set([
+  '11434',
+  '1234',
+  '9200',
+  '5984',
+  '8123',
+  '6333',
+  '7700',
+  '8108',
+  '8025',
+  '9090',
+  '2375',
+  '9222',
+]);
 const OWN_WORDS =
   `next nuxt vite react expo vue gatsby ng public app application api base url uri backend server site host hostname origin
   domain vercel nextauth web webapp root webroot endpoint prefix path port local dev prod production project frontend client
@@ -28,10 +41,13 @@ export function ownWords({ manifests }: Project): Set<string> {
 }
 
 export function addressOf(url: string, words: ReadonlySet<string>): Address {
-  const marked = url.replace(SETTINGS, (_, name: string) => (wordsOf(name).every((word) => words.has(word)) ? OWN_SETTING : OTHER_SETTING));
+  const marked = url.replace(SETTINGS, (_, name: string) =>
+    wordsOf(name).every((word) => words.has(word)) ? OWN_SETTING : OTHER_SETTING,
+  );
   const [, scheme, authority = '', rest = ''] = /^([^/?#]*)\/\/([^/?#]*)(.*)$/s.exec(marked) ?? [];
   // A base that ends in a slash, or is empty, before a path that starts with one, names no host.
-  const hasHost = scheme !== undefined && (scheme.endsWith(':') || /[.:]|^localhost/.test(authority) || !isPlain(authority));
+  const hasHost =
+    scheme !== undefined && (scheme.endsWith(':') || /[.:]|^localhost/.test(authority) || !isPlain(authority));
   if (hasHost) return { origin: originOfHost(authority), path: pathOf(rest) };
   const [first = ''] = marked.split('/');
   if (isPlain(first.charAt(0))) return { origin: /^[a-z]+:/i.test(first) ? 'other' : 'own', path: pathOf(marked) };
@@ -50,7 +66,11 @@ function isPlain(part: string): boolean {
 }
 
 function pathOf(rest: string): string {
-  const [path = '', query = ''] = rest.replaceAll(OWN_SETTING, HOLE).replaceAll(OTHER_SETTING, HOLE).replace(/#.*/s, '').split('?');
+  const [path = '', query = ''] = rest
+    .replaceAll(OWN_SETTING, HOLE)
+    .replaceAll(OTHER_SETTING, HOLE)
+    .replace(/#.*/s, '')
+    .split('?');
   const action = query.split('&').find((part) => part.startsWith('/'));
   const segments = path.split('/').filter((segment) => segment !== '' && segment !== '.');
   return `/${segments.join('/')}${action ? `?${action}` : ''}`;
@@ -61,5 +81,8 @@ export function withoutSettings(url: string): string {
 }
 
 function wordsOf(name: string): string[] {
-  return name.toLowerCase().split(/[^a-z\d]+/).filter(Boolean);
+  return name
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .filter(Boolean);
 }

@@ -25,10 +25,14 @@ export function builtInResult(on: Evaluating, run: Run, site: Site): Term[] | un
   if (KEEPS_FIRST.test(callee)) return argument(0);
   if (MERGES.test(callee)) return args.flatMap((_, position) => argument(position));
   if (JOINS.test(callee)) return joined(all(), '/').map(text);
-  if (FILLS.test(callee)) return textsOf(on, argument(0)).map((path) => text(path.replace(/\[+[^\]]*\]+|:\w+/g, HOLE).replace(/\/\([^)]*\)/g, '')));
+  if (FILLS.test(callee))
+    return textsOf(on, argument(0)).map((path) =>
+      text(path.replace(/\[+[^\]]*\]+|:\w+/g, HOLE).replace(/\/\([^)]*\)/g, '')),
+    );
   if (KEEPS_RECEIVER.test(name) && args.length === 0) return on.value(run, receiver);
   if (name === 'concat') return joined([subject(), ...all()]).map(text);
-  if (name === 'join') return on.value(run, receiver).flatMap((list) => joinedList(on, list, textsOf(on, argument(0))[0] ?? ','));
+  if (name === 'join')
+    return on.value(run, receiver).flatMap((list) => joinedList(on, list, textsOf(on, argument(0))[0] ?? ','));
   if (name !== 'replace') return undefined;
   // A regular expression has no value here. It mostly trims a slash.
   const [[sought] = [], [replacement = HOLE] = []] = all();

@@ -15,7 +15,13 @@ export interface Chain {
 }
 
 /** `sort` is a full name, `library:sort`. */
-export function chainsTo(file: FileScan, on: Evaluator, terms: Term[], sort: string, steps: Chain['steps'] = []): Chain[] {
+export function chainsTo(
+  file: FileScan,
+  on: Evaluator,
+  terms: Term[],
+  sort: string,
+  steps: Chain['steps'] = [],
+): Chain[] {
   if (steps.length > MAX_STEPS) return [];
   return terms.flatMap((term) => {
     const value = libraryValueOf(term);
@@ -39,5 +45,10 @@ export function outsideCalls({ frames, flow }: FileScan, isWanted: (callee: stri
 /** Whether it calls such a member of what a library's hook returned, whatever name the code has given that. */
 export function callsResult(file: FileScan, site: Site, member: RegExp): boolean {
   const call = file.flow.libraryCall(site);
-  return !!call && file.flow.callees(call).some(({ path }) => path.kind === 'member' && member.test(path.name) && path.of.path.kind === 'result');
+  return (
+    !!call &&
+    file.flow
+      .callees(call)
+      .some(({ path }) => path.kind === 'member' && member.test(path.name) && path.of.path.kind === 'result')
+  );
 }

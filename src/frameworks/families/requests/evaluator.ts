@@ -52,7 +52,9 @@ export class Evaluator {
       return written >= 0 ? this.argument(from, site, written) : this.solved(this.flow.values(cell));
     };
     const outer = (): Run | undefined => {
-      const found = this.callees(from, site).flatMap((it) => (it.kind === 'function' && it.fn === frame.fn ? it.outer : []));
+      const found = this.callees(from, site).flatMap((it) =>
+        it.kind === 'function' && it.fn === frame.fn ? it.outer : [],
+      );
       return new Set(found).size === 1 ? found[0] : undefined;
     };
     const self = (): Term[] => this.value(from, site.fact.receiver);
@@ -101,7 +103,8 @@ export class Evaluator {
   /** The term, and whatever is spread into it. */
   withSpreads(term: Term): Term[] {
     const facts = term.kind === 'literal' ? term.run.frame.fn.definitions.additionsTo(term.v) : [];
-    const spread = (fact: Fact): Term[] => (term.kind === 'literal' && fact[OP] === Op.Spread ? this.value(term.run, fact[Spread.source]) : []);
+    const spread = (fact: Fact): Term[] =>
+      term.kind === 'literal' && fact[OP] === Op.Spread ? this.value(term.run, fact[Spread.source]) : [];
     return [term, ...facts.flatMap(spread)];
   }
 
@@ -186,7 +189,9 @@ export class Evaluator {
     if (slotOf(v) === THIS_SLOT) return frame.closure ? this.self(run, v) : [];
     if (position < 0) return [];
     const argument = (at: number): Term[] => given?.argument(at) ?? this.fromAnyCaller(frame, v, at);
-    return rest && position === parameters - 1 ? [{ kind: 'list', at: (at) => argument(position + at) }] : argument(position);
+    return rest && position === parameters - 1
+      ? [{ kind: 'list', at: (at) => argument(position + at) }]
+      : argument(position);
   }
 
   private self({ frame, given }: Run, v: Var): Term[] {
@@ -210,12 +215,15 @@ export class Evaluator {
       return callers.flatMap((it) => this.enter(this.anyRun(it.site.frame), it).given?.argument(position) ?? []);
     }
     // One caller's text or options would be claimed for all of them.
-    const isData = values.some((value) => value.kind === 'string' || (value.kind === 'object' && value.shape !== 'instance'));
+    const isData = values.some(
+      (value) => value.kind === 'string' || (value.kind === 'object' && value.shape !== 'instance'),
+    );
     return isData ? [UNKNOWN] : this.solved(values);
   }
 
   private encloses(frame: Frame): boolean {
-    for (let inner: Frame | undefined = this.top; inner; inner = inner.closure?.environment) if (inner === frame) return true;
+    for (let inner: Frame | undefined = this.top; inner; inner = inner.closure?.environment)
+      if (inner === frame) return true;
     return false;
   }
 
@@ -244,7 +252,9 @@ export class Evaluator {
   }
 
   private entry(tables: Term[], keys: Term[]): Term[] {
-    return keys.length === 0 ? [UNKNOWN] : keys.flatMap((key) => (key.kind === 'text' ? this.field(tables, key.text) : UNKNOWN));
+    return keys.length === 0
+      ? [UNKNOWN]
+      : keys.flatMap((key) => (key.kind === 'text' ? this.field(tables, key.text) : UNKNOWN));
   }
 
   private fieldOf(term: Term, name: string, isLenient: boolean): Term[] {
@@ -263,7 +273,9 @@ export class Evaluator {
     const values = this.flow.field(value, name);
     if (values.length > 0) return this.solved(values);
     const isPlain = value.kind === 'object' && value.shape === 'object' && !value.standsFor;
-    return isPlain && !this.flow.fieldNames(value).includes(name) ? [] : [{ kind: 'member', of: UNKNOWN, name, value: undefined }];
+    return isPlain && !this.flow.fieldNames(value).includes(name)
+      ? []
+      : [{ kind: 'member', of: UNKNOWN, name, value: undefined }];
   }
 
   private written(run: Run, v: Var, name: string, isLenient: boolean): Term[] {

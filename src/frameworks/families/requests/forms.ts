@@ -16,7 +16,8 @@ export function scanHostForms(file: FileScan): void {
     const { kind, text } = site.fact;
     if (kind !== 'render') continue;
     if (text === '<form>') sendForm(file, site, 'forms/form');
-    else if (SUBMITS.test(text) && hasFormAction(file, site)) send(file, site, 'forms/button', ['formAction', 'formaction'], ['formMethod', 'formmethod'], 'POST');
+    else if (SUBMITS.test(text) && hasFormAction(file, site))
+      send(file, site, 'forms/button', ['formAction', 'formaction'], ['formMethod', 'formmethod'], 'POST');
   }
 }
 
@@ -28,13 +29,21 @@ function hasFormAction({ flow }: FileScan, { args }: Site): boolean {
   return flow.values(args.cells[0]).some((props) => flow.fieldNames(props).some((name) => /^formaction$/i.test(name)));
 }
 
-function send(file: FileScan, site: Site, rule: string, actionProps: string[], methodProps: string[], usual: string): void {
+function send(
+  file: FileScan,
+  site: Site,
+  rule: string,
+  actionProps: string[],
+  methodProps: string[],
+  usual: string,
+): void {
   traceRequest(
     file,
     site,
     rule,
     (on, run, top) => {
-      const prop = (names: string[]): Term[] => names.flatMap((name) => on.field(on.argument(run, site, 0), name, true));
+      const prop = (names: string[]): Term[] =>
+        names.flatMap((name) => on.field(on.argument(run, site, 0), name, true));
       const [actions, given] = [prop(actionProps), textsOf(on, prop(methodProps))];
       const named = astroActions(file, on, actions);
       if (named.length > 0) return [{ methods: ['POST'], urls: named }];

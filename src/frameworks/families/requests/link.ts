@@ -34,9 +34,20 @@ export function routeRequests(found: Join, flow: FlowReader): RoutedRequest[] {
   const all = found.rows(REQUESTS).map((row) => ({ row, ...router.route(row) }));
   const isSpare = ({ row, routes: reached }: (typeof all)[number]): boolean =>
     reached.length === 0 && (!!row.isSpare || isIdle(flow.frame(row.places.at(-1)?.clone ?? -1)));
-  const routed = [...groupBy(all.filter((it) => !isSpare(it)), ({ row }) => keyOf(row.places.slice(0, 1))).values()].flatMap(placeLinks);
-  replaceEffects(found, routed, all.filter(isSpare).map(({ row }) => row));
-  const writing = routed.filter(({ row, routes: reached }) => !row.form && reached.some(({ label }) => !READS.test(label)));
+  const routed = [
+    ...groupBy(
+      all.filter((it) => !isSpare(it)),
+      ({ row }) => keyOf(row.places.slice(0, 1)),
+    ).values(),
+  ].flatMap(placeLinks);
+  replaceEffects(
+    found,
+    routed,
+    all.filter(isSpare).map(({ row }) => row),
+  );
+  const writing = routed.filter(
+    ({ row, routes: reached }) => !row.form && reached.some(({ label }) => !READS.test(label)),
+  );
   const actions = routes.filter(({ label }) => label.startsWith('ACTION ')).flatMap(({ handlers }) => handlers);
   markDeferred(flow, entries, [...writing.map(({ from }) => from.clone), ...actions]);
   return routed;
@@ -65,7 +76,8 @@ function placeLinks(group: (Routed & { row: RequestRow })[]): RoutedRequest[] {
 /** A linked request is no call to the outside. Where a wrapper sends both kinds, the others become its callers' own. */
 function replaceEffects(found: Join, routed: RoutedRequest[], spare: RequestRow[]): void {
   const sendersOf = new Map<string, RoutedRequest[]>();
-  const at = ({ clone, line, callee }: { clone: number; line: number; callee: string }): string => `${clone} ${line} ${callee}`;
+  const at = ({ clone, line, callee }: { clone: number; line: number; callee: string }): string =>
+    `${clone} ${line} ${callee}`;
   const written = ({ file, line, callee }: RequestPlace): string => `${file} ${line} ${callee}`;
   const linked = new Set<string>();
   for (const each of routed) {
@@ -74,7 +86,9 @@ function replaceEffects(found: Join, routed: RoutedRequest[], spare: RequestRow[
     if (sender && each.routes.length > 0) linked.add(written(sender));
   }
   if (linked.size === 0) return;
-  const dropped = new Set(spare.flatMap(({ places: [sender] }) => (sender && linked.has(written(sender)) ? at(sender) : [])));
+  const dropped = new Set(
+    spare.flatMap(({ places: [sender] }) => (sender && linked.has(written(sender)) ? at(sender) : [])),
+  );
   const moved: EffectRow[] = [];
   found.remove(EFFECTS, (effect) => {
     if (effect.category !== 'external_call') return false;
@@ -91,14 +105,29 @@ function movedEffect({ category, rule }: EffectRow, { row, from }: RoutedRequest
   const sent = row.to.flatMap((to) => ('urls' in to ? to : []));
   const [method = '', other] = new Set(sent.flatMap(({ methods }) => methods));
   const operation = other === undefined && /^[a-z]+$/i.test(method) ? method.toUpperCase() : '';
-  const [target = ''] = tidyTargets(category, sent.flatMap(({ urls }) => urls.map(withoutSettings)));
+  const [target = ''] = tidyTargets(
+    category,
+    sent.flatMap(({ urls }) => urls.map(withoutSettings)),
+  );
   const { clone, line, call, callee } = row.places.at(-1) ?? from;
-  return { category, target: harmlessTarget(category, operation, printable(target)), operation, clone, line, call, callee, rule };
+  return {
+    category,
+    target: harmlessTarget(category, operation, printable(target)),
+    operation,
+    clone,
+    line,
+    call,
+    callee,
+    rule,
+  };
 }
 
 export function linkRequests(found: Join, routed: RoutedRequest[], graph: Omit<LinkedGraph, 'behaviour'>): Request[] {
   const requests = recordRequests(found, routed, graph.clones);
-  addLinks(graph, requests.map((it) => ({ ...it, kind: REQUEST_LINK, listeners: [...it.middleware, ...it.handlers] })));
+  addLinks(
+    graph,
+    requests.map((it) => ({ ...it, kind: REQUEST_LINK, listeners: [...it.middleware, ...it.handlers] })),
+  );
   return requests;
 }
 
@@ -112,7 +141,15 @@ function recordRequests(found: Join, routed: RoutedRequest[], clones: Clone[]): 
     const added = clones.push({ symbol }) - 1;
     formClones.set(`${symbol} ${call}`, added);
     const handler = { symbol, clones: [added] };
-    found.addEntry({ category: 'ui_event', label: row.form ?? '', trigger: 'submit', file, line, handler, rule: row.rule });
+    found.addEntry({
+      category: 'ui_event',
+      label: row.form ?? '',
+      trigger: 'submit',
+      file,
+      line,
+      handler,
+      rule: row.rule,
+    });
     return added;
   };
   const requests = routed.flatMap((each): Request[] => {

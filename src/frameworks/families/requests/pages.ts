@@ -27,12 +27,19 @@ export function markDeferred(flow: FlowReader, entries: readonly Entry[], writin
   const frames = (ids: number[]): Frame[] => ids.flatMap((id) => flow.frame(id) ?? []);
   const roots = frames(entries.flatMap(stepsOf));
   const isAction = ({ category }: Entry): boolean => category !== 'http_route';
-  const acting = framesBelow(flow, [...roots.filter((frame) => !renders(frame)), ...frames(entries.filter(isAction).flatMap(stepsOf))], false);
+  const acting = framesBelow(
+    flow,
+    [...roots.filter((frame) => !renders(frame)), ...frames(entries.filter(isAction).flatMap(stepsOf))],
+    false,
+  );
   for (const frame of framesBelow(flow, roots, true)) {
     if (acting.has(frame) && !renders(frame)) continue;
     for (const site of flow.sites(frame).filter((each) => flow.libraryCall(each))) {
       const handed = flow.targets(site).map((target) => target.frame);
-      flow.markRegistered(site, handed.filter((each) => leading.has(each.id) && !renders(each)));
+      flow.markRegistered(
+        site,
+        handed.filter((each) => leading.has(each.id) && !renders(each)),
+      );
     }
   }
 }

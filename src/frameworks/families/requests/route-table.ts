@@ -38,7 +38,9 @@ export class RouteTable {
   }
 
   procedure(name: string, from: string): Entry[] {
-    const found = this.routes.filter(({ entry, segments }) => entry.rule.startsWith('trpc/') && segments.at(-1) === name);
+    const found = this.routes.filter(
+      ({ entry, segments }) => entry.rule.startsWith('trpc/') && segments.at(-1) === name,
+    );
     return this.nearest(found, from, ({ entry }) => entry).map(({ entry }) => entry);
   }
 
@@ -50,13 +52,21 @@ export class RouteTable {
       if (route.action !== action || !allows(route.method, method)) return [];
       const fit = fitOf(skipsPrefix ? withoutPrefix(route.segments, segments[0]) : route.segments, segments);
       // A route that takes everything, or holes that would fit anything, say nothing of where a request is meant to go.
-      const isTelling = fit !== undefined && (fit.includes(EXACT) || (!fit.includes(ANY) && !path.includes(HOLE) && !skipsPrefix && !isFile(path)));
-      return isTelling && !(route.segments.at(-1) === '*' && isVague(segments)) ? { route, fit: `${fit}${route.method === 'ALL' ? ANY : PARAMETER}` } : [];
+      const isTelling =
+        fit !== undefined &&
+        (fit.includes(EXACT) || (!fit.includes(ANY) && !path.includes(HOLE) && !skipsPrefix && !isFile(path)));
+      return isTelling && !(route.segments.at(-1) === '*' && isVague(segments))
+        ? { route, fit: `${fit}${route.method === 'ALL' ? ANY : PARAMETER}` }
+        : [];
     });
     const own = fitting.filter(({ route }) => this.packageOf(route.entry.file) === this.packageOf(from));
     const candidates = own.length > 0 ? own : fitting;
     const best = candidates.reduce((most, { fit }) => (fit > most ? fit : most), '');
-    const chosen = this.nearest(candidates.filter(({ fit }) => fit === best), from, ({ route }) => route.entry);
+    const chosen = this.nearest(
+      candidates.filter(({ fit }) => fit === best),
+      from,
+      ({ route }) => route.entry,
+    );
     const isAmbiguous = method.includes(HOLE) && new Set(chosen.map(({ route }) => route.method)).size > 1;
     return isAmbiguous ? [] : chosen.map(({ route }) => route.entry);
   }
@@ -76,7 +86,9 @@ export class RouteTable {
     const clones = new Set(holders.map(({ clone }) => clone));
     const shown = this.routes.filter(({ entry }) => entry.handlers.some((clone) => clones.has(clone)));
     const shownBy = new Set(shown.flatMap(({ entry }) => entry.handlers));
-    const modules = holders.filter(({ clone, isOutermost }) => isOutermost && !shownBy.has(clone)).map(({ file }) => moduleOf(file));
+    const modules = holders
+      .filter(({ clone, isOutermost }) => isOutermost && !shownBy.has(clone))
+      .map(({ file }) => moduleOf(file));
     const held = [...new Set(modules)].flatMap((module) => {
       const routes = this.routes.filter(({ entry }) => moduleOf(entry.file) === module);
       // A file that registers many routes is no route's module. An optional segment makes two paths.
@@ -107,7 +119,9 @@ export function segmentsOf(path: string): string[] {
 }
 
 export function isFile(path: string): boolean {
-  return /\.(?:json|xml|txt|md|html?|css|[mc]?js|map|wasm|svg|png|jpe?g|gif|webp|ico|pdf|csv|mp[34]|wav|woff2?|ttf|ya?ml|webmanifest|glb|bin|zip)$/i.test(path);
+  return /\.(?:json|xml|txt|md|html?|css|[mc]?js|map|wasm|svg|png|jpe?g|gif|webp|ico|pdf|csv|mp[34]|wav|woff2?|ttf|ya?ml|webmanifest|glb|bin|zip)$/i.test(
+    path,
+  );
 }
 
 /** Whether nothing is known of it but a prefix such as `/api`. */

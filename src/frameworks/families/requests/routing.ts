@@ -33,7 +33,9 @@ export class RequestRouter {
     this.table = new RouteTable(routes, found.project.manifests.keys());
     this.words = ownWords(found.project);
     this.servedBy = servedBy;
-    const mounted = found.rows(USES).filter(({ step, path }) => !step.handler && segmentsOf(path).some((it) => !it.includes('*')));
+    const mounted = found
+      .rows(USES)
+      .filter(({ step, path }) => !step.handler && segmentsOf(path).some((it) => !it.includes('*')));
     this.elsewhere = [...found.rows(PROXIED), ...mounted.map(({ path }) => path)];
   }
 
@@ -51,8 +53,12 @@ export class RequestRouter {
     const all = this.urlsOf(to).map((url) => addressOf(url, this.words));
     // In `process.env.API ?? 'https://example.com'`, the default tells whose address the setting is.
     const isForeign = all.some(({ origin }) => origin === 'other');
-    const addresses = all.filter((it) => (it.origin === 'own' || !isForeign) && !all.some((other) => addsBase(other, it)));
-    const routes = addresses.flatMap((address) => methods.flatMap((method) => this.find(method, address, to, file, clone)));
+    const addresses = all.filter(
+      (it) => (it.origin === 'own' || !isForeign) && !all.some((other) => addsBase(other, it)),
+    );
+    const routes = addresses.flatMap((address) =>
+      methods.flatMap((method) => this.find(method, address, to, file, clone)),
+    );
     const [first] = addresses;
     const isPlain = ({ origin, path }: Address): boolean => origin === 'own' && !segmentsOf(path).some(isPartlyKnown);
     const isSure = !isForeign && addresses.every(isPlain) && !methods.includes(HOLE) && !to.holders;

@@ -34,7 +34,9 @@ export interface RequestRule extends RequestShape {
 export const FETCH: RequestShape = { url: 'arg0', method: 'arg1.method|arg0.method' };
 
 export function requestAppliers({ name, requests }: { name: string; requests?: RequestRule[] }): Applier[] {
-  return appliers(name, 'requests', requests, (file, rule, match, id) => sendRequest(file, match.call.site, rule, id, match));
+  return appliers(name, 'requests', requests, (file, rule, match, id) =>
+    sendRequest(file, match.call.site, rule, id, match),
+  );
 }
 
 export function sendRequest(file: FileScan, site: Site, shape: RequestShape, rule: string, hit: Hit = {}): void {
@@ -42,7 +44,11 @@ export function sendRequest(file: FileScan, site: Site, shape: RequestShape, rul
     const read = (sources = ''): string[] => firstTexts(on, sources, (word) => termsAt(on, run, site, hit, word));
     const methods = read(shape.method);
     const urls = withBase(read(shape.base), read(shape.url));
-    const to: UrlDestination = { methods: methods.length > 0 ? methods : ['GET'], urls, mayHaveBase: shape.mayHaveBase };
+    const to: UrlDestination = {
+      methods: methods.length > 0 ? methods : ['GET'],
+      urls,
+      mayHaveBase: shape.mayHaveBase,
+    };
     return [shape.isFromPage ? fromPage(file, to, top) : to];
   });
 }
@@ -54,7 +60,9 @@ export function fromPage(file: FileScan, to: UrlDestination, top: Site['frame'])
 
 export function withBase(bases: string[], urls: string[]): string[] {
   if (bases.length === 0) return urls;
-  return urls.flatMap((url) => (isAbsolute(url) ? url : joined([bases.map((base) => base.replace(/\/$/, '')), [url.replace(/^\//, '')]], '/')));
+  return urls.flatMap((url) =>
+    isAbsolute(url) ? url : joined([bases.map((base) => base.replace(/\/$/, '')), [url.replace(/^\//, '')]], '/'),
+  );
 }
 
 /** A source of which nothing is known counts only if no later one is known. */
@@ -77,7 +85,12 @@ function termsAt(on: Evaluator, run: Run, site: Site, { member = '', subject }: 
   }
   if (start === 'client') return clientOption(on, subject, names);
   // The body of a request, or an id in it, is no place to look for a base.
-  return options(on, on.argument(run, site, Number(start.slice('arg'.length))), names, /^(?:baseURL|prefixUrl)$/.test(names[0] ?? ''));
+  return options(
+    on,
+    on.argument(run, site, Number(start.slice('arg'.length))),
+    names,
+    /^(?:baseURL|prefixUrl)$/.test(names[0] ?? ''),
+  );
 }
 
 /** From the nearest call that made the client and gave the option, or from the client's `defaults`. */

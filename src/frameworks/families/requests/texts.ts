@@ -54,14 +54,18 @@ function textOf(on: Evaluating, term: Term): string[] {
 
 function urlOf(on: Evaluating, { run, site }: Made): string[] {
   const texts = (position: number): string[] =>
-    on.argument(run, site, position).flatMap((term) => (term.kind === 'member' && OWN_URL.test(term.name) ? `/${HOLE}` : textOf(on, term)));
+    on
+      .argument(run, site, position)
+      .flatMap((term) => (term.kind === 'member' && OWN_URL.test(term.name) ? `/${HOLE}` : textOf(on, term)));
   const paths = texts(0);
   if (site.fact.args.length < 2) return paths;
   const bases = texts(1);
   return (bases.length > 0 ? bases : [HOLE]).flatMap((base) =>
     paths.map((path) => {
       if (isAbsolute(path)) return path;
-      return path.startsWith('/') || !base.includes('/') ? `${originOf(base)}/${path.replace(/^\//, '')}` : base.replace(/[^/]*$/, '') + path;
+      return path.startsWith('/') || !base.includes('/')
+        ? `${originOf(base)}/${path.replace(/^\//, '')}`
+        : base.replace(/[^/]*$/, '') + path;
     }),
   );
 }

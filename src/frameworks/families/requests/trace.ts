@@ -25,7 +25,13 @@ interface Traced {
 }
 
 /** `label` names the entry point of a form, given the element that decides where it goes. */
-export function traceRequest(file: FileScan, site: Site, rule: string, read: ReadRequest, label?: (site: Site) => string): void {
+export function traceRequest(
+  file: FileScan,
+  site: Site,
+  rule: string,
+  read: ReadRequest,
+  label?: (site: Site) => string,
+): void {
   const { flow } = file;
   let readings = 0;
   const trace = (above: Caller[]): Traced[] => {
@@ -58,7 +64,9 @@ function withoutHolders(to: Destination): Destination {
 
 function isComplete(to: Destination): boolean {
   if (!('urls' in to)) return true;
-  return to.urls.length > 0 && [...to.methods, ...to.urls].every((text) => !text.replace(/\?[^/].*/s, '').includes(HOLE));
+  return (
+    to.urls.length > 0 && [...to.methods, ...to.urls].every((text) => !text.replace(/\?[^/].*/s, '').includes(HOLE))
+  );
 }
 
 function saysAnything(to: Destination): boolean {

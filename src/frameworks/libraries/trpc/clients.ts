@@ -18,7 +18,10 @@ const MAY_SEND = /^(?:query|mutate|subscribe|use\w*(?:Query|Subscription)|(?:pre
 export const trpcClient: Library = {
   name: 'trpc-client',
   sorts: [
-    { sort: 'package', path: ['<@trpc/{client,react-query,tanstack-react-query,next}>', '<trpc-nuxt/client>', '<trpc-sveltekit>'] },
+    {
+      sort: 'package',
+      path: ['<@trpc/{client,react-query,tanstack-react-query,next}>', '<trpc-nuxt/client>', '<trpc-sveltekit>'],
+    },
     {
       sort: 'client',
       path: [
@@ -39,7 +42,11 @@ export const trpcClient: Library = {
     },
   ],
   scan(file) {
-    for (const site of outsideCalls(file, (name, at) => MAY_SEND.test(name) || callsResult(file, at, MAY_SEND) || isOnCaller(file, at))) scanCall(file, site);
+    for (const site of outsideCalls(
+      file,
+      (name, at) => MAY_SEND.test(name) || callsResult(file, at, MAY_SEND) || isOnCaller(file, at),
+    ))
+      scanCall(file, site);
   },
 };
 
@@ -58,8 +65,12 @@ function scanCall(file: FileScan, site: Site): void {
     const callees = on.callees(run, site);
     const names = [
       ...chainsTo(file, on, callees, CLIENT).flatMap((chain) => procedureOf(chain, SENDS)),
-      ...chainsTo(file, on, callees, CALLER).flatMap((chain) => (spelled(chain).includes('(') ? [] : spelled(chain).replace(/\.prefetch\w*$/, ''))),
-      ...chainsTo(file, on, mutationOptions(on, callees), CLIENT).flatMap((chain) => procedureOf(chain, /^mutationOptions\(\)$/)),
+      ...chainsTo(file, on, callees, CALLER).flatMap((chain) =>
+        spelled(chain).includes('(') ? [] : spelled(chain).replace(/\.prefetch\w*$/, ''),
+      ),
+      ...chainsTo(file, on, mutationOptions(on, callees), CLIENT).flatMap((chain) =>
+        procedureOf(chain, /^mutationOptions\(\)$/),
+      ),
     ];
     return [...new Set(names)].map((procedure) => ({ procedure }));
   });
@@ -75,7 +86,10 @@ function mutationOptions(on: Evaluator, callees: Term[]): Term[] {
 }
 
 function spelled({ steps }: Chain): string {
-  return steps.map((step) => (typeof step === 'string' ? `.${step}` : '()')).join('').slice(1);
+  return steps
+    .map((step) => (typeof step === 'string' ? `.${step}` : '()'))
+    .join('')
+    .slice(1);
 }
 
 function procedureOf(chain: Chain, ending: RegExp): string[] {
