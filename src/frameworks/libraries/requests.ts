@@ -10,8 +10,7 @@ import { PROXIED } from '../families/requests/rows.ts';
 import { FETCH, sendRequest } from '../families/requests/rules.ts';
 
 const GIVEN_FETCH = /^(?:\$?fetch|(?:event|e|ctx|context)\.\$?fetch)$/;
-const PROXY_SETUP =
-  /^(?:(?:vite|next|nuxt|nitro|astro|vue|webpack|rsbuild|rspack|craco)\.config|setupProxy|proxy\.conf)\./;
+const CONFIG = /^[\w-]+\.conf(?:ig)?\./;
 
 export const requests: Library = {
   name: 'requests',
@@ -24,9 +23,14 @@ export const requests: Library = {
         file.matchesAt(call, 'fetch', '$fetch').length + file.matchesAt(call, 'ofetch', '$client').length > 0;
       if (!isKnown) sendRequest(file, site, FETCH, 'requests/given-fetch');
     }
-    if (PROXY_SETUP.test(posix.basename(file.path))) scanProxies(file);
+    if (maySetUpProxy(file)) scanProxies(file);
   },
 };
+
+function maySetUpProxy({ path, project }: FileScan): boolean {
+  const { dir, base } = posix.parse(path);
+  return base.startsWith('setupProxy.') || (CONFIG.test(base) && (dir === '' || project.manifests.has(dir)));
+}
 
 /** Each tool has its own way to say it, so any path that such a config names may be passed on to another server. */
 function scanProxies(file: FileScan): void {
