@@ -72,6 +72,24 @@ test('the application, the server and each layer offer their own names', async (
   expect(store.graph.imports('base/utils/log.ts')[0].target).toEqual({ kind: 'file', file: 'base/own.ts' });
 });
 
+test('a template finds components by their folders, prefixes and layers', async () => {
+  const names = `base/form/FormInput.vue base/Card/index.vue Map.vue global/Toast.vue Chart.client.vue Chart.server.vue
+    (parts)/Wheel.vue Image.vue`.split(/\s+/);
+  const files = [...names.map((name) => `app/components/${name}`), 'base/ui/deep/Pill.vue', 'base/components/Unlisted.vue'];
+  const { root, store } = await indexed({
+    ...NUXT,
+    ...Object.fromEntries(files.map((file) => [file, '<template><p /></template>'])),
+    'tsconfig.json': '{ "extends": "./.nuxt/tsconfig.json" }',
+    'base/nuxt.config.ts': `export default { components: [{ path: '~/ui', prefix: 'Ui', pathPrefix: false }] };`,
+    'app/app.vue': `<script setup>new Image();</script>
+      <template><base-form-input /><LazyBaseCard /><Map /><Toast /><Chart /><Wheel /><UiPill /><Unlisted /><Card /></template>`,
+  });
+  const imported = store.graph.imports('app/app.vue').flatMap(({ target }) => [target.file ?? [], target.alternatives ?? []].flat());
+  expect(imported.sort()).toEqual(files.filter((file) => !/Image|Unlisted/.test(file)).sort());
+  // The generated tsconfig is not missed.
+  expect((await updateIndex(store, root)).warnings).toEqual([]);
+});
+
 test('users follow an export that comes, moves and goes', async () => {
   const { root, store, update, calledBy } = await indexed({
     ...NUXT,

@@ -41,7 +41,7 @@ export class OwnPrograms {
     const owner = configs.ownerOf(path);
     const isNew = tree.findOnDisk(path) === undefined;
     const config = owner && configs.includes(owner, path) ? owner : this.#adopter(path, owner, isNew);
-    if (!config || config.problems.length > 0) return undefined;
+    if (!config || config.problems.length > 0 || config.awaitsFramework) return undefined;
     return isJavaScript(path) && config.options.checkJs !== true ? undefined : config;
   }
 

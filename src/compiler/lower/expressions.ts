@@ -10,7 +10,7 @@ import { lowerJsx } from './jsx.ts';
 import type { Lowering } from './lowering.ts';
 import { lowerArray, lowerObject, spread } from './objects.ts';
 import { lowerBinary, lowerTemplate } from './operators.ts';
-import { isModuleExports, loadKey } from './patterns.ts';
+import { isModuleExports, loadKey, store } from './patterns.ts';
 import { literalText } from './syntax.ts';
 import { lowerType } from './types.ts';
 
@@ -64,6 +64,9 @@ export function lowerExpression(cx: Lowering, node: ts.Node, wanted: boolean): V
     case SyntaxKind.SatisfiesExpression:
     case SyntaxKind.TypeAssertionExpression:
       return lowerCast(cx, node as ts.AsExpression, wanted);
+    case SyntaxKind.PrefixUnaryExpression:
+    case SyntaxKind.PostfixUnaryExpression:
+      return lowerUnary(cx, node as ts.PrefixUnaryExpression);
     case SyntaxKind.YieldExpression:
       return lowerYield(cx, node as ts.YieldExpression);
     case SyntaxKind.JsxElement:
@@ -78,6 +81,20 @@ export function lowerExpression(cx: Lowering, node: ts.Node, wanted: boolean): V
       node.forEachChild((child) => cx.effect(child));
       return NONE;
   }
+}
+
+/** `counter.value++` reads the field, and assigns to it. */
+function lowerUnary(cx: Lowering, { operator, operand }: ts.PrefixUnaryExpression): Var {
+  const assigns = operator === SyntaxKind.PlusPlusToken || operator === SyntaxKind.MinusMinusToken;
+  if (!assigns || operand.kind !== SyntaxKind.PropertyAccessExpression) {
+    cx.effect(operand);
+    return NONE;
+  }
+  const { expression, name } = operand as ts.PropertyAccessExpression;
+  const object = cx.value(expression);
+  if (object > NONE) cx.emit([Op.Load, NONE, object, name.text, cx.line(name)]);
+  store(cx, object, name, NONE);
+  return NONE;
 }
 
 function importMeta(cx: Lowering): Var {

@@ -4,7 +4,7 @@ import type * as ts from 'typescript/ast';
 import { ANY_MEMBER } from '../../model/name-facts.ts';
 import { isFunctionKind } from '../../model/symbols.ts';
 import { INTRINSICS } from '../components/translation.ts';
-import { literalText } from '../lower/syntax.ts';
+import { isNamed, literalText } from '../lower/syntax.ts';
 import { afterExports, isFunctionNode, loadedPath, loadedSpecifier, withWrappers } from '../symbols/syntax.ts';
 import type { SymbolTable } from '../symbols/table.ts';
 import { type Augmentation, readAugmentation, readAugmented } from './augmentations.ts';
@@ -268,7 +268,7 @@ class NameWalker implements ModuleContext {
 
   private readGlobal(node: ts.Node, name: string): void {
     if (ENVIRONMENT_HOLDERS.has(name)) return this.readEnvironment(node, []);
-    if (STANDARD_GLOBALS.has(name) || INTRINSICS.has(name) || name === '') return;
+    if ((STANDARD_GLOBALS.has(name) && !isTag(node)) || INTRINSICS.has(name) || name === '') return;
     const { members, whole } = accessFrom(node);
     if (this.augmentation) readAugmented(this, this.augmentation, whole, [name, ...members]);
     const exported = afterExports([name, ...members]);
@@ -298,6 +298,12 @@ class NameWalker implements ModuleContext {
       this.names.environment.set(this.from, (this.names.environment.get(this.from) ?? new Set<string>()).add(variable));
     }
   }
+}
+
+/** A component that is found by its name may be called `Map` or `Error`. */
+function isTag({ parent }: ts.Node): boolean {
+  const isCall = (node: ts.Node): node is ts.CallExpression => node.kind === SyntaxKind.CallExpression;
+  return isCall(parent) && isCall(parent.parent) && isNamed(parent.parent.expression, '$$render');
 }
 
 function keysTakenFrom(value: ts.Node): (string | undefined)[] {

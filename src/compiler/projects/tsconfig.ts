@@ -30,6 +30,8 @@ export interface Tsconfig {
   hasOldDefaults: boolean;
   /** What `strict` comes to, stated or not. */
   strict: boolean;
+  /** It builds on one that a framework generates, and that is not there yet. What that would say is known without it. */
+  awaitsFramework: boolean;
   /** It is not valid JSON. */
   isBroken: boolean;
   problems: string[];
@@ -40,6 +42,7 @@ const CANNOT_READ = 5083;
 const CIRCULAR_BASE = 18000;
 const BASE_PROBLEMS = [BASE_NOT_FOUND, CANNOT_READ, CIRCULAR_BASE];
 const FIRST_SEMANTIC_ERROR = 2000;
+const OF_A_FRAMEWORK = /(?:^|['/])(?:\.(?:nuxt|nitro|svelte-kit)|astro\/tsconfigs)\//;
 
 /** Reading runs no code: the compiler only follows `extends` and lists the files that match. */
 export function readTsconfig(api: API, tree: SourceTree, packages: Packages, path: string): Tsconfig {
@@ -59,15 +62,17 @@ export function readTsconfig(api: API, tree: SourceTree, packages: Packages, pat
   // A base that is not installed is nearly always a strict one.
   const strict = options.strict ?? (!isOld || lacksBase(parsed));
   const fault = syntaxFault(api, tree, fileName, parsed);
-  const problem = fault ?? parsed.errors.find(({ code }) => BASE_PROBLEMS.includes(code))?.text;
+  const baseProblems = parsed.errors.filter(({ code }) => BASE_PROBLEMS.includes(code)).map(({ text }) => text);
+  const problem = fault ?? baseProblems.find((text) => !OF_A_FRAMEWORK.test(text));
+  const references = (parsed.projectReferences ?? [])
+    .map((reference) => tree.relative(reference.path))
+    .map((target) => (target.endsWith('.json') ? target : joinPath(target, 'tsconfig.json')));
   return {
     path,
     fileName,
     folder,
     files: (parsed.fileNames ?? []).map((file) => tree.relative(file)),
-    references: (parsed.projectReferences ?? [])
-      .map((reference) => tree.relative(reference.path))
-      .map((target) => (target.endsWith('.json') ? target : joinPath(target, 'tsconfig.json'))),
+    references,
     paths: Object.fromEntries(paths),
     baseUrl: relative(baseUrl),
     rootDirs: (options.rootDirs ?? []).map((it) => tree.relative(it)),
@@ -82,6 +87,7 @@ export function readTsconfig(api: API, tree: SourceTree, packages: Packages, pat
     options: asRecord(options),
     hasOldDefaults: isOld,
     strict,
+    awaitsFramework: [...baseProblems, ...references.filter((it) => tree.findOnDisk(it) === undefined)].some((it) => OF_A_FRAMEWORK.test(it)),
     isBroken: fault !== undefined,
     // Options that this compiler has dropped or never knew are no problem: the user's own compiler accepts them.
     problems: problem === undefined ? [] : [`${problem} What could be read of it is used.`],

@@ -1,5 +1,5 @@
 // The files that a bundler or a test runner may load in place of the one that an import names.
-import { withoutExtension } from '../../model/extensions.ts';
+import { isComponent, withoutExtension } from '../../model/extensions.ts';
 import { baseName, folderOf } from '../../model/paths.ts';
 import type { Configs } from './configs.ts';
 import { PLATFORM_FIELDS, type PackageSources } from './package-sources.ts';
@@ -42,6 +42,7 @@ export class Twins {
     const key = `${file}\0${plain}`;
     const twins = this.#known.get(key) ?? [
       ...[...(isAdded ? [''] : []), ...this.#suffixes].flatMap((it) => this.#tree.findFile(plain, [it]) ?? []),
+      ...this.#otherHalf(file),
       ...this.#mock(folderOf(file), baseName(plain)),
       ...this.#replacements(folderOf(file), (name, home) => this.#sources.firstSource([joinPath(home, name)]) === file),
     ];
@@ -56,6 +57,12 @@ export class Twins {
       ...this.#packages.around(folder).flatMap((it) => this.#mock(it.folder, bare)),
       ...this.#replacements(folder, (name) => name === specifier || name === bare),
     ];
+  }
+
+  /** Nuxt renders `Chart.server.vue` on the server and `Chart.client.vue` in the browser, under one name. */
+  #otherHalf(file: string): string[] {
+    const other = isComponent(file) ? file.replace(/\.client(?=\.\w+$)/, '.server') : file;
+    return other !== file && this.#tree.findFile(other) !== undefined ? [other] : [];
   }
 
   #mock(folder: string, name: string): string[] {
