@@ -1,10 +1,12 @@
 // The one answer to "may something out of sight use this, and does its name matter?".
 import { addTo } from '../model/collections.ts';
 import { CALLED_BY_NAME, FILE_ROUTE, LOADED_EXPORT, ROUTE_EXPORT } from '../model/conventions.ts';
+import { folderOf, isInside } from '../model/paths.ts';
 import type { Settings } from '../model/settings.ts';
 import type { OutOfSight } from '../model/sight.ts';
 import { isFunctionKind, isMemberKind, type SymbolId, type SymbolRecord, usedName } from '../model/symbols.ts';
 import type { Store } from '../store/store.ts';
+import { configuredTool } from '../workspace/config-files.ts';
 import { readManifests } from '../workspace/project-info.ts';
 import { scanWorkspace, type WorkspaceScan } from '../workspace/scan.ts';
 import { loadSettings } from '../workspace/settings.ts';
@@ -130,10 +132,15 @@ export class Usage {
     const undeclared = exporters.length > 0 ? this.#words.undeclared(name) : [];
     const imported = undeclared.flatMap(({ file: user, line }): HiddenUse[] => {
       const tool = this.tools.covering(user).find(({ covers }) => covers(file));
-      const reason = `nothing declares this "${name}", so ${tool?.name}, which no rule knows, may import it`;
-      return tool ? [{ file: user, line, reason, fix: tool.fix, by: 'tool', needs: 'export' }] : [];
+      const importer = tool ? `${tool.name}, which no rule knows,` : this.#isInNuxt(user) && 'a module or a hook of Nuxt';
+      const reason = `nothing declares this "${name}", so ${importer} may import it`;
+      return importer ? [{ file: user, line, reason, ...(tool && { fix: tool.fix }), by: 'tool', needs: 'export' }] : [];
     });
     return [...written, ...imported];
+  }
+
+  #isInNuxt(file: string): boolean {
+    return this.scan.configFiles.some(({ path }) => configuredTool(path) === 'nuxt' && isInside(file, folderOf(path)));
   }
 
   #asExport(symbol: SymbolRecord, exporters: string[]): HiddenUse[] {

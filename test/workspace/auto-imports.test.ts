@@ -75,14 +75,16 @@ test('the application, the server and each layer offer their own names', async (
 test('a template finds components by their folders, prefixes and layers', async () => {
   const names = `base/form/FormInput.vue base/Card/index.vue Map.vue global/Toast.vue Chart.client.vue Chart.server.vue
     (parts)/Wheel.vue Image.vue`.split(/\s+/);
-  const files = [...names.map((name) => `app/components/${name}`), 'base/ui/deep/Pill.vue', 'base/components/Unlisted.vue'];
+  const files = [...names.map((name) => `app/components/${name}`), 'base/ui/deep/Pill.vue', 'base/components/Unlisted.vue', 'app/kit/tab/index.ts'];
   const { root, store } = await indexed({
     ...NUXT,
     ...Object.fromEntries(files.map((file) => [file, '<template><p /></template>'])),
+    'app/kit/tab/index.ts': 'export const TabList = {};',
+    'nuxt.config.ts': `export default { extends: './base', modules: ['shadcn-nuxt'], shadcn: { prefix: 'X', componentDir: '~/kit' } };`,
     'tsconfig.json': '{ "extends": "./.nuxt/tsconfig.json" }',
     'base/nuxt.config.ts': `export default { components: [{ path: '~/ui', prefix: 'Ui', pathPrefix: false }] };`,
     'app/app.vue': `<script setup>new Image();</script>
-      <template><base-form-input /><LazyBaseCard /><Map /><Toast /><Chart /><Wheel /><UiPill /><Unlisted /><Card /></template>`,
+      <template><base-form-input /><LazyBaseCard /><Map /><Toast /><Chart /><Wheel /><UiPill /><Unlisted /><Card /><XTabList /></template>`,
   });
   const imported = store.graph.imports('app/app.vue').flatMap(({ target }) => [target.file ?? [], target.alternatives ?? []].flat());
   expect(imported.sort()).toEqual(files.filter((file) => !/Image|Unlisted/.test(file)).sort());
@@ -146,17 +148,18 @@ test('an edit that would break or capture an automatic import is refused', async
       ...NUXT,
       'app/utils/log.ts': 'export function log() {}\nexport function spare() {}',
       'nuxt.config.ts': `export default { imports: { imports: [{ from: './mast', name: 'fold', as: 'furl' }] } };`,
-      'mast.ts': 'export function fold() {}',
+      'mast.ts': 'export function fold() {}\nexport function hoist() {}',
       'app/composables/useRope.ts': 'export default function useRope() {}',
-      'app/deck.ts': 'export const deck = () => [log(), useRope(), useFetch()];',
+      'app/deck.ts': 'export const deck = () => [log(), useRope(), useFetch(), hoist()];',
     },
     remove('app/utils/log.ts::log'),
     remove('useRope'),
     rename('spare', 'useFetch'),
+    rename('hoist', 'raise'),
     rename('fold', 'crease'),
   );
   expect(answers).toEqual([
-    ...Array(3).fill(expect.stringContaining('app/deck.ts:1')),
+    ...Array(4).fill(expect.stringContaining('app/deck.ts:1')),
     expect.stringContaining('a config lists'),
   ]);
 });

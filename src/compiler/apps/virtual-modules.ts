@@ -6,6 +6,13 @@ import { below } from '../projects/source-tree.ts';
 const OF_SVELTEKIT = /^(?:\$(?:app|env)\/|\$service-worker$|(?:\.\.?\/)+(?:[^/]+\/)*\$types(?:\.[\w.]+)?$)/;
 const OF_NUXT = /^#(?:imports|components|app|build|head|vue-router|nitro|internal|auth-utils|ui|i18n|content)(?:\/|$)/;
 
+const BROUGHT_BY_NUXT = new Set(['h3', 'nitropack', 'ofetch', 'vue', 'vue-router']);
+
+/** Whether a framework installs the package, so that no manifest has to list it. */
+export function comesWithFramework({ nuxt }: Apps, name: string): boolean {
+  return nuxt.length > 0 && BROUGHT_BY_NUXT.has(name);
+}
+
 export function virtualModule({ nuxt, svelteKit }: Apps, folder: string, specifier: string): ImportTarget | undefined {
   const isIn = ({ root }: { root: string }): boolean => below(root, folder) !== undefined;
   if (OF_SVELTEKIT.test(specifier) && svelteKit.some(isIn))

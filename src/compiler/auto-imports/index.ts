@@ -120,7 +120,8 @@ export class AutoImports {
     const scope = this.#scopeOf(folderOf(path));
     if (!scope) return undefined;
     const { names, components } = this.#offersIn(scope);
-    const named = scope.isAutomatic || as === 'written' ? names.get(name) : undefined;
+    // `$fetch` is a global too.
+    const named = scope.isAutomatic || as === 'written' || name === '$fetch' ? names.get(name) : undefined;
     if (as === 'type' || as === 'value') return named;
     const component = components.get(name) ?? components.get(name.replace(/^Lazy(?=[A-Z])/, ''));
     return named?.isFile && !named.isType ? named : (component ?? named);
@@ -146,7 +147,12 @@ export class AutoImports {
       name,
       { from, exported: 'default', isFile: true },
     ]);
-    const offers = { names: firstOfEach([...scanned, ...listed]), components: firstOfEach(components) };
+    const inBarrels = scope.barrels.flatMap(({ path, prefix }) =>
+      filesAt(`${path}/*/index.*`, scripts)
+        .flatMap((file) => this.#offeredBy(file))
+        .flatMap(([name, offer]): [string, Offer][] => (/^[A-Z]/.test(name) && !offer.isType ? [[prefix + name, offer]] : [])),
+    );
+    const offers = { names: firstOfEach([...scanned, ...listed]), components: firstOfEach([...inBarrels, ...components]) };
     this.#offers.set(scope, offers);
     return offers;
   }

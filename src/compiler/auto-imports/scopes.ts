@@ -34,6 +34,8 @@ export interface ImportScope {
   /** Folders or globs, whose files' exports are offered. */
   scanned: string[];
   components: ComponentFolder[];
+  /** Folders of folders, whose index files export components. */
+  barrels: Pick<ComponentFolder, 'path' | 'prefix'>[];
   listed: Listed[];
 }
 
@@ -68,6 +70,7 @@ function nuxtScopes(
       ...pathsAt(layer, serverKeys.concat('dirs'), [layer.root, layer.serverDir]),
     ]),
     components: [],
+    barrels: [],
   };
   if (kind === 'nitro') return [server];
   const app: ImportScope = {
@@ -76,6 +79,7 @@ function nuxtScopes(
     ...optionsOf(layers, ['imports'], [...modules.map((it) => it.app ?? {}), NUXT_APP]),
     scanned: layers.flatMap((layer) => [...appFolders(layer), ...(has('@pinia/nuxt') ? storeFolders(layer) : [])]),
     components: layers.flatMap(componentFolders),
+    barrels: has('shadcn-nuxt') ? layers.flatMap(shadcnFolders) : [],
   };
   return [server, app];
 }
@@ -130,6 +134,13 @@ function componentFolders(layer: Layer): ComponentFolder[] {
     .sort((a, b) => b.path.split('/').length - a.path.split('/').length);
 }
 
+function shadcnFolders(layer: Layer): ImportScope['barrels'] {
+  const prefix = valueAt(layer.config, 'shadcn', 'prefix');
+  const written = pathsAt(layer, ['shadcn', 'componentDir'], [layer.root, layer.srcDir]);
+  const paths = written.length > 0 ? written : [joinPath(layer.srcDir, 'components/ui')];
+  return paths.map((path) => ({ path, prefix: typeof prefix === 'string' ? prefix : 'Ui' }));
+}
+
 function unpluginScope(config: ConfigValue, home: string): ImportScope | undefined {
   const imports = pluginOptions(config, 'unplugin-auto-import');
   const components = pluginOptions(config, 'unplugin-vue-components');
@@ -141,6 +152,7 @@ function unpluginScope(config: ConfigValue, home: string): ImportScope | undefin
     root: home,
     folders: [home],
     isAutomatic: true,
+    barrels: [],
     scanned: imports.flatMap((options) => paths(listAt(options, 'dirs'))),
     components: components.flatMap((options) =>
       paths(listAt(valueAt(options, 'dirs') ?? 'src/components')).map((path) => ({
@@ -151,7 +163,8 @@ function unpluginScope(config: ConfigValue, home: string): ImportScope | undefin
     ),
     listed: imports.flatMap((options) => {
       const written = valueAt(options, 'imports');
-      return (Array.isArray(written) ? written : [written]).flatMap(listedIn);
+      // An entry that is imported, and so cannot be read, is nearly always the router's.
+      return (Array.isArray(written) ? written : [written ?? {}]).flatMap((it) => listedIn(it ?? 'vue-router'));
     }),
   };
 }

@@ -4,7 +4,7 @@ import type { Apps } from '../../model/apps.ts';
 import { alternativesOf, type ImportTarget } from '../../model/facts.ts';
 import { folderOf } from '../../model/paths.ts';
 import { Aliases } from '../apps/aliases.ts';
-import { virtualModule } from '../apps/virtual-modules.ts';
+import { comesWithFramework, virtualModule } from '../apps/virtual-modules.ts';
 import type { Configs } from './configs.ts';
 import { type ImportMaps, registrySpecifier } from './deno.ts';
 import { hasTypes, type Libraries } from './libraries.ts';
@@ -189,7 +189,7 @@ export class ImportResolver {
     const found = this.#first(folder, [...bundled, ...this.#aliases.testTargets(folder, specifier), ...guesses], false);
     const { name } = splitSpecifier(specifier);
     const isAlias = aliases.some(({ key }) => key !== '*');
-    return found ?? usual ?? (isAlias || !PACKAGE_NAME.test(name) ? MISSING : library(name, false));
+    return found ?? usual ?? (isAlias || !PACKAGE_NAME.test(name) ? MISSING : library(name, comesWithFramework(this.#apps, name)));
   }
 
   /** The package that an import map or a registry's prefix names. */
