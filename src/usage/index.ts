@@ -132,9 +132,13 @@ export class Usage {
     const undeclared = exporters.length > 0 ? this.#words.undeclared(name) : [];
     const imported = undeclared.flatMap(({ file: user, line }): HiddenUse[] => {
       const tool = this.tools.covering(user).find(({ covers }) => covers(file));
-      const importer = tool ? `${tool.name}, which no rule knows,` : this.#isInNuxt(user) && 'a module or a hook of Nuxt';
+      const importer = tool
+        ? `${tool.name}, which no rule knows,`
+        : this.#isInNuxt(user) && 'a module or a hook of Nuxt';
       const reason = `nothing declares this "${name}", so ${importer} may import it`;
-      return importer ? [{ file: user, line, reason, ...(tool && { fix: tool.fix }), by: 'tool', needs: 'export' }] : [];
+      return importer
+        ? [{ file: user, line, reason, ...(tool && { fix: tool.fix }), by: 'tool', needs: 'export' }]
+        : [];
     });
     return [...written, ...imported];
   }

@@ -75,7 +75,12 @@ test('the application, the server and each layer offer their own names', async (
 test('a template finds components by their folders, prefixes and layers', async () => {
   const names = `base/form/FormInput.vue base/Card/index.vue Map.vue global/Toast.vue Chart.client.vue Chart.server.vue
     (parts)/Wheel.vue Image.vue`.split(/\s+/);
-  const files = [...names.map((name) => `app/components/${name}`), 'base/ui/deep/Pill.vue', 'base/components/Unlisted.vue', 'app/kit/tab/index.ts'];
+  const files = [
+    ...names.map((name) => `app/components/${name}`),
+    'base/ui/deep/Pill.vue',
+    'base/components/Unlisted.vue',
+    'app/kit/tab/index.ts',
+  ];
   const { root, store } = await indexed({
     ...NUXT,
     ...Object.fromEntries(files.map((file) => [file, '<template><p /></template>'])),
@@ -86,7 +91,9 @@ test('a template finds components by their folders, prefixes and layers', async 
     'app/app.vue': `<script setup>new Image();</script>
       <template><base-form-input /><LazyBaseCard /><Map /><Toast /><Chart /><Wheel /><UiPill /><Unlisted /><Card /><XTabList /></template>`,
   });
-  const imported = store.graph.imports('app/app.vue').flatMap(({ target }) => [target.file ?? [], target.alternatives ?? []].flat());
+  const imported = store.graph
+    .imports('app/app.vue')
+    .flatMap(({ target }) => [target.file ?? [], target.alternatives ?? []].flat());
   expect(imported.sort()).toEqual(files.filter((file) => !/Image|Unlisted/.test(file)).sort());
   // The generated tsconfig is not missed.
   expect((await updateIndex(store, root)).warnings).toEqual([]);

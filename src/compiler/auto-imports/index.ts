@@ -150,9 +150,14 @@ export class AutoImports {
     const inBarrels = scope.barrels.flatMap(({ path, prefix }) =>
       filesAt(`${path}/*/index.*`, scripts)
         .flatMap((file) => this.#offeredBy(file))
-        .flatMap(([name, offer]): [string, Offer][] => (/^[A-Z]/.test(name) && !offer.isType ? [[prefix + name, offer]] : [])),
+        .flatMap(([name, offer]): [string, Offer][] =>
+          /^[A-Z]/.test(name) && !offer.isType ? [[prefix + name, offer]] : [],
+        ),
     );
-    const offers = { names: firstOfEach([...scanned, ...listed]), components: firstOfEach([...inBarrels, ...components]) };
+    const offers = {
+      names: firstOfEach([...scanned, ...listed]),
+      components: firstOfEach([...inBarrels, ...components]),
+    };
     this.#offers.set(scope, offers);
     return offers;
   }

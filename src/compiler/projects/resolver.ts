@@ -189,7 +189,11 @@ export class ImportResolver {
     const found = this.#first(folder, [...bundled, ...this.#aliases.testTargets(folder, specifier), ...guesses], false);
     const { name } = splitSpecifier(specifier);
     const isAlias = aliases.some(({ key }) => key !== '*');
-    return found ?? usual ?? (isAlias || !PACKAGE_NAME.test(name) ? MISSING : library(name, comesWithFramework(this.#apps, name)));
+    return (
+      found ??
+      usual ??
+      (isAlias || !PACKAGE_NAME.test(name) ? MISSING : library(name, comesWithFramework(this.#apps, name)))
+    );
   }
 
   /** The package that an import map or a registry's prefix names. */

@@ -87,7 +87,9 @@ export function readTsconfig(api: API, tree: SourceTree, packages: Packages, pat
     options: asRecord(options),
     hasOldDefaults: isOld,
     strict,
-    awaitsFramework: [...baseProblems, ...references.filter((it) => tree.findOnDisk(it) === undefined)].some((it) => OF_A_FRAMEWORK.test(it)),
+    awaitsFramework: [...baseProblems, ...references.filter((it) => tree.findOnDisk(it) === undefined)].some((it) =>
+      OF_A_FRAMEWORK.test(it),
+    ),
     isBroken: fault !== undefined,
     // Options that this compiler has dropped or never knew are no problem: the user's own compiler accepts them.
     problems: problem === undefined ? [] : [`${problem} What could be read of it is used.`],

@@ -112,6 +112,8 @@ export interface FlowBuilder {
   results(functions: Cell | undefined): Cell;
   /** Gives an argument to every call of `closure`. */
   supply(closure: Closure, position: number, values: Cell): void;
+  /** What the call returns does not run the functions that it was given, as a wrapper would. */
+  returnsNoWrapper(record: LibraryCall): void;
   /** What is called at `site` is known, so it is not reported as unresolved. */
   markResolved(site: Site): void;
   /** What `make` gave the first time this site asked for `key`. It keeps the values that a site makes finite. */

@@ -2,7 +2,7 @@ import { constantIndex, FIRST_PARAMETER_SLOT, isConstant, NONE, RESULT_SLOT } fr
 import type { Var } from '../../model/flow-facts.ts';
 import { constantCell } from '../core/cells.ts';
 import type { Cell } from '../core/cells.ts';
-import type { Arguments, Call, Frame, Site } from '../core/frames.ts';
+import type { Arguments, Call, Frame, LibraryCall, Site } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
 import { Group, NativeValue, ObjectValue } from '../core/values.ts';
 import type { ClassValue, Closure, LibraryValue, Holder, Value } from '../core/values.ts';
@@ -225,6 +225,10 @@ export class SolverBuilder implements FlowBuilder {
     for (const frame of this.s.framesOf.get(closure.fn) ?? []) {
       if (frame.closure === closure) this.connect(values, this.s.slot(frame, FIRST_PARAMETER_SLOT + position));
     }
+  }
+
+  returnsNoWrapper(record: LibraryCall): void {
+    record.wrapped = undefined;
   }
 
   markResolved(site: Site): void {

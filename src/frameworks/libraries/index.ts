@@ -55,6 +55,7 @@ import { mongoose } from './mongoose/index.ts';
 import { mysql } from './mysql.ts';
 import { pgPromise } from './pg-promise.ts';
 import { pg } from './pg.ts';
+import { pinia } from './pinia.ts';
 import { postgres } from './postgres.ts';
 import { prisma } from './prisma/index.ts';
 import { sequelize } from './sequelize/index.ts';
@@ -77,6 +78,7 @@ import { execa } from './execa.ts';
 import { fetchClients } from './fetch.ts';
 import { firebaseAdmin } from './firebase-admin.ts';
 import { fileSystem } from './fs.ts';
+import { fpTs } from './fp-ts.ts';
 import { got } from './got.ts';
 import { httpClient } from './http-client.ts';
 import { inert } from './inert.ts';
@@ -96,6 +98,7 @@ import { reactHookForm } from './react-hook-form.ts';
 import { reactRouter } from './react-router.ts';
 import { react } from './react/index.ts';
 import { redis } from './redis/index.ts';
+import { redux } from './redux.ts';
 import { resend } from './resend.ts';
 import { rxjs } from './rxjs.ts';
 import { sendgrid } from './sendgrid.ts';
@@ -112,6 +115,7 @@ import { webPush } from './web-push.ts';
 import { workers } from './workers/index.ts';
 import { ws } from './ws.ts';
 import { yargs } from './yargs.ts';
+import { zustand } from './zustand.ts';
 import { manifests } from './package/index.ts';
 import { names } from '../engine/names/index.ts';
 
@@ -200,6 +204,7 @@ export const BUILT_IN: Library[] = withTableRules([
   fetchClients,
   firebaseAdmin,
   fileSystem,
+  fpTs,
   googleStorage,
   got,
   httpClient,
@@ -212,6 +217,7 @@ export const BUILT_IN: Library[] = withTableRules([
   nodeCron,
   nodeSchedule,
   nodemailer,
+  pinia,
   postmark,
   nodeProcess,
   promiseHelpers,
@@ -219,6 +225,7 @@ export const BUILT_IN: Library[] = withTableRules([
   reactRouter,
   react,
   redis,
+  redux,
   resend,
   rxjs,
   sendgrid,
@@ -234,6 +241,7 @@ export const BUILT_IN: Library[] = withTableRules([
   workers,
   ws,
   yargs,
+  zustand,
   // What package.json declares.
   manifests,
   names,
