@@ -74,6 +74,8 @@ export interface BuilderStep extends TableAction {
   operation?: Exclude<TableOperation, 'SELECT'> | LinkOperation;
   /** It turns the insert before it into an upsert. */
   upserts?: boolean;
+  /** It gives a statement, and the query runs where a method of that is called. */
+  prepares?: boolean;
   soft?: boolean;
   /** A name that is no table, such as one that `WITH` defines. */
   defines?: Text;

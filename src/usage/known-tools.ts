@@ -33,13 +33,13 @@ const RUNNERS = `
   jest* ts-jest vitest* mocha _mocha ava tap tape borp uvu jasmine karma protractor playwright @playwright/* cypress wdio
   detox stryker storybook start-storybook build-storybook chromatic prisma drizzle drizzle-kit knex kysely kysely-codegen
   sequelize sequelize-cli typeorm typeorm-ts-node-* mikro-orm node-pg-migrate db-migrate migrate-mongo
-  react-router react-router-serve remix remix-serve vinxi tsr @better-auth/cli better-auth
+  nuxt nuxi nitro nitropack svelte-kit react-router react-router-serve remix remix-serve vinxi tsr @better-auth/cli better-auth
   package package-lock pnpm-workspace bunfig deno jsr app fly render railway nixpacks heroku appveyor azure-pipelines
   bitbucket-pipelines buildspec cloudbuild action manifest composer pyproject Cargo
   wrangler serverless sls sam samconfig cdk`;
 
 /** Runners whose settings take plugins, each of which may load code. */
-const PLUGGABLE = 'vite webpack webpack-* rollup rolldown rspack rsbuild esbuild next electron-vite';
+const PLUGGABLE = 'vite webpack webpack-* rollup rolldown rspack rsbuild esbuild next electron-vite astro svelte';
 
 /** Plugins of those that change how a file is built, and not which files are. */
 const PLUGINS = `
@@ -50,6 +50,12 @@ const PLUGINS = `
   unplugin-icons unocss @rollup/* @rolldown/* rollup-plugin-* *-webpack-plugin mini-css-extract-plugin *-loader @nx/*
   react-router-devtools remix-development-tools vite-env-only vite-plugin-icons-spritesheet react-router-hono-server
   @tanstack/router-plugin @tanstack/router-vite-plugin @tanstack/devtools-vite @tanstack/nitro-v2-vite-plugin
+  @sveltejs/* svelte-preprocess svelte-adapter-* mdsvex @inlang/paraglide* astro-icon astro-expressive-code astro-compress
+  @astrojs/check @astrojs/cloudflare @astrojs/mdx @astrojs/netlify @astrojs/node @astrojs/partytown @astrojs/preact @astrojs/react
+  @astrojs/sitemap @astrojs/solid-js @astrojs/svelte @astrojs/tailwind @astrojs/vercel @astrojs/vue remark-* rehype-*
+  @nuxt/devtools @nuxt/eslint* @nuxt/fonts @nuxt/icon @nuxt/image @nuxt/kit @nuxt/schema @nuxt/scripts @nuxt/test-utils @nuxt/ui*
+  @nuxtjs/color-mode @nuxtjs/eslint* @nuxtjs/google-fonts @nuxtjs/i18n @nuxtjs/robots @nuxtjs/sitemap @nuxtjs/supabase
+  @nuxtjs/tailwindcss @nuxthub/core @pinia/nuxt @vueuse/nuxt @unocss/nuxt nuxt-auth-utils nuxt-csurf nuxt-security shadcn-nuxt
   @next/* next-intl next-pwa @serwist/* @ducanh2912/next-pwa @t3-oss/* @codecov/* @swc/* dotenv* zod glob fast-glob globby`;
 
 /** They run the command that follows. */

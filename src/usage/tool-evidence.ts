@@ -68,6 +68,7 @@ export class ToolEvidence {
       ...this.#startedElsewhere(),
       ...this.#configs(),
       ...this.#plugins(),
+      ...this.#nuxtModules(),
       ...this.#folders(),
     ].filter(({ name }) => !this.#known.knows(name));
   }
@@ -215,6 +216,16 @@ export class ToolEvidence {
         return [{ name: target.name, file, what: 'this adds the plugin', hosts, folder: folderOf(file) }];
       }),
     );
+  }
+
+  /** Nuxt's config lists its modules by name, and each may load files by their place. */
+  #nuxtModules(): Evidence[] {
+    const home = this.#home;
+    const [file, what] = [home.manifestPath, "this adds Nuxt's module"];
+    const { dependencies, devDependencies } = this.#layout.manifests.get(home.folder) ?? {};
+    const names = [dependencies, devDependencies].flatMap((list) => Object.keys(list ?? {}));
+    const modules = names.includes('nuxt') ? names.filter((name) => name.includes('nuxt')) : [];
+    return modules.map((name) => ({ name, file, shownBy: `"${name}"`, what, hosts: () => false }));
   }
 
   /** A tool that has a folder of its own name loads what is in it. */

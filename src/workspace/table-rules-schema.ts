@@ -23,6 +23,7 @@ const step = z.strictObject(
     relation: text.optional(),
     operation: oneOf([...TABLE_OPERATIONS.filter((it) => it !== 'SELECT'), ...LINK_OPERATIONS]).optional(),
     upserts: flag,
+    prepares: flag,
     soft: flag,
     defines: text.optional(),
     passes: oneOf(['same', 'new']).optional(),

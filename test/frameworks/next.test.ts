@@ -115,6 +115,7 @@ test('pages are routes, and the layouts above them are their steps', async () =>
     'http_response notFound',
     'http_response return',
   ]);
+  expect(leads['callback of useSWR']).toEqual(['data_mutation polls DELETE']);
   expect(leads['GET /gate']).toEqual(['http_response return']);
   expect(leads['GET /old']).toContain('data_mutation props DELETE');
   expect(entries).toContain('lifecycle_hook next generateStaticParams /(yard)/sheds/[shed]');

@@ -61,7 +61,7 @@ test('pages run after plugins, route middleware, layouts and parent pages', asyn
     'app/middleware/staffOnly.ts': 'export default defineNuxtRouteMiddleware(() => {});',
     'app/layouts/default.vue': VIEW,
     'app/layouts/office.vue': VIEW,
-    'app/pages/index.vue': `<script setup>useNuxtApp().$tally(); onMounted(() => write('later'));</script>${VIEW}`,
+    'app/pages/index.vue': `<script setup>useNuxtApp().$tally(); onMounted(() => write('later')); setInterval(() => write('later'));</script>${VIEW}`,
     'app/pages/office.vue': withMeta(`{ layout: 'office', middleware: 'staff-only' }`),
     'app/pages/office/index.vue': VIEW,
     'app/pages/print/[[sheet]].vue': withMeta('{ layout: false }'),
@@ -89,4 +89,24 @@ test('Nitro alone has routes, and Nuxt without server rendering has no pages', a
     'web/server/api/index.ts': HANDLER,
   });
   expect(labels).toEqual(['ALL /api', 'GET /v1']);
+});
+
+test("NuxtHub's client knows the schema, and a prepared statement writes where it is run", async () => {
+  const { leads } = await routesOf({
+    'package.json': MANIFEST,
+    'server/db/schema.ts': `
+      import { sqliteTable } from 'drizzle-orm/sqlite-core';
+      export const hives = sqliteTable('bee_hives', {});
+      export const jars = sqliteTable('honey_jars', {});`,
+    'server/utils/statements.ts': `
+      import { db } from 'hub:db';
+      import { hives, jars } from 'hub:db:schema';
+      export const statements = { empty: db.delete(jars).prepare(), move: db.update(hives).set({}).prepare() };`,
+    'server/api/hives.post.ts': `
+      import { db, schema } from 'hub:db';
+      export default defineEventHandler(() => db.insert(schema.hives).values({}));`,
+    'server/api/jars.delete.ts': 'export default defineEventHandler(() => statements.empty.execute());',
+  });
+  expect(leads['POST /api/hives']).toEqual(['data_mutation bee_hives INSERT', 'http_response return']);
+  expect(leads['DELETE /api/jars']).toEqual(['data_mutation honey_jars DELETE', 'http_response return']);
 });

@@ -30,6 +30,9 @@ test('endpoints, actions and remote functions run after the hooks, and get their
     'src/lib/flock.remote.ts': `
       import { command, getRequestEvent } from '$app/server';
       export const shearAll = command('unchecked', () => getRequestEvent().locals.shear());`,
+    'src/routes/wool/+server.js': `
+      /** @type {import('./$types').RequestHandler} */
+      export async function POST({ locals }) { await locals.shear(); }`,
     'src/routes/sheep/server.ts': 'export const GET = () => 1;',
   });
   expect(routes).toEqual(
@@ -38,11 +41,13 @@ test('endpoints, actions and remote functions run after the hooks, and get their
       'ALL /farm/.well-known/*',
       'POST /farm/sheep/:id?/sell',
       'POST /farm/sheep/:id?/shear',
+      'POST /farm/wool',
       'PUT /farm/:lang/test',
       'PUT /farm/test',
     ].map((label) => `${label} none [equip, greet]`),
   );
   const sheared = 'data_mutation fleeces DELETE';
+  expect(leads['POST /farm/wool']).toEqual([sheared]);
   expect(leads['PUT /farm/test']).toEqual([sheared, 'http_response json']);
   expect(leads['POST /farm/sheep/:id?/shear']).toEqual([sheared, 'http_response redirect']);
   expect(leads['POST /farm/sheep/:id?/sell']).toEqual(['data_mutation sheep DELETE', 'http_response return']);

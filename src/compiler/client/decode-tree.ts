@@ -1,4 +1,4 @@
-import { SyntaxKind } from 'typescript/ast';
+import { NodeFlags, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import {
   childProperties,
@@ -48,7 +48,8 @@ export function decodeTree(bytes: Uint8Array): ts.SourceFile {
       // A node whose data is not a mask has all its properties.
       const left = holder.kind === SyntaxKind.SourceFile ? (holder.first ? 2 : 1) : (rolesLeft[above] as number);
       node.role = ROLES[holder.kind]?.[31 - Math.clz32(left & -left)] ?? '';
-      rolesLeft[above] = left & (left - 1);
+      if (isFullSignature(node, holder)) node.role = 'fullSignature';
+      else rolesLeft[above] = left & (left - 1);
       const previous = nodes[lastChildren[above] as number];
       if (previous) previous.next = node;
       else holder.first = node;
@@ -56,6 +57,12 @@ export function decodeTree(bytes: Uint8Array): ts.SourceFile {
     }
   }
   return tree.root as unknown as ts.SourceFile;
+}
+
+/** The type that a `@type` comment gives a function is encoded before its body, with no bit in the mask. */
+function isFullSignature({ role, flags }: TreeNode, holder: TreeNode): boolean {
+  const isMisplaced = role === 'body' || role === 'equalsGreaterThanToken';
+  return isMisplaced && (flags & NodeFlags.Reparsed) !== 0 && holder.kind !== SyntaxKind.ModuleDeclaration;
 }
 
 function fill(node: TreeNode, view: DataView, row: number): void {

@@ -3,7 +3,7 @@ import type { Cell } from '../../../flow/api.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import type { Library } from '../../engine/library.ts';
 import { applicationAt, rootsOf } from './applications.ts';
-import { deferToBrowser } from './browser.ts';
+import { addLaterEntries, scanRendering } from './browser.ts';
 import { runExports, valueAt } from './exports.ts';
 import { Plan } from './plan.ts';
 import type { FileRouting } from './rows.ts';
@@ -25,9 +25,13 @@ export function withFileRoutes(
     },
     scan(file, plan) {
       if (plan.routerOf(file.path) === undefined) return;
-      deferToBrowser(file);
+      scanRendering(file);
       for (const at of plan.files.get(file.path) ?? []) new RouteFileScan(file, framework, at).run();
       library.scan?.(file, plan);
+    },
+    finish(found) {
+      addLaterEntries(found);
+      library.finish?.(found);
     },
   };
 }

@@ -32,6 +32,7 @@ export interface StepRow extends Omit<UseRow, 'table' | 'operation' | 'relation'
   defines: string[];
   operation?: BuilderStep['operation'];
   upserts?: boolean | undefined;
+  prepares?: boolean | undefined;
 }
 
 export const STEPS = rowKind<StepRow>('tables/steps');
@@ -137,6 +138,7 @@ export class StepScan {
       defines: names(step.defines).map((name) => name.replace(/\(.*/s, '')),
       operation: step.operation,
       upserts: step.upserts,
+      prepares: step.prepares,
       soft: step.soft,
     };
   }

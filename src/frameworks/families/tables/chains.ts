@@ -50,15 +50,11 @@ class Chain {
   private written(write: StepRow): UseRow[] {
     const { operation: own = 'UPDATE', nested, events, skipsOwnHooks, soft } = write;
     const operation = own === 'INSERT' && this.from(write).some(({ upserts }) => upserts) ? 'UPSERT' : own;
-    return this.subjectsOf(write).map((subject) => ({
-      ...at(write),
-      ...subject,
-      operation,
-      nested,
-      events,
-      skipsOwnHooks,
-      soft,
-    }));
+    const runs = this.from(write).flatMap(({ id, prepares }) => (prepares && this.results.get(id)) || []);
+    const action = { operation, nested, events, skipsOwnHooks, soft };
+    return (runs.length > 0 ? runs : [write]).flatMap((step) =>
+      this.subjectsOf(write).map((subject) => ({ ...at(step), ...subject, ...action })),
+    );
   }
 
   /** Once in each function that finishes the query without writing. One that only starts it does not decide. */

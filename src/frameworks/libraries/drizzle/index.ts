@@ -12,6 +12,8 @@ export const drizzle: Orm = {
       path: [
         '<drizzle-orm/*>.{drizzle,withReplicas}()',
         '<drizzle-orm/*>.{*Database,*Transaction}#',
+        '<hub:db>.db',
+        '<@nuxthub/db>.db',
         '$db.transaction@0',
         '$db.with()',
         '$db.$primary',
@@ -73,6 +75,7 @@ export const drizzle: Orm = {
         update: { table: '{arg0}', operation: 'UPDATE' },
         delete: { table: '{arg0}', operation: 'DELETE' },
         'onConflictDoUpdate onDuplicateKeyUpdate': { upserts: true },
+        prepare: { prepares: true },
       },
     },
   ],

@@ -2,6 +2,7 @@
 import { withFileRoutes } from '../../families/file-routes/library.ts';
 import { bracketUrl } from '../../families/file-routes/urls.ts';
 import { H3_CHAINS } from '../h3.ts';
+import { hub, prepareHub } from './hub.ts';
 import { rootsOfKind, settingOf, textOf } from './layers.ts';
 import { listedHandlers, scanTasks, SERVER_ROLES, serverFolders } from './nitro.ts';
 import { aroundPage, PAGE_ROLES, pageFolders, revisePages } from './pages.ts';
@@ -11,8 +12,10 @@ const OAUTH = '<nuxt-auth-utils>.define*EventHandler';
 
 export const nuxt = withFileRoutes(
   {
+    ...hub,
     name: 'nuxt',
     sorts: [
+      ...hub.sorts,
       { sort: 'app', path: ['<nuxt/app>.defineNuxtPlugin@0', '<nuxt/app>.useNuxtApp()'] },
       { sort: 'server', path: '$nitro:app' },
     ],
@@ -26,6 +29,7 @@ export const nuxt = withFileRoutes(
       },
     ],
     effects: [
+      ...hub.effects,
       { call: '<nuxt/app>.navigateTo', category: 'ui_state_change', target: '{arg0.path|arg0}', operation: 'navigate' },
     ],
     auth: [
@@ -42,7 +46,10 @@ export const nuxt = withFileRoutes(
         to: 'result',
       },
     ],
-    prepare: shareProvided,
+    prepare(feedback) {
+      shareProvided(feedback);
+      prepareHub(feedback.flow);
+    },
     scan: scanTasks,
   },
   {
