@@ -259,7 +259,8 @@ export class CompilerSession {
 }
 
 function unlessComponent(resolution: StaticModuleResolution | undefined): StaticModuleResolution | undefined {
-  return isComponent(String(resolution?.resolvedFileName)) ? undefined : resolution;
+  const file = resolution?.resolvedFileName;
+  return typeof file === 'string' && isComponent(file) ? undefined : resolution;
 }
 
 function closeQuietly(api: API): void {

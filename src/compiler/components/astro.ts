@@ -14,6 +14,8 @@ const RUNS = /^(?:processed-module|module|inline)$/;
 
 export function translateAstro(out: Writer): void {
   out.language = 'tsx';
+  // The compiler's tree of an empty file lacks even a list of children.
+  if (out.text.trim() === '') return writeComponent(out, { start: 0, end: 0 }, () => undefined);
   const compiler = parser('@astrojs/compiler/sync');
   const { ast } = compiler.parse(out.text, { position: false });
   const jsx = compiler.convertToTSX(out.text, { sourcemap: 'external', includeScripts: false, includeStyles: false });

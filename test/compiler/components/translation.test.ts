@@ -1,9 +1,10 @@
-import { expect, test } from 'vitest';
+import { assert, expect, test } from 'vitest';
 import { translate } from '../../../src/compiler/components/translate.ts';
 
 /** What the file has at each place that a word of the code stands for. */
 function originalsOf(path: string, text: string, word: string) {
-  const translation = translate(path, text)!;
+  const translation = translate(path, text);
+  assert(translation);
   return Array.from(translation.code.matchAll(new RegExp(`(?<![\\w$])${word}\\b`, 'g')), ({ index }) => {
     const inCode = { start: index, end: index + word.length };
     const spans = translation.originalSpans(inCode);
@@ -41,4 +42,13 @@ const twice = derived(count, ($count) => $count * 2);
 test("Astro's markup maps through wide characters and CRLF", () => {
   const text = "---\r\nconst é = 1, sprout = 2;\r\n---\r\n<p title='😀é'>{sprout}</p>\r\n<b>a > {sprout}</b>\r\n";
   expect(originalsOf('A.astro', text, 'sprout')).toEqual(['sprout@2', 'sprout@4', 'sprout@5']);
+});
+
+test.each([
+  ['A.vue', ''],
+  ['A.svelte', ''],
+  ['A.astro', ''],
+  ['A.vue', '<template><a @click="" @keyup="/* later */" @submit.prevent v-for="(, n) of rows" /></template>'],
+])('nothing is amiss in a bare %s', (path, text) => {
+  expect(translate(path, text)?.problems).toEqual([]);
 });

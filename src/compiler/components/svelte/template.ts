@@ -139,7 +139,7 @@ export class SvelteTemplate {
       }
       return writeChild(out, start, callee, props, () => this.#inside(element, '$$child'));
     }
-    if (element.type === 'SvelteElement' && 'start' in element.tag) this.#statement(element.tag);
+    if (element.type === 'SvelteElement' && element.tag.type !== 'Literal') this.#statement(element.tag);
     if (element.type !== 'SlotElement') writeHostElement(out, name, start, props);
     else
       writeSlot(

@@ -54,7 +54,7 @@ export class Expressions {
     this.inScope(() => {
       this.#locals = [...this.#locals, '$event'];
       if (expression) this.value(span);
-      else if (program) this.#copy(span, program);
+      else if (program && program.body.length > 0) this.#copy(span, program);
     });
     out.at(attribute.end).add('\n}');
   }

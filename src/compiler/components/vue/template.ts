@@ -158,8 +158,8 @@ export class VueTemplate {
     const whole = spanAt(directive);
     const span = arg ? spanAt(arg) : { start: whole.start, end: whole.start };
     const argument = camelCase(argumentOf(directive) ?? 'computed');
-    if (!exp) {
-      const isShorthand = name === 'bind' && arg && isIdentifier(argument);
+    if (!exp || exp.loc.source.trim() === '') {
+      const isShorthand = name === 'bind' && !exp && arg && isIdentifier(argument);
       return isShorthand ? [{ key: { name: argument, span }, value: () => expressions.name(argument, span) }] : [];
     }
     const value = (): void => expressions.value(spanAt(exp));
