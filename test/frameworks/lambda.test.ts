@@ -4,12 +4,19 @@ import { DATABASE, routesOf } from '../support/routes.ts';
 const HANDLERS = {
   'db.ts': DATABASE,
   'src/jars.ts': `
+    import { metricScope } from 'aws-embedded-metrics';
     import middy from '@middy/core';
     import parseBody from '@middy/http-json-body-parser';
     import { write } from '../db.ts';
     function stamp() {} function audit() { write('audit'); }
     export const save = middy(async () => write('jars')).use([parseBody(), { before: stamp, after: audit }]);
     export const list = async () => [];
+    export const both = metricScope(() => async (event) => {
+      switch (event.routeKey) {
+        case 'PUT /lids/{id}': await write('lids'); break;
+        case 'PUT /caps': await write('caps'); break;
+      }
+    });
     export const tidy = async () => write('old');
     export const admit = async () => ({ isAuthorized: true });
     export const spare = async () => write('spare');`,
@@ -23,6 +30,7 @@ test('Serverless and SAM templates', async () => {
 functions:
   - \${file(./serverless/jobs.yml)}
   - save: { handler: src/jars.save, events: [{ http: { method: post, path: 'jars/{id}', authorizer: admit } }] }
+    both: { handler: src/jars.both, events: [{ httpApi: 'PUT /lids/{id}' }, { httpApi: 'PUT /caps' }] }
     admit: { handler: src/jars.admit }
     spare: { handler: src/jars.spare }
     app: { handler: src/app.handler, events: [{ httpApi: '*' }] }`,
@@ -59,6 +67,8 @@ Resources:
     'GET /ping none []',
     'GET /sam/* required [Pool]',
     'POST /jars/:id unknown [admit, parseBody, stamp, audit]',
+    'PUT /caps none []',
+    'PUT /lids/:id none []',
   ]);
   expect(others(entries)).toEqual([
     'cron_job cron rate(1 hour)',
@@ -66,6 +76,7 @@ Resources:
     'message_consumer lambda src/jars.ts#spare',
     'message_consumer sqs Work',
   ]);
+  expect(leads['PUT /lids/:id']).toEqual(['data_mutation lids DELETE', 'http_response return']);
   expect(leads['POST /jars/:id']).toEqual([
     'data_mutation audit DELETE',
     'data_mutation jars DELETE',

@@ -5,9 +5,11 @@ import { handlerRow } from '../../engine/file-scan.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { rowKind } from '../../engine/findings.ts';
 import type { HandlerRow, Join } from '../../engine/findings.ts';
+import { addGatewayRoute } from '../../families/routing/bare/index.ts';
 import { pinExport, placeOf } from '../../families/routing/deployed.ts';
+import { middlewareName } from '../../families/routing/labels.ts';
 import { RETURNS, returnsOf } from '../../families/routing/responses.ts';
-import { AFTER_HANDLER, ROUTES } from '../../families/routing/router-rows.ts';
+import { AFTER_HANDLER } from '../../families/routing/router-rows.ts';
 import type { Step } from '../../families/routing/router-rows.ts';
 import { routeRow } from '../../families/routing/routers.ts';
 import { stepOf } from '../../families/routing/steps.ts';
@@ -45,7 +47,7 @@ export function deploy(file: FileScan, { code, config, triggers }: Deployed): vo
       const { method, path, authorizer } = trigger;
       const route = routeRow(file, config, { ...at, method, path, steps: [values], rule: RULE });
       const first = authorizer === undefined ? [] : [authorizerStep(file, authorizer, config)];
-      file.emit(ROUTES, { ...route, middleware: [...first, ...steps] });
+      addGatewayRoute(file, { ...route, middleware: [...first, ...steps] }, handler?.frames ?? []);
       for (const effect of returnsOf(file, values, 'lambda/return')) file.emit(RETURNS, effect);
     }
   }
@@ -69,7 +71,9 @@ function authorizerStep(file: FileScan, authorizer: Authorizer, config: string):
   if (typeof authorizer === 'string')
     return { ...stepOf(file, [], undefined, -1), name: authorizer, authentication: 'required' };
   file.emit(FUNCTIONS, { code: authorizer, isUsed: true, file: authorizer.file, line: 1, handler: undefined });
-  const step = stepOf(file, unwrap(file, exportOf(file, authorizer, config)).values, undefined, -1);
+  const { values } = unwrap(file, exportOf(file, authorizer, config));
+  const found = stepOf(file, values, undefined, -1);
+  const step = found.name === 'handler' ? { ...found, name: middlewareName(`${authorizer.file}::default`) } : found;
   // It refuses by the policy that it returns, which no sign of a refusal shows.
   return step.evidence.some(({ check }) => check) ? step : { ...step, authentication: 'unknown' };
 }
@@ -82,7 +86,7 @@ function unwrap(file: FileScan, exported: readonly Value[]): { values: readonly 
       (it) => (it.kind === 'library' && /^(?:@middy\/core|middy)$/.test(it.package) && makerOf(it)) || [],
     ),
   );
-  if (chain.size === 0) return { values: exported, steps: [] };
+  if (chain.size === 0) return { values: exported.flatMap((value) => innerHandlers(file, value)), steps: [] };
   for (const call of chain) {
     for (const { path } of flow.callees(call))
       for (const before of path.kind === 'member' ? [makerOf(path.of)] : []) if (before) chain.add(before);
@@ -104,6 +108,12 @@ function unwrap(file: FileScan, exported: readonly Value[]): { values: readonly 
     }
   }
   return { values, steps };
+}
+
+/** A wrapper such as `metricScope((metrics) => handler)` runs what its function returns. */
+function innerHandlers({ flow }: FileScan, value: Value): Value[] {
+  const returned = makerOf(value) ? flow.closures(value).flatMap((closure) => flow.results(closure)) : [];
+  return returned.length > 0 && returned.every(({ kind }) => kind === 'closure') ? returned : [value];
 }
 
 /** It is an adapter, or calls one, perhaps by way of a function that starts the application. */

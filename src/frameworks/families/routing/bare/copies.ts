@@ -9,7 +9,7 @@ import { callNumber } from '../../../engine/ids.ts';
 import { ROUTES } from '../router-rows.ts';
 import type { RouteRow } from '../router-rows.ts';
 
-interface CopyRow {
+export interface CopyRow {
   frame: number;
   /** The numbers of the calls that it leaves out. */
   skipped: number[];

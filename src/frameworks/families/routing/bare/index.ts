@@ -4,13 +4,17 @@ import { makerOf } from '../../../engine/calls.ts';
 import type { FileScan } from '../../../engine/file-scan.ts';
 import { rowKind } from '../../../engine/findings.ts';
 import { callNumber } from '../../../engine/ids.ts';
+import { joinPaths } from '../labels.ts';
+import { ROUTES } from '../router-rows.ts';
+import type { RouteRow } from '../router-rows.ts';
 import { addRoute, addUse, routeRow, routerOf } from '../routers.ts';
 import type { Route } from '../routers.ts';
 import { routersIn } from '../uses.ts';
 import { PARTS } from './copies.ts';
+import type { CopyRow } from './copies.ts';
 import { Run } from './runs.ts';
 import type { Role } from './runs.ts';
-import { split } from './split.ts';
+import { sitesFor, split } from './split.ts';
 
 /** Frameworks whose handler takes a request, and whose routes other rules find. */
 const FRAMEWORKS =
@@ -38,13 +42,30 @@ export function addBareHandler(file: FileScan, router: string, route: Omit<Route
     return addInFront(file, route, values, handings);
   }
   for (const { path = route.path, method, sites, own } of parts.filter((part) => !part.own.some(handsOver))) {
-    const copies = runs
-      .map((run) => ({ frame: run.frame, sites: flow.sites(run.frame) }))
-      .filter((run) => run.frame === frame || run.sites.some((site) => sites.has(site)))
-      .map((run) => ({ frame: run.frame.id, skipped: run.sites.filter((it) => !sites.has(it)).map(callNumber) }));
+    const copies = copiesOf(file, runs, sites);
     const line = own.find((site) => site.frame.fn.unit === route.frame.fn.unit)?.fact.line ?? route.line;
     file.emit(PARTS, { route: routeRow(file, router, { ...route, method, path, line }), copies });
   }
+}
+
+/** A route of API Gateway whose handler may serve others too, and tell them apart by the event. */
+export function addGatewayRoute(file: FileScan, route: RouteRow, frames: readonly Frame[]): void {
+  const [frame] = frames;
+  const method = route.method.toUpperCase();
+  if (!frame || frames.length > 1 || method === 'ALL') return file.emit(ROUTES, route);
+  const all = new Map<Frame, Run>();
+  const start = new Run(file.flow, frame, ['event'], all);
+  const resource = route.path.includes('*') ? undefined : joinPaths(route.path).replaceAll(/:([\w-]+)/g, '{$1}');
+  const copies = copiesOf(file, [...all.values()], sitesFor(start, { method, path: undefined, resource }));
+  if (copies.some(({ skipped }) => skipped.length > 0)) file.emit(PARTS, { route, copies });
+  else file.emit(ROUTES, route);
+}
+
+/** The first run is the handler's, and `sites` are the calls to keep. */
+function copiesOf({ flow }: FileScan, runs: Run[], sites: Set<Site>): CopyRow[] {
+  return runs
+    .filter(({ frame }, index) => index === 0 || flow.sites(frame).some((site) => sites.has(site)))
+    .map(({ frame }) => ({ frame: frame.id, skipped: flow.sites(frame).filter((it) => !sites.has(it)).map(callNumber) }));
 }
 
 /** What hands every request to a router runs before each of its routes. */
@@ -61,7 +82,7 @@ function isHandOver(file: FileScan, site: Site, run: Run | undefined): boolean {
   return calleesAt(file, site).some(
     (callee) =>
       routersCalled(file, callee).length > 0 ||
-      (FRAMEWORKS.test(callee.package) && (passesRequest || /RequestHandler$/.test(site.fact.text))),
+      (FRAMEWORKS.test(callee.package) && (passesRequest || site.fact.text.endsWith('RequestHandler'))),
   );
 }
 

@@ -8,14 +8,22 @@ import type { Var } from '../../../../model/flow-facts.ts';
 import { matches } from '../coverage.ts';
 import { pathOfPattern } from './patterns.ts';
 
-/** What part of the request a variable holds. A `context` has the request as a field. */
-export type Role = 'context' | 'request' | 'href' | 'url' | 'path' | 'method';
+/**
+ * What part of the request a variable holds. A `context` has the request as a field. An `event` is API
+ * Gateway's, with its `details`, and the route that was chosen as a `key` with the method and a `resource` without.
+ */
+export type Role = 'context' | 'request' | 'href' | 'url' | 'path' | 'method' | 'event' | 'details' | 'key' | 'resource';
 
 const FIELDS = new Map<string, Role>([
   ['context request', 'request'],
   ['request url', 'href'],
   ['request method', 'method'],
   ['url pathname', 'path'],
+  ['event httpMethod', 'method'],
+  ['event routeKey', 'key'],
+  ['event resource', 'resource'],
+  ['event requestContext', 'details'],
+  ['details http', 'request'],
 ]);
 const MAX_DEPTH = 4;
 
@@ -32,6 +40,8 @@ export interface Probe {
   path: Path | undefined;
   /** `ALL` is one that nothing tests for. */
   method: string;
+  /** The path as API Gateway's route has it. */
+  resource?: string | undefined;
 }
 
 /** `undefined` where it may go either way. */
@@ -118,13 +128,15 @@ export class Run {
     return truths.includes(undefined) ? undefined : !decisive;
   }
 
-  private compare(condition: [string, Operand, Operand], { path, method }: Probe): Truth {
+  private compare(condition: [string, Operand, Operand], { path, method, resource }: Probe): Truth {
     const { role, texts, test } = this.comparison(condition);
     if (test === 'matches') {
       const [pattern = ''] = texts;
       if (role !== 'path' || !path || pathOfPattern(pattern) === undefined) return undefined;
       return path.pattern === undefined ? !path.isStart && matches(pattern, path.text) : path.pattern === pattern;
     }
+    if ((role === 'key' || role === 'resource') && resource !== undefined && test !== 'startsWith')
+      return texts.includes(role === 'key' ? `${method} ${resource}` : resource);
     if (role === 'method') return texts.some((text) => text.toUpperCase() === method);
     if (role !== 'path' || !path) return undefined;
     if (test === 'startsWith') return texts.some((text) => path.text.startsWith(text));

@@ -73,7 +73,7 @@ function without(sites: Iterable<Site>, others: Set<Site>): Site[] {
   return [...sites].filter((site) => !others.has(site));
 }
 
-function sitesFor(start: Run, probe: Probe): Set<Site> {
+export function sitesFor(start: Run, probe: Probe): Set<Site> {
   const sites = new Set<Site>();
   const runs = new Set([start]);
   for (const run of runs) {
