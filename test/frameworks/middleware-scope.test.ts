@@ -27,6 +27,9 @@ test('Express: earlier routes, sibling routers, patterns and paths known only at
       app.use('/t', express.Router().get('/other', show));
       app.use('/u/v1', check);
       app.use('/u{/v1}', express.Router().get('/x', show));`,
+    'only-mounts.ts': `${head}
+      app.use('/m', express.Router().use(check));
+      app.use('/m', express.Router().get('/later', show));`,
     'patterns.ts': `${head}
       app.use(/^\\/vault/, check);
       app.get('/vault/key', show).query('/lobby', show);`,
@@ -38,6 +41,7 @@ test('Express: earlier routes, sibling routers, patterns and paths known only at
   expect(routes).toEqual([
     'GET /api/beside unknown [expressjwt]',
     'GET /inside required [expressjwt]',
+    'GET /m/later required [expressjwt]',
     'GET /s/first none []',
     'GET /s/later required [expressjwt]',
     'GET /staff none []',

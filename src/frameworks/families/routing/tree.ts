@@ -59,6 +59,8 @@ export class RouterTree {
       this.mountAdapter(adapter, new Set(runs.map(({ clone }) => clone)), endpoint?.path);
     }
     for (const router of this.all()) router.uses.push(...router.routes.flatMap(usesOfPassing));
+    // A router may have nothing but mounts.
+    for (const { router } of this.all().flatMap(({ mounts }) => mounts)) this.get(router);
     spreadUses(this.all(), found.rows(PROMOTIONS));
   }
 

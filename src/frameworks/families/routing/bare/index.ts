@@ -65,7 +65,13 @@ export function addGatewayRoute(file: FileScan, route: RouteRow, frames: readonl
 function copiesOf({ flow }: FileScan, runs: Run[], sites: Set<Site>): CopyRow[] {
   return runs
     .filter(({ frame }, index) => index === 0 || flow.sites(frame).some((site) => sites.has(site)))
-    .map(({ frame }) => ({ frame: frame.id, skipped: flow.sites(frame).filter((it) => !sites.has(it)).map(callNumber) }));
+    .map(({ frame }) => ({
+      frame: frame.id,
+      skipped: flow
+        .sites(frame)
+        .filter((it) => !sites.has(it))
+        .map(callNumber),
+    }));
 }
 
 /** What hands every request to a router runs before each of its routes. */

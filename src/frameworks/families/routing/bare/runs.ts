@@ -12,7 +12,17 @@ import { pathOfPattern } from './patterns.ts';
  * What part of the request a variable holds. A `context` has the request as a field. An `event` is API
  * Gateway's, with its `details`, and the route that was chosen as a `key` with the method and a `resource` without.
  */
-export type Role = 'context' | 'request' | 'href' | 'url' | 'path' | 'method' | 'event' | 'details' | 'key' | 'resource';
+export type Role =
+  | 'context'
+  | 'request'
+  | 'href'
+  | 'url'
+  | 'path'
+  | 'method'
+  | 'event'
+  | 'details'
+  | 'key'
+  | 'resource';
 
 const FIELDS = new Map<string, Role>([
   ['context request', 'request'],
