@@ -289,3 +289,16 @@ test('Pothos and Nexus define fields by calls', async () => {
     'Query.corks': 'ages',
   });
 });
+
+test('a database that is kept in a declared global is reached by a resolver', async () => {
+  const { leads } = await routesOf({
+    'db.ts': `
+      import { Pool } from 'pg';
+      declare global { var pool: unknown; }
+      global.pool = new Pool();`,
+    'main.ts': `
+      import { ApolloServer } from 'apollo-server';
+      new ApolloServer({ resolvers: { Mutation: { clear: () => pool.query('DELETE FROM beds') } } });`,
+  });
+  expect(leads['GRAPHQL Mutation.clear']).toContain('data_mutation beds DELETE');
+});

@@ -9,6 +9,8 @@ const load: (id: 'graphql/language/parser.js') => { parse: typeof parse } = crea
 
 /** Stands for a part that is known only at run time. It is valid as a name and as a value. */
 const UNKNOWN = '_';
+/** Apollo Client answers a field with one of these directives itself. */
+const STAYS_IN_CLIENT = new Set(['client', 'rest']);
 export const ROOT_TYPES: Record<string, string> = {
   query: 'Query',
   mutation: 'Mutation',
@@ -93,6 +95,7 @@ function operationOf(definition: DefinitionNode, all: readonly DefinitionNode[])
   const sets = new Set<SelectionSetNode>([definition.selectionSet]);
   for (const { selections } of sets) {
     for (const selection of selections) {
+      if (selection.directives?.some(({ name }) => STAYS_IN_CLIENT.has(name.value))) continue;
       if (!('name' in selection)) sets.add(selection.selectionSet);
       else if (String(selection.kind) === 'Field') fields.add(selection.name.value);
       else

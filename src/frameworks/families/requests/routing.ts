@@ -47,7 +47,10 @@ export class RequestRouter {
   }
 
   private routeOne(to: Destination, file: string, clone: number): Routed {
-    if ('label' in to) return { routes: this.table.labelled(to.label, file) };
+    if ('label' in to) {
+      const routes = this.table.labelled(to.label, file);
+      return to.isOwn ? { routes, asks: to.label, isSuspect: routes.length === 0 } : { routes };
+    }
     if ('procedure' in to) return { routes: this.table.procedure(to.procedure, file) };
     const methods = to.methods.map((method) => (/^[a-z]+$/i.test(method) ? method.toUpperCase() : HOLE));
     const all = this.urlsOf(to).map((url) => addressOf(url, this.words));

@@ -30,8 +30,8 @@ export interface UrlDestination {
   mayHaveBase?: boolean | undefined;
 }
 
-/** The route with this label, the tRPC procedure of this dotted name, or whatever answers at a URL. */
-export type Destination = { label: string } | { procedure: string } | UrlDestination;
+/** The route with this label, the tRPC procedure of this dotted name, or whatever answers at a URL. With `isOwn`, the project must have that label. */
+export type Destination = { label: string; isOwn?: boolean } | { procedure: string } | UrlDestination;
 
 export interface RequestRow {
   /** The call that sends it, then each call above that one which has a say in where it goes. */

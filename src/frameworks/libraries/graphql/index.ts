@@ -3,22 +3,24 @@ import type { FileScan } from '../../engine/file-scan.ts';
 import type { Library } from '../../engine/library.ts';
 import { pinGiven } from '../../engine/names/given.ts';
 import { globPattern } from '../../engine/paths.ts';
+import { routeOperations } from '../../families/graphql/operations.ts';
 import { scanSchemaTexts, Schema } from '../../families/graphql/schema.ts';
 import { labelFields, serveFields } from '../../families/graphql/serving.ts';
 import { TOPICS } from '../../families/graphql/topics.ts';
+import { prepareClients, scanClients } from './clients.ts';
 import { prepareMiddleware, scanMiddleware } from './middleware.ts';
-import { NAME, SERVER_PACKAGES } from './names.ts';
+import { CLIENT_PACKAGES, NAME, SERVER_PACKAGES } from './names.ts';
 import { NEXUS_SORT, prepareObjectTypes, scanObjectTypes } from './object-types.ts';
 import { POTHOS_SORTS, preparePothos, scanPothos } from './pothos.ts';
 import { joinMaps, prepareMaps, scanMaps } from './resolver-maps.ts';
 import { prepareServers, scanServers } from './servers.ts';
 import { prepareTypeGraphql, scanTypeGraphql } from './type-graphql.ts';
 
-const CALLS_BY_NAME = globPattern(SERVER_PACKAGES);
+const CALLS_BY_NAME = globPattern([...SERVER_PACKAGES, ...CLIENT_PACKAGES]);
 
 export const graphql: Library = {
   name: NAME,
-  packages: [...SERVER_PACKAGES, 'type-graphql', '@nestjs/graphql'],
+  packages: [...SERVER_PACKAGES, ...CLIENT_PACKAGES, 'type-graphql', '@nestjs/graphql'],
   sorts: [
     { sort: 'apollo', path: '<{apollo-server,apollo-server-*,@apollo/server}>.ApolloServer#' },
     {
@@ -42,7 +44,7 @@ export const graphql: Library = {
       preparePothos,
       prepareObjectTypes,
     ];
-    for (const prepare of parts) prepare(feedback);
+    for (const prepare of [...parts, prepareClients]) prepare(feedback);
   },
   scan(file) {
     const parts = [
@@ -54,14 +56,17 @@ export const graphql: Library = {
       scanPothos,
       scanObjectTypes,
     ];
-    for (const scan of [...parts, pinOptions]) scan(file);
+    for (const scan of [...parts, scanClients, pinOptions]) scan(file);
   },
   join(found) {
     const schema = new Schema(found);
     joinMaps(found, schema);
     serveFields(found, schema);
   },
-  finish: labelFields,
+  finish(found) {
+    labelFields(found);
+    routeOperations(found);
+  },
 };
 
 function pinOptions(file: FileScan): void {
