@@ -142,7 +142,7 @@ export class Evaluator {
     let isGiven = isText(given);
     for (const source of definitions.sourcesOf(v)) {
       const copied = Array.isArray(source) && source[OP] === Op.Copy ? source[Copy.from] : NONE;
-      if (isGiven && isConstant(copied) && slotOf(v) !== RESULT_SLOT) continue;
+      if (isGiven && isDefault(run, copied) && slotOf(v) !== RESULT_SLOT) continue;
       const found = this.fromSource(run, v, source);
       isGiven ||= isText(found) && isParameterPart(run, copied);
       terms.push(...found.filter((term) => !terms.includes(term)));
@@ -300,6 +300,12 @@ function writtenBy(fact: Fact, name: string): Var {
 
 function isText(terms: Term[]): boolean {
   return terms.length > 0 && terms.every(({ kind }) => kind === 'text');
+}
+
+/** A constant, a module's variable or a field, none of which is built from what was given. */
+function isDefault(run: Run, v: Var): boolean {
+  const origin = run.frame.fn.originOf(v);
+  return isConstant(v) || (origin !== undefined && (origin.loaded || !origin.fn.parent) && !isParameterPart(run, v));
 }
 
 function isParameterPart({ frame }: Run, v: Var): boolean {
