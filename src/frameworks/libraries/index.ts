@@ -114,6 +114,14 @@ import { vue } from './vue/index.ts';
 import { webPush } from './web-push.ts';
 import { workers } from './workers/index.ts';
 import { ws } from './ws.ts';
+import { aiSdk } from './ai-sdk.ts';
+import { nextSafeAction, remoteForms, routerForms, serverActions } from './form-libraries.ts';
+import { ofetch } from './ofetch.ts';
+import { swr, tanstackQuery } from './query-hooks.ts';
+import { requests } from './requests.ts';
+import { rtkQuery } from './rtk-query.ts';
+import { trpcClient } from './trpc/clients.ts';
+import { astroActionsClient, eden, honoClient } from './typed-clients.ts';
 import { yargs } from './yargs.ts';
 import { zustand } from './zustand.ts';
 import { manifests } from './package/index.ts';
@@ -242,6 +250,21 @@ export const BUILT_IN: Library[] = withTableRules([
   ws,
   yargs,
   zustand,
+  // Clients of the project's own routes.
+  aiSdk,
+  astroActionsClient,
+  eden,
+  honoClient,
+  nextSafeAction,
+  ofetch,
+  remoteForms,
+  requests,
+  routerForms,
+  rtkQuery,
+  serverActions,
+  swr,
+  tanstackQuery,
+  trpcClient,
   // What package.json declares.
   manifests,
   names,
