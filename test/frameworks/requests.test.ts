@@ -17,7 +17,8 @@ const SERVER = serverWith(
 
 /** Each case is what a button does, and what it must reach. */
 async function expectClicks(files: Record<string, string>, head: string, cases: Record<string, [string, string]>) {
-  const pick = (at: number) => Object.fromEntries(Object.entries(cases).map(([name, parts]) => [name, parts[at] ?? '']));
+  const pick = (at: number) =>
+    Object.fromEntries(Object.entries(cases).map(([name, parts]) => [name, parts[at] ?? '']));
   const found = await requestsOf({ 'server.ts': SERVER, ...files, 'ui.tsx': `${head}\n${buttons(pick(0))}` });
   expect(found.clicks).toEqual(pick(1));
   return found;
@@ -35,7 +36,10 @@ test('a URL reaches the most specific route of its method, and only on the own o
       Hole: ['fetch(`/api/kilns/${id}`)', 'GET /api/kilns/:id'],
       Specific: [`fetch('/api/kilns/hot')`, 'GET /api/kilns/hot'],
       Query: ['fetch(`/api/kilns${id}`)', 'GET /api/kilns'],
-      Either: ["fetch(id ? `/api/kilns/${id}` : '/api/kilns', { method: id ? 'PUT' : 'POST' })", 'POST /api/kilns, PUT /api/kilns/:id'],
+      Either: [
+        "fetch(id ? `/api/kilns/${id}` : '/api/kilns', { method: id ? 'PUT' : 'POST' })",
+        'POST /api/kilns, PUT /api/kilns/:id',
+      ],
       Built: [`fetch(new Request(new URL('/api/glazes', location.href), { method: 'POST' }))`, 'POST /api/glazes'],
       Origin: ['fetch(`${window.location.origin}/api/kilns`)', 'GET /api/kilns'],
       Local: [`fetch('http://localhost:3000/api/kilns')`, 'GET /api/kilns'],
@@ -128,7 +132,10 @@ test('a mutation runs where it is set off, and a key reaches its fetcher', async
      const useKiln = () => useSWR('/api/kilns/hot', get); const useAll = () => useSWR('/api/kilns', get);`,
     {
       Mutate: [`const m = useMutation({ mutationFn: () => post('/api/kilns') });; m.mutate()`, 'POST /api/kilns'],
-      Passes: [`const { mutateAsync: go } = useMutation({ mutationFn: post, onSuccess: () => get('/api/kilns') });; go('/api/glazes')`, 'GET /api/kilns, POST /api/glazes'],
+      Passes: [
+        `const { mutateAsync: go } = useMutation({ mutationFn: post, onSuccess: () => get('/api/kilns') });; go('/api/glazes')`,
+        'GET /api/kilns, POST /api/glazes',
+      ],
       Resets: [`const m = useMutation({ mutationFn: () => post('/api/kilns') });; m.reset()`, ''],
       Again: [`const q = useQuery({ queryFn: () => get('/api/kilns') });; q.refetch()`, 'GET /api/kilns'],
       Trigger: [`const { trigger } = useSWRMutation('/api/glazes', post);; trigger()`, 'POST /api/glazes'],
@@ -162,7 +169,10 @@ test('tRPC clients name a procedure by their members, however deep', async () =>
       Vanilla: ['plain.fire.mutate()', 'POST /fire'],
       Deep: ['const m = api.a.b.c.d.fire.useMutation();; m.mutate()', 'POST /a.b.c.d.fire'],
       Renamed: ['const { mutateAsync: go } = api.fire.useMutation();; go()', 'POST /fire'],
-      Options: ['const trpc = useTRPC(); const m = useMutation({ ...trpc.fire.mutationOptions() });; m.mutate()', 'POST /fire'],
+      Options: [
+        'const trpc = useTRPC(); const m = useMutation({ ...trpc.fire.mutationOptions() });; m.mutate()',
+        'POST /fire',
+      ],
       Utils: ['const utils = api.useUtils();; utils.list.fetch()', 'GET /list'],
       Server: ['caller.fire()', 'POST /fire'],
       Resets: ['const m = api.fire.useMutation();; m.reset()', ''],
@@ -207,17 +217,21 @@ test('server actions are reached through hooks, and their page does not run them
   });
   expect(clicks).toEqual({ State: 'table clay', Bound: 'table feet', Safe: 'table pots', Slow: 'table clay' });
   const page = graph.entry_points.find(({ label }) => label === 'GET /');
-  const writes = new Set(graph.final_outcomes.filter(({ category }) => category === 'data_mutation').map(({ id }) => id));
+  const writes = new Set(
+    graph.final_outcomes.filter(({ category }) => category === 'data_mutation').map(({ id }) => id),
+  );
   expect(page).toBeDefined();
   expect(graph.pathways.filter((it) => it.entry_point === page?.id && writes.has(it.final_outcome))).toEqual([]);
 });
 
 test('a form of React Router posts to the route that renders it, in its own application', async () => {
-  const action = (table: string) => `import { Pool } from 'pg'; export const action = () => new Pool().query('DELETE FROM ${table}');`;
+  const action = (table: string) =>
+    `import { Pool } from 'pg'; export const action = () => new Pool().query('DELETE FROM ${table}');`;
   const { clicks, graph } = await requestsOf({
     'other/package.json': '{}',
     'other/server.ts': serverWith('POST /out'),
-    'web/package.json': '{ "dependencies": { "@remix-run/react": "2.0.0", "@remix-run/node": "2.0.0" }, "devDependencies": { "@remix-run/dev": "2.0.0" } }',
+    'web/package.json':
+      '{ "dependencies": { "@remix-run/react": "2.0.0", "@remix-run/node": "2.0.0" }, "devDependencies": { "@remix-run/dev": "2.0.0" } }',
     'web/app/root.tsx': 'export default () => null;',
     'web/app/editor.tsx': `import { Form } from '@remix-run/react'; export const Editor = () => <Form method="post" />;`,
     'web/app/routes/out.ts': action('visits'),
@@ -229,7 +243,14 @@ test('a form of React Router posts to the route that renders it, in its own appl
       function Own() { const submit = useSubmit(); return <button onClick={() => submit({}, { method: 'post' })} />; }
       export default function Pot() { return <><Editor /><Out /><Drop /><Own /></>; }`,
   });
-  expect(clicks).toEqual({ Editor: 'POST /pots/:id', Out: 'POST /out', Drop: 'POST /pots/:id/drop', Own: 'POST /pots/:id' });
-  const crossing = new Set(graph.pathways.filter(({ steps }) => steps.some(({ type }) => type === 'request')).map((it) => it.final_outcome));
+  expect(clicks).toEqual({
+    Editor: 'POST /pots/:id',
+    Out: 'POST /out',
+    Drop: 'POST /pots/:id/drop',
+    Own: 'POST /pots/:id',
+  });
+  const crossing = new Set(
+    graph.pathways.filter(({ steps }) => steps.some(({ type }) => type === 'request')).map((it) => it.final_outcome),
+  );
   expect(graph.final_outcomes.filter(({ id, file }) => crossing.has(id) && file.startsWith('other/'))).toEqual([]);
 });
