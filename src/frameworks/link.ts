@@ -61,9 +61,9 @@ export function link(files: FileFacts[], project: ProjectInfo = NO_PROJECT): Lin
   markRegistrations(found, flow);
   const routed = routeRequests(found, flow);
   const graph = solved.graph();
+  reserveCopies(found, graph);
   const requests = linkRequests(found, routed, graph);
   graph.warnings.push(...found.rows(WARNINGS));
-  reserveCopies(found, graph);
   const connections = distinct(deliver(found, flow, graph), JSON.stringify);
   addLinks(graph, connections);
   addLinks(graph, [...found.rows(LINKS)]);

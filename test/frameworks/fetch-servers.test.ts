@@ -143,3 +143,23 @@ test('Workers: crons, queues, Durable Objects, services and Pages Functions', as
     'queue mail': ['mails'],
   });
 });
+
+test('a click reaches only its own branch of a split handler', async () => {
+  const { graph, leads } = await routesOf({
+    'db.ts': DATABASE,
+    'server.ts': `
+      import { write } from './db.ts';
+      Bun.serve({
+        fetch(request) {
+          const url = new URL(request.url);
+          if (url.pathname === '/pots') return write('pots');
+          if (url.pathname === '/pans') return write('pans');
+        },
+      });`,
+    'page.tsx': `
+      import 'react';
+      export const Page = () => <button onClick={() => fetch('/pans', { method: 'POST' })} />;`,
+  });
+  const click = graph.entry_points.find(({ category }) => category === 'ui_event');
+  expect(writes(leads)[click?.label ?? '']).toEqual(['pans']);
+});
