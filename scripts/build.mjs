@@ -9,6 +9,7 @@ import { compilerPlugin } from './compiler-plugin.mjs';
 import { buildGrammars, GRAMMAR_FOLDER, GRAMMAR_PACKAGES } from './grammars.mjs';
 import { buildPage, PAGE_PACKAGES } from './page.mjs';
 import { buildParsers, PARSER_FOLDER } from './parsers.mjs';
+import { buildVendor, vendorPlugin } from './vendor.mjs';
 
 /** Every query or update loads these packages, which is much slower from node_modules than from the bundle. */
 const INLINED = ['commander', 'ignore', 'typescript'];
@@ -34,7 +35,7 @@ const shared = {
     BUILT_GRAMMARS: JSON.stringify(GRAMMAR_FOLDER),
     BUILT_PARSERS: JSON.stringify(PARSER_FOLDER),
   },
-  plugins: [compilerPlugin],
+  plugins: [compilerPlugin, vendorPlugin],
   logLevel: 'warning',
 };
 const modules = {
@@ -45,8 +46,9 @@ const modules = {
     js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
   },
 };
-const [parserPackages] = await Promise.all([
+const [parsers, vendor] = await Promise.all([
   buildParsers(outdir),
+  buildVendor(outdir, modules.banner),
   buildCli(shared),
   build({ ...modules, entryPoints: { index: 'src/index.ts' }, splitting: true }),
   build({ ...modules, entryPoints: { 'index-worker': 'src/indexing/thread/worker.ts' } }),
@@ -54,7 +56,9 @@ const [parserPackages] = await Promise.all([
 ]);
 writeFileSync(
   path.join(outdir, 'THIRD-PARTY-LICENSES.txt'),
-  [...INLINED, ...CLI_PACKAGES, ...PAGE_PACKAGES, ...GRAMMAR_PACKAGES, ...parserPackages].map(licenceOf).join('\n\n'),
+  [...INLINED, ...CLI_PACKAGES, ...PAGE_PACKAGES, ...GRAMMAR_PACKAGES, ...packagesIn([...parsers, vendor])]
+    .map(licenceOf)
+    .join('\n\n'),
 );
 
 function indexVersion() {
@@ -62,6 +66,17 @@ function indexVersion() {
   const files = readdirSync('src', { recursive: true, encoding: 'utf8' }).filter((file) => INDEX_SOURCES.test(file));
   for (const file of files.toSorted()) hash.update(readFileSync(path.join('src', file)));
   return hash.digest('hex');
+}
+
+/** The packages that went into some bundles, by their folder in node_modules. */
+function packagesIn(results) {
+  const inputs = results.flatMap(({ metafile }) =>
+    Object.values(metafile.outputs).flatMap((it) => Object.keys(it.inputs)),
+  );
+  const folders = inputs.flatMap(
+    (file) => /node_modules\/((?:.*node_modules\/)?(?:@[^/]+\/)?[^/]+)/.exec(file)?.[1] ?? [],
+  );
+  return [...new Set(folders)].sort();
 }
 
 function licenceOf(name) {

@@ -13,22 +13,13 @@ const MEMBERS = {
   'svelte/compiler': 'parse',
 };
 
-/** Each is CommonJS, so that it can be loaded without waiting. Gives the packages that went into them. */
+/** Each is CommonJS, so that it can be loaded without waiting. Gives esbuild's results. */
 export async function buildParsers(outdir) {
   const folder = path.join(outdir, PARSER_FOLDER);
   const results = await Promise.all(Object.keys(MEMBERS).map((name) => buildParser(name, folder)));
   // Astro's compiler looks for it in the folder above its own.
   copyFileSync('node_modules/@astrojs/compiler/dist/astro.wasm', path.join(folder, 'astro.wasm'));
-  const inputs = results.flatMap(({ metafile }) =>
-    Object.values(metafile.outputs).flatMap((it) => Object.keys(it.inputs)),
-  );
-  return [
-    ...new Set(
-      inputs.flatMap(
-        (file) => /node_modules\/(.*node_modules\/)?((?:@[^/]+\/)?[^/]+)/.exec(file)?.slice(1).join('') ?? [],
-      ),
-    ),
-  ].sort();
+  return results;
 }
 
 function buildParser(name, folder) {

@@ -80,7 +80,7 @@ export class ModelClient {
     // With no key the SDK would look for stored credentials, which nobody asked chain-map to use.
     if (!apiKey && !hasModelKey())
       throw new AnnotationError('api', 'No API key: set ANTHROPIC_API_KEY.', { fatal: true });
-    const { default: Sdk } = await import('@anthropic-ai/sdk');
+    const { Anthropic: Sdk } = await import('@anthropic-ai/sdk');
     // Its logger writes to stdout, where answers and MCP messages go.
     const settings = { baseURL: baseUrl, maxRetries: 0, logLevel: 'off' } as const;
     return { Sdk, client: new Sdk(apiKey ? { ...settings, apiKey, authToken: null } : settings) };
