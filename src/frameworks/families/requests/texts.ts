@@ -34,16 +34,20 @@ export function isNew(term: Term, name: string): term is Made {
   return term.kind === 'made' && term.site.fact.kind === 'new' && term.site.fact.text.split('.').at(-1) === name;
 }
 
-function textOf(on: Evaluating, term: Term): string[] {
+/** `above` are the URLs that are being read. One may be made from itself, as in `url = new URL(next, url)`. */
+function textOf(on: Evaluating, term: Term, above: Site[] = []): string[] {
   if (term.kind === 'text') return [term.text];
   if (term.kind === 'literal' || term.kind === 'function') return [];
-  if (isNew(term, 'Request')) return textsOf(on, on.argument(term.run, term.site, 0));
-  if (isNew(term, 'URL')) return urlOf(on, term);
+  if (isNew(term, 'Request')) {
+    const given = above.includes(term.site) ? [] : on.argument(term.run, term.site, 0);
+    return given.flatMap((each) => textOf(on, each, [...above, term.site]));
+  }
+  if (isNew(term, 'URL')) return urlOf(on, term, above);
   if (term.kind !== 'member') return [HOLE];
   const { of, name } = term;
   const source = libraryValueOf(of)?.specifier ?? '';
   if (isNew(of, 'URL') && /^(?:href|pathname|origin)$/.test(name)) {
-    const urls = urlOf(on, of);
+    const urls = urlOf(on, of, above);
     return name === 'origin' ? urls.map(originOf) : urls;
   }
   if (name === 'origin' || (name === 'base' && source === '$app/paths')) return [''];
@@ -52,11 +56,14 @@ function textOf(on: Evaluating, term: Term): string[] {
   return [isSetting ? SETTING + name + SETTING : HOLE];
 }
 
-function urlOf(on: Evaluating, { run, site }: Made): string[] {
+function urlOf(on: Evaluating, { run, site }: Made, above: Site[]): string[] {
+  if (above.includes(site)) return [HOLE];
   const texts = (position: number): string[] =>
     on
       .argument(run, site, position)
-      .flatMap((term) => (term.kind === 'member' && OWN_URL.test(term.name) ? `/${HOLE}` : textOf(on, term)));
+      .flatMap((term) =>
+        term.kind === 'member' && OWN_URL.test(term.name) ? `/${HOLE}` : textOf(on, term, [...above, site]),
+      );
   const paths = texts(0);
   if (site.fact.args.length < 2) return paths;
   const bases = texts(1);
