@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { baseName, folderOf, isInside } from '../model/paths.ts';
 import { moduleId } from '../model/symbols.ts';
+import { MANIFEST_NAMES } from '../workspace/manifests.ts';
 import type { Layout, Manifest } from './layout.ts';
 
 const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
@@ -22,9 +23,10 @@ export class Package {
   #sources: string[] | undefined;
   #imported: Set<string> | undefined;
 
-  constructor(layout: Layout, folder: string) {
+  constructor(layout: Layout, folder: string, exists: (path: string) => boolean) {
+    const paths = MANIFEST_NAMES.map((name) => posix.join(folder, name));
     this.folder = folder;
-    this.manifestPath = posix.join(folder, 'package.json');
+    this.manifestPath = paths.find(exists) ?? posix.join(folder, 'package.json');
     this.#layout = layout;
     this.#manifest = layout.manifests.get(folder) ?? {};
     const around = [...layout.manifests].filter(([other]) => other === folder || isInside(folder, other));

@@ -50,7 +50,11 @@ export class Tools implements KnownTools {
 
   #of(folder: string): UnknownTool[] {
     let tools = this.#found.get(folder);
-    if (!tools) this.#found.set(folder, (tools = this.#find(new Package(this.#layout, folder))));
+    if (!tools)
+      this.#found.set(
+        folder,
+        (tools = this.#find(new Package(this.#layout, folder, (path) => this.#unread.has(path)))),
+      );
     return tools;
   }
 

@@ -10,8 +10,10 @@ export type Manifest = Record<string, unknown>;
 // Few projects need these parsers, and a session opens synchronously.
 const load: { (id: 'jsonc-parser'): typeof jsonc; (id: 'yaml'): typeof yaml } = createRequire(import.meta.url);
 
+export const MANIFEST_NAMES = ['package.json', 'package.yaml', 'deno.json', 'deno.jsonc'];
+
 export function isManifest(path: string): boolean {
-  return ['package.json', 'package.yaml'].includes(baseName(path)) || isDenoConfig(path);
+  return MANIFEST_NAMES.includes(baseName(path));
 }
 
 export function isDenoConfig(path: string): boolean {

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { SETTINGS_FILE } from '../model/settings.ts';
+import { MANIFEST_NAMES } from './manifests.ts';
 import { enclosingFolders, isRepositoryTop, readOptional } from './repository.ts';
 
 const WORKSPACE_FILES = ['pnpm-workspace.yaml', 'lerna.json', 'nx.json', 'rush.json'];
-const MANIFESTS = ['package.json', 'package.yaml', 'deno.json', 'deno.jsonc'];
 
 /** The project that `folder` is part of, or `folder` itself where nothing marks one. */
 export function findProjectRoot(folder: string): string {
@@ -13,7 +13,7 @@ export function findProjectRoot(folder: string): string {
   return (
     folders.find((it) => holds(it, [SETTINGS_FILE, '.chain-map'])) ??
     folders.find(isWorkspaceRoot) ??
-    folders.find((it) => holds(it, MANIFESTS) && !isModuleTypeMarker(it)) ??
+    folders.find((it) => holds(it, MANIFEST_NAMES) && !isModuleTypeMarker(it)) ??
     folders.findLast((it) => holds(it, ['tsconfig.json', 'jsconfig.json'])) ??
     folders.find(isRepositoryTop) ??
     start
@@ -26,7 +26,7 @@ function holds(folder: string, names: string[]): boolean {
 
 export function isWorkspaceRoot(folder: string): boolean {
   const lists = (name: string): boolean => /"workspaces?"\s*:\s*[[{]/.test(manifestText(folder, name));
-  return holds(folder, WORKSPACE_FILES) || MANIFESTS.some(lists);
+  return holds(folder, WORKSPACE_FILES) || MANIFEST_NAMES.some(lists);
 }
 
 /** `{ "type": "module" }` says how a folder's files load; it does not start a project. */

@@ -73,7 +73,7 @@ test('Pinia actions are reached in option and setup stores, and a change names i
         });
         export const useJars = defineStore('jars', () => {
           const jars = ref(0);
-          function note() { fetch('/jars'); }
+          function note() { jars.value++; fetch('/jars'); }
           return { jars, note };
         });`,
       'page.tsx': `import { mapActions, storeToRefs } from 'pinia';
@@ -92,11 +92,11 @@ test('Pinia actions are reached in option and setup stores, and a change names i
     }),
   ).toEqual({
     a: ['external_call /note', 'ui_state_change hive set'],
-    b: ['external_call /jars'],
+    b: ['external_call /jars', 'ui_state_change jars set'],
     i: ['ui_state_change hive set'],
     p: ['ui_state_change hive set'],
     q: ['external_call /feed'],
-    s: ['external_call /jars'],
+    s: ['external_call /jars', 'ui_state_change jars set'],
     u: ['external_call /puff'],
     em: [],
   });
@@ -115,7 +115,7 @@ test('a Redux action reaches its own reducers, thunks and listeners, and no othe
         });
         export const { load, empty } = slice.actions;
         export const restart = () => (dispatch) => dispatch(load());
-        createListenerMiddleware().startListening({ actionCreator: empty, effect: () => fetch('/heard') });`,
+        createListenerMiddleware().startListening.withTypes()({ actionCreator: empty, effect: () => fetch('/heard') });`,
       'page.tsx': `import { useDispatch } from 'react-redux';
         import { empty, fire, load, restart } from './kiln';
         ${page('const dispatch = useDispatch();', {

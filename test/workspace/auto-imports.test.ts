@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { WarmAnalyser } from '../../src/indexing/run-job.ts';
 import { updateIndex } from '../../src/indexing/update.ts';
+import { compareText } from '../../src/model/collections.ts';
 import { expectEdit, remove, rename, verdicts } from '../edit/operations-support.ts';
 import { callsIn, contentsOf, freshContents, openStore } from '../indexing/support.ts';
 import { makeProject, writeFiles } from '../support/project.ts';
@@ -24,7 +25,7 @@ async function indexed(files) {
   const calledBy = (id: string) =>
     callsIn(store)
       .flatMap((call) => (call.startsWith(`${id} -> `) ? call.split(' -> ')[1] : []))
-      .sort();
+      .sort(compareText);
   return { root, store, update, calledBy };
 }
 
@@ -94,7 +95,7 @@ test('a template finds components by their folders, prefixes and layers', async 
   const imported = store.graph
     .imports('app/app.vue')
     .flatMap(({ target }) => [target.file ?? [], target.alternatives ?? []].flat());
-  expect(imported.sort()).toEqual(files.filter((file) => !/Image|Unlisted/.test(file)).sort());
+  expect(imported.sort(compareText)).toEqual(files.filter((file) => !/Image|Unlisted/.test(file)).sort(compareText));
   // The generated tsconfig is not missed.
   expect((await updateIndex(store, root)).warnings).toEqual([]);
 });
@@ -105,7 +106,7 @@ test('users follow an export that comes, moves and goes', async () => {
     'server/utils/a.ts': 'export class Bell { ring() {} } export class Horn { ring() {} }',
     'server/watch.ts': 'export function watch() { signal().ring(); }',
   });
-  const steps = [
+  const steps: [Record<string, string | null>, string | undefined][] = [
     [{ 'server/utils/b.ts': 'export declare function signal(): Bell;' }, 'Bell'],
     [{ 'server/utils/b.ts': 'export {};' }, undefined],
     [{ 'server/utils/b.ts': 'export declare function signal(): Horn;' }, 'Horn'],

@@ -5,6 +5,8 @@ import { makerOf } from '../engine/calls.ts';
 import type { Feedback } from '../engine/feedback.ts';
 import type { Library } from '../engine/library.ts';
 
+/** For each setup function, the definition of its store. */
+const SETUPS = 'pinia/setups';
 const change = { category: 'ui_state_change', target: '{name}' } as const;
 
 export const pinia: Library = {
@@ -32,6 +34,10 @@ function followStores(feedback: Feedback): void {
   const stores = new Map<LibraryCall | undefined, ObjectValue>();
   feedback.onCall('pinia', '<pinia>.defineStore', (call, record) =>
     stores.set(record, defineStore(flow, call, record)),
+  );
+  // A setup store's state is what its function makes reactive.
+  feedback.onCall('pinia', '<vue>.{ref,shallowRef,reactive,shallowReactive}', ({ site, result }) =>
+    flow.connect(flow.slot(SETUPS, site.frame.fn), result),
   );
   feedback.onCall('pinia', '<pinia>.defineStore()', ({ result }, _, hit) => {
     const store = stores.get(hit.call);
@@ -73,6 +79,9 @@ function defineStore(flow: FlowBuilder, { site, args }: Call, { result: definiti
   const inherit = (cell: Cell): void =>
     flow.watch(cell, (part) => void (part.kind === 'object' && flow.inherit(store, part)));
   for (const options of args.cells.slice(0, 2)) {
+    flow.watch(options, (setup) => {
+      if (setup.kind === 'closure' && definition) flow.add(flow.slot(SETUPS, setup.fn), definition);
+    });
     const actions = flow.option(options, 'actions');
     for (const part of [flow.results(options), flow.results(flow.option(options, 'state')), actions]) inherit(part);
     watchMembers(flow, actions, (_, action) => callOn(flow, site, action, self, []));

@@ -20,6 +20,7 @@ export const redux: Library = {
     { sort: 'slice', path: '$toolkit.createSlice()', name: '{arg0.name|=store}' },
     { sort: 'createThunk', path: ['$toolkit.createAsyncThunk', '$toolkit.createAsyncThunk.withTypes()'] },
     { sort: 'thunk', path: '$createThunk()' },
+    { sort: 'listen', path: ['$toolkit.createListenerMiddleware().startListening', '$listen.withTypes()'] },
     { sort: 'cases', path: CASES },
     { sort: 'store', path: '$toolkit.{configureStore,createStore,legacy_createStore}()' },
     { sort: 'connector', path: '<react-redux>.connect()', carries: 'arg1' },
@@ -42,8 +43,7 @@ export const redux: Library = {
     // Defining them runs none of them.
     for (const match of file.calls('redux', '$toolkit.createSlice')) file.handlers(match, 'arg0.reducers.*');
     for (const match of file.calls('redux', ['$createThunk', '$cases.addCase'])) file.handlers(match, 'arg-1');
-    for (const match of file.calls('redux', '$toolkit.createListenerMiddleware().startListening'))
-      file.handlers(match, 'arg0.effect');
+    for (const match of file.calls('redux', '$listen')) file.handlers(match, 'arg0.effect');
   },
 };
 
@@ -58,7 +58,7 @@ function followActions(feedback: Feedback): void {
   });
   feedback.onCall(
     'redux',
-    '$toolkit.createListenerMiddleware().startListening',
+    '$listen',
     ({
       args: {
         cells: [options],
