@@ -94,6 +94,7 @@ test('Nitro alone has routes, and Nuxt without server rendering has no pages', a
 test("NuxtHub's client knows the schema, and a prepared statement writes where it is run", async () => {
   const { leads } = await routesOf({
     'package.json': MANIFEST,
+    'nuxt.config.ts': `export default defineNuxtConfig({ modules: ['@nuxthub/core'] });`,
     'server/db/schema.ts': `
       import { sqliteTable } from 'drizzle-orm/sqlite-core';
       export const hives = sqliteTable('bee_hives', {});
@@ -103,7 +104,6 @@ test("NuxtHub's client knows the schema, and a prepared statement writes where i
       import { hives, jars } from 'hub:db:schema';
       export const statements = { empty: db.delete(jars).prepare(), move: db.update(hives).set({}).prepare() };`,
     'server/api/hives.post.ts': `
-      import { db, schema } from 'hub:db';
       export default defineEventHandler(() => db.insert(schema.hives).values({}));`,
     'server/api/jars.delete.ts': 'export default defineEventHandler(() => statements.empty.execute());',
   });

@@ -4,7 +4,8 @@ import type { ImportTarget } from '../../model/facts.ts';
 import { below } from '../projects/source-tree.ts';
 
 const OF_SVELTEKIT = /^(?:\$(?:app|env)\/|\$service-worker$|(?:\.\.?\/)+(?:[^/]+\/)*\$types(?:\.[\w.]+)?$)/;
-const OF_NUXT = /^#(?:imports|components|app|build|head|vue-router|nitro|internal|auth-utils|ui|i18n|content)(?:\/|$)/;
+const OF_NUXT =
+  /^hub:|^#(?:imports|components|app|build|head|vue-router|nitro|internal|auth-utils|ui|i18n|content)(?:\/|$)/;
 
 const BROUGHT_BY_NUXT = new Set(['h3', 'nitropack', 'ofetch', 'vue', 'vue-router']);
 

@@ -1,4 +1,4 @@
-// The hooks of the AI SDK, which post to a route of the project.
+// The AI SDK's hooks post to a route of the project. Its requests to models were checked against the types of ai 6.0.347.
 import type { Library } from '../engine/library.ts';
 
 export const aiSdk: Library = {
@@ -16,4 +16,23 @@ export const aiSdk: Library = {
     },
     { call: '$completion.{complete,handleSubmit,submit}', url: 'client.api|=/api/completion', method: '=POST' },
   ],
+  effects: [
+    {
+      call: [
+        '<ai>.{generateText,generateObject,generateImage,generateSpeech,streamText,streamObject}',
+        '<ai>.{embed,embedMany,rerank,transcribe,experimental_generate*,experimental_transcribe}',
+        '<ai>.{ToolLoopAgent,Experimental_Agent}#.{generate,stream}',
+        '<ai>.{createAgentUIStream,createAgentUIStreamResponse,pipeAgentUIStreamToResponse}',
+      ],
+      category: 'external_call',
+      operation: '{member}',
+    },
+    {
+      call: ['<ai>.{create*StreamResponse,pipe*ToResponse}', '<ai>.stream*().{to*Response,pipe*ToResponse}'],
+      category: 'http_response',
+      operation: 'stream',
+    },
+  ],
+  // A tool stands for its function, which whatever is given the tool may run.
+  flows: [{ call: '<ai>.{tool,dynamicTool}', from: 'arg0.execute', to: 'result' }],
 };
