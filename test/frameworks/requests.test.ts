@@ -41,6 +41,7 @@ test('a URL reaches the most specific route of its method, and only on the own o
         'POST /api/kilns, PUT /api/kilns/:id',
       ],
       Built: [`fetch(new Request(new URL('/api/glazes', location.href), { method: 'POST' }))`, 'POST /api/glazes'],
+      Again: [`let url = new URL('/api/kilns', location.href); url = new URL(url, url);; fetch(url)`, 'GET /api/kilns'],
       Origin: ['fetch(`${window.location.origin}/api/kilns`)', 'GET /api/kilns'],
       Local: [`fetch('http://localhost:3000/api/kilns')`, 'GET /api/kilns'],
       Setting: ['fetch(`${import.meta.env.VITE_API_URL}/kilns`)', 'GET /api/kilns'],
@@ -191,10 +192,18 @@ test('a form is an entry point of its own, and the page that shows it gains noth
       const Far = () => <form method="post" action="https://far.example/join" />;
       app.get('/join', (req, res) => res.send(<><Join /><Leave id={req.id} /><Archive /><Search /><Far /></>));
       app.post('/twice', async () => { await fetch('http://localhost:3000/archive', { method: 'POST' }); await fetch('/twice', { method: 'POST' }); });
+      app.post('/near', (req) => fetch(new URL('/archive', req.url), { method: 'POST' }));
+      app.post('/hook', (req) => fetch(new URL('/archive', req.body.url), { method: 'POST' }));
       app.post('/mirror', (req) => fetch(\`\${req.upstream}/archive\`, { method: 'POST' }));`,
   });
   expect(clicks).toEqual({ Join: 'POST /join', Leave: 'POST /leave/:id', Archive: 'POST /archive' });
-  expect(routes).toMatchObject({ 'GET /join': '', 'POST /twice': 'POST /archive', 'POST /mirror': 'outside' });
+  expect(routes).toMatchObject({
+    'GET /join': '',
+    'POST /twice': 'POST /archive',
+    'POST /near': 'POST /archive',
+    'POST /hook': 'outside',
+    'POST /mirror': 'outside',
+  });
 });
 
 test('server actions are reached through hooks, and their page does not run them', async () => {

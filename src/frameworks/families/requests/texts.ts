@@ -7,7 +7,7 @@ import type { Site } from '../../../flow/api.ts';
 /** Around the name of an environment variable. */
 export const SETTING = '\u0001';
 const MAX_TEXTS = 16;
-const OWN_URL = /^(?:url|href|nextUrl|location|baseURI)$/;
+const OWN_ADDRESS = /^(?:url|href|nextUrl|location|baseURI|window|document|self|globalThis|req|request|event|page)$/;
 
 /** The part of the evaluator that texts need. */
 export interface Evaluating {
@@ -50,8 +50,8 @@ function textOf(on: Evaluating, term: Term, above: Site[] = []): string[] {
     const urls = urlOf(on, of, above);
     return name === 'origin' ? urls.map(originOf) : urls;
   }
-  if (name === 'origin' || (name === 'base' && source === '$app/paths')) return [''];
-  if (name === 'host' && of.kind === 'member' && OWN_URL.test(of.name)) return ['localhost'];
+  if ((name === 'origin' && isOwnAddress(of)) || (name === 'base' && source === '$app/paths')) return [''];
+  if (name === 'host' && of.kind === 'member' && isOwnAddress(of)) return ['localhost'];
   const isSetting = (of.kind === 'member' && of.name === 'env') || source.startsWith('$env/');
   return [isSetting ? SETTING + name + SETTING : HOLE];
 }
@@ -62,7 +62,7 @@ function urlOf(on: Evaluating, { run, site }: Made, above: Site[]): string[] {
     on
       .argument(run, site, position)
       .flatMap((term) =>
-        term.kind === 'member' && OWN_URL.test(term.name) ? `/${HOLE}` : textOf(on, term, [...above, site]),
+        term.kind === 'member' && isOwnAddress(term) ? `/${HOLE}` : textOf(on, term, [...above, site]),
       );
   const paths = texts(0);
   if (site.fact.args.length < 2) return paths;
@@ -75,6 +75,13 @@ function urlOf(on: Evaluating, { run, site }: Made, above: Site[]): string[] {
         : base.replace(/[^/]*$/, '') + path;
     }),
   );
+}
+
+/** The page's location or the URL of the request that is being served, as opposed to a `url` in some record. */
+function isOwnAddress(term: Term): boolean {
+  if (term.kind === 'made') return term.site.fact.text.endsWith('RequestURL');
+  if (term.kind !== 'member') return term.kind === 'unknown' || term.kind === 'solved';
+  return OWN_ADDRESS.test(term.name) && isOwnAddress(term.of);
 }
 
 function originOf(url: string): string {
