@@ -1,7 +1,7 @@
 // The join of the GraphQL family: each root field becomes a route of the server that has it.
 import { distinct } from '../../../model/collections.ts';
 import { nearestTo } from '../../../model/nearest.ts';
-import { EFFECTS, ENTRIES } from '../../engine/findings.ts';
+import { EFFECTS, ENTRIES, LINKS } from '../../engine/findings.ts';
 import type { Join } from '../../engine/findings.ts';
 import { printable } from '../../engine/targets.ts';
 import { SUBSCRIBERS } from '../channels/ends.ts';
@@ -100,8 +100,15 @@ function addRoutes(found: Join, field: FieldRow, all: ServerRow[]): void {
     if (isSubscription) found.emit(EFFECTS, { ...answer, category: 'websocket_send', target: name, operation: 'send' });
     else found.emit(RETURNS, answer);
   }
-  const { clone, line, endpoint } = route;
+  if (topics.length > 0) listen(found, field);
+}
+
+/** A message reaches the subscription's resolver, and through it the functions that filter and shape the message. */
+function listen(found: Join, { name, topics, answers: [answer], route }: FieldRow): void {
+  if (!answer) return;
+  const { clone, line, rule } = answer;
   const address = { kind: TOPICS.kind, names: [TOPICS.channel], holders: [], keys: topics };
-  if (topics.length > 0)
-    found.emit(SUBSCRIBERS, { ...address, clone, line, rule: route.rule, clones: endpoint.handler?.clones ?? [] });
+  found.emit(SUBSCRIBERS, { ...address, clone, line, rule, clones: [clone] });
+  const listeners = route.endpoint.handler?.clones.filter((other) => other !== clone) ?? [];
+  found.emit(LINKS, { kind: TOPICS.kind, name, clone, line, rule, listeners });
 }

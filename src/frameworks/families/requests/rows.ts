@@ -1,6 +1,5 @@
 // A request that the project's code sends, as a plain row. link.ts matches it to the project's routes.
 import type { Site } from '../../../flow/api.ts';
-import type { FileScan } from '../../engine/file-scan.ts';
 import { rowKind } from '../../engine/findings.ts';
 import { callNumber } from '../../engine/ids.ts';
 
@@ -52,8 +51,4 @@ export const PROXIED = rowKind<string>('requests/proxied');
 export function placeOf(site: Site): RequestPlace {
   const { frame, fact } = site;
   return { file: frame.fn.unit.path, clone: frame.id, line: fact.line, call: callNumber(site), callee: fact.text };
-}
-
-export function addRequest(file: FileScan, site: Site, to: Destination, rule: string): void {
-  file.emit(REQUESTS, { places: [placeOf(site)], to: [to], rule });
 }
