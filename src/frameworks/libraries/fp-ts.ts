@@ -1,4 +1,4 @@
-// Checked against the documentation of fp-ts 2.16. An Option, an Either or a task is followed as what it holds, and a
+// For fp-ts 2.16. An Option, an Either or a task is followed as what it holds, and a
 // task is taken to run where it is put together, as well as wherever the whole is run.
 import { isArray } from '../../flow/api.ts';
 import type { Cell, FlowBuilder, LibraryCall, LibraryValue, Site, Value } from '../../flow/api.ts';

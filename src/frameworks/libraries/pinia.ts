@@ -1,4 +1,4 @@
-// Checked against the documentation of pinia 3.
+// For pinia 3.
 import { isArray } from '../../flow/api.ts';
 import type { Call, Cell, FlowBuilder, LibraryCall, ObjectValue, Site } from '../../flow/api.ts';
 import { makerOf } from '../engine/calls.ts';

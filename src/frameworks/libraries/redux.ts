@@ -1,4 +1,4 @@
-// Checked against the documentation of @reduxjs/toolkit 2 and react-redux 9.
+// For @reduxjs/toolkit 2 and react-redux 9.
 // An action is taken to be dispatched where it is made, so it makes no difference how `dispatch` got there.
 import type { Call, Cell, FlowBuilder, Value } from '../../flow/api.ts';
 import type { Feedback } from '../engine/feedback.ts';

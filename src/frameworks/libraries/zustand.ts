@@ -1,4 +1,4 @@
-// Checked against the documentation of zustand 5.
+// For zustand 5.
 import type { Call, Cell, FlowBuilder, LibraryCall, ObjectValue, Value } from '../../flow/api.ts';
 import { makerOf } from '../engine/calls.ts';
 import type { Feedback } from '../engine/feedback.ts';
