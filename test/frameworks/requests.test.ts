@@ -42,6 +42,7 @@ test('a URL reaches the most specific route of its method, and only on the own o
       ],
       Built: [`fetch(new Request(new URL('/api/glazes', location.href), { method: 'POST' }))`, 'POST /api/glazes'],
       Again: [`let url = new URL('/api/kilns', location.href); url = new URL(url, url);; fetch(url)`, 'GET /api/kilns'],
+      Grown: ["let url = '/api/glazes'; url += `/${id}`;; fetch(url, { method: 'DELETE' })", 'DELETE /api/glazes/:id'],
       Origin: ['fetch(`${window.location.origin}/api/kilns`)', 'GET /api/kilns'],
       Local: [`fetch('http://localhost:3000/api/kilns')`, 'GET /api/kilns'],
       Setting: ['fetch(`${import.meta.env.VITE_API_URL}/kilns`)', 'GET /api/kilns'],
@@ -201,7 +202,7 @@ test('a form is an entry point of its own, and the page that shows it gains noth
     'GET /join': '',
     'POST /twice': 'POST /archive',
     'POST /near': 'POST /archive',
-    'POST /hook': 'outside',
+    'POST /hook': 'outside /archive',
     'POST /mirror': 'outside',
   });
 });

@@ -7,7 +7,7 @@ import { lowerFunction } from './functions.ts';
 import type { Lowering } from './lowering.ts';
 import { spread } from './objects.ts';
 import { assign, isModuleExports, store } from './patterns.ts';
-import { isFunctionLiteral, isNamed, nameText, unwrap } from './syntax.ts';
+import { isFunctionLiteral, isNamed, literalText, nameText, unwrap } from './syntax.ts';
 
 /** A longer concatenation builds a document, not a name, path or query. */
 const MAX_PARTS = 40;
@@ -35,7 +35,7 @@ export function lowerBinary(cx: Lowering, node: ts.BinaryExpression, wanted: boo
 }
 
 /** The operands of `a + b + c`, found without recursion, since generated code chains thousands. */
-function operandsOf(node: ts.BinaryExpression, operator: SyntaxKind): ts.Node[] {
+function operandsOf(node: ts.Node, operator: SyntaxKind): ts.Node[] {
   const operands: ts.Node[] = [];
   let rest: ts.Node = node;
   while (rest.kind === SyntaxKind.BinaryExpression && (rest as ts.BinaryExpression).operatorToken.kind === operator) {
@@ -72,11 +72,25 @@ function lowerAssignment(cx: Lowering, { left, right }: ts.BinaryExpression, ope
     case SyntaxKind.AmpersandAmpersandEqualsToken:
       return cx.union([assignValue(cx, left, right), isRepeatable(left) ? cx.value(left) : NONE]);
     default:
-      cx.effect(right);
-      if (isRepeatable(left)) cx.effect(left);
-      assign(cx, left, NONE);
+      if (operator === SyntaxKind.PlusEqualsToken && left.kind === SyntaxKind.Identifier && startsWithSlash(right))
+        assign(cx, left, concat(cx, [cx.value(left), cx.value(right)]));
+      else lowerUnfollowed(cx, left, right);
       return NONE;
   }
+}
+
+function lowerUnfollowed(cx: Lowering, left: ts.Node, right: ts.Node): void {
+  cx.effect(right);
+  if (isRepeatable(left)) cx.effect(left);
+  assign(cx, left, NONE);
+}
+
+/** Of all that is appended to a text, only the segments of a path are followed. */
+function startsWithSlash(written: ts.Node): boolean {
+  const [first = written] = operandsOf(written, SyntaxKind.PlusToken);
+  const text =
+    first.kind === SyntaxKind.TemplateExpression ? (first as ts.TemplateExpression).head.text : literalText(first);
+  return text?.startsWith('/') === true;
 }
 
 /** Whether lowering `node` twice is harmless, as it is when it holds no call or function. */
