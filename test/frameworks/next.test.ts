@@ -78,7 +78,7 @@ test('pages are routes, and the layouts above them are their steps', async () =>
     'app/(yard)/sheds/[shed]/tools.tsx': `
       'use client';
       import { memo, useActionState, useEffect, useMemo } from 'react';
-      import useSWR from 'swr';
+      import { useInterval } from 'usehooks-ts';
       import Form from 'next/form';
       import { write } from '@/db.js';
       import { Transport } from 'chat';
@@ -89,7 +89,7 @@ test('pages are routes, and the layouts above them are their steps', async () =>
         useActionState(() => write('states'));
         const save = () => write('memos');
         useMemo(() => ({ save }), [save]);
-        useSWR('key', () => write('polls'));
+        useInterval(() => write('polls'), 500);
         return <Form action={() => write('forms')}><Row onRemove={() => write('rows')} /><button onClick={() => write('clicks')} /></Form>;
       }`,
     'app/(yard)/@map/sheds/[shed]/page.tsx': writing('maps'),
@@ -115,7 +115,7 @@ test('pages are routes, and the layouts above them are their steps', async () =>
     'http_response notFound',
     'http_response return',
   ]);
-  expect(leads['callback of useSWR']).toEqual(['data_mutation polls DELETE']);
+  expect(leads['callback of useInterval']).toEqual(['data_mutation polls DELETE']);
   expect(leads['GET /gate']).toEqual(['http_response return']);
   expect(leads['GET /old']).toContain('data_mutation props DELETE');
   expect(entries).toContain('lifecycle_hook next generateStaticParams /(yard)/sheds/[shed]');

@@ -208,5 +208,5 @@ test('Next.js calls the hook of instrumentation-client', async () => {
     'package.json': '{ "private": true, "dependencies": { "next": "15" } }',
     'src/instrumentation-client.ts': 'export function onRouterTransitionStart() {}',
   });
-  expect(pins).toEqual(['used onRouterTransitionStart']);
+  expect(pins).toEqual(['used <module>', 'used onRouterTransitionStart']);
 });

@@ -11,8 +11,6 @@ const HOOK = /^use[A-Z]/;
 /** These call their function at once, on the server too. */
 const RUNS_AT_ONCE =
   /^(?:use(?:Memo|State|(?:Lazy)?AsyncData|Suspense\w*Query)|callOnce|computed|toRef|untrack|by|defineStore)$/;
-/** Packages whose default export is a hook. */
-const HOOK_PACKAGE = /^swr(?:\/|$)/;
 
 /** A function that only a library runs, at a time of its own. */
 const LATER = rowKind<{ file: string; line: number; label: string; handler: HandlerRow }>('file routes/later');
@@ -70,9 +68,7 @@ function keptForLater(file: FileScan, call: LibraryCall): Frame[] {
     return given.filter((frame) => compared.some((closure) => closure === frame.closure));
   }
   if (names.some((name) => RUNS_AT_ONCE.test(name))) return [];
-  const isHook =
-    names.some((name) => HOOK.test(name)) ||
-    flow.callees(call).some(({ path }) => path.kind === 'import' && HOOK_PACKAGE.test(path.specifier));
+  const isHook = names.some((name) => HOOK.test(name));
   return isHook || call.site.fact.kind === 'render' || isClientComponent(file, call.site.frame) ? given : [];
 }
 
