@@ -6,6 +6,8 @@ import { build } from 'esbuild';
 export const PARSER_FOLDER = 'parsers';
 
 const MEMBERS = {
+  '@angular/compiler': `parseTemplate, Parser, Lexer, ParseLocation, ParseSourceFile, ParseSourceSpan, ParsedEventType, ASTWithSource,
+    ImplicitReceiver, Interpolation, PropertyRead, TmplAstElement, TmplAstLetDeclaration, TmplAstTemplate`,
   '@astrojs/compiler/sync': 'parse, convertToTSX',
   '@babel/parser': 'parse, parseExpression',
   '@jridgewell/trace-mapping': 'TraceMap, decodedMappings',

@@ -1,11 +1,12 @@
 import { ChainMapError } from '../model/errors.ts';
-import { isComponent } from '../model/extensions.ts';
 import type { FileFacts } from '../model/facts.ts';
 import { emptyFlow } from '../model/flow-facts.ts';
 import { emptyNames } from '../model/name-facts.ts';
 import { bindAutoImports } from './auto-imports/bind.ts';
 import { handleOf, type ProgramIds } from './client/handles.ts';
 import { type Pending, type Question } from './client/questions.ts';
+import { boundNames } from './components/angular/names.ts';
+import { isTranslated } from './components/translate.ts';
 import { originalText, translationOf } from './components/translation.ts';
 import { lowerFile } from './lower/index.ts';
 import { mentionsIn } from './mentions.ts';
@@ -51,7 +52,7 @@ function walk(file: CompiledFile, session: CompilerSession, isTest: boolean): Wa
   const lowered = lowerFile(source, table, automatic);
   const facts = { path, isTest, symbols, imports, names, flow: { ...lowered.facts, hints: [] } };
   const warnings = unreadParts(file);
-  const mentions = mentionsIn(originalText(source), facts);
+  const mentions = mentionsIn(originalText(source), facts, boundNames(path, translationOf(source)));
   if (warnings.length > 0) mentions.isPartlyRead = true;
   return {
     facts: { ...facts, mentions, surface, warnings },
@@ -82,7 +83,7 @@ function complete(walked: Walked, program: ProgramIds, session: CompilerSession)
       const errors = warnings();
       facts.warnings.push(...errors);
       // After a syntax error, a template may have been taken for part of a script.
-      if (errors.length > 0 && isComponent(facts.path)) facts.mentions.isPartlyRead = true;
+      if (errors.length > 0 && isTranslated(facts.path)) facts.mentions.isPartlyRead = true;
       return facts;
     } catch (error) {
       return giveUp(error, facts.path, facts.isTest, session);
@@ -105,7 +106,7 @@ function emptyFacts(file: CompiledFile, isTest: boolean, warnings: string[]): Fi
     isTest,
     symbols,
     imports: [],
-    mentions: isComponent(path) ? { isPartlyRead: true } : {},
+    mentions: isTranslated(path) ? { isPartlyRead: true } : {},
     names: emptyNames(),
     flow: emptyFlow(),
     surface: opaqueSurface(source.text),

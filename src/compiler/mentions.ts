@@ -21,7 +21,8 @@ const INLINE_TEMPLATE = /\b(?:template\s*:\s*(?:`[^`]*`|'.*'|".*")|host\s*:\s*\{
 const INLINE_HANDLER =
   /(?:\bon[a-z]{3,}(?:=|['"],\s*)|\bset(?:Timeout|Interval)\(\s*)\\?['"`](?:(?!\\?["`]\s*[>),]).){0,400}|\bjavascript:.{0,200}/g;
 
-export function mentionsIn(text: string, facts: Facts): Mentions {
+/** `bound` has the names in the file's Angular templates, if those were all read. */
+export function mentionsIn(text: string, facts: Facts, bound?: NameMention[]): Mentions {
   const lineOf = lineFinder(text);
   const { names, imports, flow } = facts;
   const paths = [
@@ -32,7 +33,7 @@ export function mentionsIn(text: string, facts: Facts): Mentions {
   ];
   const isDecorated = flow.functions.some(({ calls }) => calls.some(({ kind }) => kind === 'decorate'));
   const words = [
-    ...(isDecorated ? wordsIn(text, INLINE_TEMPLATE, 'template', lineOf) : []),
+    ...(bound ?? (isDecorated ? wordsIn(text, INLINE_TEMPLATE, 'template', lineOf) : [])),
     ...wordsIn(text, INLINE_HANDLER, 'handler', lineOf),
     ...undeclaredNames(facts),
   ];

@@ -3,7 +3,7 @@ import { createFileSystemLayer } from 'typescript/fs';
 import type { StaticModuleResolution } from 'typescript/proto';
 import type { API, ModuleResolver, Project, Snapshot } from 'typescript/sync';
 import { ParseError } from '../model/errors.ts';
-import { isComponent, isDeclaration } from '../model/extensions.ts';
+import { isDeclaration } from '../model/extensions.ts';
 import type { ImportTarget } from '../model/facts.ts';
 import { folderOf } from '../model/paths.ts';
 import { readIndexedSource } from '../workspace/read.ts';
@@ -14,7 +14,7 @@ import { decodeTree } from './client/decode-tree.ts';
 import { type ProgramIds, programIds } from './client/handles.ts';
 import { exitOf, guarded, startCompiler } from './client/process.ts';
 import { type Pending, Questions, request } from './client/questions.ts';
-import { originalFileOf } from './components/translate.ts';
+import { isTranslated, originalFileOf } from './components/translate.ts';
 import { withTranslation } from './components/translation.ts';
 import { Translations } from './components/translations.ts';
 import { MemberHints } from './lower/hints.ts';
@@ -114,6 +114,11 @@ export class CompilerSession {
     for (const path of this.#translations.add(paths)) this.#retire(path);
   }
 
+  /** Says which scripts import Angular, so that their templates are read too. No question may be open. */
+  expectAngular(paths: string[]): void {
+    this.#replaceScripts(this.#translations.addScripts(paths));
+  }
+
   /** Creates the file's program on first need. */
   file(path: string): CompiledFile {
     this.expect([path]);
@@ -164,7 +169,8 @@ export class CompilerSession {
 
   /** Catches up with edits to the text of these files. Every file must still be where it was, and every config the same. */
   refresh(paths: string[]): void {
-    const changed = paths.filter((path) => !isComponent(path)).map((path) => this.#tree.absolute(path));
+    const changed = paths.filter((path) => !isTranslated(path)).map((path) => this.#tree.absolute(path));
+    this.#replaceScripts(this.#translations.dropScripts(paths));
     const before = new Map(paths.map((path) => [path, this.#fileOf(path)]));
     const renewed = this.#translations.renew(paths);
     // A component whose script has changed its language is another file to the compiler.
@@ -209,6 +215,15 @@ export class CompilerSession {
 
   #fileOf(path: string): string {
     return this.#translations.fileOf(path) ?? this.#tree.absolute(path);
+  }
+
+  /** Any program may import a script, and what is known of its members goes by their places in its tree. */
+  #replaceScripts(paths: string[]): void {
+    if (paths.length === 0) return;
+    for (const { snapshot } of this.#programs.values()) this.#retired.push(snapshot);
+    this.#programs.clear();
+    for (const path of paths) this.#members.delete(path);
+    this.hints.clear();
   }
 
   #retire(path: string): void {
@@ -260,7 +275,7 @@ export class CompilerSession {
 
 function unlessComponent(resolution: StaticModuleResolution | undefined): StaticModuleResolution | undefined {
   const file = resolution?.resolvedFileName;
-  return typeof file === 'string' && isComponent(file) ? undefined : resolution;
+  return typeof file === 'string' && isTranslated(file) ? undefined : resolution;
 }
 
 function closeQuietly(api: API): void {

@@ -1,7 +1,7 @@
 import { resolveSymbol } from '../graph/lookup.ts';
 import { matchReference, unwrap } from '../graph/printed.ts';
 import type { Chain, ChainNode } from '../model/chains.ts';
-import { SOURCE_EXTENSION } from '../model/extensions.ts';
+import { INDEXED_EXTENSION } from '../model/extensions.ts';
 import { isFunctionKind } from '../model/symbols.ts';
 import type { TermSearch } from '../model/terms.ts';
 import { loadKnowledge } from '../outcomes/knowledge.ts';
@@ -20,8 +20,8 @@ import { followRoutes, looksLikeRoute, routesOf } from './routes.ts';
 import { holdersFirst } from './terms/rank.ts';
 import { searchTerms } from './terms/search.ts';
 
-const PLACE = new RegExp(String.raw`^\S+${SOURCE_EXTENSION}(:\d+){1,2}$`);
-const SYMBOL_ID = new RegExp(String.raw`^\S+${SOURCE_EXTENSION}::\S+$`);
+const PLACE = new RegExp(String.raw`^\S+${INDEXED_EXTENSION}(:\d+){1,2}$`);
+const SYMBOL_ID = new RegExp(String.raw`^\S+${INDEXED_EXTENSION}::\S+$`);
 
 const MOST_TERM_LINES = 12;
 

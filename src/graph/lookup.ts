@@ -1,5 +1,5 @@
 import { AmbiguousSymbolError, ChainMapError, UnknownSymbolError } from '../model/errors.ts';
-import { SOURCE_EXTENSION } from '../model/extensions.ts';
+import { INDEXED_EXTENSION } from '../model/extensions.ts';
 import { moduleId, symbolId, type SymbolId } from '../model/symbols.ts';
 import type { GraphReader } from '../store/graph-reader.ts';
 import type { StoredSymbol } from '../store/rows.ts';
@@ -7,8 +7,8 @@ import { nearest } from './suggest.ts';
 
 /** `file:line`, with the column that compilers and stack traces add. */
 const FILE_AND_LINE = /^(.+?):(\d+)(?::\d+)?$/s;
-const FILE_AND_NAME = new RegExp(String.raw`^(.+?${SOURCE_EXTENSION}):([^\d\s:].*)$`);
-const SOURCE_FILE = new RegExp(String.raw`${SOURCE_EXTENSION}$`, 'i');
+const FILE_AND_NAME = new RegExp(String.raw`^(.+?${INDEXED_EXTENSION}):([^\d\s:].*)$`);
+const SOURCE_FILE = new RegExp(String.raw`${INDEXED_EXTENSION}$`, 'i');
 
 /** The one symbol that an id, a name, `Class.method`, `file:line` or a file means. It never guesses. */
 export function resolveSymbol(reader: GraphReader, selector: string): StoredSymbol {

@@ -1,6 +1,6 @@
 // Reads a symbol back from what a command printed: a place, a range or a whole row, with its Markdown.
 import { stripVTControlCharacters } from 'node:util';
-import { SOURCE_EXTENSION } from '../model/extensions.ts';
+import { INDEXED_EXTENSION } from '../model/extensions.ts';
 import type { GraphReader } from '../store/graph-reader.ts';
 import type { StoredSymbol } from '../store/rows.ts';
 import { matchFiles, matchSymbols } from './lookup.ts';
@@ -13,7 +13,7 @@ interface Place {
 
 const WRAPPED = /^(`+|\*\*|["'])\s?(.+?)\s?\1$/s;
 const PLACE = new RegExp(
-  String.raw`^(.+?${SOURCE_EXTENSION})(?:(?::|#L|\()(\d+)(?:[-\u2013]L?(\d+)|[:,]\d+)?\)?)?$`,
+  String.raw`^(.+?${INDEXED_EXTENSION})(?:(?::|#L|\()(\d+)(?:[-\u2013]L?(\d+)|[:,]\d+)?\)?)?$`,
   'i',
 );
 /** Where a row stops naming its symbol: a matching line, a doc comment or a reason. */

@@ -7,6 +7,7 @@ import { type CompiledFile, CompilerSession } from '../compiler/session.ts';
 import { ParseError } from '../model/errors.ts';
 import type { FileFacts } from '../model/facts.ts';
 import type { IndexState } from '../store/index-state.ts';
+import { ANGULAR } from '../workspace/templates.ts';
 import { affectedFiles } from './affected.ts';
 import type { Changes, WorkingTree } from './changes.ts';
 import type { WarmState } from './warm-state.ts';
@@ -15,6 +16,7 @@ import { textOf } from './sources.ts';
 
 /** Enough source for the compiler's share of the work and ours to even out. */
 const BATCH_BYTES = 100_000;
+const IMPORTS_ANGULAR = new RegExp(String.raw`\bfrom\s*['"]${ANGULAR}['"]`);
 const IMPORT = /(?:from |require\()['"]([\w@.~#][\w@./~#:-]{0,200})['"]/g;
 
 export interface ExtractionInput {
@@ -113,6 +115,7 @@ class Extractor {
     const open = new Map<string, Pending<FileFacts>>();
     let done = 0;
     this.#session.expect(paths);
+    this.#session.expectAngular(paths.filter((path) => this.#mayImportAngular(path)));
     for (const batch of inBatches(paths, (path) => stamps.get(path)?.size ?? 0)) {
       // All that waits for the compiler comes before `send`.
       questions.receive();
@@ -128,6 +131,14 @@ class Extractor {
     }
     for (const [path, facts] of open) this.#record(path, facts());
     questions.receive();
+  }
+
+  #mayImportAngular(path: string): boolean {
+    const { texts, stored, tree } = this.#input;
+    const imports = texts.has(path) ? undefined : stored.get(path)?.imports;
+    return (
+      imports?.some(({ specifier }) => specifier === ANGULAR) ?? IMPORTS_ANGULAR.test(textOf(tree.root, path, texts))
+    );
   }
 
   /** One bad file never stops the rest. */

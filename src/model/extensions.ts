@@ -3,6 +3,13 @@
 /** Matches the extension of an indexed file, dot included, as part of a larger pattern. */
 export const SOURCE_EXTENSION = String.raw`\.(?:[cm]?[jt]s|[jt]sx|vue|svelte|astro)`;
 
+/** The same, or that of an Angular template. */
+export const INDEXED_EXTENSION = String.raw`(?:${SOURCE_EXTENSION}|\.html)`;
+
+/** The methods that an Angular class is taken to have for its inline template and its host bindings. */
+export const TEMPLATE_METHOD = '<template>';
+export const HOST_METHOD = '<host>';
+
 /** Finds such an extension anywhere in a glob, as in `*.{js,ts}`. */
 export const GLOBBED_SOURCE = /(?:[jt]sx?|vue|svelte|astro)\b/;
 
@@ -44,6 +51,17 @@ export function isComponent(path: string): boolean {
 /** Of a component. */
 export function frameworkOf(path: string): string | undefined {
   return COMPONENT.exec(path)?.[0].slice(1);
+}
+
+/** Such a file is indexed only if an Angular component names it. */
+export function isTemplate(path: string): boolean {
+  return path.endsWith('.html');
+}
+
+/** The framework in whose template a function is written, if it is in one. */
+export function templateFrameworkOf(path: string, id: string): string | undefined {
+  const isAngular = isTemplate(path) || id.includes(`.${TEMPLATE_METHOD}`) || id.includes(`.${HOST_METHOD}`);
+  return frameworkOf(path) ?? (isAngular ? 'angular' : undefined);
 }
 
 export function isJavaScript(path: string): boolean {

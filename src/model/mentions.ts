@@ -12,8 +12,8 @@ export interface PathMention {
 }
 
 export interface NameMention {
-  /** In an inline template; in a handler inside a string of markup; or an identifier that nothing declares. */
-  kind: 'template' | 'handler' | 'global';
+  /** In an inline template that was not read; in one that was; in a handler inside a string of markup; or an identifier that nothing declares. */
+  kind: 'template' | 'binding' | 'handler' | 'global';
   name: string;
   line: number;
 }

@@ -45,7 +45,7 @@ export class Usage {
     this.unread = readUnread(tree, (path) => this.layout.isRead(path) && !isText?.(path));
     this.tools = new Tools(this.layout, this.unread.files, tree.settings.knownTools);
     this.#loads = new Loads(this.layout, this.unread.files, this.tools);
-    this.#words = new Words(this.layout, this.unread.files);
+    this.#words = new Words(this.layout, this.unread.files, tree.hasTemplatesAsText);
     for (const pin of store.behaviour.pinned()) addTo(this.#pinned, pin.symbol, pin);
   }
 

@@ -49,10 +49,11 @@ export class Words {
   /** The first offset of each word, for the files that were asked about. */
   readonly #offsets = new Map<UnreadFile, Map<string, number>>();
 
-  constructor(layout: Layout, unread: UnreadFile[]) {
+  constructor(layout: Layout, unread: UnreadFile[], hasTemplatesAsText = false) {
     this.#unread = unread;
     for (const [file, { names = [] }] of layout.mentions) {
-      for (const mention of names) addTo(this.#inSources, mention.name, { ...mention, file });
+      for (const mention of names.filter(({ kind }) => kind !== 'binding' || hasTemplatesAsText))
+        addTo(this.#inSources, mention.name, { ...mention, file });
     }
   }
 
@@ -72,7 +73,7 @@ export class Words {
     }
     for (const { kind, file, line } of this.#inSources.get(name) ?? []) {
       if (kind === 'global' || !(isMember || (isGlobal && kind === 'handler'))) continue;
-      const reason = `${kind === 'template' ? 'a template' : 'code in a string'} mentions "${name}"`;
+      const reason = `${kind === 'handler' ? 'code in a string' : 'a template'} mentions "${name}"`;
       yield { file, line, reason, by: 'template', needs, weak: file !== subject.file };
     }
   }

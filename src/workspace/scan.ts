@@ -1,4 +1,5 @@
 import { ChainMapError } from '../model/errors.ts';
+import { isTemplate } from '../model/extensions.ts';
 import { SETTINGS_FILE, type Settings } from '../model/settings.ts';
 import { findBuildOutput } from './build-output.ts';
 import { findConfigFiles } from './config-files.ts';
@@ -6,6 +7,7 @@ import { isDump, isSource, skipReasonByName } from './file-kinds.ts';
 import { realFolder } from './repository.ts';
 import { createSelection, type Selection } from './selection.ts';
 import { systemErrorCode } from './system-error.ts';
+import { findTemplates } from './templates.ts';
 import { listFiles, type Listing, type SkippedFile, statOrUndefined } from './walk.ts';
 
 export type { SkippedFile };
@@ -31,9 +33,11 @@ export interface WorkspaceScan {
   /** Files that are neither ignored nor in `files`, and that an import may still name: JSON, styles, excluded code. */
   otherFiles: string[];
   skipped: SkippedFile[];
+  /** For a reader that does not follow Angular's templates, so that any name in one may be a use. */
+  hasTemplatesAsText?: true;
 }
 
-/** Says which files count. It runs before every query, so it reads no source and starts no process. */
+/** Says which files count. It runs before every query, so it reads next to no source and starts no process. */
 export async function scanWorkspace(folder: string, settings: Settings): Promise<WorkspaceScan> {
   const root = realFolder(folder);
   const selection = await createSelection(settings);
@@ -54,9 +58,11 @@ export async function scanWorkspace(folder: string, settings: Settings): Promise
     otherFiles: [],
     skipped: [...listing.skipped, ...outputFolders.map((path) => ({ path, reason: 'build output' }))],
   };
-  for (const path of listing.files.filter(isOutside)) {
+  const present = listing.files.filter(isOutside);
+  const templates = findTemplates(root, present, configs.paths);
+  for (const path of present) {
     const reason = outputFiles.has(path) ? 'build output' : skipReasonByName(path);
-    if (reason !== undefined || !isSource(path) || !selection.counts(path)) {
+    if (reason !== undefined || !(isSource(path) || templates.has(path)) || !selection.counts(path)) {
       scan.otherFiles.push(path);
       if (reason !== undefined && selection.counts(path)) scan.skipped.push({ path, reason });
       continue;
@@ -72,6 +78,12 @@ export async function scanWorkspace(folder: string, settings: Settings): Promise
   }
   scan.skipped.sort((a, b) => (a.path < b.path ? -1 : 1));
   return scan;
+}
+
+export function withTemplatesAsText(scan: WorkspaceScan): WorkspaceScan {
+  const templates = scan.files.map(({ path }) => path).filter(isTemplate);
+  const files = scan.files.filter(({ path }) => !isTemplate(path));
+  return { ...scan, files, otherFiles: [...scan.otherFiles, ...templates].sort(), hasTemplatesAsText: true };
 }
 
 function listProject(root: string, selection: Selection): Listing {

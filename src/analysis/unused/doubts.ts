@@ -6,6 +6,7 @@ import type { FileFacts } from '../../model/facts.ts';
 import { Load, MakeClass, MakeType, OP, Store } from '../../model/fact-fields.ts';
 import { NONE, Op } from '../../model/flow-facts.ts';
 import { isMemberKind, moduleId, type SymbolId, type SymbolRecord, usedName } from '../../model/symbols.ts';
+import { angularClasses } from './angular.ts';
 import { type Code, spans, topLevelCalls } from './code.ts';
 
 export interface Doubt {
@@ -92,8 +93,9 @@ export function* doubtsFromClasses(code: Code, isPublished: (symbol: SymbolRecor
   for (const file of code.files) {
     const calls = file.flow.functions.flatMap((fn) => fn.calls);
     const decorators = calls.filter(({ kind }) => kind === 'decorate');
+    const angular = angularClasses(file);
     for (const symbol of file.symbols.filter(({ kind }) => kind === 'class')) {
-      const isDecorated = decorators.some(({ line }) => spans(symbol, line));
+      const isDecorated = !angular.has(symbol.id) && decorators.some(({ line }) => spans(symbol, line));
       const isNeverCalled = !code.childrenOf(symbol.id).some(({ id }) => called.has(id));
       if (isDecorated) yield { symbol: symbol.id, reason: 'a decorator may register it', weak: true };
       for (const member of code.childrenOf(symbol.id)) {
@@ -121,7 +123,9 @@ function classesWithOutsideSupertypes(code: Code): Set<SymbolId> {
     addTo(relatives, to, from);
   }
   const open = new Set<SymbolId>();
-  for (const { symbols, flow } of code.files) {
+  for (const file of code.files) {
+    const { symbols, flow } = file;
+    const known = angularClasses(file);
     for (const fact of flow.functions.flatMap((fn) => fn.facts)) {
       if (fact[OP] !== Op.Class && fact[OP] !== Op.Type) continue;
       const id = symbols[fact[OP] === Op.Class ? fact[MakeClass.declaration].symbol : fact[MakeType.symbol]]?.id;
@@ -129,7 +133,7 @@ function classesWithOutsideSupertypes(code: Code): Set<SymbolId> {
         fact[OP] === Op.Class
           ? fact[MakeClass.declaration].implements.length + Number(fact[MakeClass.declaration].extends !== NONE)
           : fact[MakeType.supertypes].length;
-      if (id !== undefined && written > (supertypes.get(id)?.length ?? 0)) open.add(id);
+      if (id !== undefined && written > (supertypes.get(id)?.length ?? 0) + (known.get(id) ?? 0)) open.add(id);
     }
   }
   for (const id of open) for (const subtype of relatives.get(id) ?? []) open.add(subtype);
@@ -144,8 +148,9 @@ export function* doubtsFromLoading(code: Code): Generator<Doubt> {
     if (!imported.has(module) && !isComponent(file.path) && hasStatements(code, file)) {
       yield { symbol: module, reason: 'nothing imports it, but it may be run as a script' };
     }
+    const angular = angularClasses(file);
     for (const { id } of file.symbols) {
-      if (!code.runsWhenLoaded(id)) continue;
+      if (!code.runsWhenLoaded(id) || angular.has(id)) continue;
       yield { symbol: id, because: module, reason: 'nothing uses the name, but its initialiser runs', weak: true };
     }
   }

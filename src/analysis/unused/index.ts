@@ -6,6 +6,7 @@ import { type OutOfSight, placedReason } from '../../model/sight.ts';
 import { type CodeSymbol, fileOfId, moduleId, type SymbolId, type SymbolRecord } from '../../model/symbols.ts';
 import type { Store } from '../../store/store.ts';
 import type { Usage } from '../../usage/index.ts';
+import { angularClasses } from './angular.ts';
 import { Code } from './code.ts';
 import { type Doubt, doubtsFromClasses, doubtsFromLoading, doubtsFromNames, symbolsByUsedName } from './doubts.ts';
 import { type Liveness, wholeOf } from './liveness.ts';
@@ -35,10 +36,14 @@ export function findUnused(store: Store, usage: Usage, extraEntries: SymbolId[],
   const liveness = collectUses(code);
   for (const { from, to } of knowledge.links) for (const { id } of code.lineage(to)) liveness.use(from, id);
 
+  const angular = new Set(code.files.flatMap((file) => [...angularClasses(file).keys()]));
+  const isOfComponent = (symbol: SymbolId, file: string): boolean =>
+    isComponent(file) || code.lineage(symbol).some(({ id }) => angular.has(id));
   const entries = store.behaviour
     .entries()
     .filter(
-      ({ category, file }) => !DEPENDENT_ENTRIES.has(category) && !(category === 'lifecycle_hook' && isComponent(file)),
+      ({ category, symbol, file }) =>
+        !DEPENDENT_ENTRIES.has(category) && !(category === 'lifecycle_hook' && isOfComponent(symbol, file)),
     );
   const clones = entries.flatMap(({ handlers, middleware }) => [...handlers, ...middleware.flatMap((it) => it.clones)]);
   const roots = [
@@ -71,7 +76,7 @@ export function findUnused(store: Store, usage: Usage, extraEntries: SymbolId[],
   ]);
 
   const listed = [...code.symbols.values()].filter(
-    (it) => !it.anonymous && !code.isLocal(it) && !/<.*>\./.test(it.name),
+    (it) => !it.anonymous && !code.isLocal(it) && !/<.*>\.|\.<.*>$/.test(it.name),
   );
   return {
     unused: listed.filter(({ id }) => !liveness.isLive(id)).map(toCodeSymbol),

@@ -5,6 +5,7 @@ import type { Edge } from '../../model/edges.ts';
 import { isComponent } from '../../model/extensions.ts';
 import type { FileFacts } from '../../model/facts.ts';
 import { isFunctionKind, moduleId, type SymbolId, type SymbolRecord, usedName } from '../../model/symbols.ts';
+import { angularClasses, CALLED_BY_ANGULAR } from './angular.ts';
 import type { Code } from './code.ts';
 import { Liveness, type Part, wholeOf } from './liveness.ts';
 import { addTwins } from './twins.ts';
@@ -19,6 +20,9 @@ export function collectUses(code: Code): Liveness {
     addNesting(code, liveness, file);
     addReferences(code, liveness, file, finder);
     addDecorators(code, liveness, file);
+    for (const id of angularClasses(file).keys())
+      for (const member of code.childrenOf(id))
+        if (CALLED_BY_ANGULAR.test(usedName(member))) liveness.use(id, member.id);
   }
   addEdges(code, liveness);
   addTwins(code, liveness, finder);

@@ -94,7 +94,7 @@ function slotKey(name: string): string {
   return JSON.stringify(`#${name}`);
 }
 
-function writeRender(out: Writer, start: number, tag: Write, props: Prop[]): void {
+export function writeRender(out: Writer, start: number, tag: Write, props: Prop[]): void {
   out.at(start).add('$$render(');
   tag();
   out.add('(');

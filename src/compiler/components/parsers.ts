@@ -1,5 +1,6 @@
 // The frameworks' own parsers. Each is loaded when a file first needs it.
 import { createRequire } from 'node:module';
+import type * as angular from '@angular/compiler';
 import type * as astro from '@astrojs/compiler/sync';
 import type * as babel from '@babel/parser';
 import type * as mappings from '@jridgewell/trace-mapping';
@@ -11,6 +12,23 @@ declare const BUILT_PARSERS: string | undefined;
 
 /** scripts/parsers.mjs bundles just these members. */
 interface Parsers {
+  '@angular/compiler': Pick<
+    typeof angular,
+    | 'parseTemplate'
+    | 'Parser'
+    | 'Lexer'
+    | 'ParseLocation'
+    | 'ParseSourceFile'
+    | 'ParseSourceSpan'
+    | 'ParsedEventType'
+    | 'ASTWithSource'
+    | 'ImplicitReceiver'
+    | 'Interpolation'
+    | 'PropertyRead'
+    | 'TmplAstElement'
+    | 'TmplAstLetDeclaration'
+    | 'TmplAstTemplate'
+  >;
   '@astrojs/compiler/sync': Pick<typeof astro, 'parse' | 'convertToTSX'>;
   '@babel/parser': Pick<typeof babel, 'parse' | 'parseExpression'>;
   '@jridgewell/trace-mapping': Pick<typeof mappings, 'TraceMap' | 'decodedMappings'>;

@@ -1,14 +1,22 @@
 // A file with a template, as the code that the compiler reads in its place, and the map between the two texts.
 //
-// The code may use five names that no file declares:
+// The code may use six names that no file declares:
 //   $$render(Tag({ … }))   An element, as in JSX. A host's tag is a string. It gives the component's instance.
 //   $$props                All that any parent gives this file's component.
 //   $$self                 The component's instance: its `this`, what it exposes, and the props of its slots.
 //   $$default              The file's default export.
 //   $$component(…)         Hands the props, the instance and any options to the framework's rules.
+//   $$pipe("name", …)      One of Angular's pipes, applied to the other arguments.
 import type { SourceFile } from 'typescript/ast';
 
-export const INTRINSICS: ReadonlySet<string> = new Set(['$$render', '$$props', '$$self', '$$default', '$$component']);
+export const INTRINSICS: ReadonlySet<string> = new Set([
+  '$$render',
+  '$$props',
+  '$$self',
+  '$$default',
+  '$$component',
+  '$$pipe',
+]);
 
 export interface Span {
   start: number;

@@ -1,6 +1,6 @@
 // The components that a compiler session has been asked about.
-import { isComponent } from '../../model/extensions.ts';
-import { codeFileOf, translate } from './translate.ts';
+import { isTypeScript } from '../../model/extensions.ts';
+import { codeFileOf, isTranslated, translate, translateAngularScript } from './translate.ts';
 import type { Translation } from './translation.ts';
 
 /**
@@ -24,14 +24,26 @@ export class Translations {
   /** The name that the compiler has for a file, if it may read it. */
   fileOf(path: string): string | undefined {
     const translation = this.#known.get(path);
-    return translation || !isComponent(path) ? codeFileOf(this.#absolute(path), translation) : undefined;
+    return translation || !isTranslated(path) ? codeFileOf(this.#absolute(path), translation) : undefined;
   }
 
   /** Translates the components among `paths` that are not known yet, and gives them. */
   add(paths: string[]): string[] {
-    const added = paths.filter((path) => isComponent(path) && !this.#known.has(path));
+    const added = paths.filter((path) => isTranslated(path) && !this.#known.has(path));
     for (const path of added) this.#translate(path);
     return added;
+  }
+
+  /** The same for scripts that use Angular. Only those with a template or host bindings have a translation. */
+  addScripts(paths: string[]): string[] {
+    const unknown = paths.filter((path) => isTypeScript(path) && !this.#known.has(path));
+    for (const path of unknown) this.#translate(path);
+    return unknown.filter((path) => this.#known.has(path));
+  }
+
+  /** Drops the translations of the scripts among `paths`, and gives those that had one. */
+  dropScripts(paths: string[]): string[] {
+    return paths.filter((path) => !isTranslated(path) && this.#known.delete(path));
   }
 
   /** Translates those that are known again, and gives them. */
@@ -49,7 +61,8 @@ export class Translations {
   }
 
   #translate(path: string): void {
-    const translation = translate(path, this.#read(path));
+    const text = this.#read(path);
+    const translation = isTranslated(path) ? translate(path, text) : translateAngularScript(text);
     if (translation) this.#known.set(path, translation);
   }
 }

@@ -4,7 +4,7 @@ import type { EditOperation, PreparedEdit } from '../../model/edits.ts';
 import { ChainMapError, throwIfCancelled } from '../../model/errors.ts';
 import type { ProgressEvent, RunOptions } from '../../model/progress.ts';
 import type { Store } from '../../store/store.ts';
-import { scanWorkspace } from '../../workspace/scan.ts';
+import { scanWorkspace, withTemplatesAsText } from '../../workspace/scan.ts';
 import { loadSettings } from '../../workspace/settings.ts';
 import { deleteSymbols } from './delete.ts';
 import { Draft } from './draft.ts';
@@ -33,7 +33,7 @@ export async function runOperations(
 
   throwIfCancelled(signal);
   const settings = await loadSettings(root);
-  const draft = new Draft(store, { ...(await scanWorkspace(root, settings)), settings });
+  const draft = new Draft(store, { ...withTemplatesAsText(await scanWorkspace(root, settings)), settings });
   const publication = new Publication(draft, draft.usage.layout.manifests);
   try {
     report('started', 'Preparing the edit');

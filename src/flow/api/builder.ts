@@ -97,12 +97,12 @@ export interface FlowBuilder {
   instances(classes: Cell | undefined): Cell;
 
   // Calls
-  /** The library called at `site` calls `callees`. That is a `passed` edge. */
+  /** The library called at `site` calls `callees`. That is a `passed` edge, unless `kind` names another. */
   callWith(
     site: Site,
     callees: Cell | Value | undefined,
     args: readonly (Cell | undefined)[],
-    more?: { result?: Cell | undefined; receiver?: Holder | undefined },
+    more?: { result?: Cell | undefined; receiver?: Holder | undefined; kind?: 'call' | 'render' },
   ): void;
   /** The same, as a `link` edge, for functions that the library calls in a way of its own. */
   link(site: Site, callees: Cell | undefined, args: readonly (Cell | undefined)[], via: string): void;

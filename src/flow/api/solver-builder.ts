@@ -191,9 +191,13 @@ export class SolverBuilder implements FlowBuilder {
     site: Site,
     callees: Cell | Value | undefined,
     args: Cells,
-    { result, receiver }: { result?: Cell | undefined; receiver?: Holder | undefined } = {},
+    {
+      result,
+      receiver,
+      kind,
+    }: { result?: Cell | undefined; receiver?: Holder | undefined; kind?: 'call' | 'render' } = {},
   ): void {
-    const call = { ...passedCall(site, [...args], result), receiver };
+    const call = { ...passedCall(site, [...args], result), receiver, ...(kind && { kind }) };
     if (callees && 'kind' in callees) invoke(this.s, callees, call);
     else invokeAll(this.s, callees, call);
   }

@@ -61,7 +61,7 @@ import { prisma } from './prisma/index.ts';
 import { sequelize } from './sequelize/index.ts';
 import { sqlite } from './sqlite.ts';
 import { typeorm } from './typeorm.ts';
-import { angular } from './angular.ts';
+import { angular } from './angular/index.ts';
 import { auditLogs } from './audit-logs.ts';
 import { aws } from './aws.ts';
 import { axios } from './axios.ts';

@@ -1,7 +1,7 @@
 // The functions that an element is given for events, in JSX and in templates alike.
 import type { Frame, Site } from '../../../flow/api.ts';
 import { groupBy } from '../../../model/collections.ts';
-import { frameworkOf, isComponent } from '../../../model/extensions.ts';
+import { isComponent, TEMPLATE_METHOD, HOST_METHOD, templateFrameworkOf } from '../../../model/extensions.ts';
 import { handlerRow } from '../../engine/file-scan.ts';
 import type { FileScan, Handler } from '../../engine/file-scan.ts';
 import { rowKind } from '../../engine/findings.ts';
@@ -10,6 +10,7 @@ import type { HandlerRow, Join } from '../../engine/findings.ts';
 const EVENT_PROP = /^on[A-Z]/;
 /** `onSave`, `on:save` and `onsave`. */
 const TEMPLATE_EVENT_PROP = /^on./;
+const ANGULAR_METHOD = new RegExp(`([^:.]+)\\.(?:${TEMPLATE_METHOD}|${HOST_METHOD})$`);
 const FORM_PROP = /^(action|formAction)$/;
 /** On the project's own JSX component, any other prop is a callback that some handler inside it calls. */
 const DOM_EVENT_PROP =
@@ -22,6 +23,7 @@ interface Use {
   line: number;
   label: string;
   trigger: string;
+  framework: string;
   handler: HandlerRow;
   nearness: number;
   /** Otherwise it counts only if the component passes the function on to an event. */
@@ -50,8 +52,18 @@ export function scanHandlers(file: FileScan): void {
 
 function isEventProp({ flow, path }: FileScan, site: Site, prop: string): boolean {
   if (isComponent(path)) return TEMPLATE_EVENT_PROP.test(prop);
+  if (frameworkAt(site) === 'angular') return EVENT_PROP.test(prop);
   if (flow.callsProject(site)) return DOM_EVENT_PROP.test(prop);
   return EVENT_PROP.test(prop) || (site.fact.text.startsWith('<') && FORM_PROP.test(prop));
+}
+
+function frameworkAt({ frame: { fn } }: Site): string {
+  return templateFrameworkOf(fn.unit.path, fn.id) ?? 'react';
+}
+
+function componentName({ frame }: Site): string | undefined {
+  const fn = outermost(frame)?.fn;
+  return ANGULAR_METHOD.exec(fn?.id ?? '')?.[1] ?? fn?.name;
 }
 
 function useAt(file: FileScan, site: Site, trigger: string, handler: Handler): Omit<Use, 'isEvent'> {
@@ -62,8 +74,9 @@ function useAt(file: FileScan, site: Site, trigger: string, handler: Handler): O
     clone: site.frame.id,
     file: file.path,
     line,
-    label: [outermost(site.frame)?.fn.name, element, trigger].filter(Boolean).join(' '),
+    label: [componentName(site), element, trigger].filter(Boolean).join(' '),
     trigger,
+    framework: frameworkAt(site),
     handler: handlerRow(handler),
     nearness: nearness(site, handler),
     owner: ownerOf(site.frame),
@@ -104,7 +117,7 @@ function originsOf(use: Use, ofFunction: Use[]): Use[] {
 function addEntry(found: Join, alike: Use[]): void {
   const best = alike.reduce((nearest, use) => (use.nearness > nearest.nearness ? use : nearest));
   const handler = { symbol: best.handler.symbol, clones: alike.flatMap((use) => use.handler.clones) };
-  const framework = frameworkOf(best.file) ?? 'react';
+  const { framework } = best;
   // A template changes its state by plain assignment, which is no outcome.
   const needsOutcome = framework === 'react';
   found.addEntry({ ...best, handler, needsOutcome, category: 'ui_event', rule: `${framework}/event-prop` });

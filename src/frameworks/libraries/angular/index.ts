@@ -1,6 +1,8 @@
 // Checked against the types of @angular/core 21.2.28, @angular/common 21.2.28, @angular/router 21.2.28.
-import type { Library } from '../engine/library.ts';
-import { providerRows } from '../families/injection/providers.ts';
+import type { Library } from '../../engine/library.ts';
+import { providerRows } from '../../families/injection/providers.ts';
+import { addSignals } from './signals.ts';
+import { addTemplates } from './templates.ts';
 
 const HOOKS = [
   'ngOnChanges',
@@ -12,6 +14,8 @@ const HOOKS = [
   'ngAfterViewChecked',
   'ngOnDestroy',
 ];
+
+const ROUTERS = ['<@angular/router>.provideRouter', '<@angular/router>.RouterModule.{forRoot,forChild}'];
 
 export const angular: Library = {
   name: 'angular',
@@ -68,10 +72,17 @@ export const angular: Library = {
   ],
   flows: [
     ...providerRows('<@angular/core>.{NgModule,Component,Directive}', 'arg0.providers'),
+    ...providerRows('<@angular/platform-browser>.bootstrapApplication', 'arg1.providers'),
+    ...providerRows('<@angular/core>.makeEnvironmentProviders', 'arg0'),
+    ...providerRows(ROUTERS, 'arg0.children*.providers'),
     { call: '<@angular/core>.Injectable', from: 'decorated#', to: 'slot(token, decorated)' },
     { call: '<@angular/core>.InjectionToken', from: 'arg1.factory()', to: 'slot(token, result)' },
     { call: '<@angular/core>.forwardRef', from: 'arg0()', to: 'result' },
     { call: '<@angular/core>.inject', from: 'slot(token, arg0)', to: 'result' },
     { call: '<@angular/core>.Inject', from: 'slot(token, arg0)', to: 'decorated' },
   ],
+  prepare(feedback) {
+    addSignals(feedback);
+    addTemplates(feedback);
+  },
 };

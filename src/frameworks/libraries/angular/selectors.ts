@@ -1,0 +1,28 @@
+// The selectors of components and directives. https://angular.dev/guide/components/selectors
+
+/** An element of a template, with the constant texts of its attributes and bindings. */
+export interface Element {
+  tag: string;
+  attributes: ReadonlyMap<string, string[]>;
+}
+
+export type Selector = (element: Element) => boolean;
+
+const NEGATION = /:not\(([^)]*)\)/g;
+const PART = /\[([^\]=]+)(?:=["']?([^\]"']*)["']?)?\]|([.#]?)([\w-]+)/g;
+
+export function parseSelector(text: string): Selector {
+  const alternatives = text.split(/,(?![^([]*[)\]])/).map((alternative): Selector => {
+    const excluded = Array.from(alternative.matchAll(NEGATION), ([, inner = '']) => parseSelector(inner));
+    const parts = Array.from(alternative.replace(NEGATION, '').matchAll(PART), parsePart);
+    return (element) => parts.length > 0 && parts.every((it) => it(element)) && !excluded.some((it) => it(element));
+  });
+  return (element) => alternatives.some((matches) => matches(element));
+}
+
+/** An element's classes are not kept, so a part that asks for one matches nothing. */
+function parsePart([, attribute, value, sign, name]: RegExpExecArray): Selector {
+  if (attribute === undefined) return ({ tag }) => !sign && tag === name;
+  const key = attribute.replaceAll('\\', '').trim();
+  return ({ attributes }) => (value ? attributes.get(key)?.includes(value) === true : attributes.has(key));
+}
