@@ -163,3 +163,47 @@ test('a click reaches only its own branch of a split handler', async () => {
   const click = graph.entry_points.find(({ category }) => category === 'ui_event');
   expect(writes(leads)[click?.label ?? '']).toEqual(['pans']);
 });
+
+test('the branch that hands over to a router runs before its routes, and the other branches do not', async () => {
+  const { leads } = await routesOf({
+    'db.ts': DATABASE,
+    'server.ts': `
+      import { Hono } from 'hono';
+      import { write } from './db.ts';
+      const shop = new Hono().get('/shop/jars', (c) => c.text(''));
+      const rest = new Hono().get('/about', (c) => c.text(''));
+      Bun.serve({
+        routes: { '/static/*': { dir: './public' } },
+        fetch(request) {
+          const { pathname } = new URL(request.url);
+          write('visits');
+          if (pathname === '/own') return write('own');
+          if (pathname.startsWith('/shop/')) {
+            write('shoppers');
+            return shop.fetch(request);
+          }
+          return rest.fetch(request);
+        },
+      });`,
+    'others.ts': `
+      import { Router } from '@oakserver/oak';
+      import { AutoRouter } from 'itty-router';
+      import { write } from './db.ts';
+      AutoRouter({ finally: [() => write('logs')], catch: () => write('faults') }).get('/itty', () => 1);
+      new Router().add(['PUT'], '/oak', () => write('oaks'));`,
+    'functions/note.js': `
+      export const onRequestGet = ({ env }) => env.NOTES.getWithMetadata('a');
+      export const onRequestPut = ({ env }) => env.NOTES.put('a', '');`,
+  });
+  expect(writes(leads)).toEqual({
+    'ALL /own': ['own', 'visits'],
+    'GET /about': ['visits'],
+    'GET /shop/jars': ['shoppers', 'visits'],
+    'GET /static/*': [],
+    'GET /itty': ['logs'],
+    'itty-router catch': ['faults'],
+    'PUT /oak': ['oaks'],
+    'GET /note': [],
+    'PUT /note': ['cache_mutation a put'],
+  });
+});

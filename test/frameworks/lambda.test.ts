@@ -144,3 +144,63 @@ test('CDK, SST and Firebase', async () => {
     'message_consumer sqs Work',
   ]);
 });
+
+test('a send reaches the function that consumes its queue, and no other', async () => {
+  const sender = (url) => `
+    import { SendMessageCommand } from '@aws-sdk/client-sqs';
+    import { Resource } from 'sst';
+    export const run = async () => { new SendMessageCommand({ QueueUrl: ${url} }); };`;
+  const { leads } = await routesOf({
+    ...HANDLERS,
+    'src/first.ts': sender('process.env.QUEUE'),
+    'src/second.ts': sender('process.env.QUEUE'),
+    'src/built.ts': sender('process.env.BUILT'),
+    'src/linked.ts': sender('Resource.Linked.url'),
+    'src/row.ts': `
+      import { DynamoDBDocument } from '@aws-sdk/lib-dynamodb';
+      import { Resource } from 'sst';
+      export const run = () => DynamoDBDocument.from({}).delete({ TableName: Resource.Shelves.name });`,
+    'serverless.yml': `
+provider: { environment: { QUEUE: !Ref Work } }
+functions:
+  first: { handler: src/first.run, events: [{ alb: { conditions: { path: /first, method: [POST] } } }] }
+  second: { handler: src/second.run, environment: { QUEUE: { Ref: Idle } }, events: [{ httpApi: 'POST /second' }] }
+  tidy: { handler: src/jars.tidy, events: [{ sqs: { arn: { 'Fn::GetAtt': [Work, Arn] } } }] }`,
+    'lib/stack.ts': `
+      import { ApiEventSource, SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
+      import { NodejsFunction } from 'aws-cdk-lib/aws-lambda-nodejs';
+      import { Queue } from 'aws-cdk-lib/aws-sqs';
+      export function build(stack) {
+        const queue = new Queue(stack, 'Built');
+        const events = [new ApiEventSource('POST', '/built')];
+        new NodejsFunction(stack, 'A', { entry: 'src/built.ts', handler: 'run', environment: { BUILT: queue.queueUrl }, events });
+        new NodejsFunction(stack, 'B', { entry: 'src/jars.ts', handler: 'spare' }).addEventSource(new SqsEventSource(queue));
+      }`,
+    'infra/new.ts': `
+      const api = new sst.aws.ApiGatewayV2('Api');
+      api.route('POST /linked', 'src/linked.run');
+      api.route('POST /row', 'src/row.run');
+      new sst.aws.Queue('Linked').subscribe('src/jars.spare');`,
+  });
+  const effects = (path) => leads[`POST /${path}`]?.filter((it) => !it.startsWith('http_'));
+  expect(['first', 'second', 'built', 'linked', 'row'].map(effects)).toEqual([
+    ['data_mutation old DELETE', 'queue_publish Work'],
+    ['queue_publish Idle'],
+    ['data_mutation spare DELETE', 'queue_publish Built'],
+    ['data_mutation spare DELETE', 'queue_publish Linked'],
+    ['data_mutation Shelves DELETE'],
+  ]);
+});
+
+test('a Firebase function goes by its groups and by the name that it is passed on under', async () => {
+  const made = `import { onRequest } from 'firebase-functions/https';`;
+  const { labels } = await routesOf({
+    'index.ts': `${made}
+      export * as jars from './jars.ts';
+      export { default as hi } from './greet.ts';
+      export const lids = { fit: onRequest(() => {}) };`,
+    'jars.ts': `${made} export const fill = onRequest(() => {});`,
+    'greet.ts': `${made} export default onRequest(() => {});`,
+  });
+  expect(labels).toEqual(['ALL /hi', 'ALL /jars-fill', 'ALL /lids-fit']);
+});

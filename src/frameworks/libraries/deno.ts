@@ -1,4 +1,5 @@
-// Deno's own key-value store, queue, schedules and files. https://docs.deno.com/api/deno/
+// Checked against the types of @types/deno 2.7.0.
+// Deno's own key-value store, queue, schedules and files.
 import type { LibraryRules } from '../../model/rules.ts';
 
 /** The first part of a key is what a table would be called. */
@@ -24,6 +25,7 @@ export const deno: LibraryRules = {
     { ...write, call: '$kv.{set,sum,min,max}', operation: 'UPSERT' },
     { ...write, call: '$kv.delete', operation: 'DELETE' },
     { ...write, call: '$kv.get', category: 'data_read', operation: 'SELECT' },
+    { call: '$kv.list', category: 'data_read', target: '{arg0.prefix.0|arg0.start.0|=Deno KV}', operation: 'SELECT' },
     {
       call: '<global>.Deno.{writeFile*,writeTextFile*,remove*,rename*,copyFile*,mkdir*,truncate*}',
       category: 'file_write',

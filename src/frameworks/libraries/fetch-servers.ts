@@ -1,4 +1,5 @@
-// Servers that the runtime itself offers: `Bun.serve` (bun-types 1.4), `Deno.serve`, and a default export with `fetch`.
+// Checked against the types of bun-types 1.4.5, @types/deno 2.7.0.
+// Servers that the runtime itself offers: `Bun.serve`, `Deno.serve`, and a default export with `fetch`.
 import type { Closure, Value } from '../../flow/api.ts';
 import type { FileScan } from '../engine/file-scan.ts';
 import { EFFECTS, rowKind } from '../engine/findings.ts';
@@ -14,7 +15,7 @@ import { isWorker } from './cloudflare/wrangler.ts';
 const NAME = 'serve';
 const BUN = ['<bun>.serve', '<global>.Bun.serve'];
 const DENO = ['<global>.Deno.serve', '<{https://deno.land/std*/http/*,std/http/*,std/server,$std/http/*}>.serve'];
-const SOCKET_EVENTS = ['open', 'message', 'close', 'drain'];
+const SOCKET_EVENTS = ['open', 'message', 'close', 'drain', 'ping', 'pong'];
 const EDGE_FUNCTION = /(?:^|\/)supabase\/functions\/([^/_][^/]*)\//;
 const RESPONSES = rowKind<EffectRow>('serve/responses');
 
@@ -28,12 +29,12 @@ export const fetchServers: Library = {
   ],
   effects: [
     {
-      call: ['$socket.{send,sendText,sendBinary,publish}', '$server.publish'],
+      call: ['$socket.{send,sendText,sendBinary,publish,publishText,publishBinary}', '$server.publish'],
       category: 'websocket_send',
       operation: '{member}',
     },
   ],
-  harmless: ['$socket.{subscribe,unsubscribe,isSubscribed,cork}', '$server.{upgrade,requestIP,timeout,stop,reload}'],
+  harmless: ['$socket.{subscribe,unsubscribe,isSubscribed,cork}', '$server.{upgrade,requestIP,timeout,stop,reload,subscriberCount,ref,unref}'],
   scan(file) {
     for (const match of file.calls(NAME, BUN))
       addServer(file, file.read.values(match, 'arg0'), registrationOf(match, '*'));
@@ -95,13 +96,13 @@ function addServer(file: FileScan, options: readonly Value[], at: Registration):
   addEntry(fieldOf(options, 'error'), { category: 'lifecycle_hook', label: 'bun error' });
 }
 
-/** A path's value is a handler, an object of handlers by method, or a fixed response or page. */
+/** A path's value is a handler, an object of handlers by method, or a fixed response, page or folder. */
 function addTableRoutes(file: FileScan, values: readonly Value[], at: Registration): void {
   const { flow } = file;
   const add = (method: string, handler: readonly Value[]): void =>
     addRoute(file, file.path, { ...placeOf(file, handler, at), method, steps: [handler], rule: 'serve/route' });
   file.emit(SERVES_BARE, true);
-  const tables = values.filter(({ kind }) => kind === 'object');
+  const tables = values.filter((it) => it.kind === 'object' && !flow.fieldNames(it).includes('dir'));
   for (const table of tables)
     for (const method of flow.fieldNames(table).filter(httpMethod)) add(method, flow.field(table, method));
   // `false` leaves the path to `fetch`, and a router's own `fetch` has routes of its own.

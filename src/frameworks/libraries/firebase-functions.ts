@@ -1,17 +1,22 @@
+// Checked against the types and the loader of firebase-functions 7.4.1.
 // Cloud Functions for Firebase, in both versions. Each is deployed under the name of its export.
-// https://firebase.google.com/docs/reference/functions
 import { libraryInstance } from '../../flow/api.ts';
 import type { LibraryCall, Value } from '../../flow/api.ts';
 import type { EntryCategory } from '../../model/behaviour.ts';
 import { makerOf, memberName } from '../engine/calls.ts';
 import type { FileScan } from '../engine/file-scan.ts';
+import { rowKind } from '../engine/findings.ts';
 import type { Library } from '../engine/library.ts';
 import { RETURNS, returnsOf } from '../families/routing/responses.ts';
+import { PREFIXES } from '../families/routing/router-rows.ts';
 import { addMount, addRoute, routerOf } from '../families/routing/routers.ts';
 import { routersIn } from '../families/routing/uses.ts';
 
 const PACKAGE = 'firebase-functions';
 const RULE = 'firebase-functions/function';
+const MAX_GROUPS = 2;
+/** Each function is a router, whose prefix is its name. */
+const NAMES = rowKind<{ router: string; name: string; isOwn: boolean }>('firebase-functions/names');
 /** By the names on the way to the call, such as `firestore document onCreate`. The first that matches counts. */
 const TRIGGERS: [RegExp, EntryCategory, word: string][] = [
   [/\bon(?:Schedule|Run)$/, 'cron_job', 'cron'],
@@ -33,28 +38,44 @@ export const firebaseFunctions: Library = {
     });
   },
   scan(file) {
-    const { flow, module } = file;
-    for (const name of flow.fieldNames(module.exports)) {
-      for (const value of flow.field(module.exports, name)) {
-        const call = value.kind === 'library' && value.package === PACKAGE ? makerOf(value) : undefined;
-        if (call?.site.frame.fn.unit === file.unit) addFunction(file, name, call);
-      }
+    for (const { name, call } of functionsIn(file, file.module.exports, [])) {
+      const isOwn = call.site.frame.fn.unit === file.unit;
+      file.emit(NAMES, { router: file.idOf(call), name, isOwn });
+      if (isOwn) addFunction(file, name, call);
     }
   },
+  join(found) {
+    // The outermost file that exports a function names it, and each group on the way only makes the name longer.
+    const rows = found.rows(NAMES).toSorted((a, b) => Number(b.isOwn) - Number(a.isOwn) || a.name.length - b.name.length);
+    for (const { router, name } of rows) found.emit(PREFIXES, { router, prefixes: [`/${name}`], replaces: true });
+  },
 };
+
+/** An object among the exports is a group, whose name comes before those of its functions. */
+function functionsIn(file: FileScan, holder: Value, groups: string[]): { name: string; call: LibraryCall }[] {
+  const { flow } = file;
+  return flow.fieldNames(holder).flatMap((name) =>
+    flow.field(holder, name).flatMap((value) => {
+      if (value.kind === 'object' && groups.length < MAX_GROUPS) return functionsIn(file, value, [...groups, name]);
+      const call = value.kind === 'library' && value.package === PACKAGE ? makerOf(value) : undefined;
+      return call ? { name: [...groups, name].join('-'), call } : [];
+    }),
+  );
+}
 
 function addFunction(file: FileScan, name: string, call: LibraryCall): void {
   const { flow } = file;
   const { site } = call;
   const values = flow.values(call.args.cells.at(-1));
   const { names, details } = wayTo(file, call.result);
-  const at = { frame: site.frame, line: site.fact.line, site, path: `/${name}` };
+  const at = { frame: site.frame, line: site.fact.line, site, path: '' };
+  const own = file.idOf(call);
   const method = names.at(-1) ?? '';
-  if (method === 'onRequest' || method === 'onCall') {
+  if (method === 'onRequest' || method.startsWith('onCall')) {
     const routers = values.flatMap((value) => routersIn(file, value));
-    for (const router of routers) addMount(file, PACKAGE, routerOf(file, router), at);
+    for (const router of routers) addMount(file, own, routerOf(file, router), at);
     if (routers.length === 0)
-      addRoute(file, PACKAGE, { ...at, method: method === 'onCall' ? 'POST' : 'ALL', steps: [values], rule: RULE });
+      addRoute(file, own, { ...at, method: method === 'onRequest' ? 'ALL' : 'POST', steps: [values], rule: RULE });
     if (method === 'onCall') for (const effect of returnsOf(file, values, RULE)) file.emit(RETURNS, effect);
     return;
   }

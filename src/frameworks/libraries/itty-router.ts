@@ -1,5 +1,8 @@
-// After the documentation of itty-router 5.
+// Checked against the source of itty-router 5.0.24.
 import type { Library } from '../engine/library.ts';
+import { AFTER_HANDLER } from '../families/routing/router-rows.ts';
+import { addUse, registrationOf, routerOf } from '../families/routing/routers.ts';
+import { routersIn } from '../families/routing/uses.ts';
 
 const VERBS = '{get,post,put,patch,delete,head,options}';
 const MAKERS = '<itty-router*>.{Router,AutoRouter,IttyRouter}';
@@ -20,6 +23,15 @@ export const ittyRouter: Library = {
     { call: '$router.all', when: { '{arg0}': '\\*$' }, path: '{arg0}', values: 'arg1..', wholePath: true },
     { call: MAKERS, on: 'result', values: 'arg0.before', anyOrder: true },
   ],
+  entries: [{ call: MAKERS, category: 'lifecycle_hook', label: 'itty-router catch', handlers: 'arg0.catch', needsOutcome: false }],
   effects: [{ call: '<itty-router*>.{json,text,html,error,status}', category: 'http_response', operation: '{member}' }],
   server: { webResponses: true },
+  scan(file) {
+    for (const match of file.calls('itty-router', MAKERS)) {
+      const late = { ...registrationOf(match, ''), anyOrder: true, phase: AFTER_HANDLER };
+      for (const router of file.read.values(match, 'result').flatMap((value) => routersIn(file, value)))
+        for (const values of file.read.slots(match, 'arg0.finally'))
+          addUse(file, routerOf(file, router), { ...late, values });
+    }
+  },
 };

@@ -1,10 +1,10 @@
-// Checked against the types of @types/koa 3.0.3, @koa/router 15.7.0.
+// Checked against the types of @types/koa 3.0.3, @koa/router 15.7.0, @oakserver/oak 14.1.0.
 import type { Library } from '../engine/library.ts';
 import { RARE_VERBS } from '../families/routing/labels.ts';
 
 const VERBS = `{get,post,put,patch,delete,del,head,options,all,${RARE_VERBS}}`;
 /** Deno's Oak has Koa's shape. */
-const OAK = '<{@oak/oak*,oak,oak/*}>';
+const OAK = '<{@oak/oak*,@oakserver/oak,oak,oak/*}>';
 const ROUTERS = [
   `${OAK}.Router`,
   '<koa-router>',
@@ -20,12 +20,12 @@ export const koa: Library = {
     { sort: 'router', path: ROUTERS.flatMap((root) => [`${root}()`, `${root}#`]), name: '{arg0.prefix}' },
     // An application is a router with no routes of its own, and so is what `mount` makes.
     { sort: 'router', path: ['<koa>#', `${OAK}.Application#`, '<koa-mount>()'] },
-    { sort: 'router', path: [`$router.${VERBS}()`, '$router.{use,prefix,param,routes,middleware}()'] },
+    { sort: 'router', path: [`$router.${VERBS}()`, '$router.{add,use,prefix,param,routes,middleware}()'] },
     {
       sort: 'context',
       path: [
         `$router.${VERBS}@0`,
-        '$router.{use,register}@0',
+        '$router.{add,use,register}@0',
         '$router.param@1',
         '$router.context',
         '<koa-mount>@0',
@@ -40,6 +40,7 @@ export const koa: Library = {
   routes: [
     // A route may have a name before its path.
     { call: `$router.${VERBS}`, method: '{member}', path: '{arg1|arg0}', handlers: 'arg1..' },
+    { call: '$router.add', method: '{arg0}', path: '{arg2|arg1}', handlers: 'arg2..' },
     { call: '$router.register', method: '{arg1}', path: '{arg0}', handlers: 'arg2' },
   ],
   uses: [
@@ -51,14 +52,14 @@ export const koa: Library = {
     { assign: ['$context.body', '$context.response.body'], category: 'http_response', operation: 'body' },
     { assign: ['$context.status', '$context.response.status'], category: 'http_response', operation: 'status' },
     {
-      call: ['$context.{redirect,back,render}', '$context.response.redirect'],
+      call: ['$context.{redirect,back,render,send}', '$context.response.redirect'],
       category: 'http_response',
       operation: '{member}',
     },
     { call: ['<koa-send>', '<@koa/send>.send'], category: 'http_response', operation: 'sendFile' },
   ],
   server: {
-    registers: [`$router.${VERBS}`, '$router.{use,register}'],
+    registers: [`$router.${VERBS}`, '$router.{add,use,register}'],
     shared: ['context', 'state'],
     parameter: '$router.param',
     prefix: '$router.prefix',

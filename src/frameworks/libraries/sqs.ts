@@ -1,16 +1,18 @@
 // Checked against the types of @aws-sdk/client-sqs 3.1193.0, sqs-consumer 14.2.8.
 import type { LibraryRules } from '../../model/rules.ts';
 
-export const sqs: LibraryRules = {
-  name: 'sqs',
-  publishes: [
-    {
-      call: [
+export const SQS_SENDS = [
         '<@aws-sdk/client-sqs>.{SendMessageCommand,SendMessageBatchCommand}',
         '<@aws-sdk/client-sqs>.SQS#.{sendMessage,sendMessageBatch}',
         '<aws-sdk>.SQS#.{sendMessage,sendMessageBatch}',
         '<aws-sdk/clients/sqs>#.{sendMessage,sendMessageBatch}',
-      ],
+      ];
+
+export const sqs: LibraryRules = {
+  name: 'sqs',
+  publishes: [
+    {
+      call: SQS_SENDS,
       kind: 'sqs',
       channel: '{arg0.QueueUrl}',
       category: 'queue_publish',

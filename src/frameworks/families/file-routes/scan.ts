@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { distinct } from '../../../model/collections.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { EFFECTS } from '../../engine/findings.ts';
+import { SHOWN } from '../requests/rows.ts';
 import { expandPath } from '../routing/labels.ts';
 import { RETURNS, returnsOf } from '../routing/responses.ts';
 import { ROUTES, USES } from '../routing/router-rows.ts';
@@ -44,6 +45,8 @@ export class RouteFileScan {
       for (const part of site.middleware.flatMap((it) => this.partsOf(it, it.role.middleware))) this.addUse(part);
     for (const part of this.partsOf(at, hooks)) this.addHook(part);
     if (at.url === undefined) return;
+    for (const { fn } of file.exported(at.path, 'default').filter((it) => it.fn.unit !== file.unit))
+      for (const { id } of file.flow.framesOfFn(fn)) file.emit(SHOWN, { file: at.path, clone: id });
     const single = answers.filter(({ page }) => !page);
     const parts = this.partsOf(at, single);
     const handlers = parts.flatMap(({ slots }) => unfold(file, this.framework, slots).slice(-1));

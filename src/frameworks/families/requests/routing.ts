@@ -8,8 +8,8 @@ import { USES } from '../routing/router-rows.ts';
 import { addressOf, ownWords } from './addresses.ts';
 import type { Address } from './addresses.ts';
 import { API_PREFIX, isFile, isVague, RouteTable, segmentsOf } from './route-table.ts';
-import { PROXIED } from './rows.ts';
-import type { Destination, RequestRow, UrlDestination } from './rows.ts';
+import { PROXIED, SHOWN } from './rows.ts';
+import type { Destination, Holder, RequestRow, UrlDestination } from './rows.ts';
 
 export interface Routed {
   routes: Entry[];
@@ -26,6 +26,7 @@ export class RequestRouter {
   private readonly table: RouteTable;
   private readonly words: Set<string>;
   private readonly servedBy: ServedBy;
+  private readonly shown: Holder[];
   /** Paths under which something answers that is not the project's code. */
   private readonly elsewhere: string[];
 
@@ -33,6 +34,7 @@ export class RequestRouter {
     this.table = new RouteTable(routes, found.project.manifests.keys());
     this.words = ownWords(found.project);
     this.servedBy = servedBy;
+    this.shown = found.rows(SHOWN).map((row) => ({ ...row, isOutermost: true }));
     const mounted = found
       .rows(USES)
       .filter(({ step, path }) => !step.handler && segmentsOf(path).some((it) => !it.includes('*')));
@@ -72,7 +74,8 @@ export class RequestRouter {
   }
 
   private urlsOf({ urls, holders }: UrlDestination): string[] {
-    const pages = holders && this.table.pagesOf(holders);
+    const shown = this.shown.filter(({ clone }) => holders?.some((it) => it.clone === clone));
+    const pages = holders && this.table.pagesOf([...holders, ...shown]);
     return urls.flatMap((url) => {
       if (!pages || !/^(?:$|[?.]|[\w-]+(?:$|[/?]))/.test(url)) return url;
       const [path = '', query] = url.split('?');

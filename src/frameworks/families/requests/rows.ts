@@ -45,6 +45,8 @@ export interface RequestRow {
 }
 
 export const REQUESTS = rowKind<RequestRow>('requests/sent');
+/** The component of the route in `file`, where another file has its code. */
+export const SHOWN = rowKind<{ file: string; clone: number }>('requests/shown');
 /** A path that a development server or a host passes on to another server. */
 export const PROXIED = rowKind<string>('requests/proxied');
 

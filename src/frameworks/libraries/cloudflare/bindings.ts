@@ -26,6 +26,9 @@ export function scanBindings(file: FileScan): void {
   }
   for (const match of file.calls('cloudflare', ['$binding.{send,sendBatch}', '$queue.{send,sendBatch}']))
     addSend(file, match);
+  // A Pages project often has neither. Only KV has this method.
+  for (const { subject } of file.calls('cloudflare', '$binding.getWithMetadata'))
+    file.emit(DECLARED, { name: subject?.hit.member ?? '', kind: 'kv', folder: '' });
   // In the older service worker format, a binding is a global.
   for (const { name } of file.derived(configuredBindings)) {
     for (const match of file.calls('cloudflare', `<global>.${name}.{${R2_METHODS}}`)) addCall(file, match, name);

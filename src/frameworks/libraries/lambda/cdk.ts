@@ -1,4 +1,4 @@
-// The functions of an AWS CDK stack. https://docs.aws.amazon.com/cdk/api/v2/
+// The functions of an AWS CDK stack. Event sources are checked against @aws-cdk/aws-lambda-event-sources 1.203.0.
 import type { Value } from '../../../flow/api.ts';
 import type { SortRule } from '../../../model/rules.ts';
 import { makerOf } from '../../engine/calls.ts';
@@ -40,11 +40,7 @@ export function scanCdk(file: FileScan): void {
     authorizerIn(file, read.values(match, source));
   const ofMaker = ({ subject }: Match, source: string): Value[] => (subject ? read.values(subject.hit, source) : []);
 
-  each(
-    cdk(FUNCTIONS),
-    ({ call }) => codesMadeBy(file, call),
-    () => [],
-  );
+  scanFunctions(file);
   for (const match of file.calls('lambda', ['$resource.addMethod', '$resource.addProxy'])) addMethod(file, match);
   each(cdk('LambdaRestApi'), given('arg2.handler'), (match) =>
     read.texts(match, '{arg2.proxy}').includes('false')
@@ -85,6 +81,31 @@ export function scanCdk(file: FileScan): void {
     each(cdk('WebSocketApi'), given(`arg2.${key}RouteOptions`), (_, code) => [eventFrom('websocket', `$${key}`, code)]);
 }
 
+function scanFunctions(file: FileScan): void {
+  const { flow, read } = file;
+  const add = (codes: Code[], variables: [name: string, values: readonly Value[]][]): void => {
+    const environment = Object.fromEntries(variables.map(([name, values]) => [name, queueIn(file, values)]));
+    for (const code of codes) deploy(file, { code, config: file.path, triggers: [], environment });
+  };
+  for (const match of file.calls('lambda', cdk(FUNCTIONS))) {
+    const tables = read.values(match, 'arg2.environment');
+    const names = tables.flatMap((table) => flow.fieldNames(table));
+    add(codesMadeBy(file, match.call), names.map((name) => [name, fieldOf(file, tables, name)]));
+  }
+  for (const match of file.calls('lambda', '$function.addEnvironment')) {
+    const codes = codesIn(file, match.subject ? [match.subject.value] : []);
+    add(codes, read.texts(match, '{arg0}').map((name) => [name, read.values(match, 'arg1')]));
+  }
+}
+
+/** The id of the queue whose `queueUrl` it is. */
+function queueIn(file: FileScan, values: readonly Value[]): string {
+  const queues = values.flatMap((it) =>
+    it.kind === 'library' && it.path.kind === 'member' && it.path.name === 'queueUrl' ? it.path.of : [],
+  );
+  return idIn(file, queues) ?? '';
+}
+
 /** A method takes the integration and the authorizer of the nearest resource that has a default. */
 function addMethod(file: FileScan, match: Match): void {
   const { read } = file;
@@ -120,7 +141,11 @@ function addMethod(file: FileScan, match: Match): void {
 function sourcesIn(file: FileScan, values: Value[], code: Code): Trigger[] {
   return values.flatMap((value) => {
     const maker = makerOf(value);
-    return maker ? eventFrom(nameOf(file, maker), idIn(file, [value]), code) : [];
+    if (!maker) return [];
+    if (nameOf(file, maker) !== 'ApiEventSource') return eventFrom(nameOf(file, maker), idIn(file, [value]), code);
+    const [method, path, options = []] = maker.args.cells.map((cell) => file.flow.values(cell));
+    const authorizer = authorizerIn(file, ['authorizer', 'authorizationType'].flatMap((name) => fieldOf(file, options, name)));
+    return requestTo(wordsIn(file, method ?? [])[0] ?? 'ANY', wordsIn(file, path ?? [])[0] ?? '*', authorizer);
   });
 }
 

@@ -15,6 +15,7 @@ import { routeRow } from '../../families/routing/routers.ts';
 import { stepOf } from '../../families/routing/steps.ts';
 import { nameOf } from './constructs.ts';
 import type { Authorizer, Code, Deployed } from './functions.ts';
+import { addEnvironment, consume } from './queues.ts';
 
 const RULE = 'lambda/function';
 /** These hand a request to an application, which has routes of its own. */
@@ -33,7 +34,9 @@ const FUNCTIONS = rowKind<{ code: Code; isUsed: boolean; file: string; line: num
   'lambda/functions',
 );
 
-export function deploy(file: FileScan, { code, config, triggers }: Deployed): void {
+export function deploy(file: FileScan, deployed: Deployed): void {
+  const { code, config, triggers } = deployed;
+  addEnvironment(file, deployed);
   const { values, steps } = unwrap(file, exportOf(file, code, config));
   const handler = file.handler(values);
   const at = placeOf(file, values);
@@ -42,7 +45,9 @@ export function deploy(file: FileScan, { code, config, triggers }: Deployed): vo
   for (const trigger of triggers) {
     if ('category' in trigger) {
       const middleware = steps.map(({ name, handler: own }) => ({ name, clones: own?.clones ?? [] }));
-      if (handler) file.addEntry({ ...at, ...trigger, handler, middleware, rule: RULE });
+      const { category, label, queue } = trigger;
+      if (handler) file.addEntry({ ...at, category, label, handler, middleware, rule: RULE });
+      if (handler && queue) consume(file, queue, { ...at, frames: handler.frames, rule: RULE });
     } else if (!handsOver(file, values)) {
       const { method, path, authorizer } = trigger;
       const route = routeRow(file, config, { ...at, method, path, steps: [values], rule: RULE });

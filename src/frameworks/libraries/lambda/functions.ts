@@ -15,13 +15,15 @@ export type Authorizer = Code | string;
 
 export type Trigger =
   | { method: string; path: string; authorizer?: Authorizer | undefined }
-  | { category: EntryCategory; label: string };
+  | { category: EntryCategory; label: string; queue?: string | undefined };
 
 export interface Deployed {
   code: Code;
   /** The file that declares it. */
   config: string;
   triggers: Trigger[];
+  /** The resource that each of its variables names, or else the variable's text. */
+  environment?: Record<string, string>;
 }
 
 /** By the start of a source's name in any of the tools, in lower case. Any other source sends messages. */
@@ -41,7 +43,13 @@ const SOURCES: [RegExp, category: EntryCategory, word?: string][] = [
 export function eventFrom(source: string, detail: string | undefined, { name }: Code): Trigger {
   const [, category = 'message_consumer', word = source] = SOURCES.find(([it]) => it.test(source.toLowerCase())) ?? [];
   const isPlain = detail && !detail.includes(HOLE) && !/\$\{(?!$)/.test(detail);
-  return { category, label: `${word} ${isPlain ? detail.replace(/^arn:.*:|\.Arn$|\.StreamArn$/g, '') : name}` };
+  const label = `${word} ${isPlain ? detail.replace(/^arn:.*:|\.Arn$|\.StreamArn$/g, '') : name}`;
+  return { category, label, queue: word === 'sqs' && isPlain ? detail : undefined };
+}
+
+/** The name in an ARN, a URL or an attribute such as `Jobs.Arn`. Empty if it is built from variables. */
+export function resourceName(text: string): string {
+  return /(?:^|[/:])([\w-]+(?:\.fifo)?)(?:\.Arn|\.QueueUrl)?$/.exec(text)?.[1] ?? '';
 }
 
 /** Takes API Gateway's `{id}`, `{proxy+}`, `ANY` and `$default`. */

@@ -10,7 +10,8 @@ import { CDK_SORTS, scanCdk } from './cdk.ts';
 import { ADAPTERS, deploy, joinFunctions } from './entries.ts';
 import { codeAt } from './functions.ts';
 import type { Code } from './functions.ts';
-import { scanSst, SST_SORTS } from './sst.ts';
+import { joinSends, scanSends } from './queues.ts';
+import { scanSst, SST_EFFECTS, SST_SORTS } from './sst.ts';
 import { serverlessFunctions, templatesOf } from './templates.ts';
 
 const CONFIG = /(?:^|\/)serverless\.\w+$/;
@@ -27,9 +28,11 @@ export const lambda: Library = {
     '@middy/{core,http-*,validator,error-logger}',
   ],
   sorts: [...CDK_SORTS, ...SST_SORTS],
+  effects: SST_EFFECTS,
   scan(file) {
     for (const fn of file.derived(templatesOf).functions) if (fn.code.file === file.path) deploy(file, fn);
     if (CONFIG.test(file.path)) scanConfig(file);
+    scanSends(file);
     // Nearly every file can be passed over at once.
     if (
       !file.libraryCalls.some(
@@ -43,6 +46,7 @@ export const lambda: Library = {
   join(found) {
     for (const problem of found.derived(templatesOf).problems) found.warn(problem);
     joinFunctions(found);
+    joinSends(found);
   },
 };
 

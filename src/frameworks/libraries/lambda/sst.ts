@@ -1,6 +1,7 @@
+// Version 2 is checked against the types of sst 2.49.8.
 // The functions of an SST application: version 2's constructs, and version 3's components. https://sst.dev/docs/
 import type { Value } from '../../../flow/api.ts';
-import type { SortRule } from '../../../model/rules.ts';
+import type { EffectRule, SortRule } from '../../../model/rules.ts';
 import type { Match } from '../../engine/calls.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { authorizerIn, codesIn, fieldOf } from './constructs.ts';
@@ -17,6 +18,14 @@ export const SST_SORTS: SortRule[] = [
   { sort: 'gateway', path: `${V3}.{ApiGatewayV1,ApiGatewayV2}#` },
   { sort: 'sockets', path: `${V3}.ApiGatewayWebSocket#` },
   { sort: 'component', path: `${V3}.{Queue,SnsTopic,Bucket,Dynamo,KinesisStream,Bus}#` },
+  { sort: 'oldSockets', path: `${V2}.WebSocketApi#` },
+  // At run time a table or a queue is found under its id.
+  { sort: 'linked', path: ['<sst>.Resource.*', '<sst/node/{table,queue}>.{Table,Queue}.*'], name: '{member}' },
+  { sort: 'address', path: '$linked.{name,url,tableName,queueUrl}' },
+];
+
+export const SST_EFFECTS: EffectRule[] = [
+  { call: '<sst/aws/*>.{bus,task}.{publish,run,stop,describe}', category: 'external_call', target: 'AWS', operation: '{member}' },
 ];
 
 /** A call, its functions, and the source of their events with which one it is. */
@@ -30,6 +39,9 @@ const EVENTS: [call: string, functions: string | string[], source: string, detai
   ],
   [`${V2}.EventBus`, 'arg2.rules.*.targets.*', 'event', '{arg1}'],
   [`${V2}.WebSocketApi`, 'arg2.routes.*', 'websocket', '{arg1}'],
+  ['$oldSockets.addRoutes', 'arg1.*', 'websocket', '{name}'],
+  [`${V2}.Script`, ['arg2.onCreate', 'arg2.onUpdate', 'arg2.onDelete'], 'script', '{arg1}'],
+  [`${V2}.Job`, 'arg2.handler', 'job', '{arg1}'],
   [`${V2}.Cognito`, 'arg2.triggers.*', 'cognito', '{arg1}'],
   [`${V3}.{Cron,CronV2}`, 'arg1', 'cron', '{arg1.schedule}'],
   [`${V3}.CognitoUserPool`, 'arg1.triggers.*', 'cognito', '{arg0}'],
@@ -37,7 +49,9 @@ const EVENTS: [call: string, functions: string | string[], source: string, detai
 ];
 /** Methods that add functions to the queue, topic or table that they are called on, and which argument is its id. */
 const SUBSCRIPTIONS: [call: string, functions: string[], id: string][] = [
-  ['$construct.{addConsumer,addConsumers,addSubscribers,addNotifications,subscribe}', ['arg1', 'arg1.*'], '{arg1}'],
+  ['$construct.{addConsumer,addConsumers,addSubscribers,addNotifications}', ['arg1', 'arg1.*'], '{arg1}'],
+  ['$construct.subscribe', ['arg1..2'], '{arg1}'],
+  ['$construct.{addRules,addTargets}', ['arg1.*.targets.*', 'arg2.*'], '{arg1}'],
   ['$component.{subscribe,notify}', ['arg0..1'], '{arg0}'],
 ];
 

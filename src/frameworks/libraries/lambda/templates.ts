@@ -1,5 +1,5 @@
 // The functions of a Serverless Framework config or a SAM template.
-// https://www.serverless.com/framework/docs/providers/aws/guide/events
+// Checked against the types of @types/serverless 3.12.28, and SAM's list of event sources.
 // https://docs.aws.amazon.com/serverless-application-model/latest/developerguide/sam-resource-function.html
 import { posix } from 'node:path';
 import { withoutExtension } from '../../../model/extensions.ts';
@@ -65,7 +65,8 @@ export function serverlessFunctions(config: string, data: Data, codeOf: (fn: Dat
     const code = codeOf(fn);
     if (!code) return [];
     const events = itemsOf(fn['events']).flatMap((event) => Object.entries(dataOf(event)));
-    const triggers = events.map(([source, event]): Trigger => {
+    const triggers = events.flatMap(([source, event]): Trigger | Trigger[] => {
+      if (source === 'alb') return balancedRoutes(event);
       if (source !== 'http' && source !== 'httpApi') {
         const isStream = source === 'stream' && /dynamo/i.test(JSON.stringify(event));
         const kind = isStream ? 'dynamodb' : at(event, 'schedule') ? 'schedule' : source;
@@ -77,8 +78,20 @@ export function serverlessFunctions(config: string, data: Data, codeOf: (fn: Dat
       return requestTo(textOf(method) ?? 'ANY', textOf(path) ?? '*', check);
     });
     if (fn['url']) triggers.push(requestTo('ANY', '*', authorizerOf(at(fn, 'url.authorizer'))));
-    return { code, config, triggers };
+    return { code, config, triggers, environment: environmentOf(at(data, 'provider.environment'), fn['environment']) };
   });
+}
+
+/** A rule of a load balancer. */
+function balancedRoutes(event: unknown): Trigger[] {
+  const listed = (name: string): string[] => itemsOf(at(event, `conditions.${name}`) ?? '*').map(String);
+  const authorizer = textOf(itemsOf(at(event, 'authorizer'))[0]);
+  return listed('method').flatMap((method) => listed('path').map((path) => requestTo(method, path, authorizer)));
+}
+
+function environmentOf(shared: unknown, own: unknown): Record<string, string> {
+  const variables = Object.entries({ ...dataOf(shared), ...dataOf(own) });
+  return Object.fromEntries(variables.map(([name, value]) => [name, detailOf(value) ?? '']));
 }
 
 function samFunctions({ paths }: Project, config: string, data: Data): Deployed[] {
@@ -110,7 +123,8 @@ function samFunctions({ paths }: Project, config: string, data: Data): Deployed[
     });
     const access = textOf(at(fn, 'Properties.FunctionUrlConfig.AuthType'));
     if (access) triggers.push(requestTo('ANY', '*', access === 'NONE' ? undefined : access));
-    return { code, config, triggers };
+    const environment = environmentOf(at(data, 'Globals.Function.Environment.Variables'), at(fn, 'Properties.Environment.Variables'));
+    return { code, config, triggers, environment };
   });
 }
 

@@ -1,5 +1,6 @@
 // The conventions that turn the names of files into routes.
-// Checked against @react-router/fs-routes 7.18.7, remix-flat-routes 0.8.5 and react-router-auto-routes 0.8.4.
+// Checked against @react-router/fs-routes 7.18.7, @remix-run/dev 1.19.3,
+// remix-flat-routes 0.8.5 and react-router-auto-routes 0.8.4.
 import { posix } from 'node:path';
 
 export interface RouteNode {

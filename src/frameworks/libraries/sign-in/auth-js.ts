@@ -1,4 +1,4 @@
-// Checked against the source of @auth/core 0.41.3.
+// Checked against the source of @auth/core 0.41.3, @auth/sveltekit 1.11.3, next-auth 4.24.15.
 // NextAuth 4 and 5, and the other front ends of Auth.js.
 import type { LibraryCall, Value } from '../../../flow/api.ts';
 import { makerOf } from '../../engine/calls.ts';
@@ -22,7 +22,7 @@ const BROWSER = ['<next-auth/react>', '<@auth/sveltekit/client>', '<@hono/auth-j
 
 /** What every task but the own route runs. The options may be a function, which is the option with no name. */
 const SESSION =
-  /^(?:|callbacks\.(?:jwt|session)|events\.session|jwt\.\w+|adapter\.(?:getSessionAndUser|updateSession))$/;
+  /^(?:|callbacks\.(?:jwt|session)|events\.session|jwt\.\w+|adapter\.(?:getSessionAndUser|updateSession|deleteSession))$/;
 const RUNS: Record<string, RegExp> = {
   session: SESSION,
   middleware: new RegExp(`${SESSION.source}|^callbacks\\.authorized$`),
@@ -112,7 +112,7 @@ function scanTasks(file: FileScan): void {
   run(['$auth.signIn', '$browser.signIn'], 'signIn');
   run(['$auth.signOut', '$browser.signOut'], 'signOut');
   run(['$auth.{update,unstable_update}', '$browser.getSession', '$browser.useSession().update'], 'session');
-  run(['<#auth>.getServerSession', '<@hono/auth-js>.getAuthUser'], 'session');
+  run(['<#auth>.getServerSession', '<@hono/auth-js>.getAuthUser', '$sveltekit:locals.{auth,getSession}'], 'session');
   run('$auth.handlers.GET', 'GET');
   run([...NEXT.map((path) => `${path}()`), '$auth.handlers.POST'], 'POST');
   for (const match of file.calls(library, '$auth.auth')) {

@@ -1,4 +1,5 @@
-// The order of middleware is checked against @tanstack/start-server-core 1.169.46.
+// The order of middleware is checked against @tanstack/start-server-core 1.169.46, and the older builders against
+// @tanstack/start-client-core 1.120.3.
 // TanStack Start, and TanStack Router by itself, whose routes run in the browser and so are none here.
 import { withFileRoutes } from '../../families/file-routes/library.ts';
 import { addWebResponse, WEB_RESPONSES } from '../../families/routing/responses.ts';
@@ -16,7 +17,7 @@ export const tanstackStart = withFileRoutes(
       { sort: 'route', path: ['$router.{createFileRoute,createRootRouteWithContext}()', '$router.createRootRoute'] },
       { sort: 'serverRoute', path: ['$start.createServerFileRoute()', '$serverRoute.middleware()'] },
       { sort: 'middleware', path: ['$start.createMiddleware()', '$middleware.{middleware,server,client,*alidator}()'] },
-      { sort: 'function', path: ['$start.createServerFn()', '$function.{middleware,*alidator}()', '$function()'] },
+      { sort: 'function', path: ['$start.createServerFn()', '$function.{middleware,type,*alidator}()', '$function()'] },
     ],
     effects: [
       { call: '$start.json', category: 'http_response', operation: 'json' },

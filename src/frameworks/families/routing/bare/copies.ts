@@ -6,8 +6,8 @@ import type { LinkedGraph } from '../../../../model/edges.ts';
 import { EFFECTS, rowKind } from '../../../engine/findings.ts';
 import type { Join } from '../../../engine/findings.ts';
 import { callNumber } from '../../../engine/ids.ts';
-import { ROUTES } from '../router-rows.ts';
-import type { RouteRow } from '../router-rows.ts';
+import { ROUTES, USES } from '../router-rows.ts';
+import type { RouteRow, UseRow } from '../router-rows.ts';
 
 export interface CopyRow {
   frame: number;
@@ -17,7 +17,8 @@ export interface CopyRow {
 
 type Graph = Pick<LinkedGraph, 'clones' | 'cloneEdges'>;
 
-export const PARTS = rowKind<{ route: RouteRow; copies: CopyRow[] }>('routing/parts');
+/** A part is a route, or what runs before a router is given the request. */
+export const PARTS = rowKind<({ route: RouteRow } | { use: UseRow }) & { copies: CopyRow[] }>('routing/parts');
 /** The copies of one route, each with its number among the graph's clones. */
 const NUMBERED = rowKind<(CopyRow & { clone: number })[]>('routing/numbered copies');
 
@@ -26,16 +27,17 @@ export function joinParts(found: Join, flow: FlowReader): void {
   if (found.rows(PARTS).length === 0) return;
   const functions = flow.files().flatMap((path) => flow.unit(path)?.functions ?? []);
   let next = functions.reduce((sum, fn) => sum + Math.max(1, flow.framesOfFn(fn).length), 0);
-  for (const { route, copies } of found.rows(PARTS)) {
-    const numbered = copies.map((copy) => ({ ...copy, clone: next++ }));
-    const { handler, evidence } = route.endpoint;
+  for (const part of found.rows(PARTS)) {
+    const numbered = part.copies.map((copy) => ({ ...copy, clone: next++ }));
+    const { handler } = 'use' in part ? part.use.step : part.route.endpoint;
     const clones = (handler?.clones ?? []).flatMap((id) => numbered.find(({ frame }) => frame === id)?.clone ?? []);
-    const endpoint = {
-      ...route.endpoint,
-      handler: handler && { ...handler, clones },
-      evidence: { ...evidence, clones },
-    };
-    found.emit(ROUTES, { ...route, endpoint });
+    const copied = handler && { ...handler, clones };
+    if ('use' in part) found.emit(USES, { ...part.use, step: { ...part.use.step, handler: copied } });
+    else {
+      const { endpoint } = part.route;
+      const evidence = { ...endpoint.evidence, clones };
+      found.emit(ROUTES, { ...part.route, endpoint: { ...endpoint, handler: copied, evidence } });
+    }
     found.emit(NUMBERED, numbered);
   }
 }

@@ -1,14 +1,14 @@
 // A handler that is given every request, with no router in front of it.
-import type { Frame, LibraryValue, Site, Value } from '../../../../flow/api.ts';
+import type { Frame, LibraryValue, Site } from '../../../../flow/api.ts';
 import { makerOf } from '../../../engine/calls.ts';
 import type { FileScan } from '../../../engine/file-scan.ts';
 import { rowKind } from '../../../engine/findings.ts';
 import { callNumber } from '../../../engine/ids.ts';
 import { joinPaths } from '../labels.ts';
 import { ROUTES } from '../router-rows.ts';
-import type { RouteRow } from '../router-rows.ts';
-import { addRoute, addUse, routeRow, routerOf } from '../routers.ts';
-import type { Route } from '../routers.ts';
+import type { RouteRow, UseRow } from '../router-rows.ts';
+import { addRoute, addUse, routeRow, routerOf, useRow } from '../routers.ts';
+import type { Route, Use } from '../routers.ts';
 import { routersIn } from '../uses.ts';
 import { PARTS } from './copies.ts';
 import type { CopyRow } from './copies.ts';
@@ -36,10 +36,18 @@ export function addBareHandler(file: FileScan, router: string, route: Omit<Route
   const runs = [...all.values()];
   const handsOver = (site: Site): boolean => isHandOver(file, site, all.get(site.frame));
   const handings = runs.flatMap((run) => flow.sites(run.frame)).filter(handsOver);
+  // What hands a request to a router runs before each of its routes.
+  const inFront = { ...route, path: '', values, anyOrder: true, phase: -1 };
   const parts = frames.length === 1 ? split(flow, start, runs, route.path.includes('*')) : [];
   if (parts.every(({ path, method }) => path === undefined && method === 'ALL')) {
     if (handings.length === 0) return addRoute(file, router, { ...route, method: 'ALL' });
-    return addInFront(file, route, values, handings);
+    for (const behind of routersAt(file, handings)) addUse(file, behind, inFront);
+    return;
+  }
+  for (const behind of routersAt(file, handings)) {
+    const leading = parts.filter(({ own }) => routersAt(file, own.filter(handsOver)).includes(behind));
+    const sites = new Set(leading.flatMap((part) => [...part.sites]));
+    if (leading.length > 0) file.emit(PARTS, { use: partialUse(file, behind, inFront), copies: copiesOf(file, runs, sites) });
   }
   for (const { path = route.path, method, sites, own } of parts.filter((part) => !part.own.some(handsOver))) {
     const copies = copiesOf(file, runs, sites);
@@ -74,13 +82,18 @@ function copiesOf({ flow }: FileScan, runs: Run[], sites: Set<Site>): CopyRow[] 
     }));
 }
 
-/** What hands every request to a router runs before each of its routes. */
-function addInFront(file: FileScan, route: Omit<Route, 'method'>, values: readonly Value[], handings: Site[]): void {
+/** A check that the handler makes may be in another of its branches. */
+function partialUse(file: FileScan, router: string, use: Use): UseRow {
+  const row = useRow(file, router, use);
+  const mayCheck = row.step.evidence.some((it) => it.check ?? it.readsIdentity);
+  return { ...row, step: { ...row.step, evidence: [], authentication: mayCheck ? 'unknown' : undefined } };
+}
+
+function routersAt(file: FileScan, handings: Site[]): string[] {
   const callees = handings.flatMap((site) => calleesAt(file, site));
   const routers = callees.flatMap((callee) => routersCalled(file, callee)).map((subject) => routerOf(file, subject));
   const adapters = callees.flatMap((callee) => makerOf(callee) ?? []).map((call) => file.idOf(call));
-  for (const router of new Set([...routers, ...adapters]))
-    addUse(file, router, { ...route, path: '', values, anyOrder: true, phase: -1 });
+  return [...new Set([...routers, ...adapters])];
 }
 
 function isHandOver(file: FileScan, site: Site, run: Run | undefined): boolean {
