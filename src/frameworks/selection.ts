@@ -46,6 +46,7 @@ export function libraryNames(): LibraryNames {
   return {
     returnsHandle: new Set(BUILT_IN.flatMap(({ returnsHandle = [] }) => returnsHandle)),
     keepsElements: new Set(BUILT_IN.flatMap(({ keepsElements = [] }) => keepsElements)),
+    runsArgument: new Set(BUILT_IN.flatMap(({ runsArgument = [] }) => runsArgument)),
   };
 }
 

@@ -207,3 +207,29 @@ test('the branch that hands over to a router runs before its routes, and the oth
     'PUT /note': ['cache_mutation a put'],
   });
 });
+
+test("Amplify's requests, and a form in a component that a route only passes on, reach their routes", async () => {
+  const action = (table) => `import { write } from '../../db.ts'; export const action = () => write('${table}');`;
+  const { leads } = await routesOf({
+    'db.ts': DATABASE,
+    'package.json': '{ "private": true, "devDependencies": { "@remix-run/dev": "2.0.0" } }',
+    'app/root.tsx': 'export default () => null;',
+    'app/routes/jars.tsx': `${action('jars')} export const loader = () => 1; export { Jars as default } from '../jars.tsx';`,
+    'app/routes/lids.tsx': action('lids'),
+    'app/jars.tsx': `
+      import { Form } from '@remix-run/react';
+      import { API } from 'aws-amplify';
+      import { post } from 'aws-amplify/api';
+      export function Jars() {
+        return <Form method="post">
+          <a onClick={() => API.post('shop', '/lids', {})} />
+          <b onClick={() => post({ apiName: 'shop', path: 'lids' })} />
+        </Form>;
+      }`,
+  });
+  expect(writes(leads)).toMatchObject({
+    'Jars <Form> submit': ['jars'],
+    'Jars <a> onClick': ['lids'],
+    'Jars <b> onClick': ['lids'],
+  });
+});

@@ -32,3 +32,16 @@ test("a form's submit event runs what React Hook Form was given", async () => {
   });
   expect(leads).toEqual({ 'Login <form> onSubmit': ['external_call invalid.test', 'external_call valid.test'] });
 });
+
+test('a helper that runs an Effect runs only that of its caller', async () => {
+  const { leads } = await behaviourOf({
+    'a.js': `import { Effect } from 'effect';
+      import { rmSync } from 'node:fs';
+      const run = async (work) => { await Effect.runPromise(Effect.either(work)); };
+      const sweep = () => Effect.gen(function* () { rmSync('swept'); });
+      const wipe = () => Effect.sync(() => rmSync('wiped'));
+      process.on('SIGINT', () => run(sweep()));
+      process.on('SIGHUP', () => run(wipe()));`,
+  });
+  expect(leads).toEqual({ SIGINT: ['file_write swept rmSync'], SIGHUP: ['file_write wiped rmSync'] });
+});

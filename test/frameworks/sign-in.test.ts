@@ -192,3 +192,17 @@ test('remix-auth runs the strategy that is named', async () => {
     'POST /out': '',
   });
 });
+
+test("SvelteKit's locals.auth() reads the session", async () => {
+  const { tables } = await tablesOf({
+    'package.json': '{ "private": true, "devDependencies": { "@sveltejs/kit": "2.0.0" } }',
+    'svelte.config.js': 'export default {};',
+    'src/hooks.server.ts': `
+      import { SvelteKitAuth } from '@auth/sveltekit';
+      import { write } from '../db.ts';
+      export const { handle } = SvelteKitAuth({ callbacks: { session: () => write('seen'), signIn: () => write('doors') } });`,
+    'src/routes/me/+server.ts': `export const GET = async ({ locals }) => new Response(await locals.auth());`,
+    'src/routes/open/+server.ts': `export const GET = async ({ locals }) => new Response(await locals.other());`,
+  });
+  expect(tables).toMatchObject({ 'GET /me': 'seen', 'GET /open': '' });
+});

@@ -118,6 +118,8 @@ export interface LibraryNames {
   returnsHandle: ReadonlySet<string>;
   /** They give back elements of the list that they are given. */
   keepsElements: ReadonlySet<string>;
+  /** They run the work that their argument describes. */
+  runsArgument: ReadonlySet<string>;
 }
 
 export class Program {

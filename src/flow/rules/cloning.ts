@@ -2,6 +2,7 @@
 // every other route's code. The rules read the facts and the class hierarchy, never what has flowed into an argument.
 //
 //   A. A wrapper is cloned for each call: a function that calls or returns a parameter, or returns a closure.
+//      So is one that has a library run some work, which it may have been given.
 //   B. Inside a clone, a call that forwards a parameter is cloned too.
 //   C. An inherited method is cloned for each receiver, and so is every method of an instance that has its own `new`.
 //   D. A call is cloned where it hands over a function, a module-level value such as a model, or a name such as a table's.
@@ -52,7 +53,8 @@ export function frameFor(s: Solver, closure: Closure, call: Call): Frame {
     const handed = s.precision.wrappersOnly ? 0 : handedOver(site, closure.fn, traits);
     // What a wrapper returned is one use's already, and is cloned again only for a new reason.
     const isWrapping = closure.environment.cloned ? traits.called !== 0 : traits.wrapper;
-    if (isWrapping || handed !== 0) return cloneAtSite(s, closure, site, handed | traits.called);
+    if (isWrapping || handed !== 0 || runsWork(s, closure.fn))
+      return cloneAtSite(s, closure, site, handed | traits.called);
   }
   if (receiver && 'kind' in receiver && clonesForReceiver(s, closure, receiver, site.frame)) {
     return cloneForReceiver(s, closure, receiver);
@@ -66,6 +68,10 @@ export function sharedFrame(s: Solver, closure: Closure): Frame {
 
 export function isWrapper(fn: Fn): boolean {
   return fn.size <= MAX_CLONED_SIZE && traitsOf(fn).wrapper;
+}
+
+function runsWork({ program }: Solver, { facts }: Fn): boolean {
+  return facts.calls.some(({ name, text }) => program.libraryNames.runsArgument.has(name ?? text));
 }
 
 /** Rule E. Without it, all the routers that one `createRouter()` makes would be the same router. */

@@ -39,6 +39,8 @@ export interface Library<State = unknown> extends LibraryRules {
   returnsHandle?: string[];
   /** Functions that give back elements of a list, so that a registry which returns through one is still recognised. */
   keepsElements?: string[];
+  /** Functions that run the work that their argument describes, so that a helper which calls one is a wrapper. */
+  runsArgument?: string[];
   routes?: (ServerRoute & { id?: string })[];
   uses?: ServerUse[];
   server?: ServerRules;

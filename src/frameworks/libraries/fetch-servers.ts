@@ -34,7 +34,10 @@ export const fetchServers: Library = {
       operation: '{member}',
     },
   ],
-  harmless: ['$socket.{subscribe,unsubscribe,isSubscribed,cork}', '$server.{upgrade,requestIP,timeout,stop,reload,subscriberCount,ref,unref}'],
+  harmless: [
+    '$socket.{subscribe,unsubscribe,isSubscribed,cork}',
+    '$server.{upgrade,requestIP,timeout,stop,reload,subscriberCount,ref,unref}',
+  ],
   scan(file) {
     for (const match of file.calls(NAME, BUN))
       addServer(file, file.read.values(match, 'arg0'), registrationOf(match, '*'));

@@ -46,7 +46,9 @@ export const firebaseFunctions: Library = {
   },
   join(found) {
     // The outermost file that exports a function names it, and each group on the way only makes the name longer.
-    const rows = found.rows(NAMES).toSorted((a, b) => Number(b.isOwn) - Number(a.isOwn) || a.name.length - b.name.length);
+    const rows = found
+      .rows(NAMES)
+      .toSorted((a, b) => Number(b.isOwn) - Number(a.isOwn) || a.name.length - b.name.length);
     for (const { router, name } of rows) found.emit(PREFIXES, { router, prefixes: [`/${name}`], replaces: true });
   },
 };

@@ -116,6 +116,8 @@ import { workers } from './workers/index.ts';
 import { ws } from './ws.ts';
 import { aiSdk } from './ai-sdk.ts';
 import { nextSafeAction, remoteForms, routerForms, serverActions } from './form-libraries.ts';
+import { amplify } from './amplify.ts';
+import { effect } from './effect.ts';
 import { ofetch } from './ofetch.ts';
 import { swr, tanstackQuery } from './query-hooks.ts';
 import { requests } from './requests.ts';
@@ -213,6 +215,7 @@ export const BUILT_IN: Library[] = withTableRules([
   firebaseAdmin,
   fileSystem,
   fpTs,
+  effect,
   googleStorage,
   got,
   httpClient,
@@ -257,6 +260,7 @@ export const BUILT_IN: Library[] = withTableRules([
   honoClient,
   nextSafeAction,
   ofetch,
+  amplify,
   remoteForms,
   requests,
   routerForms,

@@ -23,7 +23,15 @@ export const ittyRouter: Library = {
     { call: '$router.all', when: { '{arg0}': '\\*$' }, path: '{arg0}', values: 'arg1..', wholePath: true },
     { call: MAKERS, on: 'result', values: 'arg0.before', anyOrder: true },
   ],
-  entries: [{ call: MAKERS, category: 'lifecycle_hook', label: 'itty-router catch', handlers: 'arg0.catch', needsOutcome: false }],
+  entries: [
+    {
+      call: MAKERS,
+      category: 'lifecycle_hook',
+      label: 'itty-router catch',
+      handlers: 'arg0.catch',
+      needsOutcome: false,
+    },
+  ],
   effects: [{ call: '<itty-router*>.{json,text,html,error,status}', category: 'http_response', operation: '{member}' }],
   server: { webResponses: true },
   scan(file) {

@@ -2,11 +2,11 @@
 import type { LibraryRules } from '../../model/rules.ts';
 
 export const SQS_SENDS = [
-        '<@aws-sdk/client-sqs>.{SendMessageCommand,SendMessageBatchCommand}',
-        '<@aws-sdk/client-sqs>.SQS#.{sendMessage,sendMessageBatch}',
-        '<aws-sdk>.SQS#.{sendMessage,sendMessageBatch}',
-        '<aws-sdk/clients/sqs>#.{sendMessage,sendMessageBatch}',
-      ];
+  '<@aws-sdk/client-sqs>.{SendMessageCommand,SendMessageBatchCommand}',
+  '<@aws-sdk/client-sqs>.SQS#.{sendMessage,sendMessageBatch}',
+  '<aws-sdk>.SQS#.{sendMessage,sendMessageBatch}',
+  '<aws-sdk/clients/sqs>#.{sendMessage,sendMessageBatch}',
+];
 
 export const sqs: LibraryRules = {
   name: 'sqs',

@@ -90,11 +90,17 @@ function scanFunctions(file: FileScan): void {
   for (const match of file.calls('lambda', cdk(FUNCTIONS))) {
     const tables = read.values(match, 'arg2.environment');
     const names = tables.flatMap((table) => flow.fieldNames(table));
-    add(codesMadeBy(file, match.call), names.map((name) => [name, fieldOf(file, tables, name)]));
+    add(
+      codesMadeBy(file, match.call),
+      names.map((name) => [name, fieldOf(file, tables, name)]),
+    );
   }
   for (const match of file.calls('lambda', '$function.addEnvironment')) {
     const codes = codesIn(file, match.subject ? [match.subject.value] : []);
-    add(codes, read.texts(match, '{arg0}').map((name) => [name, read.values(match, 'arg1')]));
+    add(
+      codes,
+      read.texts(match, '{arg0}').map((name) => [name, read.values(match, 'arg1')]),
+    );
   }
 }
 
@@ -144,7 +150,10 @@ function sourcesIn(file: FileScan, values: Value[], code: Code): Trigger[] {
     if (!maker) return [];
     if (nameOf(file, maker) !== 'ApiEventSource') return eventFrom(nameOf(file, maker), idIn(file, [value]), code);
     const [method, path, options = []] = maker.args.cells.map((cell) => file.flow.values(cell));
-    const authorizer = authorizerIn(file, ['authorizer', 'authorizationType'].flatMap((name) => fieldOf(file, options, name)));
+    const authorizer = authorizerIn(
+      file,
+      ['authorizer', 'authorizationType'].flatMap((name) => fieldOf(file, options, name)),
+    );
     return requestTo(wordsIn(file, method ?? [])[0] ?? 'ANY', wordsIn(file, path ?? [])[0] ?? '*', authorizer);
   });
 }

@@ -21,7 +21,11 @@ export function addEnvironment(file: FileScan, { code, config, environment = {} 
     file.emit(SETTINGS, { variable, resource: resourceName(value), file: code.file, config });
 }
 
-export function consume(file: FileScan, queue: string, at: Pick<NewSubscriber, 'frame' | 'line' | 'frames' | 'rule'>): void {
+export function consume(
+  file: FileScan,
+  queue: string,
+  at: Pick<NewSubscriber, 'frame' | 'line' | 'frames' | 'rule'>,
+): void {
   const row = subscriberRow(file, { ...at, kind: KIND, channels: [], keys: undefined });
   file.emit(SUBSCRIBERS, { ...row, holders: [holderOf(queue)] });
 }

@@ -25,7 +25,12 @@ export const SST_SORTS: SortRule[] = [
 ];
 
 export const SST_EFFECTS: EffectRule[] = [
-  { call: '<sst/aws/*>.{bus,task}.{publish,run,stop,describe}', category: 'external_call', target: 'AWS', operation: '{member}' },
+  {
+    call: '<sst/aws/*>.{bus,task}.{publish,run,stop,describe}',
+    category: 'external_call',
+    target: 'AWS',
+    operation: '{member}',
+  },
 ];
 
 /** A call, its functions, and the source of their events with which one it is. */

@@ -123,7 +123,10 @@ function samFunctions({ paths }: Project, config: string, data: Data): Deployed[
     });
     const access = textOf(at(fn, 'Properties.FunctionUrlConfig.AuthType'));
     if (access) triggers.push(requestTo('ANY', '*', access === 'NONE' ? undefined : access));
-    const environment = environmentOf(at(data, 'Globals.Function.Environment.Variables'), at(fn, 'Properties.Environment.Variables'));
+    const environment = environmentOf(
+      at(data, 'Globals.Function.Environment.Variables'),
+      at(fn, 'Properties.Environment.Variables'),
+    );
     return { code, config, triggers, environment };
   });
 }

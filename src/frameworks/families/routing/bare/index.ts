@@ -47,7 +47,8 @@ export function addBareHandler(file: FileScan, router: string, route: Omit<Route
   for (const behind of routersAt(file, handings)) {
     const leading = parts.filter(({ own }) => routersAt(file, own.filter(handsOver)).includes(behind));
     const sites = new Set(leading.flatMap((part) => [...part.sites]));
-    if (leading.length > 0) file.emit(PARTS, { use: partialUse(file, behind, inFront), copies: copiesOf(file, runs, sites) });
+    if (leading.length > 0)
+      file.emit(PARTS, { use: partialUse(file, behind, inFront), copies: copiesOf(file, runs, sites) });
   }
   for (const { path = route.path, method, sites, own } of parts.filter((part) => !part.own.some(handsOver))) {
     const copies = copiesOf(file, runs, sites);
