@@ -1,5 +1,6 @@
 // Applies a library's rows to one file. `entries` and `effects` are read here, and the others by their families.
 import type { Frame } from '../../flow/api.ts';
+import { addTo } from '../../model/collections.ts';
 import { OP, Store, SUBJECT } from '../../model/fact-fields.ts';
 import { Op } from '../../model/flow-facts.ts';
 import type { EffectRule, EntryRule, LibraryRules } from '../../model/rules.ts';
@@ -54,12 +55,21 @@ export function plainAppliers({ name, entries, effects }: LibraryRules): Applier
 /** There are thousands of rows and of files, so a call is offered only the rows that name it. */
 export class RowsByName<Row extends Pick<Applier, 'library' | 'rule'>> {
   private readonly rows: Row[];
-  private readonly paths: ParsedPath[][];
+  /** The rows whose paths spell a name out. */
+  private readonly naming = new Map<string, number[]>();
+  /** The other paths, which have to be tried on each name. */
+  private readonly open: [number, ParsedPath][] = [];
   private readonly byName = new Map<string, number[]>();
 
   constructor(rows: Row[]) {
     this.rows = rows;
-    this.paths = rows.map(({ library, rule }) => listOf(rule.call).map((path) => parsePath(library, path)));
+    for (const [index, { library, rule }] of rows.entries()) {
+      for (const path of listOf(rule.call).map((text) => parsePath(library, text))) {
+        const last = path.steps.at(-1);
+        if (last?.kind === 'member' && last.names) for (const name of last.names) addTo(this.naming, name, index);
+        else this.open.push([index, path]);
+      }
+    }
   }
 
   /** The rows that may match a member of one of these names, in order. */
@@ -71,8 +81,8 @@ export class RowsByName<Row extends Pick<Applier, 'library' | 'rule'>> {
   private positionsFor(name: string): number[] {
     let found = this.byName.get(name);
     if (found) return found;
-    this.byName.set(name, (found = []));
-    for (const [index, paths] of this.paths.entries()) if (paths.some((it) => mayEndIn(it, name))) found.push(index);
+    this.byName.set(name, (found = [...(this.naming.get(name) ?? [])]));
+    for (const [index, path] of this.open) if (mayEndIn(path, name)) found.push(index);
     return found;
   }
 }

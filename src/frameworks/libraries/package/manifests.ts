@@ -64,9 +64,11 @@ export function packageOf({ manifests }: ProjectInfo, file: string): string {
 
 export function scanDeclared(file: FileScan, declared: Declared): void {
   const { project, path, unit } = file;
-  for (const mention of declared.get(path) ?? []) {
-    const api = mention.exportedBy === undefined ? [] : exportedApi(file);
-    file.emit(DECLARED, { ...mention, loaded: loadedFile(file), api });
+  const mentions = declared.get(path) ?? [];
+  if (mentions.length > 0) {
+    const loaded = loadedFile(file);
+    const api = mentions.some(({ exportedBy }) => exportedBy !== undefined) ? exportedApi(file) : [];
+    for (const mention of mentions) file.emit(DECLARED, { ...mention, loaded, api });
   }
   if (project.manifests.size < 2) return;
   const files = [...unit.imports.values()].flatMap((target) => (target.kind === 'file' ? target.file : []));
