@@ -16,6 +16,8 @@ const LOADER =
   /^(?:import|require|.*\brequire\b.*\.context|import\.meta\.(?:glob\w*|webpackContext)|require(?:All|Dir\w*))$/;
 /** `handler: 'jobs/mail.send'`, as code that describes a deployment names a file and its export. */
 const DEPLOYED_HANDLER = /\bhandler['"]?\s*:\s*['"`](?:\$\{.*?\})?([\w./-]*\w)\.[\w$]+['"`]/g;
+/** Angular's router only renders the default export. */
+const ROUTED_COMPONENT = /\bloadComponent\s*:\s*\(\)\s*=>\s*import\(\s*['"]([^'"]+)/g;
 const INLINE_TEMPLATE = /\b(?:template\s*:\s*(?:`[^`]*`|'.*'|".*")|host\s*:\s*\{[^}]*\})/g;
 /** Code in a string: `onclick="save()"`, `setAttribute('onclick', 'save()')`, `javascript:save()` or a timer's. */
 const INLINE_HANDLER =
@@ -40,7 +42,7 @@ export function mentionsIn(text: string, facts: Facts, bound?: NameMention[]): M
   const stars = imports.flatMap(({ specifier, target }) =>
     target.kind === 'file' && names.exports.stars.includes(specifier) ? target.file : [],
   );
-  const wholes = modulesAsValues(facts);
+  const wholes = modulesAsValues(facts, text);
   return {
     ...(wholes.length > 0 && { wholes }),
     ...(paths.length > 0 && { paths }),
@@ -50,10 +52,12 @@ export function mentionsIn(text: string, facts: Facts, bound?: NameMention[]): M
   };
 }
 
-function modulesAsValues({ names, imports, isTest }: Facts): NonNullable<Mentions['wholes']> {
+function modulesAsValues({ names, imports, isTest }: Facts, text: string): NonNullable<Mentions['wholes']> {
+  const routed = text.includes('loadComponent') ? Array.from(text.matchAll(ROUTED_COMPONENT), ([, it]) => it) : [];
   return (isTest ? [] : names.references).flatMap(([, index, line, usage]) => {
     const path = names.targets[index];
     if (path?.length !== 1 || typeof path[0] !== 'string' || ['import', 'export', 'type'].includes(usage)) return [];
+    if (routed.includes(path[0])) return [];
     const target = imports.find(({ specifier }) => specifier === path[0])?.target;
     return target?.kind === 'file' ? [{ target: target.file, line }] : [];
   });

@@ -7,7 +7,7 @@ import { type CompiledFile, CompilerSession } from '../compiler/session.ts';
 import { ParseError } from '../model/errors.ts';
 import type { FileFacts } from '../model/facts.ts';
 import type { IndexState } from '../store/index-state.ts';
-import { ANGULAR } from '../workspace/templates.ts';
+import { ANGULAR, IMPORTS_ANGULAR } from '../workspace/templates.ts';
 import { affectedFiles } from './affected.ts';
 import type { Changes, WorkingTree } from './changes.ts';
 import type { WarmState } from './warm-state.ts';
@@ -16,7 +16,6 @@ import { textOf } from './sources.ts';
 
 /** Enough source for the compiler's share of the work and ours to even out. */
 const BATCH_BYTES = 100_000;
-const IMPORTS_ANGULAR = new RegExp(String.raw`\bfrom\s*['"]${ANGULAR}['"]`);
 const IMPORT = /(?:from |require\()['"]([\w@.~#][\w@./~#:-]{0,200})['"]/g;
 
 export interface ExtractionInput {

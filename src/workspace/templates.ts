@@ -6,6 +6,7 @@ import { baseName, folderOf } from '../model/paths.ts';
 import { readOptional } from './repository.ts';
 
 export const ANGULAR = '@angular/core';
+export const IMPORTS_ANGULAR = new RegExp(String.raw`\bfrom\s*['"]${ANGULAR}['"]`);
 
 const TEMPLATE_URL = /\btemplateUrl['"]?\s*:\s*['"`]([^'"`\n]+)/g;
 

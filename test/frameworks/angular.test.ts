@@ -18,7 +18,7 @@ const HARBOUR = {
     import './parts';
     bootstrapApplication(Dock, { providers: [
       { provide: HORN, useValue: () => ${hit('horn')} },
-      provideRouter([{ path: '', children: [{ path: 'a', providers: [{ provide: LAMP, useValue: () => ${hit('lamp')} }] }] }]),
+      provideRouter([{ path: '', children: [{ path: 'a', loadComponent: () => import('./buoy'), providers: [{ provide: LAMP, useValue: () => ${hit('lamp')} }] }] }]),
     ] });`,
   'dock/quay.html': `<h1 [title]="heading()">{{ tide | depth: 2 }}</h1>
 <button (click)="moor($event)">Moor</button>
@@ -61,6 +61,7 @@ const HARBOUR = {
       stow() { ${hit('stow')}; }
       forgotten() {}
     }`,
+  'buoy.ts': `${CORE} @Component({ template: '{{ bob() }}' }) export default class Buoy { bob() {} drift() {} }`,
   'parts.ts': `${CORE}
     @Component({
       selector: 'app-crane',
@@ -143,7 +144,7 @@ test('a template renders by selector, calls pipes, and leaves only dead code unu
       'parts.ts::Shed.<template> call parts.ts::Shed.label 20',
     ]),
   );
-  expect(await unusedIn(map)).toEqual(['Dock.forgotten', 'Crane.rust', ...DEAD_CLASSES]);
+  expect(await unusedIn(map)).toEqual(['Buoy.drift', 'Dock.forgotten', 'Crane.rust', ...DEAD_CLASSES]);
 });
 
 test('an index that follows edits to templates equals a fresh one, and a broken template stays out of sight', async () => {
@@ -156,7 +157,7 @@ test('an index that follows edits to templates equals a fresh one, and a broken 
   };
   await change({ 'dock/quay.html': `\n${HARBOUR['dock/quay.html'].replace('none()', 'forgotten()')}` });
   await change({ 'parts.ts': HARBOUR['parts.ts'].replace('"lift()"', '"rust()"') });
-  expect(await unusedIn(map)).toEqual(['Dock.none', 'Crane.lift', ...DEAD_CLASSES]);
+  expect(await unusedIn(map)).toEqual(['Buoy.drift', 'Dock.none', 'Crane.lift', ...DEAD_CLASSES]);
   const { symbols, edges } = await (await openProject(files)).graph.export();
   expect(await map.graph.export()).toMatchObject({ symbols, edges });
 

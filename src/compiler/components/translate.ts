@@ -1,6 +1,7 @@
-import { COMPONENT_EXTENSIONS, frameworkOf, isComponent, isTemplate } from '../../model/extensions.ts';
+import { COMPONENT_EXTENSIONS, frameworkOf, isComponent, isTemplate, isTypeScript } from '../../model/extensions.ts';
 import { baseName } from '../../model/paths.ts';
 import { pascalCase } from '../../model/plain-text.ts';
+import { IMPORTS_ANGULAR } from '../../workspace/templates.ts';
 import { HAS_BINDINGS, translateScript, translateTemplate } from './angular/file.ts';
 import { translateAstro } from './astro.ts';
 import { writeComponent } from './markup.ts';
@@ -23,7 +24,7 @@ const CODE_FILE = new RegExp(`(?<=${COMPONENT_EXTENSIONS.join('|')}|\\.html)${CO
 /** Undefined for a file that the compiler reads as it is. What cannot be read is among the translation's problems. */
 export function translate(path: string, text: string): Translation | undefined {
   const adapter = isTemplate(path) ? translateTemplate : ADAPTERS[frameworkOf(path) ?? ''];
-  if (!adapter) return undefined;
+  if (!adapter) return translateAngularScript(path, text);
   const name = pascalCase(baseName(path).replace(/\.\w+$/, '')) || 'Component';
   let out = new Writer(text);
   try {
@@ -39,8 +40,8 @@ export function translate(path: string, text: string): Translation | undefined {
 }
 
 /** Undefined for a script with no Angular template or host bindings. */
-export function translateAngularScript(text: string): Translation | undefined {
-  if (!HAS_BINDINGS.test(text)) return undefined;
+function translateAngularScript(path: string, text: string): Translation | undefined {
+  if (!isTypeScript(path) || !IMPORTS_ANGULAR.test(text) || !HAS_BINDINGS.test(text)) return undefined;
   let out = new Writer(text);
   try {
     translateScript(out);

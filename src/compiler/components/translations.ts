@@ -1,6 +1,5 @@
 // The components that a compiler session has been asked about.
-import { isTypeScript } from '../../model/extensions.ts';
-import { codeFileOf, isTranslated, translate, translateAngularScript } from './translate.ts';
+import { codeFileOf, isTranslated, translate } from './translate.ts';
 import type { Translation } from './translation.ts';
 
 /**
@@ -36,7 +35,7 @@ export class Translations {
 
   /** The same for scripts that use Angular. Only those with a template or host bindings have a translation. */
   addScripts(paths: string[]): string[] {
-    const unknown = paths.filter((path) => isTypeScript(path) && !this.#known.has(path));
+    const unknown = paths.filter((path) => !this.#known.has(path));
     for (const path of unknown) this.#translate(path);
     return unknown.filter((path) => this.#known.has(path));
   }
@@ -61,8 +60,7 @@ export class Translations {
   }
 
   #translate(path: string): void {
-    const text = this.#read(path);
-    const translation = isTranslated(path) ? translate(path, text) : translateAngularScript(text);
+    const translation = translate(path, this.#read(path));
     if (translation) this.#known.set(path, translation);
   }
 }
