@@ -27,6 +27,8 @@ export interface Load extends Omit<HiddenUse, 'needs'> {
 const FEW_QUESTIONS = 30;
 const RESOLVED_FIELDS = ['imports', 'exports', 'browser', 'react-native'];
 const ROUTE_LIST = /(?:^|\/)routes\.\w+$/;
+/** Its globs name files that are searched for class names, and never loaded. */
+const TAILWIND_CONFIG = /(?:^|\/)tailwind\.config\.\w+$/;
 const PATH_WITH_EXTENSION = new RegExp(String.raw`[\w@$~./-]+${SOURCE_EXTENSION}\b`, 'g');
 const SPECIFIER = /(?<=\b(?:from|import|require)\s*\(?\s*['"`])[^'"`\n]+/g;
 
@@ -94,6 +96,7 @@ export class Loads {
   }
 
   #add(file: string, { kind, text, line, loader }: PathMention): void {
+    if (kind === 'glob' && !loader && TAILWIND_CONFIG.test(file)) return;
     const layout = this.#layout;
     const reason = loader ? `this ${loader.callee} may load it` : `the ${kind} ${JSON.stringify(text)} may mean it`;
     const because = loader?.from ?? moduleId(file);

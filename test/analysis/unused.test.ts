@@ -153,3 +153,13 @@ test('the command folds what is inside unused code, and takes extra entries', ()
   expect(runCli(root, ['unused', '--entry', 'job', 'Old']).stdout).toBe('No unused code found.\n');
   expect(runCli(root, ['unused', '--entry', 'jbo'])).toMatchObject({ status: 1, stdout: '' });
 });
+
+test("a glob in Tailwind's config loads nothing, while one in other code may", async () => {
+  const { unused } = await unusedIn({
+    'main.ts': `export const scanned = './jobs/**/*.ts';`,
+    'tailwind.config.js': `module.exports = { content: ['./parts/**/*.ts'] };`,
+    'parts/idle.ts': `export function idle() {}`,
+    'jobs/nightly.ts': `export function nightly() {}`,
+  });
+  expect(unused).toEqual(['parts/idle.ts::<module>', 'parts/idle.ts::idle']);
+});

@@ -233,3 +233,24 @@ test("Amplify's requests, and a form in a component that a route only passes on,
     'Jars <b> onClick': ['lids'],
   });
 });
+
+test("a click reaches the project's own edge function", async () => {
+  const { leads } = await routesOf({
+    'db.ts': DATABASE,
+    'supabase/functions/tidy/index.ts': `import { write } from '../../../db.ts'; Deno.serve(() => write('tidied'));`,
+    'page.tsx': `
+      import 'react';
+      import { createClient } from '@supabase/supabase-js';
+      const client = createClient();
+      export const Page = () => <p>
+        <a onClick={() => client.functions.invoke('tidy')} />
+        <b onClick={() => fetch(process.env.SUPABASE_URL + '/functions/v1/tidy')} />
+        <i onClick={() => client.functions.invoke('away')} />
+      </p>;`,
+  });
+  expect(writes(leads)).toMatchObject({
+    'Page <a> onClick': ['tidied'],
+    'Page <b> onClick': ['tidied'],
+    'Page <i> onClick': ['external_call Supabase Functions away'],
+  });
+});

@@ -46,6 +46,7 @@ export const supabase: Orm = {
       },
     },
   ],
+  requests: [{ call: '$client.functions.invoke', url: 'arg0', method: 'arg1.method|=POST', base: '=/functions/v1' }],
   effects: [
     // With `get` or `head` the function runs in a transaction that can only read.
     { call: '$client.rpc', category: 'sql', target: 'CALL {arg0|=*}', unless: { '{arg2.get|arg2.head}': '^true$' } },

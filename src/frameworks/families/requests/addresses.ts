@@ -41,6 +41,12 @@ export function ownWords({ manifests }: Project): Set<string> {
 }
 
 export function addressOf(url: string, words: ReadonlySet<string>): Address {
+  const address = writtenAddress(url, words);
+  // Supabase hosts the edge functions, whose code may or may not be in the project.
+  return address.path.startsWith('/functions/v1/') ? { ...address, origin: 'setting' } : address;
+}
+
+function writtenAddress(url: string, words: ReadonlySet<string>): Address {
   const marked = url.replace(SETTINGS, (_, name: string) =>
     wordsOf(name).every((word) => words.has(word)) ? OWN_SETTING : OTHER_SETTING,
   );
