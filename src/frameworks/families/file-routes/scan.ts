@@ -8,6 +8,7 @@ import { expandPath } from '../routing/labels.ts';
 import { RETURNS, returnsOf } from '../routing/responses.ts';
 import { ROUTES, USES } from '../routing/router-rows.ts';
 import { routeRow, setPrefixes } from '../routing/routers.ts';
+import { ACTION_TRIGGER } from './actions.ts';
 import { foundBy, keepExports, placeOf } from './exports.ts';
 import type { Found } from './exports.ts';
 import { mountGuests } from './guests.ts';
@@ -88,10 +89,10 @@ export class RouteFileScan {
       ...own.map((slot) => namedStep(file, slot, this.nameOf(last))),
     ];
     const rule = `${this.framework.name}/${last.run.page ? 'page' : 'route'}`;
-    const [query, action] = [last.run.query?.(last.key, last.at), last.run.label?.(last.key, last.at)];
+    const [query, label] = [last.run.query?.(last.key, last.at), last.run.label?.(last.key, last.at)];
     for (const path of expandPath(url)) {
       const row = routeRow(file, this.site.router, { ...place, path, method, steps: [handler], rule });
-      file.emit(ROUTES, { ...row, middleware, query, action });
+      file.emit(ROUTES, { ...row, middleware, query, label, trigger: label && ACTION_TRIGGER });
     }
     // A page that may redirect is still sent otherwise.
     if (last.run.page || last.run.returns)

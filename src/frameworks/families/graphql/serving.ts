@@ -1,7 +1,7 @@
 // The join of the GraphQL family: each root field becomes a route of the server that has it.
 import { distinct } from '../../../model/collections.ts';
 import { nearestTo } from '../../../model/nearest.ts';
-import { EFFECTS, ENTRIES, LINKS } from '../../engine/findings.ts';
+import { EFFECTS, LINKS } from '../../engine/findings.ts';
 import type { Join } from '../../engine/findings.ts';
 import { printable } from '../../engine/targets.ts';
 import { SUBSCRIBERS } from '../channels/ends.ts';
@@ -18,7 +18,7 @@ import { TOPICS } from './topics.ts';
 
 /** The router of the fields that no HTTP middleware is known to come before. */
 const UNMOUNTED = 'graphql';
-const FIELD_RULE = /^(GRAPHQL .*) (\S+)$/s;
+const TRIGGER = 'GraphQL';
 
 export function serveFields(found: Join, schema: Schema): void {
   for (const [path, { error }] of found.derived(graphqlFiles))
@@ -35,18 +35,6 @@ export function serveFields(found: Join, schema: Schema): void {
   const servers = outermost(found.rows(SERVERS));
   for (const field of fields.filter(({ type }) => isRootType(type))) addRoutes(found, field, servers);
   linkNestedFields(found, schema, fields);
-}
-
-/** Routing labels a field by the path of its endpoint, so its own label comes through in front of its rule. */
-export function labelFields(found: Join): void {
-  const routes = found.rows(ENTRIES).filter(({ rule }) => FIELD_RULE.test(rule));
-  found.remove(ENTRIES, ({ rule }) => FIELD_RULE.test(rule));
-  for (const entry of routes) {
-    const [, label = '', rule = ''] = FIELD_RULE.exec(entry.rule) ?? [];
-    const isPlaced = entry.label !== 'POST /' && !label.startsWith('GRAPHQL Subscription.');
-    const trigger = isPlaced ? `HTTP ${entry.label}` : 'GraphQL';
-    found.emit(ENTRIES, { ...entry, category: 'http_route', label: printable(label), trigger, rule });
-  }
 }
 
 function identityOf({ type, name, route, holders }: FieldRow): string {
@@ -86,15 +74,16 @@ function serversOf(field: FieldRow, all: ServerRow[]): ServerRow[] {
 
 function addRoutes(found: Join, field: FieldRow, all: ServerRow[]): void {
   const { route, type, name, topics } = field;
-  const rule = `${labelOf(field)} ${route.rule}`;
+  const label = printable(labelOf(field));
   const isSubscription = type === 'Subscription';
   const servers = serversOf(field, all);
-  if (servers.length === 0) found.emit(ROUTES, { ...route, rule, router: UNMOUNTED });
+  if (servers.length === 0) found.emit(ROUTES, { ...route, label, trigger: TRIGGER, router: UNMOUNTED });
   servers.forEach((server, index) => {
     const router = isSubscription && server.carries === 'http' ? UNMOUNTED : server.router;
     // Each server has steps of its own, so a second one is a second entry.
     const place = index === 0 ? {} : { file: server.file, line: server.line };
-    found.emit(ROUTES, { ...route, ...place, rule, router, middleware: [...server.steps, ...route.middleware] });
+    const [trigger, middleware] = [isSubscription ? TRIGGER : undefined, [...server.steps, ...route.middleware]];
+    found.emit(ROUTES, { ...route, ...place, label, trigger, router, middleware });
   });
   for (const answer of field.answers) {
     if (isSubscription) found.emit(EFFECTS, { ...answer, category: 'websocket_send', target: name, operation: 'send' });

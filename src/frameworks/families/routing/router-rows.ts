@@ -66,8 +66,10 @@ export interface RouteRow extends Registered {
   passing?: Step | undefined;
   /** What follows the path in its label, such as `?/save`. */
   query?: string | undefined;
-  /** It is a server function, which goes by this label and not by a URL. */
-  action?: string | undefined;
+  /** For what goes by a name and not by a URL: a server function, or a GraphQL field. */
+  label?: string | undefined;
+  /** What sets off a route with a `label`, where its URL does not say. */
+  trigger?: string | undefined;
 }
 
 /** Which of its router's paths a middleware runs for. `under` is every path that starts with its own. */

@@ -103,9 +103,10 @@ class Assembly {
         this.found.addEntry({ ...socket, file, line, rule, handler, middleware, authentication });
         continue;
       }
-      if (route.action !== undefined) {
-        const action = { category: 'http_route', label: route.action, trigger: 'server action' } as const;
-        this.found.addEntry({ ...action, file, line, rule, handler, middleware, authentication });
+      if (route.label !== undefined) {
+        const trigger = route.trigger ?? `HTTP ${method}${path === '/' ? '' : ` ${path}`}`;
+        const byName = { category: 'http_route', label: route.label, trigger } as const;
+        this.found.addEntry({ ...byName, file, line, rule, handler, middleware, authentication });
         continue;
       }
       const receives = method !== 'GET' && (endpoint.checksSignature || isWebhook(method, path, authentication));

@@ -5,7 +5,7 @@ import { pinGiven } from '../../engine/names/given.ts';
 import { globPattern } from '../../engine/paths.ts';
 import { routeOperations } from '../../families/graphql/operations.ts';
 import { scanSchemaTexts, Schema } from '../../families/graphql/schema.ts';
-import { labelFields, serveFields } from '../../families/graphql/serving.ts';
+import { serveFields } from '../../families/graphql/serving.ts';
 import { TOPICS } from '../../families/graphql/topics.ts';
 import { prepareClients, scanClients } from './clients.ts';
 import { prepareMiddleware, scanMiddleware } from './middleware.ts';
@@ -63,10 +63,7 @@ export const graphql: Library = {
     joinMaps(found, schema);
     serveFields(found, schema);
   },
-  finish(found) {
-    labelFields(found);
-    routeOperations(found);
-  },
+  finish: routeOperations,
 };
 
 function pinOptions(file: FileScan): void {
