@@ -68,6 +68,18 @@ export function listAt(value: ConfigValue, ...keys: string[]): ConfigValue[] {
   return held === undefined ? [] : [held];
 }
 
+/** The options of each use of a package's plugin. */
+export function pluginOptions(config: ConfigValue, packageName: string): ConfigValue[] {
+  const holders = [config, valueAt(config, 'vite'), valueAt(config, 'configureWebpack')];
+  return holders
+    .flatMap((holder) => listAt(holder, 'plugins'))
+    .filter((plugin) => {
+      const specifier = valueAt(plugin, '$call');
+      return typeof specifier === 'string' && `${specifier}/`.startsWith(`${packageName}/`);
+    })
+    .map((plugin) => listAt(plugin, '$args')[0] ?? {});
+}
+
 /** Where a path that a config gives, absolute or relative to `folder`, leads. */
 export function configPath(folder: string, value: ConfigValue): string | undefined {
   if (typeof value !== 'string') return undefined;

@@ -1,8 +1,8 @@
-import { type Apps, configPath, type ConfigValue, type SvelteKitApp, valueAt } from '../../model/apps.ts';
+import { type Apps, configPath, type ConfigValue, type SvelteKitApp, valueAt, pluginOptions } from '../../model/apps.ts';
 import { withoutExtension } from '../../model/extensions.ts';
 import type { Packages } from '../projects/packages.ts';
 import { joinPath } from '../projects/source-tree.ts';
-import { configsByFolder, pluginOptions } from './configs.ts';
+import { configsByFolder } from './configs.ts';
 
 const KIT = '@sveltejs/kit';
 

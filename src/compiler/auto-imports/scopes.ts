@@ -8,8 +8,7 @@ import {
   type NuxtApp,
   type NuxtLayer,
   valueAt,
-} from '../../model/apps.ts';
-import { pluginOptions } from '../apps/configs.ts';
+pluginOptions } from '../../model/apps.ts';
 import { homeOf } from '../apps/index.ts';
 import { pathInLayer } from '../apps/nuxt.ts';
 import type { Packages } from '../projects/packages.ts';

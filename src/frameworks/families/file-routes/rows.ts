@@ -1,5 +1,6 @@
 // How a framework that goes by the paths of files and the names of their exports is described.
 import type { Cell, FlowBuilder, FlowReader, Value } from '../../../flow/api.ts';
+import type { ConfigValue } from '../../../model/apps.ts';
 import type { EntryCategory } from '../../../model/behaviour.ts';
 import type { Path, ProjectInfo, Source } from '../../../model/rules.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
@@ -39,9 +40,9 @@ export interface Application {
   project: ProjectInfo;
   /** Values have settled, but nothing has been guessed yet. */
   flow: FlowReader;
-  /** The values of a setting in the `config`, such as `kit.paths.base`. */
-  setting(name: string): Value[];
-  /** Its text. Of several the shortest, since a prefix that depends on the environment is mostly off by default. */
+  /** The value of a setting in the `config`, such as `future.v3_routeConfig`, or each of a list. */
+  setting(name: string): ConfigValue[];
+  /** Its text. One that depends on the environment has none. */
   text(name: string): string | undefined;
   /** The indexed files outside tests under a folder, relative to it. The folder is relative to the root. */
   filesIn(folder: string): string[];

@@ -118,7 +118,7 @@ function folders(application: Application): Record<string, string[]> {
 }
 
 function stem(name: string, app: Application): string | undefined {
-  const extensions = app.flow.texts(app.flow.elements(app.setting('pageExtensions')));
+  const extensions = app.setting('pageExtensions').filter((it) => typeof it === 'string');
   if (extensions.length === 0 || /^(?:next\.config|(?:src\/)?(?:mdx-components|instrumentation-client))\./.test(name))
     return name.replace(/\.\w+$/, '');
   const [longest] = extensions.filter((it) => name.endsWith(`.${it}`)).toSorted((a, b) => b.length - a.length);

@@ -55,8 +55,8 @@ export class RouteTree {
       return;
     }
     const [folder, convention] = [posix.join(this.folder, 'routes'), settings.hasNestedFolders ? nested : flat];
-    this.addFolder({ folder, convention, ignored: settings.values('ignoredRouteFiles') }, top);
-    for (const value of settings.values('routes')) this.visit(value, top);
+    this.addFolder({ folder, convention, ignored: settings.ignored.map((it) => this.flow.string(it)) }, top);
+    for (const value of settings.routes) this.visit(value, top);
   }
 
   private visitAll(values: Values, scope: Scope): void {

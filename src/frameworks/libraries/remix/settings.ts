@@ -1,7 +1,8 @@
 // An application's settings, from `react-router.config`, `remix.config` or Remix's plugin in `vite.config`.
 import { posix } from 'node:path';
 import { libraryExport } from '../../../flow/api.ts';
-import type { FlowBuilder, Value } from '../../../flow/api.ts';
+import type { FlowBuilder, FlowReader, Value } from '../../../flow/api.ts';
+import { type ConfigValue, listAt, pluginOptions } from '../../../model/apps.ts';
 import { ADDED_EXTENSIONS } from '../../../model/extensions.ts';
 import { memberName } from '../../engine/calls.ts';
 import type { Application } from '../../families/file-routes/rows.ts';
@@ -16,7 +17,9 @@ export interface Settings {
   hasRouteConfig: boolean;
   /** It follows the convention of Remix 1. */
   hasNestedFolders: boolean;
-  values(name: string): Value[];
+  ignored: string[];
+  /** The `routes` option, a function that may do anything, and so is followed as code. */
+  routes: Value[];
   /** The path of the file with this stem in `folder`. */
   file(stem: string): string | undefined;
 }
@@ -25,28 +28,35 @@ export function settingsOf(app: Application): Settings {
   const { flow, root } = app;
   const find = (stem: string): string | undefined =>
     ADDED_EXTENSIONS.map((extension) => stem + extension).find((path) => flow.unit(path));
-  const plugins = flow
-    .libraryCalls(find(posix.join(root, 'vite.config')) ?? '')
-    .filter((call) =>
-      flow.callees(call).some((it) => it.package === '@remix-run/dev' && memberName(it).endsWith('vitePlugin')),
-    )
-    .flatMap(({ args }) => flow.values(args.cells[0]));
-  const values = (name: string): Value[] => [
+  const vite = find(posix.join(root, 'vite.config')) ?? '';
+  const plugins = pluginOptions(app.project.apps.configs.get(vite), '@remix-run/dev');
+  const setting = (name: string): ConfigValue[] => [
     ...app.setting(name),
-    ...name.split('.').reduce((of, key) => of.flatMap((value) => flow.field(value, key)), plugins),
+    ...plugins.flatMap((options) => listAt(options, ...name.split('.'))),
   ];
-  const text = (name: string): string | undefined => app.text(name) ?? flow.texts(values(name))[0];
+  const text = (name: string): string | undefined => setting(name).find((it) => typeof it === 'string');
   const folder = posix.join(root, text('appDirectory') ?? 'app').replace(/\/$/, '');
   const version = remixVersion(app);
   return {
     folder,
     base: text('basename'),
-    isServed: flow.texts(values('ssr')).join() !== 'false',
-    hasRouteConfig: version === undefined || text('future.v3_routeConfig') === 'true',
-    hasNestedFolders: /^\D*1\./.test(version ?? '') && text('future.v2_routeConvention') !== 'true',
-    values,
+    isServed: !setting('ssr').includes(false),
+    hasRouteConfig: version === undefined || setting('future.v3_routeConfig').includes(true),
+    hasNestedFolders: /^\D*1\./.test(version ?? '') && !setting('future.v2_routeConvention').includes(true),
+    ignored: setting('ignoredRouteFiles').filter((it) => typeof it === 'string'),
+    routes: routesOption(flow, vite, find(posix.join(root, 'remix.config')) ?? ''),
     file: (stem) => find(posix.join(folder, stem)),
   };
+}
+
+function routesOption(flow: FlowReader, vite: string, own: string): Value[] {
+  const plugins = flow
+    .libraryCalls(vite)
+    .filter((call) =>
+      flow.callees(call).some((it) => it.package === '@remix-run/dev' && memberName(it).endsWith('vitePlugin')),
+    )
+    .flatMap(({ args }) => flow.values(args.cells[0]));
+  return [...flow.exported(own, 'default'), ...plugins].flatMap((options) => flow.field(options, 'routes'));
 }
 
 /** Undefined for React Router. */
