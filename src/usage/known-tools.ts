@@ -56,7 +56,7 @@ const PLUGINS = `
   @astrojs/sitemap @astrojs/solid-js @astrojs/svelte @astrojs/tailwind @astrojs/vercel @astrojs/vue remark-* rehype-*
   @nuxt/devtools @nuxt/eslint* @nuxt/fonts @nuxt/icon @nuxt/image @nuxt/kit @nuxt/schema @nuxt/scripts @nuxt/test-utils @nuxt/ui*
   @nuxtjs/color-mode @nuxtjs/eslint* @nuxtjs/google-fonts @nuxtjs/i18n @nuxtjs/robots @nuxtjs/sitemap @nuxtjs/supabase
-  @nuxtjs/tailwindcss @nuxthub/core @pinia/nuxt @vueuse/nuxt @unocss/nuxt nuxt-auth-utils nuxt-csurf nuxt-security shadcn-nuxt
+  @nuxtjs/tailwindcss @nuxthub/core nuxthub @pinia/nuxt @pinia/colada-nuxt @vueuse/nuxt @unocss/nuxt nuxt-auth-utils nuxt-csurf nuxt-security shadcn-nuxt
   @next/* next-intl next-pwa @serwist/* @ducanh2912/next-pwa @t3-oss/* @codecov/* @swc/* dotenv* zod glob fast-glob globby`;
 
 /** They run the command that follows. */

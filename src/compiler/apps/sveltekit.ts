@@ -1,4 +1,11 @@
-import { type Apps, configPath, type ConfigValue, type SvelteKitApp, valueAt, pluginOptions } from '../../model/apps.ts';
+import {
+  type Apps,
+  configPath,
+  type ConfigValue,
+  type SvelteKitApp,
+  valueAt,
+  pluginOptions,
+} from '../../model/apps.ts';
 import { withoutExtension } from '../../model/extensions.ts';
 import type { Packages } from '../projects/packages.ts';
 import { joinPath } from '../projects/source-tree.ts';

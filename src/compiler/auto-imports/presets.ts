@@ -59,6 +59,9 @@ const OAUTH_PROVIDERS = `Apple Atlassian Auth0 Authentik AzureB2C Battledotnet B
 /** What Nuxt's modules add, by their package. */
 export const NUXT_MODULES: Record<string, { app?: Presets; server?: Presets }> = {
   '@pinia/nuxt': { app: { pinia: 'acceptHMRUpdate defineStore storeToRefs' } },
+  '@pinia/colada-nuxt': {
+    app: { '@pinia/colada': 'useQuery useMutation useQueryCache defineQuery defineQueryOptions defineMutation' },
+  },
   '@nuxthub/core': {
     server: { 'hub:db': 'db schema', 'hub:blob': 'blob', 'hub:kv': 'kv', '@nuxthub/core': 'hubBlob hubDatabase hubKV' },
   },

@@ -8,7 +8,8 @@ import {
   type NuxtApp,
   type NuxtLayer,
   valueAt,
-pluginOptions } from '../../model/apps.ts';
+  pluginOptions,
+} from '../../model/apps.ts';
 import { homeOf } from '../apps/index.ts';
 import { pathInLayer } from '../apps/nuxt.ts';
 import type { Packages } from '../projects/packages.ts';

@@ -69,6 +69,7 @@ export const astro = withFileRoutes(
       { in: 'source', name: /^middleware(?:\/index)?$/, middleware: [{ export: 'onRequest', given: [CONTEXT] }] },
       { in: 'source', name: /^actions(?:\/index)?$/, prefix: '/_actions', answers: actions },
       { in: 'source', name: /^(?:content[./]|live\.)config$/, reads: ['collections'] },
+      { name: /^db\/(?:config|seed)$/, reads: ['default'] },
       { name: /^astro\.config$/, reads: ['*'] },
     ],
     chains: [{ call: MIDDLEWARE.map((root) => `${root}.sequence`), steps: 'arg0..' }],

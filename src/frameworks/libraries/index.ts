@@ -59,6 +59,8 @@ import { pinia } from './pinia.ts';
 import { postgres } from './postgres.ts';
 import { prisma } from './prisma/index.ts';
 import { sequelize } from './sequelize/index.ts';
+import { dataloader } from './dataloader.ts';
+import { dbQuery } from './db-query.ts';
 import { sqlite } from './sqlite.ts';
 import { typeorm } from './typeorm.ts';
 import { angular } from './angular/index.ts';
@@ -186,6 +188,8 @@ export const BUILT_IN: Library[] = withTableRules([
   postgres,
   mysql,
   sqlite,
+  dbQuery,
+  dataloader,
   clickhouse,
   supabase,
   firestore,

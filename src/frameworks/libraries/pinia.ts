@@ -1,4 +1,4 @@
-// For pinia 3.
+// Checked against the types of pinia 4.1.1. `mapStores` is not followed.
 import { isArray } from '../../flow/api.ts';
 import type { Call, Cell, FlowBuilder, LibraryCall, ObjectValue, Site } from '../../flow/api.ts';
 import { makerOf } from '../engine/calls.ts';

@@ -1,4 +1,4 @@
-// TanStack Query and SWR, which run the project's own functions to fetch and to write.
+// TanStack Query, Pinia Colada and SWR, which run the project's own functions to fetch and to write.
 import type { Call, Cell, FlowBuilder } from '../../flow/api.ts';
 import type { Feedback } from '../engine/feedback.ts';
 import type { Library } from '../engine/library.ts';
@@ -8,12 +8,18 @@ const MUTATION = '$package.{useMutation,createMutation,injectMutation}';
 const QUERY_HOOK = '$package.{use*Query,create*Query,inject*Query}';
 const QUERY = [QUERY_HOOK, '$client.{fetch*,prefetch*,ensure*}'];
 const CALLBACKS = ['onMutate', 'onSuccess', 'onError', 'onSettled'];
+/** As TanStack Query and Pinia Colada name the option. */
+const MUTATION_OPTIONS = ['mutationFn', 'mutation'];
+const QUERY_OPTIONS = ['queryFn', 'query'];
 const MUTATES = ['mutate', 'mutateAsync'];
 
 export const tanstackQuery: Library = {
   name: 'tanstack-query',
   sorts: [
-    { sort: 'package', path: ['<@tanstack/*-query>', '<@tanstack/angular-query-experimental>', '<react-query>'] },
+    {
+      sort: 'package',
+      path: ['<@tanstack/*-query>', '<@tanstack/angular-query-experimental>', '<react-query>', '<@pinia/colada>'],
+    },
     { sort: 'client', path: ['$package.useQueryClient()', '$package.QueryClient#'] },
   ],
   // Like an effect, a query runs because its component is shown.
@@ -24,16 +30,18 @@ export const tanstackQuery: Library = {
       label: 'query {handler}',
       trigger: 'render',
       needsOutcome: false,
-      handlers: 'arg0.queryFn|arg0().queryFn|arg1',
+      handlers: 'arg0.queryFn|arg0().queryFn|arg0.query|arg0().query|arg1',
     },
   ],
-  flows: [{ call: '$package.{queryOptions,infiniteQueryOptions,mutationOptions}', from: 'arg0', to: 'result' }],
+  flows: [
+    { call: '$package.{queryOptions,infiniteQueryOptions,mutationOptions,define*Options}', from: 'arg0', to: 'result' },
+  ],
   prepare(feedback) {
     const { flow } = feedback;
     for (const name of MUTATES) flow.expectField(name);
     feedback.onCall('tanstack-query', MUTATION, (call, { result }) => {
       const functions = flow.cell();
-      flow.connect(flow.option(optionsOf(flow, call), 'mutationFn'), functions);
+      for (const name of MUTATION_OPTIONS) flow.connect(flow.option(optionsOf(flow, call), name), functions);
       // Up to version 4, the function may come first, or after a key.
       if (call.site.fact.text.endsWith('useMutation'))
         for (const cell of call.args.cells.slice(0, 2))
@@ -41,25 +49,29 @@ export const tanstackQuery: Library = {
       for (const name of result ? MUTATES : []) flow.connect(functions, result && flow.writable(result, name));
     });
     feedback.onCall('tanstack-query', `${MUTATION}().{${MUTATES.join()}}`, ({ site }, _, { call }) => {
-      for (const options of call?.args.cells ?? [])
+      for (const options of call ? [optionsOf(flow, call), ...call.args.cells.slice(1)] : [])
         for (const name of CALLBACKS) flow.link(site, flow.option(options, name), [], 'mutation');
     });
-    feedback.onCall('tanstack-query', QUERY, (call) =>
-      flow.callWith(call.site, flow.option(call.args.cells[0], 'queryFn'), []),
-    );
-    feedback.onCall('tanstack-query', `${QUERY_HOOK}().{refetch,fetchNextPage}`, ({ site }, _, { call }) =>
-      flow.link(site, flow.option(call?.args.cells[0], 'queryFn'), [], 'query'),
-    );
+    feedback.onCall('tanstack-query', QUERY, (call) => {
+      for (const name of QUERY_OPTIONS) flow.callWith(call.site, flow.option(call.args.cells[0], name), []);
+    });
+    feedback.onCall('tanstack-query', `${QUERY_HOOK}().{refetch,refresh,fetchNextPage}`, ({ site }, _, { call }) => {
+      for (const name of QUERY_OPTIONS) flow.link(site, flow.option(call?.args.cells[0], name), [], 'query');
+    });
   },
   // Making a mutation does not run it.
   scan(file) {
     for (const match of file.calls('tanstack-query', MUTATION))
-      file.handlers(match, ['arg0..', 'arg0.mutationFn', ...CALLBACKS.map((name) => `arg-1.${name}`)]);
+      file.handlers(match, [
+        'arg0..',
+        ...MUTATION_OPTIONS.map((name) => `arg0.${name}`),
+        ...CALLBACKS.map((name) => `arg-1.${name}`),
+      ]);
   },
 };
 
 /** Outside React, a function gives the options. */
-function optionsOf(flow: FlowBuilder, { site, args }: Call): Cell {
+function optionsOf(flow: FlowBuilder, { site, args }: Pick<Call, 'site' | 'args'>): Cell {
   const options = flow.cell();
   flow.connect(args.cells[0], options);
   if (!site.fact.text.endsWith('useMutation')) flow.connect(flow.results(args.cells[0]), options);

@@ -1,4 +1,5 @@
-// For @reduxjs/toolkit 2 and react-redux 9.
+// Checked against the exports of @reduxjs/toolkit 2.17.0. Also for react-redux 9.
+// Reducers that `create.reducer` and `create.asyncThunk` make are not followed.
 // An action is taken to be dispatched where it is made, so it makes no difference how `dispatch` got there.
 import type { Call, Cell, FlowBuilder, Value } from '../../flow/api.ts';
 import type { Feedback } from '../engine/feedback.ts';
@@ -17,10 +18,13 @@ export const redux: Library = {
   packages: ['redux', 'redux-thunk', 'reselect'],
   sorts: [
     { sort: 'toolkit', path: ['<@reduxjs/toolkit>', '<redux>'] },
-    { sort: 'slice', path: '$toolkit.createSlice()', name: '{arg0.name|=store}' },
+    { sort: 'slice', path: ['$toolkit.createSlice()', '$toolkit.buildCreateSlice()()'], name: '{arg0.name|=store}' },
     { sort: 'createThunk', path: ['$toolkit.createAsyncThunk', '$toolkit.createAsyncThunk.withTypes()'] },
     { sort: 'thunk', path: '$createThunk()' },
-    { sort: 'listen', path: ['$toolkit.createListenerMiddleware().startListening', '$listen.withTypes()'] },
+    {
+      sort: 'listen',
+      path: ['$toolkit.createListenerMiddleware().startListening', '$toolkit.addListener', '$listen.withTypes()'],
+    },
     { sort: 'cases', path: CASES },
     { sort: 'store', path: '$toolkit.{configureStore,createStore,legacy_createStore}()' },
     { sort: 'connector', path: '<react-redux>.connect()', carries: 'arg1' },
@@ -41,8 +45,10 @@ export const redux: Library = {
   prepare: followActions,
   scan(file) {
     // Defining them runs none of them.
-    for (const match of file.calls('redux', '$toolkit.createSlice')) file.handlers(match, 'arg0.reducers.*');
+    for (const match of file.calls('redux', ['$toolkit.createSlice', '$toolkit.buildCreateSlice()']))
+      file.handlers(match, 'arg0.reducers.*');
     for (const match of file.calls('redux', ['$createThunk', '$cases.addCase'])) file.handlers(match, 'arg-1');
+    for (const match of file.calls('redux', '$cases.addAsyncThunk')) file.handlers(match, 'arg1.*');
     for (const match of file.calls('redux', '$listen')) file.handlers(match, 'arg0.effect');
   },
 };
@@ -56,6 +62,11 @@ function followActions(feedback: Feedback): void {
     for (const creators of args.cells.slice(0, -1))
       flow.watch(creators, (it) => flow.connect(args.cells.at(-1), reducers(it)));
   });
+  feedback.onCall('redux', '$cases.addAsyncThunk', ({ args: { cells } }) =>
+    flow.watch(cells[0], (thunk) => {
+      for (const phase of PHASES) flow.connect(flow.option(cells[1], phase), reducers(thunk));
+    }),
+  );
   feedback.onCall(
     'redux',
     '$listen',

@@ -1,4 +1,4 @@
-// For zustand 5.
+// Checked against the types of zustand 5.1.1. The `redux` middleware is not followed.
 import type { Call, Cell, FlowBuilder, LibraryCall, ObjectValue, Value } from '../../flow/api.ts';
 import { makerOf } from '../engine/calls.ts';
 import type { Feedback } from '../engine/feedback.ts';
@@ -28,7 +28,7 @@ export const zustand: Library = {
     {
       call: [
         '<zustand/{,react/}shallow>.useShallow',
-        '<zustand/middleware{,/*}>.{persist,devtools,immer,subscribeWithSelector}',
+        '<zustand/middleware{,/*}>.{persist,devtools,immer,subscribeWithSelector,unstable_ssrSafe}',
         '<zundo>.temporal',
       ],
       from: 'arg0',

@@ -1,5 +1,6 @@
 // The functions that an element is given for events, in JSX and in templates alike.
-import type { Frame, Site } from '../../../flow/api.ts';
+import { isArray } from '../../../flow/api.ts';
+import type { Frame, Site, Value } from '../../../flow/api.ts';
 import { groupBy } from '../../../model/collections.ts';
 import { isComponent, TEMPLATE_METHOD, HOST_METHOD, templateFrameworkOf } from '../../../model/extensions.ts';
 import { handlerRow } from '../../engine/file-scan.ts';
@@ -11,6 +12,9 @@ const EVENT_PROP = /^on[A-Z]/;
 /** `onSave`, `on:save` and `onsave`. */
 const TEMPLATE_EVENT_PROP = /^on./;
 const ANGULAR_METHOD = new RegExp(`([^:.]+)\\.(?:${TEMPLATE_METHOD}|${HOST_METHOD})$`);
+const LIST_PROP = /^(?:items|groups|links|actions|menu|model|options)$/;
+const SUBMENUS = ['items', 'children'];
+const ITEM_EVENTS = ['onClick', 'onSelect', 'click', 'command'];
 const FORM_PROP = /^(action|formAction)$/;
 /** On the project's own JSX component, any other prop is a callback that some handler inside it calls. */
 const DOM_EVENT_PROP =
@@ -45,6 +49,24 @@ export function scanHandlers(file: FileScan): void {
           const handler = isEvent ? file.handler([value], site) : file.handlerAt([value], site);
           if (handler) file.emit(USES, { ...useAt(file, site, prop, handler), isEvent });
         }
+        if (LIST_PROP.test(prop) && !flow.callsProject(site)) scanItems(file, site, flow.field(props, prop));
+      }
+    }
+  }
+}
+
+/** A library's menu is given its items as data, each with its own handler. */
+function scanItems(file: FileScan, site: Site, lists: readonly Value[]): void {
+  const { flow } = file;
+  const items = new Set(lists);
+  for (const item of items) {
+    if (item.kind !== 'object') continue;
+    const inner = isArray(item) ? flow.elements([item]) : SUBMENUS.flatMap((name) => flow.field(item, name));
+    for (const each of inner) items.add(each);
+    for (const event of ITEM_EVENTS) {
+      for (const value of flow.field(item, event)) {
+        const handler = file.handler([value], site);
+        if (handler) file.emit(USES, { ...useAt(file, site, event, handler), isEvent: true });
       }
     }
   }

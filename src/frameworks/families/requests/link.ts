@@ -73,7 +73,10 @@ function placeLinks(group: (Routed & { row: RequestRow })[]): RoutedRequest[] {
   });
 }
 
-/** A linked request is no call to the outside. Where a wrapper sends both kinds, the others become its callers' own. */
+/**
+ * A linked request is no call to the outside. Where a wrapper sends both kinds, the others become its callers' own. So do
+ * those of a wrapper whose callers choose different methods or hosts, or each caller would be said to send them all.
+ */
 function replaceEffects(found: Join, routed: RoutedRequest[], spare: RequestRow[]): void {
   const sendersOf = new Map<string, RoutedRequest[]>();
   const at = ({ clone, line, callee }: { clone: number; line: number; callee: string }): string =>
@@ -85,20 +88,27 @@ function replaceEffects(found: Join, routed: RoutedRequest[], spare: RequestRow[
     if (sender) addTo(sendersOf, `${at(sender)} ${sender.call}`, each);
     if (sender && each.routes.length > 0) linked.add(written(sender));
   }
-  if (linked.size === 0) return;
+  const calls = groupBy(
+    found.rows(EFFECTS).filter(({ category }) => category === 'external_call'),
+    (effect) => `${at(effect)} ${effect.call}`,
+  );
+  const isMixed = (key: string, senders: RoutedRequest[]): boolean =>
+    new Set(calls.get(key)?.map(({ operation, target }) => `${operation} ${target}`)).size > 1 &&
+    senders.every(({ row }) => row.places.length > 1);
   const dropped = new Set(
     spare.flatMap(({ places: [sender] }) => (sender && linked.has(written(sender)) ? at(sender) : [])),
   );
   const moved: EffectRow[] = [];
   found.remove(EFFECTS, (effect) => {
     if (effect.category !== 'external_call') return false;
-    const senders = sendersOf.get(`${at(effect)} ${effect.call}`);
+    const key = `${at(effect)} ${effect.call}`;
+    const senders = sendersOf.get(key);
     if (!senders) return dropped.has(at(effect));
-    if (senders.every(({ routes }) => routes.length === 0)) return false;
+    if (senders.every(({ routes }) => routes.length === 0) && !isMixed(key, senders)) return false;
     moved.push(...senders.filter(({ routes }) => routes.length === 0).map((sender) => movedEffect(effect, sender)));
     return true;
   });
-  for (const effect of moved) found.emit(EFFECTS, effect);
+  for (const effect of distinct(moved, JSON.stringify)) found.emit(EFFECTS, effect);
 }
 
 function movedEffect({ category, rule }: EffectRow, { row, from }: RoutedRequest): EffectRow {

@@ -1,4 +1,4 @@
-// Checked against the types of drizzle-orm 0.45.4.
+// Checked against the types of drizzle-orm 0.45.4, @astrojs/db 0.21.3.
 import { nestedSources } from '../../families/tables/effects.ts';
 import type { Orm } from '../../families/tables/orm.ts';
 import { joinRelational, scanTables } from './tables.ts';
@@ -13,6 +13,7 @@ export const drizzle: Orm = {
         '<drizzle-orm/*>.{drizzle,withReplicas}()',
         '<drizzle-orm/*>.{*Database,*Transaction}#',
         '<hub:db>.db',
+        '<astro:db>.db',
         '<@nuxthub/db>.db',
         '$db.transaction@0',
         '$db.with()',
@@ -30,6 +31,8 @@ export const drizzle: Orm = {
       name: '{arg0}',
     },
     { sort: 'table', path: '$table.{enableRLS,as,existing,with,withNoData}()' },
+    // Astro DB exports each table under its name.
+    { sort: 'astroTable', path: '<astro:db>.*', name: '{member}' },
     { sort: 'column', path: '$table.*' },
     { sort: 'definition', path: ['<drizzle-orm/*-core>.*()', '$definition.*()'] },
     {
@@ -45,7 +48,11 @@ export const drizzle: Orm = {
     },
     { sort: 'related', path: '<drizzle-orm*>.relations@0.{one,many}()', name: '{arg0}' },
     { sort: 'relational', path: '$db.query.*', name: '{member}' },
-    { sort: 'sql', path: ['<drizzle-orm*>.sql()', '<drizzle-orm*>.sql.{raw,identifier}()'], name: '{arg0}' },
+    {
+      sort: 'sql',
+      path: ['<{drizzle-orm*,astro:db}>.sql()', '<{drizzle-orm*,astro:db}>.sql.{raw,identifier}()'],
+      name: '{arg0}',
+    },
   ],
   clients: ['$db.*.*'],
   harmless: ['$db.{$with,batch,setTransaction}'],

@@ -1,7 +1,8 @@
 // What sequelize-cli and Umzug do with a folder of models, and with one of migrations.
 import { posix } from 'node:path';
-import { libraryInstance } from '../../../flow/api.ts';
-import type { FlowBuilder, Site } from '../../../flow/api.ts';
+import { HOLE, libraryInstance } from '../../../flow/api.ts';
+import type { Cell, FlowBuilder, Site } from '../../../flow/api.ts';
+import { ADDED_EXTENSIONS } from '../../../model/extensions.ts';
 import { isMigrationFile } from '../../../model/migrations.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import type { Definitions } from './definitions.ts';
@@ -12,6 +13,23 @@ export function loadModelFolders(feedback: Feedback, definitions: Definitions): 
     const { unit } = site.frame.fn;
     if (unit.imports.has('sequelize') && /(?:^|\/)index\.\w+$/.test(unit.path))
       loadFolder(feedback.flow, site, definitions);
+  });
+}
+
+/** `sequelize.import('./user')`, up to version 5, calls what the file exports, or the function that it is given. */
+export function importModels(feedback: Feedback, { connection }: Definitions): void {
+  const { flow } = feedback;
+  feedback.onCall('sequelize', '$connection.import', ({ site, args, result }) => {
+    const define = (functions: Cell | undefined): void =>
+      flow.watch(functions, (it) => {
+        if (it.kind === 'closure') flow.callWith(site, it, [flow.cell(connection)], { result });
+      });
+    if (args.cells.length > 1) return define(args.cells[1]);
+    flow.watchTexts(args.cells[0], (written) => {
+      const stem = posix.join(posix.dirname(site.frame.fn.unit.path), written.replace(HOLE, '.'));
+      const module = ['', ...ADDED_EXTENSIONS].map((ending) => flow.read.module(stem + ending)).find(Boolean);
+      if (module) for (const cell of [flow.result(module.frame), flow.field(module.exports, 'default')]) define(cell);
+    });
   });
 }
 

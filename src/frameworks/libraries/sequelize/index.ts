@@ -5,7 +5,7 @@ import type { Orm } from '../../families/tables/orm.ts';
 import { runsSql } from '../../families/tables/templates.ts';
 import { Associations } from './associations.ts';
 import { Definitions, HOOK_CALLS, PARANOID } from './definitions.ts';
-import { loadModelFolders, supplyQueryInterfaces } from './folders.ts';
+import { importModels, loadModelFolders, supplyQueryInterfaces } from './folders.ts';
 
 type Method = Omit<QueryRule, 'call'>;
 
@@ -174,6 +174,7 @@ export const sequelize: Orm<Associations> = {
   declare(feedback, models) {
     const definitions = new Definitions(feedback, models);
     loadModelFolders(feedback, definitions);
+    importModels(feedback, definitions);
     supplyQueryInterfaces(feedback.flow);
     return new Associations(feedback, models);
   },

@@ -7,6 +7,7 @@ import type { Feedback } from '../../engine/feedback.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { copyFields, markKept, REGISTRATION, watchFields } from '../../families/components/instances.ts';
 import { loadComponent, vueEmitter } from './flow.ts';
+import { globalProperties } from './globals.ts';
 
 /** The calls that take options outside a component's own file. */
 const DEFINES = ['$vue.{defineComponent,defineNuxtComponent,createApp}', '$package.extend', '$package'];
@@ -20,7 +21,9 @@ export function prepareOptions(feedback: Feedback): void {
   const { flow } = feedback;
   // What the project does not give an instance, such as `$router`, comes from Vue or a plugin.
   const base = libraryInstance('vue', 'ComponentPublicInstance');
+  const shared = globalProperties(feedback);
   const describe = (site: Site, self: Holder, props: Cell, options: Cell | undefined): void => {
+    flow.inherit(self, shared);
     flow.inherit(self, base);
     new Instance(flow, site, self, props).describe(options);
   };
