@@ -18,6 +18,11 @@ export function camelCase(text: string): string {
   return text.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
 }
 
+/** `my-list` for `MyList` or `myList`. */
+export function kebabCase(text: string): string {
+  return text.replace(/\B[A-Z]/g, '-$&').toLowerCase();
+}
+
 /** `MyList` for `my-list`, and `Page` for `+page`. */
 export function pascalCase(text: string): string {
   return text.replace(/(?:^|[^\p{ID_Continue}$])[^\p{ID_Continue}$]*(.?)/gu, (_, letter: string) =>

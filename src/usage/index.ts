@@ -38,11 +38,10 @@ export class Usage {
   readonly #loadsByFile = new Map<string, Load[]>();
   #triggers: Triggers | undefined;
 
-  /** `isText` picks indexed files that count as unread all the same. */
-  constructor(store: Store, tree: WorkspaceScan & { settings: Settings }, isText?: (path: string) => boolean) {
+  constructor(store: Store, tree: WorkspaceScan & { settings: Settings }) {
     this.scan = tree;
     this.layout = new Layout(store, readManifests(tree));
-    this.unread = readUnread(tree, (path) => this.layout.isRead(path) && !isText?.(path));
+    this.unread = readUnread(tree, (path) => this.layout.isRead(path));
     this.tools = new Tools(this.layout, this.unread.files, tree.settings.knownTools);
     this.#loads = new Loads(this.layout, this.unread.files, this.tools);
     this.#words = new Words(this.layout, this.unread.files, tree.hasTemplatesAsText);

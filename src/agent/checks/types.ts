@@ -35,6 +35,8 @@ function untypedFiles(root: string, { edit, checked }: Planned): string[] {
   const asksForChecks = (folder: string): boolean =>
     ['tsconfig.json', 'jsconfig.json'].some((name) => says(`${folder}/${name}`, /^[^/\n]*"checkJs"\s*:\s*true/m)) ||
     (folder !== '.' && asksForChecks(posix.dirname(folder)));
-  const scripts = edit.changes.map(({ path }) => path).filter(isJavaScript);
+  const hasPlainScript = (file: string): boolean =>
+    /\.(?:vue|svelte)$/.test(file) && !says(file, /<script\b[^>]*\blang=["']?(?:tsx?|typescript)\b/);
+  const scripts = edit.changes.map(({ path }) => path).filter((path) => isJavaScript(path) || hasPlainScript(path));
   return scripts.filter((file) => !says(file, /^\/\/\s*@ts-check\b/m) && !asksForChecks(posix.dirname(file)));
 }

@@ -79,11 +79,14 @@ export class AutoImports {
     return offer?.isFile && offer.exported === name ? offer.from : undefined;
   }
 
-  /** The names under which the file at `path` is offered the default export of `exporter`. */
-  namesOfDefault(path: string, exporter: string): string[] {
+  /** The names under which the file at `path` is offered an export of `exporter`. */
+  namesOf(path: string, exporter: string, exported: string): string[] {
     const scope = this.#scopeOf(folderOf(path));
-    const offers = scope ? [...this.#offersIn(scope).names] : [];
-    return offers.flatMap(([name, { from, exported }]) => (from === exporter && exported === 'default' ? name : []));
+    if (!scope) return [];
+    const { names, components } = this.#offersIn(scope);
+    const among = (offers: Map<string, Offer>): string[] =>
+      [...offers].flatMap(([name, offer]) => (offer.from === exporter && offer.exported === exported ? name : []));
+    return [...among(names), ...among(components).flatMap((name) => [name, `Lazy${name}`])];
   }
 
   /** Whether a config names this export, to have it imported. */

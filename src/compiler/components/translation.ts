@@ -32,6 +32,18 @@ export interface Segment extends Span {
   closing?: Span | undefined;
 }
 
+/** One word for a key and its value. In full, the span is the key, `between`, the value and `after`. */
+export interface Shorthand extends Span {
+  name: Span;
+  between: string;
+  after: string;
+}
+
+/** A piece of a script or an expression that the code has in other words, or not at all. */
+export interface Replacement extends Span {
+  original: Span;
+}
+
 export type Language = 'ts' | 'tsx' | 'js';
 
 export interface TranslationParts {
@@ -41,6 +53,8 @@ export interface TranslationParts {
   /** Of the component, which is the default export. */
   name: string;
   segments: Segment[];
+  replacements: Replacement[];
+  shorthands: Shorthand[];
   /** Why some of the file's code is missing from the translation. */
   problems: { offset: number; reason: string }[];
 }
@@ -51,6 +65,8 @@ export class Translation implements TranslationParts {
   readonly language: Language;
   readonly name: string;
   readonly segments: Segment[];
+  readonly replacements: Replacement[];
+  readonly shorthands: Shorthand[];
   readonly problems: TranslationParts['problems'];
   readonly #lineStarts: number[];
 
@@ -60,6 +76,8 @@ export class Translation implements TranslationParts {
     this.language = parts.language;
     this.name = parts.name;
     this.segments = parts.segments;
+    this.replacements = parts.replacements;
+    this.shorthands = parts.shorthands;
     this.problems = parts.problems;
     this.#lineStarts = [0, ...Array.from(parts.original.matchAll(/\r\n?|\n/g), (it) => it.index + it[0].length)];
   }
@@ -74,9 +92,36 @@ export class Translation implements TranslationParts {
     return Math.min(original.start + offset - start, original.end);
   }
 
+  /** Where a node of the code is in the file, with an `export` that the code leaves out. */
+  originalSpan({ start, end }: Span): Span {
+    const isExport = ({ original }: Replacement): boolean => /^export\s+$/.test(this.original.slice(original.start, original.end));
+    const first = this.replacements.find((it) => it.start === start && (it.end > start || isExport(it)));
+    const last = this.replacements.find((it) => it.end === end && it.start < end);
+    const segment = this.#segmentAt(end - 1);
+    const isCopied = segment?.kind === 'copied';
+    return {
+      start: first?.original.start ?? this.originalOffset(start),
+      end: last?.original.end ?? (isCopied ? segment.original.start + end - segment.start : (segment?.original.end ?? 0)),
+    };
+  }
+
+  /** Whether both ends of a node are code in the file too. */
+  isWritten({ start, end }: Span): boolean {
+    return [start, end - 1].every(
+      (at) => this.#segmentAt(at)?.kind !== 'added' || this.replacements.some((it) => it.start <= at && at < it.end),
+    );
+  }
+
+  /** Where the file has as much of the end of this span as was copied in one piece. */
+  startOfRun({ start, end }: Span): number {
+    const segment = this.#segmentAt(end - 1);
+    if (start === end || segment?.kind !== 'copied') return this.originalSpan({ start: end, end: end + 1 }).start;
+    return segment.original.start + Math.max(0, start - segment.start);
+  }
+
   /** Everywhere that a name of the code is written in the file: nowhere if it was added, twice for a tag that is closed. */
   originalSpans({ start, end }: Span): Span[] {
-    const segment = this.segments[lastAtOrBefore(this.segments, start, (it) => it.start)];
+    const segment = this.#segmentAt(start);
     if (!segment || segment.kind === 'added' || end > segment.end) return [];
     if (segment.kind === 'respelled') return [segment.original, ...(segment.closing ? [segment.closing] : [])];
     return [segment.original, ...(segment.closing ? [segment.closing] : [])].map((place) => ({
@@ -98,6 +143,10 @@ export class Translation implements TranslationParts {
   /** Of an offset in the file. */
   lineAt(offset: number): number {
     return lastAtOrBefore(this.#lineStarts, offset, (start) => start) + 1;
+  }
+
+  #segmentAt(offset: number): Segment | undefined {
+    return this.segments[lastAtOrBefore(this.segments, offset, ({ start }) => start)];
   }
 }
 

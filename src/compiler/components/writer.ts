@@ -1,5 +1,5 @@
 // Builds a translation, and remembers where each piece of it came from.
-import { type Language, type Segment, type Span, Translation, type TranslationParts } from './translation.ts';
+import { type Language, type Replacement, type Segment, type Shorthand, type Span, Translation, type TranslationParts } from './translation.ts';
 
 /** What is written in place of a span, which may be empty. */
 export interface Rewrite extends Span {
@@ -14,6 +14,8 @@ export class Writer {
   #code = '';
   #place = 0;
   readonly #segments: Segment[] = [];
+  readonly #replacements: Replacement[] = [];
+  readonly #shorthands: Shorthand[] = [];
   readonly #problems: TranslationParts['problems'] = [];
 
   constructor(original: string) {
@@ -38,7 +40,9 @@ export class Writer {
     for (const rewrite of rewrites.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
       if (rewrite.start < from || rewrite.end > end) continue;
       this.#copy(from, rewrite.start);
+      const at = this.#code.length;
       rewrite.write();
+      this.#replacements.push({ start: at, end: this.#code.length, original: { start: rewrite.start, end: rewrite.end } });
       from = rewrite.end;
     }
     return this.#copy(from, end);
@@ -48,6 +52,12 @@ export class Writer {
   name(name: string, original: Span, closing?: Span): this {
     const isSame = this.text.slice(original.start, original.end) === name;
     return this.#push(isSame ? 'copied' : 'respelled', name, { start: original.start, end: original.end }, closing);
+  }
+
+  /** Notes that a name is both a key and its value, so that a rename of one can write them out. */
+  shorthand(name: Span, between: string, after = '', { start, end }: Span = name): this {
+    this.#shorthands.push({ name, start, end, between, after });
+    return this;
   }
 
   /** Notes that some of the file's code is left out. */
@@ -64,6 +74,8 @@ export class Writer {
       language,
       name,
       segments: this.#segments,
+      replacements: this.#replacements,
+      shorthands: this.#shorthands,
       problems: this.#problems,
     });
   }

@@ -6,6 +6,7 @@ import { IMPORT_HUBS } from '../../model/name-facts.ts';
 import { nameText, unwrap } from '../lower/syntax.ts';
 import { rootDeclaration } from '../symbols/declarations.ts';
 import { memberName } from '../symbols/syntax.ts';
+import { ComponentMeanings } from './components/meanings.ts';
 import { isRequired, isScriptValue, ownerOf, roleOf } from './roles.ts';
 import { ancestorsOf, holderOf, type Site, type Sites } from './sites.ts';
 
@@ -18,11 +19,17 @@ const TAKES_KEY =
 
 export class Bindings {
   readonly sites: Sites;
+  readonly components: ComponentMeanings;
   readonly #symbols = new Map<ts.Node, TsSymbol | undefined>();
   readonly #meanings = new Map<Site, string[]>();
 
   constructor(sites: Sites) {
     this.sites = sites;
+    this.components = new ComponentMeanings({
+      sites,
+      propertyAt: ({ project: { checker } }, node, name) => this.propertyOf(checker, checker.getTypeAtLocation(node), name),
+      automatic: (site) => this.#automatic(site),
+    });
   }
 
   /** The keys of the declarations that a site means. None, if the checker cannot tell. */
@@ -48,6 +55,11 @@ export class Bindings {
   }
 
   #resolve(site: Site): string[] {
+    const own = this.#byChecker(site);
+    return this.sites.state.translations.size > 0 ? this.components.of(site, own) : own;
+  }
+
+  #byChecker(site: Site): string[] {
     const holder = holderOf(site);
     const { checker } = site.file.project;
     switch (roleOf(site)) {

@@ -2,13 +2,14 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { Problem } from '../../model/edits.ts';
+import { isComponent } from '../../model/extensions.ts';
 import type { JsxFactory } from '../../workspace/jsx-settings.ts';
 import { nameText } from '../lower/syntax.ts';
 import { effectIn } from '../names/effects.ts';
 import { opensJsx } from '../names/jsx-pragmas.ts';
 import { isAmbientBlock } from '../names/scopes.ts';
 import { rootDeclaration } from '../symbols/declarations.ts';
-import { isAssignment, isFromJsDoc, oneLine, shorten, startOf } from '../symbols/syntax.ts';
+import { isAssignment, isFromJsDoc, lineAt, oneLine, shorten, startOf } from '../symbols/syntax.ts';
 import { Bindings } from './bindings.ts';
 import type { Family, ImportGraph } from './family.ts';
 import { jsxRootsOf } from './jsx-uses.ts';
@@ -82,7 +83,7 @@ export function planDeletion(
       (it) =>
         it.file.path === file &&
         describe(it, '').line <= line &&
-        line <= it.file.source.getLineAndCharacterOfPosition(it.node.end).line + 1,
+        line <= lineAt(it.file.source, it.node.end),
     );
   const effects = targets.map((target) => lostEffects(target, removed));
   return { edits, families: found.map(({ families }) => families), obstacles, effects, warnings, covers };
@@ -191,6 +192,7 @@ function keepModule({ path, source }: LiveFile, removed: ts.Node[], imports: Imp
   );
   if (marks.length === 0 || !marks.every((it) => removed.includes(it)) || imports.importersOf(path).length === 0)
     return [];
+  if (isComponent(path)) return [];
   const { text } = source;
   const newline = text.includes('\r\n') ? '\r\n' : '\n';
   const lead = text.endsWith('\n') || source.statements.every((it) => removed.includes(it)) ? '' : newline;

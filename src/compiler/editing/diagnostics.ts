@@ -3,6 +3,7 @@ import { addTo } from '../../model/collections.ts';
 import { isJavaScript } from '../../model/extensions.ts';
 import { folderOf } from '../../model/paths.ts';
 import type { Tsconfig } from '../projects/tsconfig.ts';
+import { standingInComponent } from './components/errors.ts';
 import type { ProjectState } from './state.ts';
 
 export interface Finding {
@@ -13,7 +14,7 @@ export interface Finding {
   code: number;
   message: string;
   /**
-   * `unchecked`: a type error in JavaScript that the project does not check.
+   * `unchecked`: a type error in JavaScript that the project does not check, or one that a translation may have caused.
    * `uninstalled`: it may only mean that a dependency is not installed.
    */
   standing: 'error' | 'unchecked' | 'uninstalled';
@@ -65,6 +66,7 @@ export function findingsIn(
   const added = (config: Tsconfig): string[] =>
     [...rewritten].filter((it) => state.texts.has(it) && state.layout.own.configOf(it) === config);
   const findings = [
+    ...paths.flatMap((path) => unparsed(state, path)),
     ...[...byProject].flatMap(([project, files]) => check(state, project, files, false)),
     ...[...byConfig].flatMap(([config, files]) => check(state, state.ownProject(config, added(config)), files, true)),
   ];
@@ -77,8 +79,16 @@ export function findingsIn(
   return findings;
 }
 
+/** What a framework's own parser rejects. */
+function unparsed({ translations }: ProjectState, file: string): Finding[] {
+  const translation = translations.get(file);
+  return (translation?.problems ?? []).map(({ offset: start, reason: message }) => {
+    return { file, line: translation?.lineAt(start) ?? 1, start, code: 0, message, standing: 'error' };
+  });
+}
+
 function check(state: ProjectState, { program }: Project, paths: string[], isOwn: boolean): Finding[] {
-  const files = paths.map((path) => state.layout.tree.absolute(path));
+  const files = paths.map((path) => state.layout.fileOf(path));
   const declaring = isOwn && program.getCompilerOptions().declaration ? program.getDeclarationDiagnostics(files) : [];
   const semantic = [...program.getSemanticDiagnostics(files), ...declaring.filter((it) => !NOT_PORTABLE.has(it.code))];
   return [
@@ -92,12 +102,17 @@ function describe(
   diagnostic: Diagnostic,
   { isSyntax, isOwn }: { isSyntax: boolean; isOwn: boolean },
 ): Finding[] {
-  const file = state.layout.tree.indexedAt(diagnostic.fileName ?? '');
+  const file = state.pathOf(diagnostic.fileName ?? '');
   if (file === undefined || diagnostic.category !== Number(DiagnosticCategory.Error)) return [];
   const code = PLAIN_CODES[diagnostic.code] ?? diagnostic.code;
-  const line = (diagnostic.startPosition?.line ?? 0) + 1;
-  const finding: Finding = { file, line, start: diagnostic.pos, code, message: diagnostic.text, standing: 'error' };
+  const translation = state.translations.get(file);
+  const start = translation?.originalOffset(diagnostic.pos) ?? diagnostic.pos;
+  const line = translation?.lineAt(start) ?? (diagnostic.startPosition?.line ?? 0) + 1;
+  const finding: Finding = { file, line, start, code, message: diagnostic.text, standing: 'error' };
   if (isSyntax) return [finding];
+  const standing = translation && standingInComponent(state.file(file), diagnostic.pos, code, diagnostic.text);
+  if (standing === 'none') return [];
+  if (standing === 'unsure') return [{ ...finding, standing: 'unchecked' }];
   const specifier = state.texts.get(file)?.slice(diagnostic.pos + 1, diagnostic.end - 1) ?? '';
   if (WRONG_FORMAT.has(code) && state.layout.resolver.resolve(folderOf(file), specifier).built) return [];
   if (isOwn && failsThoughInstalled(state, finding, specifier)) return [finding];
@@ -111,7 +126,7 @@ function isMissingExport({ code, message }: Finding): boolean {
 }
 
 function isChecked(state: ProjectState, file: string): boolean {
-  if (!isJavaScript(file) || state.layout.checksJavaScript(file)) return true;
+  if (!isJavaScript(state.layout.fileOf(file)) || state.layout.checksJavaScript(file)) return true;
   return /^\s*\/\/\s*@ts-check\b/m.test(state.texts.get(file) ?? '');
 }
 

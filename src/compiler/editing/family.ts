@@ -2,6 +2,7 @@
 import { SyntaxKind } from 'typescript/ast';
 import { addTo } from '../../model/collections.ts';
 import type { Bindings } from './bindings.ts';
+import { writtenTogether } from './components/syntax.ts';
 import {
   declaredBeside,
   membersJoinedByAssignments,
@@ -42,7 +43,7 @@ export function familyOf(bindings: Bindings, start: Site, imports: ImportGraph):
   const all = bindings.sites.named(name);
   const links = new Links();
   for (const site of all) {
-    const related = [...passedOn(bindings.sites, site), ...declaredBeside(bindings.sites, site)];
+    const related = [...passedOn(bindings.sites, site), ...declaredBeside(bindings.sites, site), ...writtenTogether(bindings.sites, site)];
     links.join([site.key, ...bindings.meaningOf(site), ...related.map(({ key }) => key)]);
   }
   let keys = links.reachedFrom(start.key);
@@ -74,9 +75,24 @@ export function familyOf(bindings: Bindings, start: Site, imports: ImportGraph):
   };
 }
 
+/** Two families of one name, which are to change together. */
+export function joinFamilies(family: Family, other: Family): Family {
+  return {
+    ...family,
+    sites: [...new Set([...family.sites, ...other.sites])],
+    strangers: family.strangers.filter((site) => !other.has(site.key)),
+    has: (key) => family.has(key) || other.has(key),
+    foreign: [...family.foreign, ...other.foreign],
+    isMember: family.isMember || other.isMember,
+    exporters: [...new Set([...family.exporters, ...other.exporters])],
+  };
+}
+
 function declaresMember(bindings: Bindings, site: Site): boolean {
   const role = roleOf(site);
   if (isCommonJsExport(site)) return false;
+  // One of a list of props.
+  if (role === 'string') return bindings.meaningOf(site).includes(site.key);
   if (role !== 'access') return role === 'member' || role === 'key';
   const meaning = bindings.meaningOf(site);
   return meaning.includes(site.key) || !meaning.some(isSiteKey);

@@ -1,12 +1,13 @@
 // An import that loses its last name may still be what makes its module run.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
-import { isJavaScript } from '../../model/extensions.ts';
+import { isComponent, isJavaScript } from '../../model/extensions.ts';
 import { literalText } from '../lower/syntax.ts';
 import { effectIn } from '../names/effects.ts';
-import { dottedNames, isAssignment, loadedPath, startOf } from '../symbols/syntax.ts';
+import { dottedNames, isAssignment, loadedPath } from '../symbols/syntax.ts';
 import { descendantsOf } from './sites.ts';
 import type { LiveFile, ProjectState, TextEdit } from './state.ts';
+import { spanInFile } from './written.ts';
 
 const IN_TYPES = new Set([SyntaxKind.TypeReference, SyntaxKind.TypeQuery, SyntaxKind.QualifiedName]);
 
@@ -22,7 +23,7 @@ export function keptLoads(
     const load = loadOf(node, file, gone);
     const target = load && state.resolve(file.path, load.specifier);
     if (!load || target?.kind !== 'file' || !actsWhenLoaded(state, target.file)) continue;
-    kept.set(node, { file: file.path, start: startOf(node), end: startOf(load.rest), text: load.lead });
+    kept.set(node, { file: file.path, start: spanInFile(node).start, end: spanInFile(load.rest).start, text: load.lead });
   }
   return kept;
 }
@@ -41,7 +42,7 @@ function loadOf(
   if (node.kind !== SyntaxKind.ImportDeclaration && node.kind !== SyntaxKind.ExportDeclaration) return undefined;
   const { moduleSpecifier: rest } = node as ts.ExportDeclaration;
   const specifier = literalText(rest);
-  const runs = isJavaScript(file.path) || isUsedAsValue(node, gone);
+  const runs = isJavaScript(file.source.fileName) || isUsedAsValue(node, gone);
   return rest && specifier !== undefined && runs ? { specifier, lead: 'import ', rest } : undefined;
 }
 
@@ -64,7 +65,8 @@ function actsWhenLoaded(state: ProjectState, start: string): boolean {
   for (const path of paths) {
     if (!state.texts.has(path)) continue;
     const { source } = state.file(path);
-    if (source.statements.some((statement) => acts(statement, source))) return true;
+    // A component's script runs when it is rendered.
+    if (!isComponent(path) && source.statements.some((statement) => acts(statement, source))) return true;
     for (const next of state.importsOf(path)) paths.add(next);
   }
   return false;

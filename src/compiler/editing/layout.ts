@@ -4,6 +4,7 @@ import { isDeclaration } from '../../model/extensions.ts';
 import { folderOf } from '../../model/paths.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
 import type { AutoImports } from '../auto-imports/index.ts';
+import { codeFileOf } from '../components/translate.ts';
 import type { Configs } from '../projects/configs.ts';
 import type { Libraries } from '../projects/libraries.ts';
 import { checksOf } from '../projects/own-options.ts';
@@ -11,7 +12,8 @@ import type { Package, Packages } from '../projects/packages.ts';
 import { planPrograms, type ProgramPlan } from '../projects/programs.ts';
 import { readProject } from '../projects/project.ts';
 import type { ImportResolver } from '../projects/resolver.ts';
-import { below, SourceTree } from '../projects/source-tree.ts';
+import { below, joinPath, SourceTree } from '../projects/source-tree.ts';
+import { componentOfCode, GLOBALS_FILE, type Translations, withFace } from './components/programs.ts';
 import { OwnPrograms } from './own-programs.ts';
 
 /** A tsconfig or manifest that could not be read in full. One that `isBroken` cannot even be parsed. */
@@ -29,9 +31,11 @@ export class Layout {
   readonly #api: API;
   readonly #configs: Configs;
   readonly #libraries: Libraries;
+  readonly #translations: Translations;
   readonly #plans = new Map<string, ProgramPlan>();
 
-  constructor(api: API, scan: WorkspaceScan, paths: string[]) {
+  constructor(api: API, scan: WorkspaceScan, paths: string[], translations: Translations) {
+    this.#translations = translations;
     this.#api = api;
     this.tree = new SourceTree(scan, paths);
     const parts = readProject(api, scan, this.tree);
@@ -48,17 +52,27 @@ export class Layout {
     return this.#plans.get(path);
   }
 
+  /** The name that the compiler has for a source file. */
+  fileOf(path: string): string {
+    return codeFileOf(this.tree.absolute(path), this.#translations.get(path));
+  }
+
   rootFiles(plan: ProgramPlan): string[] {
     return [
       ...plan.autoImports,
-      ...plan.files.map((it) => this.tree.absolute(it)),
+      ...plan.files.map((it) => this.fileOf(it)),
       ...this.#libraries.globalTypes(plan.configs),
+      ...(this.#translations.size > 0 ? [this.tree.absolute(GLOBALS_FILE)] : []),
     ];
   }
 
   moduleResolver(plan: ProgramPlan): ModuleResolver {
     return this.#api.createModuleResolver(plan.options, {
-      resolveModuleName: (specifier, directory, mode) => this.resolver.resolveForChecker(directory, specifier, mode),
+      resolveModuleName: (specifier, directory, mode) => {
+        const component = componentOfCode(specifier);
+        if (component !== undefined) return { resolvedFileName: this.fileOf(joinPath(this.tree.relative(directory), component)) };
+        return withFace(this.resolver.resolveForChecker(directory, specifier, mode));
+      },
     });
   }
 

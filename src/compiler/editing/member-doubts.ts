@@ -5,6 +5,8 @@ import { type Type, TypeFlags } from 'typescript/sync';
 import type { Problem } from '../../model/edits.ts';
 import { calleeText, hasModifier, modifiersOf, nameText, unwrap } from '../lower/syntax.ts';
 import { dottedNames, oneLine, shorten, withWrappers } from '../symbols/syntax.ts';
+import { isInstanceKey } from './components/meanings.ts';
+import { elementOfAttribute, optionsOf } from './components/syntax.ts';
 import type { Family } from './family.ts';
 import { callTaking, handedOver, holdersAmong } from './holders.ts';
 import { expectedType, heritageOf, supertypeMembers } from './relatives.ts';
@@ -13,12 +15,17 @@ import { findNames, holderOf, nameOf, problemOf, type Site } from './sites.ts';
 
 export function doubtsAboutMembers(family: Family): Problem[] {
   const members = family.sites.filter((site) => roleOf(site) === 'member');
-  const keys = family.sites.filter((site) => roleOf(site) === 'key' && !isCommonJsExport(site));
+  const keys = family.sites.filter((site) => roleOf(site) === 'key' && !isCommonJsExport(site) && !isReadByFramework(site, family));
   return [
     ...members.flatMap((site) => unknownSupertypes(site, family)),
     ...keys.flatMap((site) => keyAsData(family, site)),
     ...optionalLookAlikes(family, [...members, ...keys]),
   ];
+}
+
+/** Its readers are the template and `this`, or the component that it is an attribute of. */
+function isReadByFramework(site: Site, { bindings }: Family): boolean {
+  return isInstanceKey(site) || ownerOf(site) === optionsOf(site.file) || (elementOfAttribute(site) !== undefined && bindings.meaningOf(site).some((key) => key !== site.key));
 }
 
 /** The decorators of the family's declarations, by name. */
@@ -44,7 +51,7 @@ export function decoratorsOf(family: Family): { site: Site; name: string; hasTex
 function unknownSupertypes(site: Site, { bindings }: Family): Problem[] {
   const isPrivate = site.name.startsWith('#') || hasModifier(holderOf(site), SyntaxKind.PrivateKeyword);
   const { project } = site.file;
-  const { tree } = bindings.sites.state.layout;
+  const { state } = bindings.sites;
   const owners = new Set(isPrivate ? [] : [ownerOf(site)]);
   for (const owner of owners) {
     for (const written of heritageOf(owner)) {
@@ -52,7 +59,7 @@ function unknownSupertypes(site: Site, { bindings }: Family): Problem[] {
       if (type.flags & TypeFlags.Any) {
         return [problemOf(site, `its type builds on ${shorten(oneLine(written), 40)}, whose members are unknown`)];
       }
-      const own = (type.getSymbol()?.declarations ?? []).filter(({ path }) => tree.indexedAt(path) !== undefined);
+      const own = (type.getSymbol()?.declarations ?? []).filter(({ path }) => state.pathOf(path) !== undefined);
       for (const handle of own) owners.add(handle.resolve(project) ?? owner);
     }
   }

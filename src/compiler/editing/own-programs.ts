@@ -1,6 +1,6 @@
 // The program that the project's own `tsc` would build around a file. New code is judged in it.
 import type { ModuleResolutionEntry, RawCompilerOptions } from 'typescript/proto';
-import { isJavaScript } from '../../model/extensions.ts';
+import { isComponent, isJavaScript } from '../../model/extensions.ts';
 import { folderOf } from '../../model/paths.ts';
 import { isConventionalTest } from '../../workspace/file-kinds.ts';
 import type { Configs } from '../projects/configs.ts';
@@ -10,6 +10,7 @@ import { type Packages, splitSpecifier } from '../projects/packages.ts';
 import { type ImportResolver, isOutsideProject } from '../projects/resolver.ts';
 import { below, type SourceTree } from '../projects/source-tree.ts';
 import type { Tsconfig } from '../projects/tsconfig.ts';
+import { GLOBALS_FILE, withFace } from './components/programs.ts';
 
 export interface OwnProgram {
   rootFiles: string[];
@@ -37,6 +38,8 @@ export class OwnPrograms {
 
   /** The tsconfig that checks the file, if one does and all of it could be read. */
   configOf(path: string): Tsconfig | undefined {
+    // A component is checked by its framework's tool, and not by `tsc`.
+    if (isComponent(path)) return undefined;
     const { configs, tree } = this.#parts;
     const owner = configs.ownerOf(path);
     const isNew = tree.findOnDisk(path) === undefined;
@@ -47,10 +50,10 @@ export class OwnPrograms {
 
   plan(config: Tsconfig, paths: string[], texts: ReadonlyMap<string, string>): OwnProgram {
     const { tree } = this.#parts;
-    const roots = [...new Set([...config.files, ...paths])];
+    const roots = [...new Set([...config.files, ...paths])].filter((path) => !isComponent(path));
     const options = ownOptions(tree, config);
     return {
-      rootFiles: roots.map((it) => tree.absolute(it)),
+      rootFiles: [...roots, ...(tree.paths.some(isComponent) ? [GLOBALS_FILE] : [])].map((it) => tree.absolute(it)),
       options: { ...options, ...this.#standInLibraries(config, options) },
       entries: this.#entries(config, roots, texts),
     };
@@ -98,8 +101,8 @@ export class OwnPrograms {
         const { target, types, built } = resolver.resolve(folder, moduleName);
         if (target.kind !== 'file' || !types) continue;
         reached.add(tree.typesOf(target.file));
-        const isTold = !isOwn || built === 'exported' || (built === 'unexported' && !readsExports(config));
-        const entry = { moduleName, containingDirectory: tree.absolute(folder), result: types };
+        const isTold = !isOwn || isComponent(target.file) || built === 'exported' || (built === 'unexported' && !readsExports(config));
+        const entry = { moduleName, containingDirectory: tree.absolute(folder), result: withFace(types) };
         if (isTold) entries.set(`${folder}\0${moduleName}`, entry);
       }
     }

@@ -1,8 +1,10 @@
 // The text to cut so that declarations, specifiers and keys go, and what is left reads as if they had never been there.
 import { getLeadingCommentRanges, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
-import { isAssignment, startOf } from '../symbols/syntax.ts';
+import { originalText } from '../components/translation.ts';
+import { isAssignment } from '../symbols/syntax.ts';
 import type { LiveFile, TextEdit } from './state.ts';
+import { isWrittenAsCode, spanInFile, triviaStart } from './written.ts';
 
 type Span = [start: number, end: number];
 
@@ -56,7 +58,7 @@ export function canRemove(node: ts.Node): boolean {
     const hasRest = siblingsOf(node).some((it) => it !== node && (it as ts.BindingElement).dotDotDotToken);
     return parent.kind === SyntaxKind.ObjectBindingPattern && !hasRest;
   }
-  if (isAssignment(node) || node.kind === SyntaxKind.VariableDeclarationList) return false;
+  if (!isWrittenAsCode(node) || isAssignment(node) || node.kind === SyntaxKind.VariableDeclarationList) return false;
   return isListed(node) || HOLDS_LINES.has(parent.kind);
 }
 
@@ -84,10 +86,11 @@ function isListed({ parent }: ts.Node): boolean {
 }
 
 /** `nodes` have been widened. */
-export function removalEdits({ path, source: { text } }: LiveFile, nodes: ts.Node[]): TextEdit[] {
+export function removalEdits({ path, source }: LiveFile, nodes: ts.Node[]): TextEdit[] {
+  const text = originalText(source);
   const removed = new Set(nodes);
   const spans = nodes.flatMap((node) =>
-    isListed(node) ? listedSpans(text, node, removed) : [withComments(text, node, node.end)],
+    isListed(node) ? listedSpans(text, node, removed) : [withComments(text, node, spanInFile(node).end)],
   );
   const cuts = merge(
     merge(spans, text).map((span) => withSpace(text, span)),
@@ -102,7 +105,7 @@ export function removalEdits({ path, source: { text } }: LiveFile, nodes: ts.Nod
 
 function listedSpans(text: string, node: ts.Node, removed: Set<ts.Node>): Span[] {
   const comma = commaAfter(text, node);
-  const own = withComments(text, node, comma === undefined ? node.end : comma + 1);
+  const own = withComments(text, node, comma === undefined ? spanInFile(node).end : comma + 1);
   if (comma !== undefined) return [own];
   // The list has no trailing comma, so the last one that stays loses its own.
   const kept = siblingsOf(node).findLast((it) => !removed.has(it));
@@ -110,16 +113,16 @@ function listedSpans(text: string, node: ts.Node, removed: Set<ts.Node>): Span[]
   return stray === undefined ? [own] : [[stray, stray + 1], own];
 }
 
-function commaAfter(text: string, { end }: ts.Node): number | undefined {
+function commaAfter(text: string, node: ts.Node): number | undefined {
   const pattern = /(?:\s|\/\*(?:(?!\*\/)[^])*\*\/|\/\/.*$)*,/my;
-  pattern.lastIndex = end;
+  pattern.lastIndex = spanInFile(node).end;
   return pattern.test(text) ? pattern.lastIndex - 1 : undefined;
 }
 
 /** With the comments right above it, and one that ends its last line. */
 function withComments(text: string, node: ts.Node, last: number): Span {
-  let start = startOf(node);
-  for (const { pos, end } of (getLeadingCommentRanges(text, node.pos) ?? []).toReversed()) {
+  let { start } = spanInFile(node);
+  for (const { pos, end } of (getLeadingCommentRanges(text, triviaStart(node)) ?? []).toReversed()) {
     if (/\n\s*\n/.test(text.slice(end, start)) || NOT_ITS_OWN.test(text.slice(pos, end))) break;
     start = pos;
   }
@@ -143,8 +146,8 @@ function withSpace(text: string, [start, end]: Span): Span {
   const [from, to] = [start - indent, end + rest.length];
   const above = /(?<=\n)(?:[ \t]*\r?\n)+$/.exec(text.slice(Math.max(0, from - 200), from))?.[0].length ?? 0;
   const below = /^(?:[ \t]*\r?\n)+/.exec(text.slice(to))?.[0].length ?? 0;
-  if (/^\s*(?:\}|$)/.test(text.slice(to))) return [from - above, to];
-  return above > 0 || from === 0 || /\{\s*$/.test(text.slice(Math.max(0, from - 200), from))
+  if (/^\s*(?:\}|$|<\/script|---)/.test(text.slice(to))) return [from - above, to];
+  return above > 0 || from === 0 || /(?:\{|<script\b[^>]*>|^---)\s*$/.test(text.slice(Math.max(0, from - 200), from))
     ? [from, to + below]
     : [from, to];
 }
@@ -179,10 +182,11 @@ function neededSemicolon(text: string, node: ts.Node, removed: Set<ts.Node>): nu
   const at = siblings.indexOf(node);
   const previous = siblings[at - 1];
   const next = siblings.slice(at).find((it) => !removed.has(it));
-  if (!previous || !next || removed.has(previous) || /\n\s*;$/.test(text.slice(next.pos - 200, next.pos)))
-    return undefined;
-  const isOpen = text[previous.end - 1] !== ';' && OPEN_ENDED.has(previous.kind);
-  return isOpen && /[([`+\-/*<]/.test(text[startOf(next)] ?? '') ? previous.end : undefined;
+  if (!previous || !next || removed.has(previous) || !isWrittenAsCode(next)) return undefined;
+  const [{ end }, gap] = [spanInFile(previous), triviaStart(next)];
+  if (/\n\s*;$/.test(text.slice(gap - 200, gap))) return undefined;
+  const isOpen = text[end - 1] !== ';' && OPEN_ENDED.has(previous.kind);
+  return isOpen && /[([`+\-/*<]/.test(text[spanInFile(next).start] ?? '') ? end : undefined;
 }
 
 const OPEN_ENDED = new Set([

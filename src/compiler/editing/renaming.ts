@@ -1,13 +1,17 @@
 // The text of a rename, and the proof that it changes no meaning.
 import { isIdentifierText, SyntaxKind } from 'typescript/ast';
+import { distinct } from '../../model/collections.ts';
 import type { Problem } from '../../model/edits.ts';
-import { startOf } from '../symbols/syntax.ts';
+import { translationOf } from '../components/translation.ts';
 import { Bindings } from './bindings.ts';
+import { editsOfWord } from './components/spelling.ts';
+import { isInTemplate } from './components/syntax.ts';
 import type { Family } from './family.ts';
 import { supertypeMembers } from './relatives.ts';
 import { roleOf } from './roles.ts';
-import { holderOf, isString, problemOf, type Site, Sites } from './sites.ts';
+import { holderOf, problemOf, type Site, Sites } from './sites.ts';
 import type { ProjectState, TextEdit } from './state.ts';
+import { spansOfName } from './written.ts';
 
 const RESERVED = new Set(
   `arguments await break case catch class const continue debugger default delete do else enum eval export extends false
@@ -28,17 +32,18 @@ export function faultOfName({ name, sites }: Family, to: string): string | undef
 }
 
 export function renameEdits(family: Family, to: string): TextEdit[] {
-  const sitesByNode = new Map(family.sites.map((site) => [site.node, site]));
-  return [...sitesByNode.values()].map((site) => {
-    const { file, node, name } = site;
-    const quote = isString(node) ? 1 : 0;
-    const end = node.end - quote;
-    const start = file.source.text.endsWith(name, end) ? end - name.length : startOf(node) + quote;
-    const halves = family.bindings.sites.at(file.path, node).map(({ key }) => (family.has(key) ? to : name));
+  const plain = (site: Site): string => {
+    const halves = family.bindings.sites.at(site.file.path, site.node).map(({ key }) => (family.has(key) ? to : site.name));
     const { kind } = holderOf(site);
     const joint = kind === SyntaxKind.ImportSpecifier || kind === SyntaxKind.ExportSpecifier ? ' as ' : ': ';
-    return { file: file.path, start, end, text: [...new Set(halves)].join(joint) };
-  });
+    return [...new Set(halves)].join(joint);
+  };
+  const edits = family.sites.flatMap((site) =>
+    translationOf(site.file.source)
+      ? editsOfWord(family, site, to, plain)
+      : spansOfName(site.node).map((span) => ({ file: site.file.path, ...span, text: plain(site) })),
+  );
+  return distinct(edits, ({ file, start }) => `${file}:${start}`);
 }
 
 /** The sites of either name that would not mean in `after` what they mean now. */
@@ -46,10 +51,10 @@ export function changedMeanings(family: Family, to: string, after: ProjectState)
   const old = family.bindings;
   const now = new Bindings(new Sites(after, [family.name, to]));
   // Any other file holds only strangers, and taking a name away from what they do not mean cannot change them.
-  return now.sites.filesMentioning(to).flatMap((path) => {
+  const paths = new Set([...now.sites.filesMentioning(to), ...family.sites.map(({ file }) => file.path)]);
+  return [...paths].flatMap((path) => {
     const [before, later] = [old.sites.inFile(path), now.sites.inFile(path)];
-    if (before.length !== later.length)
-      return [{ file: path, line: 1, message: `"${to}" would not be read as a name` }];
+    if (before.length !== later.length) return [misread(family, path, to)];
     return before.flatMap((site, index) => {
       const next = later[index];
       if (!next || (site.name !== to && !family.has(site.key))) return [];
@@ -70,6 +75,12 @@ export function changedMeanings(family: Family, to: string, after: ProjectState)
       ];
     });
   });
+}
+
+function misread({ sites }: Family, path: string, to: string): Problem {
+  const marked = sites.find(({ file, node }) => file.path === path && isInTemplate(file, node.end));
+  if (!marked) return { file: path, line: 1, message: `"${to}" would not be read as a name` };
+  return problemOf(marked, `the template would read "${to}" as something else, such as an element or a directive`);
 }
 
 function fullMeaning(bindings: Bindings, site: Site, { isMember }: Family): string[] {

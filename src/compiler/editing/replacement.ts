@@ -1,12 +1,14 @@
 // What a symbol's source declares, so that new source can be held to the same.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
+import { originalText } from '../components/translation.ts';
 import { hasModifier } from '../lower/syntax.ts';
 import { declaredNames } from '../names/modules.ts';
 import { rangeOf } from '../symbols/records.ts';
-import { dottedNames, isAssignment, startOf } from '../symbols/syntax.ts';
+import { dottedNames, isAssignment } from '../symbols/syntax.ts';
 import { nameOf } from './sites.ts';
 import type { Target } from './targets.ts';
+import { spanInFile } from './written.ts';
 
 /** What the target's source declares, and the text from its start to `end` in `after` does not. */
 export function lostDeclarations({ entry, start }: Target, after: ts.SourceFile, end: number): string[] {
@@ -18,9 +20,10 @@ export function lostDeclarations({ entry, start }: Target, after: ts.SourceFile,
 function nodesWithin(around: ts.Node, start: number, end: number): ts.Node[] {
   const nodes: ts.Node[] = [];
   around.forEachChild((child) => {
-    if (child.end <= start || startOf(child) >= end) return;
-    if (startOf(child) >= start) nodes.push(child);
-    if (startOf(child) < start || child.end > end) nodes.push(...nodesWithin(child, start, end));
+    const span = spanInFile(child);
+    if (span.end <= start || span.start >= end) return;
+    if (span.start >= start) nodes.push(child);
+    if (span.start < start || span.end > end) nodes.push(...nodesWithin(child, start, end));
   });
   return nodes;
 }
@@ -63,8 +66,14 @@ function declarationsIn(node: ts.Node): string[] {
   const exported = hasModifier(node, SyntaxKind.DefaultKeyword) ? ['default'] : names;
   return [
     ...names.map((name) => `declare ${name}`),
-    ...(hasModifier(node, SyntaxKind.ExportKeyword) ? exported.map(exporting) : []),
+    ...(isExported(node) ? exported.map(exporting) : []),
   ];
+}
+
+/** Svelte's `export let` is a prop, so the translation leaves the word out. */
+function isExported(node: ts.Node): boolean {
+  const { start, end } = spanInFile(node);
+  return hasModifier(node, SyntaxKind.ExportKeyword) || /^export\s+(?!default\b)/.test(originalText(node.getSourceFile()).slice(start, end));
 }
 
 function listedExports({ exportClause }: ts.ExportDeclaration): string[] {

@@ -90,7 +90,7 @@ export class Sites {
 
   /** A site's key; or `outside:…` in a library; or `other:…` for a declaration that has some other name. */
   keyOf(handle: NodeHandle): string {
-    const path = this.state.layout.tree.indexedAt(handle.path);
+    const path = this.state.pathOf(handle.path);
     if (path === undefined) return `outside:${handle.path}#${handle.index}`;
     const declaration = handle.resolve();
     return (declaration && this.declaring(path, declaration)?.key) ?? `other:${path}#${handle.kind}`;
@@ -143,7 +143,7 @@ function anyCase(pattern: string): string {
 export function findNames(file: LiveFile, names: string[]): { node: ts.Node; inComment: boolean }[] {
   const offsets = [...file.source.text.matchAll(mentionOf(names))].map((match) => match.index);
   // In JavaScript, a type from a doc comment is the child of a node that lies elsewhere.
-  const entersAll = isJavaScript(file.path);
+  const entersAll = isJavaScript(file.source.fileName);
   const found = new Map<number, { node: ts.Node; inComment: boolean }>();
   const pending: [ts.Node, boolean][] = offsets.length > 0 ? [[file.source, false]] : [];
   for (let next = pending.pop(); next; next = pending.pop()) {

@@ -9,11 +9,15 @@ import { folderOf } from '../../model/paths.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
 import type { AutoImports } from '../auto-imports/index.ts';
 import { guarded, startCompiler } from '../client/process.ts';
+import { originalFileOf } from '../components/translate.ts';
+import { withTranslation } from '../components/translation.ts';
 import type { ProgramPlan } from '../projects/programs.ts';
 import type { Tsconfig } from '../projects/tsconfig.ts';
 import { lineAt, startOf } from '../symbols/syntax.ts';
+import { codeOf, filesFor, translateAll, type Translations } from './components/programs.ts';
 import { Layout } from './layout.ts';
 
+/** Its offsets are in the file's own text. */
 export interface TextEdit {
   file: string;
   start: number;
@@ -34,6 +38,7 @@ interface Parts {
   scan: WorkspaceScan;
   layout: Layout;
   texts: Texts;
+  translations: Translations;
   /** What the compiler must not read from the disk. */
   overlays: Texts;
   /** A state with the same files, whose programs can be updated instead of built. */
@@ -43,18 +48,23 @@ interface Parts {
 /** A state never changes, so the one before an edit can still be asked after it. */
 export class ProjectState {
   readonly layout: Layout;
-  /** Of every source file. */
+  /** Of every source file, as the compiler reads it. The offsets of nodes are in these. */
   readonly texts: Texts;
+  /** As the files have them. The offsets of edits are in these. */
+  readonly originals: Texts;
+  readonly translations: Translations;
   readonly autoImports: AutoImports;
   readonly #parts: Parts;
   readonly #programs = new Map<ProgramPlan, { snapshot: Snapshot; project: Project }>();
   readonly #files = new Map<string, LiveFile>();
 
-  static open(scan: WorkspaceScan, texts: Texts, overlays: Texts): ProjectState {
+  /** `known` are translations from before, which save parsing a component again. */
+  static open(scan: WorkspaceScan, texts: Texts, overlays: Texts, known: Translations): ProjectState {
+    const translations = translateAll(texts, known);
     const api = guarded(() => startCompiler(scan));
     try {
-      const layout = guarded(() => new Layout(api, scan, [...texts.keys()]));
-      return new ProjectState({ api, scan, layout, texts, overlays });
+      const layout = guarded(() => new Layout(api, scan, [...texts.keys()], translations));
+      return new ProjectState({ api, scan, layout, texts, translations, overlays });
     } catch (error) {
       close(api);
       throw error;
@@ -64,31 +74,42 @@ export class ProjectState {
   private constructor(parts: Parts) {
     this.#parts = parts;
     this.layout = parts.layout;
-    this.texts = parts.texts;
+    this.originals = parts.texts;
+    this.translations = parts.translations;
+    this.texts = new Map([...parts.texts, ...Array.from(parts.translations, ([path, it]) => [path, codeOf(it)] as const)]);
     this.autoImports = (parts.earlier ?? parts.layout).autoImports.anew(parts.texts);
   }
 
   /** The state in which these source files, old or new, have these texts. */
   with(changed: Texts): ProjectState {
     const { api, scan } = this.#parts;
-    const texts = new Map([...this.texts, ...changed]);
+    const texts = new Map([...this.originals, ...changed]);
+    const translations = translateAll(texts, this.translations);
     const overlays = new Map([...this.#parts.overlays, ...changed]);
-    if (texts.size === this.texts.size) return new ProjectState({ ...this.#parts, texts, overlays, earlier: this });
-    return new ProjectState({ api, scan, texts, overlays, layout: new Layout(api, scan, [...texts.keys()]) });
+    // A component whose script has changed its language is another file to the compiler.
+    const isSame = [...translations].every(([path, { language }]) => this.translations.get(path)?.language === language);
+    if (isSame && texts.size === this.texts.size) return new ProjectState({ ...this.#parts, texts, translations, overlays, earlier: this });
+    const layout = new Layout(api, scan, [...texts.keys()], translations);
+    return new ProjectState({ api, scan, texts, translations, overlays, layout });
   }
 
   file(path: string): LiveFile {
     const known = this.#files.get(path);
     if (known) return known;
     const project = this.projectOf(path);
-    const source = project.program.getSourceFile(this.layout.tree.absolute(path));
+    const source = project.program.getSourceFile(this.layout.fileOf(path));
     if (!source) throw new ParseError(path, 'not_found', `The compiler could not read ${path}.`);
     if (source.text !== this.texts.get(path)) {
       throw new EditConflictError(`${path} changed while the edit was being worked out.`, [path]);
     }
-    const file = { path, source, project };
+    const file = { path, source: withTranslation(source, this.translations.get(path)), project };
     this.#files.set(path, file);
     return file;
+  }
+
+  /** The source file that one of the compiler's paths stands for. */
+  pathOf(fileName: string): string | undefined {
+    return this.layout.tree.indexedAt(originalFileOf(fileName));
   }
 
   projectOf(path: string): Project {
@@ -156,7 +177,8 @@ export class ProjectState {
   }
 
   #layer(): ReturnType<typeof createFileSystemLayer> | undefined {
-    const files = [...this.#parts.overlays].map(([path, text]) => [this.layout.tree.absolute(path), text] as const);
+    const overlays = [...this.#parts.overlays, ...filesFor(this.translations, this.texts)];
+    const files = overlays.map(([path, text]) => [this.layout.tree.absolute(path), text] as const);
     files.push(...this.autoImports.declarations());
     return files.length > 0 ? createFileSystemLayer(files) : undefined;
   }

@@ -2,14 +2,15 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { SymbolId } from '../../model/symbols.ts';
+import { originalText } from '../components/translation.ts';
 import { rangeOf } from '../symbols/records.ts';
-import { startOf } from '../symbols/syntax.ts';
 import { type SymbolEntry, symbolTableOf } from '../symbols/table.ts';
 import { Bindings } from './bindings.ts';
 import { type Family, familyOf, type ImportGraph } from './family.ts';
 import { roleOf } from './roles.ts';
 import { holderOf, isString, nameOf, Sites } from './sites.ts';
 import type { LiveFile, ProjectState } from './state.ts';
+import { spanInFile } from './written.ts';
 
 export interface Target {
   id: SymbolId;
@@ -17,7 +18,7 @@ export interface Target {
   entry: SymbolEntry;
   /** As it is written. A module, a constructor and an anonymous function have none. */
   name: string | undefined;
-  /** Of the symbol's source, as `show` gives it. */
+  /** Of the symbol's source, as `show` gives it, in the file's own text. */
   start: number;
   end: number;
 }
@@ -30,10 +31,10 @@ export function findTarget(state: ProjectState, path: string, id: SymbolId): Tar
   const file = state.file(path);
   const entry = symbolTableOf(file.source, path).entries.find((it) => it.id === id);
   if (!entry) return undefined;
-  if (entry.kind === 'module') return { id, file, entry, name: undefined, start: 0, end: file.source.text.length };
+  if (entry.kind === 'module') return { id, file, entry, name: undefined, start: 0, end: originalText(file.source).length };
   const range = rangeOf(entry);
   const name = (nameNodeOf(entry) as ts.Identifier | undefined)?.text;
-  return { id, file, entry, name, start: startOf(range), end: range.end };
+  return { id, file, entry, name, ...spanInFile(range) };
 }
 
 /** `others` are names whose sites are wanted as well. */
@@ -47,6 +48,13 @@ export function familyOfTarget(
   const sites = new Sites(state, [target.name, ...others]);
   const start = sites.at(target.file.path, nameNodeOf(target.entry)).at(-1);
   return start && familyOf(new Bindings(sites), start, imports);
+}
+
+/** Most props are no symbols, so they are named after their component. */
+export function familyOfProp(state: ProjectState, { file }: Target, name: string, imports: ImportGraph, others: string[]): Family | undefined {
+  const bindings = new Bindings(new Sites(state, [name, ...others]));
+  const [start] = bindings.components.prop(file.path, name).keys.flatMap((key) => bindings.sites.withKey(key) ?? []);
+  return start && familyOf(bindings, start, imports);
 }
 
 function nameNodeOf({ declaration, node, name: qualified }: SymbolEntry): ts.Node | undefined {

@@ -5,6 +5,9 @@ import { isErrorType } from 'typescript/sync';
 import type { Problem } from '../../model/edits.ts';
 import { unwrap } from '../lower/syntax.ts';
 import { memberName } from '../symbols/syntax.ts';
+import { doubtsInComponents } from './components/doubts.ts';
+import { componentOwning, nearInstance } from './components/reach.ts';
+import { isInTemplate, isVue } from './components/syntax.ts';
 import { isConfined } from './confinement.ts';
 import type { Family, ImportGraph } from './family.ts';
 import { callTaking, handedOver, holdersAmong, keyedUses } from './holders.ts';
@@ -13,6 +16,7 @@ import { moduleObjectsOf } from './module-objects.ts';
 import { declaresValue, isAmbient, isCommonJsExport, isExport, ownerOf, roleOf, statementDeclaring } from './roles.ts';
 import { ancestorsOf, holderOf, problemOf, type Site } from './sites.ts';
 import type { LiveFile } from './state.ts';
+import { spansOfName } from './written.ts';
 
 export interface Unproved {
   doubts: Problem[];
@@ -27,13 +31,13 @@ const LOADS_BY_PATH = /(?<![\w$.])(?:require|import)\s*\(\s*(?:[^\s'"`)]|`[^`]*\
 export function unprovedUses(family: Family, imports: ImportGraph): Unproved {
   const { state } = family.bindings.sites;
   const own = [...new Set(family.sites.map((site) => site.file.path))];
-  const foreign = [...ownedElsewhere(family), ...listedInConfigs(family)];
+  const foreign = [...ownedElsewhere(family), ...listedInConfigs(family), ...doubtsInComponents(family, imports)];
   const exported = doubtsAboutExports(family, imports);
   if (!family.isMember && !family.isScoped) {
     return { doubts: [...foreign, ...exported.doubts], affected: [...own, ...exported.affected] };
   }
   const affected = imports.dependentsOf(own);
-  const untyped = untypedUses(family, family.strangers);
+  const untyped = untypedUses(family, inReach(family, family.strangers, imports));
   const isEnumerable = family.sites.some((site) => roleOf(site) === 'key');
   const doubts = [
     ...foreign,
@@ -41,9 +45,15 @@ export function unprovedUses(family: Family, imports: ImportGraph): Unproved {
     ...(untyped.length > 0 && isOutOfReach(family, imports) ? [] : untyped),
     ...stringsBesideHolders(family),
     ...affected.flatMap((path) => keyedUses(family, state.file(path), isEnumerable)),
-    ...(family.isMember ? doubtsAboutMembers(family) : []),
+    ...(family.isMember && !componentOwning(family) ? doubtsAboutMembers(family) : []),
   ];
   return { doubts, affected };
+}
+
+/** Those of the sites whose object may have the family as a member. */
+export function inReach(family: Family, sites: Site[], imports: ImportGraph): Site[] {
+  const component = componentOwning(family);
+  return component === undefined ? sites : nearInstance(component, sites, imports);
 }
 
 function listedInConfigs({ bindings, sites, name }: Family): Problem[] {
@@ -80,7 +90,7 @@ export function ownedElsewhere({ foreign, sites, name }: Family): Problem[] {
 export function untypedUses({ bindings }: Family, sites: Site[]): Problem[] {
   return sites
     .filter((site) => !site.inComment && isPropertyUse(site) && bindings.meaningOf(site).length === 0)
-    .filter((site) => !isOfLibrary(site) && !isCommonJsExport(site))
+    .filter((site) => !isOfLibrary(site) && !isCommonJsExport(site) && spansOfName(site.node).length > 0)
     .map((site) => problemOf(site, `"${site.name}" is used on a value whose type does not declare it`));
 }
 
@@ -95,6 +105,8 @@ function isPropertyUse(site: Site): boolean {
 function isOfLibrary(site: Site): boolean {
   const receiver = roleOf(site) === 'access' && unwrap((holderOf(site) as ts.PropertyAccessExpression).expression);
   const { checker } = site.file.project;
+  // There, a library's ref stands for what it holds.
+  if (isVue(site.file) && isInTemplate(site.file, site.node.end)) return false;
   if (!receiver || !isErrorType(checker.getTypeAtLocation(receiver))) return false;
   const [declaration] = checker.getSymbolAtLocation(receiver)?.declarations ?? [];
   const node = declaration?.resolve();

@@ -2,11 +2,13 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { Problem } from '../../model/edits.ts';
+import { isComponent } from '../../model/extensions.ts';
 import { hasModifier, nameText } from '../lower/syntax.ts';
 import { afterExports, dottedNames, isAssignment, lineAt, startOf } from '../symbols/syntax.ts';
 import { Bindings } from './bindings.ts';
+import { elementOfAttribute, sitesAtWord } from './components/syntax.ts';
 import { type Family, familyOf, type ImportGraph } from './family.ts';
-import { isCommonJsExport, isRequired, roleOf } from './roles.ts';
+import { isCommonJsExport, isRequired, roleOf, statementDeclaring } from './roles.ts';
 import { ancestorsOf, holderOf, nameOf, type Site, Sites } from './sites.ts';
 import { type LiveFile, problemAt, type ProjectState } from './state.ts';
 import { familyOfTarget, findTarget, type Target } from './targets.ts';
@@ -48,7 +50,7 @@ export function usesOf(state: ProjectState, target: Target, imports: ImportGraph
     const { file, node } = site;
     const plumbing = site.inComment ? undefined : plumbingOf(site);
     if (site.inComment) found.comments.push(site);
-    else if (!plumbing && !isDeclaring(site)) found.uses.push(site);
+    else if (!plumbing && !isDeclaring(site) && !restatesDeclaration(site, found.families)) found.uses.push(site);
     if (!plumbing) continue;
     found.plumbing.push({ file, node: plumbing });
     const alias = nameOf(plumbing);
@@ -95,8 +97,15 @@ function isOrigin({ node }: Site, alias: ts.Node): boolean {
 function isDeclaring(site: Site): boolean {
   const holder = holderOf(site);
   const role = roleOf(site);
+  if (isComponent(site.file.path) && elementOfAttribute(site)) return false;
   if (role === 'member' || role === 'key' || isCommonJsExport(site)) return true;
   return role === 'lexical' && nameOf(holder) === site.node && holder.kind !== SyntaxKind.ShorthandPropertyAssignment;
+}
+
+/** A translation may use a name where the file only declares it, as for Svelte's `export let`. */
+function restatesDeclaration(site: Site, [family]: Family[]): boolean {
+  if (!family || !isComponent(site.file.path) || elementOfAttribute(site)) return false;
+  return sitesAtWord(family.bindings.sites, site).some((it) => roleOf(it) === 'lexical' && statementDeclaring(it));
 }
 
 function isDefaultExport(node: ts.Node): boolean {
@@ -151,7 +160,7 @@ function automaticUsesOfDefault(state: ProjectState, path: string, imports: Impo
     .importersOf(path)
     .filter((importer) => state.texts.has(importer))
     .flatMap((importer) => {
-      const names = state.autoImports.namesOfDefault(importer, path);
+      const names = state.autoImports.namesOf(importer, path, 'default');
       return names.length > 0 ? new Sites(state, names).inFile(importer) : [];
     })
     .filter((site) => !site.inComment && ['lexical', 'specified'].includes(roleOf(site)));

@@ -1,11 +1,13 @@
 // Reasons why a rename or a deletion cannot be proved complete. `force` overrides these, and nothing else.
+import { doubtsAboutNewName } from '../../compiler/editing/components/doubts.ts';
 import type { Family } from '../../compiler/editing/family.ts';
 import { roleOf } from '../../compiler/editing/roles.ts';
 import { problemOf } from '../../compiler/editing/sites.ts';
 import type { Target } from '../../compiler/editing/targets.ts';
-import { unprovedUses, untypedUses } from '../../compiler/editing/unproved.ts';
+import { inReach, unprovedUses, untypedUses } from '../../compiler/editing/unproved.ts';
 import type { Problem } from '../../model/edits.ts';
 import { fileOfId } from '../../model/symbols.ts';
+import { doubtsAboutProps } from './components.ts';
 import { conventionsOfName, conventionsOfNewName, declaredSymbols, usesByFrameworks } from './conventions.ts';
 import type { Draft } from './draft.ts';
 import { refuseIfAny } from './problems.ts';
@@ -18,13 +20,15 @@ export function overrideOrRefuse(draft: Draft, refusal: string, doubts: Problem[
 }
 
 export function doubtsAboutRenaming(draft: Draft, family: Family, to: string): Problem[] {
-  const captured = family.isMember ? untypedUses(family, family.bindings.sites.named(to)) : [];
+  const captured = family.isMember ? untypedUses(family, inReach(family, family.bindings.sites.named(to), draft.imports)) : [];
   return [
     ...outOfSightOfRename(draft, family),
     ...hiddenUses(draft, family),
     ...captured,
     ...conventionsOfName(draft, family),
     ...conventionsOfNewName(draft, family, to),
+    ...doubtsAboutNewName(family, to),
+    ...doubtsAboutProps(draft, family, to),
     ...callsByOtherTypes(draft, family),
   ];
 }

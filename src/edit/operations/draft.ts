@@ -3,8 +3,7 @@ import { ProjectState, type TextEdit } from '../../compiler/editing/state.ts';
 import { findTarget, symbolsIn, type Target } from '../../compiler/editing/targets.ts';
 import { matchSymbols, resolveSymbol } from '../../graph/lookup.ts';
 import type { Inspection, Problem } from '../../model/edits.ts';
-import { AmbiguousSymbolError, UnknownSymbolError, VerificationError } from '../../model/errors.ts';
-import { isComponent } from '../../model/extensions.ts';
+import { AmbiguousSymbolError, UnknownSymbolError } from '../../model/errors.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import type { Store } from '../../store/store.ts';
@@ -20,6 +19,9 @@ export interface Revision {
   edits: TextEdit[];
   isRename: boolean;
 }
+
+/** Parsing every component is most of the cost of an edit, so an open project does it once. */
+const translated = new WeakMap<Store, ProjectState['translations']>();
 
 export class Draft {
   readonly store: Store;
@@ -46,7 +48,6 @@ export class Draft {
     const texts = new Map<string, string>();
     const overlays = new Map<string, string>();
     for (const { path } of scan.files) {
-      if (isComponent(path)) continue;
       const source = readSource(scan.root, path);
       if ('skipped' in source) continue;
       texts.set(path, source.text);
@@ -54,10 +55,10 @@ export class Draft {
     }
     this.store = store;
     this.scan = scan;
-    // The compiler that checks edits does not see components, so any word in one may be a use.
-    this.usage = new Usage(store, scan, isComponent);
+    this.usage = new Usage(store, scan);
     this.files = new Files(scan.root);
-    this.state = this.original = ProjectState.open(scan, texts, overlays);
+    this.state = this.original = ProjectState.open(scan, texts, overlays, translated.get(store) ?? new Map());
+    translated.set(store, this.original.translations);
     try {
       this.imports = store.read(() => new Imports(store.graph, this.state));
     } catch (error) {
@@ -72,13 +73,6 @@ export class Draft {
       id: this.renamed.get(id) ?? id,
       file,
     }));
-    if (indexed.length > 0 && indexed.every(({ file }) => isComponent(file))) refuseComponent(indexed[0]?.file ?? '');
-    if (indexed.length > 1 && indexed.some(({ file }) => isComponent(file))) {
-      throw new AmbiguousSymbolError(
-        selector,
-        indexed.map(({ id }) => id),
-      );
-    }
     const alive = indexed.flatMap(({ id, file }) => findTarget(this.state, file, id) ?? []);
     const fresh = this.#inChangedFiles(selector);
     const exact = fresh.find(({ id }) => id === selector);
@@ -101,9 +95,8 @@ export class Draft {
   apply(edits: TextEdit[], { isRename }: { isRename: boolean }): void {
     const texts = new Map<string, string>();
     for (const file of new Set(edits.map((edit) => edit.file))) {
-      if (isComponent(file)) refuseComponent(file);
       const own = edits.filter((edit) => edit.file === file).sort((a, b) => a.start - b.start);
-      const text = this.files.edit(file, own, this.state.texts.get(file));
+      const text = this.files.edit(file, own, this.state.originals.get(file));
       if (!this.state.texts.has(file)) continue;
       texts.set(file, text);
       this.history.set(file, [...(this.history.get(file) ?? []), { edits: own, isRename }]);
@@ -112,7 +105,6 @@ export class Draft {
   }
 
   create(file: string, text: string): void {
-    if (isComponent(file)) refuseComponent(file);
     this.files.create(file, text);
     if (!isSource(file)) return;
     this.history.set(file, []);
@@ -137,8 +129,4 @@ export class Draft {
         .flatMap(({ id }) => findTarget(this.state, path, id) ?? []),
     );
   }
-}
-
-function refuseComponent(file: string): never {
-  throw new VerificationError(`${file} is a single-file component, in which an edit cannot be verified.`);
 }

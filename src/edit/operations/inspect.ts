@@ -7,7 +7,7 @@ export function inspect(draft: Draft, selector: string): string {
   const places = referencesTo(draft.state, target, draft.imports).map((it) => ({ ...it, message: '' }));
   draft.inspections.push({
     id: target.id,
-    source: target.file.source.text.slice(target.start, target.end),
+    source: draft.files.textOf(target.file.path).slice(target.start, target.end),
     references: sortProblems(places).map(({ file, line }) => ({ file, line })),
   });
   return `Inspect ${target.id}`;

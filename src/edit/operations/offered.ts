@@ -94,6 +94,6 @@ function wordsOfSignature({ contract }: SymbolRecord): string[] {
 /** By its heritage, its fields or its initialiser. */
 function namedInside({ store, original }: Draft, { id, file }: SymbolRecord): SymbolId[] {
   const edges = store.graph.edgesFrom(id, ['reference', 'extends', 'implements']);
-  const lines = edges.length > 0 ? (original.texts.get(file)?.split('\n') ?? []) : [];
+  const lines = edges.length > 0 ? (original.originals.get(file)?.split('\n') ?? []) : [];
   return edges.filter(({ line }) => !PRIVATE_FIELD.test(lines[line - 1] ?? '')).map(({ to }) => to);
 }

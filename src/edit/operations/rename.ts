@@ -1,43 +1,43 @@
-import type { Family } from '../../compiler/editing/family.ts';
+import { destructuredProp } from '../../compiler/editing/components/props.ts';
+import { unwritableSites } from '../../compiler/editing/components/spelling.ts';
+import { type Family, familyOf, joinFamilies } from '../../compiler/editing/family.ts';
 import { usesByJsx } from '../../compiler/editing/jsx-uses.ts';
 import { changedMeanings, faultOfName, isIdentifier, renameEdits } from '../../compiler/editing/renaming.ts';
 import type { ProjectState } from '../../compiler/editing/state.ts';
-import { familyOfTarget, symbolsIn } from '../../compiler/editing/targets.ts';
-import type { EditOperation } from '../../model/edits.ts';
+import { symbolsIn } from '../../compiler/editing/targets.ts';
+import type { EditOperation, Problem } from '../../model/edits.ts';
 import { VerificationError } from '../../model/errors.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import { configuredJsxFactories } from '../../workspace/jsx-settings.ts';
 import { doubtsFromBrokenConfigs } from './broken-configs.ts';
+import { componentsWithProp } from './components.ts';
 import { doubtsAboutRenaming, overrideOrRefuse, warningsAboutRenaming } from './doubts.ts';
 import type { Draft } from './draft.ts';
 import { refuseIfAny } from './problems.ts';
 import type { Publication } from './publication.ts';
+import { subjectOf } from './subject.ts';
 import { unwrittenUses } from './unwritten.ts';
 import { doubtsFromTwins, withTwins } from './twins.ts';
 
-export function rename(draft: Draft, publication: Publication, operation: EditOperation & { op: 'rename' }): string {
+type Rename = EditOperation & { op: 'rename' };
+
+export function rename(draft: Draft, publication: Publication, operation: Rename): string {
   const { symbol, to: wanted, force = false } = operation;
-  const target = draft.target(symbol);
-  const to = target.name?.startsWith('#') && !wanted.startsWith('#') ? `#${wanted}` : wanted;
-  const refusal = `${target.id} cannot be renamed to ${JSON.stringify(to)}.`;
+  const subject = subjectOf(draft, symbol);
+  const to = subject.name?.startsWith('#') && !wanted.startsWith('#') ? `#${wanted}` : wanted;
+  const refusal = `${subject.id} cannot be renamed to ${JSON.stringify(to)}.`;
   if (!isIdentifier(to)) throw new VerificationError(`${refusal} That is not an identifier.`);
-  if (to === target.name) throw new VerificationError(`${refusal} It has that name already.`);
-  const own = familyOfTarget(draft.state, target, draft.imports, [to]);
-  if (!own) throw new VerificationError(`${refusal} It has no name of its own.`);
-  const family = withTwins(draft, own);
+  if (to === subject.name) throw new VerificationError(`${refusal} It has that name already.`);
+  const own = subject.family([to]);
+  if (!own) throw new VerificationError(`${refusal} ${subject.whyNameless}`);
+  const family = withProp(draft, publication, withTwins(draft, own), { ...operation, to });
   const fault = faultOfName(family, to);
   if (fault) throw new VerificationError(`${refusal} ${fault}`);
+  refuseIfAny(`${refusal} A template cannot have the new name:`, unwritableSites(family, to));
 
-  const factories = configuredJsxFactories(draft.scan);
-  const doubts = [
-    ...doubtsAboutRenaming(draft, family, to),
-    ...unwrittenUses(draft, family, factories),
-    ...usesByJsx(family, factories, to),
-    ...doubtsFromTwins(draft, family),
-    ...doubtsFromBrokenConfigs(draft, family),
-  ];
+  const doubts = doubtsAbout(draft, family, to);
   draft.warnings.push(...warningsAboutRenaming(draft, family));
-  const broken = publication.brokenByRenaming(family);
+  const broken = brokenBy(draft, publication, family);
   const before = draft.state;
   draft.apply(renameEdits(family, to), { isRename: true });
   // Doubts come second: nobody should be told to force what would then be refused.
@@ -47,7 +47,39 @@ export function rename(draft: Draft, publication: Publication, operation: EditOp
   publication.allowOrRefuse(refusal, broken, operation);
   draft.newNames.push([family.name, to]);
   recordNewIds(draft, before, family);
-  return `Rename ${target.id} to ${to}`;
+  return `Rename ${subject.id} to ${to}`;
+}
+
+function doubtsAbout(draft: Draft, family: Family, to: string): Problem[] {
+  const factories = configuredJsxFactories(draft.scan);
+  return [
+    ...doubtsAboutRenaming(draft, family, to),
+    ...unwrittenUses(draft, family, factories),
+    ...usesByJsx(family, factories, to),
+    ...doubtsFromTwins(draft, family),
+    ...doubtsFromBrokenConfigs(draft, family),
+  ];
+}
+
+/** The props of a published component are published too. */
+function brokenBy(draft: Draft, publication: Publication, family: Family): Problem[] {
+  const components = componentsWithProp(draft, family);
+  return [...publication.brokenByRenaming(family), ...components.flatMap((it) => publication.brokenByDeleting(it, []))];
+}
+
+/** A variable that is destructured from the props takes its prop along, if that can be proved. */
+function withProp(draft: Draft, publication: Publication, family: Family, { to, breaking }: Rename): Family {
+  const prop = destructuredProp(family);
+  if (!prop) return family;
+  const both = joinFamilies(family, familyOf(family.bindings, prop, draft.imports));
+  const [obstacle] = [
+    ...unwritableSites(both, to),
+    ...doubtsAbout(draft, both, to),
+    ...(breaking ? [] : brokenBy(draft, publication, both)),
+  ];
+  if (!obstacle) return both;
+  draft.warnings.push({ ...obstacle, message: `the prop "${family.name}" keeps its name, since ${obstacle.message}` });
+  return family;
 }
 
 /** A rename adds and removes no symbol, so the two lists of a file line up. */

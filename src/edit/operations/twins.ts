@@ -1,5 +1,5 @@
 // One import can stand for several files, and the checker sees only one. A name has to stay the same in all of them.
-import { type Family, familyOf } from '../../compiler/editing/family.ts';
+import { type Family, familyOf, joinFamilies } from '../../compiler/editing/family.ts';
 import { starClosure } from '../../compiler/editing/module-names.ts';
 import { isExport, roleOf } from '../../compiler/editing/roles.ts';
 import { problemOf, type Site } from '../../compiler/editing/sites.ts';
@@ -12,16 +12,7 @@ import type { TwinSet } from './imports.ts';
 export function withTwins(draft: Draft, family: Family): Family {
   const [namesake] = family.isMember ? [] : exportedNamesakes(draft, family);
   if (!namesake) return family;
-  const other = familyOf(family.bindings, namesake, draft.imports);
-  return withTwins(draft, {
-    ...family,
-    sites: [...new Set([...family.sites, ...other.sites])],
-    strangers: family.strangers.filter((site) => !other.has(site.key)),
-    has: (key) => family.has(key) || other.has(key),
-    foreign: [...family.foreign, ...other.foreign],
-    isMember: other.isMember,
-    exporters: [...new Set([...family.exporters, ...other.exporters])],
-  });
+  return withTwins(draft, joinFamilies(family, familyOf(family.bindings, namesake, draft.imports)));
 }
 
 /** What a rename or a deletion of the family would leave behind in a twin, or in code that imports one. */

@@ -1,7 +1,9 @@
 // Type-checks a draft. Only the errors that the project does not have already count.
+import { lostBindings } from '../../compiler/editing/components/errors.ts';
 import { type Finding, findingsIn } from '../../compiler/editing/diagnostics.ts';
 import { newIncompleteImports } from '../../compiler/editing/node-imports.ts';
 import type { TextEdit } from '../../compiler/editing/state.ts';
+import type { Problem } from '../../model/edits.ts';
 import type { Draft } from './draft.ts';
 import { refuseIfAny } from './problems.ts';
 import { newGapsInTwins } from './twin-exports.ts';
@@ -29,6 +31,7 @@ export function verify(draft: Draft): void {
   refuseIfAny('The change would add errors:', fresh.filter(counts));
   refuseIfAny('The change would fail when it runs:', [
     ...newGapsInTwins(draft, rewritten),
+    ...[...rewritten].flatMap((path) => lostInTemplate(draft, path)),
     ...[...rewritten].flatMap((path) => newIncompleteImports(draft.original, draft.state, path)),
   ]);
   for (const { file, line, message, standing } of fresh) {
@@ -38,6 +41,18 @@ export function verify(draft: Draft): void {
   for (const { file } of [...draft.affected].flatMap((path) => draft.state.layout.faultsAround(path))) {
     draft.warnings.push({ file, line: 1, message: 'not checked under its real options: it could not be read in full' });
   }
+}
+
+function lostInTemplate({ original, state, history }: Draft, path: string): Problem[] {
+  if (!original.translations.has(path)) return [];
+  return lostBindings(original, state, path, (start) => {
+    let offset = start;
+    for (const { edits } of history.get(path) ?? []) {
+      if (edits.some((edit) => edit.start <= offset && offset < edit.end)) return undefined;
+      [offset] = moved(offset, edits);
+    }
+    return offset;
+  });
 }
 
 function newFindings(draft: Draft, rewritten: Set<string>): Finding[] {

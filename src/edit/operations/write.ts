@@ -1,7 +1,10 @@
 // The operations that bring text of their own: create, modify and replace.
+import { originalText } from '../../compiler/components/translation.ts';
 import { lostDeclarations } from '../../compiler/editing/replacement.ts';
 import type { TextEdit } from '../../compiler/editing/state.ts';
-import { ChainMapError, EditConflictError } from '../../model/errors.ts';
+import { isWrittenAsCode } from '../../compiler/editing/written.ts';
+import { rangeOf } from '../../compiler/symbols/records.ts';
+import { ChainMapError, EditConflictError, VerificationError } from '../../model/errors.ts';
 import { escapeRegExp, lineFinder } from '../../model/plain-text.ts';
 import type { Draft } from './draft.ts';
 import { withLineEndsOf } from './files.ts';
@@ -25,14 +28,18 @@ export function create(draft: Draft, { file, text }: { file: string; text: strin
 export function modifySymbol(draft: Draft, { symbol, text }: { symbol: string; text: string }): string {
   const target = draft.target(symbol);
   const { id, file, start, end } = target;
+  if (target.entry.kind !== 'module' && !isWrittenAsCode(rangeOf(target.entry))) {
+    throw new VerificationError(`${id} is markup, and not a declaration. Change it with "replace".`);
+  }
   replace(draft, { file: file.path, start, end, text });
   const { source } = draft.state.file(file.path);
-  const lost = lostDeclarations(target, source, end + source.text.length - file.source.text.length);
+  const now = originalText(source);
+  const lost = lostDeclarations(target, source, end + now.length - originalText(file.source).length);
   refuseIfAny(
     `${id} cannot be modified. Give its whole declaration, under the same name and with its "export":`,
     lost.map((it) => ({
       file: file.path,
-      line: lineFinder(source.text)(start),
+      line: lineFinder(now)(start),
       message: `the new text does not ${it}`,
     })),
   );

@@ -70,7 +70,7 @@ function rewriteOf(out: Writer, node: Node, [parent, outer]: Node[]): Rewrite | 
   const isRune = RUNE.test(name) && isCalled && (parent?.callee === node || isRuneMember(parent));
   if (!STORE.test(name) || isRune) return undefined;
   const write = (): void => {
-    if (parent?.shorthand) out.copy(span).add(': ');
+    if (parent?.shorthand) out.shorthand(span, ': ').copy(span).add(': ');
     out.copy({ start: span.start + 1, end: span.end }).add('.subscribe.$value');
   };
   return { ...span, write };

@@ -35,8 +35,9 @@ export class SvelteTemplate {
     switch (node.type) {
       case 'Text':
       case 'Comment':
-      case 'DebugTag':
         return;
+      case 'DebugTag':
+        return node.identifiers.forEach((it) => this.#statement(it));
       case 'ExpressionTag':
       case 'HtmlTag':
       case 'RenderTag':
@@ -174,6 +175,11 @@ export class SvelteTemplate {
     if (attribute.type === 'AttachTag') return [];
     const { name } = attribute;
     const span = this.#nameOf(attribute);
+    if (isShorthand(out, attribute)) {
+      const isBraced = attribute.type === 'Attribute';
+      const modifiers = isBraced ? '' : out.text.slice(span.end, attribute.end);
+      out.shorthand(span, `${modifiers}={`, '}', { start: isBraced ? attribute.start : span.start, end: attribute.end });
+    }
     if (attribute.type === 'Attribute') return [{ key: { name, span }, value: this.#attributeValue(attribute.value) }];
     if (attribute.type === 'OnDirective') {
       const { expression } = attribute;
@@ -213,8 +219,8 @@ export class SvelteTemplate {
       case 'ClassDirective':
         return this.#statement(attribute.expression);
       case 'StyleDirective': {
-        const isShorthand = attribute.value === true && isIdentifier(attribute.name);
-        const value = isShorthand ? () => out.copy(this.#nameOf(attribute)) : this.#attributeValue(attribute.value);
+        const isName = attribute.value === true && isIdentifier(attribute.name);
+        const value = isName ? () => out.copy(this.#nameOf(attribute)) : this.#attributeValue(attribute.value);
         return typeof value === 'string' ? undefined : writeStatement(out, value);
       }
       case 'LetDirective': {
@@ -257,6 +263,12 @@ export class SvelteTemplate {
   #copy(node: object): void {
     this.#out.copy(spanOf(node), storeRewrites(this.#out, node));
   }
+}
+
+/** `{name}`, `bind:name`, `class:name`, `style:name` or `let:name`. */
+function isShorthand(out: Writer, { type, start, end }: Attribute): boolean {
+  const written = out.text.slice(start, end);
+  return type === 'Attribute' ? written.startsWith('{') : /^(?:bind|class|style|let):[^=]+$/.test(written);
 }
 
 function textOf({ attributes }: AST.ElementLike, name: string): string | undefined {

@@ -105,7 +105,7 @@ export class Expressions {
       const place = spanOf(node);
       const isShorthand = parent?.type === 'ObjectProperty' && parent.shorthand;
       const write = (): void => {
-        if (isShorthand) out.copy(place).add(': ');
+        if (isShorthand) out.shorthand(place, ': ').copy(place).add(': ');
         this.name(node.name, place);
       };
       rewrites.push({ ...place, write });

@@ -160,7 +160,10 @@ export class VueTemplate {
     const argument = camelCase(argumentOf(directive) ?? 'computed');
     if (!exp || exp.loc.source.trim() === '') {
       const isShorthand = name === 'bind' && !exp && arg && isIdentifier(argument);
-      return isShorthand ? [{ key: { name: argument, span }, value: () => expressions.name(argument, span) }] : [];
+      if (!isShorthand) return [];
+      const modifiers = this.#out.text.slice(span.end, whole.end);
+      this.#out.shorthand(span, `${modifiers}="`, '"', { start: span.start, end: whole.end });
+      return [{ key: { name: argument, span }, value: () => expressions.name(argument, span) }];
     }
     const value = (): void => expressions.value(spanAt(exp));
     if (name === 'model') return [{ key: { name: arg ? argument : 'modelValue', span }, value }];
