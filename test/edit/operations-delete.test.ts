@@ -116,8 +116,9 @@ test('refuses what a framework runs', async () => {
   };
   expect(await verdicts(files, remove('Page'), remove('POST'))).toMatchInlineSnapshot(`
     [
-      "app/page.tsx:1 a framework or a tool uses it by convention",
+      "app/page.tsx:1 it handles GET /",
       "app/api/route.ts:1 a framework or a tool may look for an export named "POST"
+    app/api/route.ts:1 next reads the export "POST" of app/api/route.ts
     app/api/route.ts:1 it handles POST /api",
     ]
   `);

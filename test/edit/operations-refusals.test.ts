@@ -116,7 +116,7 @@ test('lists the uses of an export that cannot be proved', async () => {
       connect({ schema });`,
     'main.test.ts': `vi.mock('./mocked', () => ({ fetchAll: () => {} }));`,
     'user.ts': `import './mocked';`,
-    'Page.vue': `<script setup>\nimport { format } from './shown';\n</script>`,
+    'Page.vue': `<script setup>\nimport { format } from './shown';\n</script>\n<template lang="pug">p</template>`,
     'infra/functions.yml': 'functions:\n  job:\n    handler: jobs.nightly\n',
   };
   const symbols = ['start', 'users', 'mocked.ts::fetchAll', 'format', 'nightly', 'lost'];
@@ -152,7 +152,8 @@ test('refuses names that a framework, a library or the language gives a meaning 
   expect(await verdicts(files, ...symbols.map((symbol) => rename(symbol, 'next')), rename('add', 'then')))
     .toMatchInlineSnapshot(`
       [
-        "app/api/route.ts:1 a framework or a tool may look for an export named "GET"",
+        "app/api/route.ts:1 next reads the export "GET" of app/api/route.ts
+      app/api/route.ts:1 a framework or a tool may look for an export named "GET"",
         "classes.ts:4 its type builds on Widget, whose members are unknown",
         "classes.ts:5 "push" is also declared outside the project",
         "classes.ts:6 "toJSON" is called by name, by the language or a framework",

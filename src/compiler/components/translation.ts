@@ -94,14 +94,16 @@ export class Translation implements TranslationParts {
 
   /** Where a node of the code is in the file, with an `export` that the code leaves out. */
   originalSpan({ start, end }: Span): Span {
-    const isExport = ({ original }: Replacement): boolean => /^export\s+$/.test(this.original.slice(original.start, original.end));
+    const isExport = ({ original }: Replacement): boolean =>
+      /^export\s+$/.test(this.original.slice(original.start, original.end));
     const first = this.replacements.find((it) => it.start === start && (it.end > start || isExport(it)));
     const last = this.replacements.find((it) => it.end === end && it.start < end);
     const segment = this.#segmentAt(end - 1);
     const isCopied = segment?.kind === 'copied';
     return {
       start: first?.original.start ?? this.originalOffset(start),
-      end: last?.original.end ?? (isCopied ? segment.original.start + end - segment.start : (segment?.original.end ?? 0)),
+      end:
+        last?.original.end ?? (isCopied ? segment.original.start + end - segment.start : (segment?.original.end ?? 0)),
     };
   }
 

@@ -1,5 +1,13 @@
 // Builds a translation, and remembers where each piece of it came from.
-import { type Language, type Replacement, type Segment, type Shorthand, type Span, Translation, type TranslationParts } from './translation.ts';
+import {
+  type Language,
+  type Replacement,
+  type Segment,
+  type Shorthand,
+  type Span,
+  Translation,
+  type TranslationParts,
+} from './translation.ts';
 
 /** What is written in place of a span, which may be empty. */
 export interface Rewrite extends Span {
@@ -42,7 +50,11 @@ export class Writer {
       this.#copy(from, rewrite.start);
       const at = this.#code.length;
       rewrite.write();
-      this.#replacements.push({ start: at, end: this.#code.length, original: { start: rewrite.start, end: rewrite.end } });
+      this.#replacements.push({
+        start: at,
+        end: this.#code.length,
+        original: { start: rewrite.start, end: rewrite.end },
+      });
       from = rewrite.end;
     }
     return this.#copy(from, end);

@@ -27,7 +27,8 @@ export class Bindings {
     this.sites = sites;
     this.components = new ComponentMeanings({
       sites,
-      propertyAt: ({ project: { checker } }, node, name) => this.propertyOf(checker, checker.getTypeAtLocation(node), name),
+      propertyAt: ({ project: { checker } }, node, name) =>
+        this.propertyOf(checker, checker.getTypeAtLocation(node), name),
       automatic: (site) => this.#automatic(site),
     });
   }

@@ -80,10 +80,7 @@ export function planDeletion(
   }
   const covers = ({ file, line }: Problem): boolean =>
     declared.some(
-      (it) =>
-        it.file.path === file &&
-        describe(it, '').line <= line &&
-        line <= lineAt(it.file.source, it.node.end),
+      (it) => it.file.path === file && describe(it, '').line <= line && line <= lineAt(it.file.source, it.node.end),
     );
   const effects = targets.map((target) => lostEffects(target, removed));
   return { edits, families: found.map(({ families }) => families), obstacles, effects, warnings, covers };

@@ -4,7 +4,9 @@ import { isJavaScript } from '../../model/extensions.ts';
 import { folderOf } from '../../model/paths.ts';
 import type { Tsconfig } from '../projects/tsconfig.ts';
 import { standingInComponent } from './components/errors.ts';
+import { misfitAttributes } from './components/given.ts';
 import type { ProjectState } from './state.ts';
+import { spanInFile } from './written.ts';
 
 export interface Finding {
   file: string;
@@ -20,6 +22,8 @@ export interface Finding {
   standing: 'error' | 'unchecked' | 'uninstalled';
 }
 
+const NOT_PARSED = 0;
+const NOT_ASSIGNABLE = 2322;
 const NO_NAME = 2304;
 const NO_EXPORT = 2305;
 const NO_MODULE = 2307;
@@ -30,7 +34,7 @@ const PLAIN_CODES: Record<number, number> = {
   2614: NO_EXPORT,
   2551: NO_PROPERTY,
   2561: 2353,
-  2820: 2322,
+  2820: NOT_ASSIGNABLE,
 };
 /** Names, imports and assignments that fail when the code runs, whatever the types. */
 const FAILS_AT_RUN_TIME = new Set([NO_NAME, NO_EXPORT, NO_MODULE, 2300, 2393, 2440, 2448, 2451, 2459, 2588, 2613]);
@@ -66,7 +70,7 @@ export function findingsIn(
   const added = (config: Tsconfig): string[] =>
     [...rewritten].filter((it) => state.texts.has(it) && state.layout.own.configOf(it) === config);
   const findings = [
-    ...paths.flatMap((path) => unparsed(state, path)),
+    ...paths.flatMap((path) => componentFindings(state, path)),
     ...[...byProject].flatMap(([project, files]) => check(state, project, files, false)),
     ...[...byConfig].flatMap(([config, files]) => check(state, state.ownProject(config, added(config)), files, true)),
   ];
@@ -79,12 +83,24 @@ export function findingsIn(
   return findings;
 }
 
-/** What a framework's own parser rejects. */
-function unparsed({ translations }: ProjectState, file: string): Finding[] {
-  const translation = translations.get(file);
-  return (translation?.problems ?? []).map(({ offset: start, reason: message }) => {
-    return { file, line: translation?.lineAt(start) ?? 1, start, code: 0, message, standing: 'error' };
+/** What the framework's own parser rejects, and the attributes that do not fit their props. */
+function componentFindings(state: ProjectState, file: string): Finding[] {
+  const translation = state.translations.get(file);
+  if (!translation) return [];
+  const at = (start: number, code: number, message: string, standing: Finding['standing']): Finding => ({
+    file,
+    line: translation.lineAt(start),
+    start,
+    code,
+    message,
+    standing,
   });
+  return [
+    ...translation.problems.map(({ offset, reason }) => at(offset, NOT_PARSED, reason, 'error')),
+    ...misfitAttributes(state, state.file(file)).map((node) =>
+      at(spanInFile(node).start, NOT_ASSIGNABLE, 'this value does not fit the type of its prop', 'unchecked'),
+    ),
+  ];
 }
 
 function check(state: ProjectState, { program }: Project, paths: string[], isOwn: boolean): Finding[] {

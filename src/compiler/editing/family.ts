@@ -43,7 +43,11 @@ export function familyOf(bindings: Bindings, start: Site, imports: ImportGraph):
   const all = bindings.sites.named(name);
   const links = new Links();
   for (const site of all) {
-    const related = [...passedOn(bindings.sites, site), ...declaredBeside(bindings.sites, site), ...writtenTogether(bindings.sites, site)];
+    const related = [
+      ...passedOn(bindings.sites, site),
+      ...declaredBeside(bindings.sites, site),
+      ...writtenTogether(bindings.sites, site),
+    ];
     links.join([site.key, ...bindings.meaningOf(site), ...related.map(({ key }) => key)]);
   }
   let keys = links.reachedFrom(start.key);

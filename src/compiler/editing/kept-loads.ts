@@ -23,7 +23,12 @@ export function keptLoads(
     const load = loadOf(node, file, gone);
     const target = load && state.resolve(file.path, load.specifier);
     if (!load || target?.kind !== 'file' || !actsWhenLoaded(state, target.file)) continue;
-    kept.set(node, { file: file.path, start: spanInFile(node).start, end: spanInFile(load.rest).start, text: load.lead });
+    kept.set(node, {
+      file: file.path,
+      start: spanInFile(node).start,
+      end: spanInFile(load.rest).start,
+      text: load.lead,
+    });
   }
   return kept;
 }

@@ -70,7 +70,8 @@ export class Layout {
     return this.#api.createModuleResolver(plan.options, {
       resolveModuleName: (specifier, directory, mode) => {
         const component = componentOfCode(specifier);
-        if (component !== undefined) return { resolvedFileName: this.fileOf(joinPath(this.tree.relative(directory), component)) };
+        if (component !== undefined)
+          return { resolvedFileName: this.fileOf(joinPath(this.tree.relative(directory), component)) };
         return withFace(this.resolver.resolveForChecker(directory, specifier, mode));
       },
     });

@@ -15,7 +15,9 @@ import { findNames, holderOf, nameOf, problemOf, type Site } from './sites.ts';
 
 export function doubtsAboutMembers(family: Family): Problem[] {
   const members = family.sites.filter((site) => roleOf(site) === 'member');
-  const keys = family.sites.filter((site) => roleOf(site) === 'key' && !isCommonJsExport(site) && !isReadByFramework(site, family));
+  const keys = family.sites.filter(
+    (site) => roleOf(site) === 'key' && !isCommonJsExport(site) && !isReadByFramework(site, family),
+  );
   return [
     ...members.flatMap((site) => unknownSupertypes(site, family)),
     ...keys.flatMap((site) => keyAsData(family, site)),
@@ -25,7 +27,11 @@ export function doubtsAboutMembers(family: Family): Problem[] {
 
 /** Its readers are the template and `this`, or the component that it is an attribute of. */
 function isReadByFramework(site: Site, { bindings }: Family): boolean {
-  return isInstanceKey(site) || ownerOf(site) === optionsOf(site.file) || (elementOfAttribute(site) !== undefined && bindings.meaningOf(site).some((key) => key !== site.key));
+  return (
+    isInstanceKey(site) ||
+    ownerOf(site) === optionsOf(site.file) ||
+    (elementOfAttribute(site) !== undefined && bindings.meaningOf(site).some((key) => key !== site.key))
+  );
 }
 
 /** The decorators of the family's declarations, by name. */

@@ -101,7 +101,11 @@ export class OwnPrograms {
         const { target, types, built } = resolver.resolve(folder, moduleName);
         if (target.kind !== 'file' || !types) continue;
         reached.add(tree.typesOf(target.file));
-        const isTold = !isOwn || isComponent(target.file) || built === 'exported' || (built === 'unexported' && !readsExports(config));
+        const isTold =
+          !isOwn ||
+          isComponent(target.file) ||
+          built === 'exported' ||
+          (built === 'unexported' && !readsExports(config));
         const entry = { moduleName, containingDirectory: tree.absolute(folder), result: withFace(types) };
         if (isTold) entries.set(`${folder}\0${moduleName}`, entry);
       }

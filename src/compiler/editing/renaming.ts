@@ -33,7 +33,9 @@ export function faultOfName({ name, sites }: Family, to: string): string | undef
 
 export function renameEdits(family: Family, to: string): TextEdit[] {
   const plain = (site: Site): string => {
-    const halves = family.bindings.sites.at(site.file.path, site.node).map(({ key }) => (family.has(key) ? to : site.name));
+    const halves = family.bindings.sites
+      .at(site.file.path, site.node)
+      .map(({ key }) => (family.has(key) ? to : site.name));
     const { kind } = holderOf(site);
     const joint = kind === SyntaxKind.ImportSpecifier || kind === SyntaxKind.ExportSpecifier ? ' as ' : ': ';
     return [...new Set(halves)].join(joint);

@@ -64,16 +64,16 @@ function declarationsIn(node: ts.Node): string[] {
       ]
     : declaredNames(node);
   const exported = hasModifier(node, SyntaxKind.DefaultKeyword) ? ['default'] : names;
-  return [
-    ...names.map((name) => `declare ${name}`),
-    ...(isExported(node) ? exported.map(exporting) : []),
-  ];
+  return [...names.map((name) => `declare ${name}`), ...(isExported(node) ? exported.map(exporting) : [])];
 }
 
 /** Svelte's `export let` is a prop, so the translation leaves the word out. */
 function isExported(node: ts.Node): boolean {
   const { start, end } = spanInFile(node);
-  return hasModifier(node, SyntaxKind.ExportKeyword) || /^export\s+(?!default\b)/.test(originalText(node.getSourceFile()).slice(start, end));
+  return (
+    hasModifier(node, SyntaxKind.ExportKeyword) ||
+    /^export\s+(?!default\b)/.test(originalText(node.getSourceFile()).slice(start, end))
+  );
 }
 
 function listedExports({ exportClause }: ts.ExportDeclaration): string[] {

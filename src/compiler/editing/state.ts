@@ -76,7 +76,10 @@ export class ProjectState {
     this.layout = parts.layout;
     this.originals = parts.texts;
     this.translations = parts.translations;
-    this.texts = new Map([...parts.texts, ...Array.from(parts.translations, ([path, it]) => [path, codeOf(it)] as const)]);
+    this.texts = new Map([
+      ...parts.texts,
+      ...Array.from(parts.translations, ([path, it]) => [path, codeOf(it)] as const),
+    ]);
     this.autoImports = (parts.earlier ?? parts.layout).autoImports.anew(parts.texts);
   }
 
@@ -87,8 +90,11 @@ export class ProjectState {
     const translations = translateAll(texts, this.translations);
     const overlays = new Map([...this.#parts.overlays, ...changed]);
     // A component whose script has changed its language is another file to the compiler.
-    const isSame = [...translations].every(([path, { language }]) => this.translations.get(path)?.language === language);
-    if (isSame && texts.size === this.texts.size) return new ProjectState({ ...this.#parts, texts, translations, overlays, earlier: this });
+    const isSame = [...translations].every(
+      ([path, { language }]) => this.translations.get(path)?.language === language,
+    );
+    if (isSame && texts.size === this.texts.size)
+      return new ProjectState({ ...this.#parts, texts, translations, overlays, earlier: this });
     const layout = new Layout(api, scan, [...texts.keys()], translations);
     return new ProjectState({ api, scan, texts, translations, overlays, layout });
   }

@@ -31,7 +31,8 @@ export function findTarget(state: ProjectState, path: string, id: SymbolId): Tar
   const file = state.file(path);
   const entry = symbolTableOf(file.source, path).entries.find((it) => it.id === id);
   if (!entry) return undefined;
-  if (entry.kind === 'module') return { id, file, entry, name: undefined, start: 0, end: originalText(file.source).length };
+  if (entry.kind === 'module')
+    return { id, file, entry, name: undefined, start: 0, end: originalText(file.source).length };
   const range = rangeOf(entry);
   const name = (nameNodeOf(entry) as ts.Identifier | undefined)?.text;
   return { id, file, entry, name, ...spanInFile(range) };
@@ -51,7 +52,13 @@ export function familyOfTarget(
 }
 
 /** Most props are no symbols, so they are named after their component. */
-export function familyOfProp(state: ProjectState, { file }: Target, name: string, imports: ImportGraph, others: string[]): Family | undefined {
+export function familyOfProp(
+  state: ProjectState,
+  { file }: Target,
+  name: string,
+  imports: ImportGraph,
+  others: string[],
+): Family | undefined {
   const bindings = new Bindings(new Sites(state, [name, ...others]));
   const [start] = bindings.components.prop(file.path, name).keys.flatMap((key) => bindings.sites.withKey(key) ?? []);
   return start && familyOf(bindings, start, imports);

@@ -17,7 +17,10 @@ export function doubtsAboutProps(draft: Draft, family: Family, to: string): Prob
   const components = componentsWithProp(draft, family);
   const isShared = components.length > 0 || family.exporters.length > 0;
   return [
-    ...components.flatMap((it) => [...doubtsAboutProp(family, it, to, draft.imports), ...hiddenGivers(draft, it, family.name)]),
+    ...components.flatMap((it) => [
+      ...doubtsAboutProp(family, it, to, draft.imports),
+      ...hiddenGivers(draft, it, family.name),
+    ]),
     ...(isShared ? inUnreadTemplates(draft, family.name, components.length > 0) : []),
   ];
 }
@@ -25,10 +28,20 @@ export function doubtsAboutProps(draft: Draft, family: Family, to: string): Prob
 /** Whatever loads a component from out of sight, as a router does a page, gives it its props. */
 function hiddenGivers({ store, usage, imports }: Draft, { id, file }: Target, prop: string): Problem[] {
   const uses = [id, moduleId(file.path)].flatMap((it) => store.graph.symbol(it) ?? []).flatMap((it) => usage.of(it));
-  const twins = imports.twinSets.flatMap(({ files }) => (files.includes(file.path) ? files : [])).filter((it) => it !== file.path);
+  const twins = imports.twinSets
+    .flatMap(({ files }) => (files.includes(file.path) ? files : []))
+    .filter((it) => it !== file.path);
   return [
-    ...uses.map(({ file: path, line, reason }) => ({ file: path, line, message: `${reason}, so it may be given "${prop}"` })),
-    ...twins.map((path) => ({ file: path, line: 1, message: `one tag stands for both files, and this one may take "${prop}" too` })),
+    ...uses.map(({ file: path, line, reason }) => ({
+      file: path,
+      line,
+      message: `${reason}, so it may be given "${prop}"`,
+    })),
+    ...twins.map((path) => ({
+      file: path,
+      line: 1,
+      message: `one tag stands for both files, and this one may take "${prop}" too`,
+    })),
   ];
 }
 

@@ -20,7 +20,9 @@ export function overrideOrRefuse(draft: Draft, refusal: string, doubts: Problem[
 }
 
 export function doubtsAboutRenaming(draft: Draft, family: Family, to: string): Problem[] {
-  const captured = family.isMember ? untypedUses(family, inReach(family, family.bindings.sites.named(to), draft.imports)) : [];
+  const captured = family.isMember
+    ? untypedUses(family, inReach(family, family.bindings.sites.named(to), draft.imports))
+    : [];
   return [
     ...outOfSightOfRename(draft, family),
     ...hiddenUses(draft, family),

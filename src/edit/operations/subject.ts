@@ -22,12 +22,18 @@ export function subjectOf(draft: Draft, selector: string): Subject {
       id: target.id,
       name: target.name,
       family: (others) => familyOfTarget(draft.state, target, draft.imports, others),
-      whyNameless: isWholeComponent(target) ? 'A component takes its name from its file.' : 'It has no name of its own.',
+      whyNameless: isWholeComponent(target)
+        ? 'A component takes its name from its file.'
+        : 'It has no name of its own.',
     };
   } catch (error) {
     const [prop, ...others] = error instanceof UnknownSymbolError ? propsNamed(draft, selector) : [];
     if (!prop) throw error;
-    if (others.length > 0) throw new AmbiguousSymbolError(selector, [prop, ...others].map(({ id }) => id));
+    if (others.length > 0)
+      throw new AmbiguousSymbolError(
+        selector,
+        [prop, ...others].map(({ id }) => id),
+      );
     return prop;
   }
 }

@@ -163,17 +163,3 @@ test('what cannot be read is named, and stays out of sight', async () => {
   const { unused } = await map.analysis.unused();
   expect(unused.filter(({ name }) => /cut|grip|plane/.test(name))).toEqual([]);
 });
-
-test('an edit that a component may notice is refused', async () => {
-  const map = await openProject({ ...FILES, 'other.ts': 'export function apart() {}' });
-  const verdicts = [];
-  for (const operation of [
-    { op: 'rename', symbol: 'plane', to: 'smooth' },
-    { op: 'delete', symbol: 'plane' },
-    { op: 'delete', symbol: 'grip' },
-    { op: 'rename', symbol: 'cut', to: 'slice', force: true },
-    { op: 'rename', symbol: 'apart', to: 'aside' },
-  ] as const)
-    verdicts.push((await map.edit.verify(operation)).ok);
-  expect(verdicts).toEqual([false, false, false, false, true]);
-});

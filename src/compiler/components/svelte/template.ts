@@ -178,7 +178,10 @@ export class SvelteTemplate {
     if (isShorthand(out, attribute)) {
       const isBraced = attribute.type === 'Attribute';
       const modifiers = isBraced ? '' : out.text.slice(span.end, attribute.end);
-      out.shorthand(span, `${modifiers}={`, '}', { start: isBraced ? attribute.start : span.start, end: attribute.end });
+      out.shorthand(span, `${modifiers}={`, '}', {
+        start: isBraced ? attribute.start : span.start,
+        end: attribute.end,
+      });
     }
     if (attribute.type === 'Attribute') return [{ key: { name, span }, value: this.#attributeValue(attribute.value) }];
     if (attribute.type === 'OnDirective') {

@@ -4,11 +4,11 @@ import type { Problem } from '../../../model/edits.ts';
 import { translationOf } from '../../components/translation.ts';
 import { nameText } from '../../lower/syntax.ts';
 import { Bindings } from '../bindings.ts';
+import { roleOf } from '../roles.ts';
 import { descendantsOf, problemOf, type Site, Sites } from '../sites.ts';
 import type { LiveFile, ProjectState } from '../state.ts';
 import { spansOfName } from '../written.ts';
-import { componentFunction, isInTemplate, isTemplateRef, isVue, receiverOf } from './syntax.ts';
-import { roleOf } from '../roles.ts';
+import { componentFunction, inherits, isInTemplate, isTemplateRef, isVue, receiverOf } from './syntax.ts';
 
 const NO_NAME = 2304;
 /** A missing property, a wrong argument, and too few or too many. Other types in a template are the framework's business. */
@@ -19,19 +19,26 @@ const USED_EARLY = 2448;
 const AWAIT_IN_FUNCTION = new Set([1103, 1308]);
 
 /** `none` is about code that the translation added. `unsure` may come from how a template is translated. */
-export function standingInComponent(file: LiveFile, start: number, code: number, message: string): 'none' | 'unsure' | 'own' {
+export function standingInComponent(
+  file: LiveFile,
+  start: number,
+  code: number,
+  message: string,
+): 'none' | 'unsure' | 'own' {
   const translation = translationOf(file.source);
   if (!translation) return 'own';
   if (translation.originalSpans({ start, end: start + 1 }).length === 0) return 'none';
   const framework = frameworkOf(file.path);
   const isInFunction = start > (componentFunction(file)?.pos ?? Infinity);
   if (AWAIT_IN_FUNCTION.has(code) && isInFunction && framework !== 'vue') return 'none';
-  if (framework === 'svelte' && (OF_SVELTE.has(code) || (code === USED_EARLY && translation.original.includes('$:')))) return 'unsure';
+  if (framework === 'svelte' && (OF_SVELTE.has(code) || (code === USED_EARLY && translation.original.includes('$:'))))
+    return 'unsure';
   if (!isInTemplate(file, start)) return 'own';
   const before = file.source.text.slice(Math.max(0, start - 12), start);
   const isTag = /\$\$render\(\s*$/.test(before);
   // Vue finds global components, the members that plugins add, and props whose type is elsewhere.
-  if (code === NO_NAME) return framework === 'vue' && (isTag || before.endsWith(' ?? ') || message.includes("'$")) ? 'unsure' : 'own';
+  if (code === NO_NAME)
+    return framework === 'vue' && (isTag || before.endsWith(' ?? ') || message.includes("'$")) ? 'unsure' : 'own';
   return IN_TEMPLATES.has(code) && !isTag && !/Ref(?:Impl)?\b/.test(message) ? 'own' : 'unsure';
 }
 
@@ -39,10 +46,17 @@ export function standingInComponent(file: LiveFile, start: number, code: number,
  * Vue takes a name that no script declares for something global, so the loss of a declaration is no error to it.
  * `move` gives the new offset of a word, unless it was rewritten.
  */
-export function lostBindings(before: ProjectState, after: ProjectState, path: string, move: (offset: number) => number | undefined): Problem[] {
+export function lostBindings(
+  before: ProjectState,
+  after: ProjectState,
+  path: string,
+  move: (offset: number) => number | undefined,
+): Problem[] {
   const file = before.file(path);
   const template = isVue(file) ? componentFunction(file) : undefined;
-  const names = [...new Set((template ? descendantsOf(template) : []).flatMap((node) => nameText(node) ?? []))].filter((it) => /^[\w$]+$/.test(it));
+  const names = [...new Set((template ? descendantsOf(template) : []).flatMap((node) => nameText(node) ?? []))].filter(
+    (it) => /^[\w$]+$/.test(it),
+  );
   if (names.length === 0) return [];
   const [old, now] = [before, after].map((state) => new Bindings(new Sites(state, names))) as [Bindings, Bindings];
   const { text } = after.file(path).source;
@@ -50,7 +64,7 @@ export function lostBindings(before: ProjectState, after: ProjectState, path: st
   const isBound = (site: Site): boolean =>
     now.meaningOf(site).some((key) => key !== site.key) ||
     after.autoImports.find(path, { name: site.name, as: 'tag' }) !== undefined ||
-    (roleOf(site) === 'access' && /\b(?:mixins|extends)\s*:|\.\.\.\w+\(/.test(text));
+    (roleOf(site) === 'access' && (inherits(after.file(path)) || /\.\.\.\w+\(/.test(text)));
   return old.sites.inFile(path).flatMap((site) => {
     const isFree = roleOf(site) === 'lexical' || nameText(receiverOf(site)) === '$$self';
     const start = isFree && isInTemplate(file, site.node.end) ? startOf(site) : undefined;
@@ -59,9 +73,16 @@ export function lostBindings(before: ProjectState, after: ProjectState, path: st
       const declared = old.sites.withKey(key);
       return declared?.file === file && !isInTemplate(file, declared.node.end);
     };
-    if (moved === undefined || !old.meaningOf(site).some(isOfScript) || (isTemplateRef(site) && text.includes('useTemplateRef'))) return [];
+    if (
+      moved === undefined ||
+      !old.meaningOf(site).some(isOfScript) ||
+      (isTemplateRef(site) && text.includes('useTemplateRef'))
+    )
+      return [];
     const isKept = now.sites.inFile(path).some((it) => startOf(it) === moved && isBound(it));
     const line = after.translations.get(path)?.lineAt(moved) ?? 1;
-    return isKept ? [] : [{ ...problemOf(site, `the template uses "${site.name}", which would no longer be declared`), line }];
+    return isKept
+      ? []
+      : [{ ...problemOf(site, `the template uses "${site.name}", which would no longer be declared`), line }];
   });
 }

@@ -81,7 +81,11 @@ export class ComponentMeanings {
     const sites = this.#checked.sites.inFile(path).filter((site) => site.name === name && namesProp(site));
     const types = typesOfProps(file);
     const members = types.flatMap((type) => this.#checked.propertyAt(file, type, name));
-    const prop = { sites, typed: types.length > 0 ? members : undefined, keys: [...sites.map(({ key }) => key), ...members] };
+    const prop = {
+      sites,
+      typed: types.length > 0 ? members : undefined,
+      keys: [...sites.map(({ key }) => key), ...members],
+    };
     this.#props.set(`${path} ${name}`, prop);
     return prop;
   }
@@ -121,12 +125,13 @@ export function isExposed(site: Site): boolean {
   return frameworkOf(site.file.path) === 'svelte' && isAssignment(parent) && nameText(receiverOf(site)) === '$$self';
 }
 
-function typesOfProps(file: LiveFile): ts.Node[] {
+export function typesOfProps(file: LiveFile): ts.Node[] {
   const named = { svelte: '$$Props', astro: 'Props' }[frameworkOf(file.path) ?? ''];
   return descendantsOf(file.source).flatMap((node): ts.Node[] => {
     if (calleeName(node) === 'defineProps') return [...((node as ts.CallExpression).typeArguments ?? [])];
     const { type, initializer, expression } = node as ts.VariableDeclaration & { expression?: ts.Node };
-    const value = node.kind === SyntaxKind.VariableDeclaration ? initializer : node.kind === SyntaxKind.AsExpression && expression;
+    const value =
+      node.kind === SyntaxKind.VariableDeclaration ? initializer : node.kind === SyntaxKind.AsExpression && expression;
     if (value && type) return isPropsValue(file, unwrap(value)) ? [type] : [];
     const { InterfaceDeclaration, TypeAliasDeclaration, ImportSpecifier } = SyntaxKind;
     const name = [InterfaceDeclaration, TypeAliasDeclaration, ImportSpecifier].includes(node.kind) && nameOf(node);
@@ -154,7 +159,11 @@ export function componentOfTag(state: ProjectState, file: LiveFile, written: ts.
   return componentOfSymbol(state, barrel, module && barrel.project.checker.getMemberInModuleExports(module, exported));
 }
 
-function componentOfSymbol(state: ProjectState, { project }: LiveFile, symbol: TsSymbol | undefined): string | undefined {
+function componentOfSymbol(
+  state: ProjectState,
+  { project }: LiveFile,
+  symbol: TsSymbol | undefined,
+): string | undefined {
   const aliased = symbol && symbol.flags & SymbolFlags.Alias ? project.checker.getAliasedSymbol(symbol) : symbol;
   const file = componentOfFace(aliased?.declarations[0]?.path ?? '');
   return file === undefined ? undefined : state.pathOf(file);

@@ -57,7 +57,9 @@ export function codeOf({ code, original }: Translation): string {
 /** What an import of a component leads to. Its default export is `any`, since only the framework's tools know its type. */
 export function withFace<Resolution extends StaticModuleResolution | undefined>(resolution: Resolution): Resolution {
   const file = resolution?.resolvedFileName;
-  return typeof file === 'string' && isComponent(file) ? { ...resolution, resolvedFileName: file + FACE_SUFFIX } : resolution;
+  return typeof file === 'string' && isComponent(file)
+    ? { ...resolution, resolvedFileName: file + FACE_SUFFIX }
+    : resolution;
 }
 
 export function componentOfFace(file: string): string | undefined {

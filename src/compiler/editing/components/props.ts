@@ -17,8 +17,18 @@ import { findTarget, type Target } from '../targets.ts';
 import { unprovedUses } from '../unproved.ts';
 import { describe, type Place, usesOf } from '../uses.ts';
 import { spanInFile } from '../written.ts';
+import { passedThrough } from './fallthrough.ts';
 import { componentOfTag } from './meanings.ts';
-import { calleeName, childrenOf, componentFunction, elementOfAttribute, elementOfTag, isPropsValue, isRegistered, isSpread, isVue } from './syntax.ts';
+import {
+  calleeName,
+  childrenOf,
+  componentFunction,
+  elementOfTag,
+  isPropsValue,
+  isRegistered,
+  isSpread,
+  isVue,
+} from './syntax.ts';
 
 /** As attributes, these are the framework's own. */
 const RESERVED = /^(?:key|ref|is|slot|class|style|children|this|modelValue)$/;
@@ -43,21 +53,26 @@ export function componentsTaking(family: Family, imports: ImportGraph): Target[]
 /** The prop that a variable of the family is taken from, as in `let { title } = $props()`. */
 export function destructuredProp({ sites, bindings, name }: Family): Site | undefined {
   const halves = sites.filter(({ file, half }) => half === 'right' && isComponent(file.path));
-  return halves.flatMap(({ file, node }) => bindings.components.prop(file.path, name).sites.filter((it) => it.node === node && roleOf(it) === 'pattern'))[0];
+  return halves.flatMap(({ file, node }) =>
+    bindings.components.prop(file.path, name).sites.filter((it) => it.node === node && roleOf(it) === 'pattern'),
+  )[0];
 }
 
 export function doubtsAboutProp(family: Family, component: Target, to: string, imports: ImportGraph): Problem[] {
   const { file, entry } = component;
   const { name, bindings } = family;
   const { sites, typed } = bindings.components.prop(file.path, name);
-  const own = (message: string): Problem => (sites[0] ? problemOf(sites[0], message) : problemAt(file, entry.node, message));
+  const own = (message: string): Problem =>
+    sites[0] ? problemOf(sites[0], message) : problemAt(file, entry.node, message);
   const reserved = [name, to].filter((it) => RESERVED.test(it));
   return [
     ...reserved.map((it) => own(`the framework gives the attribute "${it}" a meaning`)),
     ...(typed?.length === 0 ? [own(`the type of the props does not declare "${name}" in this project`)] : []),
     ...unknownGivers(bindings.sites.state, component, name, imports),
     ...passedThrough(family, component, to, imports),
-    ...wholeUses(file).map((node) => problemAt(file, node, `the props are used as a whole, so "${name}" may be read from them`)),
+    ...wholeUses(file).map((node) =>
+      problemAt(file, node, `the props are used as a whole, so "${name}" may be read from them`),
+    ),
     ...[file.path, ...imports.importersOf(file.path)].flatMap((path) => updateEvents(bindings.sites.state, path, name)),
   ];
 }
@@ -68,7 +83,13 @@ function unknownGivers(state: ProjectState, component: Target, prop: string, imp
   const { uses, families } = usesUnderAnyName(state, component, imports);
   const givers = uses.flatMap((use) => {
     const { file, node } = use;
-    if (isRegistered(file, node) || ancestorsOf(node).slice(0, 2).some(({ kind }) => IN_TYPES.has(kind))) return [];
+    if (
+      isRegistered(file, node) ||
+      ancestorsOf(node)
+        .slice(0, 2)
+        .some(({ kind }) => IN_TYPES.has(kind))
+    )
+      return [];
     const element = elementOfTag(node);
     if (!element || componentOfTag(state, file, element.tag) !== component.file.path)
       return [describe(use, `${name} is used as a value, and may be given "${prop}" somewhere else`)];
@@ -80,13 +101,19 @@ function unknownGivers(state: ProjectState, component: Target, prop: string, imp
 }
 
 /** It goes on through `export { default as Card }`, and takes in the component's uses of itself. */
-function usesUnderAnyName(state: ProjectState, component: Target, imports: ImportGraph): { uses: Place[]; families: Family[] } {
+function usesUnderAnyName(
+  state: ProjectState,
+  component: Target,
+  imports: ImportGraph,
+): { uses: Place[]; families: Family[] } {
   const { uses: places, families } = usesOf(state, component, imports);
   const uses = new Map<ts.Node, Place>();
   const seen = new Set<ts.Node>();
   for (const place of places) {
     const { file, node } = place;
-    const specifier = [node, node.parent].find((it) => it.kind === SyntaxKind.ExportSpecifier || it.kind === SyntaxKind.ImportSpecifier);
+    const specifier = [node, node.parent].find(
+      (it) => it.kind === SyntaxKind.ExportSpecifier || it.kind === SyntaxKind.ImportSpecifier,
+    );
     const alias = specifier && nameOf(specifier);
     const name = nameText(alias);
     if (!alias || name === undefined || name === 'default') uses.set(node, place);
@@ -105,52 +132,6 @@ function usesUnderAnyName(state: ProjectState, component: Target, imports: Impor
   return { uses: [...uses.values(), ...recursive], families };
 }
 
-/** Vue hands an attribute that a component does not declare to the component at its root. */
-function passedThrough(family: Family, { file, entry }: Target, to: string, imports: ImportGraph): Problem[] {
-  if (frameworkOf(file.path) !== 'vue') return [];
-  const { sites, components } = family.bindings;
-  const users = new Set(imports.dependentsOf([file.path]).filter((path) => path !== file.path));
-  const isRoot = (path: string): boolean => users.has(path) && mayBeRoot(sites.state, sites.state.file(path), file.path);
-  const named = [...family.strangers, ...sites.named(to)].flatMap((site) => {
-    const element = elementOfAttribute(site);
-    const child = element && componentOfTag(sites.state, site.file, element.tag);
-    const mayPass = child !== undefined && components.prop(child, site.name).keys.length === 0 && isRoot(child);
-    return mayPass ? [problemOf(site, `${child} does not declare "${site.name}", and may pass it on to ${entry.name}`)] : [];
-  });
-  const wrappers = [...users].filter((path) => isComponent(path) && isRoot(path) && components.prop(path, family.name).keys.length === 0);
-  const spread = wrappers.flatMap((path) =>
-    imports.importersOf(path).flatMap((importer) => {
-      const parent = sites.state.file(importer);
-      return descendantsOf(parent.source).filter(isSpread).flatMap((node) => {
-        const tag = (node.parent.parent as ts.CallExpression).expression as ts.Node | undefined;
-        const isGiven = tag && elementOfTag(tag) && componentOfTag(sites.state, parent, tag) === path;
-        return isGiven ? [problemAt(parent, node, `${path} may pass these attributes on to ${entry.name}`)] : [];
-      });
-    }),
-  );
-  return [...named, ...spread];
-}
-
-/** Whether `component` may be the outermost element of a Vue file, or that of the component which is. */
-function mayBeRoot(state: ProjectState, start: LiveFile, component: string): boolean {
-  const paths = new Set([start.path]);
-  for (const path of paths) {
-    const file = state.file(path);
-    const text = originalText(file.source);
-    const fn = isVue(file) ? componentFunction(file) : undefined;
-    for (const call of fn ? descendantsOf(fn).filter((it) => calleeName(it) === '$$render') : []) {
-      const before = text.slice(fn && spanInFile(fn).start, spanInFile(call).start).replace(/<!--[^]*?-->/g, '');
-      // The root comes first, unless it is a later branch of a condition.
-      const isRoot = !/<(?!template\b|[Tt]ransition\b|Keep|keep-|Suspense)[a-zA-Z]/.test(before) || /^<[^>]*\sv-else/.test(text.slice(spanInFile(call).start)) || /\sv-else[^>]*>\s*$/.test(before);
-      const tag = ((call as ts.CallExpression).arguments[0] as ts.CallExpression | undefined)?.expression;
-      const child = isRoot && tag ? componentOfTag(state, file, tag) : undefined;
-      if (child === component) return true;
-      if (child !== undefined) paths.add(child);
-    }
-  }
-  return false;
-}
-
 /** Where the object of props is there for more than to take a name from it. */
 function wholeUses(file: LiveFile): ts.Node[] {
   const text = originalText(file.source);
@@ -162,12 +143,16 @@ function wholeUses(file: LiveFile): ts.Node[] {
     if (nameOf(parent) === outer && parent.kind !== SyntaxKind.ShorthandPropertyAssignment) {
       if (parent.kind !== SyntaxKind.BinaryExpression && parent.kind !== SyntaxKind.CallExpression) return false;
     }
-    const isTaken = [PropertyAccessExpression, SyntaxKind.ExpressionStatement].includes(parent.kind) || calleeName(parent) === 'withDefaults';
+    const isTaken =
+      [PropertyAccessExpression, SyntaxKind.ExpressionStatement].includes(parent.kind) ||
+      calleeName(parent) === 'withDefaults';
     const { start, end } = spanInFile(node);
     // The translation hands the props around too, and `$$restProps` lacks those that are declared.
     if (isTaken || start >= end || text.slice(start, end) === '$$restProps' || !isPropsValue(file, node)) return false;
     if (parent.kind !== SyntaxKind.VariableDeclaration) return true;
-    return nameOf(parent)?.kind === Identifier ? node.kind !== CallExpression : node.kind !== CallExpression && parent.getText().includes('...');
+    return nameOf(parent)?.kind === Identifier
+      ? node.kind !== CallExpression
+      : node.kind !== CallExpression && parent.getText().includes('...');
   });
 }
 
@@ -175,9 +160,12 @@ function wholeUses(file: LiveFile): ts.Node[] {
 function updateEvents(state: ProjectState, path: string, name: string): Problem[] {
   const text = frameworkOf(path) === 'vue' ? (state.originals.get(path) ?? '') : '';
   const word = `(?:${escapeRegExp(name)}|${escapeRegExp(kebabCase(name))})`;
-  return Array.from(text.matchAll(new RegExp(`(?:update|v-model):${word}(?![\\w-])|:${word}\\.sync`, 'g')), ({ index }) => ({
-    file: path,
-    line: lineFinder(text)(index),
-    message: `the event "update:${name}" goes by the name of the prop`,
-  }));
+  return Array.from(
+    text.matchAll(new RegExp(`(?:update|v-model):${word}(?![\\w-])|:${word}\\.sync`, 'g')),
+    ({ index }) => ({
+      file: path,
+      line: lineFinder(text)(index),
+      message: `the event "update:${name}" goes by the name of the prop`,
+    }),
+  );
 }

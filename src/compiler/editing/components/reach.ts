@@ -4,7 +4,7 @@ import { originalText } from '../../components/translation.ts';
 import type { Family, ImportGraph } from '../family.ts';
 import type { Site } from '../sites.ts';
 import { isExposed } from './meanings.ts';
-import { elementOfAttribute, optionsOf, receiverOf } from './syntax.ts';
+import { elementOfAttribute, inherits, optionsOf, receiverOf } from './syntax.ts';
 
 const TAKES_INSTANCE = /\sbind:this\b|\s:?ref\s*=/;
 const IS_INSTANCE = /\$(?:parent|root|refs|children)\b/;
@@ -26,7 +26,9 @@ export function nearInstance(component: string, sites: Site[], imports: ImportGr
     const receiver = receiverOf(site)?.getText() ?? '';
     const refs = parents.has(file.path) ? originalText(file.source).split(TAKES_INSTANCE).slice(1) : [];
     const words = new Set(receiver.match(/[\w$]+/g));
-    const isBound = refs.some((rest) => words.has(/[\w$]+/.exec(rest)?.[0] ?? '')) || (refs.length > 0 && /\.value\b/.test(receiver));
-    return isBound || IS_INSTANCE.test(receiver) || /^(?:this|\$\$self)$/.test(receiver) && /\b(?:mixins|extends)\s*:/.test(file.source.text);
+    const isBound =
+      refs.some((rest) => words.has(/[\w$]+/.exec(rest)?.[0] ?? '')) || (refs.length > 0 && /\.value\b/.test(receiver));
+    const mayInherit = /^(?:this|\$\$self)$/.test(receiver) && inherits(file);
+    return isBound || mayInherit || IS_INSTANCE.test(receiver);
   });
 }

@@ -8,7 +8,16 @@ import { roleOf } from '../roles.ts';
 import { problemOf, type Site } from '../sites.ts';
 import type { TextEdit } from '../state.ts';
 import { spansOfName } from '../written.ts';
-import { hasSetupScript, isRegistered, isVueTag, registrationOf, shorthandOf, sitesAtWord, textBefore, writtenName } from './syntax.ts';
+import {
+  hasSetupScript,
+  isRegistered,
+  isVueTag,
+  registrationOf,
+  shorthandOf,
+  sitesAtWord,
+  textBefore,
+  writtenName,
+} from './syntax.ts';
 
 /** With these, a registered component may be asked for by a string. */
 const LOOKS_UP = /[\s:]is\s*=|resolve(?:Dynamic)?Component|\.components\b/;
@@ -17,7 +26,8 @@ const LOOKS_UP = /[\s:]is\s*=|resolve(?:Dynamic)?Component|\.components\b/;
 export function editsOfWord(family: Family, site: Site, to: string, plain: (site: Site) => string): TextEdit[] {
   const { file } = site;
   const together = sitesAtWord(family.bindings.sites, site);
-  const inFile = (text: string): TextEdit[] => spansOfName(site.node).map((span) => ({ file: file.path, ...span, text }));
+  const inFile = (text: string): TextEdit[] =>
+    spansOfName(site.node).map((span) => ({ file: file.path, ...span, text }));
   if (keepsItsTag(family, site)) return [];
   const halved = together.find(({ half }) => half !== 'whole');
   if (halved) return inFile(isRegistered(file, halved.node) && renamesRegistration(family, site) ? to : plain(halved));
@@ -38,11 +48,17 @@ export function editsOfWord(family: Family, site: Site, to: string, plain: (site
 /** The sites whose word has no spelling that would mean the new name. */
 export function unwritableSites({ sites }: Family, to: string): Problem[] {
   return sites.flatMap((site) => {
-    if (spansOfName(site.node).length === 0) return [problemOf(site, `"${site.name}" is implied here, and not written`)];
+    if (spansOfName(site.node).length === 0)
+      return [problemOf(site, `"${site.name}" is implied here, and not written`)];
     const written = writtenName(site);
     if (spelling(site, to) !== undefined) return [];
     if (written.startsWith('v-')) return [problemOf(site, `the directive ${written} needs a name like "vName"`)];
-    return [problemOf(site, `"${site.name}" is ${written ? `written as "${written}"` : 'implied'} here, which cannot follow it`)];
+    return [
+      problemOf(
+        site,
+        `"${site.name}" is ${written ? `written as "${written}"` : 'implied'} here, which cannot follow it`,
+      ),
+    ];
   });
 }
 

@@ -7,7 +7,7 @@ import { originalText, type Shorthand, translationOf } from '../../components/tr
 import { hasModifier, nameText, renderedBy, unwrap } from '../../lower/syntax.ts';
 import { dottedNames, isFunctionNode, memberName, startOf, withWrappers } from '../../symbols/syntax.ts';
 import { ownerOf, roleOf } from '../roles.ts';
-import { ancestorsOf, holderOf, nameOf, type Site, type Sites } from '../sites.ts';
+import { ancestorsOf, descendantsOf, holderOf, nameOf, type Site, type Sites } from '../sites.ts';
 import type { LiveFile } from '../state.ts';
 import { spansOfName } from '../written.ts';
 
@@ -30,6 +30,12 @@ export function elementAround({ parent }: ts.Node): Element | undefined {
   if (parent.kind !== SyntaxKind.CallExpression || renderedBy(parent.parent) !== parent) return undefined;
   const { expression: tag, arguments: given } = parent as ts.CallExpression;
   return given[0] && { tag, attributes: given[0] };
+}
+
+export function elementsIn({ source }: LiveFile): Element[] {
+  return descendantsOf(source)
+    .filter(({ kind }) => kind === SyntaxKind.ObjectLiteralExpression || kind === SyntaxKind.JsxAttributes)
+    .flatMap((node) => elementAround(node) ?? []);
 }
 
 export function elementOfAttribute(site: Site): Element | undefined {
@@ -107,7 +113,10 @@ export function sitesAtWord(sites: Sites, site: Site): Site[] {
 export function writtenTogether(sites: Sites, site: Site): Site[] {
   if (!translationOf(site.file.source) || site.half === 'left' || shorthandOf(site)) return [];
   const asksForRef = (it: Site): boolean =>
-    it.name === site.name && it.node.parent.kind === SyntaxKind.CallExpression && calleeName(it.node.parent) === 'useTemplateRef' && roleOf(it) === 'string';
+    it.name === site.name &&
+    it.node.parent.kind === SyntaxKind.CallExpression &&
+    calleeName(it.node.parent) === 'useTemplateRef' &&
+    roleOf(it) === 'string';
   return [
     ...sitesAtWord(sites, site).filter(({ half }) => half !== 'left'),
     ...(isTemplateRef(site) ? sites.inFile(site.file.path).filter(asksForRef) : []),
@@ -135,6 +144,10 @@ export function optionsOf(file: LiveFile): ts.Node | undefined {
   const plain = value ? unwrap(value) : undefined;
   const object = plain?.kind === SyntaxKind.CallExpression ? (plain as ts.CallExpression).arguments[0] : plain;
   return object?.kind === SyntaxKind.ObjectLiteralExpression ? object : undefined;
+}
+
+export function inherits({ source }: LiveFile): boolean {
+  return /\b(?:mixins|extends)\s*:/.test(source.text);
 }
 
 /** The option that a key or a listed string stands directly in: `methods`, or `data` for what that returns. */
@@ -172,13 +185,16 @@ export function isPropsValue(file: LiveFile, node: ts.Node | undefined): boolean
   if (/^(?:\$\$self|this)\.\$props$/.test(dottedNames(node)?.join('.') ?? '')) return true;
   const name = node.kind === SyntaxKind.Identifier ? nameText(node) : undefined;
   if (name === undefined) return false;
-  if (name === '$$props' || name === '$props') return node.parent.kind !== SyntaxKind.CallExpression || frameworkOf(file.path) === 'astro';
+  if (name === '$$props' || name === '$props')
+    return node.parent.kind !== SyntaxKind.CallExpression || frameworkOf(file.path) === 'astro';
   const variable = topLevelVariables(file).find((it) => nameText(it.name) === name);
   const value = variable?.initializer && unwrap(variable.initializer);
   if (value?.kind !== SyntaxKind.CallExpression || !isPropsValue(file, value)) return false;
   const { checker } = file.project;
   const isShorthand = node.parent.kind === SyntaxKind.ShorthandPropertyAssignment;
-  const symbol = isShorthand ? checker.getShorthandAssignmentValueSymbol(node.parent) : checker.getSymbolAtLocation(node);
+  const symbol = isShorthand
+    ? checker.getShorthandAssignmentValueSymbol(node.parent)
+    : checker.getSymbolAtLocation(node);
   return symbol?.declarations[0]?.resolve(file.project)?.end === variable?.end;
 }
 
