@@ -94,6 +94,23 @@ function tare(): number { return 0; }
   `);
 });
 
+test("new code in a script sees a component's named exports", async () => {
+  const files = {
+    ...PRIVATE,
+    'tsconfig.json': '{ "compilerOptions": { "strict": true, "module": "preserve" } }',
+    'Jug.vue': `<script lang="ts">export const litres = 1;</script>`,
+    'main.ts': `import { litres } from './Jug.vue';\nexport const total: number = 0;`,
+  };
+  const edits = [
+    modify('total', 'export const total: number = litres;'),
+    modify('total', 'export const total: string = litres;'),
+  ];
+  expect(await verdicts(files, ...edits)).toEqual([
+    'accepted',
+    "main.ts:2 Type 'number' is not assignable to type 'string'.",
+  ]);
+});
+
 test('a component keeps its BOM, line ends and emoji, and undo restores every byte', async () => {
   const before = {
     'A.vue': `\uFEFF<template>\r\n  <p>🍵 {{ brew() }}</p>\r\n</template>\r\n<script setup>\r\n// 🍵\r\nfunction brew() {}\r\nfunction old() {}\r\n</script>\r\n`,

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join, posix } from 'node:path';
-import { isJavaScript } from '../../model/extensions.ts';
+import { frameworkOf, isComponent, isJavaScript } from '../../model/extensions.ts';
 import type { Check } from '../../model/plans.ts';
 import { isSource } from '../../workspace/file-kinds.ts';
 import { hashFile } from '../../workspace/read.ts';
@@ -36,7 +36,9 @@ function untypedFiles(root: string, { edit, checked }: Planned): string[] {
     ['tsconfig.json', 'jsconfig.json'].some((name) => says(`${folder}/${name}`, /^[^/\n]*"checkJs"\s*:\s*true/m)) ||
     (folder !== '.' && asksForChecks(posix.dirname(folder)));
   const hasPlainScript = (file: string): boolean =>
-    /\.(?:vue|svelte)$/.test(file) && !says(file, /<script\b[^>]*\blang=["']?(?:tsx?|typescript)\b/);
+    isComponent(file) &&
+    frameworkOf(file) !== 'astro' &&
+    !says(file, /<script\b[^>]*\blang=["']?(?:tsx?|typescript)\b/);
   const scripts = edit.changes.map(({ path }) => path).filter((path) => isJavaScript(path) || hasPlainScript(path));
   return scripts.filter((file) => !says(file, /^\/\/\s*@ts-check\b/m) && !asksForChecks(posix.dirname(file)));
 }

@@ -1,6 +1,7 @@
 // Vue hands an attribute that a component does not declare to the component at its root.
 import type * as ts from 'typescript/ast';
 import type { Problem } from '../../../model/edits.ts';
+import { frameworkOf } from '../../../model/extensions.ts';
 import { originalText } from '../../components/translation.ts';
 import type { Family, ImportGraph } from '../family.ts';
 import { problemOf } from '../sites.ts';
@@ -18,7 +19,7 @@ const OPENS_LATER_BRANCH = /\sv-else(?:"[^"]*"|[^>"])*>\s*$/;
 export function passedThrough(family: Family, { file, entry }: Target, to: string, imports: ImportGraph): Problem[] {
   const { sites, components } = family.bindings;
   const { state } = sites;
-  const users = isVue(file) ? imports.dependentsOf([file.path]).filter((path) => path.endsWith('.vue')) : [];
+  const users = isVue(file) ? imports.dependentsOf([file.path]).filter((path) => frameworkOf(path) === 'vue') : [];
   const wrappers = new Set(users.filter((path) => path !== file.path && rootsOf(state, path).has(file.path)));
   const passes = (path: string | undefined, name: string): boolean =>
     path !== undefined && wrappers.has(path) && components.prop(path, name).keys.length === 0;

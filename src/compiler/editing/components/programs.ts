@@ -78,7 +78,7 @@ export function filesFor(translations: Translations, texts: ReadonlyMap<string, 
   const frameworks = new Set(Array.from(translations.keys(), (path) => frameworkOf(path) ?? ''));
   const files = [...translations].flatMap(([path, translation]): [string, string][] => {
     const code = codeFileOf(path, translation);
-    const specifier = JSON.stringify(`./${baseName(code).replace(/\.\w+$/, '.js')}`);
+    const specifier = JSON.stringify(`./${baseName(code)}`);
     const face = `export * from ${specifier};\ndeclare const it: any;\ntype it<A = any, B = any, C = any> = any;\nexport default it;\n`;
     return [
       [code, texts.get(path) ?? ''],
