@@ -133,3 +133,17 @@ test("Redux Toolkit's `addAsyncThunk` and `buildCreateSlice`", async () => {
     'Pot <i> onClick': 'trim pots',
   });
 });
+
+test('`v-on` with an object gives handlers, and `v-bind` does not', async () => {
+  const found = await outcomesOf({
+    'Pot.vue': `<script setup>
+      const fire = () => fetch('https://fired.example');
+      const trim = () => fetch('https://trimmed.example');
+      </script>
+      <template><button v-on="{ click: fire, 'key-up': () => trim() }" /><a v-bind="{ click: fire }" /></template>`,
+  });
+  expect(found).toEqual({
+    'Pot <button> onClick': 'fetch fired.example',
+    'Pot <button> onKeyUp': 'fetch trimmed.example',
+  });
+});

@@ -44,6 +44,19 @@ export class Expressions {
     out.add(')');
   }
 
+  /** The fields of an object that is written out with plain keys. Undefined for anything else. */
+  fields(span: Span): { name: string; key: Span; value: Span }[] | undefined {
+    const node = this.#parse(span);
+    if (node?.type !== 'ObjectExpression') return undefined;
+    const fields = node.properties.flatMap((property) => {
+      if (property.type !== 'ObjectProperty' || property.computed) return [];
+      const { key, value } = property;
+      const name = key.type === 'Identifier' ? key.name : key.type === 'StringLiteral' ? key.value : undefined;
+      return name ? { name, key: spanOf(key), value: spanOf(value) } : [];
+    });
+    return fields.length === node.properties.length ? fields : undefined;
+  }
+
   /** A function is the handler itself. Anything else is the body of one. */
   handler(span: Span, attribute: Span): void {
     const out = this.#out;

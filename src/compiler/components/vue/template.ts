@@ -13,6 +13,7 @@ import {
   writeSlot,
   writeStatement,
 } from '../markup.ts';
+import type { Span } from '../translation.ts';
 import type { Writer } from '../writer.ts';
 import type { Bindings } from './bindings.ts';
 import type { Expressions } from './expressions.ts';
@@ -168,10 +169,17 @@ export class VueTemplate {
     const value = (): void => expressions.value(spanAt(exp));
     if (name === 'model') return [{ key: { name: arg ? argument : 'modelValue', span }, value }];
     if (name !== 'on' && name !== 'bind') return [{ key: { name: `v-${name}`, span }, value }];
-    if (!arg) return [{ value }];
+    if (!arg) return (name === 'on' ? this.#listeners(spanAt(exp)) : undefined) ?? [{ value }];
     if (name === 'bind') return [{ key: { name: argument, span }, value }];
-    const event = `on${argument.charAt(0).toUpperCase()}${argument.slice(1)}`;
-    return [{ key: { name: event, span }, value: () => expressions.handler(spanAt(exp), whole) }];
+    return [{ key: { name: eventProp(argument), span }, value: () => expressions.handler(spanAt(exp), whole) }];
+  }
+
+  /** `v-on="{ click: save }"`. */
+  #listeners(span: Span): Prop[] | undefined {
+    return this.#expressions.fields(span)?.map(({ name, key: { start }, value }) => ({
+      key: { name: eventProp(camelCase(name)), span: { start, end: start } },
+      value: () => this.#expressions.value(value),
+    }));
   }
 
   /** What writes the component that an element renders. Nothing for a host's element. */
@@ -198,4 +206,8 @@ export class VueTemplate {
     if (!isIdentifier(pascal)) return undefined;
     return () => out.add(registered.has(pascal) || given.has(pascal) ? '$$self.' : '').name(pascal, span, closing);
   }
+}
+
+function eventProp(event: string): string {
+  return `on${event.charAt(0).toUpperCase()}${event.slice(1)}`;
 }

@@ -1,5 +1,5 @@
 // How a framework that goes by the paths of files and the names of their exports is described.
-import type { Cell, FlowBuilder, FlowReader, Value } from '../../../flow/api.ts';
+import type { Cell, FlowBuilder, FlowReader } from '../../../flow/api.ts';
 import type { ConfigValue } from '../../../model/apps.ts';
 import type { EntryCategory } from '../../../model/behaviour.ts';
 import type { Path, ProjectInfo, Source } from '../../../model/rules.ts';
