@@ -108,9 +108,9 @@ function joinRows(found: Join, libraries: Library[]): void {
 }
 
 function markRegistrations(found: Join, flow: FlowReader): void {
-  for (const { clone, call, clones } of found.rows(REGISTRATIONS)) {
+  for (const { clone, call, clones, via } of found.rows(REGISTRATIONS)) {
     const site = siteAt(flow, clone, call);
     const frames = clones.flatMap((id) => flow.frame(id) ?? []);
-    if (site) flow.markRegistered(site, frames);
+    if (site) flow.markRegistered(site, frames, via);
   }
 }

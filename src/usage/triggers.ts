@@ -19,13 +19,17 @@ export class Triggers {
   readonly #graph: GraphReader;
   readonly #modelled: Set<string>;
   readonly #handlers: Set<SymbolId>;
+  readonly #steps: Set<number>;
 
   constructor(usage: Usage) {
     const { graph, behaviour } = usage.layout.store;
     this.#usage = usage;
     this.#graph = graph;
     this.#modelled = new Set(behaviour.modelledPackages());
-    this.#handlers = new Set(behaviour.entries().map(({ symbol }) => symbol));
+    const entries = behaviour.entries();
+    const steps = entries.flatMap(({ handlers, middleware }) => [...handlers, ...middleware.flatMap((it) => it.clones)]);
+    this.#handlers = new Set(entries.map(({ symbol }) => symbol));
+    this.#steps = new Set(steps);
   }
 
   of(symbol: SymbolRecord): Trigger[] {
@@ -37,8 +41,16 @@ export class Triggers {
           needs !== 'name only' &&
           (needs !== 'presence' || by === 'tool' || symbol.kind === 'module' || symbol.anonymous),
       );
-    if (this.#handlers.has(symbol.id)) return uses.filter(({ by }) => by !== 'convention');
+    if (this.#isEntered(symbol)) return uses.filter(({ by }) => by !== 'convention');
     return isFunctionKind(symbol.kind) ? [...uses, ...this.#handedOver(symbol), ...this.#unexplained(symbol)] : uses;
+  }
+
+  /** What uses the symbol unseen. The convention that makes it an entry point, or a step of one, is in sight. */
+  unseenUses(symbol: SymbolRecord): HiddenUse[] {
+    const uses = this.#usage.of(symbol);
+    const isSeen = ({ by, needs }: HiddenUse): boolean =>
+      by === 'convention' && needs !== 'name only' && this.#isEntered(symbol);
+    return uses.filter((use) => !isSeen(use));
   }
 
   /** Whether an unknown tool may load the file. */
@@ -54,6 +66,12 @@ export class Triggers {
     });
     const strongFirst = triggers.sort((a, b) => Number(a.weak ?? false) - Number(b.weak ?? false));
     return distinctReasons(strongFirst);
+  }
+
+  #isEntered({ id, kind }: SymbolRecord): boolean {
+    if (this.#handlers.has(id) || this.#graph.clonesOf(id).some((clone) => this.#steps.has(clone.id))) return true;
+    // As in `export const action = guarded(() => …)`.
+    return kind === 'variable' && [...this.#handlers].some((handler) => handler.startsWith(`${id}.<`));
   }
 
   /** Whoever uses a class runs its constructor, and whoever uses `export default wrap(() => …)` that function. */

@@ -126,12 +126,11 @@ test('a mutation runs where it is set off, and a key reaches its fetcher', async
         }) });
         export const { useDropGlazeMutation, useLazyKilnsQuery } = more;`,
     },
-    `import { useMutation, useQuery } from '@tanstack/react-query'; import useSWR from 'swr'; import useSWRMutation from 'swr/mutation';
+    `import { useMutation, useQuery } from '@tanstack/react-query'; import useSWRMutation from 'swr/mutation';
      import { useDropGlazeMutation, useLazyKilnsQuery } from './store';
      import { useChat } from '@ai-sdk/react'; import { hc } from 'hono/client'; import { treaty } from '@elysiajs/eden';
      const post = (url) => fetch(url, { method: 'POST' }); const get = (url) => fetch(url);
-     const hono = hc('https://own.example/'); const eden = treaty('localhost:3000');
-     const useKiln = () => useSWR('/api/kilns/hot', get); const useAll = () => useSWR('/api/kilns', get);`,
+     const hono = hc('https://own.example/'); const eden = treaty('localhost:3000');`,
     {
       Mutate: [`const m = useMutation({ mutationFn: () => post('/api/kilns') });; m.mutate()`, 'POST /api/kilns'],
       Passes: [
@@ -141,7 +140,6 @@ test('a mutation runs where it is set off, and a key reaches its fetcher', async
       Resets: [`const m = useMutation({ mutationFn: () => post('/api/kilns') });; m.reset()`, ''],
       Again: [`const q = useQuery({ queryFn: () => get('/api/kilns') });; q.refetch()`, 'GET /api/kilns'],
       Trigger: [`const { trigger } = useSWRMutation('/api/glazes', post);; trigger()`, 'POST /api/glazes'],
-      Key: ['useKiln()', 'GET /api/kilns/hot'],
       Endpoint: ['const [drop] = useDropGlazeMutation();; drop(id)', 'DELETE /api/glazes/:id'],
       Lazy: ['const [load] = useLazyKilnsQuery();; load()', 'GET /api/kilns'],
       Chat: ['const { sendMessage } = useChat();; sendMessage(id)', 'POST /api/chat'],

@@ -138,7 +138,7 @@ export interface FlowReader {
 
   // Two notes for the graph, which change no value
   /** Handing these frames over at `site` registers them, and does not run them. */
-  markRegistered(site: Site, frames: readonly Frame[]): void;
+  markRegistered(site: Site, frames: readonly Frame[], linkedVia?: string): void;
   /** What is called at `site` is known, so it is not reported as unresolved. */
   markResolved(site: Site): void;
 }

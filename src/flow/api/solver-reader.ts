@@ -270,8 +270,9 @@ export class SolverReader implements FlowReader {
     return (this.knownCallers ??= new Callers(this.s));
   }
 
-  markRegistered(site: Site, frames: readonly Frame[]): void {
+  markRegistered(site: Site, frames: readonly Frame[], linkedVia?: string): void {
     for (const target of site.targets) {
+      if (target.kind === 'link' && target.via === linkedVia) target.kind = 'passed';
       if (target.kind === 'passed' && frames.includes(target.frame)) target.via = REGISTERS;
     }
   }

@@ -40,6 +40,8 @@ export interface RegistrationRow {
   clone: number;
   call: number;
   clones: number[];
+  /** Its links of this kind only register too. They were needed to give the functions their arguments. */
+  via?: string;
 }
 
 export const ENTRIES = rowKind<Entry>('entries');

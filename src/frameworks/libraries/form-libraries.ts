@@ -1,12 +1,14 @@
 // Libraries whose forms and hooks send a request or run a server's function.
+// Checked against the types of next-safe-action 8.7.3.
 import type { Value } from '../../flow/api.ts';
 import { makerOf } from '../engine/calls.ts';
 import type { FileScan } from '../engine/file-scan.ts';
 import type { Library } from '../engine/library.ts';
+import { ROUTER_FORMS } from '../families/requests/browser-routes.ts';
 import { formLabel, sendForm } from '../families/requests/forms.ts';
 
 export const routerForms: Library = {
-  name: 'router-forms',
+  name: ROUTER_FORMS,
   sorts: [
     { sort: 'package', path: ['<react-router>', '<react-router-dom>', '<@remix-run/react>'] },
     { sort: 'fetcher', path: ['$package.useFetcher()', '$package.FetcherWithComponents#'] },
@@ -52,14 +54,13 @@ export const nextSafeAction: Library = {
       sort: 'client',
       path: [
         '<next-safe-action>.createSafeActionClient()',
-        '$client.{use,metadata,schema,inputSchema,outputSchema,bindArgsSchemas}()',
+        '$client.{use,useValidated,metadata,schema,inputSchema,outputSchema,bindArgsSchemas}()',
       ],
     },
   ],
   flows: [
     { call: '$client.{action,stateAction}', from: 'arg0', to: 'result' },
-    { call: SAFE_HOOKS, from: 'arg0', to: 'result.execute' },
-    { call: SAFE_HOOKS, from: 'arg0', to: 'result.executeAsync' },
+    ...['execute', 'executeAsync', 'formAction'].map((name) => ({ call: SAFE_HOOKS, from: 'arg0', to: `result.${name}` })),
   ],
   scan(file) {
     for (const match of file.calls('next-safe-action', SAFE_HOOKS)) file.handlers(match, 'arg0');

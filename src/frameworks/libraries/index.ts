@@ -96,6 +96,9 @@ import { azureBlobs, googleStorage } from './object-storage.ts';
 import { postmark } from './postmark.ts';
 import { nodeProcess } from './process.ts';
 import { promiseHelpers } from './promise-helpers.ts';
+import { dataRouter } from './data-router.ts';
+import { formState } from './form-state.ts';
+import { reactDnd } from './react-dnd.ts';
 import { reactHookForm } from './react-hook-form.ts';
 import { reactRouter } from './react-router.ts';
 import { react } from './react/index.ts';
@@ -236,6 +239,9 @@ export const BUILT_IN: Library[] = withTableRules([
   postmark,
   nodeProcess,
   promiseHelpers,
+  dataRouter,
+  ...formState,
+  reactDnd,
   reactHookForm,
   reactRouter,
   react,

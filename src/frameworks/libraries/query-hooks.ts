@@ -1,12 +1,16 @@
 // TanStack Query, Pinia Colada and SWR, which run the project's own functions to fetch and to write.
-import type { Call, Cell, FlowBuilder } from '../../flow/api.ts';
+// Checked against the methods of @tanstack/query-core 5.109.0, and the entry points of swr 2.5.1.
+import type { Call, Cell, FlowBuilder, Site } from '../../flow/api.ts';
 import type { Feedback } from '../engine/feedback.ts';
+import type { FileScan } from '../engine/file-scan.ts';
+import { REGISTRATIONS } from '../engine/findings.ts';
+import { callNumber } from '../engine/ids.ts';
 import type { Library } from '../engine/library.ts';
-import { sendRequest } from '../families/requests/rules.ts';
+import { markQuery, sendRequest } from '../families/requests/rules.ts';
 
 const MUTATION = '$package.{useMutation,createMutation,injectMutation}';
 const QUERY_HOOK = '$package.{use*Query,create*Query,inject*Query}';
-const QUERY = [QUERY_HOOK, '$client.{fetch*,prefetch*,ensure*}'];
+const QUERY = [QUERY_HOOK, '$client.{query,infiniteQuery,fetch*,prefetch*,ensure*}'];
 const CALLBACKS = ['onMutate', 'onSuccess', 'onError', 'onSettled'];
 /** As TanStack Query and Pinia Colada name the option. */
 const MUTATION_OPTIONS = ['mutationFn', 'mutation'];
@@ -78,7 +82,8 @@ function optionsOf(flow: FlowBuilder, { site, args }: Pick<Call, 'site' | 'args'
   return options;
 }
 
-const SWR_QUERY = ['<swr>', '<swr/{immutable,infinite}>', '<swr>.preload', '<swrv>'];
+const SWR_HOOK = ['<swr>', '<swr/{immutable,infinite}>', '<swrv>'];
+const SWR_QUERY = [...SWR_HOOK, '<swr>.preload'];
 const SWR_MUTATION = '<swr/mutation>';
 
 export const swr: Library = {
@@ -93,10 +98,17 @@ export const swr: Library = {
       if (!isFollowed && file.matchesAt(match.call, 'swr', SWR_QUERY).length > 0)
         sendRequest(file, site, { url: 'arg0' }, 'swr/key');
     }
+    for (const { call } of file.calls('swr', SWR_HOOK)) deferFetchers(file, call.site);
     for (const match of file.calls('swr', '<swr>.SWRConfig')) file.handlers(match, 'arg0.value.fetcher');
   },
   packages: ['swr', 'swrv'],
 };
+
+function deferFetchers(file: FileScan, site: Site): void {
+  const clones = file.flow.targets(site).flatMap(({ via, frame }) => (via === 'swr' ? frame.id : []));
+  file.emit(REGISTRATIONS, { clone: site.frame.id, call: callNumber(site), clones, via: 'swr' });
+  markQuery(file, site, 'swr/query', clones);
+}
 
 function prepareSwr(feedback: Feedback): void {
   const { flow } = feedback;

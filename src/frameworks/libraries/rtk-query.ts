@@ -1,4 +1,5 @@
 // RTK Query. An endpoint is described once, and sent wherever its hook or its trigger is called.
+// The names of its hooks are checked against @reduxjs/toolkit 2.17.0.
 import type { FileScan } from '../engine/file-scan.ts';
 import type { Library } from '../engine/library.ts';
 import type { Subject } from '../engine/matcher.ts';
@@ -6,7 +7,7 @@ import { callsResult, chainsTo, outsideCalls } from '../families/requests/chains
 import type { Chain } from '../families/requests/chains.ts';
 import type { Evaluator } from '../families/requests/evaluator.ts';
 import type { UrlDestination } from '../families/requests/rows.ts';
-import { withBase } from '../families/requests/rules.ts';
+import { markQuery, withBase } from '../families/requests/rules.ts';
 import type { Term } from '../families/requests/terms.ts';
 import { textsOf } from '../families/requests/texts.ts';
 import { traceRequest } from '../families/requests/trace.ts';
@@ -33,6 +34,7 @@ function scanUses(file: FileScan): void {
     file,
     (name, at) => /^use\w*Query$|^initiate$/.test(name) || callsResult(file, at, /^0$|^use\w*Query$/),
   )) {
+    if (/(?:^|\.)use\w*Query$/.test(site.fact.text)) markQuery(file, site, 'rtk-query/endpoint');
     traceRequest(file, site, 'rtk-query/endpoint', (on, run) =>
       chainsTo(file, on, on.callees(run, site), 'rtk-query:api').flatMap((chain) => requestOf(on, chain)),
     );

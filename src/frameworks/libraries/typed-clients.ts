@@ -1,4 +1,5 @@
 // Clients that spell a URL as members: Hono's `hc`, Elysia's Eden, and Astro's actions.
+// Hono's is checked against the source of hono 4.13.28.
 import { HOLE } from '../../flow/api.ts';
 import type { FileScan } from '../engine/file-scan.ts';
 import type { Library } from '../engine/library.ts';

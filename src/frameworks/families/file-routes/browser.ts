@@ -1,5 +1,6 @@
 // What rendering a page runs. Its components' scripts do run, but what they hand to a library mostly waits for the browser.
 import type { Fn, Frame, LibraryCall } from '../../../flow/api.ts';
+import { distinct } from '../../../model/collections.ts';
 import { frameworkOf } from '../../../model/extensions.ts';
 import { memberName } from '../../engine/calls.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
@@ -11,6 +12,8 @@ const HOOK = /^use[A-Z]/;
 /** These call their function at once, on the server too. */
 const RUNS_AT_ONCE =
   /^(?:use(?:Memo|State|(?:Lazy)?AsyncData|Suspense\w*Query)|callOnce|computed|toRef|untrack|by|defineStore)$/;
+
+const REACT_HOOK = /^(?:React\.)?use(?:State|Effect|Ref|Memo|Callback|Context)$/;
 
 /** A function that only a library runs, at a time of its own. */
 const LATER = rowKind<{ file: string; line: number; label: string; handler: HandlerRow }>('file routes/later');
@@ -39,7 +42,7 @@ export function addLaterEntries(found: Join): void {
     needsOutcome: false,
     rule: 'page/callback',
   } as const;
-  for (const row of found.rows(LATER))
+  for (const row of distinct(found.rows(LATER), JSON.stringify))
     if (!row.handler.clones.some((clone) => entered.has(clone))) found.addEntry({ ...row, ...entry });
   found.remove(LATER, () => true);
 }
@@ -75,8 +78,11 @@ function keptForLater(file: FileScan, call: LibraryCall): Frame[] {
 /** The body of a component that also runs in the browser, or of a hook. */
 function isClientComponent(file: FileScan, { fn, closure }: Frame): boolean {
   if (!closure) return hasSetup(file);
-  const isForBrowser = file.module.frame.fn.facts.directives?.includes('use client') === true;
-  return isForBrowser && fn.facts.level === 1 && (renders(fn) || HOOK.test(fn.name));
+  if (fn.facts.level !== 1 || !(renders(fn) || HOOK.test(fn.name))) return false;
+  // A server's helpers may be named like hooks, as Nitro's are.
+  const hook = renders(fn) ? HOOK : REACT_HOOK;
+  const isMarked = file.module.frame.fn.facts.directives?.includes('use client') === true;
+  return isMarked || fn.facts.calls.some(({ name, text }) => hook.test(name ?? text));
 }
 
 function isOnlyGiven({ flow }: FileScan, frame: Frame, { site }: LibraryCall): boolean {

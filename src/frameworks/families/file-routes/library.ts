@@ -24,8 +24,9 @@ export function withFileRoutes(
       return preparePlan(feedback, library.name, routing);
     },
     scan(file, plan) {
+      // A page may show the components of any package.
+      if (plan.files.size > 0) scanRendering(file);
       if (plan.routerOf(file.path) === undefined) return;
-      scanRendering(file);
       for (const at of plan.files.get(file.path) ?? []) new RouteFileScan(file, framework, at).run();
       library.scan?.(file, plan);
     },

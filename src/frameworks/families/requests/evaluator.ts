@@ -108,6 +108,16 @@ export class Evaluator {
     return [term, ...facts.flatMap(spread)];
   }
 
+  /** Of an array that is written out. */
+  elements(term: Term): Term[] {
+    if (term.kind !== 'literal') return [];
+    const { run, v } = term;
+    return run.frame.fn.definitions
+      .factsAbout(v)
+      .flatMap((fact) => (fact[OP] === Op.Array ? fact[ArrayLiteral.values] : []))
+      .flatMap((element) => this.value(run, element));
+  }
+
   solved(values: readonly Value[]): Term[] {
     const isData = values.filter(({ kind }) => kind === 'string').length > MAX_SOLVED_TEXTS;
     return values.length === 0 || isData ? [UNKNOWN] : values.map((value) => this.termOf(value));

@@ -3,35 +3,40 @@ import type { FlowReader } from '../../../flow/api.ts';
 import { REQUEST_LINK } from '../../../model/behaviour.ts';
 import type { Entry, Request } from '../../../model/behaviour.ts';
 import { addTo, distinct, groupBy } from '../../../model/collections.ts';
-import type { Clone, LinkedGraph } from '../../../model/edges.ts';
+import type { LinkedGraph } from '../../../model/edges.ts';
 import { harmlessLabel, harmlessTarget } from '../../../model/redaction.ts';
 import { addLinks } from '../../engine/behaviour.ts';
-import { EFFECTS, ENTRIES } from '../../engine/findings.ts';
+import { EFFECTS, ENTRIES, LINKS } from '../../engine/findings.ts';
 import type { EffectRow, Join } from '../../engine/findings.ts';
 import { idleTest } from '../../engine/idle-frames.ts';
 import { printable, tidyTargets } from '../../engine/targets.ts';
 import { withoutSettings } from './addresses.ts';
-import { markDeferred, servedBy } from './pages.ts';
+import { browserActions } from './browser-routes.ts';
+import { OwnEntries } from './own-entries.ts';
 import { RequestRouter } from './routing.ts';
 import type { Routed } from './routing.ts';
-import { REQUESTS } from './rows.ts';
+import { QUERIES, REQUESTS } from './rows.ts';
 import type { RequestPlace, RequestRow } from './rows.ts';
+import { servedBy } from './serving.ts';
 
 export interface RoutedRequest extends Routed {
   row: RequestRow;
+  /** What a router in the browser runs for it, instead of a route. */
+  actions: number[];
   /** The innermost call that always leads to these routes. */
   from: RequestPlace;
 }
 
-const READS = /^(?:GET|HEAD|GRAPHQL (?:Query|Subscription))\b/;
-
-/** It runs before edges are read off, since it may find that a function is only registered. */
 export function routeRequests(found: Join, flow: FlowReader): RoutedRequest[] {
   const entries = found.rows(ENTRIES);
   const routes = entries.filter(({ category }) => category === 'http_route' || category === 'webhook_receiver');
   const router = new RequestRouter(found, routes, servedBy(flow, routes));
   const isIdle = idleTest(found, flow);
-  const all = found.rows(REQUESTS).map((row) => ({ row, ...router.route(row) }));
+  const actionsOf = browserActions(found);
+  const all = found.rows(REQUESTS).map((row) => {
+    const actions = actionsOf(row);
+    return { row, actions, ...(actions.length > 0 ? { routes: [] } : router.route(row)) };
+  });
   const isSpare = ({ row, routes: reached }: (typeof all)[number]): boolean =>
     reached.length === 0 && (!!row.isSpare || isIdle(flow.frame(row.places.at(-1)?.clone ?? -1)));
   const routed = [
@@ -45,11 +50,6 @@ export function routeRequests(found: Join, flow: FlowReader): RoutedRequest[] {
     routed,
     all.filter(isSpare).map(({ row }) => row),
   );
-  const writing = routed.filter(
-    ({ row, routes: reached }) => !row.form && reached.some(({ label }) => !READS.test(label)),
-  );
-  const actions = routes.filter(({ label }) => label.startsWith('ACTION ')).flatMap(({ handlers }) => handlers);
-  markDeferred(flow, entries, [...writing.map(({ from }) => from.clone), ...actions]);
   return routed;
 }
 
@@ -59,11 +59,11 @@ function keyOf(places: RequestPlace[]): string {
 }
 
 /** `group` has the rows of one sending call. Callers that differ only in an id share one link. */
-function placeLinks(group: (Routed & { row: RequestRow })[]): RoutedRequest[] {
+function placeLinks(group: Omit<RoutedRequest, 'from'>[]): RoutedRequest[] {
   const answers = new Map<string, Set<string>>();
   const prefixes = ({ places }: RequestRow): string[] => places.map((_, index) => keyOf(places.slice(0, index + 1)));
-  for (const { row, routes } of group) {
-    const answer = routes.map(({ label, file }) => `${label} ${file}`).join();
+  for (const { row, routes, actions } of group) {
+    const answer = [...routes.map(({ label, file }) => `${label} ${file}`), ...actions].join();
     for (const prefix of prefixes(row)) answers.set(prefix, (answers.get(prefix) ?? new Set<string>()).add(answer));
   }
   return group.flatMap((each) => {
@@ -133,7 +133,7 @@ function movedEffect({ category, rule }: EffectRow, { row, from }: RoutedRequest
 }
 
 export function linkRequests(found: Join, routed: RoutedRequest[], graph: Omit<LinkedGraph, 'behaviour'>): Request[] {
-  const requests = recordRequests(found, routed, graph.clones);
+  const requests = recordRequests(found, routed, new OwnEntries(found, graph.clones));
   addLinks(
     graph,
     requests.map((it) => ({ ...it, kind: REQUEST_LINK, listeners: [...it.middleware, ...it.handlers] })),
@@ -141,27 +141,20 @@ export function linkRequests(found: Join, routed: RoutedRequest[], graph: Omit<L
   return requests;
 }
 
-/** A form gets a clone of its function that does nothing else, so that rendering the form does not send it. */
-function recordRequests(found: Join, routed: RoutedRequest[], clones: Clone[]): Request[] {
-  const formClones = new Map<string, number>();
-  const formClone = ({ row, from: { file, line, call, clone } }: RoutedRequest): number => {
-    const symbol = clones[clone]?.symbol ?? '';
-    const known = formClones.get(`${symbol} ${call}`);
-    if (known !== undefined) return known;
-    const added = clones.push({ symbol }) - 1;
-    formClones.set(`${symbol} ${call}`, added);
-    const handler = { symbol, clones: [added] };
-    found.addEntry({
-      category: 'ui_event',
-      label: row.form ?? '',
-      trigger: 'submit',
-      file,
-      line,
-      handler,
-      rule: row.rule,
-    });
-    return added;
+function recordRequests(found: Join, routed: RoutedRequest[], own: OwnEntries): Request[] {
+  const link = (kind: string, clone: number, line: number, listeners: number[], rule: string): void =>
+    found.emit(LINKS, { kind, name: '', clone, line, listeners, rule });
+  const queries = found.rows(QUERIES);
+  for (const { place, fetchers, rule } of queries.filter((it) => it.fetchers.length > 0))
+    link('query', own.query(place, rule), place.line, fetchers, rule);
+  const hooks = new Set(queries.map(({ place }) => keyOf([place])));
+  const senderOf = ({ row: { form, places, rule }, from }: RoutedRequest): number => {
+    if (form) return own.form(from, form, rule);
+    const isQuery = places.slice(0, places.indexOf(from) + 1).some((place) => hooks.has(keyOf([place])));
+    return isQuery ? own.query(from, rule) : from.clone;
   };
+  for (const each of routed.filter(({ actions }) => actions.length > 0))
+    link('action', senderOf(each), each.from.line, each.actions, each.row.rule);
   const requests = routed.flatMap((each): Request[] => {
     const { row, from, routes, isSuspect } = each;
     const asks = each.asks && harmlessLabel('http_route', printable(each.asks));
@@ -169,7 +162,7 @@ function recordRequests(found: Join, routed: RoutedRequest[], clones: Clone[]): 
       const { clone, line } = row.places.at(-1) ?? from;
       return asks ? [{ clone, line, asks, handlers: [], middleware: [], ...(isSuspect && { isSuspect }) }] : [];
     }
-    const clone = row.form ? formClone(each) : from.clone;
+    const clone = senderOf(each);
     return routes.map((route) => ({ clone, line: from.line, ...(asks && { asks }), ...reaching(route) }));
   });
   return distinct(requests, JSON.stringify);

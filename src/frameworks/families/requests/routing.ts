@@ -55,7 +55,7 @@ export class RequestRouter {
     }
     if ('procedure' in to) return { routes: this.table.procedure(to.procedure, file) };
     const methods = to.methods.map((method) => (/^[a-z]+$/i.test(method) ? method.toUpperCase() : HOLE));
-    const all = this.urlsOf(to).map((url) => addressOf(url, this.words));
+    const all = urlsOf(this.table, to, this.shown).map((url) => addressOf(url, this.words));
     // In `process.env.API ?? 'https://example.com'`, the default tells whose address the setting is.
     const isForeign = all.some(({ origin }) => origin === 'other');
     const addresses = all.filter(
@@ -71,16 +71,6 @@ export class RequestRouter {
     if (routes.length === 0 && addresses.some(({ path }) => this.isElsewhere(path))) return { routes };
     const isSuspect = routes.length === 0 && addresses.every(({ path }) => this.shouldBeServed(path));
     return { routes, asks: `${methods[0]} ${first.path}`, isSuspect };
-  }
-
-  private urlsOf({ urls, holders }: UrlDestination): string[] {
-    const shown = this.shown.filter(({ clone }) => holders?.some((it) => it.clone === clone));
-    const pages = holders && this.table.pagesOf([...holders, ...shown]);
-    return urls.flatMap((url) => {
-      if (!pages || !/^(?:$|[?.]|[\w-]+(?:$|[/?]))/.test(url)) return url;
-      const [path = '', query] = url.split('?');
-      return pages.map((page) => posix.join(page, path) + (query === undefined ? '' : `?${query}`));
-    });
   }
 
   private find(method: string, { origin, path }: Address, to: UrlDestination, file: string, clone: number): Entry[] {
@@ -109,6 +99,17 @@ export class RequestRouter {
     return segments.length > 0 && !isVague(segments) && this.table.startsWith(segments[0]);
   }
 }
+
+/** One that is empty or relative starts at each page that shows its sender. */
+export function urlsOf(table: RouteTable, { urls, holders }: UrlDestination, components: Holder[] = []): string[] {
+    const shown = components.filter(({ clone }) => holders?.some((it) => it.clone === clone));
+    const pages = holders && table.pagesOf([...holders, ...shown]);
+    return urls.flatMap((url) => {
+      if (!pages || !/^(?:$|[?.]|[\w-]+(?:$|[/?]))/.test(url)) return url;
+      const [path = '', query] = url.split('?');
+      return pages.map((page) => posix.join(page, path) + (query === undefined ? '' : `?${query}`));
+    });
+  }
 
 /** In `isAbsolute(path) ? path : BASE + path`, a relative path is sent only with its base. */
 function addsBase({ path: long }: Address, { path: short }: Address): boolean {

@@ -44,6 +44,25 @@ export interface RequestRow {
   rule: string;
 }
 
+/** A hook that fetches in the browser, once its component is shown. */
+export interface QueryRow {
+  place: RequestPlace;
+  /** The functions that it fetches with. */
+  fetchers: number[];
+  rule: string;
+}
+
+/** A route of a router that runs in the browser. */
+export interface BrowserRoute {
+  file: string;
+  path: string;
+  /** The frames of the components that it shows. */
+  shows: number[];
+  actions: number[];
+}
+
+export const QUERIES = rowKind<QueryRow>('requests/queries');
+export const BROWSER_ROUTES = rowKind<BrowserRoute>('requests/browser routes');
 export const REQUESTS = rowKind<RequestRow>('requests/sent');
 /** The component of the route in `file`, where another file has its code. */
 export const SHOWN = rowKind<{ file: string; clone: number }>('requests/shown');

@@ -7,6 +7,7 @@ import type { Hit, Subject } from '../../engine/matcher.ts';
 import { appliers } from '../../engine/rows.ts';
 import type { Applier } from '../../engine/rows.ts';
 import type { Evaluator } from './evaluator.ts';
+import { placeOf, QUERIES } from './rows.ts';
 import type { UrlDestination } from './rows.ts';
 import type { Run, Term } from './terms.ts';
 import { isAbsolute, isNew, joined, textsOf } from './texts.ts';
@@ -51,6 +52,11 @@ export function sendRequest(file: FileScan, site: Site, shape: RequestShape, rul
     };
     return [shape.isFromPage ? fromPage(file, to, top) : to];
   });
+}
+
+/** Rendering its component on a server does not send what the hook at `site` sends. */
+export function markQuery(file: FileScan, site: Site, rule: string, fetchers: number[] = []): void {
+  file.emit(QUERIES, { place: placeOf(site), fetchers, rule });
 }
 
 export function fromPage(file: FileScan, to: UrlDestination, top: Site['frame']): UrlDestination {

@@ -1,10 +1,12 @@
 // tRPC's clients and server-side callers. Each is a proxy, whose members spell the procedure's name.
+// Checked against the types of @trpc/react-query 11.25.2, @trpc/tanstack-react-query 11.25.2.
 import type { Site } from '../../../flow/api.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import type { Library } from '../../engine/library.ts';
 import { callsResult, chainsTo, outsideCalls } from '../../families/requests/chains.ts';
 import type { Chain } from '../../families/requests/chains.ts';
 import type { Evaluator } from '../../families/requests/evaluator.ts';
+import { markQuery } from '../../families/requests/rules.ts';
 import type { Term } from '../../families/requests/terms.ts';
 import { traceRequest } from '../../families/requests/trace.ts';
 
@@ -12,7 +14,7 @@ const CLIENT = 'trpc-client:client';
 const CALLER = 'trpc-client:caller';
 /** What follows a procedure's name in a call that sends it. */
 const SENDS =
-  /^(?:query|mutate|subscribe|use\w*Query|useSubscription|(?:pre)?fetch(?:Infinite)?|ensureData|(?:query|infiniteQuery|subscription)Options|useMutation\(\)\.mutate(?:Async)?|use\w*Query\(\)\.(?:refetch|fetchNextPage))$/;
+  /^(?:query|mutate|subscribe|use\w*Query|useSubscription|(?:pre|re)?fetch(?:Infinite)?|ensureData|(?:query|infiniteQuery|subscription)Options|useMutation\(\)\.mutate(?:Async)?|use\w*Query\(\)\.(?:refetch|fetchNextPage))$/;
 const MAY_SEND = /^(?:query|mutate|subscribe|use\w*(?:Query|Subscription)|(?:pre|re)?fetch|ensureData|\w+Options$)/;
 
 export const trpcClient: Library = {
@@ -61,6 +63,8 @@ function isOnCaller({ flow, matcher }: FileScan, { subject }: Site): boolean {
 }
 
 function scanCall(file: FileScan, site: Site): void {
+  // A query that suspends is sent while the server renders, too.
+  if (/^use(?:Query|InfiniteQuery|Subscription)$/.test(site.fact.name ?? '')) markQuery(file, site, 'trpc-client/call');
   traceRequest(file, site, 'trpc-client/call', (on, run) => {
     const callees = on.callees(run, site);
     const names = [

@@ -1,0 +1,42 @@
+// Forms and query hooks are written in a component, but rendering it does not send them.
+import { nameOfId } from '../../../model/symbols.ts';
+import type { Clone } from '../../../model/edges.ts';
+import type { EntryDescription, Join } from '../../engine/findings.ts';
+import type { RequestPlace } from './rows.ts';
+
+/** Gives such a place an entry point, whose handler is a clone of its function that does nothing else. */
+export class OwnEntries {
+  private readonly found: Join;
+  private readonly clones: Clone[];
+  private readonly known = new Map<string, number>();
+
+  constructor(found: Join, clones: Clone[]) {
+    this.found = found;
+    this.clones = clones;
+  }
+
+  form(place: RequestPlace, label: string, rule: string): number {
+    return this.cloneFor(place, { category: 'ui_event', label, trigger: 'submit', rule });
+  }
+
+  query(place: RequestPlace, rule: string): number {
+    const name = nameOfId(this.symbolOf(place));
+    const label = `query ${name === '<module>' ? place.file : name}`;
+    return this.cloneFor(place, { category: 'lifecycle_hook', label, trigger: 'render', needsOutcome: false, rule });
+  }
+
+  private cloneFor(place: RequestPlace, entry: Omit<EntryDescription, 'line'>): number {
+    const symbol = this.symbolOf(place);
+    const key = `${symbol} ${place.call}`;
+    const known = this.known.get(key);
+    if (known !== undefined) return known;
+    const added = this.clones.push({ symbol }) - 1;
+    this.known.set(key, added);
+    this.found.addEntry({ ...entry, file: place.file, line: place.line, handler: { symbol, clones: [added] } });
+    return added;
+  }
+
+  private symbolOf({ clone }: RequestPlace): string {
+    return this.clones[clone]?.symbol ?? '';
+  }
+}
