@@ -41,25 +41,27 @@ test('a form library runs its function on submitting, and on nothing else', asyn
 });
 
 test("a form runs the action of its route in the browser's router", async () => {
+  const page = (name: string, sends: string) => `import { Form } from 'react-router-dom'; ${SEND}
+    export const action = () => ${sends}(); export default function ${name}() { return <Form method="post" />; }`;
   const { clicks, unrouted } = await requestsOf({
     'server.ts': SERVER,
+    'Kiln.tsx': page('Kiln', 'kiln'),
+    'Glaze.tsx': page('Glaze', 'glaze'),
     'pages.tsx': `import { Form, useSubmit } from 'react-router-dom';
-      export const Kiln = () => <Form method="post" />;
-      export const Glaze = () => <Form method="post" />;
       export const Search = () => <Form />;
       export const Idle = () => <Form method="post" />;
       const Row = ({ id }) => <Form method="delete" action={\`../drop/\${id}\`} />;
       export const List = () => <Row />;
-      export const Guard = ({ children }) => <div>{children}</div>;
       ${buttons({ Sends: `const submit = useSubmit();; submit({}, { method: 'post', action: '/shop/kiln' })` })}`,
     'main.tsx': `import { createBrowserRouter, createRoutesFromElements, Route } from 'react-router-dom';
-      import { Kiln, Glaze, Search, Idle, List, Guard } from './pages';
-      ${SEND} const drop = (client) => ({ params }) => fetch(\`/api/glazes/\${params.id}\`, { method: 'DELETE' });
+      import { Search, Idle, List } from './pages';
+      import Kiln, { action as kiln } from './Kiln'; import Glaze, { action as glaze } from './Glaze';
+      const drop = (client) => ({ params }) => fetch(\`/api/glazes/\${params.id}\`, { method: 'DELETE' });
       createBrowserRouter([{ path: '/shop', children: [
-        { path: 'kiln', element: <Guard><Kiln /></Guard>, action: kiln },
-        { path: 'search', Component: Search, action: kiln },
-        { path: 'idle', element: <Guard><Idle /></Guard> },
-        { path: 'list', element: <List /> },
+        { path: 'kiln', element: <Kiln />, action: kiln },
+        { path: 'search', Component: Search, action: glaze },
+        { path: 'idle', Component: Idle },
+        { path: 'list', Component: List },
         { path: 'drop/:id', action: drop(null) },
       ] }]);
       createBrowserRouter(createRoutesFromElements(
@@ -85,7 +87,7 @@ test('a page gains what its server fetches, and not what its hooks fetch or keep
       export function Keyed() { useSWR('/api/a', get); return <p />; }
       export function Inline() { useSWR('b', () => fetch('/api/b')); return <p />; }
       export function Wrapped() { useApi('/api/c'); return <p />; }
-      export function Slow() { useState(debounce(() => 1)); debounce(() => fetch('/api/e')); return <p />; }`,
+      export function Slow() { useState(0); debounce(() => fetch('/api/e')); return <p />; }`,
     'app/page.tsx': `import { Keyed, Inline, Wrapped, Slow } from './parts';
       export default async function Page() { await fetch('/api/d'); return <><Keyed /><Inline /><Wrapped /><Slow /></>; }`,
   });
@@ -101,4 +103,21 @@ test('a page gains what its server fetches, and not what its hooks fetch or keep
     'query Keyed: GET /api/a',
     'query useApi: GET /api/c',
   ]);
+});
+
+test('an export that is an entry point is in sight, and still cannot be renamed', async () => {
+  const { map } = await requestsOf({
+    'package.json': '{ "dependencies": { "@remix-run/node": "2", "@remix-run/react": "2", "@remix-run/dev": "2" } }',
+    'app/root.tsx': 'export default function Root() { return null; }',
+    'app/routes/kiln.tsx': `import { guarded } from 'guards';
+      export async function action() { return null; }
+      export const loader = guarded(() => null);
+      export function headers() { return {}; }`,
+  });
+  const unseen = async (name: string) =>
+    (await map.analysis.impact(`app/routes/kiln.tsx::${name}`)).outOfSight.map(({ reason }) => reason).join();
+  expect(await unseen('action')).toBe('');
+  expect(await unseen('loader')).not.toContain('reads the export');
+  expect(await unseen('headers')).toContain('reads the export');
+  await expect(map.edit.rename('app/routes/kiln.tsx::action', 'fire')).rejects.toThrow(/reads the export/);
 });

@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import type { Frame, Site } from '../../flow/api.ts';
 import type { FileScan } from '../engine/file-scan.ts';
+import { callNumber } from '../engine/ids.ts';
 import type { Library } from '../engine/library.ts';
 import { Evaluator } from '../families/requests/evaluator.ts';
 import { BROWSER_ROUTES } from '../families/requests/rows.ts';
@@ -13,51 +14,62 @@ const MAX_DEPTH = 16;
 
 export const dataRouter: Library = {
   name: NAME,
+  packages: ['react-router', 'react-router-dom'],
   scan(file) {
-    for (const { call } of file.calls(NAME, '<{react-router,react-router-dom}>.create{Browser,Hash,Memory}Router')) {
-      const { site } = call;
-      const on = new Evaluator(file.flow, site.frame);
-      for (const term of on.argument(on.anyRun(site.frame), site, 0)) scanRoutes(file, site, term, '/', 0);
+    for (const { call } of file.calls(NAME, '$react-router:package.create*Router'))
+      for (const list of givenAt(file, call.site)) scanList(file, call.site, list, '/', 0);
+    for (const { call } of file.calls(NAME, '$react-router:package.Route')) {
+      for (const route of givenAt(file, call.site)) {
+        const own = pathOf(file, call.site, route);
+        // Which element it is written in is not known, so a relative path is kept apart from all others.
+        const path = own.startsWith('/') ? own : posix.join(`/~${call.site.frame.id}-${callNumber(call.site)}`, own);
+        addRoute(file, call.site, route, path, own || 'index');
+      }
     }
   },
 };
 
-/** `term` is a route, a list of them, a `<Route>` or what `createRoutesFromElements` makes of one. */
-function scanRoutes(file: FileScan, site: Site, term: Term, parent: string, depth: number): void {
-  if (depth > MAX_DEPTH || (term.kind !== 'literal' && term.kind !== 'made')) return;
-  const on = new Evaluator(file.flow, site.frame);
-  const inner = term.kind === 'made' ? on.argument(term.run, term.site, 0) : on.elements(term);
-  for (const each of inner) scanRoutes(file, site, each, parent, depth + 1);
-  if (term.kind === 'made' || inner.length > 0) return;
-  const field = (name: string): Term[] => on.field([term], name, true);
-  const [own = ''] = textsOf(on, field('path'));
-  const path = posix.resolve(parent, own);
-  const shows = [...framesOf(file, field('Component')), ...rendered(file, on, field('element'), 0)];
-  const actions = addEntries(file, site, `action ${path}`, field('action'));
-  addEntries(file, site, `loader ${path}`, field('loader'));
-  file.emit(BROWSER_ROUTES, { file: file.path, path, shows: shows.map(({ id }) => id), actions });
-  for (const child of field('children')) scanRoutes(file, site, child, path, depth + 1);
+function givenAt({ flow }: FileScan, site: Site): Term[] {
+  const on = new Evaluator(flow, site.frame);
+  return on.argument(on.anyRun(site.frame), site, 0);
 }
 
-function addEntries(file: FileScan, site: Site, label: string, functions: Term[]): number[] {
-  const closures = framesOf(file, functions).flatMap(({ closure }) => closure ?? []);
-  const handler = file.handler(closures, site);
+function fieldOf({ flow }: FileScan, site: Site, route: Term, name: string): Term[] {
+  return new Evaluator(flow, site.frame).field([route], name, true);
+}
+
+function pathOf(file: FileScan, site: Site, route: Term): string {
+  return textsOf(new Evaluator(file.flow, site.frame), fieldOf(file, site, route, 'path'))[0] ?? '';
+}
+
+function scanList(file: FileScan, site: Site, list: Term, parent: string, depth: number): void {
+  if (depth > MAX_DEPTH) return;
+  for (const route of new Evaluator(file.flow, site.frame).elements(list)) {
+    const path = posix.resolve(parent, pathOf(file, site, route));
+    addRoute(file, site, route, path, path);
+    for (const children of fieldOf(file, site, route, 'children')) scanList(file, site, children, path, depth + 1);
+  }
+}
+
+function addRoute(file: FileScan, site: Site, route: Term, path: string, name: string): void {
+  const framesOf = (field: string): Frame[] =>
+    fieldOf(file, site, route, field).flatMap((term) => (term.kind === 'function' ? file.flow.framesOfFn(term.fn) : []));
+  const [actions = [], loaders = []] = ['action', 'loader'].map((field) =>
+    addEntry(file, site, `${field} ${name}`, framesOf(field)),
+  );
+  // An element has no value to follow. A route's page is by custom the default export beside its action or loader.
+  const beside = [...actions, ...loaders]
+    .flatMap(({ fn }) => (fn.unit === file.unit ? [] : file.exported(fn.unit.path, 'default')))
+    .flatMap(({ fn }) => file.flow.framesOfFn(fn));
+  const named = framesOf('Component');
+  const shows = (named.length > 0 ? named : beside).map(({ id }) => id);
+  file.emit(BROWSER_ROUTES, { file: file.path, path, shows, actions: actions.map(({ id }) => id) });
+}
+
+function addEntry(file: FileScan, site: Site, label: string, frames: Frame[]): Frame[] {
+  const handler = file.handler(frames.flatMap(({ closure }) => closure ?? []), site);
   if (!handler) return [];
   const at = { frame: site.frame, line: site.fact.line, rule: `${NAME}/route` };
   file.addEntry({ ...at, category: 'lifecycle_hook', label, trigger: 'navigation', needsOutcome: false, handler });
-  return handler.frames.map(({ id }) => id);
-}
-
-function framesOf({ flow }: FileScan, terms: Term[]): Frame[] {
-  return terms.flatMap((term) => (term.kind === 'function' ? flow.framesOfFn(term.fn) : []));
-}
-
-/** The innermost components of an element, such as the page inside a guard. */
-function rendered(file: FileScan, on: Evaluator, elements: Term[], depth: number): Frame[] {
-  return elements.flatMap((element) => {
-    if (element.kind !== 'made' || depth > MAX_DEPTH) return [];
-    const children = on.field(on.argument(element.run, element.site, 0), 'children', true);
-    const inner = rendered(file, on, [...children, ...children.flatMap((it) => on.elements(it))], depth + 1);
-    return inner.length > 0 ? inner : file.flow.targets(element.site).map(({ frame }) => frame);
-  });
+  return handler.frames;
 }

@@ -78,9 +78,10 @@ function keptForLater(file: FileScan, call: LibraryCall): Frame[] {
 /** The body of a component that also runs in the browser, or of a hook. */
 function isClientComponent(file: FileScan, { fn, closure }: Frame): boolean {
   if (!closure) return hasSetup(file);
-  if (fn.facts.level !== 1 || !(renders(fn) || HOOK.test(fn.name))) return false;
+  const isComponent = renders(fn) || /^[A-Z][a-z]/.test(fn.name);
+  if (fn.facts.level !== 1 || !(isComponent || HOOK.test(fn.name))) return false;
   // A server's helpers may be named like hooks, as Nitro's are.
-  const hook = renders(fn) ? HOOK : REACT_HOOK;
+  const hook = isComponent ? HOOK : REACT_HOOK;
   const isMarked = file.module.frame.fn.facts.directives?.includes('use client') === true;
   return isMarked || fn.facts.calls.some(({ name, text }) => hook.test(name ?? text));
 }
