@@ -66,9 +66,9 @@ export class Usage {
     return uses.sort((a, b) => Number(a.weak ?? false) - Number(b.weak ?? false));
   }
 
-  /** `of`, for an answer: each reason once. */
+  /** For a reading answer: each reason once. */
   outOfSight(symbol: SymbolRecord): OutOfSight[] {
-    return distinctReasons(this.of(symbol));
+    return distinctReasons(this.triggers.unseenUses(symbol));
   }
 
   /** What may run code without being an entry point. */

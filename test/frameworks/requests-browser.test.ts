@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { rename } from '../edit/operations-support.ts';
 import { buttons, requestsOf, serverWith } from '../support/requests.ts';
 
 const SERVER = serverWith('POST /api/kilns', 'POST /api/glazes', 'DELETE /api/glazes/:id', 'GET /api/kilns');
@@ -119,5 +120,7 @@ test('an export that is an entry point is in sight, and still cannot be renamed'
   expect(await unseen('action')).toBe('');
   expect(await unseen('loader')).not.toContain('reads the export');
   expect(await unseen('headers')).toContain('reads the export');
-  await expect(map.edit.rename('app/routes/kiln.tsx::action', 'fire')).rejects.toThrow(/reads the export/);
+  const verdict = await map.edit.verify(rename('app/routes/kiln.tsx::action', 'fire'));
+  expect(verdict.ok).toBe(false);
+  expect(JSON.stringify(verdict)).toContain('reads the export');
 });

@@ -87,7 +87,9 @@ function isClientComponent(file: FileScan, { fn, closure }: Frame): boolean {
 }
 
 function isOnlyGiven({ flow }: FileScan, frame: Frame, { site }: LibraryCall): boolean {
-  return flow.callers(frame).every(({ fact }) => fact === site.fact);
+  // A rule that links to the function knows when it runs.
+  const isLinked = flow.targets(site).some((it) => it.kind === 'link' && it.frame.fn === frame.fn);
+  return !isLinked && flow.callers(frame).every(({ fact }) => fact === site.fact);
 }
 
 function renders({ facts }: Fn): boolean {

@@ -147,10 +147,11 @@ function recordRequests(found: Join, routed: RoutedRequest[], own: OwnEntries): 
   const queries = found.rows(QUERIES);
   for (const { place, fetchers, rule } of queries.filter((it) => it.fetchers.length > 0))
     link('query', own.query(place, rule), place.line, fetchers, rule);
-  const hooks = new Set(queries.map(({ place }) => keyOf([place])));
+  const siteOf = ({ clone, call }: RequestPlace): string => `${clone} ${call}`;
+  const hooks = new Set(queries.map(({ place }) => siteOf(place)));
   const senderOf = ({ row: { form, places, rule }, from }: RoutedRequest): number => {
     if (form) return own.form(from, form, rule);
-    const isQuery = places.slice(0, places.indexOf(from) + 1).some((place) => hooks.has(keyOf([place])));
+    const isQuery = places.slice(0, places.indexOf(from) + 1).some((place) => hooks.has(siteOf(place)));
     return isQuery ? own.query(from, rule) : from.clone;
   };
   for (const each of routed.filter(({ actions }) => actions.length > 0))
