@@ -27,7 +27,10 @@ export class Triggers {
     this.#graph = graph;
     this.#modelled = new Set(behaviour.modelledPackages());
     const entries = behaviour.entries();
-    const steps = entries.flatMap(({ handlers, middleware }) => [...handlers, ...middleware.flatMap((it) => it.clones)]);
+    const steps = entries.flatMap(({ handlers, middleware }) => [
+      ...handlers,
+      ...middleware.flatMap((it) => it.clones),
+    ]);
     this.#handlers = new Set(entries.map(({ symbol }) => symbol));
     this.#steps = new Set(steps);
   }

@@ -53,7 +53,9 @@ function scanList(file: FileScan, site: Site, list: Term, parent: string, depth:
 
 function addRoute(file: FileScan, site: Site, route: Term, path: string, name: string): void {
   const framesOf = (field: string): Frame[] =>
-    fieldOf(file, site, route, field).flatMap((term) => (term.kind === 'function' ? file.flow.framesOfFn(term.fn) : []));
+    fieldOf(file, site, route, field).flatMap((term) =>
+      term.kind === 'function' ? file.flow.framesOfFn(term.fn) : [],
+    );
   const [actions = [], loaders = []] = ['action', 'loader'].map((field) =>
     addEntry(file, site, `${field} ${name}`, framesOf(field)),
   );
@@ -67,7 +69,10 @@ function addRoute(file: FileScan, site: Site, route: Term, path: string, name: s
 }
 
 function addEntry(file: FileScan, site: Site, label: string, frames: Frame[]): Frame[] {
-  const handler = file.handler(frames.flatMap(({ closure }) => closure ?? []), site);
+  const handler = file.handler(
+    frames.flatMap(({ closure }) => closure ?? []),
+    site,
+  );
   if (!handler) return [];
   const at = { frame: site.frame, line: site.fact.line, rule: `${NAME}/route` };
   file.addEntry({ ...at, category: 'lifecycle_hook', label, trigger: 'navigation', needsOutcome: false, handler });

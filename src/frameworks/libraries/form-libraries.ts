@@ -60,7 +60,11 @@ export const nextSafeAction: Library = {
   ],
   flows: [
     { call: '$client.{action,stateAction}', from: 'arg0', to: 'result' },
-    ...['execute', 'executeAsync', 'formAction'].map((name) => ({ call: SAFE_HOOKS, from: 'arg0', to: `result.${name}` })),
+    ...['execute', 'executeAsync', 'formAction'].map((name) => ({
+      call: SAFE_HOOKS,
+      from: 'arg0',
+      to: `result.${name}`,
+    })),
   ],
   scan(file) {
     for (const match of file.calls('next-safe-action', SAFE_HOOKS)) file.handlers(match, 'arg0');

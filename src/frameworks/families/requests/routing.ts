@@ -102,14 +102,14 @@ export class RequestRouter {
 
 /** One that is empty or relative starts at each page that shows its sender. */
 export function urlsOf(table: RouteTable, { urls, holders }: UrlDestination, components: Holder[] = []): string[] {
-    const shown = components.filter(({ clone }) => holders?.some((it) => it.clone === clone));
-    const pages = holders && table.pagesOf([...holders, ...shown]);
-    return urls.flatMap((url) => {
-      if (!pages || !/^(?:$|[?.]|[\w-]+(?:$|[/?]))/.test(url)) return url;
-      const [path = '', query] = url.split('?');
-      return pages.map((page) => posix.join(page, path) + (query === undefined ? '' : `?${query}`));
-    });
-  }
+  const shown = components.filter(({ clone }) => holders?.some((it) => it.clone === clone));
+  const pages = holders && table.pagesOf([...holders, ...shown]);
+  return urls.flatMap((url) => {
+    if (!pages || !/^(?:$|[?.]|[\w-]+(?:$|[/?]))/.test(url)) return url;
+    const [path = '', query] = url.split('?');
+    return pages.map((page) => posix.join(page, path) + (query === undefined ? '' : `?${query}`));
+  });
+}
 
 /** In `isAbsolute(path) ? path : BASE + path`, a relative path is sent only with its base. */
 function addsBase({ path: long }: Address, { path: short }: Address): boolean {
