@@ -49,6 +49,28 @@ export interface Middleware {
   clones: number[];
 }
 
+/** One line that a verdict rests on. */
+export interface Evidence {
+  kind: 'refuses' | 'passes' | 'unsure';
+  file: string;
+  line: number;
+  /** A short clause, such as "answers 401, since auth() gives null". It holds no line number, since lines move. */
+  text: string;
+}
+
+/** Where a request without credentials gets to. */
+export interface Access {
+  evidence: Evidence[];
+  /** How many of the entry's middleware it enters, in order; one more if it enters the handler too. */
+  entered: number;
+  /** The same, counting only paths that hang on no setting and on nothing out of sight. */
+  surelyEntered: number;
+  /** In frames that it enters: the lines of the calls that it never makes. A line with a call that it makes is not one. */
+  closed: [clone: number, lines: number[]][];
+  /** The same, for calls that it makes only on a path that hangs on something. */
+  unsure: [clone: number, lines: number[]][];
+}
+
 export interface Entry {
   category: EntryCategory;
   /** `POST /api/orders/:id` for a route. */
@@ -56,6 +78,8 @@ export interface Entry {
   /** What sets it off, in a few words. */
   trigger: string;
   authentication: Authentication;
+  /** On every route, webhook, action and GraphQL field. */
+  access?: Access;
   /** Where it is registered. */
   file: string;
   line: number;

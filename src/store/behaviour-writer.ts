@@ -1,4 +1,4 @@
-import type { Behaviour } from '../model/behaviour.ts';
+import type { Access, Behaviour } from '../model/behaviour.ts';
 import { groupBy } from '../model/collections.ts';
 import type { Clone } from '../model/edges.ts';
 import type { SymbolId } from '../model/symbols.ts';
@@ -21,12 +21,19 @@ export function writeBehaviour(db: Statements, { clones, behaviour }: Linked): v
     const [clone, symbol] = [idOf(item.clone), clones[item.clone]?.symbol];
     return clone === undefined || symbol === undefined ? [] : [{ ...item, clone, symbol }];
   };
+  const inFrames = (frames: Access['closed']): Access['closed'] =>
+    frames.flatMap(([index, lines]) => ids([index]).map((id): [CloneId, number[]] => [id, lines]));
 
   const parts: BehaviourParts = {
     entries: entries.map((entry) => ({
       ...entry,
       handlers: ids(entry.handlers),
       middleware: entry.middleware.map((step) => ({ ...step, clones: ids(step.clones) })),
+      access: entry.access && {
+        ...entry.access,
+        closed: inFrames(entry.access.closed),
+        unsure: inFrames(entry.access.unsure),
+      },
     })),
     connections: connections.flatMap(placed).map((found) => ({ ...found, listeners: ids(found.listeners) })),
     requests: requests

@@ -1,5 +1,7 @@
 // Moves the line numbers in linked rows, after edits that changed nothing else about the graph.
+import type { Access } from '../model/behaviour.ts';
 import type { SymbolId } from '../model/symbols.ts';
+import { symbolKeyOf } from './behaviour-scans.ts';
 import type { SqlValue, Statements } from './database.ts';
 import { CLONES_PER_SYMBOL } from './schema.ts';
 
@@ -15,6 +17,7 @@ interface Placed {
   line: number;
   file?: string;
   symbol: SymbolId;
+  access?: Access;
 }
 
 interface EdgeTable {
@@ -54,6 +57,7 @@ export function moveLines(db: Statements, byPath: ReadonlyMap<string, LineMap>):
     const rows = db.all<Row>(`SELECT * FROM ${table} WHERE name ${IN_LIST}`, listOf(names));
     rewriteLists<Placed>(db, table, rows, ['list'], (item) => {
       item.line = moved(item.line, item.file === undefined ? byId.get(item.symbol) : byPath.get(item.file));
+      if (item.access) moveAccess(item.access, byPath, byKey);
     });
   }
   db.run(
@@ -61,6 +65,17 @@ export function moveLines(db: Statements, byPath: ReadonlyMap<string, LineMap>):
     NO_DIGESTS,
     listOf(new Set([...byKey.keys(), ...targets])),
   );
+}
+
+function moveAccess(
+  { evidence, closed, unsure }: Access,
+  byPath: ReadonlyMap<string, LineMap>,
+  byKey: Map<number, LineMap | undefined>,
+): void {
+  for (const item of evidence) item.line = moved(item.line, byPath.get(item.file));
+  for (const frame of [...closed, ...unsure]) {
+    frame[1] = frame[1].map((line) => moved(line, byKey.get(symbolKeyOf(frame[0]))));
+  }
 }
 
 /** An edge's line is in the file that it starts in, and is stored at both ends. Returns the symbols at the far ends. */
