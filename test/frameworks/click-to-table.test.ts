@@ -24,12 +24,12 @@ test("Pinia Colada's mutations, and the items of a library's menu", async () => 
     'server/api/pots.post.ts': `${PG} export default defineEventHandler(() => ${write('pots')});`,
     'server/api/pots.delete.ts': `${PG} export default defineEventHandler(() => ${write('shards')});`,
     'app/pages/index.vue': `<script setup>
-      const { mutate: fire } = useMutation({ mutation: () => $fetch('/api/pots', { method: 'POST' }) });
+      const { mutate: fire } = useMutation({ mutation: (pot) => $fetch('/api/pots', { method: 'POST', body: pot }) });
       const smash = () => $fetch('/api/pots', { method: 'DELETE' });
       const menu = [[{ label: 'More', children: [{ onSelect: () => smash() }] }]];
       const rows = [{ onSelect: () => smash() }];
       </script>
-      <template><button @click="fire()" /><UDropdownMenu :items="menu" /><UTable :data="rows" /></template>`,
+      <template><button @click="fire('jug')" /><UDropdownMenu :items="menu" /><UTable :data="rows" /></template>`,
   });
   expect(found).toMatchObject({
     'Index <button> onClick': 'DELETE pots',
@@ -146,4 +146,15 @@ test('`v-on` with an object gives handlers, and `v-bind` does not', async () => 
     'Pot <button> onClick': 'fetch fired.example',
     'Pot <button> onKeyUp': 'fetch trimmed.example',
   });
+});
+
+test('an Astro action in a group, called through `orThrow` or under another name', async () => {
+  const found = await outcomesOf({
+    'package.json': '{ "dependencies": { "astro": "5.0.0" } }',
+    'src/actions/index.ts': `${PG} import { defineAction } from 'astro:actions';
+      export const server = { pots: { fire: defineAction({ handler: () => ${write('fired')} }) } };`,
+    'src/Pot.tsx': `import 'react'; import { actions as api } from 'astro:actions'; import { actions } from 'other';
+      export const Pot = () => <><a onClick={() => api.pots.fire.orThrow()} /><b onClick={() => actions.pots.fire()} /></>;`,
+  });
+  expect(found).toMatchObject({ 'Pot <a> onClick': 'DELETE fired', 'Pot <b> onClick': '' });
 });

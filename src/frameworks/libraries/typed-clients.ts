@@ -1,6 +1,7 @@
 // Clients that spell a URL as members: Hono's `hc`, Elysia's Eden, and Astro's actions.
 // Hono's is checked against the source of hono 4.13.28.
 import { HOLE } from '../../flow/api.ts';
+import type { Site } from '../../flow/api.ts';
 import type { FileScan } from '../engine/file-scan.ts';
 import type { Library } from '../engine/library.ts';
 import { chainsTo, outsideCalls } from '../families/requests/chains.ts';
@@ -25,14 +26,14 @@ export const astroActionsClient: Library = {
   name: 'astro-actions',
   sorts: [{ sort: 'actions', path: '<astro:actions>.actions' }],
   scan(file) {
-    const isAction = (callee: string): boolean => callee.startsWith('actions.');
-    for (const site of outsideCalls(file, (_, { fact }) => isAction(fact.text) || fact.text.endsWith('.callAction'))) {
+    // A call's text keeps only its last names, so that of `actions.cart.add.orThrow()` does not say whose it is.
+    const isAction = (site: Site): boolean => {
+      const call = file.flow.libraryCall(site);
+      return !!call && file.flow.callees(call).some(({ specifier }) => specifier === 'astro:actions');
+    };
+    for (const site of outsideCalls(file, (name, it) => name === 'callAction' || isAction(it))) {
       traceRequest(file, site, 'astro-actions/call', (on, run) => {
-        const urls = astroActions(
-          file,
-          on,
-          isAction(site.fact.text) ? on.callees(run, site) : on.argument(run, site, 0),
-        );
+        const urls = astroActions(file, on, isAction(site) ? on.callees(run, site) : on.argument(run, site, 0));
         return urls.length > 0 ? [{ methods: ['POST'], urls }] : [];
       });
     }

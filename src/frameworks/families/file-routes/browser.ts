@@ -89,7 +89,9 @@ function isClientComponent(file: FileScan, { fn, closure }: Frame): boolean {
 function isOnlyGiven({ flow }: FileScan, frame: Frame, { site }: LibraryCall): boolean {
   // A rule that links to the function knows when it runs.
   const isLinked = flow.targets(site).some((it) => it.kind === 'link' && it.frame.fn === frame.fn);
-  return !isLinked && flow.callers(frame).every(({ fact }) => fact === site.fact);
+  // A call that passes arguments may run another copy than the one that was handed over.
+  const callers = flow.framesOfFn(frame.fn).flatMap((copy) => flow.callers(copy));
+  return !isLinked && callers.every(({ fact }) => fact === site.fact);
 }
 
 function renders({ facts }: Fn): boolean {
