@@ -70,7 +70,7 @@ export type { Companion, MissedPick, Picked, ShownPick } from './model/picks.ts'
 export type { SearchHit } from './graph/search.ts';
 export type { CallCounts, Edge, EdgeKind } from './model/edges.ts';
 export type { IndexReport, SkippedFile } from './model/index-report.ts';
-export type { Authentication, EntryCategory, OutcomeCategory } from './model/behaviour.ts';
+export type { Authentication, EntryCategory, Evidence, OutcomeCategory, StrangerReach } from './model/behaviour.ts';
 export type {
   EntryPoint,
   FinalOutcome,

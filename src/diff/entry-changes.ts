@@ -1,5 +1,5 @@
 import type { BehaviourChange, DiffEntry, DiffOutcome } from '../model/behaviour-diff.ts';
-import type { Authentication } from '../model/behaviour.ts';
+import { accessChanges } from './access-changes.ts';
 import { matchEntries, type ReachingEntry } from './entry-matches.ts';
 import { Pairing } from './pair-up.ts';
 import { outcomeIdentity, type Reach, reachOf } from './reach.ts';
@@ -7,9 +7,6 @@ import type { Snapshot } from './snapshot.ts';
 import type { SymbolMatches } from './symbol-matches.ts';
 
 type OutcomeChange = Extract<BehaviourChange, { outcome: unknown }>;
-
-/** A check that is not understood may be none at all, so going to or from it is a change, but a doubtful one. */
-const STRICTNESS: Record<Authentication, number> = { none: 0, unknown: 0, optional: 1, required: 2 };
 
 /** `affected` are the entry points that can run changed code. */
 export function entryChanges(
@@ -26,16 +23,9 @@ export function entryChanges(
     ...whole('entry_added', added),
     ...whole('entry_removed', removed),
     ...ownOutcomeChanges(pairs, symbols, affected),
-    ...[...pairs].flatMap(([old, now]) => [...authenticationChange(old, now), ...middlewareChange(old, now, symbols)]),
+    ...accessChanges(pairs, symbols, affected),
+    ...[...pairs].flatMap(([old, now]) => middlewareChange(old, now, symbols)),
   ];
-}
-
-function authenticationChange(old: ReachingEntry, { entry }: ReachingEntry): BehaviourChange[] {
-  const before = old.entry.authentication;
-  const rise = STRICTNESS[entry.authentication] - STRICTNESS[before];
-  if (rise === 0) return [];
-  const kind = rise > 0 ? 'authentication_added' : 'authentication_dropped';
-  return [{ kind, entry, before, doubts: [before, entry.authentication].includes('unknown') ? ['unknown'] : [] }];
 }
 
 /**

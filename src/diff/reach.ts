@@ -1,5 +1,6 @@
 // What one entry point can do, in terms that do not change when code moves.
 import type { ChangeDoubt, DiffOutcome } from '../model/behaviour-diff.ts';
+import { addTo } from '../model/collections.ts';
 import { tableIdentity } from '../model/table-names.ts';
 import type { EntrySnapshot, NodeSnapshot, OutcomeSite, Snapshot } from './snapshot.ts';
 
@@ -10,29 +11,40 @@ interface Visit {
 }
 
 export interface Reach {
-  /** By identity, each at its surest and nearest place. */
+  /** By identity, each at its surest and nearest place, or at one that a stranger reaches. */
   outcomes: Map<string, DiffOutcome>;
+  /** If the entry point takes requests: by identity, every place of an outcome that lasts. */
+  sites: Map<string, DiffOutcome[]>;
   /** The functions that have outcomes of their own. */
   holders: Set<string>;
   unresolved: Set<string>;
 }
 
 /** The state of an interface is known only by its name in the code, which a rename changes. */
-export function outcomeIdentity(site: OutcomeSite): string {
+export function outcomeIdentity(site: Omit<OutcomeSite, 'id'>): string {
   const { category, operation } = site;
   const target = category === 'data_mutation' ? tableIdentity(site) : site.target;
   return [category, operation, category === 'ui_state_change' ? '' : target].join('\0');
 }
 
 export function reachOf(snapshot: Snapshot, entry: EntrySnapshot): Reach {
-  const reach: Reach = { outcomes: new Map(), holders: new Set(), unresolved: new Set() };
+  const reach: Reach = { outcomes: new Map(), sites: new Map(), holders: new Set(), unresolved: new Set() };
+  const { exposure } = entry;
+  const seen = new Set<string>();
   for (const visit of visitAll(snapshot, entry)) {
     for (const callee of visit.node.unresolved ?? []) reach.unresolved.add(callee);
     if (visit.node.outcomes) reach.holders.add(visit.node.symbol);
     for (const site of visit.node.outcomes ?? []) {
       const identity = outcomeIdentity(site);
-      const { table: _table, ...shown } = site;
-      if (!reach.outcomes.has(identity)) reach.outcomes.set(identity, { ...shown, ...pathTo(visit) });
+      const known = reach.outcomes.get(identity);
+      const { id, table: _table, ...shown } = site;
+      if (seen.has(id) || (known && !exposure)) continue;
+      seen.add(id);
+      const outcome: DiffOutcome = { ...shown, ...pathTo(visit), ...(exposure && { stranger: exposure[id] ?? 'no' }) };
+      const lasts = site.category !== 'http_response' && site.category !== 'ui_state_change';
+      if (!known || (lasts && outcome.stranger === 'yes' && known.stranger !== 'yes'))
+        reach.outcomes.set(identity, outcome);
+      if (exposure && lasts) addTo(reach.sites, identity, outcome);
     }
   }
   return reach;

@@ -1,10 +1,11 @@
 // All that a comparison needs to know about one tree, as plain JSON.
 import type { DiffEntry, DiffOutcome, DiffSymbol } from '../model/behaviour-diff.ts';
+import type { Evidence } from '../model/behaviour.ts';
 import type { OutOfSight } from '../model/sight.ts';
 import type { Contract, SymbolId } from '../model/symbols.ts';
 
 /** Part of the cache's key. Raise it when a snapshot of the same index would come out differently. */
-export const SNAPSHOT_FORMAT = 6;
+export const SNAPSHOT_FORMAT = 7;
 
 export interface SymbolSnapshot extends DiffSymbol {
   parent?: SymbolId;
@@ -22,7 +23,9 @@ export interface SymbolSnapshot extends DiffSymbol {
   contract?: Contract & { isReturnWritten: boolean };
 }
 
-export type OutcomeSite = Omit<DiffOutcome, 'through' | 'doubts'> & {
+export type OutcomeSite = Omit<DiffOutcome, 'through' | 'doubts' | 'stranger'> & {
+  /** The same in every clone that has it. */
+  id: string;
   /** Its name in the database, where `target` is not that. */
   table?: string | undefined;
 };
@@ -36,6 +39,11 @@ export interface NodeSnapshot {
   unresolved?: string[];
 }
 
+export interface EvidenceSnapshot extends Evidence {
+  /** What an `if` on an unsure line tests. */
+  condition?: string;
+}
+
 export interface EntrySnapshot {
   entry: DiffEntry;
   handler: SymbolId;
@@ -45,6 +53,9 @@ export interface EntrySnapshot {
   /** The handlers and then the middleware. */
   roots: number[];
   middleware: { name: string; symbols: SymbolId[] }[];
+  evidence: EvidenceSnapshot[];
+  /** If it takes requests: the ids of the sites that a stranger reaches, or may. */
+  exposure?: Record<string, 'yes' | 'unsure'>;
 }
 
 /** Code whose entry point is out of sight. */

@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
 import { findUnused } from '../analysis/unused/index.ts';
+import type { Evidence } from '../model/behaviour.ts';
 import { distinct } from '../model/collections.ts';
 import type { UserKnowledge } from '../model/outcome-graph.ts';
 import { SETTINGS_FILE } from '../model/settings.ts';
 import { isFunctionKind, type SymbolId, type SymbolRecord } from '../model/symbols.ts';
 import { Catalogue } from '../outcomes/catalogue.ts';
 import { followsRender, type Node, RunGraph } from '../outcomes/run-graph.ts';
+import { Strangers } from '../outcomes/strangers.ts';
 import { rootsOf } from '../outcomes/tracer.ts';
 import { unseenCode } from '../outcomes/unseen.ts';
 import { suspectRequests, unroutedKey } from '../outcomes/unrouted.ts';
@@ -14,10 +16,17 @@ import { readIndexState } from '../store/index-state.ts';
 import type { Store } from '../store/store.ts';
 import { openUsage, type Usage } from '../usage/index.ts';
 import { readIndexedSource } from '../workspace/read.ts';
-import type { EntrySnapshot, NodeSnapshot, RequestSnapshot, Snapshot, SymbolSnapshot } from './snapshot.ts';
+import type {
+  EntrySnapshot,
+  EvidenceSnapshot,
+  NodeSnapshot,
+  RequestSnapshot,
+  Snapshot,
+  SymbolSnapshot,
+} from './snapshot.ts';
 import { definitionOf } from './type-text.ts';
 import { unreadCode, unseenIn } from './unjudged.ts';
-import { lastWord, plainCode, replaceWords } from './words.ts';
+import { conditionIn, lastWord, plainCode, replaceWords } from './words.ts';
 
 /** `store` is the up-to-date index of `root`. */
 export async function takeSnapshot(store: Store, root: string, knowledge: UserKnowledge): Promise<Snapshot> {
@@ -36,7 +45,7 @@ export async function takeSnapshot(store: Store, root: string, knowledge: UserKn
   const unseen = [...parts.flatMap((part) => part.unseen).filter(({ id }) => !unusedIds.has(id)), ...unreadCode(usage)];
   return {
     symbols,
-    ...behaviourOf(graph),
+    ...behaviourOf(graph, root),
     requests: requestsOf(graph.catalogue, usage),
     unseen,
     warnings: warningsOf(store),
@@ -96,7 +105,7 @@ function symbolsOf(
   });
 }
 
-function behaviourOf(graph: RunGraph): Pick<Snapshot, 'entries' | 'nodes'> {
+function behaviourOf(graph: RunGraph, root: string): Pick<Snapshot, 'entries' | 'nodes'> {
   const { store, entries } = graph.catalogue;
   const reached = graph.reach(
     entries.flatMap((entry) => rootsOf(graph, entry)),
@@ -107,11 +116,13 @@ function behaviourOf(graph: RunGraph): Pick<Snapshot, 'entries' | 'nodes'> {
   const place = (it: { label: string; file: string; line: number }, symbol: SymbolId): string =>
     [it.label, it.file, it.line, symbol].join('\0');
   const middlewareAt = new Map(store.behaviour.entries().map((it) => [place(it, it.symbol), it.middleware]));
+  const [strangers, withCondition] = [new Strangers(graph), conditionReader(root)];
   return {
     nodes: reached.map((node) => nodeOf(graph, node, numberOf)),
     entries: entries.map((catalogued): EntrySnapshot => {
       const { point } = catalogued;
       const { category, label, trigger, authentication, file, line, rule, index_symbol_id: handler } = point;
+      const exposure = strangers.exposure(catalogued);
       return {
         entry: { category, label, trigger, authentication, file, line },
         handler,
@@ -123,8 +134,21 @@ function behaviourOf(graph: RunGraph): Pick<Snapshot, 'entries' | 'nodes'> {
           name,
           symbols: graph.nodes(clones).map(({ runnable }) => runnable.id),
         })),
+        evidence: catalogued.access?.evidence.map(withCondition) ?? [],
+        exposure: exposure && Object.fromEntries(Array.from(exposure, ([{ id }, reach]) => [id, reach])),
       };
     }),
+  };
+}
+
+function conditionReader(root: string): (evidence: Evidence) => EvidenceSnapshot {
+  const files = new Map<string, string[]>();
+  return (evidence) => {
+    const { kind, file, line } = evidence;
+    if (kind !== 'unsure') return evidence;
+    const lines = files.get(file) ?? { text: '', ...readIndexedSource(root, file) }.text.split(/\r\n?|\n/);
+    files.set(file, lines);
+    return { ...evidence, condition: conditionIn(lines[line - 1] ?? '') };
   };
 }
 
@@ -141,7 +165,8 @@ function nodeOf(graph: RunGraph, node: Node, numberOf: (node: Node) => number): 
   if (unresolved.length > 0) snapshot.unresolved = unresolved;
   if (outcomes.length > 0) {
     snapshot.outcomes = outcomes.map(
-      ({ category, table_or_target: target, operation, label, file, line, cascade_from }) => ({
+      ({ id, category, table_or_target: target, operation, label, file, line, cascade_from }) => ({
+        id,
         category,
         target,
         table: graph.catalogue.tables.get(target)?.table,

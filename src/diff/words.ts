@@ -24,3 +24,12 @@ export function plainCode(code: string): string {
     .replace(/[\s;,'"`]+/g, '')
     .replace(/(?<=^|[:<(=[])[|&]/g, '');
 }
+
+/** What the first `if` on a line tests, for comparing. It holds no string, since one may be a key. */
+export function conditionIn(line: string): string {
+  const code = line.replace(STRING_OR_COMMENT, '');
+  const rest = /\bif\s*\((.*)/.exec(code)?.[1] ?? '';
+  let depth = 1;
+  const end = rest.split('').findIndex((it) => (depth += Number(it === '(') - Number(it === ')')) === 0);
+  return plainCode(end < 0 ? rest : rest.slice(0, end));
+}

@@ -1,4 +1,5 @@
 import type { DiagramFormat } from '../graph/diagram.ts';
+import { type Authentication, AUTHENTICATIONS } from '../model/behaviour.ts';
 import { ChainMapError } from '../model/errors.ts';
 import type { OutcomeFilter, OutcomeGraph, TraceReport } from '../model/outcome-graph.ts';
 import type { RunOptions } from '../model/progress.ts';
@@ -69,5 +70,14 @@ function checkedFilter(options: OutcomeFilter): OutcomeFilter | undefined {
     filter[name] = value.trim();
   }
   if (filter.category !== undefined) requireCategory(filter.category);
+  if (options.auth !== undefined) filter.auth = checkedVerdicts([options.auth].flat());
+  if (options.stranger) filter.stranger = true;
   return Object.keys(filter).length > 0 ? filter : undefined;
+}
+
+function checkedVerdicts(verdicts: Authentication[]): Authentication[] {
+  const wrong = verdicts.find((it) => !AUTHENTICATIONS.includes(it));
+  if (verdicts.length > 0 && wrong === undefined) return [...new Set(verdicts)];
+  const problem = wrong === undefined ? 'No verdict was given.' : `There is no verdict "${wrong}".`;
+  throw new ChainMapError('invalid_argument', `${problem} Use one of: ${AUTHENTICATIONS.join(', ')}.`);
 }

@@ -5,6 +5,7 @@ import { headline, renderCallees, renderCallers, renderReferences, sideListLimit
 import { renderOutcomes } from '../text/outcomes.ts';
 import { renderDetails, renderFound, renderHits } from '../text/symbols.ts';
 import { ChainMapError, formatCandidates, formatContextAsMarkdown } from '../index.ts';
+import { AUTHENTICATIONS } from '../model/behaviour.ts';
 import { compact, defineTool, type Tool } from './tool.ts';
 
 const MAX_BUDGET = 20_000;
@@ -108,10 +109,12 @@ const outcomes = defineTool({
     entry: z.string().optional().describe('such as "POST /api/orders"'),
     target: z.string().optional().describe('a table, queue or host'),
     category: z.string().optional().describe('list one kind, such as http_route, cron_job or notification'),
+    auth: z.array(z.enum(AUTHENTICATIONS)).optional().describe('only routes with these verdicts'),
+    stranger: z.boolean().optional().describe('only what is reached without credentials'),
     verbose,
   },
-  async run(map, { verbose: isFull = false, entry, target, category }, run) {
-    const graph = await map.outcomes.graph({ ...run, entry, target, category });
+  async run(map, { verbose: isFull = false, ...filter }, run) {
+    const graph = await map.outcomes.graph({ ...run, ...filter });
     return compact(renderOutcomes(graph, isFull));
   },
 });

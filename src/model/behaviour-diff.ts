@@ -1,5 +1,5 @@
 // How the behaviour of the working tree differs from that of a commit.
-import type { Authentication, EntryCategory, OutcomeCategory } from './behaviour.ts';
+import type { Authentication, EntryCategory, Evidence, OutcomeCategory, StrangerReach } from './behaviour.ts';
 import type { OutOfSight } from './sight.ts';
 import type { SymbolId, SymbolKind } from './symbols.ts';
 
@@ -7,6 +7,7 @@ import type { SymbolId, SymbolKind } from './symbols.ts';
 export const CHANGE_KINDS = [
   'not_judged',
   'authentication_dropped',
+  'outcome_exposed',
   'authentication_added',
   'request_unrouted',
   'entry_added',
@@ -50,6 +51,8 @@ export interface DiffOutcome extends DiffPlace {
   /** The surest and shortest path, from the handler or middleware to the function that holds the outcome. */
   through: SymbolId[];
   doubts: ChangeDoubt[];
+  /** Where the entry point takes requests: whether one without credentials reaches it. */
+  stranger?: StrangerReach;
 }
 
 export interface DiffSymbol extends DiffPlace {
@@ -67,18 +70,25 @@ export interface ContractDifference {
 
 export type BehaviourChange =
   | { kind: 'entry_added' | 'entry_removed'; entry: DiffEntry; outcomes: DiffOutcome[] }
-  | { kind: 'outcome_gained' | 'outcome_lost'; entry: DiffEntry; outcome: DiffOutcome }
+  /** An outcome is exposed if it was behind a check, and a stranger now reaches it. */
+  | { kind: 'outcome_gained' | 'outcome_lost' | 'outcome_exposed'; entry: DiffEntry; outcome: DiffOutcome }
   | {
       kind: 'authentication_added' | 'authentication_dropped';
       entry: DiffEntry;
       before: Authentication;
       doubts: ChangeDoubt[];
+      evidence: Evidence[];
+      /** Its places are those of the base. */
+      evidenceBefore: Evidence[];
+      /** What was behind the check that was dropped. */
+      exposed: DiffOutcome[];
     }
   | { kind: 'middleware_changed'; entry: DiffEntry; added: string[]; removed: string[] }
   | { kind: 'contract_changed'; symbol: DiffSymbol; differences: ContractDifference[] }
   /** The symbol's line is that of the request. `route` answered it in the base. */
   | { kind: 'request_unrouted'; symbol: DiffSymbol; request: string; route?: string }
-  | { kind: 'not_judged'; symbol: DiffSymbol; why: OutOfSight }
+  /** `routes` are unknown on both sides, for another reason. The symbol is then the first one's handler. */
+  | { kind: 'not_judged'; symbol: DiffSymbol; why: OutOfSight; routes?: string[] }
   | { kind: 'newly_unused'; symbol: DiffSymbol; isNew: boolean };
 
 export interface DiffBase {

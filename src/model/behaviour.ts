@@ -36,9 +36,13 @@ export const OUTCOME_CATEGORIES = [
   'external_event',
 ] as const;
 
+export const AUTHENTICATIONS = ['required', 'optional', 'none', 'unknown'] as const;
+
 export type EntryCategory = (typeof ENTRY_CATEGORIES)[number];
 export type OutcomeCategory = (typeof OUTCOME_CATEGORIES)[number];
-export type Authentication = 'required' | 'optional' | 'none' | 'unknown';
+export type Authentication = (typeof AUTHENTICATIONS)[number];
+/** Whether a request without credentials reaches an outcome. `unsure`: only by a way that hangs on something. */
+export type StrangerReach = 'yes' | 'no' | 'unsure';
 
 /** The `via` of a `passed` edge that only registers an entry's handler or a listener. Pathways do not follow it. */
 export const REGISTERS = 'registers';

@@ -1,13 +1,21 @@
 // Which changes fail a check. A selector is a kind, or `kind:qualifier`.
-import { type BehaviourChange, CHANGE_KINDS, type ChangeKind } from './behaviour-diff.ts';
+import { type BehaviourChange, CHANGE_KINDS, type ChangeKind, type DiffOutcome } from './behaviour-diff.ts';
 import { ENTRY_CATEGORIES, OUTCOME_CATEGORIES } from './behaviour.ts';
 
-export const DEFAULT_FAIL_ON = ['authentication_dropped', 'entry_removed:http_route', 'request_unrouted'];
+export const DEFAULT_FAIL_ON = [
+  'authentication_dropped',
+  'outcome_exposed',
+  'entry_added:open_write',
+  'outcome_gained:open_write',
+  'entry_removed:http_route',
+  'request_unrouted',
+];
 
 const QUALIFIERS: Partial<Record<ChangeKind, readonly string[]>> = {
-  entry_added: [...ENTRY_CATEGORIES, 'unauthenticated'],
+  entry_added: [...ENTRY_CATEGORIES, 'unauthenticated', 'open_write'],
   entry_removed: ENTRY_CATEGORIES,
-  outcome_gained: OUTCOME_CATEGORIES,
+  outcome_exposed: OUTCOME_CATEGORIES,
+  outcome_gained: [...OUTCOME_CATEGORIES, 'open_write'],
   outcome_lost: OUTCOME_CATEGORIES,
 };
 
@@ -38,5 +46,18 @@ function selectorsOf(change: BehaviourChange): string[] {
     const isRoute = category === 'http_route' || category === 'webhook_receiver';
     qualifiers.push(category, ...(isRoute && authentication !== 'required' ? ['unauthenticated'] : []));
   }
-  return ['any', change.kind, ...qualifiers.map((it) => `${change.kind}:${it}`)];
+  const outcomes = 'outcomes' in change ? change.outcomes : 'outcome' in change ? [change.outcome] : [];
+  if (outcomes.some(isOpenWrite)) qualifiers.push('open_write');
+  const exposed = 'exposed' in change ? change.exposed : [];
+  return [
+    'any',
+    change.kind,
+    ...qualifiers.map((it) => `${change.kind}:${it}`),
+    ...exposed.flatMap(({ category }) => ['outcome_exposed', `outcome_exposed:${category}`]),
+  ];
+}
+
+/** A stranger surely reaches it, and it writes a table or a file. */
+export function isOpenWrite({ category, stranger }: DiffOutcome): boolean {
+  return stranger === 'yes' && (category === 'data_mutation' || category === 'file_write');
 }

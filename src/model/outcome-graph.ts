@@ -1,6 +1,6 @@
 // The outcome graph as it is printed. Its fields are snake_case, as the tools that read such graphs expect.
 // An `id` is a running number. A `key` holds no line number, so it survives edits.
-import type { Authentication, EntryCategory, OutcomeCategory } from './behaviour.ts';
+import type { Authentication, EntryCategory, Evidence, OutcomeCategory, StrangerReach } from './behaviour.ts';
 import type { UnresolvedCall } from './edges.ts';
 import type { OutOfSight } from './sight.ts';
 import type { SymbolId } from './symbols.ts';
@@ -22,6 +22,10 @@ export interface OutcomeFilter {
   target?: string;
   /** A category of entry points, or of outcomes. */
   category?: string;
+  /** Only the routes with one of these verdicts. */
+  auth?: Authentication | Authentication[];
+  /** Only the pathways that a request without credentials can take, or may. */
+  stranger?: boolean;
 }
 
 export interface Place {
@@ -49,6 +53,8 @@ export interface EntryPoint extends Place {
 }
 
 export interface TracedEntryPoint extends EntryPoint {
+  /** The lines that `authentication` rests on, the most telling first. Only an entry point that takes requests has it. */
+  evidence?: Evidence[];
   tables_read: string[];
   /** Packages that it calls and that have no rules, so it may do more than its pathways say. */
   unmodelled_packages: string[];
@@ -83,6 +89,8 @@ export interface PathwayStep extends Place {
   type: StepType;
   /** For a fan-out or a listener, the event. For a request, the label of its route. */
   event?: string;
+  /** For a request, the verdict of its route. */
+  authentication?: Authentication;
 }
 
 /**
@@ -103,6 +111,8 @@ export interface Pathway {
   /** One for each step. In a graph of over 5,000 pathways, only where a symbol first appears. */
   source_maps: { step: number; index_ref: SymbolId; helpers: SymbolId[] }[];
   marks: PathwayMark[];
+  /** Where the entry point takes requests: whether one without credentials reaches the outcome, by this way or another. */
+  stranger?: StrangerReach;
 }
 
 export interface FanOutPoint {

@@ -26,6 +26,7 @@ import { assignRoles } from './roles.ts';
 import { type Node, RunGraph, type Runnable } from './run-graph.ts';
 import { select, type Selection } from './select.ts';
 import { shortenRequests } from './shorten.ts';
+import { onlyExposed, Strangers } from './strangers.ts';
 import { type EntryTrace, Tracer } from './tracer.ts';
 import { unseenCode, unseenTriggers } from './unseen.ts';
 import {
@@ -61,10 +62,14 @@ export function buildOutcomeGraph(
   // Once some entry points are left out, what the others do not reach says nothing, and need not be read.
   const hasEveryEntry = selection.entries === catalogue.entries;
   const callers = hasEveryEntry ? allCallers(graph) : undefined;
-  const entries = entriesToTrace(graph, selection);
+  const candidates = entriesToTrace(graph, selection);
   const wanted = selection.outcomes && new Set(selection.outcomes.map(({ key }) => key));
-  const tracer = new Tracer(graph, entries);
-  const traces = entries.map((entry) => tracer.trace(entry, (key) => wanted?.has(key) ?? true));
+  const tracer = new Tracer(graph, candidates);
+  const strangers = new Strangers(graph);
+  const traced = candidates.map((entry) => strangers.marked(tracer.trace(entry, (key) => wanted?.has(key) ?? true)));
+  const traces = filter?.stranger ? onlyExposed(traced, catalogue, wanted !== undefined) : traced;
+  const entries = traces.map(({ entry }) => entry);
+  const hasEveryPath = !wanted && !filter?.stranger;
 
   const roles = assignRoles(graph, entries);
   const list = new PathwayList(catalogue, roles);
@@ -78,7 +83,8 @@ export function buildOutcomeGraph(
   dropRepeatedSourceMaps(pathways);
 
   const asked = selection.outcomes ?? [...catalogue.outcomes.values()];
-  const outcomes = hasEveryEntry ? asked : asked.filter((outcome) => roles.outcomes.has(outcome));
+  const exposed = filter?.stranger ? new Set(pathways.map(({ final_outcome }) => final_outcome)) : undefined;
+  const outcomes = hasEveryEntry ? asked : asked.filter((it) => exposed?.has(it.id) ?? roles.outcomes.has(it));
   let origins = new Map<Runnable, Origin>();
   if (callers && (!filter || outcomes.some((outcome) => !roles.outcomes.has(outcome)))) {
     const everyRole = filter ? assignRoles(graph, catalogue.entries) : roles;
@@ -86,10 +92,10 @@ export function buildOutcomeGraph(
   }
   const evidence = { graph, roles, callerCount, origins };
   const findings = {
-    orphan_entry_points: wanted ? [] : orphanEntries(evidence, traces),
+    orphan_entry_points: hasEveryPath ? orphanEntries(evidence, traces) : [],
     unreachable_outcomes: unreachableOutcomes(evidence, outcomes),
     graph_gaps: filter ? [] : graphGaps(evidence, functions),
-    incomplete_fan_outs: wanted ? [] : incompleteFanOuts(evidence),
+    incomplete_fan_outs: hasEveryPath ? incompleteFanOuts(evidence) : [],
     long_pathways: longPathways(evidence, pathways),
     unrouted_requests: filter ? [] : unroutedRequests(evidence, usage),
   };
@@ -113,7 +119,7 @@ export function buildOutcomeGraph(
     entry_points: listed.map(toEntryPoint),
     final_outcomes: outcomes,
     pathways,
-    fan_out_points: list.fanOutPoints(!wanted),
+    fan_out_points: list.fanOutPoints(hasEveryPath),
     infrastructure,
     unmodelled_packages: unmodelledPackages(reached, traces),
     unresolved_calls: unresolvedCalls(reached),
@@ -155,6 +161,7 @@ function entriesToTrace(graph: RunGraph, { entries, outcomes, tables }: Selectio
 function toEntryPoint({ entry, surroundings, mergesBranches, shortensRequests }: EntryTrace): TracedEntryPoint {
   return {
     ...entry.point,
+    ...(entry.access && { evidence: entry.access.evidence }),
     tables_read: surroundings.reads,
     unmodelled_packages: surroundings.packages,
     unresolved_calls: surroundings.unresolved,

@@ -1,7 +1,8 @@
 import { runnableParts } from '../graph/lookup.ts';
-import { ENTRY_CATEGORIES, type OutcomeCategory } from '../model/behaviour.ts';
+import { type Access, type Authentication, ENTRY_CATEGORIES, type OutcomeCategory } from '../model/behaviour.ts';
 import { addTo, compareText, groupBy } from '../model/collections.ts';
 import type { EntryPoint, FinalOutcome, UserKnowledge } from '../model/outcome-graph.ts';
+import { harmlessCode, withoutUrlSecrets } from '../model/redaction.ts';
 import { fileOfId, nameOfId, type SymbolId } from '../model/symbols.ts';
 import type { NamedTable } from '../model/table-names.ts';
 import type { StoredConnection, StoredEffect, StoredEntry, StoredRequest } from '../store/behaviour-reader.ts';
@@ -15,6 +16,10 @@ export interface CataloguedEntry {
   point: EntryPoint;
   handlers: CloneId[];
   middleware: CloneId[];
+  /** The clones of each middleware in order, and last the handlers. */
+  steps: CloneId[][];
+  /** Only if it takes requests. */
+  access: Access | undefined;
   needsOutcome: boolean;
   isListed: boolean;
 }
@@ -46,6 +51,7 @@ export class Catalogue {
   readonly fanOutsAt = new Map<CloneId, { fanOut: FanOut; listeners: CloneId[]; unselected: boolean }[]>();
   readonly requests: StoredRequest[];
   readonly requestsAt: Map<CloneId, StoredRequest[]>;
+  #verdicts: Map<string, Authentication> | undefined;
 
   constructor(store: Store, knowledge: UserKnowledge = NO_KNOWLEDGE) {
     this.store = store;
@@ -55,6 +61,24 @@ export class Catalogue {
     this.#addConnections(store.behaviour.connections());
     this.requests = store.behaviour.requests().sort(compareSites);
     this.requestsAt = groupBy(this.requests, ({ clone }) => clone);
+  }
+
+  /** The verdict of the route that a request at this place goes to. Two packages may each have a route of one label. */
+  verdictOf(symbol: SymbolId, line: number, route: string): Authentication {
+    return (this.#verdicts ??= this.#requestVerdicts()).get(`${symbol} ${line} ${route}`) ?? 'unknown';
+  }
+
+  #requestVerdicts(): Map<string, Authentication> {
+    const routes = groupBy(this.entries, ({ point, handlers }) => `${point.label} ${handlers.join()}`);
+    const verdicts = new Map<string, Authentication>();
+    for (const { symbol, line, route, handlers } of this.requests) {
+      const key = `${symbol} ${line} ${route}`;
+      for (const { point } of routes.get(`${route} ${handlers.join()}`) ?? []) {
+        const other = verdicts.get(key) ?? point.authentication;
+        verdicts.set(key, other === point.authentication ? other : 'unknown');
+      }
+    }
+    return verdicts;
   }
 
   #addEffects(effects: StoredEffect[]): void {
@@ -152,8 +176,21 @@ export function catalogueEntries(store: Store, { triggers }: UserKnowledge = NO_
       rule,
       middleware: entry.middleware.map(({ name }) => name),
     };
-    return { point, handlers, needsOutcome, isListed, middleware: entry.middleware.flatMap(({ clones }) => clones) };
+    const before = entry.middleware.map(({ clones }) => clones);
+    const steps = [...before, handlers];
+    return { point, handlers, needsOutcome, isListed, middleware: before.flat(), steps, access: accessOf(entry) };
   });
+}
+
+/** Of a route that was not followed, a stranger may reach everything. */
+function accessOf(entry: StoredEntry): Access | undefined {
+  const { access, middleware } = entry;
+  if (!access) {
+    const unfollowed = { evidence: [], entered: middleware.length + 1, surelyEntered: 0, closed: [], unsure: [] };
+    return isRoute(entry) ? unfollowed : undefined;
+  }
+  const evidence = access.evidence.map((it) => ({ ...it, text: withoutUrlSecrets(harmlessCode(it.text)) }));
+  return { ...access, evidence };
 }
 
 export function isRoute({ category }: Pick<EntryPoint, 'category'>): boolean {

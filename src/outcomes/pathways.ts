@@ -42,9 +42,12 @@ export class PathwayList {
 
   add({ entry: { point }, paths }: EntryTrace): void {
     const first: PathwayStep = { symbol: point.symbol, file: point.file, line: point.line, type: 'entry_point' };
-    for (const { outcome, hops } of paths) {
+    for (const { outcome, hops, stranger } of paths) {
       const end = this.#catalogue.outcomes.get(outcome);
-      if (end) this.pathways.push(this.#toPathway(point, first, hops, end));
+      if (!end) continue;
+      const pathway = this.#toPathway(point, first, hops, end);
+      if (stranger) pathway.stranger = stranger;
+      this.pathways.push(pathway);
     }
   }
 
@@ -109,6 +112,7 @@ export class PathwayList {
     if (!step) {
       step = { symbol: nameOfId(id), file: fileOfId(id), line, type };
       if (event !== undefined) step.event = event;
+      if (type === 'request') step.authentication = this.#catalogue.verdictOf(id, line, event ?? '');
       addTo(steps, line, step);
     }
     pathway.source_maps.push(this.#sourceMap(id, pathway.steps.length));

@@ -19,7 +19,8 @@ export interface Selection {
   tables: string[];
 }
 
-export function select(catalogue: Catalogue, { entry, target, category }: OutcomeFilter): Selection {
+export function select(catalogue: Catalogue, filter: OutcomeFilter): Selection {
+  const { entry, target, category, auth, stranger } = filter;
   let entries = entry === undefined ? catalogue.entries : entriesMeant(catalogue, entry);
   let outcomes: FinalOutcome[] | undefined;
   let tables: string[] = [];
@@ -32,7 +33,12 @@ export function select(catalogue: Catalogue, { entry, target, category }: Outcom
     outcomes = (outcomes ?? [...catalogue.outcomes.values()]).filter((outcome) => outcome.category === category);
     tables = [];
   }
-  return { entries, outcomes, tables };
+  if (auth !== undefined || stranger) {
+    const verdicts = auth && [auth].flat();
+    entries = entries.filter(({ point, access }) => access && (verdicts?.includes(point.authentication) ?? true));
+  }
+  // Whether a stranger reaches a read is not worked out.
+  return { entries, outcomes, tables: stranger ? [] : tables };
 }
 
 export function requireCategory(category: string): void {

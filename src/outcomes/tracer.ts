@@ -1,3 +1,4 @@
+import type { StrangerReach } from '../model/behaviour.ts';
 import { readTrace } from '../store/behaviour-traces.ts';
 import type { CataloguedEntry, FanOut } from './catalogue.ts';
 import { digestNodes, digestOf } from './digests.ts';
@@ -19,6 +20,7 @@ interface EntryWalk {
 export interface TracedPath {
   outcome: string;
   hops: Hop[];
+  stranger?: StrangerReach;
 }
 
 export interface EntryTrace {

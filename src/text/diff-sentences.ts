@@ -8,12 +8,14 @@ import type {
   DiffEntry,
   DiffOutcome,
   DiffPlace,
+  Evidence,
   OutcomeCategory,
 } from '../index.ts';
 import { distinct, groupBy } from '../model/collections.ts';
+import { failsCheck, isOpenWrite } from '../model/diff-checks.ts';
 import { counted, grouped, someOf } from '../model/plain-text.ts';
 import { nameOfId } from '../model/symbols.ts';
-import { OUTCOME_ORDER } from './outcome-terms.ts';
+import { EVIDENCE_HEADINGS, OUTCOME_ORDER } from './outcome-terms.ts';
 
 /** All text from the project goes through `code`. */
 export interface Wording {
@@ -32,6 +34,7 @@ export interface Statement {
 const HEADINGS: Record<ChangeKind, string> = {
   not_judged: 'Could not be judged',
   authentication_dropped: 'Authentication dropped',
+  outcome_exposed: 'No longer behind a check',
   authentication_added: 'Authentication added',
   request_unrouted: 'Requests that fit no route',
   entry_added: 'Entry points added',
@@ -74,11 +77,17 @@ const PARTS = {
   type: 'is',
 };
 
+const ABILITIES = {
+  outcome_gained: 'can now also',
+  outcome_lost: 'can no longer',
+  outcome_exposed: 'can now, for a stranger,',
+};
+
 const AUTHENTICATION = {
   required: 'requires authentication',
   optional: 'has optional authentication',
   none: 'has no authentication',
-  unknown: 'has no authentication that is recognised',
+  unknown: 'has authentication that is unknown',
 };
 
 export function headline({ base, changes }: BehaviourDiff, { code }: Wording): string {
@@ -110,7 +119,7 @@ function sameStatement(change: BehaviourChange): unknown {
   if (change.kind === 'middleware_changed') return JSON.stringify([change.added, change.removed]);
   if (!('outcome' in change)) return change;
   const { label, file, line, doubts } = change.outcome;
-  return JSON.stringify([label, file, line, doubts]);
+  return JSON.stringify([label, file, line, doubts, change.kind !== 'outcome_lost' && isOpenWrite(change.outcome)]);
 }
 
 function describe(change: BehaviourChange, entries: DiffEntry[], wording: Wording): Omit<Statement, 'fails'> {
@@ -119,16 +128,17 @@ function describe(change: BehaviourChange, entries: DiffEntry[], wording: Wordin
   const who = listOf(labels, wording);
   if ('outcome' in change) {
     const { outcome } = change;
-    const text = `${who} can ${change.kind === 'outcome_gained' ? 'now also' : 'no longer'} ${deed(outcome, wording)}`;
+    const isOpen = change.kind === 'outcome_gained' && isOpenWrite(outcome);
+    const text = `${who} ${ABILITIES[change.kind]} ${deed(outcome, wording)}${isOpen ? ', for a stranger too' : ''}`;
     const path = outcome.through.map((id) => code(nameOfId(id))).join(' > ');
-    const through = `${change.kind === 'outcome_gained' ? '' : 'it was '}through ${path}`;
+    const through = `${change.kind === 'outcome_lost' ? 'it was ' : ''}through ${path}`;
     const first = new Set(labels).size > 1 ? 'for the first, ' : '';
     return { text, place: outcome, details: [first + through, ...uncertainty(outcome.doubts)] };
   }
   if ('outcomes' in change) return { text: entryText(change.entry, wording), ...entryDetails(change, wording) };
   if ('before' in change) {
     const text = `${who} now ${AUTHENTICATION[change.entry.authentication]} (it was ${change.before})`;
-    return { text, place: change.entry, details: uncertainty(change.doubts) };
+    return { text, place: change.entry, details: [...verdictDetails(change, wording), ...uncertainty(change.doubts)] };
   }
   if (change.kind === 'middleware_changed') {
     const part = (verb: string, names: string[]): string[] =>
@@ -140,7 +150,9 @@ function describe(change: BehaviourChange, entries: DiffEntry[], wording: Wordin
   if (change.kind === 'not_judged') {
     const { file, line, reason, fix } = change.why;
     const what = code(symbol.kind === 'module' ? symbol.file : symbol.name);
-    const text = `${what} changed and holds an outcome or a check, but its entry point is out of sight`;
+    const text = change.routes
+      ? `The authentication of ${listOf(change.routes.map(code), wording)} is still unknown, and what it hangs on changed`
+      : `${what} changed and holds an outcome or a check, but its entry point is out of sight`;
     return {
       text,
       place: symbol,
@@ -162,6 +174,29 @@ function describe(change: BehaviourChange, entries: DiffEntry[], wording: Wordin
   return { text: `${name} is ${change.isNew ? 'new, and not used' : 'no longer used'}`, place: symbol, details: [] };
 }
 
+/** The line that decides now, the refusal that is gone, and what was behind it. */
+function verdictDetails(change: Extract<BehaviourChange, { before: unknown }>, wording: Wording): string[] {
+  const placed = ({ file, line, text }: Evidence): string => wording.code(`${file}:${line}: ${text}`);
+  const [now] = change.evidence;
+  const lost = change.kind === 'authentication_dropped' && change.evidenceBefore.find(({ kind }) => kind === 'refuses');
+  const deeds = change.exposed.toSorted(
+    (a, b) => OUTCOME_ORDER.indexOf(a.category) - OUTCOME_ORDER.indexOf(b.category),
+  );
+  const can = change.exposed.some(({ stranger }) => stranger === 'yes') ? 'can' : 'may';
+  return [
+    ...(now ? [`${EVIDENCE_HEADINGS[now.kind].toLowerCase()} ${placed(now)}`] : []),
+    ...(lost ? [`the base refused at ${placed(lost)}`] : []),
+    ...(deeds.length > 0
+      ? [
+          `a stranger ${can} now ${listOf(
+            deeds.map((it) => deed(it, wording)),
+            wording,
+          )}`,
+        ]
+      : []),
+  ];
+}
+
 function entryText({ category, label, trigger, authentication }: DiffEntry, { code }: Wording): string {
   if (category === 'http_route' || category === 'webhook_receiver') {
     return `${code(label)}, which ${AUTHENTICATION[authentication]}`;
@@ -181,6 +216,9 @@ function entryDetails(
     const verb = `${kind === 'entry_added' ? 'can' : 'could'} ${VERBS[category]}`;
     return names.length === 0 ? [] : `${verb} ${listOf(names, wording)}`;
   });
+  const open = kind === 'entry_added' ? outcomes.filter(isOpenWrite).map((it) => deed(it, wording)) : [];
+  // Under `none` it goes without saying.
+  if (open.length > 0 && entry.authentication !== 'none') details.push(`a stranger can ${listOf(open, wording)}`);
   return { place: entry, details };
 }
 
@@ -223,8 +261,9 @@ export function checkSummary({ check, changes }: BehaviourDiff, { code }: Wordin
   if (check.failures.length === 0) return `The check passed: no change is ${kinds}.`;
   const unjudged = check.failures.filter((index) => changes[index]?.kind === 'not_judged').length;
   const judged = check.failures.length - unjudged;
+  const met = check.failOn.filter((kind) => changes.some((it) => it.kind !== 'not_judged' && failsCheck(it, [kind])));
   const parts = [
-    judged > 0 && `${counted(judged, 'change is', 'changes are')} ${kinds}`,
+    judged > 0 && `${counted(judged, 'change is', 'changes are')} ${met.map(code).join(' or ')}`,
     unjudged > 0 && `it could not judge ${counted(unjudged, 'change')}`,
   ];
   return `The check failed: ${parts.filter(Boolean).join(', and ')}.`;

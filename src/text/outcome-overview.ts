@@ -1,6 +1,7 @@
 import type { Finding, OutcomeGraph, TraceReport } from '../index.ts';
 import { distinct, groupBy } from '../model/collections.ts';
 import { counted, grouped, someOf } from '../model/plain-text.ts';
+import { verdictCounts } from './access.ts';
 import { place, section, shortTable, table } from './layout.ts';
 import { renderOutOfSight } from './out-of-sight.ts';
 import { oneLine, style } from './terminal.ts';
@@ -38,6 +39,7 @@ export function renderOverview(graph: OutcomeGraph, verbose: boolean): string[] 
   return [
     `${oneLine(graph.product)}: ${counted(entries.length, 'entry point')}, ${counted(outcomes.length, 'outcome')} and ${counted(statistics.pathways, 'pathway')}.`,
     coverageText(graph),
+    ...verdictCounts(entries),
     ...section('Entry points', table(entryRows, '  ')),
     ...section('Outcomes', table(outcomeRows, '  ')),
     ...section('Entry points may do more, through', table(unknownRows, '  ')),

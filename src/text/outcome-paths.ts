@@ -4,6 +4,7 @@ import { distinct, groupBy } from '../model/collections.ts';
 import { isMigrationFile } from '../model/migrations.ts';
 import { tableKey } from '../model/table-names.ts';
 import { counted, grouped, someOf } from '../model/plain-text.ts';
+import { evidenceRows } from './access.ts';
 import { place, section, shortTable, table } from './layout.ts';
 import { oneLine, style, visibleLength } from './terminal.ts';
 import { OUTCOME_HEADINGS, OUTCOME_ORDER } from './outcome-terms.ts';
@@ -57,6 +58,7 @@ export function renderEntryList(graph: OutcomeGraph): string[] {
       return [
         style.dim(entry.id),
         entry.label,
+        entry.evidence ? entry.authentication : '',
         place(entry.file, entry.line),
         parts.join('; ') || style.caution('no outcome'),
       ];
@@ -101,7 +103,7 @@ function migrationsOf(graph: OutcomeGraph, routes: Map<FinalOutcome, Route[]>): 
   return new Set(graph.final_outcomes.filter((it) => !routes.has(it) && !open.has(it.id) && isMigrationFile(it.file)));
 }
 
-function readerSection(graph: OutcomeGraph, verbose: boolean): string[] {
+export function readerSection(graph: OutcomeGraph, verbose: boolean): string[] {
   const tables = graph.target_tables ?? [];
   const readers = graph.entry_points.filter((entry) => entry.tables_read.some((name) => tables.includes(name)));
   const rows = readers.map((entry) => [entry.label, place(entry.file, entry.line)]);
@@ -113,12 +115,13 @@ function readerSection(graph: OutcomeGraph, verbose: boolean): string[] {
 
 function renderEntry(entry: TracedEntryPoint, routes: Route[], verbose: boolean): string[] {
   const names = verbose ? Infinity : NAMES_SHOWN;
-  const hasAuthentication = entry.authentication !== 'unknown' || entry.middleware.length > 0;
+  const hasAuthentication = entry.evidence !== undefined || entry.authentication !== 'unknown';
   const about = [
     ['Handler', entry.symbol],
     ['Trigger', entry.category === 'http_route' ? '' : `${entry.trigger} (${entry.category})`],
     ['Middleware', middlewareText(entry.middleware, names)],
     ['Authentication', hasAuthentication ? entry.authentication : ''],
+    ...evidenceRows(entry, verbose),
     ['Reads', someOf(oneSpellingEach(entry.tables_read), names)],
   ];
   const unresolved = entry.unresolved_calls
@@ -154,10 +157,11 @@ function middlewareText(names: string[], limit: number): string {
 
 /** Calls with one label share a row, which shows the best of their pathways. `verbose` shows every pathway. */
 function outcomeSections(routes: Route[], verbose: boolean): string[] {
-  const byCategory = groupBy(routes.sort(compareRoutes), ({ outcome }) => outcome.category);
+  const byCategory = groupBy(routes.sort(compareRoutes).sort(exposedFirst), ({ outcome }) => outcome.category);
+  const rowOf = (route: Route): unknown => (verbose ? route : `${route.outcome.label} ${strangerNote(route).join()}`);
   const sections = OUTCOME_ORDER.map((category) => ({
     category,
-    groups: [...groupBy(byCategory.get(category) ?? [], (route) => (verbose ? route : route.outcome.label)).values()],
+    groups: [...groupBy(byCategory.get(category) ?? [], rowOf).values()],
   }));
   const limit = verbose
     ? Infinity
@@ -168,9 +172,10 @@ function outcomeSections(routes: Route[], verbose: boolean): string[] {
   return sections.flatMap(({ category, groups }) => {
     const rows = groups.slice(0, limit).flatMap((group) => {
       const others = new Set(group.map(({ outcome }) => outcome)).size - 1;
-      return group.slice(0, 1).map(({ outcome, pathway }) => {
+      return group.slice(0, 1).map((route) => {
+        const { outcome, pathway } = route;
         const where = place(outcome.file, outcome.line) + (others > 0 ? style.dim(` +${others}`) : '');
-        return [outcome.label, where, pathText(pathway, verbose, false)];
+        return [outcome.label, where, pathText(pathway, verbose, false, strangerNote(route))];
       });
     });
     const rest = groups.slice(limit).flatMap((group) => group[0]?.outcome.label ?? []);
@@ -180,6 +185,19 @@ function outcomeSections(routes: Route[], verbose: boolean): string[] {
         : [];
     return section(OUTCOME_HEADINGS[category], [...pathRows(rows), ...more]);
   });
+}
+
+/** Only where the verdict does not say it already. A doubtful path has its own mark. */
+function strangerNote({ entry: { authentication }, pathway: { stranger } }: Route): string[] {
+  const isImplied = authentication === 'required' ? stranger === 'no' : authentication === 'none' && stranger !== 'no';
+  return stranger === undefined || isImplied ? [] : [`stranger: ${stranger}`];
+}
+
+/** What gets past a check must not be among the rows that are left out. A refusal is no news. */
+function exposedFirst(a: Route, b: Route): number {
+  const isExposed = ({ outcome, pathway }: Route): boolean =>
+    pathway.stranger === 'yes' && outcome.category !== 'http_response';
+  return Number(isExposed(b)) - Number(isExposed(a));
 }
 
 /** The last cell of each row is a path. If the table would be too wide, each goes on a line of its own. */
@@ -202,9 +220,11 @@ function fairShare(lengths: number[], room: number): number {
 }
 
 /** `a > b > [event] > c`. A long one loses its middle, except for events and routes. */
-function pathText({ steps, marks }: Pathway, verbose: boolean, namesHandler: boolean): string {
-  const nameOf = ({ type, symbol, event }: PathwayStep): string[] =>
-    type === 'fan_out' || type === 'request' ? [symbol, `[${event}]`] : [symbol];
+function pathText({ steps, marks }: Pathway, verbose: boolean, namesHandler: boolean, more: string[] = []): string {
+  const nameOf = ({ type, symbol, event, authentication }: PathwayStep): string[] => {
+    if (type === 'request') return [symbol, `[${event}, auth ${authentication}]`];
+    return type === 'fan_out' ? [symbol, `[${event}]`] : [symbol];
+  };
   const [first, ...rest] = steps.flatMap(nameOf).filter((name, at, all) => name !== all[at - 1]);
   const names = (namesHandler && !marks.includes('middleware')) || rest.length === 0 ? [first ?? '', ...rest] : rest;
   const isKept = (name: string, at: number): boolean =>
@@ -212,8 +232,8 @@ function pathText({ steps, marks }: Pathway, verbose: boolean, namesHandler: boo
   const shown = names
     .map((name, at) => (isKept(name, at) ? withoutOwner(name, names.slice(0, at)) : '…'))
     .filter((name, at, all) => name !== all[at - 1]);
-  const notes = marks.length > 0 ? style.caution(`  (${marks.map((mark) => MARK_NOTES[mark]).join(', ')})`) : '';
-  return shown.join(' > ') + notes;
+  const notes = [...marks.map((mark) => MARK_NOTES[mark]), ...more];
+  return shown.join(' > ') + (notes.length > 0 ? style.caution(`  (${notes.join(', ')})`) : '');
 }
 
 /** A function written inside one that is earlier on the path needs only its own name. */

@@ -1,4 +1,4 @@
-import type { OutcomeCategory } from '../index.ts';
+import type { Evidence, OutcomeCategory } from '../index.ts';
 
 /** In the order in which people ask about them. */
 export const OUTCOME_HEADINGS: Record<OutcomeCategory, string> = {
@@ -14,6 +14,12 @@ export const OUTCOME_HEADINGS: Record<OutcomeCategory, string> = {
   process_control: 'Controls processes',
   ui_state_change: 'Changes the screen',
   http_response: 'Responds',
+};
+
+export const EVIDENCE_HEADINGS: Record<Evidence['kind'], string> = {
+  refuses: 'Refuses at',
+  passes: 'Passes at',
+  unsure: 'Unsure at',
 };
 
 export const OUTCOME_ORDER = Object.keys(OUTCOME_HEADINGS) as OutcomeCategory[];

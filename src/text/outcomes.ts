@@ -1,14 +1,24 @@
 import type { OutcomeGraph } from '../index.ts';
+import { reasonSection, renderExposure, selectsOutcomes } from './access.ts';
 import { renderOutOfSight } from './out-of-sight.ts';
 import { renderOverview } from './outcome-overview.ts';
-import { renderEntries, renderEntryList, renderTargets } from './outcome-paths.ts';
+import { readerSection, renderEntries, renderEntryList, renderTargets } from './outcome-paths.ts';
 
 /** The view that suits the graph's filter. */
 export function renderOutcomes(graph: OutcomeGraph, verbose: boolean): string[] {
-  const { entry, target, category } = graph.filter ?? {};
+  const { entry, target, category, auth, stranger } = graph.filter ?? {};
   if (entry !== undefined) return renderEntries(graph, verbose);
+  if (auth || stranger) return [...renderRoutes(graph, verbose), ...renderOutOfSight(graph.out_of_sight, verbose)];
   if (target === undefined && category === undefined) return renderOverview(graph, verbose);
   const listsEntries = target === undefined && !graph.final_outcomes.some((outcome) => outcome.category === category);
   const lines = listsEntries ? renderEntryList(graph) : renderTargets(graph, verbose);
   return [...lines, ...renderOutOfSight(graph.out_of_sight, verbose)];
+}
+
+function renderRoutes(graph: OutcomeGraph, verbose: boolean): string[] {
+  if (graph.filter?.stranger || selectsOutcomes(graph)) {
+    return [...renderExposure(graph, verbose), ...readerSection(graph, verbose)];
+  }
+  if (graph.entry_points.length === 0) return ['No route has this verdict.'];
+  return [...renderEntryList(graph), ...reasonSection(graph.entry_points, verbose)];
 }

@@ -1,5 +1,5 @@
 // What `view` embeds and the page reads. Both come from one build, so the format is free to change.
-import type { Authentication, EntryCategory, OutcomeCategory } from '../model/behaviour.ts';
+import type { Authentication, EntryCategory, Evidence, OutcomeCategory, StrangerReach } from '../model/behaviour.ts';
 import type { PathwayMark, StepType } from '../model/outcome-graph.ts';
 
 /** An index into the `texts` of the same part. */
@@ -35,6 +35,7 @@ export interface PackedEntry {
   label: string;
   trigger: TextId;
   authentication: Authentication;
+  evidence?: [kind: Evidence['kind'], file: TextId, line: number, text: TextId][];
   handler: number;
   file: TextId;
   line: number;
@@ -52,10 +53,11 @@ export type PackedOutcome = [
   fn: number,
   line: number,
 ];
-export type PackedStep = [type: StepType, fn: number, line: number, event: TextId, branches: number];
-/** `marks` has a bit for each of `MARKS`. */
-export type PackedPathway = [entry: number, outcome: number, lastInTrie: number, marks: number];
+export type PackedStep = [type: StepType, fn: number, line: number, event: TextId, branches: number, verdict: TextId];
+/** `marks` has a bit for each of `MARKS`, and `stranger` indexes `REACHES`. */
+export type PackedPathway = [entry: number, outcome: number, lastInTrie: number, marks: number, stranger: number];
 
+export const REACHES: readonly (StrangerReach | undefined)[] = [undefined, 'no', 'unsure', 'yes'];
 export const MARKS: readonly PathwayMark[] = ['wide', 'guess', 'middleware', 'user_link', 'long'];
 
 export interface PackedContract {

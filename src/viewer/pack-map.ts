@@ -1,6 +1,6 @@
 import type { OutcomeGraph, Pathway, PathwayStep } from '../model/outcome-graph.ts';
 import { fileOfId, nameOfId, symbolId, type SymbolId } from '../model/symbols.ts';
-import { type MapPart, MARKS, type PackedStep } from './data.ts';
+import { type MapPart, MARKS, type PackedStep, REACHES } from './data.ts';
 import { Numbering } from './numbering.ts';
 
 type Rows = Omit<MapPart, 'product' | 'root' | 'editor' | 'generatedAt' | 'findingCount'>;
@@ -18,6 +18,7 @@ export function packMap(graph: OutcomeGraph, functions: Numbering<SymbolId>): Ro
       label: entry.label,
       trigger: texts.of(entry.trigger),
       authentication: entry.authentication,
+      evidence: entry.evidence?.map(({ kind, file, line, text }) => [kind, texts.of(file), line, texts.of(text)]),
       handler: functions.of(entry.index_symbol_id),
       file: texts.of(entry.file),
       line: entry.line,
@@ -39,6 +40,7 @@ export function packMap(graph: OutcomeGraph, functions: Numbering<SymbolId>): Ro
       outcomeAt(pathway.final_outcome),
       trie.add(pathway),
       pathway.marks.reduce((bits, mark) => bits | (1 << MARKS.indexOf(mark)), 0),
+      REACHES.indexOf(pathway.stranger),
     ]),
   };
   return {
@@ -87,6 +89,7 @@ class StepTrie {
       step.line,
       this.#texts.of(step.event ?? ''),
       pathway.fan_outs.find(({ at_step }) => at_step === at)?.branch_count ?? 0,
+      this.#texts.of(step.authentication ?? ''),
     ];
     return number;
   }

@@ -35,6 +35,8 @@ export function addOutcomeCommands(program: Command): void {
     .option('--entry <label>', 'only this entry point, such as "POST /api/orders"')
     .option('--target <name>', 'only what changes or reads this table, queue or host')
     .option('--category <category>', 'only entry points or outcomes of this category, such as cron_job or notification')
+    .option('--auth <verdict>', 'only routes that are required, optional, none or unknown; repeatable', addVerdicts)
+    .option('--stranger', 'only what a request without credentials can reach')
     .option('--check', 'list the findings that have no answer, and exit with 5 if there are any')
     .addOption(
       new Option('--format <format>', 'what to print (default: text)').choices(['text', 'json', 'mermaid', 'dot']),
@@ -45,6 +47,7 @@ export function addOutcomeCommands(program: Command): void {
       examples(
         'outcomes --entry "POST /api/orders"',
         'outcomes --target orders',
+        'outcomes --stranger --category data_mutation',
         'outcomes --check',
         'outcomes --out outcomes.json',
       ),
@@ -55,12 +58,17 @@ export function addOutcomeCommands(program: Command): void {
     });
 }
 
+function addVerdicts(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...value.split(',').map((verdict) => verdict.trim())];
+}
+
 async function runOutcomes(session: Session, options: OutcomeFlags): Promise<void> {
   const { map, run, flags, print } = session;
-  const { entry, target, category, check, out } = options;
+  const { entry, target, category, auth, stranger, check, out } = options;
   const format = formatOf(options, flags.json === true);
   let report: TraceReport | undefined;
-  const graph = await map.outcomes.graph({ ...run, entry, target, category, onTraced: (traced) => (report = traced) });
+  const filter = { entry, target, category, auth, stranger };
+  const graph = await map.outcomes.graph({ ...run, ...filter, onTraced: (traced) => (report = traced) });
 
   let pieces: Iterable<string>;
   if (format === 'json') pieces = jsonPieces(graph);

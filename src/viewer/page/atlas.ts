@@ -1,5 +1,5 @@
 // The packed data as objects that point at each other.
-import type { Authentication, EntryCategory, OutcomeCategory } from '../../model/behaviour.ts';
+import type { Authentication, EntryCategory, Evidence, OutcomeCategory, StrangerReach } from '../../model/behaviour.ts';
 import type { PathwayMark, Place, StepType } from '../../model/outcome-graph.ts';
 import {
   FINDING_KINDS,
@@ -8,6 +8,7 @@ import {
   type PackedEntry,
   type PackedOutcome,
   type PageData,
+  REACHES,
 } from '../data.ts';
 import { at } from './lists.ts';
 import { OUTCOME_NAMES } from './terms.ts';
@@ -24,6 +25,8 @@ export interface Entry extends Place {
   label: string;
   trigger: string;
   authentication: Authentication;
+  /** Only if it takes requests. */
+  evidence: Evidence[] | undefined;
   handler: Fn;
   middleware: string[];
   reads: string[];
@@ -54,6 +57,8 @@ export interface Step {
   line: number;
   event: string;
   branches: number;
+  /** For a request, that of its route. */
+  verdict: string;
 }
 
 export interface Pathway {
@@ -61,6 +66,7 @@ export interface Pathway {
   outcome: Outcome;
   lastInTrie: number;
   marks: number;
+  stranger: StrangerReach | undefined;
 }
 
 export interface Contract {
@@ -101,20 +107,22 @@ export class Atlas {
       file: this.#text(file),
       name: this.#text(name),
     }));
-    this.#steps = map.steps.map(([type, fn, line, event, branches]) => ({
+    this.#steps = map.steps.map(([type, fn, line, event, branches, verdict]) => ({
       type,
       fn: at(this.#functions, fn),
       line,
       event: this.#text(event),
       branches,
+      verdict: this.#text(verdict),
     }));
     this.entries = map.entries.map((entry) => this.#toEntry(entry));
     const outcomes = map.outcomes.map((outcome) => this.#addOutcome(outcome));
-    this.pathways = map.pathways.map(([entry, outcome, lastInTrie, marks]) => ({
+    this.pathways = map.pathways.map(([entry, outcome, lastInTrie, marks, stranger]) => ({
       entry: at(this.entries, entry),
       outcome: at(outcomes, outcome),
       lastInTrie,
       marks,
+      stranger: REACHES[stranger],
     }));
     for (const pathway of this.pathways) {
       pathway.entry.pathways.push(pathway);
@@ -179,6 +187,12 @@ export class Atlas {
     return {
       ...entry,
       trigger: this.#text(entry.trigger),
+      evidence: entry.evidence?.map(([kind, file, line, text]) => ({
+        kind,
+        file: this.#text(file),
+        line,
+        text: this.#text(text),
+      })),
       handler: at(this.#functions, entry.handler),
       file: this.#text(entry.file),
       middleware: texts(entry.middleware),

@@ -1,6 +1,7 @@
 // What the sidebar can list.
 import { distinct } from '../../model/collections.ts';
 import { grouped } from '../../model/plain-text.ts';
+import { admitsEntry, admitsPathway } from './access.ts';
 import type { Atlas } from './atlas.ts';
 import { fileName } from './labels.ts';
 import { ENTRY_NAMES, FINDING_NAMES, OUTCOME_NAMES, OUTCOME_ORDER } from './terms.ts';
@@ -23,7 +24,8 @@ export interface Catalogue {
   unit?: string;
   /** Headings by category, in order. */
   headings: Record<string, string>;
-  rows: () => Row[];
+  /** `auth` is that of the address. */
+  rows: (auth: string) => Row[];
 }
 
 export function cataloguesOf(atlas: Atlas): Catalogue[] {
@@ -37,7 +39,7 @@ export function cataloguesOf(atlas: Atlas): Catalogue[] {
       unit: 'outcomes',
       size: atlas.entries.length,
       headings: ENTRY_NAMES,
-      rows: once(() => entryRows(atlas)),
+      rows: once((auth) => entryRows(atlas, auth)),
     },
     {
       field: 'target',
@@ -45,7 +47,7 @@ export function cataloguesOf(atlas: Atlas): Catalogue[] {
       unit: 'entry points',
       size: atlas.targets.size,
       headings: outcomeHeadings,
-      rows: once(() => targetRows(atlas)),
+      rows: once((auth) => targetRows(atlas, auth)),
     },
     {
       field: 'finding',
@@ -57,24 +59,23 @@ export function cataloguesOf(atlas: Atlas): Catalogue[] {
   ];
 }
 
-function entryRows({ entries }: Atlas): Row[] {
-  return entries.map(({ key, category, label, handler, file, pathways }) => ({
+function entryRows({ entries }: Atlas, auth: string): Row[] {
+  const admitted = entries.filter((entry) => admitsEntry(auth, entry));
+  return admitted.map(({ key, category, label, handler, file, pathways }) => ({
     key,
     category,
     label,
-    note: grouped(distinct(pathways.map(({ outcome }) => outcome.target)).length),
+    note: grouped(distinct(pathways.flatMap((it) => (admitsPathway(auth, it) ? it.outcome.target : []))).length),
     words: `${handler.name} ${file}`,
   }));
 }
 
-function targetRows({ targets }: Atlas): Row[] {
-  const rows = Array.from(targets.values(), ({ key, category, label, outcomes, pathways }) => ({
-    key,
-    category,
-    label,
-    note: grouped(distinct(pathways.map(({ entry }) => entry)).length),
-    words: distinct(outcomes.map((outcome) => outcome.label)).join(' '),
-  }));
+function targetRows({ targets }: Atlas, auth: string): Row[] {
+  const rows = [...targets.values()].flatMap(({ key, category, label, outcomes, pathways }) => {
+    const entries = distinct(pathways.flatMap((it) => (admitsPathway(auth, it) ? it.entry : [])));
+    const words = distinct(outcomes.map((outcome) => outcome.label)).join(' ');
+    return auth !== '' && entries.length === 0 ? [] : { key, category, label, note: grouped(entries.length), words };
+  });
   return rows.sort((a, b) => a.label.localeCompare(b.label, 'en'));
 }
 
@@ -92,7 +93,11 @@ function findingRows({ findings }: Atlas): Row[] {
   }));
 }
 
-function once(make: () => Row[]): () => Row[] {
-  let rows: Row[] | undefined;
-  return () => (rows ??= make());
+function once(make: Catalogue['rows']): Catalogue['rows'] {
+  const known = new Map<string, Row[]>();
+  return (auth) => {
+    const rows = known.get(auth) ?? make(auth);
+    known.set(auth, rows);
+    return rows;
+  };
 }

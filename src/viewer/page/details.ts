@@ -2,14 +2,16 @@
 import { distinct } from '../../model/collections.ts';
 import type { Place } from '../../model/outcome-graph.ts';
 import { counted, grouped } from '../../model/plain-text.ts';
-import type { Atlas, Entry, Finding, Fn, Step, Target } from './atlas.ts';
+import type { Atlas, Entry, Finding, Fn, Pathway, Step, Target } from './atlas.ts';
 import type { Box } from './diagram.ts';
 import { box, button, type Child, element, fill, selectionLink, span } from './dom.ts';
 import type { Preferences } from './preferences.ts';
 import { nearestFirst, type Selection } from './selection.ts';
-import { OUTCOME_NAMES } from './terms.ts';
+import { EVIDENCE_NAMES, OUTCOME_NAMES, REACH_NAMES } from './terms.ts';
 
 const LISTED_AT_FIRST = 8;
+type Fact = [name: string, values: Child[]];
+
 const DO_SOURCES = new Map([
   ['doc', 'from its doc comment'],
   ['static', 'from its calls and effects'],
@@ -54,6 +56,8 @@ export class Details {
         return [this.#heading(subject.fn.name, this.#placeOf(subject.fn)), this.#contract(subject.fn)];
       case 'fan-out':
         return this.#fanOut(subject.step);
+      case 'request':
+        return this.#request(subject.step);
       default:
         return undefined;
     }
@@ -71,8 +75,15 @@ export class Details {
       this.#atlas.targets.has(`data_mutation:${name}`)
         ? selectionLink({ target: `data_mutation:${name}` }, name)
         : name;
+    const lasting = entry.pathways.filter(({ outcome }) => outcome.target.category !== 'http_response');
     return [
       this.#heading(entry.label, entry, ...actions),
+      entry.evidence &&
+        facts(
+          ['Authentication', [entry.authentication]],
+          ...entry.evidence.map((it): Fact => [EVIDENCE_NAMES[it.kind], [this.#preferences.link(it), it.text]]),
+          ...byReach(lasting, ({ outcome }) => outcome.label),
+        ),
       this.#contract(entry.handler),
       facts(
         [
@@ -80,7 +91,6 @@ export class Details {
           [element('span', {}, `${entry.handler.name} `, this.#preferences.link(this.#placeOf(entry.handler)))],
         ],
         ['Trigger', [entry.trigger]],
-        ['Authentication', [entry.authentication]],
         ['Middleware', entry.middleware],
         ['Reads', entry.reads.map(table)],
         ['Unmodelled packages', entry.unmodelled],
@@ -113,6 +123,7 @@ export class Details {
           isTable ? 'Written by' : 'Reached by',
           writers.map(({ key, label }) => selectionLink({ entry: key, target: target.key }, label)),
         ],
+        ...byReach(pathways, (pathway) => pathway.entry.label),
         ['Read by', readers.map(({ key, label }) => selectionLink({ entry: key }, label))],
         ['Where', sites],
       ),
@@ -122,6 +133,17 @@ export class Details {
   #fanOut({ event, fn, line, branches }: Step): Child[] {
     const note = span('muted', `Sent by ${fn.name} to ${counted(branches, 'listener')}`);
     return [this.#heading(event, { file: fn.file, line }, note), this.#contract(fn)];
+  }
+
+  #request({ event, fn, line, verdict }: Step): Child[] {
+    const routes = this.#atlas.entries.filter(({ label }) => label === event);
+    return [
+      this.#heading(event, { file: fn.file, line }, span('muted', `Requested by ${fn.name}`)),
+      facts(
+        ['Authentication', [verdict]],
+        ['Route', routes.map(({ key, file, line: at }) => selectionLink({ entry: key }, `${file}:${at}`))],
+      ),
+    ];
   }
 
   #finding(finding: Finding): Child[] {
@@ -158,7 +180,14 @@ export class Details {
   }
 }
 
-function facts(...rows: [name: string, values: Child[]][]): HTMLElement {
+function byReach(pathways: Pathway[], nameOf: (pathway: Pathway) => string): Fact[] {
+  return Object.entries(REACH_NAMES).map(([reach, name]) => [
+    name,
+    distinct(pathways.filter(({ stranger }) => stranger === reach).map(nameOf)),
+  ]);
+}
+
+function facts(...rows: Fact[]): HTMLElement {
   const cells = rows
     .filter(([, values]) => values.length > 0)
     .flatMap(([name, values]) => [element('dt', {}, name), someOf(values)]);

@@ -1,6 +1,6 @@
 // Pathways as boxes and arrows. Two pathways share a box only while they share every step on the selected side of it,
 // so any route that the eye can follow through the drawing is a real pathway. The whole project has no
-// selected side, and shows only fan-outs between its ends.
+// selected side, and shows only fan-outs and requests between its ends.
 import { distinct } from '../../model/collections.ts';
 import type { Atlas, Entry, Fn, Pathway, Step, Target } from './atlas.ts';
 import type { Selection } from './selection.ts';
@@ -8,7 +8,7 @@ import type { Selection } from './selection.ts';
 export type Subject =
   | { kind: 'entry'; entry: Entry }
   | { kind: 'function'; fn: Fn; isMiddleware: boolean }
-  | { kind: 'fan-out'; step: Step }
+  | { kind: 'fan-out' | 'request'; step: Step }
   | { kind: 'target'; target: Target; operations: string[] }
   | { kind: 'fold'; boxes: Box[] }
   | { kind: 'more'; count: number; of: 'entry' | 'target' };
@@ -47,7 +47,7 @@ export function buildDiagram(atlas: Atlas, selection: Selection, pathways: Pathw
   if (isWhole && pathways.length === atlas.pathways.length) atlas.entries.forEach(entryBox);
 
   for (const pathway of pathways) {
-    const stops = stopsOf(atlas, pathway).filter(([, { kind }]) => !isWhole || kind === 'fan-out');
+    const stops = stopsOf(atlas, pathway).filter(([, { kind }]) => !isWhole || kind !== 'function');
     const first = entryBox(pathway.entry);
     let path = '';
     const toBox = ([name, subject]: Stop): Box => boxFor((path += `\n${name}`), subject);
@@ -93,7 +93,8 @@ function stopsOf(atlas: Atlas, pathway: Pathway): Stop[] {
     const name = `${fn.file}::${fn.name}`;
     if (fn !== inside) stops.push([name, { kind: 'function', fn, isMiddleware: type === 'middleware' }]);
     if (type === 'fan_out') stops.push([`${name} ${event}`, { kind: 'fan-out', step }]);
-    inside = type === 'fan_out' ? undefined : fn;
+    if (type === 'request') stops.push([`${name} ${event}`, { kind: 'request', step }]);
+    inside = type === 'fan_out' || type === 'request' ? undefined : fn;
   }
   return stops;
 }

@@ -18,6 +18,8 @@ export function labelsOf({ subject, next }: Box): [title: string, note: string] 
     }
     case 'fan-out':
       return [subject.step.event, counted(subject.step.branches, 'listener')];
+    case 'request':
+      return [subject.step.event, `auth ${subject.step.verdict}`];
     case 'target':
       return [subject.target.label, subject.operations.join(', ') || OUTCOME_NAMES[subject.target.category].heading];
     case 'fold':
@@ -34,7 +36,7 @@ export function fileName({ file }: { file: string }): string {
 /** The last function tells apart the folds before an outcome. Elsewhere the events say more. */
 function foldLabels(boxes: Box[], isBeforeOutcome: boolean): [title: string, note: string] {
   const functions = boxes.flatMap(({ subject }) => (subject.kind === 'function' ? subject.fn.name : []));
-  const events = distinct(boxes.flatMap(({ subject }) => (subject.kind === 'fan-out' ? subject.step.event : [])));
+  const events = distinct(boxes.flatMap(({ subject }) => ('step' in subject ? subject.step.event : [])));
   const last = functions.at(-1);
   const namesLast = last !== undefined && (isBeforeOutcome || events.length === 0);
   return [`+ ${counted(functions.length, 'function')}`, namesLast ? `to ${last}` : `via ${events.join(', ')}`];

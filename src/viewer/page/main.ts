@@ -11,7 +11,11 @@ import { titleOf } from './toolbar.ts';
 const atlas = new Atlas();
 const preferences = new Preferences(atlas.map, () => adjust({}));
 const stage = new Stage(atlas, preferences);
-const sidebar = new Sidebar(cataloguesOf(atlas), () => stage.canvas.focus());
+const sidebar = new Sidebar(
+  cataloguesOf(atlas),
+  atlas.entries.some(({ evidence }) => evidence),
+  () => stage.canvas.focus(),
+);
 
 document.body.append(box('page', header(), sidebar.element, stage.element));
 addEventListener('keydown', handleShortcut);
@@ -30,6 +34,7 @@ function header(): HTMLElement {
     span('key entry', 'entry point'),
     span('key function', 'function'),
     span('key fan-out', 'fan-out'),
+    span('key request', 'request'),
     span('key target data_mutation', 'outcome'),
     span('key doubtful', 'uncertain'),
   );

@@ -1,5 +1,6 @@
 import { groupBy } from '../../model/collections.ts';
 import { grouped } from '../../model/plain-text.ts';
+import { ACCESS_CHOICES } from './access.ts';
 import type { Catalogue, Row } from './catalogues.ts';
 import { box, button, element, fill, option, selectionLink, span } from './dom.ts';
 import { at } from './lists.ts';
@@ -18,6 +19,12 @@ export class Sidebar {
   });
   readonly element: HTMLElement;
   readonly #category = element('select', { ariaLabel: 'Category' });
+  readonly #auth = element(
+    'select',
+    { ariaLabel: 'Authentication' },
+    option('', 'Any authentication'),
+    ...Object.entries(ACCESS_CHOICES).map(([value, text]) => option(value, text)),
+  );
   readonly #list = box('rows');
   readonly #tabs: Map<Catalogue, HTMLElement>;
   readonly #links = new Map<HTMLElement, string>();
@@ -25,12 +32,13 @@ export class Sidebar {
   #selected: string | undefined;
 
   /** `onward` takes the focus to the drawing. */
-  constructor(catalogues: Catalogue[], onward: () => void) {
+  constructor(catalogues: Catalogue[], hasRoutes: boolean, onward: () => void) {
     this.#tabs = new Map(catalogues.map((catalogue) => [catalogue, tabOf(catalogue)]));
-    const filters = box('filters', this.search, this.#category);
+    const filters = box('filters', this.search, this.#category, hasRoutes && this.#auth);
     this.element = element('nav', { ariaLabel: 'Contents' }, box('tabs', ...this.#tabs.values()), filters, this.#list);
     this.search.oninput = () => adjust({ search: this.search.value });
     this.#category.onchange = () => adjust({ category: this.#category.value });
+    this.#auth.onchange = () => adjust({ auth: this.#auth.value, more: '', step: '' });
     this.search.onkeydown = (event) => {
       const first = this.#list.querySelector('a');
       if (event.key !== 'Enter' && event.key !== 'ArrowDown') return;
@@ -46,7 +54,7 @@ export class Sidebar {
     const catalogues = [...this.#tabs.keys()];
     const implied = catalogues.find(({ field }) => state[field] !== '');
     const catalogue = catalogues.find(({ field }) => field === state.list) ?? implied ?? at(catalogues, 0);
-    const listed = JSON.stringify([catalogue.field, state.category, state.search]);
+    const listed = JSON.stringify([catalogue.field, state.category, state.auth, state.search]);
     const key = selected[catalogue.field];
     const isOutOfList = key !== undefined && key !== this.#selected && ![...this.#links.values()].includes(key);
     const isNew = listed !== this.#listed || isOutOfList;
@@ -59,10 +67,11 @@ export class Sidebar {
     this.#takeTabStop(current ?? this.#list.querySelector('a'));
   }
 
-  #fillList(catalogue: Catalogue, { search, category }: State, selected: string | undefined): void {
+  #fillList(catalogue: Catalogue, { search, category, auth }: State, selected: string | undefined): void {
     for (const [other, tab] of this.#tabs) tab.ariaPressed = String(other === catalogue);
     if (this.search.value !== search) this.search.value = search;
-    const groups = groupBy(matching(catalogue.rows(), search), (row) => row.category);
+    this.#auth.value = Object.hasOwn(ACCESS_CHOICES, auth) ? auth : '';
+    const groups = groupBy(matching(catalogue.rows(this.#auth.value), search), (row) => row.category);
     const headings = Object.entries(catalogue.headings).filter(([name]) => groups.has(name) || name === category);
     const options = headings.map(([name, heading]) =>
       option(name, `${heading} (${grouped(groups.get(name)?.length ?? 0)})`),

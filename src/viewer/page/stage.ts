@@ -1,4 +1,5 @@
 // The main part of the page: a selection's heading, drawing and details.
+import { admitsPathway } from './access.ts';
 import type { Atlas } from './atlas.ts';
 import { Canvas } from './canvas.ts';
 import { Details } from './details.ts';
@@ -28,7 +29,15 @@ export class Stage {
   }
 
   show(state: State): Selection {
-    const drawn = JSON.stringify([state.entry, state.target, state.finding, state.only, state.more, state.open]);
+    const drawn = JSON.stringify([
+      state.entry,
+      state.target,
+      state.finding,
+      state.only,
+      state.more,
+      state.open,
+      state.auth,
+    ]);
     const isNew = drawn !== this.#drawn;
     this.#drawn = drawn;
     if (isNew) this.#build(state);
@@ -44,7 +53,10 @@ export class Stage {
   }
 
   #build(state: State): void {
-    const selection = select(this.#atlas, state);
+    const selected = select(this.#atlas, state);
+    // An entry point that was picked is drawn whatever its verdict, and so is a finding.
+    const auth = selected.finding || (selected.entry && state.auth !== 'stranger') ? '' : state.auth;
+    const selection = { ...selected, pathways: selected.pathways.filter((pathway) => admitsPathway(auth, pathway)) };
     const pathways = selection.pathways.filter(
       (pathway) => state.only === '' || categoryOf(selection, pathway) === state.only,
     );

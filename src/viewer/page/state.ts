@@ -1,5 +1,17 @@
 // All that is on show is in the address, so any view can be linked to and Back works.
-const FIELDS = ['entry', 'target', 'finding', 'only', 'more', 'open', 'step', 'list', 'category', 'search'] as const;
+const FIELDS = [
+  'entry',
+  'target',
+  'finding',
+  'only',
+  'more',
+  'open',
+  'step',
+  'list',
+  'category',
+  'auth',
+  'search',
+] as const;
 
 /** A field that is not set is empty. */
 export type State = Record<(typeof FIELDS)[number], string>;

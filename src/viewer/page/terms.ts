@@ -1,4 +1,4 @@
-import type { EntryCategory, OutcomeCategory } from '../../model/behaviour.ts';
+import type { EntryCategory, Evidence, OutcomeCategory, StrangerReach } from '../../model/behaviour.ts';
 import type { FindingKind } from '../data.ts';
 
 export const ENTRY_NAMES: Record<EntryCategory, string> = {
@@ -42,6 +42,18 @@ export const FINDING_NAMES: Record<FindingKind, string> = {
   graph_gaps: 'Gaps in the graph',
   long_pathways: 'Long pathways',
   unrouted_requests: 'Requests that fit no route',
+};
+
+export const EVIDENCE_NAMES: Record<Evidence['kind'], string> = {
+  refuses: 'Refuses at',
+  passes: 'Passes at',
+  unsure: 'Unsure at',
+};
+
+export const REACH_NAMES: Record<StrangerReach, string> = {
+  yes: 'Open to a stranger',
+  unsure: 'Perhaps open',
+  no: 'Behind a check',
 };
 
 export const ENTRY_ORDER = Object.keys(ENTRY_NAMES) as EntryCategory[];

@@ -1,0 +1,88 @@
+// Which outcomes of a route a request without credentials reaches.
+import type { Access, StrangerReach } from '../model/behaviour.ts';
+import type { FinalOutcome } from '../model/outcome-graph.ts';
+import type { CloneId } from '../store/rows.ts';
+import type { Catalogue, CataloguedEntry } from './catalogue.ts';
+import type { Node, RunGraph } from './run-graph.ts';
+import type { EntryTrace, TracedPath } from './tracer.ts';
+
+/** What is not in it, a stranger does not reach. */
+export type Exposure = ReadonlyMap<FinalOutcome, 'yes' | 'unsure'>;
+
+type Lines = Map<CloneId, number[]>;
+
+export class Strangers {
+  readonly #graph: RunGraph;
+  /** Routes behind one guard are entered equally far, and share one search. */
+  readonly #known = new Map<string, Exposure>();
+
+  constructor(graph: RunGraph) {
+    this.#graph = graph;
+  }
+
+  /** Undefined for an entry point that takes no requests. */
+  exposure({ access, steps }: CataloguedEntry): Exposure | undefined {
+    if (!access) return undefined;
+    const sure = steps.slice(0, access.surelyEntered).flat();
+    const possible = steps.slice(access.surelyEntered, access.entered).flat();
+    const key = JSON.stringify([sure, possible, access.closed, access.unsure]);
+    const exposure = this.#known.get(key) ?? this.#search(sure, possible, access);
+    this.#known.set(key, exposure);
+    return exposure;
+  }
+
+  /** Gives each path its `stranger`, which counts every way to the path's outcome. */
+  marked(trace: EntryTrace): EntryTrace {
+    const { access, steps } = trace.entry;
+    if (!access) return trace;
+    const isOpen = access.surelyEntered >= steps.length && access.closed.length + access.unsure.length === 0;
+    let exposure: Exposure | undefined;
+    const reachOf = ({ outcome, hops }: TracedPath): StrangerReach => {
+      // Where nothing is closed, a sure path is its own proof, and spares the search.
+      if (isOpen && hops.every(({ mark, route }) => !route && mark !== 'wide' && mark !== 'guess')) return 'yes';
+      exposure ??= this.exposure(trace.entry);
+      return exposure?.get(this.#graph.catalogue.outcomes.get(outcome) as FinalOutcome) ?? 'no';
+    };
+    return { ...trace, paths: trace.paths.map((path) => ({ ...path, stranger: reachOf(path) })) };
+  }
+
+  #search(sure: CloneId[], possible: CloneId[], access: Access): Exposure {
+    const graph = this.#graph;
+    const [closed, unsure]: [Lines, Lines] = [new Map(access.closed), new Map(access.unsure)];
+    const exposure = new Map<FinalOutcome, 'yes' | 'unsure'>();
+    const add = (outcome: FinalOutcome, isSure: boolean): void => {
+      if (isSure || !exposure.has(outcome)) exposure.set(outcome, isSure ? 'yes' : 'unsure');
+    };
+    const search = graph.newSearch();
+    const [surely, perhaps, requested] = [graph.nodes(sure), graph.nodes(possible), [] as Node[]];
+    for (const queue of [surely, perhaps]) {
+      for (const node of queue) {
+        if (node.visitedBy === search) continue;
+        node.visitedBy = search;
+        const [never, maybe] = [closed.get(node.clone), unsure.get(node.clone)];
+        const isSure = (line: number): boolean => queue === surely && !maybe?.includes(line);
+        for (const outcome of node.outcomes) if (!never?.includes(outcome.line)) add(outcome, isSure(outcome.line));
+        for (const { to, line, mark, request } of graph.arcs(node)) {
+          if (never?.includes(line)) continue;
+          if (request && graph.catalogue.verdictOf(node.runnable.id, line, request.route) !== 'none')
+            requested.push(to);
+          else if (to.visitedBy === search) continue;
+          else (isSure(line) && mark !== 'wide' && mark !== 'guess' ? surely : perhaps).push(to);
+        }
+      }
+    }
+    // The server may send credentials of its own to another route, so nothing is known to be closed there.
+    for (const node of graph.reach(requested, true)) for (const outcome of node.outcomes) add(outcome, false);
+    return exposure;
+  }
+}
+
+/** Only the paths that a stranger may take, of the routes that do more for one than refuse. */
+export function onlyExposed(traces: EntryTrace[], { outcomes }: Catalogue, needsPath: boolean): EntryTrace[] {
+  const isResponse = ({ outcome }: TracedPath): boolean => outcomes.get(outcome)?.category === 'http_response';
+  return traces.flatMap((trace) => {
+    const paths = trace.paths.filter(({ stranger }) => stranger !== 'no');
+    const isRefused = trace.entry.point.authentication === 'required' && paths.every(isResponse);
+    return isRefused || (needsPath && paths.length === 0) ? [] : { ...trace, paths };
+  });
+}
