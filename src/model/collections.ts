@@ -21,3 +21,12 @@ export function distinct<Item>(items: Iterable<Item>, keyOf: (item: Item) => unk
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
+
+/** What `make` gave the first time that `key` was asked for. */
+export function cached<Key, Item>(items: Map<Key, Item>, key: Key, make: () => NoInfer<Item>): Item {
+  const known = items.get(key);
+  if (known !== undefined || items.has(key)) return known as Item;
+  const made = make();
+  items.set(key, made);
+  return made;
+}

@@ -2,7 +2,7 @@
 import { HOLE } from '../../../flow/api.ts';
 import type { Sent } from '../../../flow/api.ts';
 import type { Connection } from '../../../model/behaviour.ts';
-import { addTo } from '../../../model/collections.ts';
+import { addTo, cached } from '../../../model/collections.ts';
 import { withoutUrlSecrets } from '../../../model/redaction.ts';
 import { EFFECTS } from '../../engine/findings.ts';
 import type { Join } from '../../engine/findings.ts';
@@ -11,11 +11,18 @@ import { printable } from '../../engine/targets.ts';
 import { SUBSCRIBERS } from './ends.ts';
 import type { PublisherRow, SubscriberRow } from './ends.ts';
 
+interface Audience {
+  subscribers: SubscriberRow[];
+  byKey: Map<string | undefined, number[]>;
+}
+
 export class Channels {
   readonly connections: Connection[] = [];
   private readonly found: Join;
   private readonly byName = new Map<string, SubscriberRow[]>();
   private readonly byHolder = new Map<string, SubscriberRow[]>();
+  /** A publisher is asked about once for each way that leads to it, which may be thousands. */
+  private readonly audiences = new Map<PublisherRow, Audience>();
 
   constructor(found: Join) {
     this.found = found;
@@ -26,12 +33,21 @@ export class Channels {
   }
 
   listenersOf(publisher: PublisherRow, key: string | undefined): number[] {
-    const nearby = [
-      ...publisher.names.flatMap((name) => this.byName.get(name) ?? []),
-      ...publisher.holders.flatMap((holder) => this.byHolder.get(holder) ?? []),
-    ];
-    const hearing = nearby.filter((each) => each.kind === publisher.kind && hears(each, publisher, key));
-    return [...new Set(hearing.flatMap(({ clones }) => clones))];
+    const { subscribers, byKey } = cached(this.audiences, publisher, () => ({
+      subscribers: this.subscribersNear(publisher),
+      byKey: new Map(),
+    }));
+    return cached(byKey, key, () => [
+      ...new Set(subscribers.flatMap((each) => (hears(each, publisher, key) ? each.clones : []))),
+    ]);
+  }
+
+  private subscribersNear({ names, holders, kind }: PublisherRow): SubscriberRow[] {
+    const nearby = new Set([
+      ...names.flatMap((name) => this.byName.get(name) ?? []),
+      ...holders.flatMap((holder) => this.byHolder.get(holder) ?? []),
+    ]);
+    return [...nearby].filter((each) => each.kind === kind);
   }
 
   /** Records the connection and the outcome of a delivery that `clone` makes. */

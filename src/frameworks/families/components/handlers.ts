@@ -1,7 +1,7 @@
 // The functions that an element is given for events, in JSX and in templates alike.
 import { isArray } from '../../../flow/api.ts';
 import type { Frame, Site, Value } from '../../../flow/api.ts';
-import { groupBy } from '../../../model/collections.ts';
+import { addTo, groupBy } from '../../../model/collections.ts';
 import { isComponent, TEMPLATE_METHOD, HOST_METHOD, templateFrameworkOf } from '../../../model/extensions.ts';
 import { handlerRow } from '../../engine/file-scan.ts';
 import type { FileScan, Handler } from '../../engine/file-scan.ts';
@@ -113,9 +113,7 @@ function useAt(file: FileScan, site: Site, trigger: string, handler: Handler): O
 export function addHandlers(found: Join): void {
   const uses = found.rows(USES).toSorted((a, b) => a.clone - b.clone);
   for (const ofFunction of groupBy(uses, ({ handler }) => handler.symbol).values()) {
-    const placed = ofFunction
-      .filter(({ isEvent }) => isEvent)
-      .flatMap((use) => originsOf(use, ofFunction).map((origin) => ({ ...origin, handler: use.handler })));
+    const placed = placementsOf(ofFunction);
     const near = new Map(placed.filter((it) => it.nearness > 0).map(({ trigger, file }) => [trigger, file]));
     const groups = groupBy(
       placed,
@@ -125,20 +123,35 @@ export function addHandlers(found: Join): void {
   }
 }
 
-/** Follows a function up through the components that pass it on. */
-function originsOf(use: Use, ofFunction: Use[]): Use[] {
-  const giversOf = ({ owner }: Use): Use[] =>
-    ofFunction.filter((other) => other.owner !== owner && other.rendered.includes(owner));
-  const reached = new Set([use]);
-  for (const each of reached) for (const giver of giversOf(each)) reached.add(giver);
-  const origins = [...reached].filter((each) => giversOf(each).length === 0);
-  // Components that render each other have no outermost one.
-  return origins.length > 0 ? origins : [use];
+/** The outermost places that give one function, each with the clones that run for the events that it leads to. */
+function placementsOf(ofFunction: Use[]): Use[] {
+  const givers = new Map<string, Use[]>();
+  for (const use of ofFunction) for (const name of use.rendered) if (name !== use.owner) addTo(givers, name, use);
+  const events = ofFunction.filter(({ isEvent }) => isEvent);
+  return [...groupBy(events, ({ owner }) => owner)].flatMap(([owner, uses]) => {
+    const origins = originsOf(owner, givers);
+    if (origins.length === 0) return uses;
+    const clones = [...new Set(uses.flatMap(({ handler }) => handler.clones))];
+    return origins.map((origin) => ({ ...origin, handler: { ...origin.handler, clones } }));
+  });
+}
+
+/** Follows a function up through the components that pass it on. Those that render each other have no outermost one. */
+function originsOf(owner: string, givers: Map<string, Use[]>): Use[] {
+  const owners = new Set([owner]);
+  const origins = new Set<Use>();
+  for (const each of owners) {
+    for (const giver of givers.get(each) ?? []) {
+      if (givers.has(giver.owner)) owners.add(giver.owner);
+      else origins.add(giver);
+    }
+  }
+  return [...origins];
 }
 
 function addEntry(found: Join, alike: Use[]): void {
   const best = alike.reduce((nearest, use) => (use.nearness > nearest.nearness ? use : nearest));
-  const handler = { symbol: best.handler.symbol, clones: alike.flatMap((use) => use.handler.clones) };
+  const handler = { symbol: best.handler.symbol, clones: [...new Set(alike.flatMap((use) => use.handler.clones))] };
   const { framework } = best;
   // A template changes its state by plain assignment, which is no outcome.
   const needsOutcome = framework === 'react';

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { HOLE } from '../../../flow/api.ts';
 import type { Entry } from '../../../model/behaviour.ts';
-import { groupBy } from '../../../model/collections.ts';
+import { cached, groupBy } from '../../../model/collections.ts';
 import type { Holder } from './rows.ts';
 
 interface Route {
@@ -22,6 +22,7 @@ export class RouteTable {
   private readonly routes: Route[];
   private readonly byLabel: Map<string, Entry[]>;
   private readonly packages: string[];
+  private readonly answers = new Map<string, Entry[]>();
 
   /** `packages` are folders. */
   constructor(entries: readonly Entry[], packages: Iterable<string>) {
@@ -46,6 +47,11 @@ export class RouteTable {
 
   /** With `skipsPrefix`, the route may have a prefix such as `/api/v1` that the path lacks. */
   at(method: string, url: string, from: string, skipsPrefix = false): Entry[] {
+    const key = JSON.stringify([method, url, this.packageOf(from), skipsPrefix]);
+    return cached(this.answers, key, () => this.search(method, url, from, skipsPrefix));
+  }
+
+  private search(method: string, url: string, from: string, skipsPrefix: boolean): Entry[] {
     const [path = '', action = ''] = url.split('?');
     const segments = segmentsOf(path);
     const fitting = this.routes.flatMap((route) => {
