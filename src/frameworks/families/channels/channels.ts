@@ -2,7 +2,7 @@
 import { HOLE } from '../../../flow/api.ts';
 import type { Sent } from '../../../flow/api.ts';
 import type { Connection } from '../../../model/behaviour.ts';
-import { addTo, cached } from '../../../model/collections.ts';
+import { addTo, cached, distinct } from '../../../model/collections.ts';
 import { withoutUrlSecrets } from '../../../model/redaction.ts';
 import { EFFECTS } from '../../engine/findings.ts';
 import type { Join } from '../../engine/findings.ts';
@@ -26,7 +26,11 @@ export class Channels {
 
   constructor(found: Join) {
     this.found = found;
-    for (const subscriber of found.rows(SUBSCRIBERS)) {
+    // An ORM's hook has a row for each query that runs it.
+    const subscribers = distinct(found.rows(SUBSCRIBERS), ({ kind, keys, names, holders, clones }) =>
+      JSON.stringify([kind, keys, names, holders, clones]),
+    );
+    for (const subscriber of subscribers) {
       for (const name of subscriber.names) addTo(this.byName, name, subscriber);
       for (const holder of subscriber.holders) addTo(this.byHolder, holder, subscriber);
     }
