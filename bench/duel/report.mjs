@@ -1,7 +1,8 @@
 // Prints the two arms side by side, or what one arm's players did.
 import { byKey, mean } from '../lib/numbers.mjs';
 import { judgeArm } from './judge.mjs';
-import { ARMS, seededRandom } from './rounds.mjs';
+import { seededRandom } from '../lib/random.mjs';
+import { ARMS } from './rounds.mjs';
 
 const RESAMPLES = 10_000;
 const KINDS = { wide: ({ wide }) => wide, other: ({ wide }) => !wide, all: () => true };

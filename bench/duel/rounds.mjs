@@ -16,8 +16,3 @@ export function cloneOf(github) {
   if (fs.existsSync(clone)) return clone;
   throw new Error(`Clone it first, or set BENCH_PROJECTS: git clone --bare https://github.com/${github} ${clone}`);
 }
-
-export function seededRandom(seed) {
-  let state = seed;
-  return () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
-}

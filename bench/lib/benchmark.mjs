@@ -1,6 +1,6 @@
 // The command line that benchmarks share. docs/benchmarks.md describes it.
 import { parseArgs } from 'node:util';
-import { byKey, describe, mean } from './numbers.mjs';
+import { byKey, describe, mean, sum } from './numbers.mjs';
 import { DEFAULT_BUILD } from './programs.mjs';
 
 const OPTIONS = {
@@ -14,6 +14,7 @@ const OPTIONS = {
 export const ROUNDS = { rounds: { type: 'string', default: '3' } };
 
 const MEANS = { name: 'mean', of: (rows) => byKey(rows, mean) };
+export const TOTALS = { name: 'total', of: (rows) => byKey(rows, sum) };
 export const LARGEST = { name: 'largest', of: (rows) => byKey(rows, (values) => Math.max(...values)) };
 
 /**

@@ -1,6 +1,7 @@
 // The arithmetic that benchmarks share, and how they print a figure.
 
-export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+export const sum = (values) => values.reduce((total, value) => total + value, 0);
+export const mean = (values) => sum(values) / values.length;
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** The share of `items` that pass `test`, or 0 if there are none. */
@@ -12,7 +13,7 @@ export function byKey(records, combine) {
 }
 
 export function describe(figures) {
-  const text = (value) => value.toFixed(value >= 100 ? 0 : value >= 10 ? 1 : 3);
+  const text = (value) => value.toFixed(value >= 100 || Number.isInteger(value) ? 0 : value >= 10 ? 1 : 3);
   return Object.entries(figures)
     .map(([name, value]) => `${name} ${text(value)}`)
     .join(', ');

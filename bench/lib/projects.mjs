@@ -27,6 +27,9 @@ const PROJECTS = {
   excalidraw: { github: 'excalidraw/excalidraw', commit: '4872083c044491b6d5c96ae134a75464f96d6831' },
   docmost: { github: 'docmost/docmost', commit: '549cf7c0053bb4f4c3c4e08d588b1f0c69297daf' },
   fiddle: { github: 'electron/fiddle', commit: '9ca8f1ab1d783a835078c49c8a7009e82a10c6e4' },
+  'epic-stack': { github: 'epicweb-dev/epic-stack', commit: 'f64d690722d8260a055bb63b042de877ab3f6a18' },
+  'wg-easy': { github: 'wg-easy/wg-easy', commit: 'bc05e0eac15d894b642a1c0ab44d4c89de64e7da' },
+  hoppscotch: { github: 'hoppscotch/hoppscotch', commit: 'afc2cf181c16e56647b099e5d18cfe55710c6cdd' },
   outline: { github: 'outline/outline', commit: 'c316c2bbb73c2bffb7c352340c3d3f5390d19f16' },
 };
 
