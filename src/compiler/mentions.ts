@@ -18,6 +18,8 @@ const LOADER =
 const DEPLOYED_HANDLER = /\bhandler['"]?\s*:\s*['"`](?:\$\{.*?\})?([\w./-]*\w)\.[\w$]+['"`]/g;
 /** Angular's router only renders the default export. */
 const ROUTED_COMPONENT = /\bloadComponent\s*:\s*\(\)\s*=>\s*import\(\s*['"]([^'"]+)/g;
+/** What an alias points at is loaded only by the imports that use it. */
+const ALIASES = /\balias\s*:\s*(?:\{[^{}]*\}|\[[^\]]*\])/g;
 const INLINE_TEMPLATE = /\b(?:template\s*:\s*(?:`[^`]*`|'.*'|".*")|host\s*:\s*\{[^}]*\})/g;
 /** Code in a string: `onclick="save()"`, `setAttribute('onclick', 'save()')`, `javascript:save()` or a timer's. */
 const INLINE_HANDLER =
@@ -103,11 +105,15 @@ function leadingTexts(fn: FunctionFacts, value: Var, strings: string[]): (string
 function pathsInStrings({ flow, isTest }: Facts, source: string, lineOf: (offset: number) => number): PathMention[] {
   const knowsItsFolder = /\b__dirname\b|\.dirname\b/.test(source);
   const knowsItsUrl = source.includes('import.meta.url');
+  const besideAliases = knowsItsFolder || knowsItsUrl ? source.replace(ALIASES, '') : source;
+  const isAliased = (text: string): boolean =>
+    besideAliases.length < source.length &&
+    !['"', "'", '`'].some((quote) => besideAliases.includes(quote + text + quote));
   const kindOf = (text: string): PathMention['kind'][] => {
     if (/\s/.test(text)) return [];
     if (text.includes('*')) return !isTest && /^[^*]*\/.*\*/.test(text) && GLOBBED_SOURCE.test(text) ? ['glob'] : [];
     const isPlaced = knowsItsFolder || (knowsItsUrl && text.startsWith('.'));
-    const isFolder = isPlaced && !isTest && /\w\/?$/.test(text);
+    const isFolder = isPlaced && !isTest && /\w\/?$/.test(text) && !isAliased(text);
     return [...(PATH.test(text) ? ['path' as const] : []), ...(isFolder ? ['folder' as const] : [])];
   };
   return flow.strings.flatMap((text) =>

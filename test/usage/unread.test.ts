@@ -102,3 +102,19 @@ test('an answer that was saved in the project uses nothing', async () => {
   expect(before.unused).toHaveLength(2);
   expect(await map.analysis.unused()).toEqual(before);
 });
+
+test('a folder that an alias points at loads nothing, unlike one that a plugin is given', async () => {
+  const map = await openProject({
+    ...manifest,
+    'vite.config.ts': `import path from 'node:path';
+      export default {
+        resolve: { alias: { '@tools': path.resolve(__dirname, 'shed/tools') } },
+        hooks: path.resolve(__dirname, 'shed/hooks'),
+      };`,
+    'main.ts': `import { dig } from '@tools/spade'; import { hang } from './shed/hooks/wall'; dig(); hang();`,
+    'shed/tools/spade.ts': 'export function dig() {}\nexport function sharpen() {}',
+    'shed/hooks/wall.ts': 'export function hang() {}\nexport function lower() {}',
+  });
+  const { unused } = await map.analysis.unused();
+  expect(unused.map(({ name }) => name)).toEqual(['sharpen']);
+});
