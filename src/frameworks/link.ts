@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { solveFlow } from '../flow/api.ts';
 import type { FlowBuilder, FlowReader, LibraryCall } from '../flow/api.ts';
-import { noApps } from '../model/apps.ts';
 import { distinct } from '../model/collections.ts';
 import type { LinkedGraph } from '../model/edges.ts';
 import type { FileFacts } from '../model/facts.ts';
+import type { ReadCode } from '../model/ordered-code.ts';
 import type { ProjectInfo } from '../model/rules.ts';
 import { addLinks, behaviourOf } from './engine/behaviour.ts';
 import { Feedback } from './engine/feedback.ts';
@@ -17,6 +17,8 @@ import { Matcher } from './engine/matcher.ts';
 import { plainAppliers, rowScanner } from './engine/rows.ts';
 import { fileScans, testScans } from './engine/scan.ts';
 import { clientsOf, scanOpenCalls, unmatchedCalls } from './engine/unmatched.ts';
+import { judge } from './families/access/judge.ts';
+import { World } from './families/access/world.ts';
 import { joinConsumers } from './families/channels/consumers.ts';
 import { deliver } from './families/channels/delivery.ts';
 import { channelAppliers } from './families/channels/rows.ts';
@@ -30,8 +32,6 @@ import { testSetupFiles } from './libraries/test-setup.ts';
 import { libraryNames, selectLibraries } from './selection.ts';
 import type { Selection } from './selection.ts';
 
-const NO_PROJECT: ProjectInfo = { apps: noApps(), manifests: new Map(), documents: new Map(), rules: [], entries: [] };
-
 /** What solving leaves for the scans. */
 interface Prepared {
   /** What each library's `prepare` returned. */
@@ -41,7 +41,7 @@ interface Prepared {
 }
 
 /** Turns the facts of all files, sorted by path, into one graph. The same input always gives the same graph. */
-export function link(files: FileFacts[], project: ProjectInfo = NO_PROJECT): LinkedGraph {
+export function link(files: FileFacts[], project: ProjectInfo, readCode: ReadCode): LinkedGraph {
   const selection = selectLibraries(files, project);
   const { libraries, librariesByPackage } = selection;
   const solved = solveFlow(files, {
@@ -53,8 +53,12 @@ export function link(files: FileFacts[], project: ProjectInfo = NO_PROJECT): Lin
   const { flow } = solved;
   const paths = files.map(({ path }) => path);
   const findings = new Findings({ ...project, paths, libraries, modelledPackages: new Set(librariesByPackage.keys()) });
-  scanFiles(flow, findings, selection, solved.prepared);
-  const found = new Join(findings);
+  const readers = new Readers(flow, new Matcher(flow, libraries));
+  scanFiles(readers, findings, selection, solved.prepared);
+  let world: World | undefined;
+  const found = new Join(findings, (task, rows) =>
+    judge((world ??= new World(readers, rows, libraries, readCode)), task),
+  );
   joinParts(found, flow);
   joinRows(found, libraries);
   const unmatched = unmatchedCalls(found);
@@ -82,9 +86,8 @@ function prepare(flow: FlowBuilder, libraries: Library[], project: ProjectInfo):
   return { states, followed: feedback.matched };
 }
 
-function scanFiles(flow: FlowReader, findings: Findings, selection: Selection, { states, followed }: Prepared): void {
+function scanFiles(readers: Readers, findings: Findings, selection: Selection, { states, followed }: Prepared): void {
   const { libraries, librariesByPackage } = selection;
-  const readers = new Readers(flow, new Matcher(flow, libraries));
   const applyRows = rowScanner(
     libraries.flatMap((library) =>
       [routingAppliers, plainAppliers, channelAppliers, requestAppliers].flatMap((of) => of(library)),

@@ -15,6 +15,7 @@ import type { Changes, WorkingTree } from './changes.ts';
 import { type Extraction, extractChanges } from './extraction.ts';
 import { readImportedData } from './imported-data.ts';
 import { findLineShifts } from './line-shifts.ts';
+import { OrderedFiles } from './ordered-files.ts';
 import type { WarmState } from './warm-state.ts';
 import type { Pacer } from './pacer.ts';
 import { forgetHashesOfMovingFiles, readChangedSources, textOf } from './sources.ts';
@@ -41,6 +42,7 @@ export interface Applied {
 /** What is left to do once the files are written. */
 interface Analysed {
   extraction: Extraction;
+  ordered: OrderedFiles;
   files: FileFacts[];
   removed: number;
   /** Only if the links can be kept. */
@@ -57,8 +59,13 @@ export async function applyChanges(
   warmState?: WarmState,
 ): Promise<Applied> {
   const { db } = destination;
-  const { extraction, files, removed, shifts, project } = await updateFiles(job, destination, pacer, warmState);
-  const graph = project && (await linkWithLenders(job, files, project, db));
+  const { extraction, ordered, files, removed, shifts, project } = await updateFiles(
+    job,
+    destination,
+    pacer,
+    warmState,
+  );
+  const graph = project && (await linkWithLenders(job, files, project, db, ordered));
   const warnings = {
     compiler: extraction.warnings,
     files: files.flatMap(({ path, warnings: ofFile }) => ofFile.map((warning) => `${path}: ${warning}`)),
@@ -68,6 +75,7 @@ export async function applyChanges(
   pacer.report('Writing the index', 0.9);
   if (graph) writeLinks(db, files, graph);
   if (shifts) moveLines(db, shifts);
+  ordered.save(graph !== undefined);
   writeIndexState(db, state);
   const revision = randomUUID();
   writeRevision(db, revision);
@@ -80,11 +88,14 @@ async function linkWithLenders(
   files: FileFacts[],
   project: ProjectInfo,
   db: Statements,
+  ordered: OrderedFiles,
 ): Promise<LinkedGraph> {
   const lent = await borrow(job.tree, job.changes, files, db);
-  if (lent.files.length === 0) return link(files, project);
+  const linked = (all: FileFacts[], info: ProjectInfo): LinkedGraph =>
+    ordered.during(() => link(all, info, (path) => ordered.read(path)));
+  if (lent.files.length === 0) return linked(files, project);
   const documents = new Map([...project.documents, ...lent.documents]);
-  return withoutLenders(link(withLenders(files, lent), { ...project, documents }));
+  return withoutLenders(linked(withLenders(files, lent), { ...project, documents }));
 }
 
 /** Files go first, so that another thread can write them while this one links, and their text is garbage by then. */
@@ -99,13 +110,16 @@ async function updateFiles(job: Job, destination: Destination, pacer: Pacer, war
   const files = tree.files.flatMap(({ path }) => extraction.facts.get(path) ?? []);
   const { removed, updated } = compareFiles(tree.root, stored, extraction, texts);
   const mayKeepLinks = before && !changes.configsChanged && !changes.documentsChanged && removed.length === 0;
-  const changed = updated.flatMap(({ path, isChanged }) => (isChanged && extraction.facts.get(path)) || []);
-  const shifts = mayKeepLinks ? findLineShifts(stored, changed) : undefined;
+  const changed = updated.flatMap(({ path }) => extraction.facts.get(path) ?? []);
+  const ordered = new OrderedFiles(tree.root, destination.db, extraction, !before);
+  const shifts = mayKeepLinks
+    ? ordered.during(() => findLineShifts(stored, changed, (it) => ordered.change(it)))
+    : undefined;
   const project = shifts ? undefined : await readProjectInfo(tree, tree.settings, extraction.apps);
   if (project) readImportedData(tree, files, changes, project.documents, extraction.apps.sources);
   await pacer.announce(shifts ? 'Keeping the links' : 'Linking calls', 0.7);
   destination.writeFiles({ removed, updated });
-  return { extraction, files, removed: removed.length, shifts, project };
+  return { extraction, ordered, files, removed: removed.length, shifts, project };
 }
 
 function compareFiles(

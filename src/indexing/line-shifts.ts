@@ -1,7 +1,8 @@
-// Recognises the edits that linking cannot see, such as to a comment, a number or the layout.
+// Recognises the edits that linking cannot see, such as to a comment, the layout, or a number that no request meets.
 import type { FileFacts } from '../model/facts.ts';
 import { Load, OP, Store } from '../model/fact-fields.ts';
 import { type Fact, Op } from '../model/flow-facts.ts';
+import type { OrderedCode } from '../model/ordered-code.ts';
 import type { LineMap } from '../store/line-mover.ts';
 
 /** Rules write these lines for "nowhere" and "the top of the file", so they must stay where they are. */
@@ -11,12 +12,17 @@ const FIXED_LINES = [0, 1];
  * Where the lines of each changed file have gone, if linking would otherwise give the same graph. The linker only copies
  * and compares lines, so it is enough that all else it reads is equal, and that lines keep their order and stay apart.
  */
-export function findLineShifts(stored: Map<string, FileFacts>, changed: FileFacts[]): Map<string, LineMap> | undefined {
+export function findLineShifts(
+  stored: Map<string, FileFacts>,
+  changed: FileFacts[],
+  codeOf: (file: FileFacts) => [before: OrderedCode | undefined, after: OrderedCode | undefined],
+): Map<string, LineMap> | undefined {
   const shifts = new Map<string, LineMap>();
   for (const file of changed) {
     const old = stored.get(file.path);
     if (!old) return undefined;
-    const [before, after] = [linkInputOf(old), linkInputOf(file)];
+    const [oldCode, code] = codeOf(file);
+    const [before, after] = [linkInputOf(old, oldCode), linkInputOf(file, code)];
     const moved = before.shape === after.shape ? movedLines(before.lines, after.lines) : undefined;
     if (!moved) return undefined;
     if (moved.size > 0) shifts.set(file.path, moved);
@@ -25,7 +31,7 @@ export function findLineShifts(stored: Map<string, FileFacts>, changed: FileFact
 }
 
 /** Takes out what the linker is known not to read, so that a new kind of fact counts until it is listed here. */
-function linkInputOf(file: FileFacts): { shape: string; lines: number[] } {
+function linkInputOf(file: FileFacts, code: OrderedCode | undefined): { shape: string; lines: number[] } {
   const lines = [...FIXED_LINES];
   const take = (line: number): number => lines.push(line);
   const withoutLine = <Item extends { line: number }>(item: Item): Item => ({ ...item, line: take(item.line) });
@@ -36,6 +42,7 @@ function linkInputOf(file: FileFacts): { shape: string; lines: number[] } {
   const { names, flow } = file;
   const shape = JSON.stringify({
     ...file,
+    code: code && { ...code, lines: code.lines.map((line) => take(line)) },
     mentions: undefined,
     surface: undefined,
     warnings: undefined,

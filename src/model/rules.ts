@@ -78,9 +78,16 @@ export interface UseRule extends CallRule {
   anyOrder?: boolean;
 }
 
-/** Middleware made by this call checks who the client is. */
+/** A value as rows describe it, such as `null` or `{ "user": "null" }`. */
+export type JsonShape = string | number | boolean | null | JsonShape[] | { [field: string]: JsonShape };
+
+/** What this call, or the middleware that it makes, does for a request without credentials. */
 export interface AuthRule extends CallRule {
-  authentication: Authentication;
+  authentication?: Authentication;
+  /** What it returns. */
+  gives?: JsonShape;
+  /** The row applies only where this argument is a missing credential. */
+  needs?: Source;
 }
 
 export interface EntryRule extends CallRule {

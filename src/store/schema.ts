@@ -14,6 +14,9 @@ CREATE TABLE files (
 -- The two parts of PackedFacts.
 CREATE TABLE facts (file INTEGER PRIMARY KEY, outline TEXT NOT NULL, rest TEXT NOT NULL);
 
+-- JSON: OrderedCode, or null. Only of the files that a request was followed into.
+CREATE TABLE ordered_code (path TEXT PRIMARY KEY, code TEXT NOT NULL);
+
 -- A symbol keeps its key for as long as its id exists. Keys depend on the index's history: never sort by them.
 CREATE TABLE symbols (
   key INTEGER PRIMARY KEY,

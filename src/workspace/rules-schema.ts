@@ -38,7 +38,12 @@ export const rulesSchema: z.ZodType<(LibraryRules & TableRules)[]> = listOf({
   }).optional(),
   routes: listOf({ ...call, method: word, path: text, handlers: sources }).optional(),
   uses: listOf({ ...call, values: sources, path: text.optional(), on: word.optional(), anyOrder: flag }).optional(),
-  auth: listOf({ ...call, authentication: oneOf(['required', 'optional', 'none', 'unknown']) }).optional(),
+  auth: listOf({
+    ...call,
+    authentication: oneOf(['required', 'optional', 'none', 'unknown']).optional(),
+    gives: z.json().optional(),
+    needs: word.optional(),
+  }).optional(),
   entries: listOf({
     ...call,
     category: oneOf(ENTRY_CATEGORIES),

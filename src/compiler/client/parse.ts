@@ -9,22 +9,39 @@ export interface FileText {
   text: string;
 }
 
-/** What `read` makes of each text's syntax tree. It only parses, so it needs no program and is quick. */
+/** It only parses, so it needs no program and is quick. */
+export class Parser {
+  readonly #root: string;
+  readonly #api: API;
+
+  constructor(root: string) {
+    this.#root = root;
+    this.#api = guarded(() => new API({ cwd: root }));
+  }
+
+  parse({ path, text }: FileText): ts.SourceFile {
+    const translation = translate(path, text);
+    const name = codeFileOf(`${this.#root}/${path}`, translation);
+    const { sourceFile } = guarded(() => this.#api.createSourceFile(name, translation?.code ?? text));
+    return withTranslation(sourceFile, translation);
+  }
+
+  close(): void {
+    guarded(() => this.#api.close());
+  }
+}
+
+/** What `read` makes of each text's syntax tree. */
 export function mapParsed<Result>(
   root: string,
   files: FileText[],
   read: (source: ts.SourceFile, file: FileText) => Result,
 ): Result[] {
   if (files.length === 0) return [];
-  const api = guarded(() => new API({ cwd: root }));
+  const parser = new Parser(root);
   try {
-    return files.map((file) => {
-      const translation = translate(file.path, file.text);
-      const name = codeFileOf(`${root}/${file.path}`, translation);
-      const { sourceFile } = guarded(() => api.createSourceFile(name, translation?.code ?? file.text));
-      return read(withTranslation(sourceFile, translation), file);
-    });
+    return files.map((file) => read(parser.parse(file), file));
   } finally {
-    guarded(() => api.close());
+    parser.close();
   }
 }

@@ -12,7 +12,8 @@ import { calleeText, isFunctionLiteral, isNamed, literalText, renderedBy, unwrap
 
 type Callee = Pick<CallFact, 'line' | 'text' | 'callee' | 'receiver' | 'name' | 'key' | 'hint' | 'fixed'>;
 
-export function addCall(cx: Lowering, call: CallFact): void {
+export function addCall(cx: Lowering, call: CallFact, node?: ts.Node): void {
+  if (node) cx.trace?.calls.set(node, call);
   if (cx.at.caught) {
     call.caught = true;
   }
@@ -35,14 +36,15 @@ export function lowerNew(cx: Lowering, node: ts.NewExpression): Var {
 }
 
 /** A tag is called with the template's text, then its values. The text is one string, with a hole for each value. */
-export function lowerTaggedTemplate(cx: Lowering, { tag, template }: ts.TaggedTemplateExpression): Var {
+export function lowerTaggedTemplate(cx: Lowering, node: ts.TaggedTemplateExpression): Var {
+  const { tag, template } = node;
   const callee = lowerCallee(cx, tag);
   const spans = template.kind === SyntaxKind.TemplateExpression ? [...template.templateSpans] : [];
   const head = template.kind === SyntaxKind.TemplateExpression ? template.head.text : template.text;
   const text = cx.string([head, ...spans.map(({ literal }) => literal.text)].join('?'));
   const args = [text, ...spans.map(({ expression }) => cx.value(expression))];
   const result = cx.temp();
-  addCall(cx, { kind: 'call', ...callee, args, result });
+  addCall(cx, { kind: 'call', ...callee, args, result }, node);
   return result;
 }
 
@@ -97,7 +99,7 @@ function finish(
   }
   if (cx.at.caught && node.parent.kind === SyntaxKind.AwaitExpression) call.awaited = true;
   if (isRejectionHandled(node)) call.caught = call.awaited = true;
-  addCall(cx, call);
+  addCall(cx, call, node);
   return call.result;
 }
 

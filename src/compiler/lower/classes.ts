@@ -25,6 +25,7 @@ export function lowerClass(cx: Lowering, node: ClassNode): Var {
   const symbol = cx.symbols.indexOf(node);
   if (symbol === undefined) return NONE;
   const self = cx.temp();
+  cx.trace?.literals.set(node, self);
   return cx.within({ scope: new Scope(cx.at.scope, cx.at.fn) }, () => {
     const name = nameText(node.name);
     for (const meaning of name === undefined ? [] : [name, TYPE_PREFIX + name]) {
@@ -107,6 +108,7 @@ function lowerConstructor(cx: Lowering, { node, fact, statics }: ClassParts): vo
   fact.construct = cx.functions.length;
   const fn = cx.addFunction(symbol, cx.at.fn.level + 1, written ? valueParameters(written).length : 1);
   cx.within({ ...enter(fn, cx.at.scope, false), parent: { class: fact.extends, static: false } }, () => {
+    cx.trace?.enter(node, cx.at);
     const self = lowerThis(cx);
     const instance: OpenObject = { variable: self, add: (name, value) => cx.emit([Op.Store, self, name, value, 0]) };
     for (const member of node.members) {

@@ -51,6 +51,7 @@ export function valueParameters({ parameters }: FunctionNode): readonly ts.Param
 export function lowerFunctionBody(cx: Lowering, node: FunctionNode): void {
   const { fn } = cx.at;
   const { body, type } = node;
+  cx.trace?.enter(node, cx.at);
   const result = variable(fn.level, RESULT_SLOT);
   if (hasModifier(node, SyntaxKind.AsyncKeyword)) fn.async = true;
   declareTypeParameters(cx, node.typeParameters);

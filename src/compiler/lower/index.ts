@@ -11,6 +11,7 @@ import { Lowering } from './lowering.ts';
 import { declareAutoImports } from './modules.ts';
 import { lowerStatements } from './statements.ts';
 import { declareIntrinsics } from './templates.ts';
+import type { Trace } from './trace.ts';
 
 export interface LoweredFile {
   facts: Omit<FlowFacts, 'hints'>;
@@ -19,9 +20,15 @@ export interface LoweredFile {
 }
 
 /** Reduces a file to the facts that value flow is solved over. */
-export function lowerFile(source: SourceFile, table: SymbolTable, automatic?: AutoImport[]): LoweredFile {
+export function lowerFile(
+  source: SourceFile,
+  table: SymbolTable,
+  automatic?: AutoImport[],
+  trace?: Trace,
+): LoweredFile {
   const walkers = { expression: lowerExpression, statements: lowerStatements };
   const cx = new Lowering(source, table, walkers);
+  cx.trace = trace;
   // `true` means that a setting made it a module, which says nothing about how it exports.
   if (typeof source.externalModuleIndicator === 'object') cx.format = 'esm';
   if (translationOf(source)) declareIntrinsics(cx);

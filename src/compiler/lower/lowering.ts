@@ -15,6 +15,7 @@ import { lineAt } from '../symbols/syntax.ts';
 import type { SymbolTable } from '../symbols/table.ts';
 import { Scope } from './scope.ts';
 import type { Binding } from './scope.ts';
+import type { Trace } from './trace.ts';
 
 /** Longer strings are data, not names, paths or queries. */
 const MAX_STRING_LENGTH = 4000;
@@ -55,6 +56,8 @@ export class Lowering {
   readonly hasVar: boolean;
   format: FlowFacts['format'] = 'script';
   at: Position;
+  /** Only while a file's ordered code is made. */
+  trace: Trace | undefined = undefined;
   private readonly walkers: Walkers;
   private readonly constants = new Map<string, Var>();
   private readonly shared = new Map<string, Var>();

@@ -54,6 +54,7 @@ export function memberValue(cx: Lowering, initializer: ts.Node, home: Var): Var 
 export function lowerObject(cx: Lowering, node: ts.ObjectLiteralExpression): Var {
   const object = openObject(cx);
   const home = object.variable;
+  cx.trace?.literals.set(node, home);
   for (const property of node.properties) {
     switch (property.kind) {
       case SyntaxKind.PropertyAssignment:
@@ -77,14 +78,15 @@ export function spread(cx: Lowering, object: Var, source: Var): void {
   if (object > NONE && source > NONE) cx.emit([Op.Spread, object, source]);
 }
 
-export function lowerArray(cx: Lowering, { elements }: ts.ArrayLiteralExpression): Var {
+export function lowerArray(cx: Lowering, node: ts.ArrayLiteralExpression): Var {
   const values: Var[] = [];
   const sources: Var[] = [];
-  for (const element of elements) {
+  for (const element of node.elements) {
     if (element.kind === SyntaxKind.SpreadElement) sources.push(cx.value((element as ts.SpreadElement).expression));
     else values.push(cx.value(element));
   }
   const array = cx.array(values.length > MAX_LISTED_STRINGS ? values.filter((value) => value > NONE) : values);
+  cx.trace?.literals.set(node, array);
   for (const source of sources) spread(cx, array, source);
   return array;
 }

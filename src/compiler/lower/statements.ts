@@ -30,6 +30,7 @@ export function lowerStatements(cx: Lowering, statements: readonly ts.Node[], ex
 
 /** Returns the value of a function or class declaration, which may have no name to be found by. */
 function lowerStatement(cx: Lowering, node: ts.Node): Var {
+  cx.trace?.scopes.set(node, cx.at.scope);
   switch (node.kind) {
     case SyntaxKind.FunctionDeclaration:
       return bindDeclared(cx, node, lowerFunction(cx, node as ts.FunctionDeclaration), ['']);

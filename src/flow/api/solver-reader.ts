@@ -121,6 +121,10 @@ export class SolverReader implements FlowReader {
     return value.kind === 'string' ? [] : [...(value.fields?.keys() ?? [])];
   }
 
+  isAssigned(name: string): boolean {
+    return this.s.program.storedNames.has(name);
+  }
+
   parts(value: Value): (readonly Value[])[] {
     return objects.partsOf(value);
   }

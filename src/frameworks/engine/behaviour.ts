@@ -5,6 +5,8 @@ import type { LinkedGraph } from '../../model/edges.ts';
 import { CONVENTIONAL, ENTRIES, PINS } from './findings.ts';
 import type { EffectRow, Join } from './findings.ts';
 
+const EASIEST_FIRST = ['none', 'optional', 'unknown', 'required'];
+
 export function addLinks(
   { clones, cloneEdges, edges }: Omit<LinkedGraph, 'behaviour'>,
   connections: Pick<Connection, 'kind' | 'clone' | 'line' | 'listeners'>[],
@@ -66,7 +68,12 @@ function mergeEntries(entries: readonly Entry[]): Entry[] {
   for (const entry of entries) {
     const key = JSON.stringify([entry.category, entry.label, entry.file, entry.line, entry.symbol]);
     const known = merged.get(key);
-    merged.set(key, known ? { ...known, handlers: [...new Set([...known.handlers, ...entry.handlers])] } : entry);
+    // A stranger takes the easier way.
+    const easier =
+      known && EASIEST_FIRST.indexOf(known.authentication) <= EASIEST_FIRST.indexOf(entry.authentication)
+        ? known
+        : entry;
+    merged.set(key, known ? { ...easier, handlers: [...new Set([...known.handlers, ...entry.handlers])] } : entry);
   }
   return [...merged.values()];
 }

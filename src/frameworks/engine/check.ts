@@ -1,13 +1,14 @@
 // Finds mistakes in a library's rows before any is applied, so that a typo is an error and not a silent miss.
 import type { FlowRule, LibraryRules } from '../../model/rules.ts';
+import type { Library } from './library.ts';
 import { globPattern, invalidRule, listOf, parsePath, parseRoot, qualify } from './paths.ts';
 import type { Pattern, Root } from './paths.ts';
 import { parseSource, withKeys } from './source-syntax.ts';
 import type { Alternatives, ParsedSource, SourceStep } from './source-syntax.ts';
 import { TEXT_WORD } from './sources.ts';
 
-const PATH_KEYS = ['call', 'assign'];
-const SOURCE_KEYS = ['handlers', 'values', 'on', 'payload', 'carries'];
+const PATH_KEYS = ['call', 'assign', 'read'];
+const SOURCE_KEYS = ['handlers', 'values', 'on', 'payload', 'carries', 'needs'];
 const CONVERSIONS = { returned: 'returned', instance: 'instance', element: 'elements' } as const;
 const TEXT_KEYS = ['name', 'method', 'label', 'trigger', 'target', 'operation', 'channel', 'key'];
 
@@ -21,8 +22,9 @@ function strings(row: object, keys: string[]): string[] {
   return keys.flatMap((key) => (row as Record<string, string | string[] | undefined>)[key] ?? []);
 }
 
-export function pathsOf(library: LibraryRules): string[] {
-  return rowsOf(library).flatMap((row) => strings(row, 'sort' in row ? ['path'] : PATH_KEYS));
+export function pathsOf(library: Library | LibraryRules): string[] {
+  const rows = [...rowsOf(library), ...(('access' in library && library.access?.calls) || [])];
+  return rows.flatMap((row) => strings(row, 'sort' in row ? ['path'] : PATH_KEYS));
 }
 
 /** Where each of a library's paths starts. */

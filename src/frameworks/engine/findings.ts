@@ -1,5 +1,6 @@
 // The plain rows that scans emit and joins read. Nothing here knows the solver.
 import type {
+  Access,
   Authentication,
   Connection,
   Effect,
@@ -12,6 +13,7 @@ import { addTo } from '../../model/collections.ts';
 import { harmlessLabel, withoutUrlSecrets } from '../../model/redaction.ts';
 import type { LibraryRules, ProjectInfo } from '../../model/rules.ts';
 import type { SymbolId } from '../../model/symbols.ts';
+import type { Task, Verdict } from '../families/access/task.ts';
 import { printable } from './targets.ts';
 
 export interface RowKind<Row> {
@@ -68,6 +70,7 @@ export interface EntryDescription {
   label: string;
   trigger?: string | undefined;
   authentication?: Authentication | undefined;
+  access?: Access | undefined;
   middleware?: Middleware[];
   needsOutcome?: boolean | undefined;
   line: number;
@@ -122,6 +125,14 @@ export abstract class Emitter {
 }
 
 export class Join extends Emitter {
+  /** Follows a request without credentials through a route. */
+  readonly judge: (task: Task) => Verdict;
+
+  constructor(findings: Findings, judge: (task: Task, found: Join) => Verdict) {
+    super(findings);
+    this.judge = (task) => judge(task, this);
+  }
+
   rows<Row>({ name }: RowKind<Row>): readonly Row[] {
     return (this.findings.byKind.get(name) ?? []) as Row[];
   }
@@ -146,6 +157,7 @@ export function entryRow(entry: EntryDescription, file: string, { symbol, clones
     label,
     trigger: trigger === undefined ? label : withoutUrlSecrets(printable(trigger)),
     authentication,
+    ...(entry.access && { access: entry.access }),
     file,
     line,
     symbol,

@@ -6,6 +6,7 @@ export type Identified = Value | LibraryCall | Subject;
 
 export class Ids {
   private readonly known = new Map<Identified, string>();
+  private readonly items = new Map<string, Identified>();
   private readonly taken = new Map<string, number>();
 
   of(item: Identified): string {
@@ -16,7 +17,12 @@ export class Ids {
     const count = this.taken.get(origin) ?? 0;
     this.taken.set(origin, count + 1);
     this.known.set(item, (id = count === 0 ? origin : `${origin}~${count}`));
+    this.items.set(id, item);
     return id;
+  }
+
+  find(id: string): Identified | undefined {
+    return this.items.get(id);
   }
 
   private originOf(item: Identified): string {

@@ -20,6 +20,7 @@
 // `file.matchesAt(call, …)` tests a call that following a value led to. `derived(make)` computes something from the
 // project's documents once.
 import type { LibraryRules, Path, ProjectInfo, SubscribeRule } from '../../model/rules.ts';
+import type { AccessRules } from '../families/access/rules.ts';
 import type { BindRule } from '../families/channels/consumers.ts';
 import type { RequestRule } from '../families/requests/rules.ts';
 import type { ServerRoute, ServerRules, ServerUse } from '../families/routing/server.ts';
@@ -47,6 +48,7 @@ export interface Library<State = unknown> extends LibraryRules {
   subscribes?: (SubscribeRule & { id?: string })[];
   binds?: BindRule[];
   requests?: RequestRule[];
+  access?: AccessRules;
   prepare?(feedback: Feedback): State;
   scan?(file: FileScan, state: State): void;
   /** For the rare rule that a test file matters to. */

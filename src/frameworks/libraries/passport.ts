@@ -7,6 +7,13 @@ import type { FileScan } from '../engine/file-scan.ts';
 import { rowKind } from '../engine/findings.ts';
 import type { HandlerRow } from '../engine/findings.ts';
 import type { Library } from '../engine/library.ts';
+import { methods } from '../families/access/common.ts';
+import type { Invocation } from '../families/access/machine.ts';
+import { itemsOf, opposite, write } from '../families/access/members.ts';
+import { refuse } from '../families/access/rows.ts';
+import type { ObjectShape } from '../families/access/rules.ts';
+import { data, isCallable, NOTHING, plain, textOf } from '../families/access/values.ts';
+import type { Val } from '../families/access/values.ts';
 import { publish, subscriberRow, SUBSCRIBERS } from '../families/channels/ends.ts';
 import type { SubscriberRow } from '../families/channels/ends.ts';
 import { DELEGATES } from '../families/routing/router-rows.ts';
@@ -17,8 +24,55 @@ type Name = string | null;
 const STRATEGIES = rowKind<{ name: Name; handler: HandlerRow }>('passport/strategies');
 const RUNS = rowKind<{ names: Name[]; madeBy: string; subscriber: SubscriberRow | undefined }>('passport/runs');
 const AUTHENTICATE = '$passport.{authenticate,authorize}';
-/** The strategies that check a credential sent with every request. The others sign a user in. */
-const CHECKING = 'jwt|bearer|token|basic|digest|api.?key';
+/** Each strategy's name, and the package that it is from. */
+export const STRATEGY_PACKAGES = rowKind<{ name: string; package: string }>('passport/strategy packages');
+/** The strategies that check a credential sent with every request. */
+const CHECKING = /jwt|bearer|token|basic|digest|api.?key|cookie|^passport-http$/;
+/** Those that sign a user in, or let anyone in. */
+const ADMITTING =
+  /^(?:local|anonymous|session)$|passport-(?!custom|strategy)|google|github|facebook|twitter|oauth|oidc|saml/;
+
+/** What Passport adds to a request. */
+export const PASSPORT_METHODS: ObjectShape = {
+  isAuthenticated: { $does: { gives: (call) => call.m.boolean(call.m.test(call.m.shape('receiver.user', call))) } },
+  isUnauthenticated: {
+    $does: { gives: (call) => call.m.boolean(opposite(call.m, call.m.test(call.m.shape('receiver.user', call)))) },
+  },
+  ...methods('login logIn', { sets: { 'receiver.user': 'arg0' }, runs: { fn: 'arg-1', with: [] } }),
+};
+
+/** What the named strategies find: `false` for want of credentials, `undefined` for a guest, or whoever signs in. */
+export function userOf({ m }: Invocation, names: Val): Val {
+  const missing = plain(false, 'Passport finds no credentials');
+  const results = (itemsOf(names) ?? [names]).map((given): Val => {
+    const name = textOf(given) ?? '';
+    const kind = m.world.found.rows(STRATEGY_PACKAGES).find((it) => it.name === name)?.package ?? name;
+    if (/anonymous$|^session$/.test(kind)) return plain(undefined, missing.cause);
+    if (CHECKING.test(kind)) return missing;
+    const user = { ...data('the user'), isTruthy: true };
+    return ADMITTING.test(kind)
+      ? user
+      : m.either(m.doubt(`what the strategy ${name} asks of a client is not known`), missing, user);
+  });
+  return m.see(results.find((it) => it !== missing) ?? missing);
+}
+
+function authenticate(call: Invocation): Val {
+  const { m, args, step = [] } = call;
+  const callback = args.findLast((it) => isCallable(it));
+  return m.each(userOf(call, args[0] ?? NOTHING), (user) => {
+    if (callback) {
+      // Whoever signs in may have given the wrong password.
+      m.call(callback, [plain(null), user.kind === 'unknown' ? data('the user') : user, data()]);
+      call.refused?.(m.paths);
+    } else if (user.kind === 'plain' && user.value === false) {
+      refuse('answers', call, user.cause);
+    } else {
+      write(m, step[0] ?? NOTHING, 'user', user);
+    }
+    return NOTHING;
+  });
+}
 
 export const passport: Library = {
   name: 'passport',
@@ -30,15 +84,9 @@ export const passport: Library = {
     },
     { sort: 'passport', path: ['<passport>.PassportStatic#', '$passport.use()'] },
   ],
-  auth: [
-    {
-      call: AUTHENTICATE,
-      when: { '{arg0}': CHECKING },
-      unless: { '{arg0}': '^anonymous$' },
-      authentication: 'required',
-    },
-    { call: AUTHENTICATE, when: { '{arg0}': '^anonymous$' }, authentication: 'optional' },
-  ],
+  access: {
+    calls: [{ call: ['$passport.*', '<passport-*>.*'] }, { call: AUTHENTICATE, middleware: { gives: authenticate } }],
+  },
   scan(file) {
     for (const match of file.calls('passport', '$passport.use')) addStrategies(file, match);
     for (const match of file.calls('passport', '$passport.deserializeUser')) {
@@ -76,12 +124,13 @@ function addStrategies(file: FileScan, match: Match): void {
   for (const strategy of file.read.values(match, 'arg-1')) {
     const call = makerOf(strategy);
     if (!call || strategy.kind !== 'library') continue;
+    const names = given.length > 0 ? given : [defaultName(strategy.package, call)];
+    for (const name of names) file.emit(STRATEGY_PACKAGES, { name, package: strategy.package });
     const functions = file.read.values({ call }, 'arg-1');
     // Making a strategy only registers its function.
     const handler = file.handler(functions, call.site) && file.handler(functions);
     if (!handler) continue;
-    for (const name of given.length > 0 ? given : [defaultName(strategy.package, call)])
-      file.emit(STRATEGIES, { name, handler: handlerRow(handler) });
+    for (const name of names) file.emit(STRATEGIES, { name, handler: handlerRow(handler) });
   }
 }
 

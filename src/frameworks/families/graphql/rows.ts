@@ -8,7 +8,7 @@ import type { EffectRow } from '../../engine/findings.ts';
 import { firstLine } from '../routing/responses.ts';
 import type { RouteRow, Step } from '../routing/router-rows.ts';
 import { routeRow } from '../routing/routers.ts';
-import { stepOf } from '../routing/steps.ts';
+import { stepOf, withRuns } from '../routing/steps.ts';
 import type { Declared } from './syntax.ts';
 import { topicsHeardBy } from './topics.ts';
 import { optionOf, typeNames } from './values.ts';
@@ -123,14 +123,12 @@ export function addDefinedField(
 
 /** A step that exists to refuse some clients. What it asks of them is not judged here. */
 export function guardStep(file: FileScan, values: readonly Value[], site: Site | undefined, phase: Phase): Step {
-  return { ...stepOf(file, values, site, phase), authentication: 'unknown' };
+  return withRuns(stepOf(file, values, site, phase), { says: 'unknown' });
 }
 
-/** It also runs for the fields that sign a user in, so a check in it does not show that one is needed. */
 export function contextStep(file: FileScan, values: readonly Value[], site: Site | undefined): Step[] {
   const step = stepOf(file, values, site, Phase.Context);
-  const authentication = step.evidence.some(({ check }) => check) ? 'unknown' : undefined;
-  return step.handler ? [{ ...step, authentication }] : [];
+  return step.handler ? [withRuns(step, { protocol: 'graphql:context' })] : [];
 }
 
 /** `combineResolvers(isAdmin, remove)` is a step and then a resolver. */

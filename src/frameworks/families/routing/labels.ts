@@ -21,6 +21,10 @@ export function joinPaths(...parts: string[]): string {
   return `/${segments.join('/')}`;
 }
 
+export function depthOf(path: string): number {
+  return path.split('/').filter((segment) => segment !== '').length;
+}
+
 /** The paths that a pattern stands for, with `:name` and `*` only. An optional part gives two. */
 export function expandPath(pattern: string): string[] {
   const plain = pattern

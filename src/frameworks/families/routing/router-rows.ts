@@ -3,7 +3,7 @@ import type { Authentication } from '../../../model/behaviour.ts';
 import type { SymbolId } from '../../../model/symbols.ts';
 import { rowKind } from '../../engine/findings.ts';
 import type { HandlerRow, RegistrationRow } from '../../engine/findings.ts';
-import type { Evidence, HandlerEvidence } from './authentication.ts';
+import type { Runs } from '../access/task.ts';
 import type { Position } from './order.ts';
 
 /** Something done to a router, at a place. */
@@ -37,9 +37,9 @@ export interface Step {
   registration: RegistrationRow | undefined;
   /** The ids of the library calls that made it, or of the library's values that no call made. */
   madeBy: string[];
-  /** What such a call is known to check. */
-  authentication: Authentication | undefined;
-  evidence: Evidence[];
+  runs: Runs;
+  /** Its frames for any caller. */
+  frames: number[];
   /** All steps of an earlier phase run first, wherever they are registered. */
   phase: number;
   /** It may or may not run for the route's requests. */
@@ -51,8 +51,7 @@ export interface Step {
 }
 
 /** The step that answers. */
-export interface Endpoint extends Pick<Step, 'handler' | 'registration' | 'madeBy'> {
-  evidence: HandlerEvidence;
+export interface Endpoint extends Pick<Step, 'handler' | 'registration' | 'madeBy' | 'runs' | 'frames'> {
   /** It checks the signature of a webhook. */
   checksSignature: boolean;
 }
@@ -62,6 +61,10 @@ export interface RouteRow extends Registered {
   middleware: Step[];
   endpoint: Endpoint;
   rule: string;
+  /** The library whose protocols its steps have, if that is not the one of its `rule`. */
+  protocol?: string | undefined;
+  /** For that library's code, as `Task.notes`. */
+  notes?: unknown;
   /** Its handler as a step, if that can pass the request on to a later route. */
   passing?: Step | undefined;
   /** What follows the path in its label, such as `?/save`. */
@@ -142,6 +145,10 @@ export interface AdapterRow {
   router: string;
   /** Its prefixes, if no host is found. */
   prefixes: string[];
+}
+
+export function libraryOf({ protocol, rule }: Pick<RouteRow, 'protocol' | 'rule'>): string {
+  return protocol ?? rule.slice(0, rule.lastIndexOf('/'));
 }
 
 export const ROUTES = rowKind<RouteRow>('routing/routes');

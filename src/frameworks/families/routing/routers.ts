@@ -5,9 +5,9 @@ import type { Match } from '../../engine/calls.ts';
 import type { FileScan, Place } from '../../engine/file-scan.ts';
 import type { Subject } from '../../engine/matcher.ts';
 import { positionOf } from './order.ts';
-import { ADAPTER_RUNS, ADAPTERS, GUESTS, MOUNTS, PREFIXES, ROUTES, USES } from './router-rows.ts';
+import { ADAPTER_RUNS, ADAPTERS, GUESTS, libraryOf, MOUNTS, PREFIXES, ROUTES, USES } from './router-rows.ts';
 import type { Coverage, MountRow, Reach, Registered, RouteRow, Step, UseRow } from './router-rows.ts';
-import { endpointOf, passesOn, passingStep, stepOf } from './steps.ts';
+import { endpointOf, passesOn, passingStep, stepOf, withRuns } from './steps.ts';
 
 export interface Registration extends Place {
   /** Where its functions were handed over. */
@@ -42,6 +42,8 @@ export interface Use extends Registration, Conditional {
   covers?: Coverage;
   /** It may also be what answers the request. Set to the rule that found it. */
   mayAnswer?: string;
+  /** See `Runs.library`. By default it is that rule's. */
+  library?: string;
 }
 
 export function registrationOf({ frame, line, call }: Match, path: string): Registration {
@@ -71,7 +73,8 @@ export function addUse(file: FileScan, router: string, use: Use): void {
 
 export function useRow(file: FileScan, router: string, use: Use): UseRow {
   const { values, site, phase, anyOrder, reach, mayRun, except, covers = 'under', mayAnswer: rule } = use;
-  const step = { ...stepOf(file, values, site, phase), mayRun, except };
+  const library = use.library ?? (rule === undefined ? undefined : libraryOf({ rule }));
+  const step = { ...withRuns(stepOf(file, values, site, phase), { library }), mayRun, except };
   const mayAnswer = rule !== undefined && step.handler !== undefined;
   const endpoint = mayAnswer && !passesOn(file, values) ? endpointOf(file, values, site) : undefined;
   const alone = mayAnswer ? { rule, endpoint } : undefined;

@@ -1,18 +1,16 @@
 // The join of the routing family: gives each route its full paths, its middleware and its authentication.
-import type { Authentication, Middleware } from '../../../model/behaviour.ts';
+import type { Middleware } from '../../../model/behaviour.ts';
 import { addTo } from '../../../model/collections.ts';
 import { REGISTRATIONS } from '../../engine/findings.ts';
 import type { HandlerRow, Join } from '../../engine/findings.ts';
-import { authenticationOfRoute, GUARD_NAME } from './authentication.ts';
+import type { Runs, TaskStep, Verdict } from '../access/task.ts';
 import { matchesWhole } from './coverage.ts';
-import { expandPath, httpMethod, isUnder, isWebhook, joinPaths } from './labels.ts';
+import { depthOf, expandPath, httpMethod, isUnder, isWebhook, joinPaths, middlewareName } from './labels.ts';
 import { addReturnedResponses, respondingFrames } from './responses.ts';
-import { AFTER_HANDLER, DELEGATES, WEBSOCKET } from './router-rows.ts';
+import { AFTER_HANDLER, DELEGATES, libraryOf, WEBSOCKET } from './router-rows.ts';
 import type { DelegateRow, Endpoint, RouteRow, Step, UseRow } from './router-rows.ts';
 import { RouterTree } from './tree.ts';
 import type { Placement, Router } from './tree.ts';
-
-export { authenticationOf } from './evidence.ts';
 
 export function joinRoutes(found: Join): void {
   addReturnedResponses(found);
@@ -23,6 +21,8 @@ export function joinRoutes(found: Join): void {
 interface PlacedStep {
   step: Step;
   isSure: boolean;
+  /** How many of the path's segments are below its mount. */
+  below: number;
 }
 
 class Assembly {
@@ -61,11 +61,12 @@ class Assembly {
   }
 
   /** It runs before later routes, and answers nothing itself but to refuse. */
-  private isOnlyStep({ passing, method }: RouteRow): boolean {
+  private isOnlyStep(route: RouteRow): boolean {
+    const { passing, method, path } = route;
     if (!passing || !this.applied.has(passing)) return false;
-    const answers = passing.evidence.some(({ clone }) => this.responding.has(clone));
-    const guards = GUARD_NAME.test(passing.name) || passing.evidence.some((it) => it.check ?? it.readsIdentity);
-    return !answers || guards || httpMethod(method) === 'ALL';
+    const answers = passing.frames.some((clone) => this.responding.has(clone));
+    if (!answers || httpMethod(method) === 'ALL') return true;
+    return this.judge(route, [], httpMethod(method) ?? 'ALL', expandPath(path)[0] ?? '/', []).authentication !== 'none';
   }
 
   private addAlone(router: Router, use: UseRow, routers: Router[]): void {
@@ -96,38 +97,57 @@ class Assembly {
       endpoint.handler ?? (new Set(handlers.map(({ symbol }) => symbol)).size === 1 ? handlers[0] : undefined);
     const handler = { symbol: named?.symbol ?? route.symbol, clones: handlers.flatMap(({ clones }) => clones) };
     const middleware = steps.map((step) => this.middlewareOf(step));
-    const authentication = this.authenticationOf(before, endpoint);
     for (const path of expandPath(placed.path)) {
+      const verdict = this.judge(route, before, method, path, handler.clones);
       if (method === WEBSOCKET) {
         const socket = { category: 'websocket_handler', label: `ws ${path}`, trigger: 'WebSocket' } as const;
-        this.found.addEntry({ ...socket, file, line, rule, handler, middleware, authentication });
+        this.found.addEntry({ ...socket, file, line, rule, handler, middleware, ...verdict });
         continue;
       }
       if (route.label !== undefined) {
         const trigger = route.trigger ?? `HTTP ${method}${path === '/' ? '' : ` ${path}`}`;
         const byName = { category: 'http_route', label: route.label, trigger } as const;
-        this.found.addEntry({ ...byName, file, line, rule, handler, middleware, authentication });
+        this.found.addEntry({ ...byName, file, line, rule, handler, middleware, ...verdict });
         continue;
       }
-      const receives = method !== 'GET' && (endpoint.checksSignature || isWebhook(method, path, authentication));
+      const receives =
+        method !== 'GET' && (endpoint.checksSignature || isWebhook(method, path, verdict.authentication));
       const category = receives ? 'webhook_receiver' : 'http_route';
       const [label, trigger] = [`${method} ${path}${route.query ?? ''}`, `HTTP ${method}`];
-      this.found.addEntry({ file, line, rule, category, label, trigger, handler, middleware, authentication });
+      this.found.addEntry({ file, line, rule, category, label, trigger, handler, middleware, ...verdict });
     }
   }
 
-  private authenticationOf(steps: PlacedStep[], endpoint: Endpoint): Authentication {
-    const judge = (running: PlacedStep[]): Authentication => {
-      const guarding = running
-        .filter(({ step }) => step.phase < AFTER_HANDLER)
-        .map(({ step }) => ({
-          evidence: step.evidence,
-          authentication: step.authentication ?? this.delegatesOf(step).find((it) => it.authentication)?.authentication,
-        }));
-      return authenticationOfRoute(guarding, endpoint.evidence, this.responding);
-    };
-    const sure = judge(steps.filter(({ isSure }) => isSure));
-    return sure === judge(steps) ? sure : 'unknown';
+  private judge(route: RouteRow, before: PlacedStep[], method: string, path: string, clones: number[]): Verdict {
+    const { endpoint, file, line, notes } = route;
+    const mountDepth = (below: number): number => Math.max(0, depthOf(path) - below);
+    const steps = before.map(({ step, isSure, below }): TaskStep => ({
+      ...this.middlewareOf(step),
+      runs: this.runsOf(step),
+      mayRun: !isSure,
+      isAfter: step.phase >= AFTER_HANDLER,
+      mountDepth: mountDepth(below),
+    }));
+    const symbol = endpoint.handler?.symbol ?? route.symbol;
+    const name = endpoint.handler ? middlewareName(symbol) : 'the handler';
+    const handler = { name, runs: this.runsOf(endpoint), clones, mountDepth: mountDepth(depthOf(route.path)) };
+    const asked = method === WEBSOCKET ? 'GET' : method;
+    return this.found.judge({
+      method: asked,
+      path,
+      file,
+      line,
+      library: libraryOf(route),
+      symbol,
+      steps,
+      handler,
+      notes,
+    });
+  }
+
+  private runsOf(step: Step | Endpoint): Runs {
+    const says = step.runs.says ?? this.delegatesOf(step).find((it) => it.authentication)?.authentication;
+    return { ...step.runs, says };
   }
 
   private middlewareOf(step: Step): Middleware {
@@ -153,9 +173,9 @@ function stepsOf(route: RouteRow, { path, uses }: Placement): PlacedStep[] {
   const once = uses.filter(({ step, isLifted }, index) =>
     isLifted ? !uses.some((it, at) => it.step === step && (at < index || !it.isLifted)) : true,
   );
-  return [...once, ...route.middleware.map((step) => ({ step, isSure: true }))]
+  return [...once, ...route.middleware.map((step) => ({ step, isSure: true, below: depthOf(route.path) }))]
     .filter(({ step }) => !step.except?.some((pattern) => matchesWhole(pattern, path)))
-    .map(({ step, isSure }) => ({ step, isSure: isSure && !step.mayRun && !step.isBeside }))
+    .map(({ step, isSure, below }) => ({ step, below, isSure: isSure && !step.mayRun && !step.isBeside }))
     .toSorted((a, b) => a.step.phase - b.step.phase);
 }
 

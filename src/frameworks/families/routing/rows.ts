@@ -1,4 +1,5 @@
 // Applies the rows that describe routers to one file: `routes`, `uses`, `auth` and `server`.
+import type { AuthRule } from '../../../model/rules.ts';
 import type { Match } from '../../engine/calls.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import type { Library } from '../../engine/library.ts';
@@ -6,24 +7,35 @@ import { listOf } from '../../engine/paths.ts';
 import { appliers } from '../../engine/rows.ts';
 import type { Applier } from '../../engine/rows.ts';
 import type { Slot } from '../../engine/sources.ts';
+import type { CallRow } from '../access/rules.ts';
 import { addWebResponse, WEB_RESPONSES } from './responses.ts';
 import { addRoute, addUse, registrationOf, routerAt, setPrefixes } from './routers.ts';
 import type { ServerRoute } from './server.ts';
 import { applyUse, mayBeFunction, uncombined } from './uses.ts';
 
 export function routingAppliers(library: Library): Applier[] {
-  const { name, routes, uses, auth, server = {} } = library;
+  const { name, routes, uses, auth, access, server = {} } = library;
   const at = (call: string | string[] | undefined, apply: Applier['apply']): Applier[] =>
     call === undefined ? [] : [{ library: name, rule: { call }, apply }];
   return [
     ...appliers(name, 'routes', routes, (file, rule, match, id) => applyRoute(file, library, rule, match, id)),
     ...appliers(name, 'uses', uses, (file, rule, match, id) => applyUse(file, library, rule, match, id)),
     // A check counts when a route reaches it. Here it is only matched, so that it is not reported as unmodelled.
-    ...appliers(name, 'auth', auth, () => {}),
+    ...appliers(
+      name,
+      'auth',
+      [...(auth ?? []), ...(access?.calls ?? [])].filter(isAboutCredentials).map(({ call }) => ({ call })),
+      () => {},
+    ),
     ...at(server.parameter, applyParameter),
     ...at(server.prefix, (file, match) => setPrefixes(file, routerAt(file, match), file.read.texts(match, '{arg0}'))),
     ...at(server.webResponses ? WEB_RESPONSES : undefined, (file, match) => addWebResponse(file, match, name)),
   ];
+}
+
+/** A row that only says what a call gives leaves open what else it does. */
+function isAboutCredentials(row: CallRow | AuthRule): boolean {
+  return 'authentication' in row || 'refuses' in row || 'middleware' in row;
 }
 
 function applyRoute(file: FileScan, library: Library, rule: ServerRoute, match: Match, id: string): void {

@@ -3,7 +3,8 @@ import type { FlowReader, Fn, Site, Value } from '../../../flow/api.ts';
 import { handlerRow, registrationRow } from '../../engine/file-scan.ts';
 import type { FileScan, Handler } from '../../engine/file-scan.ts';
 import { makerOf } from '../../engine/calls.ts';
-import { checkMadeBy, evidenceOf, handlerEvidence } from './evidence.ts';
+import type { Runs } from '../access/task.ts';
+import { isCheck } from './checks.ts';
 import { middlewareName } from './labels.ts';
 import type { Endpoint, Step } from './router-rows.ts';
 
@@ -15,8 +16,6 @@ export function stepOf(file: FileScan, values: readonly Value[], site: Site | un
   return {
     name: handler ? middlewareName(handler.symbol) : libraryName(values),
     ...handedOver(file, values, site, handler),
-    authentication: values.map((value) => checkMadeBy(file, value)).find(Boolean),
-    evidence: (file.handler(values)?.frames ?? []).map((frame) => evidenceOf(file, frame)),
     phase,
   };
 }
@@ -25,9 +24,12 @@ export function endpointOf(file: FileScan, values: readonly Value[], site: Site 
   const handler = file.handlerAt(values, site);
   return {
     ...handedOver(file, values, site, handler),
-    evidence: handlerEvidence(file, values),
     checksSignature: handler !== undefined && checksSignature(file.flow, handler),
   };
+}
+
+export function withRuns<Row extends { runs: Runs }>(step: Row, runs: Partial<Runs>): Row {
+  return { ...step, runs: { ...step.runs, ...runs } };
 }
 
 /** It takes a `next`. */
@@ -50,8 +52,7 @@ export function passingStep(file: FileScan, values: readonly Value[], site: Site
       ? stepOf(file, values, site)
       : undefined;
   // Of what a library made, only a check is known to pass requests on.
-  const step = stepOf(file, values, site);
-  return step.authentication ? step : undefined;
+  return values.some((value) => isCheck(file, value)) ? stepOf(file, values, site) : undefined;
 }
 
 function callsNext({ facts, children }: Fn): boolean {
@@ -63,8 +64,10 @@ function handedOver(
   values: readonly Value[],
   site: Site | undefined,
   handler: Handler | undefined,
-): Pick<Step, 'handler' | 'registration' | 'madeBy'> {
+): Pick<Step, 'handler' | 'registration' | 'madeBy' | 'runs' | 'frames'> {
   return {
+    runs: { values: values.map((value) => file.idOf(value)) },
+    frames: (file.handler(values)?.frames ?? []).map(({ id }) => id),
     handler: handler && handlerRow(handler),
     registration: handler && site && registrationRow(handler, site),
     madeBy: values.flatMap((value) => (value.kind === 'library' ? file.idOf(makerOf(value) ?? value) : [])),

@@ -2,11 +2,23 @@
 import { rowKind } from '../../engine/findings.ts';
 import type { Join } from '../../engine/findings.ts';
 import { runsFor } from './coverage.ts';
-import { httpMethod, joinPaths, middlewareName, plainPaths } from './labels.ts';
+import { depthOf, httpMethod, joinPaths, middlewareName, plainPaths } from './labels.ts';
 import { compareOrder, justAfter } from './order.ts';
 import { servedAt, spreadUses } from './reach.ts';
-import { ADAPTER_RUNS, ADAPTERS, BORROWED, GUESTS, MOUNTS, PREFIXES, PROMOTIONS, ROUTES, USES } from './router-rows.ts';
+import {
+  ADAPTER_RUNS,
+  ADAPTERS,
+  BORROWED,
+  GUESTS,
+  libraryOf,
+  MOUNTS,
+  PREFIXES,
+  PROMOTIONS,
+  ROUTES,
+  USES,
+} from './router-rows.ts';
 import type { AdapterRow, Endpoint, MountRow, Registered, RouteRow, Step, UseRow } from './router-rows.ts';
+import { withRuns } from './steps.ts';
 
 /** A router that is mounted in more ways than this is mounted in a cycle or by mistake of the analysis. */
 const MAX_PLACEMENTS = 32;
@@ -30,7 +42,12 @@ export interface Placement {
   method: string;
   path: string;
   /** Outermost first, each router's in the order in which they were registered. */
-  uses: { step: Step; isSure: boolean; isLifted: boolean }[];
+  uses: {
+    step: Step;
+    isSure: boolean;
+    isLifted: boolean;
+    /** How many of the path's segments are below its mount. */ below: number;
+  }[];
 }
 
 export class RouterTree {
@@ -124,20 +141,18 @@ export class RouterTree {
 
 /** The middleware of a host's route, and with `withHandler` the project's own function that runs the adapter. */
 function hostSteps(at: UseRow | RouteRow, withHandler: boolean): Step[] {
-  if ('step' in at) return withHandler && at.step.handler ? [at.step] : [];
-  const { handler, registration, evidence } = at.endpoint;
-  if (!withHandler || !handler) return at.middleware;
-  const authentication = evidence.checks || evidence.guards.length > 0 ? 'unknown' : undefined;
-  const own = { name: middlewareName(handler.symbol), handler, registration, madeBy: [], evidence: evidence.wrappers };
-  return [...at.middleware, { ...own, authentication, phase: 0 }];
+  if ('step' in at) return withHandler && at.step.handler ? [withRuns(at.step, { passes: 'always' })] : [];
+  const { handler, registration, runs, frames } = at.endpoint;
+  const library = libraryOf(at);
+  const middleware = at.middleware.map((step) => withRuns(step, { library }));
+  if (!withHandler || !handler) return middleware;
+  const own = { name: middlewareName(handler.symbol), handler, registration, madeBy: [], runs, frames, phase: 0 };
+  return [...middleware, withRuns(own, { library, passes: 'always' })];
 }
 
 /** Its frames where it was handed over, and for any other caller. */
-function clonesOf({ handler, evidence }: Step | Endpoint): number[] {
-  return [
-    ...(handler?.clones ?? []),
-    ...(Array.isArray(evidence) ? evidence.map(({ clone }) => clone) : evidence.clones),
-  ];
+function clonesOf({ handler, frames }: Step | Endpoint): number[] {
+  return [...(handler?.clones ?? []), ...frames];
 }
 
 function usesBefore(router: Router, at: Registered, { method, path }: Placement): Placement['uses'] {
@@ -148,7 +163,8 @@ function usesBefore(router: Router, at: Registered, { method, path }: Placement)
     .toSorted(compareOrder)
     .flatMap((use) => {
       const runs = runsFor(use, { method, path, base: at.base });
-      return runs === 'no' ? [] : { step: use.step, isSure: runs === 'yes', isLifted: use.isLifted === true };
+      const below = depthOf(path) - (use.covers === 'under' ? depthOf(use.path) : 0);
+      return runs === 'no' ? [] : { step: use.step, isSure: runs === 'yes', isLifted: use.isLifted === true, below };
     });
 }
 

@@ -7,7 +7,7 @@ import type { Project } from '../../engine/findings.ts';
 import type { Library } from '../../engine/library.ts';
 import type { Subject } from '../../engine/matcher.ts';
 import { listOf, parsePath, qualify } from '../../engine/paths.ts';
-import { checkMadeBy } from './evidence.ts';
+import { isCheck } from './checks.ts';
 import type { Coverage } from './router-rows.ts';
 import { addMount, addUse, registrationOf, routerAt, routerOf } from './routers.ts';
 import type { Conditional } from './routers.ts';
@@ -66,9 +66,7 @@ export function uncombined(file: FileScan, library: Library, values: readonly Va
   if (!choosing) return [{ values }];
   const steps = within(choosing, 'arg0..');
   // One of them has to pass, so where each is a check, so is the whole.
-  const areChecks = steps.every(
-    (step) => !step.mayRun && !step.except && step.values.some((it) => checkMadeBy(file, it)),
-  );
+  const areChecks = steps.every((step) => !step.mayRun && !step.except && step.values.some((it) => isCheck(file, it)));
   return areChecks ? [{ values: steps.flatMap((step) => step.values) }] : steps.map((it) => ({ ...it, mayRun: true }));
 }
 

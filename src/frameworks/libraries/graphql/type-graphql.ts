@@ -9,7 +9,7 @@ import { handResolverData, injectContext } from '../../families/graphql/context.
 import { fieldRow, FIELDS, HELD, LAYERS, Phase } from '../../families/graphql/rows.ts';
 import { argumentsOf, holdingsOf, optionOf } from '../../families/graphql/values.ts';
 import type { Step } from '../../families/routing/router-rows.ts';
-import { stepOf } from '../../families/routing/steps.ts';
+import { stepOf, withRuns } from '../../families/routing/steps.ts';
 import { NAME } from './names.ts';
 
 const FROM = '<type-graphql>';
@@ -57,7 +57,7 @@ function scanClass(file: FileScan, decorated: DecoratedClass): void {
       .slice(-1)
       .map(({ call }): Step => {
         const step = stepOf(file, call.result ? [call.result] : [], undefined, Phase.Guard);
-        return { ...step, authentication: 'required' };
+        return withRuns(step, { says: 'required' });
       });
     const own = around(MIDDLEWARE).flatMap((match) =>
       argumentsOf(file.flow, match.call).map((value) => stepFor(file, value, match, Phase.Own)),

@@ -12,7 +12,7 @@ import { RETURNS, returnsOf } from '../../families/routing/responses.ts';
 import { AFTER_HANDLER } from '../../families/routing/router-rows.ts';
 import type { Step } from '../../families/routing/router-rows.ts';
 import { routeRow } from '../../families/routing/routers.ts';
-import { stepOf } from '../../families/routing/steps.ts';
+import { stepOf, withRuns } from '../../families/routing/steps.ts';
 import { nameOf } from './constructs.ts';
 import type { Authorizer, Code, Deployed } from './functions.ts';
 import { addEnvironment, consume } from './queues.ts';
@@ -74,13 +74,12 @@ function exportOf(file: FileScan, { file: path, name }: Code, config: string): r
 
 function authorizerStep(file: FileScan, authorizer: Authorizer, config: string): Step {
   if (typeof authorizer === 'string')
-    return { ...stepOf(file, [], undefined, -1), name: authorizer, authentication: 'required' };
+    return { ...withRuns(stepOf(file, [], undefined, -1), { says: 'required' }), name: authorizer };
   file.emit(FUNCTIONS, { code: authorizer, isUsed: true, file: authorizer.file, line: 1, handler: undefined });
   const { values } = unwrap(file, exportOf(file, authorizer, config));
   const found = stepOf(file, values, undefined, -1);
   const step = found.name === 'handler' ? { ...found, name: middlewareName(`${authorizer.file}::default`) } : found;
-  // It refuses by the policy that it returns, which no sign of a refusal shows.
-  return step.evidence.some(({ check }) => check) ? step : { ...step, authentication: 'unknown' };
+  return withRuns(step, { protocol: 'authorizer' });
 }
 
 /** The handler inside `middy(handler).use(…)`, and its middleware in the order in which it runs. */

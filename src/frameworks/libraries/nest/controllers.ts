@@ -1,19 +1,23 @@
 // The routes of controllers.
 import { NONE } from '../../../model/flow-facts.ts';
+import { nameOfId } from '../../../model/symbols.ts';
 import type { DecoratedClass } from '../../engine/decorated-class.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { EFFECTS, rowKind } from '../../engine/findings.ts';
 import type { EffectRow, HandlerRow, Join } from '../../engine/findings.ts';
+import { listOf } from '../../engine/paths.ts';
+import type { Runs } from '../../families/access/task.ts';
 import { endpointsOf, returnedResponse } from '../../families/routing/controllers.ts';
 import { expandPath, isWebhook, joinPaths } from '../../families/routing/labels.ts';
 import { servingOf } from './applications.ts';
 import type { Application } from './applications.ts';
 import { declaredSteps, KINDS } from './enhancers.ts';
 import type { Step } from './enhancers.ts';
-import { exemptionsOf, resolveGuard } from './guards.ts';
+import { metadataOf, resolveGuard } from './guards.ts';
+import type { Metadata } from './guards.ts';
 import { fullPaths, matchesRoute, versionsIn } from './paths.ts';
 import type { Declared } from './paths.ts';
-import { NEST } from './values.ts';
+import { NAME, NEST } from './values.ts';
 
 const RULE = 'nestjs/controllers';
 const STYLE = {
@@ -30,7 +34,8 @@ interface RouteRow extends Declared {
   versions: string[] | undefined;
   handler: HandlerRow;
   steps: Step[];
-  exemptions: string[];
+  runs: Runs;
+  metadata: Metadata;
   response: EffectRow | undefined;
 }
 
@@ -56,7 +61,8 @@ export function scanController(file: FileScan, decorated: DecoratedClass): void 
       versions: versions.length > 0 ? versionsIn(file, versions) : undefined,
       handler: { symbol: frame.fn.id, clones: [frame.id] },
       steps: declaredSteps(file, decorated, member),
-      exemptions: exemptionsOf(file, decorated, member),
+      runs: { values: listOf(decorated.methods.get(member)).map((it) => file.idOf(it)), self: file.idOf(owner) },
+      metadata: metadataOf(file, decorated, member),
       response: respondsItself ? undefined : returnedResponse(frame, verb, RULE),
     };
     for (const path of paths) file.emit(ROUTES, { ...route, path });
@@ -73,7 +79,7 @@ export function joinRoutes(found: Join): void {
 export function runningSteps(
   found: Join,
   application: Application,
-  route: Declared & Pick<RouteRow, 'steps' | 'exemptions'>,
+  route: Declared & Pick<RouteRow, 'steps'>,
   path: string,
 ): Step[] {
   const applies = ({ scope }: Step): boolean =>
@@ -81,7 +87,7 @@ export function runningSteps(
     (matchesRoute(scope.routes, scope.byFullPath ? { ...route, path } : route) && !matchesRoute(scope.excluded, route));
   const bound = [...application.steps, ...route.steps].filter(applies);
   return KINDS.flatMap((kind) => bound.filter((step) => step.method === kind.method)).map((step) =>
-    resolveGuard(found, step, route.exemptions),
+    resolveGuard(found, step),
   );
 }
 
@@ -91,14 +97,16 @@ function addRoute(found: Join, application: Application, row: RouteRow): void {
   if (response) found.emit(EFFECTS, response);
   for (const path of fullPaths(application, route, row.versions).flatMap(expandPath)) {
     const steps = runningSteps(found, application, route, path);
-    const checks = new Set(steps.map(({ authentication }) => authentication));
+    const { file, line, runs, metadata: notes } = row;
+    const { symbol, clones } = row.handler;
+    const handler = { name: nameOfId(symbol), runs, clones };
     found.addEntry({
       ...row,
       category: isWebhook(method, path) ? 'webhook_receiver' : 'http_route',
       label: `${method} ${path}`,
       trigger: `HTTP ${method}`,
       middleware: steps.map(({ name, clones }) => ({ name, clones })),
-      authentication: (['required', 'optional', 'unknown'] as const).find((each) => checks.has(each)) ?? 'none',
+      ...found.judge({ method, path, file, line, library: NAME, symbol, steps, handler, notes }),
       rule: RULE,
     });
   }

@@ -1,12 +1,12 @@
 // What runs before a handler: middleware, guards, interceptors and pipes, each from the widest binding to the narrowest.
 import type { ClassValue, FlowReader, Fn, Frame, LibraryCall, Value } from '../../../flow/api.ts';
-import type { Authentication, Middleware } from '../../../model/behaviour.ts';
+import type { Middleware } from '../../../model/behaviour.ts';
 import { nameOfId } from '../../../model/symbols.ts';
 import type { Applied, DecoratedClass } from '../../engine/decorated-class.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
-import { authenticationOf } from '../../families/routing/evidence.ts';
-import { describeGuard } from './guards.ts';
-import type { Guard } from './guards.ts';
+import type { Runs } from '../../families/access/task.ts';
+import { passportOf } from './guards.ts';
+import type { PassportGuard } from './guards.ts';
 import { patternsOf } from './paths.ts';
 import type { RoutePattern } from './paths.ts';
 import { argumentsOf, classOf, fieldOf, frameOfMethod, madeBy, NAME, NEST, nestExport } from './values.ts';
@@ -23,8 +23,8 @@ const NEXT_POSITION = 2;
 export interface Step extends Middleware {
   /** That of its kind. */
   method: string;
-  authentication?: Authentication | undefined;
-  guard?: Guard;
+  runs: Runs;
+  passport?: PassportGuard | undefined;
   /** Middleware may be for some routes only. An application's goes by the full path. */
   scope?: { routes: RoutePattern[]; excluded: RoutePattern[]; byFullPath?: boolean };
 }
@@ -35,11 +35,11 @@ export function stepsOf(file: FileScan, values: Value[], method: string, registr
   const given = values.filter((value) => !madeBy(flow, value, 'mixin') && !madeBy(flow, value, 'forwardRef'));
   return given.map((value) => {
     const { name, frames } = codeOf(file, value, method, registration);
-    const step = { name, method, clones: frames.map(({ id }) => id) };
-    if (method === 'canActivate') return { ...step, ...describeGuard(file, value, frames) };
+    const step = { name, method, runs: runsOf(file, value, method), clones: frames.map(({ id }) => id) };
+    if (method === 'canActivate') return { ...step, passport: passportOf(file, value) };
     if (method !== 'use') return step;
     for (const { fn } of frames) explainNext(flow, fn, fn);
-    return { ...step, authentication: authenticationOf(file, [], frames) };
+    return step;
   });
 }
 
@@ -90,6 +90,13 @@ export function configuredSteps(file: FileScan, module: ClassValue): Step[] {
     const scope = { routes: patternsOf(file, given('forRoutes'), true), excluded: patternsOf(file, given('exclude')) };
     return stepsOf(file, given('apply'), 'use').map((step) => ({ ...step, scope }));
   });
+}
+
+function runsOf(file: FileScan, value: Value, method: string): Runs {
+  const owner = classOf(value);
+  const own = owner && file.flow.methods(owner).get(method);
+  const values = own ? [own] : owner ? file.flow.libraryBases(owner) : [value];
+  return { values: values.map((it) => file.idOf(it)), self: owner && file.idOf(value), protocol: `${NAME}:${method}` };
 }
 
 function codeOf(file: FileScan, value: Value, method: string, call?: LibraryCall): { name: string; frames: Frame[] } {

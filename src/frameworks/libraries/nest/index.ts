@@ -33,12 +33,6 @@ export const nestjs: Library = {
       path: ['<@nestjs/microservices>.Client*#', '<@nestjs/microservices>.ClientProxyFactory.create()'],
     },
   ],
-  auth: [
-    {
-      call: ['<@nestjs/jwt>.JwtService#.verify*', '<@nestjs/common>.UnauthorizedException'],
-      authentication: 'required',
-    },
-  ],
   publishes: [
     {
       call: '$client.{emit,send}',

@@ -21,7 +21,8 @@ import type { Application } from './applications.ts';
 import { runningSteps } from './controllers.ts';
 import { declaredSteps } from './enhancers.ts';
 import type { Step } from './enhancers.ts';
-import { exemptionsOf } from './guards.ts';
+import { metadataOf } from './guards.ts';
+import type { Metadata } from './guards.ts';
 import { NAME } from './values.ts';
 
 const GRAPHQL = '<@nestjs/graphql>';
@@ -36,7 +37,7 @@ interface ResolverRow {
   home: string | undefined;
   field: FieldRow;
   steps: Step[];
-  exemptions: string[];
+  metadata: Metadata;
 }
 
 interface EndpointRow {
@@ -75,7 +76,7 @@ export function scanResolver(file: FileScan, decorated: DecoratedClass): void {
       home: flow.family(owner).length === 1 ? file.path : undefined,
       field: fieldRow(file, { ...field, steps }),
       steps: declaredSteps(file, decorated, field.member),
-      exemptions: exemptionsOf(file, decorated, field.member),
+      metadata: metadataOf(file, decorated, field.member),
     });
   }
 }
@@ -122,11 +123,11 @@ function completed(found: Join, row: ResolverRow, application: Application): Fie
   const route = { ...row, method: 'POST', path: endpoint.path, controller: row.owner };
   const steps = runningSteps(found, application, route, path).filter(runs).map(routeStep);
   const middleware = [...steps, ...(isRoot ? endpoint.context : []), ...field.route.middleware];
-  return { ...field, isComplete: true, route: { ...field.route, path, middleware } };
+  return { ...field, isComplete: true, route: { ...field.route, path, middleware, notes: row.metadata } };
 }
 
-function routeStep({ name, clones, method, authentication }: Step): RouteStep {
+function routeStep({ name, clones, method, runs }: Step): RouteStep {
   const phase = method === 'use' ? 0 : Phase.Own;
   const handler = clones.length > 0 ? { symbol: name, clones } : undefined;
-  return { name, handler, authentication, phase, registration: undefined, madeBy: [], evidence: [] };
+  return { name, handler, runs, phase, registration: undefined, madeBy: [], frames: clones };
 }

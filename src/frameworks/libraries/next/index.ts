@@ -1,4 +1,5 @@
 import { withFileRoutes } from '../../families/file-routes/library.ts';
+import { access } from './access.ts';
 import { scanActions } from './actions.ts';
 import { routing } from './routing.ts';
 
@@ -27,6 +28,7 @@ export const next = withFileRoutes(
       },
     ],
     server: { webResponses: true },
+    access,
     scan: scanActions,
   },
   routing,

@@ -35,8 +35,7 @@ export function joinParts(found: Join, flow: FlowReader): void {
     if ('use' in part) found.emit(USES, { ...part.use, step: { ...part.use.step, handler: copied } });
     else {
       const { endpoint } = part.route;
-      const evidence = { ...endpoint.evidence, clones };
-      found.emit(ROUTES, { ...part.route, endpoint: { ...endpoint, handler: copied, evidence } });
+      found.emit(ROUTES, { ...part.route, endpoint: { ...endpoint, handler: copied, frames: clones } });
     }
     found.emit(NUMBERED, numbered);
   }

@@ -5,10 +5,10 @@ import type { FileScan } from '../../../engine/file-scan.ts';
 import { rowKind } from '../../../engine/findings.ts';
 import { callNumber } from '../../../engine/ids.ts';
 import { joinPaths } from '../labels.ts';
-import { ROUTES } from '../router-rows.ts';
-import type { RouteRow, UseRow } from '../router-rows.ts';
+import { libraryOf, ROUTES } from '../router-rows.ts';
+import type { RouteRow } from '../router-rows.ts';
 import { addRoute, addUse, routeRow, routerOf, useRow } from '../routers.ts';
-import type { Route, Use } from '../routers.ts';
+import type { Route } from '../routers.ts';
 import { routersIn } from '../uses.ts';
 import { PARTS } from './copies.ts';
 import type { CopyRow } from './copies.ts';
@@ -37,7 +37,7 @@ export function addBareHandler(file: FileScan, router: string, route: Omit<Route
   const handsOver = (site: Site): boolean => isHandOver(file, site, all.get(site.frame));
   const handings = runs.flatMap((run) => flow.sites(run.frame)).filter(handsOver);
   // What hands a request to a router runs before each of its routes.
-  const inFront = { ...route, path: '', values, anyOrder: true, phase: -1 };
+  const inFront = { ...route, path: '', values, anyOrder: true, phase: -1, library: libraryOf(route) };
   const parts = frames.length === 1 ? split(flow, start, runs, route.path.includes('*')) : [];
   if (parts.every(({ path, method }) => path === undefined && method === 'ALL')) {
     if (handings.length === 0) return addRoute(file, router, { ...route, method: 'ALL' });
@@ -48,7 +48,7 @@ export function addBareHandler(file: FileScan, router: string, route: Omit<Route
     const leading = parts.filter(({ own }) => routersAt(file, own.filter(handsOver)).includes(behind));
     const sites = new Set(leading.flatMap((part) => [...part.sites]));
     if (leading.length > 0)
-      file.emit(PARTS, { use: partialUse(file, behind, inFront), copies: copiesOf(file, runs, sites) });
+      file.emit(PARTS, { use: useRow(file, behind, inFront), copies: copiesOf(file, runs, sites) });
   }
   for (const { path = route.path, method, sites, own } of parts.filter((part) => !part.own.some(handsOver))) {
     const copies = copiesOf(file, runs, sites);
@@ -81,13 +81,6 @@ function copiesOf({ flow }: FileScan, runs: Run[], sites: Set<Site>): CopyRow[] 
         .filter((it) => !sites.has(it))
         .map(callNumber),
     }));
-}
-
-/** A check that the handler makes may be in another of its branches. */
-function partialUse(file: FileScan, router: string, use: Use): UseRow {
-  const row = useRow(file, router, use);
-  const mayCheck = row.step.evidence.some((it) => it.check ?? it.readsIdentity);
-  return { ...row, step: { ...row.step, evidence: [], authentication: mayCheck ? 'unknown' : undefined } };
 }
 
 function routersAt(file: FileScan, handings: Site[]): string[] {

@@ -1,0 +1,89 @@
+// Questions about ordered code, each answered once for each function or branch.
+import type { Fn } from '../../../flow/api.ts';
+import { OP, Store } from '../../../model/fact-fields.ts';
+import { Op } from '../../../model/flow-facts.ts';
+import type {
+  Call,
+  Declaration,
+  Expression,
+  OrderedFunction,
+  Pattern,
+  Statement,
+} from '../../../model/ordered-code.ts';
+
+type Part = Expression | Statement | Pattern;
+
+export interface FunctionIndex {
+  declarations: Map<number, Declaration>;
+  parameters: Set<number>;
+  /** The numbers of the calls that its code stands for. */
+  sites: Map<number, Call | undefined>;
+  literals: (Expression & { is: 'object' | 'array' })[];
+}
+
+/** What a branch would do, if it were taken. */
+export interface Prospect {
+  assigns: number[];
+  mayLeave: boolean;
+  leaves: boolean;
+  /** What it ends with, if it waits for nothing. */
+  ending: Statement | undefined;
+}
+
+function visit(node: unknown, see: (part: Part) => void): void {
+  if (typeof node !== 'object' || node === null) return;
+  if ('is' in node) see(node as Part);
+  for (const child of Object.values(node)) visit(child, see);
+}
+
+function once<Key extends object, T>(make: (key: Key) => T): (key: Key) => T {
+  const known = new WeakMap<Key, T>();
+  return (key) => known.get(key) ?? (known.set(key, make(key)).get(key) as T);
+}
+
+function namesIn(pattern: Pattern | undefined): number[] {
+  if (pattern?.is === 'name') return [pattern.binding];
+  if (pattern?.is === 'default') return namesIn(pattern.to);
+  return pattern?.is === 'parts' ? [...pattern.parts.flatMap(({ to }) => namesIn(to)), ...namesIn(pattern.rest)] : [];
+}
+
+export const indexOf = once((fn: OrderedFunction): FunctionIndex => {
+  const index: FunctionIndex = {
+    declarations: new Map(),
+    parameters: new Set(namesIn(fn.params)),
+    sites: new Map(),
+    literals: [],
+  };
+  visit(fn, (part) => {
+    if (part.is === 'let') for (const binding of namesIn(part.to)) index.declarations.set(binding, part);
+    else if (part.is === 'call') index.sites.set(part.site, part);
+    else if (part.is === 'other') for (const site of part.sites ?? []) index.sites.set(site, undefined);
+    else if (part.is === 'object' || part.is === 'array') index.literals.push(part);
+  });
+  return index;
+});
+
+export const prospectOf = once((body: Statement[]): Prospect => {
+  const prospect: Prospect = { assigns: [], mayLeave: false, leaves: leaves(body), ending: undefined };
+  let waits = false;
+  visit(body, (part) => {
+    if (part.is === 'assign') prospect.assigns.push(...namesIn(part.to));
+    else if (part.is === 'return' || part.is === 'throw') prospect.mayLeave = true;
+    else if (part.is === 'unary' && part.operator === 'await') waits = true;
+  });
+  if (!waits) prospect.ending = body.findLast((it) => it.is !== 'return' || it.value.is !== 'constant');
+  return prospect;
+});
+
+/** The names of the fields that a function assigns to, and those inside it. */
+export const storesOf = once((fn: Fn): string[] => [
+  ...fn.facts.facts.flatMap((fact) => (fact[OP] === Op.Store ? fact[Store.name] : [])),
+  ...fn.children.flatMap(storesOf),
+]);
+
+function leaves(body: Statement[]): boolean {
+  const last = body.at(-1);
+  if (last?.is === 'if') return leaves(last.yes) && leaves(last.no);
+  if (last?.is === 'try') return leaves(last.body);
+  return last?.is === 'return' || last?.is === 'throw';
+}

@@ -1,0 +1,141 @@
+// Calling the project's functions and classes.
+import type { ClassValue, Fn, Frame, Site } from '../../../flow/api.ts';
+import { GETTER_PREFIX } from '../../../model/flow-facts.ts';
+import { storesOf } from './code-index.ts';
+import { NEVER } from './conditions.ts';
+import type { Invocation, Machine } from './machine.ts';
+import { bind, expose, SETTINGS } from './members.ts';
+import { callOutside } from './outside.ts';
+import { promising } from './promises.ts';
+import { returned } from './statements.ts';
+import { data, failure, holds, isNullish, isRequest, list, NOTHING, object, unknown } from './values.ts';
+import type { Func, Obj, Scope, Single, Val } from './values.ts';
+
+const MAX_DEPTH = 24;
+/** Past this many steps, only what is given the request or a missing credential is still entered. */
+const THRIFTY_FROM = 20_000;
+/** A function of this many facts and calls may be a test of a setting, or may always throw. */
+const SMALL = 24;
+
+export function invoke(callee: Val, call: Invocation): Val {
+  const { m } = call;
+  if (m.paths === NEVER && callee.kind === 'function') m.coverage.stopShortOf(callee.fn);
+  return m.each(callee, (it) => {
+    if (it.kind === 'function') return callFunction(it, call);
+    if (it.kind === 'object' && it.run) return it.run(call);
+    if (it.kind === 'object' && it.solved?.kind === 'class') return construct(it.solved, call);
+    if (isNullish(it) && it.cause !== undefined) return m.raise(failure(it.cause));
+    const bound = it.kind === 'object' && it.solved ? m.flow.closures(it.solved) : [];
+    if (bound.length > 0) return m.invoke(m.statics.valueOf(bound, call.text), { ...call, receiver: undefined });
+    return callOutside(it.kind === 'unknown' ? it : undefined, call);
+  });
+}
+
+function callFunction(callee: Func, call: Invocation): Val {
+  const { m, args, construct: isNew } = call;
+  const frame = frameOf(m, callee, call.site);
+  const scope = matters(callee, frame, call) ? m.statics.newScope(callee.fn, frame) : undefined;
+  if (!scope) return skip(callee.fn, call);
+  scope.parent = callee.scope ?? m.statics.scopeOf(callee.closure?.environment);
+  scope.self = isNew ? undefined : call.receiver?.kind === 'unknown' ? undefined : call.receiver;
+  scope.args = args;
+  const result = callee.fn.facts.async ? promising(m, () => run(m, scope)) : run(m, scope);
+  return isNew ? data(call.text) : result;
+}
+
+function run(m: Machine, scope: Scope): Val {
+  const { fn, code, index } = scope;
+  const { jumps, cause, isFaint, isCatching } = m;
+  const { params = { is: 'nothing' }, body = [] } = code.functions[index] ?? {};
+  m.jumps = { returns: [], breaks: new Map() };
+  m.stack.push(fn);
+  m.coverage.enter(fn);
+  for (const name of storesOf(fn)) m.assigned.add(name);
+  // A wrapper that lets a client without credentials in has not made the handler a refusal.
+  if (fn.id === m.task.symbol) [m.cause, m.isCatching] = [undefined, false];
+  m.at = { file: fn.unit.path, line: fn.symbol?.startLine ?? 1 };
+  bind(m, scope, params, list(scope.args), true);
+  m.execute(scope, body);
+  const { returns } = m.jumps;
+  returns.push([m.paths, returned(m, NOTHING), m.at]);
+  const live = returns.filter(([when]) => when !== NEVER);
+  m.paths = live.reduce((all, [when]) => m.sets.or(all, when), NEVER);
+  if (!m.quiet && (m.stack.length === 1 || fn.id === m.task.symbol)) m.exits.push(...live);
+  m.stack.pop();
+  [m.jumps, m.cause, m.isFaint, m.isCatching] = [jumps, cause, isFaint, isCatching];
+  return m.merge(live.map(([when, value]) => [when, value]));
+}
+
+/** The solver's copy of the function that is nearest to this call. */
+function frameOf({ flow }: Machine, { fn, closure, scope }: Func, site: Site | undefined): Frame | undefined {
+  const own = closure ?? flow.closuresOfFn(fn).find(({ environment }) => environment === scope?.frame);
+  const targets = (site ? flow.targets(site) : []).map(({ frame }) => frame).filter((frame) => frame.fn === fn);
+  return (
+    targets.find((frame) => frame.closure === own) ??
+    (own && flow.framesOf(own)[0]) ??
+    targets[0] ??
+    flow.framesOfFn(fn)[0]
+  );
+}
+
+function isLive(value: Single): boolean {
+  if (value.cause !== undefined || isRequest(value)) return true;
+  if (value.kind === 'object') return value.run !== undefined || value.answer !== undefined || value.isError === true;
+  return value.kind === 'plain'
+    ? value.isRoute === true
+    : value.kind === 'function' && value.scope?.isLasting === false;
+}
+
+/** Whether following it can tell anything that the verdict depends on. */
+function matters(callee: Func, frame: Frame | undefined, { m, args, receiver, isStep }: Invocation): boolean {
+  const { fn } = callee;
+  if (m.stack.length > MAX_DEPTH || m.stack.filter((it) => it === fn).length > 2) return false;
+  if (isStep || isLive(callee) || [...args, receiver ?? NOTHING].some((it) => holds(it, isLive, 2))) return true;
+  if (m.steps > THRIFTY_FROM) return false;
+  if (m.quiet || fn.id === m.task.symbol) return true;
+  if (receiver?.kind === 'object' && receiver.isMade) return true;
+  const isSmall = fn.size <= SMALL && !fn.facts.async && args.every(({ kind }) => kind !== 'unknown');
+  return isSmall || (m.cause !== undefined && !fn.facts.async) || (frame !== undefined && m.world.reachesSource(frame));
+}
+
+function skip(fn: Fn, { m, args, text, isStep }: Invocation): Val {
+  m.coverage.skip(fn);
+  m.mayFail();
+  args.forEach(expose);
+  const isGivenRequest = args.some((it) => holds(it, isRequest, 1)) && !m.stack.includes(fn);
+  if (isStep || isGivenRequest) {
+    m.endings.mayRefuse(`${text} could not be followed`);
+    return isStep ? object({ passes: true }) : unknown('unseen', `${text}()`);
+  }
+  const isSetting = m.quiet !== undefined || text.split('.').some((name) => SETTINGS.test(name));
+  return unknown(isSetting ? 'setting' : 'data', `${text}()`);
+}
+
+/** `new`, and `super(…)`, whose receiver is the instance. */
+function construct(owner: ClassValue, call: Invocation): Val {
+  const { m, site } = call;
+  if (m.quiet && site) return m.statics.valueOf(m.flow.values(site.result), owner.name);
+  const self = call.construct || !call.receiver ? instanceOf(m, owner) : call.receiver;
+  const constructor: Func = { kind: 'function', fn: owner.construct.fn, closure: owner.construct, fields: new Map() };
+  if (self.kind !== 'object') return data(owner.name);
+  const isFollowed =
+    !call.construct || self.isError === true || matters(constructor, undefined, { ...call, receiver: undefined });
+  if (!isFollowed) {
+    skip(constructor.fn, call);
+    return unknown('data', owner.name, { isTruthy: true });
+  }
+  callFunction(constructor, { ...call, receiver: self, construct: false });
+  return self;
+}
+
+function instanceOf(m: Machine, owner: ClassValue): Obj {
+  const bases = m.flow.libraryBases(owner);
+  const isError = bases.some(({ path }) => path.kind === 'member' && /Error|Exception/.test(path.name));
+  const self = object({ solved: owner, isError, isMade: true });
+  self.missing = (name) => {
+    const isShared = [name, GETTER_PREFIX + name].some((it) => m.flow.field(owner.prototype, it).length > 0);
+    if (isShared) return m.statics.fieldOf(owner.prototype, name, self);
+    return bases.length > 0 ? data(name) : undefined;
+  };
+  return self;
+}

@@ -1,0 +1,166 @@
+// Follows a request without credentials through a route's steps and its handler. Each route is a task of its own.
+import type { Value } from '../../../flow/api.ts';
+import { makerOf } from '../../engine/calls.ts';
+import { ALWAYS, NEVER, TooMuch } from './conditions.ts';
+import type { When } from './conditions.ts';
+import { Coverage } from './coverage.ts';
+import { DECLARED } from './declared.ts';
+import { Endings } from './endings.ts';
+import { evaluate } from './expressions.ts';
+import { invoke } from './functions.ts';
+import { Machine } from './machine.ts';
+import type { Invocation, Parts } from './machine.ts';
+import { awaited } from './promises.ts';
+import { merge, PASSES, perform } from './rows.ts';
+import type { Protocol } from './rules.ts';
+import { shapeWith } from './shapes.ts';
+import { execute } from './statements.ts';
+import { Statics } from './statics.ts';
+import type { Task, TaskStep, Verdict } from './task.ts';
+import { isNullish, NOTHING, unknown } from './values.ts';
+import type { Single, Val } from './values.ts';
+import type { World } from './world.ts';
+
+const PARTS: Parts = {
+  evaluate,
+  execute,
+  invoke,
+  shape: shapeWith(perform),
+  statics: (m) => new Statics(m),
+  endings: (m) => new Endings(m),
+  coverage: (m) => new Coverage(m),
+};
+/** For a step that is only declared. */
+const BARE: Protocol = { params: [], passes: 'always' };
+
+export function judge(world: World, task: Task): Verdict {
+  const m = new Machine(world, task, PARTS);
+  const steps = [...task.steps, task.handler];
+  /** The paths that get to each step. */
+  const reached: When[] = [];
+  let bound: string | undefined;
+  try {
+    for (const step of steps) {
+      if (m.paths === NEVER) break;
+      reached.push(m.paths);
+      if (!step.isAfter) runStep(m, step);
+    }
+  } catch (error) {
+    if (!(error instanceof TooMuch || error instanceof RangeError)) throw error;
+    bound = 'there are too many ways through this code to follow';
+  }
+  m.sets.finish();
+  const { authentication, evidence } = m.endings.verdict(bound);
+  const surelyEntered = reached.filter((paths) => m.sets.forSomeInput(paths) === ALWAYS).length;
+  if (bound !== undefined)
+    return { authentication, access: { evidence, entered: steps.length, surelyEntered, closed: [], unsure: [] } };
+  const starts = steps.slice(0, reached.length).flatMap(({ clones }) => clones);
+  const lines = m.coverage.lines(starts, authentication !== 'required');
+  return { authentication, access: { evidence, entered: reached.length, surelyEntered, ...lines } };
+}
+
+/** Leaves the paths on which the step passes the request on. */
+function runStep(m: Machine, step: TaskStep): void {
+  const { endings, sets } = m;
+  [m.step, m.cause, m.exits] = [step, undefined, []];
+  [endings.passed, endings.sent, endings.status] = [NEVER, NEVER, NOTHING];
+  const values = step.runs.values.map((id) => m.find(id)).filter((it): it is Value => it !== undefined && 'kind' in it);
+  const maker = values.map(makerOf).find(Boolean)?.site;
+  m.at = maker ? { file: maker.frame.fn.unit.path, line: maker.fact.line } : { file: m.task.file, line: m.task.line };
+  const skipped = step.mayRun ? sets.and(m.paths, m.doubt(`${step.name} may or may not run for this route`)) : NEVER;
+  m.paths = sets.without(m.paths, skipped);
+  const protocol = protocolOf(m, step);
+  const [, thrown] = m.catching(() => {
+    const result = awaited(m, callStep(m, step, values, protocol));
+    m.paths = sets.without(m.paths, sets.or(endings.sent, endings.passed));
+    const own = (step.runs.says ? undefined : protocol) ?? BARE;
+    settle(m, result, { ...own, passes: step.runs.passes ?? own.passes });
+  });
+  for (const each of thrown) endings.uncaught(each);
+  // What a library would have run for a client with credentials.
+  const isRefused = endings.passed === NEVER && !endings.hasPassed;
+  for (const frame of isRefused ? step.clones.flatMap((id) => m.flow.frame(id) ?? []) : [])
+    if (!m.coverage.hasEntered(frame.fn)) m.coverage.stopShortOf(frame.fn);
+  m.paths = sets.or(endings.passed, skipped);
+}
+
+function protocolOf(m: Machine, { runs }: TaskStep): Protocol | undefined {
+  const [name, library = runs.library ?? m.task.library] = runs.protocol?.split(':').toReversed() ?? [];
+  const steps = m.world.rules.get(library)?.steps;
+  m.library = library;
+  return name === undefined ? ((m.endings.isInHandler ? steps?.handler : undefined) ?? steps?.default) : steps?.[name];
+}
+
+function callStep(m: Machine, { name, runs }: TaskStep, values: Value[], protocol: Protocol | undefined): Val {
+  const call: Invocation = { m, args: [], text: '', library: m.library, isStep: true };
+  if (runs.says) return perform(DECLARED[runs.says], { ...call, text: name }, () => NOTHING);
+  const isOwn = values.some((it) => m.flow.closures(it).length > 0);
+  if (!protocol && isOwn) {
+    m.endings.mayRefuse(`no rule says how ${m.library} runs ${name}`);
+    return PASSES;
+  }
+  const args = (runs.params ?? protocol?.params ?? []).map((shape) => m.shape(shape, call));
+  const self = runs.self === undefined ? undefined : m.find(runs.self);
+  const instance = self && 'kind' in self ? (self.kind === 'class' ? m.flow.instances(self).slice(0, 1) : [self]) : [];
+  const callee = values.length > 0 ? m.statics.valueOf(values, name) : unknown('unseen', name);
+  const receiver = instance.length > 0 ? m.statics.valueOf(instance, 'this') : undefined;
+  return m.invoke(callee, { args, receiver, text: name, isStep: true });
+}
+
+/** Judges what a step returns on the paths where it has neither answered nor passed the request on. */
+function settle(m: Machine, returned: Val, protocol: Protocol): void {
+  const { at } = m;
+  m.each(returned, (own) => {
+    m.at = m.exits.find(([when]) => m.sets.and(when, m.paths) !== NEVER)?.[2] ?? at;
+    const isPlain =
+      protocol.returns === undefined ||
+      (own.kind === 'object' && (own.passes ?? own.answer) !== undefined) ||
+      isNullish(own);
+    const result = isPlain
+      ? own
+      : m.shape(protocol.returns ?? 'result', { m, args: [], text: m.step.name, result: own, library: m.library });
+    return m.each(result, (it) => {
+      conclude(m, it, it.cause ?? own.cause, protocol);
+      return NOTHING;
+    });
+  });
+}
+
+function conclude(m: Machine, result: Single, cause: string | undefined, { passes, into }: Protocol): void {
+  const { endings } = m;
+  const {
+    answer,
+    isError,
+    passes: isPass,
+  } = result.kind === 'object' ? result : ({} as Partial<Single & { kind: 'object' }>);
+  if (isPass) return endings.passOn();
+  if (answer) return endings.send(answer, cause);
+  if (isError) return endings.refuse('returns an error', cause);
+  if (endings.isInHandler) return endings.send(NOTHING);
+  if (passes === 'true') {
+    const test = m.test(result);
+    return void m.branch(
+      test,
+      () => endings.passOn(),
+      () => endings.refuse('does not return true', cause ?? m.looked?.text),
+    );
+  }
+  if (passes === 'always' || (passes === 'nothing' && isNullish(result))) {
+    if (into !== undefined) merge(m, m.shape(into, { m, args: [], text: '', library: m.library }), result);
+    return endings.passOn();
+  }
+  if (passes === 'nothing') {
+    // What is not known may be nothing.
+    const isNothing = result.kind === 'unknown' ? m.sets.not(m.truthOf(result)) : NEVER;
+    return void m.branch(
+      { yes: isNothing },
+      () => endings.passOn(),
+      () => endings.send(NOTHING, cause),
+    );
+  }
+  m.each(endings.status, (status) => {
+    if (isNullish(status)) endings.refuse('does not pass the request on', cause ?? m.looked?.text);
+    else endings.send(status, cause);
+    return NOTHING;
+  });
+}

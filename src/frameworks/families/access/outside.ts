@@ -1,0 +1,225 @@
+// Calling what is not known to be a function of the project: a library's, or a method of some data.
+import type { LibraryCall, LibraryValue, Site } from '../../../flow/api.ts';
+import { makerOf, memberName } from '../../engine/calls.ts';
+import { callGlobal } from './built-ins.ts';
+import { NEVER } from './conditions.ts';
+import { isAboutSigningIn, isHarmless, mayBeCheck } from './harmless.ts';
+import { forMissing, forwardsCredentials } from './lookups.ts';
+import type { Invocation, Machine } from './machine.ts';
+import { expose, SETTINGS } from './members.ts';
+import { awaited, promising } from './promises.ts';
+import { applyRows, perform, PASSES } from './rows.ts';
+import {
+  computed,
+  data,
+  holds,
+  isAbsent,
+  isCallable,
+  isRequest,
+  NOTHING,
+  plain,
+  singles,
+  textOf,
+  unknown,
+} from './values.ts';
+import type { Unknown, Val } from './values.ts';
+
+const LISTENS =
+  /^(?:on|once|addListener|addEventListener|setTimeout|setInterval|setImmediate|nextTick|after|waitUntil)$/;
+
+export function callOutside(callee: Unknown | undefined, call: Invocation): Val {
+  const { m, site } = call;
+  const own = callee?.libraries ?? [];
+  const global = own[0] && callGlobal(own[0], call);
+  if (global) return global;
+  const atSite = m.world.calleesAt(site);
+  const libraries = own.length > 0 ? [...new Set([...own, ...(site?.fact.name === undefined ? [] : atSite)])] : atSite;
+  const rows = libraries.flatMap((it) => m.world.rowsAt(it)).filter(({ row }) => row.call !== undefined);
+  const made = site && m.flow.libraryCall(site);
+  if (made) m.statics.given.set(made, call.args);
+  if (m.quiet) return resultOf(call, made, 'setting');
+  const targets = own.length > 0 || rows.length > 0 ? [] : targetsAt(call);
+  if (targets.length > 0)
+    return m.invoke(m.statics.valueOf(targets, call.text), { ...call, site: targets.length > 4 ? undefined : site });
+  const usual = (): Val => (call.isStep ? PASSES : resultOf(call, made, 'data'));
+  return applyRows(
+    rows,
+    call,
+    (row, at) => (row.middleware && isCalled(m, site) ? usual() : perform(row, at, usual)),
+    () => callMade(libraries, call, () => callUnknown(callee, libraries, made, call)),
+  );
+}
+
+/** The project's functions that the solver found for a method of some data. */
+function targetsAt({ m, site }: Invocation): NonNullable<Site['frame']['closure']>[] {
+  const targets = site ? m.flow.targets(site) : [];
+  return [
+    ...new Set(
+      targets.flatMap(
+        ({ kind, via, frame }) => ((kind === 'call' || kind === 'wide') && via !== 'guess' && frame.closure) || [],
+      ),
+    ),
+  ];
+}
+
+/** Whether what the call gives is called in turn, so that it only makes a function. */
+function isCalled({ flow }: Machine, site: Site | undefined): boolean {
+  return (
+    site !== undefined &&
+    site.fact.result >= 0 &&
+    flow.sites(site.frame).some(({ fact }) => fact.callee === site.fact.result)
+  );
+}
+
+function resultOf(
+  { m, text, construct, args, receiver }: Invocation,
+  made: LibraryCall | undefined,
+  origin: 'data' | 'setting' | 'unseen',
+): Val {
+  const isSetting =
+    origin === 'data' &&
+    (text.split('.').some((name) => SETTINGS.test(name)) ||
+      (!made && computed([receiver ?? NOTHING, ...args]).origin === 'setting'));
+  const isUnseen = origin === 'data' && receiver?.kind === 'unknown' && receiver.origin === 'unseen';
+  const libraries = made?.result && [made.result];
+  return m.see(
+    unknown(isUnseen ? 'unseen' : isSetting ? 'setting' : origin, `${text}()`, { libraries, isTruthy: construct }),
+  );
+}
+
+/** Calls what a library's factory made, by the factory's rows. */
+function callMade(libraries: readonly LibraryValue[], call: Invocation, otherwise: () => Val): Val {
+  const { m } = call;
+  const maker = libraries.map(makerOf).find(Boolean);
+  const makers = maker ? m.flow.callees(maker) : [];
+  const rows = makers.flatMap((it) => m.world.rowsAt(it)).filter(({ row }) => row.call !== undefined);
+  if (!maker || rows.length === 0) return otherwise();
+  const of = makers.flatMap(({ path }) => (path.kind === 'member' ? path.of : []));
+  const making = {
+    ...call,
+    args: m.statics.givenTo(maker),
+    step: call.args,
+    receiver: m.statics.valueOf(of),
+    text: maker.site.fact.text,
+  };
+  return applyRows(
+    rows,
+    making,
+    (row, at) => {
+      if (!row.middleware) return wrappedBy(m, maker).length > 0 ? otherwise() : goOn(call);
+      let done = NEVER;
+      const result = perform(
+        row.middleware,
+        { ...at, refused: (paths) => (done = m.sets.or(done, paths)) },
+        () => NOTHING,
+      );
+      const isWhole = (row.middleware.runs ?? row.middleware.sends) !== undefined;
+      if (isWhole) return result;
+      // What it `gives` is its result, unless that is nothing.
+      return m.branch(
+        { yes: done },
+        () => NOTHING,
+        () => m.each(result, (it) => (it.kind === 'plain' && it.value === undefined ? goOn(call) : it)),
+      );
+    },
+    otherwise,
+  );
+}
+
+/** Middleware that has nothing against the request passes it on. */
+function goOn({ m, args, isStep, site }: Invocation): Val {
+  const next = args.findLast((it) => isCallable(it));
+  if (isStep || !next) return PASSES;
+  return m.call(next, [], site);
+}
+
+function wrappedBy(m: Machine, maker: LibraryCall | undefined): Val[] {
+  if (!maker?.result || m.flow.values(m.flow.wrapped(maker.result)).length === 0) return [];
+  const isWrapper = (it: Val): boolean =>
+    it.kind === 'unknown' &&
+    wrappedBy(
+      m,
+      it.libraries?.map(makerOf).find((other) => other && other !== maker),
+    ).length > 0;
+  const given = m.statics.givenTo(maker).filter((it) => singles(it).some((one) => isCallable(one) || isWrapper(one)));
+  return given.length > 0 ? given : [m.statics.valueOf(m.flow.closures(maker.result))];
+}
+
+function callUnknown(
+  callee: Unknown | undefined,
+  libraries: readonly LibraryValue[],
+  made: LibraryCall | undefined,
+  call: Invocation,
+): Val {
+  const { m, args, text, site } = call;
+  const name = site?.fact.name ?? (libraries[0] && memberName(libraries[0])) ?? text;
+  const isUnseen = mayRefuse(callee, libraries, call);
+  if (isUnseen)
+    m.endings.mayRefuse(
+      `${text || 'a step'} ${libraries[0] ? `is from ${libraries[0].package}, which has no rule for it` : 'could not be followed'}`,
+    );
+  m.mayFail();
+  const wrapped = wrappedBy(m, libraries.map(makerOf).find(Boolean));
+  if (wrapped.length > 0) return runWrapped(wrapped, call);
+  if (call.isStep) return PASSES;
+  args.forEach(expose);
+  const missing = isUnseen ? undefined : forMissing(name, libraries[0]?.package ?? '', call);
+  const given = isCalled(m, site) ? undefined : runCallbacks(name, missing, call);
+  return given ?? missing ?? resultOf(call, made, isUnseen || forwardsCredentials(args) ? 'unseen' : 'data');
+}
+
+function mayRefuse(
+  callee: Unknown | undefined,
+  libraries: readonly LibraryValue[],
+  { m, args, receiver, isStep, text, site }: Invocation,
+): boolean {
+  if (libraries.length > 0 && libraries.every(isHarmless)) return false;
+  if (libraries.some(isAboutSigningIn)) return true;
+  const isGiven = isStep === true || args.some((it) => isAbsent(it) || holds(it, isRequest, 1));
+  const name = site?.fact.name ?? text;
+  if (receiver?.kind === 'object' && receiver.isRequest) return mayBeCheck(name);
+  if (!isGiven) return false;
+  // The methods of strings and rows have no library either.
+  if (libraries.length === 0)
+    return callee?.origin !== 'blank' && (isStep === true || args.some((it) => holds(it, isRequest, 0)));
+  const { modelledPackages } = m.world.found.project;
+  return libraries.some(
+    (it) => !modelledPackages.has(it.package) || mayBeCheck(`${it.specifier} ${memberName(it) || name}`),
+  );
+}
+
+/** A function that neither answers nor passes on was an option of the middleware, such as a logger's format. */
+function runWrapped(wrapped: Val[], call: Invocation): Val {
+  const { m } = call;
+  const { endings, paths } = m;
+  const before = [endings.sent, endings.passed];
+  if (wrapped.length > 1 && call.args.some((it) => holds(it, isRequest, 1)))
+    endings.mayRefuse(`${call.text} runs several functions in an order that is not known`);
+  const result = m.invoke(wrapped.at(-1) ?? NOTHING, { ...call, receiver: undefined });
+  if (!call.isStep || endings.isInHandler || !call.args.some((it) => it.kind === 'object' && it.run)) return result;
+  const value = awaited(m, result);
+  const isIdle =
+    m.paths === paths &&
+    before[0] === endings.sent &&
+    before[1] === endings.passed &&
+    !holds(value, (it) => it.cause !== undefined || (it.kind === 'object' && !!it.answer), 0);
+  return isIdle ? PASSES : value;
+}
+
+/** A library is taken to call back once. It gives what the callback does, if that is a promise or an answer. */
+function runCallbacks(name: string, missing: Val | undefined, { m, args, site }: Invocation): Val | undefined {
+  let result: Val | undefined;
+  for (const callback of args.filter(
+    (it) => isCallable(it) && !(it.kind === 'object' && it.isRequest && it.fields.size > 0),
+  )) {
+    const run = (): Val => m.call(callback, missing ? [plain(null), missing] : [data(), data(), data()], site);
+    if (!LISTENS.test(name)) {
+      const value = run();
+      if (holds(value, (it) => it.kind === 'object' && (it.promise ?? it.answer) !== undefined, 0)) result = value;
+    } else if (m.paths !== NEVER) {
+      const isSure = /^(?:end|data)$/.test(textOf(args[0]) ?? '') || /^(?:nextTick|setImmediate)$/.test(name);
+      promising(m, () => (isSure ? run() : m.perhaps(run)));
+    }
+  }
+  return result;
+}

@@ -1,0 +1,55 @@
+// What the evaluation is asked, and what it answers. Both are plain JSON.
+import type { Access, Authentication } from '../../../model/behaviour.ts';
+import type { JsonShape } from '../../../model/rules.ts';
+import type { SymbolId } from '../../../model/symbols.ts';
+
+/** What runs at one place in the list of a route's steps. */
+export interface Runs {
+  /** The ids of the functions and the libraries' values, of which one runs. */
+  values: string[];
+  /** The id of the class or instance whose method it is. */
+  self?: string | undefined;
+  /** `library:name`, or the name of one of the route's own library. */
+  protocol?: string | undefined;
+  /** Whose protocols it has, where that is not the route's library: it may come from the server that hosts the route. */
+  library?: string | undefined;
+  /** In place of the protocol's. */
+  passes?: 'next' | 'nothing' | 'true' | 'always' | undefined;
+  params?: JsonShape[] | undefined;
+  /** What it does, where that is declared and there is no code to follow. */
+  says?: Authentication | undefined;
+}
+
+export interface TaskStep {
+  name: string;
+  runs: Runs;
+  clones: number[];
+  /** It may or may not run for the route's requests. */
+  mayRun?: boolean | undefined;
+  /** It runs once the handler has, and so guards nothing. */
+  isAfter?: boolean | undefined;
+  /** How many of the path's segments lead to where it is mounted. */
+  mountDepth?: number | undefined;
+}
+
+export interface Task {
+  method: string;
+  /** With `:name` and `*` only. */
+  path: string;
+  /** Where the route is registered. */
+  file: string;
+  line: number;
+  /** The one whose protocols its steps have, unless they name another. */
+  library: string;
+  /** The handler inside any wrappers. */
+  symbol: SymbolId;
+  steps: TaskStep[];
+  handler: TaskStep;
+  /** For the library's own code. */
+  notes?: unknown;
+}
+
+export interface Verdict {
+  authentication: Authentication;
+  access: Access;
+}

@@ -1,0 +1,80 @@
+import { Parser } from '../compiler/client/parse.ts';
+import { orderFile } from '../compiler/ordered/index.ts';
+import type { FileFacts } from '../model/facts.ts';
+import type { OrderedCode } from '../model/ordered-code.ts';
+import type { Statements } from '../store/database.ts';
+import { readOrderedCode, writeOrderedCode } from '../store/ordered-code.ts';
+import type { Extraction } from './extraction.ts';
+import { textOf } from './sources.ts';
+
+/** Makes a file's ordered code when linking first asks for it, and keeps it in the index until the file is read again. */
+export class OrderedFiles {
+  readonly #root: string;
+  readonly #db: Statements;
+  readonly #extraction: Extraction;
+  readonly #stored: Map<string, string>;
+  readonly #current = new Map<string, string>();
+  readonly #asked = new Set<string>();
+  #parser: Parser | undefined;
+
+  constructor(root: string, db: Statements, extraction: Extraction, isNewIndex: boolean) {
+    this.#root = root;
+    this.#db = db;
+    this.#extraction = extraction;
+    this.#stored = isNewIndex ? new Map<string, string>() : readOrderedCode(db);
+  }
+
+  read(path: string): OrderedCode | undefined {
+    const facts = this.#extraction.facts.get(path);
+    if (!facts) return undefined;
+    this.#asked.add(path);
+    return this.#parse(this.#textOf(facts));
+  }
+
+  /** A file's code before and after this update, if the last link depended on it. */
+  change(facts: FileFacts): [OrderedCode | undefined, OrderedCode | undefined] {
+    const before = this.#stored.get(facts.path);
+    return before === undefined ? [undefined, undefined] : [this.#parse(before), this.#parse(this.#textOf(facts))];
+  }
+
+  /** After a link it keeps what that link asked for, and otherwise what the last one did. */
+  save(hasLinked: boolean): void {
+    const paths = hasLinked ? this.#asked : this.#stored.keys();
+    const kept = [...paths].map((path) => [path, this.#current.get(path) ?? this.#stored.get(path) ?? 'null'] as const);
+    writeOrderedCode(this.#db, this.#stored, new Map(kept));
+  }
+
+  /** Any parser that `work` needs ends with it. */
+  during<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } finally {
+      this.#parser?.close();
+      this.#parser = undefined;
+    }
+  }
+
+  #parse(json: string): OrderedCode | undefined {
+    return (this.#db.parse(json) as OrderedCode | null) ?? undefined;
+  }
+
+  #textOf(facts: FileFacts): string {
+    const { path } = facts;
+    const known = this.#current.get(path) ?? (this.#extraction.read.has(path) ? undefined : this.#stored.get(path));
+    const json = known ?? this.#make(facts);
+    this.#current.set(path, json);
+    return json;
+  }
+
+  #make(facts: FileFacts): string {
+    const { path } = facts;
+    const source = (this.#parser ??= new Parser(this.#root)).parse({ path, text: textOf(this.#root, path, new Map()) });
+    try {
+      return JSON.stringify(orderFile(source, facts) ?? null);
+    } catch (error) {
+      // Code that is nested too deeply is out of sight.
+      if (error instanceof RangeError) return 'null';
+      throw error;
+    }
+  }
+}

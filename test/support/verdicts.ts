@@ -1,0 +1,12 @@
+import { expect } from 'vitest';
+import { routesOf } from './routes.ts';
+
+/** Each route's path ends in the verdict that it should get, as `/notes/required` does. */
+export async function expectVerdictsOfPaths(files: Record<string, string>, count: number) {
+  const found = await routesOf(files);
+  const routes = found.graph.entry_points.filter(({ label }) => /\/(?:required|optional|none|unknown)$/.test(label));
+  const wrong = routes.filter(({ label, authentication }) => !label.endsWith(`/${authentication}`));
+  expect(wrong.map((it) => `${it.label}: ${it.authentication} ${JSON.stringify(it.evidence)}`)).toEqual([]);
+  expect(routes).toHaveLength(count);
+  return found;
+}
