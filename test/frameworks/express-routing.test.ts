@@ -86,10 +86,10 @@ test('authentication follows from what the middleware does', async () => {
   expect(routes).toEqual([
     'GET /a required [strict]',
     'GET /b optional [lenient]',
-    'GET /c optional [check]',
+    'GET /c required [check]',
     'GET /d optional [expressjwt]',
     'GET /e required [requireLogin]',
-    'GET /f unknown [quota]',
+    'GET /f required [quota]',
     'POST /webhooks/stripe none []',
     'POST /webhooks/test required [strict]',
   ]);

@@ -30,7 +30,7 @@ export const STRATEGY_PACKAGES = rowKind<{ name: string; package: string }>('pas
 const CHECKING = /jwt|bearer|token|basic|digest|api.?key|cookie|^passport-http$/;
 /** Those that sign a user in, or let anyone in. */
 const ADMITTING =
-  /^(?:local|anonymous|session)$|passport-(?!custom|strategy)|google|github|facebook|twitter|oauth|oidc|saml/;
+  /^(?:local|anonymous|session)$|passport(?!-custom|-strategy)|google|github|facebook|twitter|oauth|oidc|saml/;
 
 /** What Passport adds to a request. */
 export const PASSPORT_METHODS: ObjectShape = {

@@ -28,6 +28,7 @@ test('follows a missing token through branches, errors, promises and helpers', a
         send(res) { return res.status(this.status).json({}); }
       }`,
     'app.js': `${START}
+      import createError from 'http-errors';
       import { DENIED, Problem } from './errors.js';
       const bearer = (req) => req.headers.authorization?.split(' ')[1];
       const catchAsync = (fn) => (req, res, next) => Promise.resolve(fn(req, res, next)).catch(next);
@@ -37,6 +38,8 @@ test('follows a missing token through branches, errors, promises and helpers', a
       const requireAuth = (req, res, next) => next();
       const load = (req, res, next) => { const user = claims(req); if (user) req.viewer = user; next(); };
       app.get('/plain/none', ok);
+      app.get('/made-error/required', (req, res, next) => claims(req) ? next() : next(createError(401)), ok);
+      app.get('/thrown-error/required', catchAsync(async (req, res, next) => { if (!claims(req)) throw createError(401); next(); }), ok);
       app.get('/named/none', requireAuth, ok);
       app.get('/verify/required', (req, res, next) => { jwt.verify(bearer(req), 'k'); next(); }, ok);
       app.get('/if-token/optional', (req, res, next) => { if (bearer(req)) jwt.verify(bearer(req), 'k'); next(); }, ok);

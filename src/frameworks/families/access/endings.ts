@@ -74,6 +74,9 @@ export class Endings {
   refuse(what: string, cause: string | undefined): void {
     if (cause !== undefined) {
       this.denied = this.m.sets.or(this.denied, this.open);
+      // The check says more than the `catch` that passes its error on.
+      const origin = this.m.isCatching ? this.m.thrownAt.get(cause) : undefined;
+      if (origin) this.note('refuses', `throws, since ${cause}`, origin);
       this.note('refuses', `${what}, since ${cause}`);
     }
     this.close();
@@ -145,8 +148,8 @@ export class Endings {
     this.sent = this.m.sets.or(this.sent, this.open);
   }
 
-  private note(kind: Evidence['kind'], text: string): void {
-    if (this.open !== NEVER) this.evidence.push([this.open, { kind, ...this.m.at, text }]);
+  private note(kind: Evidence['kind'], text: string, at = this.m.at): void {
+    if (this.open !== NEVER) this.evidence.push([this.open, { kind, ...at, text }]);
   }
 
   private found(kind: Evidence['kind']): Evidence[] {

@@ -22,7 +22,8 @@ const HARMLESS = globPattern(
   vite webpack-dev-middleware webpack-hot-middleware graphql-upload`.split(/\s+/),
 );
 
-const SIGN_IN_PACKAGE = /(?<!o)auth(?!or\b)|clerk|kinde|session|lucia|supertokens|keycloak|stytch|descope|logto|hanko/;
+const SIGN_IN_PACKAGE =
+  /(?<!o)auth(?!or\b|n)|clerk|kinde|session|lucia|supertokens|keycloak|stytch|descope|logto|hanko/;
 /** A row is needed to say that one of these is harmless, though its package has rules. */
 const CHECK = /(?<!o)auth(?!or(?!i[sz]))|jwt|jwk|passport|protect|guard|forbidden/i;
 

@@ -74,6 +74,8 @@ export class Machine {
   readonly objects = new Map<string, Val>();
   /** The names of the fields that the functions entered so far may assign to. */
   readonly assigned = new Set<string>();
+  /** Where an error was first thrown for each cause. */
+  readonly thrownAt = new Map<string, Place>();
   readonly stack: Fn[] = [];
   paths: When = ALWAYS;
   at: Place;

@@ -1,5 +1,5 @@
 // Calling what is not known to be a function of the project: a library's, or a method of some data.
-import type { LibraryCall, LibraryValue, Site } from '../../../flow/api.ts';
+import type { Closure, LibraryCall, LibraryValue, Site, Value } from '../../../flow/api.ts';
 import { makerOf, memberName } from '../../engine/calls.ts';
 import { callGlobal } from './built-ins.ts';
 import { NEVER } from './conditions.ts';
@@ -22,7 +22,7 @@ import {
   textOf,
   unknown,
 } from './values.ts';
-import type { Unknown, Val } from './values.ts';
+import type { Single, Unknown, Val } from './values.ts';
 
 const LISTENS =
   /^(?:on|once|addListener|addEventListener|setTimeout|setInterval|setImmediate|nextTick|after|waitUntil)$/;
@@ -51,7 +51,7 @@ export function callOutside(callee: Unknown | undefined, call: Invocation): Val 
 }
 
 /** The project's functions that the solver found for a method of some data. */
-function targetsAt({ m, site }: Invocation): NonNullable<Site['frame']['closure']>[] {
+function targetsAt({ m, site }: Invocation): Closure[] {
   const targets = site ? m.flow.targets(site) : [];
   return [
     ...new Set(
@@ -133,16 +133,18 @@ function goOn({ m, args, isStep, site }: Invocation): Val {
   return m.call(next, [], site);
 }
 
+/** The functions, and the libraries' checks, that a call was given and that its result may run. */
 function wrappedBy(m: Machine, maker: LibraryCall | undefined): Val[] {
-  if (!maker?.result || m.flow.values(m.flow.wrapped(maker.result)).length === 0) return [];
-  const isWrapper = (it: Val): boolean =>
-    it.kind === 'unknown' &&
-    wrappedBy(
-      m,
-      it.libraries?.map(makerOf).find((other) => other && other !== maker),
-    ).length > 0;
-  const given = m.statics.givenTo(maker).filter((it) => singles(it).some((one) => isCallable(one) || isWrapper(one)));
-  return given.length > 0 ? given : [m.statics.valueOf(m.flow.closures(maker.result))];
+  const { flow, world, statics } = m;
+  const isCheck = (call: LibraryCall | undefined): boolean =>
+    call !== undefined && flow.callees(call).some((it) => world.rowsAt(it).some(({ row }) => row.middleware));
+  const isRun = (value: Value): boolean => flow.closures(value).length > 0 || isCheck(makerOf(value));
+  const wrapped = flow.values(maker?.result && flow.wrapped(maker.result)).filter(isRun);
+  if (!maker || wrapped.length === 0) return [];
+  const isWrapped = (it: Single): boolean =>
+    isCallable(it) || (it.kind === 'unknown' && (it.libraries ?? []).some((own) => own !== maker.result && isRun(own)));
+  const given = statics.givenTo(maker).filter((it) => singles(it).some(isWrapped));
+  return given.length > 0 ? given : [statics.valueOf(wrapped)];
 }
 
 function callUnknown(

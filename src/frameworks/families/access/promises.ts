@@ -38,13 +38,23 @@ export function handle(
   work: (error: Val, cause: string | undefined) => Val,
 ): { value: Val; cause: string | undefined } {
   const live = thrown.filter(({ when }) => when !== NEVER);
-  const why = live.find((it) => it.cause !== undefined)?.cause;
+  const first = live.find((it) => it.cause !== undefined);
+  const why = first?.cause;
+  if (first && why !== undefined && !m.thrownAt.has(why)) m.thrownAt.set(why, first.at);
   m.paths = live.reduce((all, { when }) => m.sets.or(all, when), NEVER);
   if (m.paths === NEVER) return { value: NOTHING, cause: undefined };
   const { cause, isFaint, isCatching } = m;
   if (why !== undefined) [m.cause, m.isFaint] = [why, false];
   m.isCatching = true;
-  const value = work(m.merge(live.map((it) => [it.when, because(it.value, it.cause)])), why);
+  const value = work(
+    m.merge(
+      live.map((it) => [
+        it.when,
+        it.value.kind === 'unknown' ? { ...it.value, isTruthy: true, cause: it.cause } : because(it.value, it.cause),
+      ]),
+    ),
+    why,
+  );
   [m.cause, m.isFaint, m.isCatching] = [cause, isFaint, isCatching];
   return { value, cause: why };
 }

@@ -32,7 +32,7 @@ export class Statics {
 
   /** One value for what the solver found. */
   valueOf(values: readonly Value[], text = '', origin: Origin = 'setting'): Val {
-    const real = values.filter((it) => it.kind !== 'type' && !(it.kind === 'object' && it.standsFor));
+    const real = realAmong(values);
     const libraries = real.filter((it) => it.kind === 'library');
     const own = real.filter((it) => it.kind !== 'library' && it.kind !== 'string');
     const [first] = real;
@@ -116,7 +116,7 @@ export class Statics {
   variable(scope: Scope, binding: number): Val {
     const { name = '', v = -1, changes, from } = scope.code.bindings[binding] ?? {};
     const solved = this.solved(scope, v);
-    const isSettled = solved.length === 1 && solved.every(isCode);
+    const isSettled = isOnlyCode(solved);
     // State that other requests change is as good as data.
     const isState = changes === true && scope.index === 0 && solved.every(({ kind }) => kind !== 'closure');
     const value = isState && !isSettled ? data(name) : this.valueOf(isSettled || !scope.isLasting ? solved : [], name);
@@ -192,9 +192,7 @@ export class Statics {
 
   private moduleField(module: ObjectValue, name: string): Val | undefined {
     const values = this.m.flow.field(module, name);
-    return module.frame && !(values.length === 1 && values.every(isCode))
-      ? this.exported(module.frame.fn.unit.path, name)
-      : undefined;
+    return module.frame && !isOnlyCode(values) ? this.exported(module.frame.fn.unit.path, name) : undefined;
   }
 
   private exported(file: string, name: string): Val | undefined {
@@ -243,7 +241,18 @@ export class Statics {
   }
 }
 
-function isCode(value: Value): boolean {
+/** Without what only stands for a type, and without a CommonJS module's first object once it has another. */
+function realAmong(values: readonly Value[]): Value[] {
+  const real = values.filter((it) => it.kind !== 'type' && !(it.kind === 'object' && it.standsFor));
+  const isReplaced = (it: Value): boolean =>
+    it.kind === 'object' && it.shape === 'module' && it.frame?.fn.unit.facts.flow.format === 'commonjs';
+  return real.every(isReplaced) ? real : real.filter((it) => !isReplaced(it));
+}
+
+/** It is one function, class, instance, module or library's value, which the solver knows as well as the code does. */
+function isOnlyCode(values: readonly Value[]): boolean {
+  const [value, other] = realAmong(values);
+  if (!value || other) return false;
   if (value.kind === 'library') return value.source !== 'host' || value.path.kind === 'import';
   return value.kind === 'object' ? value.shape === 'module' || value.shape === 'instance' : value.kind !== 'string';
 }
