@@ -26,7 +26,7 @@ export const wrap = (handler) => (request, response) => handler(request, respons
 `;
 
 const EDITS: [name: string, edit: (text: string) => string, links: boolean][] = [
-  ['a number', (text) => text.replace('save(2)', 'save(200)'), false],
+  ['a number that a request meets', (text) => text.replace('save(2)', 'save(200)'), true],
   ['a comment', (text) => text.replace('function save', '/** Saves. */\nfunction save'), false],
   ['every line moved', (text) => text.replaceAll(/\n(?=.)/g, '\n\n'), false],
   // The rows then equal those that were last linked, though not those that are stored.
@@ -56,5 +56,33 @@ test('an edit that only moves lines is not linked again, and the index equals a 
     await updateIndex(store, root, { onProgress: ({ message }) => steps.push(message) });
     expect([name, steps.includes('Linking calls')]).toEqual([name, links]);
     expect(contentsOf(store)).toEqual(await freshContents(root));
+  }
+});
+
+test('a changed condition or status changes the verdict, and a number elsewhere is not linked again', async () => {
+  const guard = `export const guard = (req, res, next) => {\n  if (!req.session.user) return res.sendStatus(401);\n  next();\n};\n`;
+  const root = makeProject({
+    'app.js': `import express from 'express';\nimport { guard } from './guard.js';\nexpress().get('/a', guard, (req, res) => res.end());\n`,
+    'guard.js': guard,
+    'sums.js': 'export const twice = (n) => n * 2;\n',
+  });
+  const store = openStore(root);
+  await updateIndex(store, root);
+  expect(contentsOf(store).orderedCode.map(({ path }) => path)).toEqual(['guard.js']);
+
+  for (const [files, links, verdict] of [
+    [{ 'sums.js': 'export const twice = (n) => n * 3;\n' }, false, 'required'],
+    [{ 'guard.js': `\n\n${guard}` }, false, 'required'],
+    [{ 'guard.js': guard.replace('401', '200') }, true, 'optional'],
+    [{ 'guard.js': guard }, true, 'required'],
+    [{ 'guard.js': guard.replace('!req', 'req') }, true, 'optional'],
+  ] as const) {
+    writeFiles(root, files);
+    const steps: string[] = [];
+    await updateIndex(store, root, { onProgress: ({ message }) => steps.push(message) });
+    const contents = contentsOf(store);
+    expect(steps.includes('Linking calls')).toBe(links);
+    expect(JSON.stringify(contents.behaviour)).toContain(`"authentication":"${verdict}"`);
+    expect(contents).toEqual(await freshContents(root));
   }
 });

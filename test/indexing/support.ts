@@ -18,10 +18,15 @@ export function contentsOf(store: Store) {
   const names = new Map(clones.map(({ id, name }) => [id, name]));
   const named = (edge) => ({ ...edge, from: names.get(edge.from), to: names.get(edge.to) });
   const nameClones = (field, value) =>
-    ['clone', 'clones', 'handlers', 'listeners'].includes(field) ? [value].flat().map((id) => names.get(id)) : value;
+    ['closed', 'unsure'].includes(field)
+      ? value.map(([id, lines]) => [names.get(id), lines])
+      : ['clone', 'clones', 'handlers', 'listeners'].includes(field)
+        ? [value].flat().map((id) => names.get(id))
+        : value;
   return {
     files: graph.files(),
     facts: readAllFacts(index),
+    orderedCode: index.all('SELECT * FROM ordered_code ORDER BY path'),
     symbols,
     edges: graph.allEdges(),
     unresolved: graph.allUnresolvedCalls(),

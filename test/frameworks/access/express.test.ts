@@ -1,4 +1,5 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
+import { DATABASE, routesOf } from '../../support/routes.ts';
 import { expectVerdictsOfPaths } from '../../support/verdicts.ts';
 
 const START = `
@@ -116,6 +117,9 @@ test('knows options, lists of paths and settings, and says what it cannot see', 
         app.get('/shut/:id/optional', listed, ok);
         app.get('/setting/unknown', (req, res, next) => isOff() ? next() : auth()(req, res, next), ok);
         app.get('/feature/none', (req, res) => process.env.FEATURE ? res.json({}) : res.sendStatus(404));
+        app.post('/given-input/none', (req, res) => mystery.render(req.body).pipe(res));
+        app.post('/called-back/optional', (req, res, next) => { req.session.userId; mystery.log({ done: () => next() }); }, ok);
+        app.post('/upload/optional', (req, res) => { req.session.userId; req.files = req.files.slice(1); res.json({}); });
         app.get('/package/unknown', mystery(), ok);
         app.get('/package/required', mystery(), auth(), ok);
         app.get('/given/unknown', async (req, res) => { await mystery.check(req); res.json({}); });
@@ -180,4 +184,83 @@ test("judges a Next.js route handler by NextAuth's session", async () => {
     },
     2,
   );
+});
+
+test('follows classes, CommonJS modules and the rules in the settings', async () => {
+  const auth = [
+    { call: '<@acme/id>.guard', authentication: 'required' },
+    { call: '<@acme/id>.peek', authentication: 'optional' },
+    { call: '<@acme/id>.whoIs', gives: { user: 'null' } },
+    { call: '<@acme/id>.check', needs: 'arg0', authentication: 'required' },
+  ];
+  await expectVerdicts({
+    'chain-map.config.json': JSON.stringify({ rules: [{ name: 'acme', auth }] }),
+    'guards.cjs': `
+      class Base {
+        get name() { return 'x-api-key'; }
+        allows(req) { return Boolean(req.get(this.name)); }
+        handle(req, res, next) { this.allows(req) ? next() : res.sendStatus(401); }
+      }
+      class Strict extends Base { allows(req) { return super.allows(req) && req.secure; } }
+      class Lax extends Base { allows(req) { return super.allows(req) || req.method === 'GET'; } }
+      module.exports = { strict: new Strict(), lax: new Lax() };`,
+    'app.js': `${START}
+      import { check, guard, peek, whoIs } from '@acme/id';
+      import guards from './guards.cjs';
+      app.get('/class/required', (req, res, next) => guards.strict.handle(req, res, next), ok);
+      app.get('/class/optional', (req, res, next) => guards.lax.handle(req, res, next), ok);
+      app.post('/method/required', (req, res, next) => guards.lax.handle(req, res, next), ok);
+      app.get('/row/required', guard(), ok);
+      app.get('/row/optional', peek(), ok);
+      app.get('/inside/required', (req, res, next) => guard()(req, res, next), ok);
+      app.get('/gives/required', async (req, res) => (await whoIs(req)).user ? res.json({}) : res.redirect('/in'));
+      app.get('/needs/required', (req, res) => res.json(check(req.cookies.sid)));
+      app.get('/needs/none', (req, res) => res.json(check(req.params.code)));`,
+  });
+});
+
+test('tells the writes that a stranger reaches from those behind a check', async () => {
+  const { graph } = await routesOf({
+    'db.js': DATABASE,
+    'app.js': `${START}
+      import { write } from './db.js';
+      const withUser = (handler) => (req, res) => {
+        if (!req.session.user) return res.sendStatus(401);
+        return handler(req, res);
+      };
+      function save(user) {
+        if (!user) return;
+        write('drafts');
+      }
+      app.post('/early', async (req, res) => {
+        await write('visits');
+        if (!req.session.user) return res.sendStatus(401);
+        await write('notes');
+        res.end();
+      });
+      app.post('/wrapped', withUser((req, res) => res.json(write('tags'))));
+      app.post('/helper', (req, res) => {
+        save(req.session.user);
+        try {
+          JSON.parse(req.body.text);
+        } catch {
+          write('errors');
+        }
+        if (process.env.TRACK)
+          write('tracks');
+        res.end();
+      });`,
+  });
+  const tableOf = (id: string) => graph.final_outcomes.find((it) => it.id === id)?.table_or_target;
+  const reach = graph.pathways.flatMap(({ final_outcome, stranger }) =>
+    tableOf(final_outcome) ? `${tableOf(final_outcome)} ${stranger}` : [],
+  );
+  expect([...new Set(reach)].sort()).toEqual([
+    'drafts no',
+    'errors yes',
+    'notes no',
+    'tags no',
+    'tracks unsure',
+    'visits yes',
+  ]);
 });

@@ -24,6 +24,8 @@ export interface FunctionIndex {
 /** What a branch would do, if it were taken. */
 export interface Prospect {
   assigns: number[];
+  /** The names of the fields that it assigns to. */
+  stores: string[];
   mayLeave: boolean;
   leaves: boolean;
   /** What it ends with, if it waits for nothing. */
@@ -64,10 +66,12 @@ export const indexOf = once((fn: OrderedFunction): FunctionIndex => {
 });
 
 export const prospectOf = once((body: Statement[]): Prospect => {
-  const prospect: Prospect = { assigns: [], mayLeave: false, leaves: leaves(body), ending: undefined };
+  const prospect: Prospect = { assigns: [], stores: [], mayLeave: false, leaves: leaves(body), ending: undefined };
   let waits = false;
   visit(body, (part) => {
-    if (part.is === 'assign') prospect.assigns.push(...namesIn(part.to));
+    if (part.is === 'assign' && part.to.is === 'member' && part.to.key.is === 'constant')
+      prospect.stores.push(String(part.to.key.value));
+    else if (part.is === 'assign') prospect.assigns.push(...namesIn(part.to));
     else if (part.is === 'return' || part.is === 'throw') prospect.mayLeave = true;
     else if (part.is === 'unary' && part.operator === 'await') waits = true;
   });

@@ -114,6 +114,11 @@ export class Endings {
       const shown = distinct(doubts, JSON.stringify).slice(0, MAX_EVIDENCE);
       return { authentication: 'unknown', evidence: [...shown, ...refusals.slice(0, 1)] };
     }
+    if (through === NEVER && !this.isInHandler)
+      return {
+        authentication: 'unknown',
+        evidence: [{ kind: 'unsure', ...at, text: `no way past ${this.m.step.name} was found` }],
+      };
     const way: Evidence = passes[0] ?? { kind: 'passes', ...at, text: 'no refusal is for want of credentials' };
     if (!looked) return { authentication: 'none', evidence: [way] };
     const past: Evidence = { ...looked, kind: 'passes', text: `goes on, though ${looked.text}` };

@@ -8,7 +8,18 @@ import { bind, expose, SETTINGS } from './members.ts';
 import { callOutside } from './outside.ts';
 import { promising } from './promises.ts';
 import { returned } from './statements.ts';
-import { data, failure, holds, isNullish, isRequest, list, NOTHING, object, unknown } from './values.ts';
+import {
+  bearsCredentials,
+  data,
+  failure,
+  holds,
+  isNullish,
+  isRequest,
+  list,
+  NOTHING,
+  object,
+  unknown,
+} from './values.ts';
 import type { Func, Obj, Scope, Single, Val } from './values.ts';
 
 const MAX_DEPTH = 24;
@@ -50,7 +61,6 @@ function run(m: Machine, scope: Scope): Val {
   m.jumps = { returns: [], breaks: new Map() };
   m.stack.push(fn);
   m.coverage.enter(fn);
-  for (const name of storesOf(fn)) m.assigned.add(name);
   // A wrapper that lets a client without credentials in has not made the handler a refusal.
   if (fn.id === m.task.symbol) [m.cause, m.isCatching] = [undefined, false];
   m.at = { file: fn.unit.path, line: fn.symbol?.startLine ?? 1 };
@@ -62,6 +72,7 @@ function run(m: Machine, scope: Scope): Val {
   m.paths = live.reduce((all, [when]) => m.sets.or(all, when), NEVER);
   if (!m.quiet && (m.stack.length === 1 || fn.id === m.task.symbol)) m.exits.push(...live);
   m.stack.pop();
+  if (!m.quiet) for (const name of storesOf(fn)) m.assigned.add(name);
   [m.jumps, m.cause, m.isFaint, m.isCatching] = [jumps, cause, isFaint, isCatching];
   return m.merge(live.map(([when, value]) => [when, value]));
 }
@@ -102,7 +113,7 @@ function skip(fn: Fn, { m, args, text, isStep }: Invocation): Val {
   m.coverage.skip(fn);
   m.mayFail();
   args.forEach(expose);
-  const isGivenRequest = args.some((it) => holds(it, isRequest, 1)) && !m.stack.includes(fn);
+  const isGivenRequest = args.some((it) => holds(it, bearsCredentials, 1)) && !m.stack.includes(fn);
   if (isStep || isGivenRequest) {
     m.endings.mayRefuse(`${text} could not be followed`);
     return isStep ? object({ passes: true }) : unknown('unseen', `${text}()`);

@@ -10,12 +10,12 @@ import { expose, SETTINGS } from './members.ts';
 import { awaited, promising } from './promises.ts';
 import { applyRows, perform, PASSES } from './rows.ts';
 import {
+  bearsCredentials,
   computed,
   data,
   holds,
   isAbsent,
   isCallable,
-  isRequest,
   NOTHING,
   plain,
   singles,
@@ -177,13 +177,13 @@ function mayRefuse(
 ): boolean {
   if (libraries.length > 0 && libraries.every(isHarmless)) return false;
   if (libraries.some(isAboutSigningIn)) return true;
-  const isGiven = isStep === true || args.some((it) => isAbsent(it) || holds(it, isRequest, 1));
+  const isGiven = isStep === true || args.some((it) => isAbsent(it) || holds(it, bearsCredentials, 1));
   const name = site?.fact.name ?? text;
   if (receiver?.kind === 'object' && receiver.isRequest) return mayBeCheck(name);
   if (!isGiven) return false;
   // The methods of strings and rows have no library either.
   if (libraries.length === 0)
-    return callee?.origin !== 'blank' && (isStep === true || args.some((it) => holds(it, isRequest, 0)));
+    return callee?.origin !== 'blank' && (isStep === true || args.some((it) => holds(it, bearsCredentials, 0)));
   const { modelledPackages } = m.world.found.project;
   return libraries.some(
     (it) => !modelledPackages.has(it.package) || mayBeCheck(`${it.specifier} ${memberName(it) || name}`),
@@ -195,7 +195,7 @@ function runWrapped(wrapped: Val[], call: Invocation): Val {
   const { m } = call;
   const { endings, paths } = m;
   const before = [endings.sent, endings.passed];
-  if (wrapped.length > 1 && call.args.some((it) => holds(it, isRequest, 1)))
+  if (wrapped.length > 1 && call.args.some((it) => holds(it, bearsCredentials, 1)))
     endings.mayRefuse(`${call.text} runs several functions in an order that is not known`);
   const result = m.invoke(wrapped.at(-1) ?? NOTHING, { ...call, receiver: undefined });
   if (!call.isStep || endings.isInHandler || !call.args.some((it) => it.kind === 'object' && it.run)) return result;
@@ -211,9 +211,14 @@ function runWrapped(wrapped: Val[], call: Invocation): Val {
 /** A library is taken to call back once. It gives what the callback does, if that is a promise or an answer. */
 function runCallbacks(name: string, missing: Val | undefined, { m, args, site }: Invocation): Val | undefined {
   let result: Val | undefined;
-  for (const callback of args.filter(
-    (it) => isCallable(it) && !(it.kind === 'object' && it.isRequest && it.fields.size > 0),
-  )) {
+  // One among the options may be what passes the request on.
+  const options = args.flatMap((it) =>
+    it.kind === 'object' && !it.isRequest && !it.solved ? [...it.fields.values()] : [],
+  );
+  for (const option of options)
+    if (typeof option === 'object' && isCallable(option))
+      promising(m, () => m.perhaps(() => m.call(option, [data(), data()], site)));
+  for (const callback of args.filter(isCallable)) {
     const run = (): Val => m.call(callback, missing ? [plain(null), missing] : [data(), data(), data()], site);
     if (!LISTENS.test(name)) {
       const value = run();

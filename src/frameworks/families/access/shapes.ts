@@ -116,6 +116,12 @@ function named(written: string, call: Invocation): Val {
   return value;
 }
 
+function isInert({ $rest, $does, headers, request }: ObjectShape, like: Val | undefined): boolean {
+  if (headers !== undefined || request !== undefined) return false;
+  if ($rest) return /^(?:body|query|data|setting)$/.test($rest);
+  return $does !== undefined || (like?.kind === 'object' && like.isInert === true);
+}
+
 function objectOf(shape: ObjectShape, call: Invocation, perform: Perform): Obj {
   const { m } = call;
   const { $does, $answer, $passes, $like, $rest, $status, $body } = shape;
@@ -127,6 +133,7 @@ function objectOf(shape: ObjectShape, call: Invocation, perform: Perform): Obj {
   });
   const later = { ...call, within: undefined };
   const like = $like === undefined ? undefined : m.shape($like, call);
+  made.isInert = isInert(shape, like);
   if ($does)
     made.run = (given) => perform($does, { ...given, library: call.library, step: call.step }, () => data(given.text));
   made.missing = (name) => {

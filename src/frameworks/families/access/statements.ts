@@ -95,6 +95,7 @@ function executeIf(m: Machine, scope: Scope, { test: condition, yes, no }: If): 
 /** A variable that keeps its value because `skipped` does not run has it for want of credentials. */
 function markUnassigned(m: Machine, scope: Scope, skipped: Statement[], cause: string): void {
   for (const binding of prospectOf(skipped).assigns) assign(m, scope, binding, (old) => because(old, cause));
+  for (const name of prospectOf(skipped).stores) m.assigned.add(name);
 }
 
 function sendsAway({ fn }: Scope, body: Statement[]): boolean {

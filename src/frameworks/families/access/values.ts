@@ -73,6 +73,8 @@ export interface Obj extends Caused {
   isError?: boolean | undefined;
   /** A framework gave it for this request. */
   isRequest?: boolean | undefined;
+  /** No credentials can be read from it, though it is the request's: a body, a response or `next`. */
+  isInert?: boolean | undefined;
 }
 
 export interface Promised {
@@ -198,6 +200,10 @@ export function holds(value: Val, test: (part: Single) => boolean, depth: number
 
 export function isRequest(value: Single): boolean {
   return value.kind === 'object' && value.isRequest === true;
+}
+
+export function bearsCredentials(value: Single): boolean {
+  return value.kind === 'object' && value.isRequest === true && !value.isInert;
 }
 
 /** The origin of what is computed from all of these. */
