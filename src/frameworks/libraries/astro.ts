@@ -3,6 +3,7 @@ import { libraryInstance } from '../../flow/api.ts';
 import { withoutExtension } from '../../model/extensions.ts';
 import { withFileRoutes } from '../families/file-routes/library.ts';
 import type { Answer, Role } from '../families/file-routes/rows.ts';
+import { astroAccess } from './astro-access.ts';
 
 const CONTEXT = '<astro>.APIContext#';
 const MIDDLEWARE = ['<astro:middleware>', '<astro/middleware>'];
@@ -24,6 +25,7 @@ const actions = ['server.*', 'server.*.*', 'server.*.*.*'].map((name): Answer =>
   export: name,
   method: 'POST',
   returns: true,
+  protocol: 'action',
   query: (keys) => `/${keys}`,
 }));
 
@@ -45,6 +47,7 @@ export const astro = withFileRoutes(
     flows: [{ call: '<astro:actions>.defineAction', from: 'arg0.handler', to: 'result' }],
     effects: [{ call: '$context.{redirect,rewrite}', category: 'http_response', operation: '{member}' }],
     server: { shared: ['locals'], webResponses: true },
+    access: astroAccess,
     // A component's `Astro` is the context of its request.
     prepare({ flow }) {
       flow.expectField('Astro');

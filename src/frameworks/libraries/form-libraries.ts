@@ -6,6 +6,7 @@ import type { FileScan } from '../engine/file-scan.ts';
 import type { Library } from '../engine/library.ts';
 import { ROUTER_FORMS } from '../families/requests/browser-routes.ts';
 import { formLabel, sendForm } from '../families/requests/forms.ts';
+import { safeActionAccess } from './next/safe-action.ts';
 
 export const routerForms: Library = {
   name: ROUTER_FORMS,
@@ -49,6 +50,7 @@ const SAFE_HOOKS = '<next-safe-action/*hooks>.{useAction,useOptimisticAction,use
 
 export const nextSafeAction: Library = {
   name: 'next-safe-action',
+  access: safeActionAccess,
   sorts: [
     {
       sort: 'client',

@@ -1,5 +1,6 @@
 // Checked against the source of h3 1.15.11 and 2.1.2.
 import type { Library } from '../engine/library.ts';
+import { h3Access } from './h3-access.ts';
 
 const VERBS = '{get,post,put,patch,delete,head,options,connect,trace,all}';
 const DEFINE = '$package.{defineEventHandler,eventHandler,defineHandler,defineValidatedHandler}';
@@ -66,7 +67,7 @@ export const h3: Library = {
     { call: '$app.{use,mount}', path: '{arg0}', values: 'arg0..1' },
     { call: '$package.{useBase,withBase}', on: 'result', values: 'arg1' },
   ],
-  auth: [{ call: '$package.{basicAuth,requireBasicAuth}', authentication: 'required' }],
+  access: h3Access,
   entries: SOCKET_EVENTS.map((event) => ({
     call: [DEFINE_SOCKET, DEFINE],
     category: 'websocket_handler',

@@ -24,6 +24,8 @@ import { remix } from './remix/index.ts';
 import { tanstackStart } from './tanstack-start/index.ts';
 import { authJs } from './sign-in/auth-js.ts';
 import { betterAuth } from './sign-in/better-auth.ts';
+import { auth0, clerk, kinde, workos } from './sign-in/hosted.ts';
+import { ironSession, lucia, nuxtAuthUtils } from './sign-in/sessions.ts';
 import { remixAuth } from './sign-in/remix-auth.ts';
 import { tokens } from './tokens.ts';
 import { trpc } from './trpc/index.ts';
@@ -160,6 +162,13 @@ export const BUILT_IN: Library[] = withTableRules([
   authJs,
   betterAuth,
   remixAuth,
+  clerk,
+  auth0,
+  kinde,
+  workos,
+  ironSession,
+  lucia,
+  nuxtAuthUtils,
   tokens,
   // Containers, events and queues.
   nestjs,

@@ -4,6 +4,8 @@ import type { Call, Cell, FlowBuilder, LibraryCall, ObjectValue, Site } from '..
 import { makerOf } from '../engine/calls.ts';
 import type { Feedback } from '../engine/feedback.ts';
 import type { Library } from '../engine/library.ts';
+import type { Invocation } from '../families/access/machine.ts';
+import type { Val } from '../families/access/values.ts';
 
 /** For each setup function, the definition of its store. */
 const SETUPS = 'pinia/setups';
@@ -21,6 +23,7 @@ export const pinia: Library = {
     { ...change, assign: ['$store.*', '$store.*.*'], operation: 'set' },
     { ...change, call: '$store.*.{push,pop,shift,unshift,splice,add,set,delete,clear}', operation: 'set' },
   ],
+  access: { calls: [{ call: '<pinia>.defineStore()', gives: storeAt }] },
   prepare: followStores,
   scan(file) {
     // Defining a store runs none of its actions.
@@ -28,6 +31,10 @@ export const pinia: Library = {
       file.handlers(match, ['arg-1.actions.*', 'arg-1.getters.*']);
   },
 };
+
+function storeAt({ m, site, text }: Invocation): Val {
+  return m.statics.valueOf(m.flow.values(site?.result), `${text}()`, 'unseen');
+}
 
 function followStores(feedback: Feedback): void {
   const { flow } = feedback;

@@ -1,6 +1,7 @@
 // Checked against the types of @supabase/supabase-js 2.109.0 and the packages that it is made of.
 import type { EffectRule } from '../../model/rules.ts';
 import type { Orm } from '../families/tables/orm.ts';
+import { supabaseAccess } from './sign-in/sessions.ts';
 
 const request = (target: string, call: string | string[]): EffectRule => ({
   call,
@@ -28,6 +29,7 @@ export const supabase: Orm = {
     { sort: 'bucket', path: ['$storage.from()', '$bucket.{setHeader,throwOnError}()'] },
     { sort: 'channel', path: ['$client.channel()', '$channel.{on,subscribe}()'] },
   ],
+  access: supabaseAccess,
   harmless: [
     '$client.{getChannels,removeChannel,removeAllChannels}',
     '$bucket.getPublicUrl',

@@ -1,12 +1,14 @@
 // Checked against the source of @sveltejs/kit 2.70.4.
 import { posix } from 'node:path';
-import { valueAt } from '../../model/apps.ts';
+import type { FlowReader } from '../../flow/api.ts';
 import type { SvelteKitApp } from '../../model/apps.ts';
 import { withoutExtension } from '../../model/extensions.ts';
 import { baseName, folderOf } from '../../model/paths.ts';
+import type { Slot } from '../engine/sources.ts';
 import { withFileRoutes } from '../families/file-routes/library.ts';
 import type { Application, Hook, Role, RouteFile } from '../families/file-routes/rows.ts';
 import { bracketUrl } from '../families/file-routes/urls.ts';
+import { baseOf, svelteKitAccess } from './sveltekit-access.ts';
 
 const KIT = '<@sveltejs/kit>';
 const EVENT = `${KIT}.RequestEvent#`;
@@ -16,10 +18,10 @@ const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS', 'HEAD'];
 /** Every load runs before any component. */
 const RENDERING = 1;
 
-const load = { export: 'load', given: [EVENT] };
+const load = { export: 'load', given: [EVENT], protocol: 'load', waits: awaitsParent };
 /** The loads of a page and its layouts start together. */
 const layoutLoad = { ...load, isBeside: true };
-const component = { export: 'default', stage: RENDERING };
+const component = { export: 'default', stage: RENDERING, protocol: 'component', waits: () => true };
 const page = { method: 'GET', page: true };
 const hooks = (...names: string[]): Hook[] =>
   names.map((name) => ({ export: name, given: [HOOK_INPUT], needsOutcome: false }));
@@ -59,6 +61,7 @@ const ROLES: Role[] = [
         method: 'POST',
         given: [EVENT],
         returns: true,
+        protocol: 'action',
         query: (name) => (name === 'default' ? '' : `?/${name}`),
       },
     ],
@@ -71,7 +74,15 @@ const ROLES: Role[] = [
     in: 'source',
     name: /\.remote$/,
     prefix: '/_app/remote',
-    answers: [{ export: '*', method: 'POST', returns: true, label: (name, { path }) => `ACTION ${path}::${name}` }],
+    answers: [
+      {
+        export: '*',
+        method: 'POST',
+        returns: true,
+        protocol: 'remote',
+        label: (name, { path }) => `ACTION ${path}::${name}`,
+      },
+    ],
   },
   { name: /^(?:svelte\.config|src\/instrumentation\.server)$/, reads: ['*'] },
 ];
@@ -96,6 +107,7 @@ export const svelteKit = withFileRoutes(
       { call: '<$app/navigation>.goto', category: 'ui_state_change', target: '{arg0}', operation: 'navigate' },
     ],
     server: { shared: ['event', 'locals'], webResponses: true },
+    access: svelteKitAccess,
   },
   {
     packages: ['@sveltejs/kit'],
@@ -106,10 +118,7 @@ export const svelteKit = withFileRoutes(
       return { routes: relative(routes), params: relative(params), source: [...new Set(['src', ...relative(lib)])] };
     },
     stem: withoutExtension,
-    base(app) {
-      const base = valueAt(app.project.apps.configs.get(kitOf(app)?.configFile ?? ''), 'kit', 'paths', 'base');
-      return typeof base === 'string' ? base : undefined;
-    },
+    base: (app) => baseOf(app.project, kitOf(app)),
     url,
     roles: ROLES,
     list: hookFiles,
@@ -117,6 +126,12 @@ export const svelteKit = withFileRoutes(
     chains: [{ call: '<@sveltejs/kit/hooks>.sequence', steps: 'arg0..' }],
   },
 );
+
+/** `parent()` is the first thing that it calls. */
+function awaitsParent(flow: FlowReader, { slots }: { slots: Slot[] }): boolean {
+  const first = slots.flat().flatMap((value) => flow.closures(value).map(({ fn }) => fn.facts.calls[0]));
+  return first.length > 0 && first.every((call) => /(?:^|\.)parent$/.test(call?.text ?? ''));
+}
 
 function kitOf({ project, root }: Application): SvelteKitApp | undefined {
   return project.apps.svelteKit.find((app) => app.root === root);

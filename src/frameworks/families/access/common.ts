@@ -30,6 +30,9 @@ function urlOf(call: Invocation): Val {
   return call.m.each(call.args[0] ?? NOTHING, (given) => {
     if (given.kind === 'object' && given.isRequest) return given;
     const text = given.kind === 'plain' && given.isRoute ? textOf(given) : undefined;
+    const written = /^\/(?!\/)[^?#]*/.exec(textOf(given) ?? '')?.[0];
+    if (text === undefined && written !== undefined)
+      return call.m.shape({ $rest: 'data', pathname: `=${written}` }, call);
     if (text === undefined) return computed([given], { isTruthy: true });
     return call.m.shape(
       { $like: '$url', pathname: () => ({ ...given, value: text.replace(/^\w+:\/\/[^/]*/, '') }) },

@@ -94,6 +94,7 @@ function protocolOf(m: Machine, { runs }: TaskStep): Protocol | undefined {
 function callStep(m: Machine, { name, runs }: TaskStep, values: Value[], protocol: Protocol | undefined): Val {
   const call: Invocation = { m, args: [], text: '', library: m.library, isStep: true };
   if (runs.says) return perform(DECLARED[runs.says], { ...call, text: name }, () => NOTHING);
+  if (protocol?.isInert) return NOTHING;
   const isOwn = values.some((it) => m.flow.closures(it).length > 0);
   if (!protocol && isOwn) {
     m.endings.mayRefuse(`no rule says how ${m.library} runs ${name}`);
@@ -105,6 +106,10 @@ function callStep(m: Machine, { name, runs }: TaskStep, values: Value[], protoco
   const callee = values.length > 0 ? m.statics.valueOf(values, name) : unknown('unseen', name);
   const receiver = instance.length > 0 ? m.statics.valueOf(instance, 'this') : undefined;
   return m.invoke(callee, { args, receiver, text: name, isStep: true });
+}
+
+function isSuccess(status: Val): boolean {
+  return status.kind === 'object' || (status.kind === 'plain' && Number(status.value) < 300);
 }
 
 /** Judges what a step returns on the paths where it has neither answered nor passed the request on. */
@@ -126,14 +131,14 @@ function settle(m: Machine, returned: Val, protocol: Protocol): void {
   });
 }
 
-function conclude(m: Machine, result: Single, cause: string | undefined, { passes, into }: Protocol): void {
+function conclude(m: Machine, result: Single, cause: string | undefined, { passes, into, isData }: Protocol): void {
   const { endings } = m;
   const {
     answer,
     isError,
     passes: isPass,
   } = result.kind === 'object' ? result : ({} as Partial<Single & { kind: 'object' }>);
-  if (isPass) return endings.passOn();
+  if (isPass || (isData && !endings.isInHandler && answer && isSuccess(answer))) return endings.passOn();
   if (answer) return endings.send(answer, cause);
   if (isError) return endings.refuse('returns an error', cause);
   if (endings.isInHandler) return endings.send(NOTHING);

@@ -92,6 +92,10 @@ export interface Protocol {
    * returning `nothing`, by returning what is `true`, or `always`, unless it throws, sends or returns an answer.
    */
   passes: 'next' | 'nothing' | 'true' | 'always';
+  /** An answer with the status 200 is only data for the page, and passes the request on. */
+  isData?: boolean;
+  /** It has no way to refuse, and so is not followed. */
+  isInert?: boolean;
   /** The object that gets the fields of what it returns, as a GraphQL context does. */
   into?: string;
   /** Turns what it returns, which is `result`, into what counts: `{ $answer: 'result.statusCode|200' }`. */

@@ -8,6 +8,7 @@ import { GETTER_PREFIX, THIS_SLOT, variable as variableAt } from '../../../model
 import type { Expression } from '../../../model/ordered-code.ts';
 import { fileOfId, nameOfId } from '../../../model/symbols.ts';
 import { callNumber } from '../../engine/ids.ts';
+import { makerOf } from '../../engine/calls.ts';
 import { indexOf } from './code-index.ts';
 import { ALWAYS, NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
@@ -32,7 +33,7 @@ export class Statics {
 
   /** One value for what the solver found. */
   valueOf(values: readonly Value[], text = '', origin: Origin = 'setting'): Val {
-    const real = realAmong(values);
+    const real = this.withoutDoubles(realAmong(values));
     const libraries = real.filter((it) => it.kind === 'library');
     const own = real.filter((it) => it.kind !== 'library' && it.kind !== 'string');
     const [first] = real;
@@ -151,6 +152,19 @@ export class Statics {
     const [result] = m.catching(work);
     [m.paths, m.at, m.cause, m.quiet] = [paths, at, cause, quiet];
     return result;
+  }
+
+  /** A library's result and the function that flows into it are one thing. A row, if any, says how it is run. */
+  private withoutDoubles(values: Value[]): Value[] {
+    const { flow, world } = this.m;
+    const made = values.filter((it) => makerOf(it) !== undefined);
+    const functions = values.filter(({ kind }) => kind === 'closure');
+    if (made.length !== 1 || functions.length === 0) return values;
+    const maker = makerOf(made[0]) as LibraryCall;
+    const given = maker.args.cells.flatMap((cell) => flow.values(cell));
+    const parts = [...given, ...given.flatMap((it) => (it.kind === 'object' ? flow.parts(it).flat() : []))];
+    if (!functions.every((it) => parts.includes(it))) return values;
+    return flow.callees(maker).some((it) => world.rowsAt(it).some(({ row }) => row.middleware)) ? made : functions;
   }
 
   private remembered(value: Value, make: () => Val): Val {

@@ -4,6 +4,7 @@ import type { Slot } from '../../engine/sources.ts';
 import { RETURNS, returnsOf } from '../routing/responses.ts';
 import { ANY_PATH, ROUTES } from '../routing/router-rows.ts';
 import { routeRow } from '../routing/routers.ts';
+import { withRuns } from '../routing/steps.ts';
 
 export const ACTION_TRIGGER = 'server action';
 
@@ -11,11 +12,15 @@ export interface Action extends Place {
   label: string;
   /** The last is the handler. */
   steps: Slot[];
+  /** One for each step. */
+  protocols: string[];
   rule: string;
 }
 
 export function addAction(file: FileScan, router: string, action: Action): void {
   const row = routeRow(file, router, { ...action, method: 'POST', path: '', base: ANY_PATH });
-  file.emit(ROUTES, { ...row, label: action.label, trigger: ACTION_TRIGGER });
+  const middleware = row.middleware.map((step, index) => withRuns(step, { protocol: action.protocols[index] }));
+  const endpoint = withRuns(row.endpoint, { protocol: action.protocols.at(-1) });
+  file.emit(ROUTES, { ...row, middleware, endpoint, label: action.label, trigger: ACTION_TRIGGER });
   for (const effect of returnsOf(file, action.steps.at(-1) ?? [], action.rule)) file.emit(RETURNS, effect);
 }

@@ -13,7 +13,7 @@ const SERVES = /^(?:fetch|handle|handler|callback|routing)$/;
 const MAX_DEPTH = 2;
 
 /** Whether any of the file's `handlers` does so. */
-export function mountGuests(file: FileScan, host: string, url: string, handlers: Slot[]): boolean {
+export function mountGuests(file: FileScan, library: string, host: string, url: string, handlers: Slot[]): boolean {
   if (!/\*\}?$/.test(url)) return false;
   const values = [...new Set(handlers.flat())];
   const called = calledBy(file, file.handler(values)?.frames ?? []);
@@ -24,7 +24,7 @@ export function mountGuests(file: FileScan, host: string, url: string, handlers:
   const door = `${host} ${file.path}`;
   addMount(file, host, door, at);
   for (const guest of guests) addMount(file, door, routerOf(file, guest), at);
-  if (file.handler(values)) addUse(file, door, { ...at, values, anyOrder: true });
+  if (file.handler(values)) addUse(file, door, { ...at, values, anyOrder: true, library });
   return true;
 }
 

@@ -97,10 +97,16 @@ export interface Run {
   stage?: number;
   /** It runs for some of the requests only. */
   isConditional?: boolean;
+  /** How it is called, as `library:name` among the rows of access. By default as its library's other steps are. */
+  protocol?: string;
+  /** It does nothing on the server before the steps that are `isBeside` have ended. */
+  waits?(flow: FlowReader, found: { name: string; slots: Slot[] }): boolean;
 }
 
 export interface Answer extends Run {
   method: string;
+  /** The protocol of the steps that its export has before the handler. */
+  before?: string;
   /** Layouts run before it. */
   nested?: boolean;
   /** It is `nested` and `returns`, and all such answers at one URL are one route, whose handler is the last. */
@@ -118,7 +124,7 @@ export interface Wrap extends Run {
   method?: string;
   /** It runs for pages only. */
   forPages?: boolean;
-  /** It starts together with the handler. */
+  /** It starts together with the later steps, unless they all wait. */
   isBeside?: boolean;
 }
 

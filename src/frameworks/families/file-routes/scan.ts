@@ -8,6 +8,7 @@ import { expandPath } from '../routing/labels.ts';
 import { RETURNS, returnsOf } from '../routing/responses.ts';
 import { ROUTES, USES } from '../routing/router-rows.ts';
 import { routeRow, setPrefixes } from '../routing/routers.ts';
+import { withRuns } from '../routing/steps.ts';
 import { ACTION_TRIGGER } from './actions.ts';
 import { foundBy, keepExports, placeOf } from './exports.ts';
 import type { Found } from './exports.ts';
@@ -51,7 +52,7 @@ export class RouteFileScan {
     const single = answers.filter(({ page }) => !page);
     const parts = this.partsOf(at, single);
     const handlers = parts.flatMap(({ slots }) => unfold(file, this.framework, slots).slice(-1));
-    if (!mountGuests(file, site.router, at.url, handlers))
+    if (!mountGuests(file, this.framework.name, site.router, at.url, handlers))
       for (const part of parts) this.addRoute(at.url, part.run.nested ? at.around : [], [part]);
     const files = site.pages.get(at.url) ?? [];
     if (files.at(-1) === at) this.addPage(at.url, files);
@@ -84,15 +85,18 @@ export class RouteFileScan {
     const others = distinct(before, idOf).filter((part) => idOf(part) !== idOf(last));
     const own = unfold(file, this.framework, last.slots);
     const handler = own.pop() ?? [];
+    const ordered = [...others.toSorted(byStage), last];
+    const eager = ordered.findLastIndex((part) => !part.run.waits?.(file.flow, part));
     const middleware = [
-      ...others.toSorted(byStage).flatMap((part) => this.stepsOf(part)),
-      ...own.map((slot) => namedStep(file, slot, this.nameOf(last))),
+      ...ordered.slice(0, -1).flatMap((part, index) => this.stepsOf(part, index < eager)),
+      ...own.map((slot) => namedStep(file, slot, this.nameOf(last), { protocol: last.run.before })),
     ];
     const rule = `${this.framework.name}/${last.run.page ? 'page' : 'route'}`;
     const [query, label] = [last.run.query?.(last.key, last.at), last.run.label?.(last.key, last.at)];
     for (const path of expandPath(url)) {
       const row = routeRow(file, this.site.router, { ...place, path, method, steps: [handler], rule });
-      file.emit(ROUTES, { ...row, middleware, query, label, trigger: label && ACTION_TRIGGER });
+      const endpoint = withRuns(row.endpoint, { protocol: last.run.protocol });
+      file.emit(ROUTES, { ...row, endpoint, middleware, query, label, trigger: label && ACTION_TRIGGER });
     }
     // A page that may redirect is still sent otherwise.
     if (last.run.page || last.run.returns)
@@ -100,10 +104,14 @@ export class RouteFileScan {
   }
 
   /** Every layout has a `load` or a `Layout`, so only its file tells it from the others. */
-  private stepsOf(part: Part<Wrap>): ReturnType<typeof namedStep>[] {
-    const { isConditional, isBeside } = part.run;
+  private stepsOf(part: Part<Wrap>, hasRival: boolean): ReturnType<typeof namedStep>[] {
+    const { isConditional, protocol } = part.run;
+    const isBeside = part.run.isBeside && hasRival;
     const slots = unfold(this.file, this.framework, part.slots).filter((slot) => slot.length > 0);
-    const steps = slots.map((slot) => ({ ...namedStep(this.file, slot, this.nameOf(part), isConditional), isBeside }));
+    const steps = slots.map((slot) => ({
+      ...namedStep(this.file, slot, this.nameOf(part), { protocol }, isConditional),
+      isBeside,
+    }));
     return steps.length === 1 ? steps.map((step) => ({ ...step, name: this.nameOf(part) })) : steps;
   }
 
@@ -115,8 +123,9 @@ export class RouteFileScan {
     const at = { path: '', file: part.at.path, line: place.line, symbol: place.frame.fn.id, position: [] };
     const alone = { rule: `${this.framework.name}/middleware`, endpoint: undefined };
     const use = { ...at, router: this.site.router, clone: file.module.frame.id, covers, anyOrder: true, alone };
+    const runs = { protocol: part.run.protocol, library: this.framework.name };
     for (const values of unfold(file, this.framework, part.slots))
-      file.emit(USES, { ...use, step: namedStep(file, values, this.nameOf(part), part.run.isConditional) });
+      file.emit(USES, { ...use, step: namedStep(file, values, this.nameOf(part), runs, part.run.isConditional) });
   }
 
   private addHook(part: Part<Hook>): void {

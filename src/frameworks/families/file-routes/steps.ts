@@ -3,8 +3,9 @@ import type { Value } from '../../../flow/api.ts';
 import { makerOf } from '../../engine/calls.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import type { Slot } from '../../engine/sources.ts';
+import type { Runs } from '../access/task.ts';
 import type { Step } from '../routing/router-rows.ts';
-import { stepOf } from '../routing/steps.ts';
+import { stepOf, withRuns } from '../routing/steps.ts';
 import type { FileRouting } from './rows.ts';
 
 /** A library and its row. */
@@ -34,8 +35,14 @@ function chainOf(file: FileScan, framework: Framework, value: Value, above: Valu
 }
 
 /** A function with no name of its own goes by `where`. */
-export function namedStep(file: FileScan, values: Slot, where: string, isConditional = false): Step {
-  const step = stepOf(file, values, undefined);
+export function namedStep(
+  file: FileScan,
+  values: Slot,
+  where: string,
+  runs: Partial<Runs>,
+  isConditional = false,
+): Step {
+  const step = withRuns(stepOf(file, values, undefined), runs);
   const name = /<|^unknown$/.test(step.name) || /::default\b/.test(step.handler?.symbol ?? '') ? where : step.name;
   return { ...step, name, mayRun: isConditional };
 }

@@ -33,7 +33,7 @@ function covers({ covers: coverage }: UseRow, own: string, path: string): boolea
   return matchesAny(coverage.patterns, path);
 }
 
-function matchesAny(patterns: string[], path: string): boolean {
+export function matchesAny(patterns: string[], path: string): boolean {
   return patterns.some((pattern) => matches(`/^${sourceOf(pattern)}$/`, path));
 }
 

@@ -45,6 +45,9 @@ class Assembly {
     const routes = routers.flatMap((router) =>
       router.routes.map((route) => ({ route, at: this.place(router, route) })),
     );
+    // A page may ask another route who the client is.
+    const isPage = ({ route }: { route: RouteRow }): number => Number(route.rule.endsWith('/page'));
+    routes.sort((a, b) => isPage(a) - isPage(b));
     for (const { route, at } of routes) if (!this.isOnlyStep(route)) for (const it of at) this.addEntries(route, it);
     // Middleware that runs for no route answers requests itself. Going backwards, each takes those before it along.
     for (const router of routers) {

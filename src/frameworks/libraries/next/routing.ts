@@ -1,5 +1,6 @@
 // What a file is to Next.js, going by its path. https://nextjs.org/docs/app/api-reference/file-conventions
 import type { FlowReader } from '../../../flow/api.ts';
+import type { Slot } from '../../engine/sources.ts';
 import type { Answer, Application, FileRouting, Role } from '../../families/file-routes/rows.ts';
 import { bracketUrl } from '../../families/file-routes/urls.ts';
 import type { Coverage } from '../../families/routing/router-rows.ts';
@@ -13,8 +14,8 @@ const INTERCEPTS = /^(?:\(\.{1,3}\))+/;
 const RENDERING = 1;
 
 const page = { method: 'GET', page: true } as const;
-const metadata = [{ export: 'generateMetadata' }, { export: 'generateViewport' }];
-const component = { export: 'default', stage: RENDERING };
+const metadata = ['generateMetadata', 'generateViewport'].map((name) => ({ export: name, protocol: 'render' }));
+const component = { export: 'default', stage: RENDERING, protocol: 'render', waits: isForBrowser };
 const atBuild = (name: string): NonNullable<Role['hooks']> => [
   { export: name, label: 'next {key} /{place}', needsOutcome: false },
 ];
@@ -83,30 +84,47 @@ export const routing: FileRouting = {
     {
       in: 'pages',
       name: /^(?<place>api(?:\/.*?)??)(?:\/index)?$/,
-      answers: [{ export: 'default', method: 'ALL', given: ['<next>.NextApiRequest#', '<next>.NextApiResponse#'] }],
+      answers: [
+        {
+          export: 'default',
+          method: 'ALL',
+          protocol: 'api',
+          given: ['<next>.NextApiRequest#', '<next>.NextApiResponse#'],
+        },
+      ],
       reads: SEGMENT_SETTINGS,
     },
     {
       in: 'pages',
       name: /^_app(?:\/index)?$/,
-      wraps: [{ export: 'default.getInitialProps' }, component],
+      wraps: [{ export: 'default.getInitialProps', protocol: 'render' }, component],
       reads: ['reportWebVitals'],
     },
     {
       in: 'pages',
       name: /^_document(?:\/index)?$/,
-      wraps: [{ export: 'default.getInitialProps', stage: RENDERING }, component],
+      wraps: [{ export: 'default.getInitialProps', stage: RENDERING, protocol: 'data' }, component],
     },
     { in: 'pages', name: /^(?:_error|404|500)(?:\/index)?$/, reads: ['*', 'default.getInitialProps'] },
     {
       in: 'pages',
       name: /^(?:index|(?<place>.*?)(?:\/index)?)$/,
-      answers: [...DATA_FUNCTIONS.map((name) => ({ export: name })), component].map((run) => ({ ...run, ...page })),
+      answers: [...DATA_FUNCTIONS.map((name) => ({ export: name, protocol: 'data' })), component].map((run) => ({
+        ...run,
+        ...page,
+      })),
       hooks: atBuild('getStaticPaths'),
       reads: SEGMENT_SETTINGS,
     },
   ],
 };
+
+function isForBrowser(flow: FlowReader, { slots }: { slots: Slot[] }): boolean {
+  const closures = slots.flat().flatMap((value) => flow.closures(value));
+  return (
+    closures.length > 0 && closures.every(({ fn }) => fn.unit.functions[0]?.facts.directives?.includes('use client'))
+  );
+}
 
 /** A folder at the root wins over the one in `src`, and middleware is looked for only beside the one that is used. */
 function folders(application: Application): Record<string, string[]> {

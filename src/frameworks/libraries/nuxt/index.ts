@@ -2,6 +2,7 @@
 import { withFileRoutes } from '../../families/file-routes/library.ts';
 import { bracketUrl } from '../../families/file-routes/urls.ts';
 import { H3_CHAINS } from '../h3.ts';
+import { access } from './access.ts';
 import { hub, prepareHub } from './hub.ts';
 import { rootsOfKind, settingOf, textOf } from './layers.ts';
 import { listedHandlers, scanTasks, SERVER_ROLES, serverFolders } from './nitro.ts';
@@ -32,10 +33,7 @@ export const nuxt = withFileRoutes(
       ...hub.effects,
       { call: '<nuxt/app>.navigateTo', category: 'ui_state_change', target: '{arg0.path|arg0}', operation: 'navigate' },
     ],
-    auth: [
-      { call: '<nuxt-auth-utils>.requireUserSession', authentication: 'required' },
-      { call: '<nuxt-auth-utils>.getUserSession', authentication: 'unknown' },
-    ],
+    access,
     flows: [
       { call: '<nuxt/app>.defineNuxtPlugin', from: 'arg0.setup', to: 'result' },
       {

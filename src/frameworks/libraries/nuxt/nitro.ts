@@ -17,10 +17,11 @@ const ROUTE = new RegExp(
 );
 const HOOK = '$nitro:hooks.{hook,hookOnce}';
 const FOR_REQUESTS = { '{arg0}': '^request$' };
+const PROTOCOL = 'h3:default';
 const TASKS = { kind: 'task', channel: 'nitro' };
 
-const handler = { export: 'default', given: ['<h3>.H3Event#'] };
-const route: Role = { answers: [{ ...handler, method: 'ALL', returns: true }] };
+const handler = { export: 'default', given: ['<h3>.H3Event#'], protocol: PROTOCOL };
+const route: Role = { answers: [{ ...handler, method: 'ALL', returns: true, before: PROTOCOL }] };
 const middleware: Role = { middleware: [handler], isAdditive: true };
 const task: Role = {
   in: 'tasks',
@@ -35,7 +36,7 @@ export const SERVER_ROLES: Role[] = [
     isAdditive: true,
     hooks: [{ export: 'default', label: 'nitro plugin', needsOutcome: false }],
     // Nitro only logs what such a hook throws, so it is no sure guard.
-    middleware: [{ pick: requestHooks, isConditional: true }],
+    middleware: [{ pick: requestHooks, isConditional: true, protocol: PROTOCOL }],
   },
   { ...middleware, in: 'serverMiddleware', name: /./ },
   { ...route, in: 'api', name: ROUTE, prefix: '/api' },

@@ -7,6 +7,7 @@ import { memberName } from '../../engine/calls.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import type { Slot } from '../../engine/sources.ts';
 import type { Application, Role, RouteFile } from '../../families/file-routes/rows.ts';
+import { ROUTE_MIDDLEWARE } from './access.ts';
 import { inLayers, layersOf, settingOf } from './layers.ts';
 
 const [PLUGINS, MIDDLEWARE] = [-2, -1];
@@ -14,6 +15,7 @@ const [PLUGINS, MIDDLEWARE] = [-2, -1];
 const SCANNED = (place: string): RegExp => new RegExp(`^(?<place>${place})(?:/index)?$`);
 
 const component = { export: 'default' };
+const navigating = { stage: MIDDLEWARE, protocol: ROUTE_MIDDLEWARE };
 const answers = [{ ...component, method: 'GET', page: true }];
 const started = [{ ...component, label: 'nuxt plugin {place}', needsOutcome: false }];
 const plugin: Role = {
@@ -22,14 +24,14 @@ const plugin: Role = {
   hooks: started,
   wraps: [{ ...component, stage: PLUGINS }],
 };
-const named: Role = { in: 'middleware', name: SCANNED('[^/]+'), wraps: [{ ...component, stage: MIDDLEWARE }] };
+const named: Role = { in: 'middleware', name: SCANNED('[^/]+'), wraps: [{ ...component, ...navigating }] };
 const everywhere: Role = { ...named, name: SCANNED(String.raw`[^/]+\.global`) };
 const shell: Role = { in: 'source', name: /^[Aa]pp$/, wraps: [component] };
 const layout: Role = { in: 'layouts', name: /^(?<place>.*?)(?:\/index)?$/, wraps: [component] };
 const page: Role = {
   in: 'pages',
   name: /^(?<place>.*?)(?:\.(?:client|server))?$/,
-  wraps: [{ pick: inlineMiddleware, stage: MIDDLEWARE }, component],
+  wraps: [{ pick: inlineMiddleware, ...navigating }, component],
   answers,
 };
 

@@ -2,6 +2,7 @@
 import type { FileScan } from '../../engine/file-scan.ts';
 import { withFileRoutes } from '../../families/file-routes/library.ts';
 import { addWebResponse, WEB_RESPONSES } from '../../families/routing/responses.ts';
+import { access } from './access.ts';
 import { HONO_SERVER, prepareContext } from './context.ts';
 import { routing } from './routing.ts';
 import { loadModules, scanServers } from './servers.ts';
@@ -41,6 +42,7 @@ export const remix = withFileRoutes(
       { call: '$storage.commitSession', from: 'arg0', to: 'carried.updateData@0' },
       { call: '$storage.destroySession', from: 'arg0', to: 'carried.deleteData@0' },
     ],
+    access,
     prepare(feedback) {
       prepareContext(feedback);
       loadModules(feedback);

@@ -16,7 +16,7 @@ const COMPONENTS = ['default', 'ServerComponent'];
 
 const middleware: Wrap = { export: ['middleware', 'unstable_middleware'], given, stage: -1 };
 /** All loaders of a page start together, and a client may ask for any one alone. */
-const wraps: Wrap[] = [middleware, { export: 'loader', method: 'GET', given, isBeside: true }];
+const wraps: Wrap[] = [middleware, { export: 'loader', method: 'GET', given, isBeside: true, protocol: 'loader' }];
 const action: Answer = { export: 'action', method: 'POST', given, nested: true, returns: true };
 const hooks: Hook[] = ['clientLoader', 'clientAction', 'clientMiddleware'].map((name) => ({
   export: name,
@@ -25,7 +25,14 @@ const hooks: Hook[] = ['clientLoader', 'clientAction', 'clientMiddleware'].map((
 }));
 
 const LAYOUT: Role = { wraps, answers: [action], hooks, reads };
-const PAGE: Role = { ...LAYOUT, answers: [{ export: ['loader', ...COMPONENTS], method: 'GET', page: true }, action] };
+const page: Answer = {
+  export: ['loader', ...COMPONENTS],
+  method: 'GET',
+  page: true,
+  protocol: 'loader',
+  waits: (_, { name }) => name !== 'loader',
+};
+const PAGE: Role = { ...LAYOUT, answers: [page, action] };
 /** It has no component, so the loaders of its layouts do not run for it. */
 const RESOURCE: Role = { ...PAGE };
 const AROUND_RESOURCE: Role = { wraps: [middleware] };

@@ -8,6 +8,7 @@ import type { FileScan } from '../../engine/file-scan.ts';
 import { rowKind } from '../../engine/findings.ts';
 import type { Library } from '../../engine/library.ts';
 import { firstLine } from '../../families/routing/responses.ts';
+import { access } from './auth-js-access.ts';
 import { addCallbacks, addOwnAdapter, addOwnHandler, addOwnHook, addStep, addTask } from './callbacks.ts';
 import { isAskedFor, joinCallbacks, knownNames, optionsIn, ownerOf } from './callbacks.ts';
 import type { Callback, Owner, Task } from './callbacks.ts';
@@ -53,6 +54,7 @@ export const authJs: Library = {
     { sort: 'auth', path: [...NEXT, SVELTE_KIT].map((path) => `${path}()`) },
     { sort: 'browser', path: BROWSER },
   ],
+  access,
   prepare: keepWrappedHandlers,
   scan(file) {
     scanInstances(file);

@@ -15,6 +15,13 @@ const MAKERS = ['<better-auth>.betterAuth', '<better-auth/minimal>.betterAuth'];
 const API = '$auth.api.*';
 const API_PATH = parsePath(library, API);
 
+const NEEDS_SESSION = `listUserAccounts linkSocialAccount unlinkAccount verifyPassword listSessions revokeSession
+  revokeSessions revokeOtherSessions updateSession updateUser changePassword setPassword deleteUser changeEmail setRole getUser
+  adminUpdateUser listUsers listUserSessions banUser unbanUser impersonateUser revokeUserSession revokeUserSessions removeUser
+  setUserPassword createInvitation acceptInvitation rejectInvitation cancelInvitation listInvitations removeMember
+  updateMemberRole getActiveMember leaveOrganization listMembers getFullOrganization setActiveOrganization listOrganizations
+  enableTwoFactor disableTwoFactor`.split(/\s+/);
+
 const SIGNS_IN =
   'sign(?:In|Up)|verify(?:Email|MagicLink|TOTP|TwoFactor|Backup|Phone|Passkey)|magicLinkVerify|twoFactorVerify|impersonate';
 const MAKES_USER = 'signUp|createUser|signIn(?:EmailOTP|Anonymous)|magicLinkVerify|verifyPhone';
@@ -63,6 +70,27 @@ export const betterAuth: Library = {
     { sort: 'auth', path: [...MAKERS.map((path) => `${path}()`), '<better-auth>.Auth#'] },
     { sort: 'client', path: '<better-auth/*>.createAuthClient()' },
   ],
+  access: {
+    calls: [
+      {
+        call: [
+          API,
+          '$auth.handler',
+          '$client.*',
+          '$client.*.*',
+          '<better-auth{,/*}>.*',
+          '<better-auth/*>.to*Handler().*',
+        ],
+      },
+      { call: '$auth.api.getSession', gives: 'null' },
+      { call: `$auth.api.{${NEEDS_SESSION.join()}}`, refuses: 'throws' },
+      { call: '$client.{getSession,useSession}', gives: { data: 'null', error: null, $rest: 'data' } },
+      { call: '<better-auth/cookies>.{getSessionCookie,getCookieCache}', gives: 'null' },
+      { call: '<better-auth/node>.fromNodeHeaders', gives: 'arg0' },
+      { call: '<better-auth/*>.to*Handler', middleware: { sends: 200 } },
+      { call: '<better-auth/svelte-kit>.svelteKitHandler', passes: true },
+    ],
+  },
   clients: [API],
   harmless: ['$auth.api.{get*,list*,has*,userHas*,check*,is*}'],
   scan(file) {

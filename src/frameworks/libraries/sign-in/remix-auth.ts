@@ -12,6 +12,15 @@ export const remixAuth: Library = {
   name: library,
   packages: ['remix-auth-form'],
   sorts: [{ sort: 'authenticator', path: ['<remix-auth>.Authenticator#', '$authenticator.use()'] }],
+  access: {
+    calls: [
+      { call: ['$authenticator.*', '<remix-auth>.*'] },
+      // These are of version 3.7.0.
+      { call: '$authenticator.isAuthenticated', gives: 'null' },
+      { call: '$authenticator.isAuthenticated', when: { '{arg1.failureRedirect}': '.' }, refuses: 'throws' },
+      { call: '$authenticator.logout', throws: 302 },
+    ],
+  },
   scan(file) {
     for (const match of file.calls(library, '$authenticator.use'))
       for (const strategy of file.read.values(match, 'arg0')) addStrategy(file, match, strategy);

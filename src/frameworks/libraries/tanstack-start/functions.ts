@@ -1,9 +1,10 @@
 // Server functions, which the browser calls by a URL of the framework's own.
+import { chainOf, givenTo } from '../../engine/call-chains.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { methodsOf } from '../../engine/names/members.ts';
 import { addAction } from '../../families/file-routes/actions.ts';
 import { addMount, addUse } from '../../families/routing/routers.ts';
-import { chainOf, givenTo, globalMiddleware, middlewareSteps, NAME, VALIDATORS } from './chains.ts';
+import { globalMiddleware, middlewareSteps, NAME, VALIDATORS } from './chains.ts';
 
 /** `application` is the router whose middleware runs for every request. */
 export function scanFunctions(file: FileScan, application: string): void {
@@ -11,7 +12,7 @@ export function scanFunctions(file: FileScan, application: string): void {
   const router = `${application} functions`;
   const at = { frame: module.frame, line: 1, path: '' };
   for (const values of middlewareSteps(flow, globalMiddleware(flow, file.path, 'function')))
-    addUse(file, router, { ...at, values, anyOrder: true });
+    addUse(file, router, { ...at, values, anyOrder: true, library: NAME });
   const matches = file.calls(NAME, '$function.handler');
   if (matches.length > 0) addMount(file, application, router, at, true);
   for (const { call, frame, line } of matches) {
@@ -23,10 +24,18 @@ export function scanFunctions(file: FileScan, application: string): void {
       ...(validators.length > 0 ? [validators] : []),
       own,
     ];
+    const protocols = steps.map((slot) => `${NAME}:${slot === validators ? 'validator' : 'function'}`);
     const [self, ...symbols] = unit.facts.symbols;
     const declared = symbols.find((it) => it.parent === self?.id && it.startLine <= line && line <= it.endLine);
     const label = `ACTION ${declared?.id ?? file.handler(own)?.symbol ?? frame.fn.id}`;
-    addAction(file, router, { label, frame, line: declared?.startLine ?? line, steps, rule: `${NAME}/function` });
+    addAction(file, router, {
+      label,
+      frame,
+      line: declared?.startLine ?? line,
+      steps,
+      protocols,
+      rule: `${NAME}/function`,
+    });
   }
 }
 

@@ -3,6 +3,7 @@
 // TanStack Start, and TanStack Router by itself, whose routes run in the browser and so are none here.
 import { withFileRoutes } from '../../families/file-routes/library.ts';
 import { addWebResponse, WEB_RESPONSES } from '../../families/routing/responses.ts';
+import { access } from './access.ts';
 import { NAME } from './chains.ts';
 import { prepareStart } from './flow.ts';
 import { scanFunctions, scanRegistrations } from './functions.ts';
@@ -35,6 +36,7 @@ export const tanstackStart = withFileRoutes(
         to: 'result',
       },
     ],
+    access,
     prepare: prepareStart,
     scan(file, plan) {
       const router = plan.routerOf(file.path);

@@ -1,12 +1,13 @@
 // A route file says its own id, which the generator keeps equal to its place among the files.
 import { posix } from 'node:path';
 import type { FlowReader, Value } from '../../../flow/api.ts';
+import { chainOf, givenTo } from '../../engine/call-chains.ts';
+import type { Link } from '../../engine/call-chains.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import type { Slot } from '../../engine/sources.ts';
 import type { Answer, Application, FileRouting, Role, RouteFile } from '../../families/file-routes/rows.ts';
 import { joinPaths } from '../../families/routing/labels.ts';
-import { chainOf, givenTo, globalMiddleware, middlewareSteps, optionOf } from './chains.ts';
-import type { Link } from './chains.ts';
+import { globalMiddleware, middlewareSteps, optionOf } from './chains.ts';
 
 export const START = ['@tanstack/react-start', '@tanstack/solid-start', '@tanstack/vue-start', '@tanstack/start'];
 export const ROUTER = ['@tanstack/react-router', '@tanstack/solid-router', '@tanstack/vue-router'];
@@ -28,13 +29,16 @@ const handlers = METHODS.map((method): Answer => ({
 const LAYOUT: Role = {
   wraps: [
     { pick: routeMiddleware, name: 'middleware', stage: -2 },
-    { pick: beforeLoad, name: 'beforeLoad', forPages: true, stage: -1 },
-    { pick: loader, name: 'loader', forPages: true, isBeside: true },
+    { pick: beforeLoad, name: 'beforeLoad', forPages: true, stage: -1, protocol: 'beforeLoad' },
+    { pick: loader, name: 'loader', forPages: true, isBeside: true, protocol: 'loader' },
   ],
   answers: handlers,
   reads,
 };
-const PAGE: Role = { ...LAYOUT, answers: [...handlers, { pick: page, name: 'loader', method: 'GET', page: true }] };
+const PAGE: Role = {
+  ...LAYOUT,
+  answers: [...handlers, { pick: page, name: 'loader', method: 'GET', page: true, protocol: 'loader' }],
+};
 const IN_BROWSER: Role = {
   hooks: Object.entries({ beforeLoad, loader }).map(([name, pick]) => ({
     pick,
