@@ -60,7 +60,7 @@ test('an edit that only moves lines is not linked again, and the index equals a 
 });
 
 test('a changed condition or status changes the verdict, and a number elsewhere is not linked again', async () => {
-  const guard = `export const guard = (req, res, next) => {\n  if (!req.session.user) return res.sendStatus(401);\n  next();\n};\n`;
+  const guard = `// Guards.\nexport const guard = (req, res, next) => {\n  if (!req.session.user) return res.sendStatus(401);\n  next();\n};\n`;
   const root = makeProject({
     'app.js': `import express from 'express';\nimport { guard } from './guard.js';\nexpress().get('/a', guard, (req, res) => res.end());\n`,
     'guard.js': guard,
@@ -72,7 +72,7 @@ test('a changed condition or status changes the verdict, and a number elsewhere 
 
   for (const [files, links, verdict] of [
     [{ 'sums.js': 'export const twice = (n) => n * 3;\n' }, false, 'required'],
-    [{ 'guard.js': `\n\n${guard}` }, false, 'required'],
+    [{ 'guard.js': guard.replaceAll('\n  ', '\n\n  ') }, false, 'required'],
     [{ 'guard.js': guard.replace('401', '200') }, true, 'optional'],
     [{ 'guard.js': guard }, true, 'required'],
     [{ 'guard.js': guard.replace('!req', 'req') }, true, 'optional'],
