@@ -63,7 +63,8 @@ export class Strangers {
         const isSure = (line: number): boolean => queue === surely && !maybe?.includes(line);
         for (const outcome of node.outcomes) if (!never?.includes(outcome.line)) add(outcome, isSure(outcome.line));
         for (const { to, line, mark, request } of graph.arcs(node)) {
-          if (never?.includes(line)) continue;
+          // A link that the user gave has no line of its own.
+          if (never?.includes(line) && mark !== 'user_link') continue;
           if (request && graph.catalogue.verdictOf(node.runnable.id, line, request.route) !== 'none')
             requested.push(to);
           else if (to.visitedBy === search) continue;
