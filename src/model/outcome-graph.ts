@@ -225,6 +225,8 @@ export interface OutcomeGraph {
   filter?: OutcomeFilter;
   /** With a target: the tables that it names, as `tables_read` spells them. */
   target_tables?: string[];
+  /** With verdicts that leave out `unknown`: how many such routes the rest of the filter selects. */
+  unknown_routes_left_out?: number;
   entry_points: TracedEntryPoint[];
   final_outcomes: FinalOutcome[];
   pathways: Pathway[];

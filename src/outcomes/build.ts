@@ -116,6 +116,7 @@ export function buildOutcomeGraph(
     product,
     ...(filter && { filter }),
     ...(filter?.target !== undefined && { target_tables: selection.tables }),
+    ...(filter && unknownLeftOut(graph, filter)),
     entry_points: listed.map(toEntryPoint),
     final_outcomes: outcomes,
     pathways,
@@ -156,6 +157,13 @@ function entriesToTrace(graph: RunGraph, { entries, outcomes, tables }: Selectio
   const isGoal = (node: Node): boolean =>
     node.outcomes.some((outcome) => wanted.has(outcome)) || node.reads.some((table) => tables.includes(table));
   return entriesLeadingTo(graph, entries, isGoal);
+}
+
+/** They may be as open as any that was asked for. */
+function unknownLeftOut(graph: RunGraph, filter: OutcomeFilter): Pick<OutcomeGraph, 'unknown_routes_left_out'> {
+  if (filter.auth === undefined || [filter.auth].flat().includes('unknown')) return {};
+  const selection = select(graph.catalogue, { ...filter, auth: 'unknown' });
+  return { unknown_routes_left_out: entriesToTrace(graph, selection).length };
 }
 
 function toEntryPoint({ entry, surroundings, mergesBranches, shortensRequests }: EntryTrace): TracedEntryPoint {
