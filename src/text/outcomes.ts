@@ -9,7 +9,8 @@ import { readerSection, renderEntries, renderEntryList, renderTargets } from './
 export function renderOutcomes(graph: OutcomeGraph, verbose: boolean): string[] {
   const { entry, target, category, auth, stranger } = graph.filter ?? {};
   if (entry !== undefined) return renderEntries(graph, verbose);
-  if (auth || stranger) return [...renderRoutes(graph, verbose), ...leftOut(graph), ...renderOutOfSight(graph.out_of_sight, verbose)];
+  if (auth || stranger)
+    return [...renderRoutes(graph, verbose), ...leftOut(graph), ...renderOutOfSight(graph.out_of_sight, verbose)];
   if (target === undefined && category === undefined) return renderOverview(graph, verbose);
   const listsEntries = target === undefined && !graph.final_outcomes.some((outcome) => outcome.category === category);
   const lines = listsEntries ? renderEntryList(graph) : renderTargets(graph, verbose);
@@ -17,7 +18,9 @@ export function renderOutcomes(graph: OutcomeGraph, verbose: boolean): string[] 
 }
 
 function leftOut({ unknown_routes_left_out: count = 0 }: OutcomeGraph): string[] {
-  return count === 0 ? [] : ['', `Not listed: ${counted(count, 'route')} that could not be judged; add --auth unknown.`];
+  return count === 0
+    ? []
+    : ['', `Not listed: ${counted(count, 'route')} that could not be judged; add --auth unknown.`];
 }
 
 function renderRoutes(graph: OutcomeGraph, verbose: boolean): string[] {

@@ -124,5 +124,7 @@ test('the command line and the MCP server', async () => {
   const { call } = await connectMcp(root);
   const answer = await call('outcomes', { auth: ['none', 'optional'], category: 'data_mutation' });
   expect(answer.trim().split(/\s+/)).toEqual(open.trim().split(/\s+/));
-  expect(await call('outcomes', { stranger: true, target: 'keys' })).toBe('No route lets a stranger reach such an outcome.');
+  expect(await call('outcomes', { stranger: true, target: 'keys' })).toBe(
+    'No route lets a stranger reach such an outcome.',
+  );
 });

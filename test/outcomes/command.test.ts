@@ -53,6 +53,7 @@ test('the text answers either way round', () => {
       Handler         postOrder
       Middleware      check
       Authentication  none
+      Passes at       app.ts:10  answers
 
     Writes
       INSERT orders  app.ts:7  save

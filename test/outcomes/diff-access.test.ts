@@ -47,7 +47,9 @@ test('a lost proof fails the check, and names its line', async () => {
   expect((await edited(inverted, ['outcome_exposed:file_write'])).failures).toEqual([]);
 
   const exempt = CHECKS.replace('next) {\n', 'next) {\n  if (process.env.DEMO) return next();\n');
-  expect((await edited({ 'checks.ts': exempt })).failures).toEqual(['authentication_dropped POST /plots: required to unknown']);
+  expect((await edited({ 'checks.ts': exempt })).failures).toEqual([
+    'authentication_dropped POST /plots: required to unknown',
+  ]);
   expect((await edited({ 'app.ts': ROUTES.replace("'/weeds', unlessOff,", "'/weeds',") })).failures).toEqual([
     'authentication_dropped DELETE /weeds: unknown to none',
   ]);

@@ -23,7 +23,7 @@ test('the terminal, Markdown and MCP say the same, and text from the project sta
       GET /\`<b>@all␛, which has no authentication  app.ts:9
 
     Outcomes gained
-      POST /a, POST /b can now also write payments (INSERT)  app.ts:6
+      POST /a, POST /b can now also write payments (INSERT), for a stranger too  app.ts:6
         for the first, through save
 
     Functions and values: 1 edited, 1 added. This affects 3 entry points and 0 test files.
@@ -48,7 +48,7 @@ test('the terminal, Markdown and MCP say the same, and text from the project sta
 
     #### Outcomes gained
 
-    - **Fails the check:** \`POST /a\`, \`POST /b\` can now also write \`payments\` (\`INSERT\`) (\`app.ts:6\`)
+    - **Fails the check:** \`POST /a\`, \`POST /b\` can now also write \`payments\` (\`INSERT\`), for a stranger too (\`app.ts:6\`)
       - for the first, through \`save\`
 
     Functions and values: 1 edited, 1 added. This affects 3 entry points and 0 test files.
@@ -70,7 +70,7 @@ test('the terminal, Markdown and MCP say the same, and text from the project sta
 test('a check fails on the kinds that the flag or the settings choose', () => {
   const { root } = changedShop();
   const run = (...flags: string[]) => runCli(root, ['diff', ...flags]);
-  expect(run('--check').status).toBe(0);
+  expect(run('--check').stdout).toContain('The check failed: 2 changes are outcome_gained:open_write.');
   expect(run('--fail-on', 'outcome_gained:notification,entry_removed').status).toBe(0);
   expect(run('--fail-on', 'entry_added:unauthenticated').status).toBe(5);
 

@@ -36,6 +36,7 @@ app.post('/members', post);`),
         { step: 3, index_ref: 'app.ts::greet', helpers: [] },
       ],
       marks: [],
+      stranger: 'yes',
     },
   ]);
   expect(graph.fan_out_points).toMatchObject([

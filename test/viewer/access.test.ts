@@ -13,7 +13,9 @@ describe.skipIf(!hasBrowser)('authentication in the page', () => {
     await page.locator('.box.request').click();
     await page.locator('.facts a').click();
     expect(await page.locator('.toolbar h2').innerText()).toBe('POST /plots');
-    expect(await facts()).toMatch(/^Authentication\nrequired\nRefuses at\nchecks.ts:4\n.*401[^]*Behind a check\nINSERT plots$/);
+    expect(await facts()).toMatch(
+      /^Authentication\nrequired\nRefuses at\nchecks.ts:4\n.*401[^]*Behind a check\nINSERT plots$/,
+    );
 
     await choose('open');
     expect(await rows(page)).toEqual(['GET /news', 'POST /letters']);
