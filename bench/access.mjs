@@ -24,7 +24,7 @@ async function measure(range, { build, keep, note }) {
   const graph = await map.outcomes.graph().finally(() => map.close());
   const found = compare(apps, graph, observe(root, apps));
 
-  for (const name of EXPLAINED) for (const line of found[name]) note(`${name}: ${line}`);
+  for (const name of EXPLAINED) for (const line of found[name]) note([name, line].join(': '));
   const counts = Object.entries(found).map(([name, lines]) => [name, lines.length]);
   return { ...Object.fromEntries(counts), faults: FAULTS.flatMap((name) => found[name]).length };
 }
