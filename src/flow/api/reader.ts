@@ -74,6 +74,8 @@ export interface FlowReader {
   ownFieldNames(value: Value): string[];
   /** Whether any code assigns to a property of this name. */
   isAssigned(name: string): boolean;
+  /** The same, but for what a constructor assigns to `this`. */
+  isReassigned(name: string): boolean;
   /** An object's field values or an array's elements: the alternatives for each, in order. */
   parts(value: Value): (readonly Value[])[];
   /** Replaces each array by its elements. Each resulting list holds the alternatives for one position. */

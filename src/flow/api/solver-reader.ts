@@ -125,6 +125,10 @@ export class SolverReader implements FlowReader {
     return this.s.program.storedNames.has(name);
   }
 
+  isReassigned(name: string): boolean {
+    return this.s.program.reassignedNames.has(name);
+  }
+
   parts(value: Value): (readonly Value[])[] {
     return objects.partsOf(value);
   }

@@ -1,7 +1,7 @@
 // The facts of all files, indexed for the solver. Nothing here changes while solving.
 import type { FileFacts, ImportTarget } from '../../model/facts.ts';
-import { Load, OP, Store } from '../../model/fact-fields.ts';
-import { FIRST_PARAMETER_SLOT, levelOf, NONE, Op, slotOf } from '../../model/flow-facts.ts';
+import { Load, OP, Store, SUBJECT } from '../../model/fact-fields.ts';
+import { FIRST_PARAMETER_SLOT, levelOf, NONE, Op, slotOf, THIS_SLOT, variable } from '../../model/flow-facts.ts';
 import type { FunctionFacts, Var } from '../../model/flow-facts.ts';
 import { moduleId } from '../../model/symbols.ts';
 import type { SymbolId, SymbolRecord } from '../../model/symbols.ts';
@@ -130,6 +130,8 @@ export class Program {
   readonly accessors = new Set<string>();
   /** Every name that some code assigns to as a property. */
   readonly storedNames = new Set<string>();
+  /** The same, but for what a constructor assigns to `this`. */
+  readonly reassignedNames = new Set<string>();
   /** Some code mentions `Symbol.iterator` or `Symbol.asyncIterator`. */
   hasIterators = false;
   size = 0;
@@ -143,9 +145,12 @@ export class Program {
       this.size += unit.functions[0]?.size ?? 0;
       for (const fn of unit.functions) {
         this.functions.set(fn.id, fn);
+        const made = fn.symbol?.kind === 'constructor' ? variable(fn.facts.level, THIS_SLOT) : NONE;
         for (const fact of fn.facts.facts) {
-          if (fact[OP] === Op.Store) this.storedNames.add(fact[Store.name]);
-          else if (fact[OP] === Op.Load)
+          if (fact[OP] === Op.Store) {
+            this.storedNames.add(fact[Store.name]);
+            if (fact[SUBJECT] !== made) this.reassignedNames.add(fact[Store.name]);
+          } else if (fact[OP] === Op.Load)
             this.hasIterators ||= fact[Load.name] === 'iterator' || fact[Load.name] === 'asyncIterator';
         }
         const kind = fn.symbol?.kind;

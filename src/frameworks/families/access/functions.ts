@@ -3,6 +3,7 @@ import type { ClassValue, Fn, Frame, Site } from '../../../flow/api.ts';
 import { GETTER_PREFIX } from '../../../model/flow-facts.ts';
 import { storesOf } from './code-index.ts';
 import { NEVER } from './conditions.ts';
+import { madeWith } from './instances.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { bind, expose, SETTINGS } from './members.ts';
 import { callOutside } from './outside.ts';
@@ -125,7 +126,7 @@ function skip(fn: Fn, { m, args, text, isStep }: Invocation): Val {
 /** `new`, and `super(…)`, whose receiver is the instance. */
 function construct(owner: ClassValue, call: Invocation): Val {
   const { m, site } = call;
-  if (m.quiet && site) return m.statics.valueOf(m.flow.values(site.result), owner.name);
+  if (m.quiet && site) return madeWith(m, m.statics.valueOf(m.flow.values(site.result), owner.name), owner, call.args);
   const self = call.construct || !call.receiver ? instanceOf(m, owner) : call.receiver;
   const constructor: Func = { kind: 'function', fn: owner.construct.fn, closure: owner.construct, fields: new Map() };
   if (self.kind !== 'object') return data(owner.name);

@@ -12,6 +12,7 @@ import { makerOf } from '../../engine/calls.ts';
 import { indexOf } from './code-index.ts';
 import { ALWAYS, NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
+import { constructedField, standsForSeveral } from './instances.ts';
 import type { Machine } from './machine.ts';
 import { bind, itemsOf, variable } from './members.ts';
 import { data, list, object, plain, unknown } from './values.ts';
@@ -117,7 +118,7 @@ export class Statics {
   variable(scope: Scope, binding: number): Val {
     const { name = '', v = -1, changes, from } = scope.code.bindings[binding] ?? {};
     const solved = this.solved(scope, v);
-    const isSettled = isOnlyCode(solved);
+    const isSettled = isOnlyCode(solved) && (changes === true || !standsForSeveral(this.m, solved[0]));
     // State that other requests change is as good as data.
     const isState = changes === true && scope.index === 0 && solved.every(({ kind }) => kind !== 'closure');
     const value = isState && !isSettled ? data(name) : this.valueOf(isSettled || !scope.isLasting ? solved : [], name);
@@ -179,7 +180,11 @@ export class Statics {
     const holder = object({ solved: value });
     holder.missing = (name) => {
       const exported = value.kind === 'object' && value.shape === 'module' ? this.moduleField(value, name) : undefined;
-      const found = exported ?? this.fieldOf(value, name, holder) ?? unknown('setting', `${text}.${name}`);
+      const found =
+        exported ??
+        this.fieldOf(value, name, holder) ??
+        constructedField(this.m, value, name) ??
+        unknown('setting', `${text}.${name}`);
       if (this.m.flow.field(value, GETTER_PREFIX + name).length === 0) holder.fields.set(name, found);
       return found;
     };

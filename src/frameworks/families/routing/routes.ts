@@ -58,7 +58,9 @@ class Assembly {
 
   private place(router: Router, route: RouteRow): Placement[] {
     const method = route.method === WEBSOCKET ? WEBSOCKET : httpMethod(route.method);
-    const placements = method ? this.tree.place(router, route, { method, path: route.path, uses: [] }) : [];
+    const placements = method
+      ? this.tree.place(router, route, { method, path: route.path, below: depthOf(route.path), uses: [] })
+      : [];
     for (const { uses } of placements) for (const { step } of uses) this.applied.add(step);
     return placements;
   }
@@ -69,7 +71,10 @@ class Assembly {
     if (!passing || !this.applied.has(passing)) return false;
     const answers = passing.frames.some((clone) => this.responding.has(clone));
     if (!answers || httpMethod(method) === 'ALL') return true;
-    return this.judge(route, [], httpMethod(method) ?? 'ALL', expandPath(path)[0] ?? '/', []).authentication !== 'none';
+    return (
+      this.judge(route, [], httpMethod(method) ?? 'ALL', expandPath(path)[0] ?? '/', [], depthOf(path))
+        .authentication !== 'none'
+    );
   }
 
   private addAlone(router: Router, use: UseRow, routers: Router[]): void {
@@ -101,7 +106,7 @@ class Assembly {
     const handler = { symbol: named?.symbol ?? route.symbol, clones: handlers.flatMap(({ clones }) => clones) };
     const middleware = steps.map((step) => this.middlewareOf(step));
     for (const path of expandPath(placed.path)) {
-      const verdict = this.judge(route, before, method, path, handler.clones);
+      const verdict = this.judge(route, before, method, path, handler.clones, placed.below);
       if (method === WEBSOCKET) {
         const socket = { category: 'websocket_handler', label: `ws ${path}`, trigger: 'WebSocket' } as const;
         this.found.addEntry({ ...socket, file, line, rule, handler, middleware, ...verdict });
@@ -121,7 +126,14 @@ class Assembly {
     }
   }
 
-  private judge(route: RouteRow, before: PlacedStep[], method: string, path: string, clones: number[]): Verdict {
+  private judge(
+    route: RouteRow,
+    before: PlacedStep[],
+    method: string,
+    path: string,
+    clones: number[],
+    ownDepth: number,
+  ): Verdict {
     const { endpoint, file, line, notes } = route;
     const mountDepth = (below: number): number => Math.max(0, depthOf(path) - below);
     const steps = before.map(({ step, isSure, below }): TaskStep => ({
@@ -133,7 +145,7 @@ class Assembly {
     }));
     const symbol = endpoint.handler?.symbol ?? route.symbol;
     const name = endpoint.handler ? middlewareName(symbol) : 'the handler';
-    const handler = { name, runs: this.runsOf(endpoint), clones, mountDepth: mountDepth(depthOf(route.path)) };
+    const handler = { name, runs: this.runsOf(endpoint), clones, mountDepth: mountDepth(ownDepth) };
     const asked = method === WEBSOCKET ? 'GET' : method;
     return this.found.judge({
       method: asked,
@@ -171,12 +183,12 @@ class Assembly {
 }
 
 /** What runs for a route besides its handler, in order. */
-function stepsOf(route: RouteRow, { path, uses }: Placement): PlacedStep[] {
+function stepsOf(route: RouteRow, { path, uses, below: ownDepth }: Placement): PlacedStep[] {
   // A step that comes from another router may arrive by several ways, and may be the route's router's own.
   const once = uses.filter(({ step, isLifted }, index) =>
     isLifted ? !uses.some((it, at) => it.step === step && (at < index || !it.isLifted)) : true,
   );
-  return [...once, ...route.middleware.map((step) => ({ step, isSure: true, below: depthOf(route.path) }))]
+  return [...once, ...route.middleware.map((step) => ({ step, isSure: true, below: ownDepth }))]
     .filter(({ step }) => !step.except?.some((pattern) => matchesWhole(pattern, path)))
     .map(({ step, isSure, below }) => ({ step, below, isSure: isSure && !step.mayRun && !step.isBeside }))
     .toSorted((a, b) => a.step.phase - b.step.phase);

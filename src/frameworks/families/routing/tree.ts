@@ -41,6 +41,8 @@ export interface Router {
 export interface Placement {
   method: string;
   path: string;
+  /** How many of the path's segments are below the mount of the route's router. */
+  below: number;
   /** Outermost first, each router's in the order in which they were registered. */
   uses: {
     step: Step;
@@ -97,9 +99,12 @@ export class RouterTree {
         return parents.flatMap((mount) =>
           plainPaths(mount.path)
             .flatMap((start) => here.map((path) => joinPaths(start, path)))
-            .flatMap((path) =>
-              this.place(this.get(mount.router), mount, { ...inner, path, uses }, [...below, router.id]),
-            ),
+            .flatMap((path) => {
+              // What `route(path)` makes is no mount, so its path stays part of the request's.
+              const kept = mount.derived && below.length === 0 ? depthOf(path) - depthOf(relative) : 0;
+              const outer = lowered({ ...inner, path, uses }, kept);
+              return this.place(this.get(mount.router), mount, outer, [...below, router.id]);
+            }),
         );
       })
       .slice(0, MAX_PLACEMENTS);
@@ -137,6 +142,11 @@ export class RouterTree {
     }
     if (adapted.mounts.length === 0) adapted.prefixes = prefixes;
   }
+}
+
+function lowered(placed: Placement, segments: number): Placement {
+  const uses = placed.uses.map((use) => ({ ...use, below: use.below + segments }));
+  return { ...placed, below: placed.below + segments, uses };
 }
 
 /** The middleware of a host's route, and with `withHandler` the project's own function that runs the adapter. */
