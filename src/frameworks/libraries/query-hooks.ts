@@ -6,6 +6,9 @@ import type { FileScan } from '../engine/file-scan.ts';
 import { REGISTRATIONS } from '../engine/findings.ts';
 import { callNumber } from '../engine/ids.ts';
 import type { Library } from '../engine/library.ts';
+import type { Invocation } from '../families/access/machine.ts';
+import { data, unknown } from '../families/access/values.ts';
+import type { Val } from '../families/access/values.ts';
 import { markQuery, sendRequest } from '../families/requests/rules.ts';
 
 const MUTATION = '$package.{useMutation,createMutation,injectMutation}';
@@ -16,6 +19,12 @@ const CALLBACKS = ['onMutate', 'onSuccess', 'onError', 'onSettled'];
 const MUTATION_OPTIONS = ['mutationFn', 'mutation'];
 const QUERY_OPTIONS = ['queryFn', 'query'];
 const MUTATES = ['mutate', 'mutateAsync'];
+
+/** A client that is made for a request has nothing cached. */
+function queryResult(call: Invocation): Val {
+  const { m, text } = call;
+  return m.each(m.shape('arg0.queryFn', call), (it) => (it.kind === 'plain' ? unknown('unseen', `${text}()`) : m.call(it, [data()])));
+}
 
 export const tanstackQuery: Library = {
   name: 'tanstack-query',
@@ -40,6 +49,12 @@ export const tanstackQuery: Library = {
   flows: [
     { call: '$package.{queryOptions,infiniteQueryOptions,mutationOptions,define*Options}', from: 'arg0', to: 'result' },
   ],
+  access: {
+    calls: [
+      { call: '$package.{queryOptions,infiniteQueryOptions}', gives: 'arg0' },
+      { call: '$client.{fetchQuery,ensureQueryData,fetchInfiniteQuery,ensureInfiniteQueryData}', gives: queryResult },
+    ],
+  },
   prepare(feedback) {
     const { flow } = feedback;
     for (const name of MUTATES) flow.expectField(name);

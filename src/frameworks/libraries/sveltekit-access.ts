@@ -7,7 +7,7 @@ import { fetchOwnRoute } from '../families/access/own-routes.ts';
 import type { AccessRules } from '../families/access/rules.ts';
 import { plain, unknown } from '../families/access/values.ts';
 import type { Val } from '../families/access/values.ts';
-import { actionResult, answer } from '../families/file-routes/answers.ts';
+import { actionResult, answer, isAnswer } from '../families/file-routes/answers.ts';
 import { isWithin } from '../families/file-routes/urls.ts';
 
 const KIT = '<@sveltejs/kit>';
@@ -39,6 +39,8 @@ export const svelteKitAccess: AccessRules = {
   },
   calls: [
     { call: `${KIT}.{error,redirect}`, throws: 'arg0' },
+    { call: `${KIT}.isRedirect`, gives: isAnswer(/^3/) },
+    { call: `${KIT}.isHttpError`, gives: isAnswer(/^[45]/) },
     { call: `${KIT}.invalid`, throws: 400 },
     { call: `${KIT}.fail`, gives: answer('arg0') },
     { call: `${KIT}.{json,text}`, gives: answer('arg1.status|200') },

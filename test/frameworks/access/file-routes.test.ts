@@ -7,9 +7,11 @@ test('SvelteKit: hooks come first, and a layout guards only the loads that wait 
     'svelte.config.js': 'export default {};',
     'src/hooks.server.ts': `
       import { redirect } from '@sveltejs/kit';
+      import { building } from '$app/environment';
       import { sequence } from '@sveltejs/kit/hooks';
       const identify = ({ event, resolve }) => { event.locals.keeper = event.cookies.get('session'); return resolve(event); };
       const fence = ({ event, resolve }) => {
+        if (building) return resolve(event);
         if (event.url.pathname.startsWith('/honey') && !event.locals.keeper) redirect(303, '/');
         if (event.route.id?.startsWith('/(inner)') && !event.locals.keeper) redirect(303, '/');
         return resolve(event);
@@ -133,6 +135,17 @@ test('React Router: sessions, cookies, middleware and the loaders of layouts', a
       export const loader = ({ request }) => authenticator.isAuthenticated(request, { failureRedirect: '/' });
       export const action = ({ request }) => authenticator.isAuthenticated(request, { successRedirect: '/' });
       ${page}`,
+    'app/routes/enter.tsx': `${head}
+      export async function loader({ request }) {
+        const profile = await authenticator.authenticate('github', request);
+        if (await riderOf(request)) { await fetch('https://links.example'); return redirect('/linked'); }
+        await fetch('https://sessions.example');
+        return redirect(profile.isNew ? '/welcome' : '/');
+      }
+      export async function action({ request }) {
+        if (await riderOf(request)) { await fetch('https://links.example'); return redirect('/linked'); }
+        return redirect('/enter');
+      }`,
     'app/routes/club.rules.tsx': page,
     'app/routes/club.dues.tsx': `export const loader = () => ({}); ${page}`,
     'app/routes/_yard.tsx': `${head}
@@ -149,6 +162,8 @@ test('React Router: sessions, cookies, middleware and the loaders of layouts', a
     'POST /feed': 'none',
     'GET /club': 'required',
     'POST /club': 'optional',
+    'GET /enter': 'optional',
+    'POST /enter': 'required',
     'GET /club/rules': 'required',
     // A client may ask for its data alone.
     'GET /club/dues': 'unknown',
@@ -161,6 +176,7 @@ test('React Router: sessions, cookies, middleware and the loaders of layouts', a
 test('TanStack Start: middleware and `beforeLoad` hand on a context', async () => {
   const route = (id: string, options: string) => `
     import { createFileRoute, redirect } from '@tanstack/react-router';
+    import { QueryClient, queryOptions } from '@tanstack/react-query';
     import { admit, dig, whoIs } from '../functions.ts';
     export const Route = createFileRoute('${id}')(${options});`;
   const verdicts = await verdictsIn(['@tanstack/react-start'], {
@@ -185,6 +201,11 @@ test('TanStack Start: middleware and `beforeLoad` hand on a context', async () =
       `{ beforeLoad: ({ context }) => { if (!context.gardener) throw redirect({ to: '/' }); } }`,
     ),
     'src/routes/_shed.tools.tsx': route('/_shed/tools', '{ loader: () => 1, component: () => null }'),
+    'src/routes/barn.tsx': route('/barn', `{
+      async beforeLoad() {
+        if (!(await new QueryClient().fetchQuery(queryOptions({ queryFn: () => whoIs() })))) throw redirect({ to: '/' });
+      },
+      component: () => null }`),
     'src/routes/beds.tsx': route('/beds', '{ loader: () => dig(), component: () => null }'),
     'src/routes/seeds.ts': route(
       '/seeds',
@@ -198,6 +219,7 @@ test('TanStack Start: middleware and `beforeLoad` hand on a context', async () =
     weather: 'none',
     'GET /': 'optional',
     'GET /tools': 'required',
+    'GET /barn': 'required',
     'GET /beds': 'required',
     'GET /seeds': 'required',
     'GET /rain': 'none',

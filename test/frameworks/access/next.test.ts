@@ -57,8 +57,11 @@ test('pages, data functions, API routes and actions refuse in their own ways', a
     'app/crew/map/page.tsx': `'use client'; ${NEXT_PAGE}`,
     'app/actions.ts': `
       'use server';
+      import { unstable_rethrow } from 'next/navigation';
       import { member, mustBeMember } from '../member.ts';
       export async function moor() { await mustBeMember(); }
+      export async function rig() { try { await mustBeMember(); } catch (error) { unstable_rethrow(error); } }
+      export async function drift() { try { await mustBeMember(); } catch {} }
       export async function paint() { if (!(await member())) return { error: 'Who are you?' }; return { ok: true }; }
       export async function hail(form) { if (!form.get('name')) return { error: 'No name' }; return { ok: true }; }`,
     'pages/cabin.tsx': `
@@ -79,6 +82,8 @@ test('pages, data functions, API routes and actions refuse in their own ways', a
     'GET /crew/roster': 'unknown',
     'GET /crew/map': 'required',
     moor: 'required',
+    rig: 'required',
+    drift: 'optional',
     paint: 'required',
     hail: 'none',
     'GET /cabin': 'required',

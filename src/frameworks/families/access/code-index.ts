@@ -28,6 +28,7 @@ export interface Prospect {
   stores: string[];
   mayLeave: boolean;
   leaves: boolean;
+  waits: boolean;
   /** What it ends with, if it waits for nothing. */
   ending: Statement | undefined;
 }
@@ -66,16 +67,15 @@ export const indexOf = once((fn: OrderedFunction): FunctionIndex => {
 });
 
 export const prospectOf = once((body: Statement[]): Prospect => {
-  const prospect: Prospect = { assigns: [], stores: [], mayLeave: false, leaves: leaves(body), ending: undefined };
-  let waits = false;
+  const prospect: Prospect = { assigns: [], stores: [], mayLeave: false, leaves: leaves(body), waits: false, ending: undefined };
   visit(body, (part) => {
     if (part.is === 'assign' && part.to.is === 'member' && part.to.key.is === 'constant')
       prospect.stores.push(String(part.to.key.value));
     else if (part.is === 'assign') prospect.assigns.push(...namesIn(part.to));
     else if (part.is === 'return' || part.is === 'throw') prospect.mayLeave = true;
-    else if (part.is === 'unary' && part.operator === 'await') waits = true;
+    else if (part.is === 'unary' && part.operator === 'await') prospect.waits = true;
   });
-  if (!waits) prospect.ending = body.findLast((it) => it.is !== 'return' || it.value.is !== 'constant');
+  if (!prospect.waits) prospect.ending = body.findLast((it) => it.is !== 'return' || it.value.is !== 'constant');
   return prospect;
 });
 

@@ -19,11 +19,12 @@ const HARMLESS = globPattern(
   @fastify/{cors,helmet,compress,cookie,formbody,multipart,static,sensible,swagger*,under-pressure,etag}
   @elysiajs/{cors,html,static,swagger,openapi,server-timing} @hono/{zod-validator,valibot-validator,swagger-ui,sentry}
   @conform-to/* sveltekit-superforms sveltekit-flash-message @epic-web/{invariant,cachified,client-hints,remember}
+  evlog @nasa-gcn/remix-seo openimg @simplewebauthn/* openid-client arctic remix-toast
   vite webpack-dev-middleware webpack-hot-middleware graphql-upload`.split(/\s+/),
 );
 
 const SIGN_IN_PACKAGE =
-  /(?<!o)auth(?!or\b|n)|clerk|kinde|session|lucia|supertokens|keycloak|stytch|descope|logto|hanko/;
+  /(?<!o)auth(?!or(?!i[sz])|n)|clerk|kinde|session|lucia|supertokens|keycloak|stytch|descope|logto|hanko/;
 /** A row is needed to say that one of these is harmless, though its package has rules. */
 const CHECK = /(?<!o)auth(?!or(?!i[sz]))|jwt|jwk|passport|protect|guard|forbidden/i;
 

@@ -81,6 +81,8 @@ function isInstance(m: Machine, value: Single, type: Single): When {
   const name = type.kind === 'unknown' ? type.text : '';
   if (name.endsWith('Response')) return value.answer && !value.isError ? ALWAYS : NEVER;
   if (/(?:^|\.)Error$/.test(name) && value.isError) return ALWAYS;
+  const isRedirect = value.answer?.kind === 'plain' && /^3/.test(String(value.answer.value));
+  if (isRedirect && name.endsWith('Error')) return NEVER;
   if (name === 'Array' || name === 'Promise') return (name === 'Array' ? value.items : value.promise) ? ALWAYS : NEVER;
   const isLiteral = !value.solved && !value.missing && !value.isError && !value.answer && !value.fields.has(REST);
   return isLiteral ? NEVER : m.doubt(`depends on whether a value is a ${name || 'certain class'}`);

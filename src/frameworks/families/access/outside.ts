@@ -186,8 +186,14 @@ function mayRefuse(
     return callee?.origin !== 'blank' && (isStep === true || args.some((it) => holds(it, bearsCredentials, 0)));
   const { modelledPackages } = m.world.found.project;
   return libraries.some(
-    (it) => !modelledPackages.has(it.package) || mayBeCheck(`${it.specifier} ${memberName(it) || name}`),
+    (it) => !modelledPackages.has(it.package) || mayBeCheck(`${it.specifier} ${ownName(m, it)}`),
   );
+}
+
+/** The library's name for it, or for what made it. What the project calls it says nothing of the library. */
+function ownName({ flow }: Machine, value: LibraryValue): string {
+  const maker = makerOf(value);
+  return maker ? flow.callees(maker).map(memberName).join(' ') : memberName(value);
 }
 
 /** A function that neither answers nor passes on was an option of the middleware, such as a logger's format. */

@@ -13,14 +13,15 @@ import type { Scope, Val } from './values.ts';
 const MAX_UNROLLED = 64;
 
 export function execute(m: Machine, scope: Scope, statements: Statement[]): void {
-  for (const statement of statements) {
+  for (const [index, statement] of statements.entries()) {
     if (m.paths === NEVER) return;
     if ('at' in statement) m.at = { file: scope.fn.unit.path, line: scope.code.lines[statement.at] ?? 1 };
-    executeOne(m, scope, statement);
+    if (statement.is === 'if') executeIf(m, scope, statement, () => statements.slice(index + 1));
+    else executeOne(m, scope, statement);
   }
 }
 
-function executeOne(m: Machine, scope: Scope, statement: Statement): void {
+function executeOne(m: Machine, scope: Scope, statement: Exclude<Statement, If>): void {
   switch (statement.is) {
     case 'do':
       return void m.evaluate(scope, statement.value);
@@ -39,8 +40,6 @@ function executeOne(m: Machine, scope: Scope, statement: Statement): void {
       m.at = at;
       return void m.raise(value);
     }
-    case 'if':
-      return executeIf(m, scope, statement);
     case 'loop':
       return executeLoop(m, scope, statement);
     case 'switch':
@@ -75,7 +74,7 @@ function landing(m: Machine, keys: string[], work: () => void): void {
   });
 }
 
-function executeIf(m: Machine, scope: Scope, { test: condition, yes, no }: If): void {
+function executeIf(m: Machine, scope: Scope, { test: condition, yes, no }: If, rest: () => Statement[]): void {
   const test = m.test(m.evaluate(scope, condition));
   // A refusal that signed-in clients get in their own way is not for want of credentials.
   const ifYes = sendsAway(scope, no) ? undefined : test.ifYes;
@@ -86,7 +85,7 @@ function executeIf(m: Machine, scope: Scope, { test: condition, yes, no }: If): 
     execute(m, scope, body);
     // What follows is the rest of this arm, if the other one leaves.
     if (cause !== undefined && m.paths !== NEVER && prospectOf(other).mayLeave)
-      lasting = [cause, !prospectOf(other).leaves];
+      lasting = [cause, !prospectOf(other).leaves || isOtherWork(scope, other, rest())];
   };
   m.branch({ yes: test.yes, ifYes, ifNo }, arm(yes, no, ifYes), arm(no, yes, ifNo));
   if (lasting && (m.cause === undefined || m.isFaint)) [m.cause, m.isFaint] = lasting;
@@ -98,9 +97,22 @@ function markUnassigned(m: Machine, scope: Scope, skipped: Statement[], cause: s
   for (const name of prospectOf(skipped).stores) m.assigned.add(name);
 }
 
-function sendsAway({ fn }: Scope, body: Statement[]): boolean {
+/** Signed-in clients are redirected, and the others get work of their own done, as when they sign in. */
+function isOtherWork(scope: Scope, signedIn: Statement[], rest: Statement[]): boolean {
+  return endsInRedirect(scope, signedIn) && prospectOf(rest).waits;
+}
+
+function endsInRedirect(scope: Scope, body: Statement[]): boolean {
+  const last = body.at(-1);
+  return last?.is === 'if' ? endsInRedirect(scope, last.yes) && endsInRedirect(scope, last.no) : redirects(scope, last);
+}
+
+function sendsAway(scope: Scope, body: Statement[]): boolean {
   const { ending } = prospectOf(body);
-  if (ending?.is === 'throw') return true;
+  return ending?.is === 'throw' || redirects(scope, ending);
+}
+
+function redirects({ fn }: Scope, ending: Statement | undefined): boolean {
   return (
     ending !== undefined &&
     'value' in ending &&

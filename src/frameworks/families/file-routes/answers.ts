@@ -35,3 +35,12 @@ export function actionResult(call: Invocation): Val {
     () => object({ answer: plain(400) }),
   );
 }
+
+/** Whether `arg0` is a thrown answer whose status fits, as `isRedirect(error)` asks. */
+export function isAnswer(status: RegExp): (call: Invocation) => Val {
+  return ({ m, args: [error = NOTHING] }) =>
+    m.each(error, (it) => {
+      const own = it.kind === 'object' ? it.answer : undefined;
+      return plain(own?.kind === 'plain' && status.test(String(own.value)));
+    });
+}

@@ -4,7 +4,7 @@ import { equals } from '../../families/access/operators.ts';
 import { PASSES } from '../../families/access/rows.ts';
 import type { AccessRules } from '../../families/access/rules.ts';
 import type { Val } from '../../families/access/values.ts';
-import { actionResult, answer, statusByField } from '../../families/file-routes/answers.ts';
+import { actionResult, answer, isAnswer, statusByField } from '../../families/file-routes/answers.ts';
 
 const RESPONSE = '<next/server*>.NextResponse';
 const props = { params: '$params', searchParams: '$query', $rest: 'data' } as const;
@@ -41,11 +41,18 @@ export const access: AccessRules = {
     { call: '<next/navigation>.notFound', throws: 404 },
     { call: '<next/navigation>.unauthorized', throws: 401 },
     { call: '<next/navigation>.forbidden', throws: 403 },
+    { call: '<next/dist/*>.isRedirectError', gives: isAnswer(/^3/) },
+    { call: '<next/navigation>.unstable_rethrow', gives: rethrow },
     { call: '<next/headers>.cookies', gives: '$cookies' },
     { call: '<next/headers>.headers', gives: '$headers' },
     { call: '<next-intl/middleware>', middleware: {} },
   ],
 };
+
+function rethrow(call: Invocation): Val {
+  const { m } = call;
+  return m.branch(m.test(isAnswer(/./)(call)), () => m.raise(m.shape('arg0', call)));
+}
 
 /** Showing another page to a client without credentials refuses it this one. Other rewrites pick a locale or a tenant. */
 function rewrite(call: Invocation): Val {

@@ -26,7 +26,7 @@ export function isAt(call: Invocation, patterns: Val): When {
   return m.alternatives(patterns).reduce((any, [when, it]) => m.sets.or(any, m.sets.and(when, matches(it))), NEVER);
 }
 
-function toSignIn({ m, text }: Invocation): Val {
+export function toSignIn({ m, text }: Invocation): Val {
   return m.see(object({ answer: plain(307), cause: `${text} finds no session` }));
 }
 

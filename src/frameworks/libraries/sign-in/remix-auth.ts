@@ -5,6 +5,7 @@ import type { Match } from '../../engine/calls.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import type { Library } from '../../engine/library.ts';
 import { addCallbacks, addTask, isAskedFor, joinCallbacks, knownNames, ownerOf } from './callbacks.ts';
+import { toSignIn } from './gates.ts';
 
 const library = 'remix-auth';
 
@@ -17,7 +18,7 @@ export const remixAuth: Library = {
       { call: ['$authenticator.*', '<remix-auth>.*'] },
       // These are of version 3.7.0.
       { call: '$authenticator.isAuthenticated', gives: 'null' },
-      { call: '$authenticator.isAuthenticated', when: { '{arg1.failureRedirect}': '.' }, refuses: 'throws' },
+      { call: '$authenticator.isAuthenticated', when: { '{arg1.failureRedirect}': '.' }, gives: (call) => call.m.raise(toSignIn(call)) },
       { call: '$authenticator.logout', throws: 302 },
     ],
   },

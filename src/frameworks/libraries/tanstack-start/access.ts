@@ -5,7 +5,7 @@ import { awaited, promising } from '../../families/access/promises.ts';
 import type { AccessRules, ObjectShape } from '../../families/access/rules.ts';
 import { native, NOTHING } from '../../families/access/values.ts';
 import type { Val } from '../../families/access/values.ts';
-import { actionResult, answer } from '../../families/file-routes/answers.ts';
+import { actionResult, answer, isAnswer } from '../../families/file-routes/answers.ts';
 import { middlewareSteps } from './chains.ts';
 
 const merges = { $context: 'arg0.context' };
@@ -33,6 +33,7 @@ export const access: AccessRules = {
   calls: [
     { call: ['$router.redirect', '$route().redirect'], gives: answer(307) },
     { call: '$router.redirect', when: { '{arg0.throw}': '^true$' }, throws: 307 },
+    { call: '$router.isRedirect', gives: isAnswer(/^3/) },
     { call: '$router.notFound', gives: answer(404) },
     { call: '$start.json', gives: answer('arg1.status|200') },
     { call: '$start.{getRequest,getWebRequest}', gives: '$webRequest' },
