@@ -9,6 +9,7 @@ import type { Val } from '../../families/access/values.ts';
 import { gate, isAt, running } from './gates.ts';
 
 const NEXT = '<next-auth{,/next}>';
+const AUTH = '<next-auth>().auth';
 const WITH_AUTH = ['<next-auth/middleware>', '<next-auth/middleware>.withAuth'];
 const SVELTE_KIT = '<@auth/sveltekit>.SvelteKitAuth';
 const noSession = { $does: { gives: 'null' } };
@@ -39,11 +40,11 @@ export const access: AccessRules = {
       passes: true,
     },
     {
-      call: '$auth.auth',
+      call: AUTH,
       gives: (call) => (isNextRequest(call) ? authorize(call, call.args) : call.m.shape('null', call)),
     },
     {
-      call: '$auth.auth',
+      call: AUTH,
       when: { '{arg0}': '^function$' },
       middleware: running((call) => authorize(call, call.step ?? [], call.args[0])),
     },

@@ -77,6 +77,7 @@ export const auth0: Library = {
   name: 'auth0',
   access: {
     calls: [
+      { call: inAuth0('{Auth0Client,initAuth0}') },
       { call: inAuth0('getSession'), gives: 'null' },
       { call: inAuth0('getAccessToken'), refuses: 'throws' },
       { call: inAuth0('middleware'), gives: { $passes: true, $rest: 'data' } },
