@@ -23,7 +23,9 @@ const MUTATES = ['mutate', 'mutateAsync'];
 /** A client that is made for a request has nothing cached. */
 function queryResult(call: Invocation): Val {
   const { m, text } = call;
-  return m.each(m.shape('arg0.queryFn', call), (it) => (it.kind === 'plain' ? unknown('unseen', `${text}()`) : m.call(it, [data()])));
+  return m.each(m.shape('arg0.queryFn', call), (it) =>
+    it.kind === 'plain' ? unknown('unseen', `${text}()`) : m.call(it, [data()]),
+  );
 }
 
 export const tanstackQuery: Library = {

@@ -201,11 +201,14 @@ test('TanStack Start: middleware and `beforeLoad` hand on a context', async () =
       `{ beforeLoad: ({ context }) => { if (!context.gardener) throw redirect({ to: '/' }); } }`,
     ),
     'src/routes/_shed.tools.tsx': route('/_shed/tools', '{ loader: () => 1, component: () => null }'),
-    'src/routes/barn.tsx': route('/barn', `{
+    'src/routes/barn.tsx': route(
+      '/barn',
+      `{
       async beforeLoad() {
         if (!(await new QueryClient().fetchQuery(queryOptions({ queryFn: () => whoIs() })))) throw redirect({ to: '/' });
       },
-      component: () => null }`),
+      component: () => null }`,
+    ),
     'src/routes/beds.tsx': route('/beds', '{ loader: () => dig(), component: () => null }'),
     'src/routes/seeds.ts': route(
       '/seeds',

@@ -67,7 +67,14 @@ export const indexOf = once((fn: OrderedFunction): FunctionIndex => {
 });
 
 export const prospectOf = once((body: Statement[]): Prospect => {
-  const prospect: Prospect = { assigns: [], stores: [], mayLeave: false, leaves: leaves(body), waits: false, ending: undefined };
+  const prospect: Prospect = {
+    assigns: [],
+    stores: [],
+    mayLeave: false,
+    leaves: leaves(body),
+    waits: false,
+    ending: undefined,
+  };
   visit(body, (part) => {
     if (part.is === 'assign' && part.to.is === 'member' && part.to.key.is === 'constant')
       prospect.stores.push(String(part.to.key.value));

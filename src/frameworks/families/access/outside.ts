@@ -185,9 +185,7 @@ function mayRefuse(
   if (libraries.length === 0)
     return callee?.origin !== 'blank' && (isStep === true || args.some((it) => holds(it, bearsCredentials, 0)));
   const { modelledPackages } = m.world.found.project;
-  return libraries.some(
-    (it) => !modelledPackages.has(it.package) || mayBeCheck(`${it.specifier} ${ownName(m, it)}`),
-  );
+  return libraries.some((it) => !modelledPackages.has(it.package) || mayBeCheck(`${it.specifier} ${ownName(m, it)}`));
 }
 
 /** The library's name for it, or for what made it. What the project calls it says nothing of the library. */

@@ -1,7 +1,7 @@
 // The values that were there before the request came: imports, constants, injected services, and what a factory was given.
 // The solver knows the functions and instances among them. It knows no booleans or numbers, so all else is worked out
 // from the code that declares it.
-import { HOLE } from '../../../flow/api.ts';
+import { HOLE, libraryExport } from '../../../flow/api.ts';
 import type { Fn, Frame, LibraryCall, LibraryValue, ObjectValue, Site, Value } from '../../../flow/api.ts';
 import { distinct } from '../../../model/collections.ts';
 import { GETTER_PREFIX, THIS_SLOT, variable as variableAt } from '../../../model/flow-facts.ts';
@@ -224,9 +224,15 @@ export class Statics {
 
   private importInto(scope: Scope, binding: number, [specifier, name]: [string, string]): boolean {
     const target = scope.fn.unit.imports.get(specifier);
-    const value = target?.kind === 'file' ? this.exported(target.file, name) : undefined;
+    const value = target?.kind === 'file' ? this.exported(target.file, name) : this.flagOf(specifier, name);
     if (value) scope.variables.set(binding, value);
     return value !== undefined;
+  }
+
+  /** The solver leaves out an import that is only tested. */
+  private flagOf(specifier: string, name: string): Val | undefined {
+    const value = libraryExport(specifier, name);
+    return this.m.world.rowsAt(value).some(({ row }) => row.read) ? this.valueOf([value], name) : undefined;
   }
 
   private declare(scope: Scope, binding: number): boolean {

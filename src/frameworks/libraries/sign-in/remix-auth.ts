@@ -18,7 +18,11 @@ export const remixAuth: Library = {
       { call: ['$authenticator.*', '<remix-auth>.*'] },
       // These are of version 3.7.0.
       { call: '$authenticator.isAuthenticated', gives: 'null' },
-      { call: '$authenticator.isAuthenticated', when: { '{arg1.failureRedirect}': '.' }, gives: (call) => call.m.raise(toSignIn(call)) },
+      {
+        call: '$authenticator.isAuthenticated',
+        when: { '{arg1.failureRedirect}': '.' },
+        gives: (call) => call.m.raise(toSignIn(call)),
+      },
       { call: '$authenticator.logout', throws: 302 },
     ],
   },
