@@ -2,6 +2,7 @@
 // or ends for some other reason, such as bad input, which counts for nothing.
 import type { Authentication, Evidence } from '../../../model/behaviour.ts';
 import { distinct } from '../../../model/collections.ts';
+import { isComplaint } from './complaints.ts';
 import { NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
 import type { Machine } from './machine.ts';
@@ -25,6 +26,8 @@ export class Endings {
   /** The paths on which an answer has been sent, and those on which the running step has passed the request on. */
   sent = NEVER;
   passed = NEVER;
+  /** The paths on which the body of the answer tells of a refusal. */
+  private complains = NEVER;
   private through = NEVER;
   private denied = NEVER;
   private perhapsDenied = NEVER;
@@ -50,6 +53,11 @@ export class Endings {
 
   setStatus(status: Val): void {
     this.status = this.m.either(this.open, because(status, this.m.firmCause), this.status);
+  }
+
+  setBody(body: Val | undefined): void {
+    const { sets } = this.m;
+    this.complains = isComplaint(body) ? sets.or(this.complains, this.open) : sets.without(this.complains, this.open);
   }
 
   passOn(): void {
@@ -135,7 +143,12 @@ export class Endings {
       const isChallenge = code === 401 || code === 403;
       this.refuse(`answers ${code}`, cause ?? (isChallenge ? m.looked?.text : undefined));
     } else if (code < 300 || code === 304) {
-      this.pass(status.kind === 'plain' && !status.value ? 'answers' : `answers ${code}`);
+      // Middleware that complains has kept the handler from running. A handler may have done its work all the same.
+      m.branch(
+        { yes: this.isInHandler ? NEVER : this.complains },
+        () => this.refuse('answers with an error in the body', cause),
+        () => this.pass(status.kind === 'plain' && !status.value ? 'answers' : `answers ${code}`),
+      );
     } else if (cause !== undefined || !this.isInHandler) {
       // Middleware redirects for many reasons, such as to HTTPS, and a handler when its work is done.
       this.refuse('redirects', cause);

@@ -113,6 +113,7 @@ export function refuse(
 
 /** `end()` after an answer is no second one. */
 function send(status: Val, { m, args }: Invocation): void {
+  m.endings.setBody(args[0]);
   m.branch({ yes: args.length === 0 ? m.sets.not(m.endings.sent) : ALWAYS }, () => m.endings.send(status));
 }
 

@@ -131,6 +131,7 @@ function objectOf(shape: ObjectShape, call: Invocation, perform: Perform): Obj {
     isRequest: call.text === '',
     answer: $answer === undefined ? undefined : m.shape($answer, call),
   });
+  if ($answer !== undefined) m.endings.setBody(call.args[0]);
   const later = { ...call, within: undefined };
   const like = $like === undefined ? undefined : m.shape($like, call);
   made.isInert = isInert(shape, like);

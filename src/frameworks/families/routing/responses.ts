@@ -1,10 +1,12 @@
 // Responses that are no call on the framework's own objects.
 import type { Frame, Value } from '../../../flow/api.ts';
+import type { Evidence } from '../../../model/behaviour.ts';
 import type { Match } from '../../engine/calls.ts';
 import { effectRow } from '../../engine/file-scan.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { EFFECTS, rowKind } from '../../engine/findings.ts';
 import type { EffectRow, Join } from '../../engine/findings.ts';
+import type { Step } from './router-rows.ts';
 
 const RESPONSE = { category: 'http_response', target: '' } as const;
 export const WEB_RESPONSES = ['<global>.Response', '<global>.Response.{json,redirect,error}'];
@@ -44,6 +46,20 @@ export function addReturnedResponses(found: Join): void {
 
 export function respondingFrames(found: Join): Set<number> {
   return new Set(found.rows(EFFECTS).flatMap(({ category, clone }) => (category === 'http_response' ? clone : [])));
+}
+
+/** A guard's last word is `next()` or a refusal. A handler passes on what is not its own, and then answers. */
+export function endsInAnswer(found: Join, { frames, lastNext = 0 }: Step, evidence: Evidence[]): boolean {
+  return found
+    .rows(EFFECTS)
+    .some(
+      ({ category, clone, line, callee }) =>
+        category === 'http_response' &&
+        frames.includes(clone) &&
+        line > lastNext &&
+        !/status/i.test(callee) &&
+        !evidence.some((it) => it.kind === 'refuses' && it.line === line),
+    );
 }
 
 export function firstLine({ fn }: Pick<Frame, 'fn'>): number {

@@ -44,6 +44,8 @@ export interface Step {
   phase: number;
   /** It may or may not run for the route's requests. */
   mayRun?: boolean | undefined;
+  /** For a route's handler that may pass a request on: the last line that does so. */
+  lastNext?: number | undefined;
   /** The handler does not wait for it, so it cannot stop what the handler does. At most it replaces the answer. */
   isBeside?: boolean | undefined;
   /** It does not run for the full paths that match these. */

@@ -6,7 +6,7 @@ import type { HandlerRow, Join } from '../../engine/findings.ts';
 import type { Runs, TaskStep, Verdict } from '../access/task.ts';
 import { matchesWhole } from './coverage.ts';
 import { depthOf, expandPath, httpMethod, isUnder, isWebhook, joinPaths, middlewareName } from './labels.ts';
-import { addReturnedResponses, respondingFrames } from './responses.ts';
+import { addReturnedResponses, endsInAnswer, respondingFrames } from './responses.ts';
 import { AFTER_HANDLER, DELEGATES, libraryOf, WEBSOCKET } from './router-rows.ts';
 import type { DelegateRow, Endpoint, RouteRow, Step, UseRow } from './router-rows.ts';
 import { RouterTree } from './tree.ts';
@@ -71,10 +71,9 @@ class Assembly {
     if (!passing || !this.applied.has(passing)) return false;
     const answers = passing.frames.some((clone) => this.responding.has(clone));
     if (!answers || httpMethod(method) === 'ALL') return true;
-    return (
-      this.judge(route, [], httpMethod(method) ?? 'ALL', expandPath(path)[0] ?? '/', [], depthOf(path))
-        .authentication !== 'none'
-    );
+    const [asked, first = '/'] = [httpMethod(method) ?? 'ALL', expandPath(path)[0]];
+    const { authentication, access } = this.judge(route, [], asked, first, [], depthOf(path));
+    return authentication !== 'none' && !endsInAnswer(this.found, passing, access.evidence);
   }
 
   private addAlone(router: Router, use: UseRow, routers: Router[]): void {

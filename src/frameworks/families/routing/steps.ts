@@ -47,16 +47,18 @@ export function passingStep(file: FileScan, values: readonly Value[], site: Site
   const { flow } = file;
   const closures = values.flatMap((value) => flow.closures(value));
   if (values.length === 0) return undefined;
-  if (closures.length > 0)
-    return closures.some((it) => callsNext(it.fn) || callsNext(flow.unwrapped(it).fn))
-      ? stepOf(file, values, site)
-      : undefined;
+  if (closures.length > 0) {
+    const own = closures.flatMap((it) => linesOfNext(flow.unwrapped(it).fn));
+    const passes = own.length > 0 || closures.some((it) => linesOfNext(it.fn).length > 0);
+    return passes ? { ...stepOf(file, values, site), lastNext: Math.max(0, ...own) } : undefined;
+  }
   // Of what a library made, only a check is known to pass requests on.
   return values.some((value) => isCheck(file, value)) ? stepOf(file, values, site) : undefined;
 }
 
-function callsNext({ facts, children }: Fn): boolean {
-  return facts.calls.some(({ text, args }) => text === 'next' && args.length === 0) || children.some(callsNext);
+function linesOfNext({ facts, children }: Fn): number[] {
+  const own = facts.calls.filter(({ text, args }) => text === 'next' && args.length === 0);
+  return [...own.map(({ line }) => line), ...children.flatMap(linesOfNext)];
 }
 
 function handedOver(
