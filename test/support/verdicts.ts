@@ -10,3 +10,13 @@ export async function expectVerdictsOfPaths(files: Record<string, string>, count
   expect(routes).toHaveLength(count);
   return found;
 }
+
+/** The last word of each route's label, sorted and joined, under the route's authentication. */
+export async function verdictsOf(files: Record<string, string>) {
+  const verdicts: Record<string, string[]> = {};
+  for (const route of (await routesOf(files)).routes) {
+    const [, name = route, authentication = ''] = /([\w*-]*) (\w+) \[/.exec(route) ?? [];
+    (verdicts[authentication] ??= []).push(name);
+  }
+  return Object.fromEntries(Object.entries(verdicts).map(([key, names]) => [key, names.toSorted().join(' ')]));
+}

@@ -51,6 +51,11 @@ export class DecoratedClass {
     return this.matches(paths, (it) => it.target.member === member && (keepsOverridden || !it.isOverridden));
   }
 
+  /** The libraries' decorators of a method's parameters, whichever they are. */
+  onParameters(member: string): Decorator[] {
+    return this.decorators.filter(({ target, isOverridden }) => target.member === member && target.parameter !== undefined && !isOverridden);
+  }
+
   /** The frame that runs when a framework calls that method on the class's instance. */
   frameOf(member: string): Frame | undefined {
     const method = this.methods.get(member);

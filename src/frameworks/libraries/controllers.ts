@@ -2,6 +2,7 @@
 import type { Library } from '../engine/library.ts';
 import { joinGuards, scanControllers } from '../families/routing/controllers.ts';
 import type { ControllerStyle } from '../families/routing/controllers.ts';
+import { CONTROLLER_ACCESS } from './access/controllers.ts';
 
 const ROUTING = '<routing-controllers>';
 const ROUTING_SERVER = `${ROUTING}.{createExpressServer,useExpressServer,createKoaServer,useKoaServer}`;
@@ -21,6 +22,7 @@ const STYLES: ControllerStyle[] = [
       call: ROUTING_SERVER,
       prefix: 'arg1.routePrefix|arg0.routePrefix',
       checker: 'arg1.authorizationChecker|arg0.authorizationChecker',
+      user: 'arg1.currentUserChecker|arg0.currentUserChecker',
     },
   },
   {
@@ -39,6 +41,7 @@ const STYLES: ControllerStyle[] = [
     middleware: tsoa('Middlewares'),
     guard: tsoa('Security'),
     unguard: tsoa('NoSecurity'),
+    checkers: ['expressAuthentication', 'koaAuthentication'],
     bracesParameters: true,
   },
 ];
@@ -46,6 +49,7 @@ const STYLES: ControllerStyle[] = [
 export const controllerLibraries: Library[] = STYLES.map((style) => ({
   name: style.name,
   packages: style.packages,
+  access: CONTROLLER_ACCESS[style.name] ?? {},
   scan: (file) => scanControllers(file, style),
   join: (found) => joinGuards(found, style),
 }));

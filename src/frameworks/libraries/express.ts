@@ -2,6 +2,7 @@
 import type { Library } from '../engine/library.ts';
 import { methods } from '../families/access/common.ts';
 import type { Invocation } from '../families/access/machine.ts';
+import type { AccessRules } from '../families/access/rules.ts';
 import { NOTHING } from '../families/access/values.ts';
 import type { Val } from '../families/access/values.ts';
 import { RARE_VERBS } from '../families/routing/labels.ts';
@@ -14,6 +15,43 @@ const REGISTERS = [`$router.${VERBS}`, `$route.${VERBS}`, '$router.{use,param}']
 function statusOrBody({ args: [first] }: Invocation): Val {
   return first?.kind === 'plain' && typeof first.value === 'number' ? first : NOTHING;
 }
+
+export const EXPRESS_ACCESS: AccessRules = {
+    objects: {
+      request: {
+        $like: '$nodeRequest',
+        ...PASSPORT_METHODS,
+        url: 'pathBelow',
+        path: 'pathBelow',
+        baseUrl: 'mountPath',
+        originalUrl: 'path',
+        query: '$query',
+        body: '$body',
+        params: '$params',
+        signedCookies: '$cookies',
+        res: '$response',
+        app: 'setting',
+        ...methods('get header', { gives: '$headers.{arg0}' }),
+      },
+      response: {
+        $like: '$nodeResponse',
+        $status: 'statusCode',
+        locals: '$locals',
+        req: '$request',
+        ...methods('status writeHead', { status: 'arg0', gives: 'receiver' }),
+        ...methods('set header setHeader append type contentType cookie clearCookie location attachment vary links', {
+          gives: 'receiver',
+        }),
+        ...methods('json jsonp sendFile download render end', { sends: true, gives: 'receiver' }),
+        send: { $does: { sends: statusOrBody, gives: 'receiver' } },
+        sendStatus: { $does: { sends: 'arg0', gives: 'receiver' } },
+        redirect: { $does: { sends: 302 } },
+      },
+    },
+    steps: {
+      default: { params: ['$request', '$response', { $does: { passes: true, fails: 'arg0' } }], passes: 'next' },
+    },
+  };
 
 export const express: Library = {
   name: 'express',
@@ -70,41 +108,6 @@ export const express: Library = {
       operation: '{member}',
     },
   ],
-  access: {
-    objects: {
-      request: {
-        $like: '$nodeRequest',
-        ...PASSPORT_METHODS,
-        url: 'pathBelow',
-        path: 'pathBelow',
-        baseUrl: 'mountPath',
-        originalUrl: 'path',
-        query: '$query',
-        body: '$body',
-        params: '$params',
-        signedCookies: '$cookies',
-        res: '$response',
-        app: 'setting',
-        ...methods('get header', { gives: '$headers.{arg0}' }),
-      },
-      response: {
-        $like: '$nodeResponse',
-        $status: 'statusCode',
-        locals: '$locals',
-        req: '$request',
-        ...methods('status writeHead', { status: 'arg0', gives: 'receiver' }),
-        ...methods('set header setHeader append type contentType cookie clearCookie location attachment vary links', {
-          gives: 'receiver',
-        }),
-        ...methods('json jsonp sendFile download render end', { sends: true, gives: 'receiver' }),
-        send: { $does: { sends: statusOrBody, gives: 'receiver' } },
-        sendStatus: { $does: { sends: 'arg0', gives: 'receiver' } },
-        redirect: { $does: { sends: 302 } },
-      },
-    },
-    steps: {
-      default: { params: ['$request', '$response', { $does: { passes: true, fails: 'arg0' } }], passes: 'next' },
-    },
-  },
+  access: EXPRESS_ACCESS,
   server: { registers: REGISTERS, shared: ['request', 'locals'], parameter: '$router.param', fallsThrough: true },
 };

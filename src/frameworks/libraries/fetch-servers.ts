@@ -5,11 +5,13 @@ import type { FileScan } from '../engine/file-scan.ts';
 import { EFFECTS, rowKind } from '../engine/findings.ts';
 import type { EffectRow } from '../engine/findings.ts';
 import type { Library } from '../engine/library.ts';
+import type { Runs } from '../families/access/task.ts';
 import { addBareHandler, SERVES_BARE } from '../families/routing/bare/index.ts';
 import { httpMethod } from '../families/routing/labels.ts';
 import { firstLine, WEB_RESPONSES, webResponse } from '../families/routing/responses.ts';
 import { addRoute, registrationOf } from '../families/routing/routers.ts';
 import type { Registration } from '../families/routing/routers.ts';
+import { SERVE_ACCESS } from './access/fetch-handlers.ts';
 import { isWorker } from './cloudflare/wrangler.ts';
 
 const NAME = 'serve';
@@ -38,6 +40,7 @@ export const fetchServers: Library = {
     '$socket.{subscribe,unsubscribe,isSubscribed,cork}',
     '$server.{upgrade,requestIP,timeout,stop,reload,subscriberCount,ref,unref}',
   ],
+  access: SERVE_ACCESS,
   scan(file) {
     for (const match of file.calls(NAME, BUN))
       addServer(file, file.read.values(match, 'arg0'), registrationOf(match, '*'));
@@ -102,8 +105,8 @@ function addServer(file: FileScan, options: readonly Value[], at: Registration):
 /** A path's value is a handler, an object of handlers by method, or a fixed response, page or folder. */
 function addTableRoutes(file: FileScan, values: readonly Value[], at: Registration): void {
   const { flow } = file;
-  const add = (method: string, handler: readonly Value[]): void =>
-    addRoute(file, file.path, { ...placeOf(file, handler, at), method, steps: [handler], rule: 'serve/route' });
+  const add = (method: string, handler: readonly Value[], runs?: Partial<Runs>): void =>
+    addRoute(file, file.path, { ...placeOf(file, handler, at), method, steps: [handler], runs, rule: 'serve/route' });
   file.emit(SERVES_BARE, true);
   const tables = values.filter((it) => it.kind === 'object' && !flow.fieldNames(it).includes('dir'));
   for (const table of tables)
@@ -113,7 +116,7 @@ function addTableRoutes(file: FileScan, values: readonly Value[], at: Registrati
     (it) => it.kind === 'string' || (it.kind === 'library' && it.path.kind === 'member' && it.path.name === 'fetch'),
   );
   if (tables.length > 0 || isLeft) return;
-  if (!file.handlerAt(values, at.site)) return add('GET', values);
+  if (!file.handlerAt(values, at.site)) return add('GET', values, { says: 'none' });
   addBareHandler(file, file.path, { ...placeOf(file, values, at), steps: [values], rule: 'serve/route' }, 'request');
 }
 

@@ -7,14 +7,18 @@ import { makerOf, memberName } from '../engine/calls.ts';
 import type { FileScan } from '../engine/file-scan.ts';
 import { rowKind } from '../engine/findings.ts';
 import type { Library } from '../engine/library.ts';
+import type { Shape } from '../families/access/rules.ts';
+import type { Runs } from '../families/access/task.ts';
 import { RETURNS, returnsOf } from '../families/routing/responses.ts';
 import { PREFIXES } from '../families/routing/router-rows.ts';
 import { addMount, addRoute, routerOf } from '../families/routing/routers.ts';
 import { routersIn } from '../families/routing/uses.ts';
+import { EXPRESS_ACCESS } from './express.ts';
 
 const PACKAGE = 'firebase-functions';
 const RULE = 'firebase-functions/function';
 const MAX_GROUPS = 2;
+const CALL: Shape = { $rest: 'data', auth: 'absent', rawRequest: '$request' };
 /** Each function is a router, whose prefix is its name. */
 const NAMES = rowKind<{ router: string; name: string; isOwn: boolean }>('firebase-functions/names');
 /** By the names on the way to the call, such as `firestore document onCreate`. The first that matches counts. */
@@ -30,6 +34,14 @@ export const firebaseFunctions: Library = {
   name: PACKAGE,
   packages: [PACKAGE],
   sorts: [{ sort: 'express:response', path: '<firebase-functions>.Response#' }],
+  access: {
+    objects: EXPRESS_ACCESS.objects ?? {},
+    steps: {
+      ...EXPRESS_ACCESS.steps,
+      // The first version gives the data and a context, and the second one request that has both.
+      callable: { params: [CALL, CALL], passes: 'always' },
+    },
+  },
   prepare({ flow }) {
     const response = flow.constant(libraryInstance(PACKAGE, 'Response'));
     flow.onLibraryCall(({ site, args }, callee) => {
@@ -76,8 +88,8 @@ function addFunction(file: FileScan, name: string, call: LibraryCall): void {
   if (method === 'onRequest' || method.startsWith('onCall')) {
     const routers = values.flatMap((value) => routersIn(file, value));
     for (const router of routers) addMount(file, own, routerOf(file, router), at);
-    if (routers.length === 0)
-      addRoute(file, own, { ...at, method: method === 'onRequest' ? 'ALL' : 'POST', steps: [values], rule: RULE });
+    const route = method === 'onRequest' ? { method: 'ALL' } : { method: 'POST', runs: callable(file, call) };
+    if (routers.length === 0) addRoute(file, own, { ...at, ...route, steps: [values], rule: RULE });
     if (method === 'onCall') for (const effect of returnsOf(file, values, RULE)) file.emit(RETURNS, effect);
     return;
   }
@@ -85,6 +97,13 @@ function addFunction(file: FileScan, name: string, call: LibraryCall): void {
   const handler = category && file.handler(values, site);
   if (handler)
     file.addEntry({ ...at, category, label: `${word || method} ${details.at(-1) ?? name}`, handler, rule: RULE });
+}
+
+/** The library's own policies, such as `isSignedIn()`, all need a user. */
+function callable(file: FileScan, call: LibraryCall): Partial<Runs> {
+  const policies = file.read.values({ call }, 'arg0.authPolicy');
+  if (policies.length === 0) return { protocol: 'callable' };
+  return { says: policies.every((it) => it.kind === 'library' && it.package === PACKAGE) ? 'required' : 'unknown' };
 }
 
 /** The members from the import to a value, and the paths, topics or schedules that were given on the way. */

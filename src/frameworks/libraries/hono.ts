@@ -1,5 +1,6 @@
 // Checked against the types of hono 4.13.28, @hono/zod-openapi 1.6.3.
 import type { Library } from '../engine/library.ts';
+import { HONO_ACCESS } from './access/hono.ts';
 
 const VERBS = '{get,post,put,patch,delete,options,query,all}';
 
@@ -55,18 +56,7 @@ export const hono: Library = {
     },
   ],
   uses: [{ call: '$app.{use,route}', path: '{arg0}', values: 'arg0..', wholePath: true }],
-  auth: [
-    {
-      call: [
-        '<hono/jwt>.{jwt,verify}',
-        '<hono/jwk>.jwk',
-        '<hono/bearer-auth>.bearerAuth',
-        '<hono/basic-auth>.basicAuth',
-      ],
-      authentication: 'required',
-    },
-    { call: '<hono/jwk>.jwk', when: { '{arg0.allow_anon}': '^true$' }, authentication: 'optional' },
-  ],
+  access: HONO_ACCESS,
   entries: [{ call: '$app.{onError,notFound}', category: 'lifecycle_hook', label: 'hono {member}', handlers: 'arg0' }],
   flows: [
     { call: ['<@hono/zod-openapi>.createRoute', '$factory.createMiddleware'], from: 'arg0', to: 'result' },

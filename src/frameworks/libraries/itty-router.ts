@@ -3,6 +3,7 @@ import type { Library } from '../engine/library.ts';
 import { AFTER_HANDLER } from '../families/routing/router-rows.ts';
 import { addUse, registrationOf, routerOf } from '../families/routing/routers.ts';
 import { routersIn } from '../families/routing/uses.ts';
+import { ITTY_ACCESS } from './access/fetch-handlers.ts';
 
 const VERBS = '{get,post,put,patch,delete,head,options}';
 const MAKERS = '<itty-router*>.{Router,AutoRouter,IttyRouter}';
@@ -33,6 +34,7 @@ export const ittyRouter: Library = {
     },
   ],
   effects: [{ call: '<itty-router*>.{json,text,html,error,status}', category: 'http_response', operation: '{member}' }],
+  access: ITTY_ACCESS,
   server: { webResponses: true },
   scan(file) {
     for (const match of file.calls('itty-router', MAKERS)) {

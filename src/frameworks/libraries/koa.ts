@@ -1,6 +1,7 @@
 // Checked against the types of @types/koa 3.0.3, @koa/router 15.7.0, @oakserver/oak 14.1.0.
 import type { Library } from '../engine/library.ts';
 import { RARE_VERBS } from '../families/routing/labels.ts';
+import { KOA_ACCESS } from './access/koa.ts';
 
 const VERBS = `{get,post,put,patch,delete,del,head,options,all,${RARE_VERBS}}`;
 /** Deno's Oak has Koa's shape. */
@@ -58,6 +59,7 @@ export const koa: Library = {
     },
     { call: ['<koa-send>', '<@koa/send>.send'], category: 'http_response', operation: 'sendFile' },
   ],
+  access: KOA_ACCESS,
   server: {
     registers: [`$router.${VERBS}`, '$router.{add,use,register}'],
     shared: ['context', 'state'],

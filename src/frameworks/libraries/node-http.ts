@@ -26,6 +26,7 @@ export const nodeHttp: Library = {
     { sort: 'second', path: '$second.{writeHead,setHeader}()' },
   ],
   effects: [{ call: '$response.end', category: 'http_response', operation: 'end' }],
+  access: { steps: { default: { params: ['$nodeRequest', '$nodeResponse'], passes: 'next' } } },
   scan(file) {
     for (const match of [...file.calls('node-http', CREATE), ...file.calls('node-http', LISTEN, FOR_REQUESTS)]) {
       // A framework's application is a listener too, but has routes of its own.

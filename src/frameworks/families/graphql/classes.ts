@@ -3,6 +3,7 @@ import type { Value } from '../../../flow/api.ts';
 import { GETTER_PREFIX } from '../../../model/flow-facts.ts';
 import type { Applied, DecoratedClass } from '../../engine/decorated-class.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
+import { injectedInto } from '../routing/controllers.ts';
 import { DECLARED, functionsIn } from './rows.ts';
 import type { Field } from './rows.ts';
 import { isRootType } from './schema.ts';
@@ -40,7 +41,8 @@ export function fieldsOfClass(file: FileScan, decorated: DecoratedClass, from: s
     const functions = [own, ...functionsIn(file, options)];
     const topics = flow.texts(flow.elements(optionOf(flow, options, 'topics').flatMap((it) => resultsOf(file, it))));
     const place = { frame: match.frame, line: match.line, site: match.call.site, method: decorated.frameOf(member) };
-    return [{ ...place, type, name, returns, member, options, functions, topics, holders: [file.idOf(owner)], rule }];
+    const runs = { self: file.idOf(owner), notes: injectedInto(file, decorated, member) };
+    return [{ ...place, runs, type, name, returns, member, options, functions, topics, holders: [file.idOf(owner)], rule }];
   });
 }
 

@@ -5,6 +5,7 @@ import { effectRow } from '../../engine/file-scan.ts';
 import type { FileScan, Place } from '../../engine/file-scan.ts';
 import { rowKind } from '../../engine/findings.ts';
 import type { EffectRow } from '../../engine/findings.ts';
+import type { Runs } from '../access/task.ts';
 import { firstLine } from '../routing/responses.ts';
 import type { RouteRow, Step } from '../routing/router-rows.ts';
 import { routeRow } from '../routing/routers.ts';
@@ -74,6 +75,7 @@ export interface Field extends Place, Declared {
   /** The frame of a method, which depends on the class that serves it. */
   method?: Frame | undefined;
   steps?: Step[];
+  runs?: Partial<Runs>;
   topics?: string[];
   holders: string[];
   rule: string;
@@ -91,7 +93,10 @@ export function functionsIn({ flow }: Pick<FileScan, 'flow'>, options: readonly 
 export function fieldRow(file: FileScan, field: Field): FieldRow {
   const { type, name, returns, holders, method, rule } = field;
   const { site, functions, before } = unchained(file, field);
-  const route = routeRow(file, '', { ...field, site, path: '', method: 'POST', steps: [functions], rule });
+  // The others only filter and shape what the resolver gives.
+  const values = /subscription/i.test(type) || method ? functions.slice(0, 1) : functions;
+  const runs = { values: values.map((value) => file.idOf(value)), ...field.runs };
+  const route = routeRow(file, '', { ...field, site, path: '', method: 'POST', steps: [functions], runs, rule });
   const all = file.handlerAt(functions, site)?.frames ?? [];
   const frames = method ? [method, ...all.filter(({ fn }) => fn !== method.fn)] : all;
   const handler = route.endpoint.handler && { ...route.endpoint.handler, clones: frames.map(({ id }) => id) };
@@ -101,7 +106,7 @@ export function fieldRow(file: FileScan, field: Field): FieldRow {
     name,
     returns,
     holders,
-    route: { ...route, middleware: [...(field.steps ?? []), ...before], endpoint: { ...route.endpoint, handler } },
+    route: { ...route, protocol: 'graphql', middleware: [...(field.steps ?? []), ...before], endpoint: { ...route.endpoint, handler } },
     answers: frames.slice(0, 1).map((frame) => effectRow({ frame, line: firstLine(frame) }, answer)),
     topics: /subscription/i.test(type) ? [...(field.topics ?? []), ...topicsHeardBy(file, frames)] : [],
   };
@@ -121,14 +126,14 @@ export function addDefinedField(
   else file.emit(FIELDS, { ...fieldRow(file, { ...field, functions, returns }), skipsTypeGuards });
 }
 
-/** A step that exists to refuse some clients. What it asks of them is not judged here. */
-export function guardStep(file: FileScan, values: readonly Value[], site: Site | undefined, phase: Phase): Step {
-  return withRuns(stepOf(file, values, site, phase), { says: 'unknown' });
+/** `protocol` is one of those in libraries/graphql/access.ts. */
+export function graphqlStep(file: FileScan, values: readonly Value[], site: Site | undefined, phase: Phase, protocol: string): Step {
+  return withRuns(stepOf(file, values, site, phase), { protocol: `graphql:${protocol}` });
 }
 
-export function contextStep(file: FileScan, values: readonly Value[], site: Site | undefined): Step[] {
-  const step = stepOf(file, values, site, Phase.Context);
-  return step.handler ? [withRuns(step, { protocol: 'graphql:context' })] : [];
+export function contextStep(file: FileScan, values: readonly Value[], site: Site | undefined, protocol = 'context'): Step[] {
+  const step = graphqlStep(file, values, site, Phase.Context, protocol);
+  return step.handler ? [step] : [];
 }
 
 /** `combineResolvers(isAdmin, remove)` is a step and then a resolver. */

@@ -9,6 +9,7 @@ import type { Conditions, FileScan } from '../../engine/file-scan.ts';
 import { rowKind } from '../../engine/findings.ts';
 import type { EffectRow, HandlerRow, Join } from '../../engine/findings.ts';
 import { listOf } from '../../engine/paths.ts';
+import type { Injected } from '../access/combining.ts';
 import { httpMethod, joinPaths } from './labels.ts';
 import { RETURNS } from './responses.ts';
 import { DELEGATES } from './router-rows.ts';
@@ -37,8 +38,10 @@ export interface ControllerStyle extends RouteDecorators {
   guard?: Paths;
   /** Exempts a method from its class's guard. */
   unguard?: Paths;
-  /** The call that serves the controllers, with the sources of their prefix and of the function that a guard runs. */
-  server?: { call: Paths; prefix: string; checker?: string };
+  /** The call that serves the controllers, with the sources of their prefix and of the functions for guards and users. */
+  server?: { call: Paths; prefix: string; checker?: string; user?: string };
+  /** The exports that a guard runs, wherever they are. */
+  checkers?: string[];
 }
 
 export interface Endpoint {
@@ -50,7 +53,8 @@ export interface Endpoint {
 }
 
 const GUARDS = rowKind<{ library: string; madeBy: string }>('controllers/guards');
-const CHECKERS = rowKind<{ library: string; handler: HandlerRow }>('controllers/checkers');
+/** The functions that decide for a guard, and that find the user. `values` are their ids. */
+export const CHECKERS = rowKind<{ library: string; role: 'guard' | 'user'; values: string[]; handler: HandlerRow }>('controllers/checkers');
 
 export function endpointsOf(file: FileScan, decorated: DecoratedClass, style: RouteDecorators): Endpoint[] {
   const { hasClassMetadata = false } = style;
@@ -65,6 +69,10 @@ export function endpointsOf(file: FileScan, decorated: DecoratedClass, style: Ro
   });
 }
 
+export function injectedInto(file: FileScan, decorated: DecoratedClass, member: string): Injected[] {
+  return decorated.onParameters(member).map(({ target, call }) => [target.parameter ?? 0, file.idOf(call)]);
+}
+
 /** These frameworks send what a handler returns. */
 export function returnedResponse(frame: Frame, verb: Match, rule: string): EffectRow {
   const line = frame.fn.unit.facts.symbols[frame.fn.facts.symbol]?.endLine ?? verb.line;
@@ -75,6 +83,10 @@ export function returnedResponse(frame: Frame, verb: Match, rule: string): Effec
 /** All of a library's routes are on one router, which has its name. */
 export function scanControllers(file: FileScan, style: ControllerStyle): void {
   const { name: library, server, globalMiddleware } = style;
+  const addChecker = (role: 'guard' | 'user', values: Step): void => {
+    const handler = file.handler(values);
+    if (handler) file.emit(CHECKERS, { library, role, values: values.map((it) => file.idOf(it)), handler: handlerRow(handler) });
+  };
   for (const owner of file.classes) {
     const decorated = new DecoratedClass(file, library, owner);
     for (const endpoint of endpointsOf(file, decorated, style)) addEndpoint(file, style, decorated, endpoint);
@@ -82,9 +94,10 @@ export function scanControllers(file: FileScan, style: ControllerStyle): void {
   for (const match of file.calls(library, server?.call)) {
     for (const prefix of file.read.texts(match, `{${server?.prefix}}`))
       addMount(file, `${library} server`, library, registrationOf(match, prefix));
-    const checker = file.handler(file.read.values(match, server?.checker ?? []));
-    if (checker) file.emit(CHECKERS, { library, handler: handlerRow(checker) });
+    addChecker('guard', file.read.values(match, server?.checker ?? []));
+    addChecker('user', file.read.values(match, server?.user ?? []));
   }
+  for (const name of style.checkers ?? []) addChecker('guard', file.flow.exported(file.path, name));
   for (const match of file.calls(library, globalMiddleware?.call, globalMiddleware)) {
     for (const values of stepsOf(file, match, 'decoratedClass'))
       addUse(file, library, { ...registrationOf(match, ''), values, anyOrder: true });
@@ -92,9 +105,8 @@ export function scanControllers(file: FileScan, style: ControllerStyle): void {
 }
 
 export function joinGuards(found: Join, { name }: ControllerStyle): void {
-  const checkers = found.rows(CHECKERS).filter(({ library }) => library === name);
+  const checkers = found.rows(CHECKERS).filter(({ library, role }) => library === name && role === 'guard');
   for (const { madeBy } of found.rows(GUARDS).filter(({ library }) => library === name)) {
-    found.emit(DELEGATES, { madeBy, authentication: 'required' });
     for (const { handler } of checkers) found.emit(DELEGATES, { madeBy, handler });
   }
 }
@@ -116,7 +128,12 @@ function addEndpoint(file: FileScan, style: ControllerStyle, decorated: Decorate
     handler,
   ];
   const rule = `${style.name}/controllers`;
-  for (const path of paths) addRoute(file, style.name, { ...registrationOf(verb, path), method, steps, rule });
+  // A method's own marks replace those of its class.
+  const own = guards.filter(({ applied }) => applied.target.member !== undefined);
+  const guarding = { runs: { protocol: 'guard', notes: (own.length > 0 ? own : guards).map(({ call }) => file.idOf(call)) } };
+  const conditions = steps.slice(0, -1).map((_, index, all) => (index < all.length - guards.length ? {} : guarding));
+  const runs = { self: file.idOf(decorated.owner), notes: injectedInto(file, decorated, member) };
+  for (const path of paths) addRoute(file, style.name, { ...registrationOf(verb, path), method, steps, conditions, runs, rule });
   for (const frame of file.handler(handler)?.frames ?? []) file.emit(RETURNS, returnedResponse(frame, verb, rule));
 }
 

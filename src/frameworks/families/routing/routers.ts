@@ -4,6 +4,7 @@ import { makerOf } from '../../engine/calls.ts';
 import type { Match } from '../../engine/calls.ts';
 import type { FileScan, Place } from '../../engine/file-scan.ts';
 import type { Subject } from '../../engine/matcher.ts';
+import type { Runs } from '../access/task.ts';
 import { positionOf } from './order.ts';
 import { ADAPTER_RUNS, ADAPTERS, GUESTS, libraryOf, MOUNTS, PREFIXES, ROUTES, USES } from './router-rows.ts';
 import type { Coverage, MountRow, Reach, Registered, RouteRow, Step, UseRow } from './router-rows.ts';
@@ -20,6 +21,7 @@ export interface Registration extends Place {
 /** A step, and what is known of when it does not run. */
 export interface Conditional extends Pick<Step, 'mayRun' | 'except'> {
   values: readonly Value[];
+  runs?: Partial<Runs> | undefined;
 }
 
 export interface Route extends Registration {
@@ -29,7 +31,11 @@ export interface Route extends Registration {
   /** The phase of each step before the handler. */
   phases?: number[];
   /** When each of those does not run. */
-  conditions?: Pick<Step, 'mayRun' | 'except'>[];
+  conditions?: Omit<Conditional, 'values'>[];
+  /** How the handler is run, where that is not the usual way. */
+  runs?: Partial<Runs> | undefined;
+  /** See `RouteRow.notes`. */
+  notes?: unknown;
   /** See `ServerRules.fallsThrough`. */
   fallsThrough?: boolean | undefined;
   rule: string;
@@ -58,13 +64,13 @@ export function addRoute(file: FileScan, router: string, route: Route): void {
 export function routeRow(file: FileScan, router: string, route: Route): RouteRow {
   const { method, steps, phases, conditions, site, rule } = route;
   const middleware = steps.slice(0, -1).map((values, index) => {
-    const { mayRun, except } = conditions?.[index] ?? {};
-    return { ...stepOf(file, values, site, phases?.[index]), mayRun, except };
+    const { mayRun, except, runs = {} } = conditions?.[index] ?? {};
+    return { ...withRuns(stepOf(file, values, site, phases?.[index]), runs), mayRun, except };
   });
   const handler = steps.at(-1) ?? [];
-  const endpoint = endpointOf(file, handler, site);
+  const endpoint = withRuns(endpointOf(file, handler, site), route.runs ?? {});
   const passing = route.fallsThrough ? passingStep(file, handler, site) : undefined;
-  return { ...registered(file, router, route), method, middleware, endpoint, rule, passing };
+  return { ...registered(file, router, route), method, middleware, endpoint, rule, passing, notes: route.notes };
 }
 
 export function addUse(file: FileScan, router: string, use: Use): void {
@@ -74,7 +80,7 @@ export function addUse(file: FileScan, router: string, use: Use): void {
 export function useRow(file: FileScan, router: string, use: Use): UseRow {
   const { values, site, phase, anyOrder, reach, mayRun, except, covers = 'under', mayAnswer: rule } = use;
   const library = use.library ?? (rule === undefined ? undefined : libraryOf({ rule }));
-  const step = { ...withRuns(stepOf(file, values, site, phase), { library }), mayRun, except };
+  const step = { ...withRuns(stepOf(file, values, site, phase), { library, ...use.runs }), mayRun, except };
   const mayAnswer = rule !== undefined && step.handler !== undefined;
   const endpoint = mayAnswer && !passesOn(file, values) ? endpointOf(file, values, site) : undefined;
   const alone = mayAnswer ? { rule, endpoint } : undefined;

@@ -7,7 +7,6 @@ import type { Project } from '../../engine/findings.ts';
 import type { Library } from '../../engine/library.ts';
 import type { Subject } from '../../engine/matcher.ts';
 import { listOf, parsePath, qualify } from '../../engine/paths.ts';
-import { isCheck } from './checks.ts';
 import type { Coverage } from './router-rows.ts';
 import { addMount, addUse, registrationOf, routerAt, routerOf } from './routers.ts';
 import type { Conditional } from './routers.ts';
@@ -56,18 +55,18 @@ export function uncombined(file: FileScan, library: Library, values: readonly Va
   if (excepting) {
     const conditions = file.read.values(excepting, 'arg0');
     const isKnown = conditions.length > 0 && conditions.every(({ kind }) => kind === 'string');
-    return within(excepting, 'arg1..').map((step) => ({
-      ...step,
-      except: [...(step.except ?? []), ...file.flow.texts(conditions)],
-      mayRun: step.mayRun === true || !isKnown,
-    }));
+    const steps = within(excepting, 'arg1..');
+    if (!isKnown) return runBy(file, values, steps);
+    return steps.map((step) => ({ ...step, except: [...(step.except ?? []), ...file.flow.texts(conditions)] }));
   }
   const [choosing] = file.matchesAt(maker, name, some);
-  if (!choosing) return [{ values }];
-  const steps = within(choosing, 'arg0..');
-  // One of them has to pass, so where each is a check, so is the whole.
-  const areChecks = steps.every((step) => !step.mayRun && !step.except && step.values.some((it) => isCheck(file, it)));
-  return areChecks ? [{ values: steps.flatMap((step) => step.values) }] : steps.map((it) => ({ ...it, mayRun: true }));
+  return choosing ? runBy(file, values, within(choosing, 'arg0..')) : [{ values }];
+}
+
+/** Steps that a library's middleware chooses among. All are listed, and that middleware is followed in place of the last. */
+export function runBy(file: FileScan, middleware: readonly Value[], steps: Conditional[]): Conditional[] {
+  const runs = { values: middleware.map((value) => file.idOf(value)), says: undefined };
+  return steps.map(({ values }, index) => ({ values, runs: index === steps.length - 1 ? runs : { says: 'none' } }));
 }
 
 export function mayBeFunction({ kind }: Value): boolean {

@@ -49,7 +49,8 @@ function addHandlers(file: FileScan, { main = '', crons, queues }: Worker): void
   };
   const [listener] = listeners(file, 'fetch');
   const at = listener ? registrationOf(listener, '*') : { ...placeOf(file, named('fetch')), path: '*' };
-  addBareHandler(file, main, { ...at, steps: [named('fetch')], rule: RULE }, listener ? 'context' : 'request');
+  const runs = { protocol: listener && 'cloudflare:listener' };
+  addBareHandler(file, main, { ...at, steps: [named('fetch')], runs, rule: RULE }, listener ? 'context' : 'request');
   add(
     'scheduled',
     'cron_job',

@@ -1,6 +1,7 @@
 // Checked against the types of @cloudflare/workers-types 5.20261227.1.
 import type { Library } from '../../engine/library.ts';
 import { runsSql } from '../../families/tables/templates.ts';
+import { WORKER_ACCESS } from '../access/fetch-handlers.ts';
 import { joinBindings, KV_WRITE, R2_METHODS, R2_REQUEST, scanBindings } from './bindings.ts';
 import { scanWorker } from './handlers.ts';
 import { scanPages } from './pages.ts';
@@ -62,6 +63,7 @@ export const cloudflare: Library = {
     { ...KV_WRITE, call: '$kv.{put,delete}', target: '{arg0}', operation: '{member}' },
     { ...R2_REQUEST, call: [`$r2.{${R2_METHODS}}`, '$upload.{uploadPart,complete,abort}'], operation: '{member}' },
   ],
+  access: WORKER_ACCESS,
   prepare: prepareWorkers,
   scan(file) {
     scanBindings(file);

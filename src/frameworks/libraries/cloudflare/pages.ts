@@ -10,6 +10,7 @@ import { USES } from '../../families/routing/router-rows.ts';
 
 const FUNCTION = /^((?:.*?\/)??)functions\/(.+)\.\w+$/;
 const EXPORTS = ['', 'Get', 'Post', 'Put', 'Patch', 'Delete', 'Head', 'Options'].map((verb) => `onRequest${verb}`);
+const PAGES = { protocol: 'cloudflare:pages' };
 const RULE = 'cloudflare/pages';
 
 export function preparePages(flow: FlowBuilder): void {
@@ -41,13 +42,14 @@ export function scanPages(file: FileScan): void {
     if (steps.length === 0) continue;
     file.emit(SERVES_BARE, true);
     pinExport(file, file.path, name, `Cloudflare Pages calls the export "${name}" of ${file.path}`);
-    const at = { ...placeOf(file, steps.at(-1) ?? []), path };
+    const at = { ...placeOf(file, steps.at(-1) ?? []), path, runs: PAGES };
+    const conditions = steps.map(() => ({ runs: PAGES }));
     const method = name.replace('onRequest', '').toUpperCase() || undefined;
     if (inside.endsWith('_middleware')) {
       // An outer folder's runs first, and all before a route's own.
       const use = { ...at, anyOrder: true, phase: -1 / inside.split('/').length };
       for (const values of steps) file.emit(USES, { ...useRow(file, router, { ...use, values }), method });
-    } else if (method) addRoute(file, router, { ...at, method, steps, rule: RULE });
-    else addBareHandler(file, router, { ...at, steps, rule: RULE }, 'context');
+    } else if (method) addRoute(file, router, { ...at, method, steps, conditions, rule: RULE });
+    else addBareHandler(file, router, { ...at, steps, conditions, rule: RULE }, 'context');
   }
 }

@@ -1,5 +1,6 @@
 // Checked against the source of elysia 1.4.29.
 import type { Library } from '../../engine/library.ts';
+import { ELYSIA_ACCESS } from './access.ts';
 import { prepareElysia } from './context.ts';
 import { joinMacros } from './macros.ts';
 import { HOOKS, SOCKET_EVENTS, VERBS } from './names.ts';
@@ -54,6 +55,7 @@ export const elysia: Library = {
     },
   ],
   harmless: ['$socket.{subscribe,unsubscribe,isSubscribed,close,terminate,cork,ping,pong,requestIP,timeout,stop}'],
+  access: ELYSIA_ACCESS,
   server: { router: 'app', webResponses: true },
   prepare: prepareElysia,
   scan: scanElysia,

@@ -5,15 +5,28 @@ import type { FileScan } from '../../engine/file-scan.ts';
 import { REGISTRATIONS, rowKind } from '../../engine/findings.ts';
 import type { Join } from '../../engine/findings.ts';
 import type { Slot } from '../../engine/sources.ts';
+import type { Runs } from '../../families/access/task.ts';
 import { MOUNTS, ROUTES, USES } from '../../families/routing/router-rows.ts';
 import type { Reach, Registered, RouteRow, Step } from '../../families/routing/router-rows.ts';
-import { stepOf } from '../../families/routing/steps.ts';
+import { stepOf, withRuns } from '../../families/routing/steps.ts';
+import type { MacroNotes } from './access.ts';
 import { hookName, HOOKS, PHASES } from './names.ts';
 
 /** An option that may name a macro. */
 interface Option {
   name: string;
   isFalse: boolean;
+  /** The id of the object that has it. */
+  holder: string;
+}
+
+interface Hook {
+  values: Slot;
+  phase: number;
+  /** Its name, and its place among those of that name. */
+  hook: string;
+  index: number;
+  runs: Partial<Runs>;
 }
 
 interface MacroRow {
@@ -30,23 +43,24 @@ const MACROS = rowKind<MacroRow>('elysia/macros');
 export const OPTIONED_ROUTES = rowKind<{ route: RouteRow; options: Option[] }>('elysia/routes');
 export const GUARDS = rowKind<{ at: Registered; reach: Reach | undefined; options: Option[] }>('elysia/guards');
 
-export function hooksIn({ flow }: FileScan, options: readonly Value[]): { values: Slot; phase: number }[] {
+export function hooksIn({ flow }: FileScan, options: readonly Value[]): Hook[] {
   const objects = options.filter(({ kind }) => kind === 'object');
   return [...PHASES].flatMap(([name, phase]) =>
     flow
       .flatten(objects.flatMap((object) => flow.field(object, name)))
       // `parse` may name a format.
       .filter((values) => values.some(({ kind }) => kind !== 'string'))
-      .map((values) => ({ values, phase })),
+      .map((values, index) => ({ values, phase, hook: name, index, runs: { protocol: `elysia:${name}` } })),
   );
 }
 
-export function optionsIn({ flow }: FileScan, options: readonly Value[]): Option[] {
+export function optionsIn(file: FileScan, options: readonly Value[]): Option[] {
+  const { flow } = file;
   return options.flatMap((object) =>
     flow
       .fieldNames(object)
       .filter((name) => !PHASES.has(name))
-      .map((name) => ({ name, isFalse: flow.texts(flow.field(object, name)).includes('false') })),
+      .map((name) => ({ name, isFalse: flow.texts(flow.field(object, name)).includes('false'), holder: file.idOf(object) })),
   );
 }
 
@@ -59,10 +73,11 @@ export function addMacros(file: FileScan, match: Match, router: string): void {
   for (const [name, values] of match.call.args.cells.length > 1 ? named : listed) {
     const functions = values.filter((value) => value.kind === 'closure');
     const options = [...values, ...functions.flatMap((it) => flow.results(it))].filter((it) => it.kind === 'object');
-    const steps = hooksIn(file, options).map((hook) => ({
-      ...stepOf(file, hook.values, match.call.site, hook.phase),
-      name,
-    }));
+    const macro = functions.map((it) => file.idOf(it));
+    const steps = hooksIn(file, options).map(({ values: own, phase, hook, index, runs }) => {
+      const notes: MacroNotes | undefined = macro.length > 0 ? { macro, name, hook, index, options: [] } : undefined;
+      return { ...withRuns(stepOf(file, own, match.call.site, phase), { ...runs, notes }), name };
+    });
     file.emit(MACROS, { router, name, takesValue: functions.length > 0, steps, options: optionsIn(file, options) });
   }
 }
@@ -71,8 +86,9 @@ export function addMacros(file: FileScan, match: Match, router: string): void {
 export function addEarlyMacros(file: FileScan): void {
   for (const match of file.calls('elysia', `$app.macro@0.${HOOKS}`)) {
     const { name } = match.frame.fn;
-    const phase = PHASES.get(hookName(match.member ?? ''));
-    const step = { ...stepOf(file, file.read.values(match, 'arg-1'), match.call.site, phase), name };
+    const hook = hookName(match.member ?? '');
+    const own = stepOf(file, file.read.values(match, 'arg-1'), match.call.site, PHASES.get(hook));
+    const step = { ...withRuns(own, { protocol: `elysia:${hook}` }), name };
     file.emit(MACROS, { router: '', name, takesValue: true, steps: [step], options: [] });
   }
 }
@@ -91,12 +107,17 @@ export function joinMacros(found: Join): void {
 function stepsOf(found: Join, router: string, options: Option[], within: string[] = []): Step[] {
   return options
     .filter(({ name }) => !within.includes(name))
-    .flatMap(({ name, isFalse }) => {
+    .flatMap(({ name, isFalse, holder }) => {
       const macros = macrosNamed(found, router, name).filter(({ takesValue }) => takesValue || !isFalse);
       const isAmbiguous = new Set(macros.map((macro) => macro.steps[0]?.handler?.symbol)).size > 1;
       return (isAmbiguous ? macros : macros.slice(0, 1))
         .flatMap((macro) => [...stepsOf(found, router, macro.options, [...within, name]), ...macro.steps])
-        .map((step) => (isFalse || isAmbiguous ? { ...step, mayRun: true } : step));
+        .map((step) => {
+          const notes = step.runs.notes as MacroNotes | undefined;
+          const isGiven = notes?.name === name;
+          const own = isGiven ? withRuns(step, { notes: { ...notes, options: [holder] } }) : step;
+          return (isFalse && !isGiven) || isAmbiguous ? { ...own, mayRun: true } : own;
+        });
     });
 }
 

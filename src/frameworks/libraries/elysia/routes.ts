@@ -3,6 +3,7 @@ import type { Value } from '../../../flow/api.ts';
 import type { Match } from '../../engine/calls.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import type { Subject } from '../../engine/matcher.ts';
+import type { Runs } from '../../families/access/task.ts';
 import { RETURNS, returnsOf } from '../../families/routing/responses.ts';
 import { PROMOTIONS, WEBSOCKET } from '../../families/routing/router-rows.ts';
 import type { Reach } from '../../families/routing/router-rows.ts';
@@ -66,7 +67,8 @@ function routesOf(methods: string, paths: string, handlers: string | string[], g
     const hooks = hooksIn(file, options);
     const handler = read.values(match, handlers).filter(mayBeFunction);
     const steps = [...hooks.map(({ values }) => values), handler];
-    const common = { steps, phases: hooks.map(({ phase }) => phase), rule: 'elysia/route' };
+    const runs = methods === WEBSOCKET ? opening(file, match) : answering(file, match, handlers);
+    const common = { steps, phases: hooks.map(({ phase }) => phase), conditions: hooks, runs, rule: 'elysia/route' };
     for (const method of read.texts(match, methods)) {
       for (const path of read.texts(match, paths)) {
         const route = routeRow(file, router, { ...registrationOf(match, path), ...common, method });
@@ -78,6 +80,20 @@ function routesOf(methods: string, paths: string, handlers: string | string[], g
   };
 }
 
+/** In place of a function, a route may have its answer. */
+function answering({ read }: FileScan, match: Match, source: string | string[]): Partial<Runs> {
+  const values = read.values(match, source);
+  const isFixed = (value: Value): boolean =>
+    value.kind === 'library' ? value.source === 'host' || value.package === 'elysia' : !mayBeFunction(value);
+  return values.length > 0 && values.every(isFixed) ? { says: 'none' } : {};
+}
+
+/** Only `open` can turn a socket away before it is heard. */
+function opening(file: FileScan, match: Match): Partial<Runs> {
+  const values = file.read.values(match, 'arg1.open').map((value) => file.idOf(value));
+  return values.length > 0 ? { values, protocol: 'socket' } : { says: 'none' };
+}
+
 function addHooks(file: FileScan, match: Match, router: string): void {
   const { read } = file;
   const [name = ''] = match.member === 'on' ? read.texts(match, '{arg-2}') : [hookName(match.member ?? '')];
@@ -87,7 +103,7 @@ function addHooks(file: FileScan, match: Match, router: string): void {
   const anyOrder = name === 'request';
   const reach = anyOrder ? 'all' : REACHES.get(read.texts(match, '{arg0.as}')[0]);
   for (const values of read.slots(match, 'arg-1'))
-    addUse(file, router, { ...registrationOf(match, ''), values, phase, anyOrder, reach });
+    addUse(file, router, { ...registrationOf(match, ''), values, phase, anyOrder, reach, runs: { protocol: `elysia:${name}` } });
 }
 
 /** With a function, the options hold for what that registers. Without one, they hold for later routes. */
@@ -132,7 +148,7 @@ function addForeign(file: FileScan, match: Match, router: string): void {
   const [path = ''] = file.flow.texts(read.values(match, 'arg0'));
   for (const child of children)
     addMount(file, router, routerOf(file, child), { ...registrationOf(match, path), scope: 'sealed' });
-  const route = { ...registrationOf(match, `${path}/*`), method: 'ALL', steps: [values], rule: 'elysia/mount' };
+  const route = { ...registrationOf(match, `${path}/*`), method: 'ALL', steps: [values], runs: { params: ['$webRequest'] }, rule: 'elysia/mount' };
   if (children.length === 0) addRoute(file, router, route);
 }
 

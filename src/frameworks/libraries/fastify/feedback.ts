@@ -20,6 +20,7 @@ export function prepareFastify(feedback: Feedback): Scopes {
   });
   feedback.onCall('fastify', '$app.route', (_, call) => handOptions(flow, call, call.args.cells[0]));
   feedback.onCall('fastify', `$app.${VERBS}`, (_, call) => handOptions(flow, call, call.args.cells[1]));
+  feedback.onCall('fastify', '$app.auth', (_, call) => handRequest(flow, call, call.args.cells[0], 'preHandler'));
   // A plugin is one even if nothing is seen to register it.
   const anyInstance = flow.constant(libraryInstance('fastify', 'FastifyInstance'));
   feedback.onCall('fastify', ['<fastify-plugin>', '<fastify-plugin>.fastifyPlugin'], ({ site, args }) =>

@@ -1,18 +1,13 @@
 // Checked against the types of fastify 5.12.10, @fastify/sensible 6.0.6.
 import type { Library } from '../../engine/library.ts';
+import { FASTIFY_ACCESS } from './access.ts';
 import { prepareFastify } from './feedback.ts';
-import { BEARER, VERBS } from './names.ts';
+import { BEARER, ERRORS, VERBS } from './names.ts';
 import { scanFastify } from './routes.ts';
 
 const HANDLERS = [`$app.${VERBS}`, '$app.{route,addHook,setNotFoundHandler,decorate}'];
-/** What @fastify/sensible adds to a reply, and what the plugins for files and templates do. */
-const ADDED = `badRequest unauthorized paymentRequired forbidden notFound methodNotAllowed notAcceptable
-  proxyAuthenticationRequired requestTimeout conflict gone lengthRequired preconditionFailed payloadTooLarge uriTooLong
-  unsupportedMediaType rangeNotSatisfiable expectationFailed imateapot misdirectedRequest unprocessableEntity locked
-  failedDependency tooEarly upgradeRequired preconditionRequired tooManyRequests requestHeaderFieldsTooLarge
-  unavailableForLegalReasons internalServerError notImplemented badGateway serviceUnavailable gatewayTimeout
-  httpVersionNotSupported variantAlsoNegotiates insufficientStorage loopDetected bandwidthLimitExceeded notExtended
-  networkAuthenticationRequired sendFile download view`.replaceAll(/\s+/g, ',');
+/** The last three are from the plugins for files and templates. */
+const ADDED = `${ERRORS} sendFile download view`.replaceAll(/\s+/g, ',');
 
 export const fastify: Library = {
   name: 'fastify',
@@ -32,6 +27,7 @@ export const fastify: Library = {
       'cookie',
       'jwt',
       'auth',
+      'basic-auth',
     ].map((name) => `@fastify/${name}`),
   ],
   sorts: [
@@ -66,10 +62,8 @@ export const fastify: Library = {
       ],
     },
   ],
-  auth: [
-    { call: ['$request.jwtVerify', '$app.jwt.verify'], authentication: 'required' },
-    { call: '$app.register', ...BEARER, authentication: 'required' },
-  ],
+  auth: [{ call: '$app.register', ...BEARER, authentication: 'required' }],
+  access: FASTIFY_ACCESS,
   entries: [
     {
       call: '$app.{setErrorHandler,setNotFoundHandler}',
@@ -85,7 +79,6 @@ export const fastify: Library = {
       handlers: 'arg1',
     },
   ],
-  flows: [{ call: '$app.auth', from: 'arg0', to: 'result' }],
   effects: [{ call: `$reply.{send,redirect,callNotFound,${ADDED}}`, category: 'http_response', operation: '{member}' }],
   server: {
     shared: ['app', 'request', 'reply'],

@@ -1,3 +1,4 @@
+import { rowKind } from '../../engine/findings.ts';
 import { RARE_VERBS } from '../../families/routing/labels.ts';
 import { AFTER_HANDLER } from '../../families/routing/router-rows.ts';
 
@@ -16,5 +17,17 @@ export const PHASES = new Map([
 
 /** Registering @fastify/bearer-auth adds its check as a hook. */
 export const BEARER = { when: { '{arg0}': '^bearer-auth$' }, unless: { '{arg1.addHook}': '^false$' } };
+
+/** What @fastify/sensible adds to a reply. */
+export const ERRORS = `badRequest unauthorized paymentRequired forbidden notFound methodNotAllowed notAcceptable
+  proxyAuthenticationRequired requestTimeout conflict gone lengthRequired preconditionFailed payloadTooLarge uriTooLong
+  unsupportedMediaType rangeNotSatisfiable expectationFailed imateapot misdirectedRequest unprocessableEntity locked
+  failedDependency tooEarly upgradeRequired preconditionRequired tooManyRequests requestHeaderFieldsTooLarge
+  unavailableForLegalReasons internalServerError notImplemented badGateway serviceUnavailable gatewayTimeout
+  httpVersionNotSupported variantAlsoNegotiates insufficientStorage loopDetected bandwidthLimitExceeded notExtended
+  networkAuthenticationRequired`;
+
+/** How @fastify/auth combines checks where a call does not say. */
+export const DEFAULT_RELATIONS = rowKind<string>('fastify/default relations');
 
 export const AUTOLOAD = /^(?:@fastify\/|fastify-)autoload$/;

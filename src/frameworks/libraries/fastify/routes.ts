@@ -1,11 +1,14 @@
 // Turns Fastify's tree of plugins into routers, with their prefixes, hooks and routes.
 import type { Match } from '../../engine/calls.ts';
+import { makerOf } from '../../engine/calls.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { listOf } from '../../engine/paths.ts';
 import { RETURNS, returnsOf } from '../../families/routing/responses.ts';
 import { BORROWED } from '../../families/routing/router-rows.ts';
 import { addGuest, addMount, addRoute, addUse, registrationOf, routerAt } from '../../families/routing/routers.ts';
-import { BEARER, PHASES, VERBS } from './names.ts';
+import type { Conditional } from '../../families/routing/routers.ts';
+import { runBy } from '../../families/routing/uses.ts';
+import { BEARER, DEFAULT_RELATIONS, PHASES, VERBS } from './names.ts';
 import { isShared } from './scopes.ts';
 import type { Scope, Scopes } from './scopes.ts';
 
@@ -15,9 +18,9 @@ export function scanFastify(file: FileScan, scopes: Scopes): void {
   const tree = new PluginTree(file, scopes);
   const { read } = file;
   for (const [match, router] of tree.calls('$app.addHook')) {
-    const use = { ...registrationOf(match, ''), values: read.values(match, 'arg1'), anyOrder: true };
+    const use = { ...registrationOf(match, ''), anyOrder: true, library: 'fastify' };
     for (const phase of read.texts(match, '{arg0}').flatMap((name) => PHASES.get(name) ?? []))
-      addUse(file, router, { ...use, phase });
+      for (const hook of hooksAt(file, match, 'arg1')) addUse(file, router, { ...use, ...hook, phase });
   }
   for (const placed of tree.calls(`$app.${VERBS}`)) addRoutes(file, placed, '{member}', '{arg0}', 'arg1');
   for (const placed of tree.calls('$app.route'))
@@ -26,7 +29,8 @@ export function scanFastify(file: FileScan, scopes: Scopes): void {
     const prefixes = read.texts(match, '{arg1.prefix|=}');
     addGuest(file, router, match.call, registrationOf(match, prefixes[0] ?? ''));
     for (const { call } of file.matchesAt(match.call, 'fastify', REGISTER, BEARER))
-      addUse(file, router, { ...registrationOf(match, ''), values: listOf(call.result), anyOrder: true });
+      addUse(file, router, { ...registrationOf(match, ''), values: listOf(call.result), anyOrder: true, runs: { says: 'required' } });
+    for (const relation of read.texts(match, '{arg1.defaultRelation}')) file.emit(DEFAULT_RELATIONS, relation);
     for (const scope of scopes.byCall.get(match.call) ?? []) {
       if (isShared(file.flow, scope) || scope.loaded?.hookFile || !tree.starts(match, scope)) continue;
       for (const path of scope.loaded ? [scope.loaded.prefix] : prefixes)
@@ -39,17 +43,28 @@ export function scanFastify(file: FileScan, scopes: Scopes): void {
 function addRoutes(file: FileScan, [match, router]: Placed, methods: string, paths: string, options: string): void {
   const { read } = file;
   const hooks = [...PHASES].flatMap(([name, phase]) =>
-    read.slots(match, `${options}.${name}`).map((values) => ({ values, phase })),
+    hooksAt(file, match, `${options}.${name}`).map((hook) => ({ ...hook, phase })),
   );
   const handler = read
     .values(match, `${options}.handler|arg-1`)
     .filter(({ kind }) => kind !== 'object' && kind !== 'string');
   const steps = [...hooks.map(({ values }) => values), handler];
-  const route = { steps, phases: hooks.map(({ phase }) => phase), rule: 'fastify/route' };
+  const notes = read.values(match, `${options}.config`).map((value) => file.idOf(value));
+  const route = { steps, phases: hooks.map(({ phase }) => phase), conditions: hooks, notes, rule: 'fastify/route' };
   for (const method of read.texts(match, methods))
     for (const path of read.texts(match, paths))
       addRoute(file, router, { ...registrationOf(match, path), ...route, method });
   for (const effect of returnsOf(file, handler, 'fastify/return')) file.emit(RETURNS, effect);
+}
+
+/** The checks that `auth([…])` is given are hooks too, of which it decides which have to pass. */
+function hooksAt(file: FileScan, match: Match, source: string): Conditional[] {
+  return file.read.slots(match, source).flatMap((values) => {
+    const [combining] = values.flatMap((value) => file.matchesAt(makerOf(value), 'fastify', '$app.auth'));
+    if (!combining) return { values };
+    const checks = hooksAt(file, combining, 'arg0');
+    return runBy(file, listOf(combining.call.result), checks.length > 0 ? checks : [{ values }]);
+  });
 }
 
 /** A file of hooks adds them to every plugin that is loaded from its folder. */

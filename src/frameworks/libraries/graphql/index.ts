@@ -7,6 +7,7 @@ import { routeOperations } from '../../families/graphql/operations.ts';
 import { scanSchemaTexts, Schema } from '../../families/graphql/schema.ts';
 import { serveFields } from '../../families/graphql/serving.ts';
 import { TOPICS } from '../../families/graphql/topics.ts';
+import { GRAPHQL_ACCESS } from './access.ts';
 import { prepareClients, scanClients } from './clients.ts';
 import { prepareMiddleware, scanMiddleware } from './middleware.ts';
 import { CLIENT_PACKAGES, NAME, SERVER_PACKAGES } from './names.ts';
@@ -35,6 +36,7 @@ export const graphql: Library = {
     NEXUS_SORT,
   ],
   publishes: [{ ...TOPICS, call: '$pubsub.publish', key: '{arg0|arg0.topic}' }],
+  access: GRAPHQL_ACCESS,
   prepare(feedback) {
     const parts = [
       prepareServers,

@@ -4,11 +4,10 @@ import { makerOf } from '../../engine/calls.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { CONTEXT_POSITION, handContext } from '../../families/graphql/context.ts';
-import { guardStep, LAYERS, Phase } from '../../families/graphql/rows.ts';
+import { graphqlStep, LAYERS, Phase } from '../../families/graphql/rows.ts';
 import type { LayerRow } from '../../families/graphql/rows.ts';
 import { argumentsOf, entriesOf, holdingsOf, optionOf } from '../../families/graphql/values.ts';
 import type { Step } from '../../families/routing/router-rows.ts';
-import { stepOf } from '../../families/routing/steps.ts';
 import { NAME } from './names.ts';
 
 export const APPLY_MIDDLEWARE = '<graphql-middleware>.applyMiddleware*';
@@ -40,7 +39,7 @@ export function scanMiddleware(file: FileScan): void {
 /** `holds` are the ids of what the schema is built from. */
 export function addLayers(file: FileScan, middleware: Value[], holds: string[], call?: LibraryCall): void {
   const { flow } = file;
-  const plain: StepsOf = (values) => [stepOf(file, values, call?.site, Phase.Middleware)];
+  const plain: StepsOf = (values) => [graphqlStep(file, values, call?.site, Phase.Middleware, 'middleware')];
   for (const value of middleware) {
     const [shield] = file.matchesAt(makerOf(value), NAME, `${SHIELD}.shield`);
     if (!shield) {
@@ -74,5 +73,5 @@ function shieldSteps(file: FileScan, rule: Value, above: Value[]): Step[] {
   const [all] = above.includes(rule) ? [] : file.matchesAt(call, NAME, `${SHIELD}.{and,chain}`);
   if (all) return argumentsOf(file.flow, all.call).flatMap((inner) => shieldSteps(file, inner, [...above, rule]));
   const isPlain = file.matchesAt(call, NAME, `${SHIELD}.rule()`).length > 0;
-  return [guardStep(file, [rule], isPlain ? call?.site : undefined, Phase.Middleware)];
+  return [graphqlStep(file, [rule], isPlain ? call?.site : undefined, Phase.Middleware, 'rule')];
 }

@@ -6,10 +6,11 @@ import type { Match } from '../../engine/calls.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { CONTEXT_POSITION, handContext } from '../../families/graphql/context.ts';
-import { addDefinedField, functionsIn, guardStep, LAYERS, Phase } from '../../families/graphql/rows.ts';
+import { addDefinedField, functionsIn, graphqlStep, LAYERS, Phase } from '../../families/graphql/rows.ts';
 import { ROOT_TYPES } from '../../families/graphql/syntax.ts';
 import { argumentsOf, entriesOf, objectsIn, optionOf, typeMadeBy, typeNames } from '../../families/graphql/values.ts';
 import type { Step } from '../../families/routing/router-rows.ts';
+import { withRuns } from '../../families/routing/steps.ts';
 import { NAME } from './names.ts';
 
 const BUILDER = ['<@pothos/core>', '<@pothos/core>.SchemaBuilder'];
@@ -43,7 +44,8 @@ export function scanPothos(file: FileScan): void {
   for (const { call } of file.calls(NAME, BUILDER)) {
     const loaders = scopeLoaders(file, call);
     const lazy = objectsIn(flow, loaders).flatMap((scopes) => entriesOf(flow, scopes).flatMap(([, values]) => values));
-    const steps = loaders.length > 0 ? [guardStep(file, [...loaders, ...lazy], call.site, Phase.Guard)] : [];
+    const step = graphqlStep(file, [...loaders, ...lazy], call.site, Phase.Guard, 'loader');
+    const steps = loaders.length > 0 ? [withRuns(step, { values: loaders.map((it) => file.idOf(it)) })] : [];
     file.emit(LAYERS, { holds: [file.idOf(call)], rules: [{ type: '*', name: '*', steps }], needsMark: true });
   }
   for (const match of file.calls(NAME, TYPES)) {
@@ -104,12 +106,13 @@ function addField(file: FileScan, match: Match, type: string, name: string, call
   const steps = scopeSteps(file, [...withAuth, ...optionOf(flow, options, 'authScopes')], call);
   const field = { frame: site.frame, line: site.fact.line, site, type, name, steps, holders: holdersOf(file, match) };
   const skipsTypeGuards = flow.texts(optionOf(flow, options, 'skipTypeScopes')).includes('true');
-  addDefinedField(file, options, { ...field, rule: 'pothos/fields' }, skipsTypeGuards);
+  const runs = { protocol: TAKES_QUERY.test(site.fact.name ?? '') ? 'query' : undefined };
+  addDefinedField(file, options, { ...field, runs, rule: 'pothos/fields' }, skipsTypeGuards);
 }
 
 /** `scopes` holds an object of the scopes that are needed, or a function that decides. */
 function scopeSteps(file: FileScan, scopes: Value[], { site }: LibraryCall): Step[] {
   const names = scopes.flatMap((value) => (value.kind === 'object' ? file.flow.fieldNames(value) : []));
   const name = names.length > 0 ? `authScopes(${names.join(', ')})` : 'authScopes';
-  return scopes.length > 0 ? [{ ...guardStep(file, scopes, site, Phase.Guard), name }] : [];
+  return scopes.length > 0 ? [{ ...graphqlStep(file, scopes, site, Phase.Guard, 'scopes'), name }] : [];
 }

@@ -130,7 +130,8 @@ function addType(file: FileScan, { type, object, map, isTyped, isAssigned }: Wri
     const home = object.kind === 'object' ? object.frame?.fn.unit : undefined;
     const own = closures.find(({ fn }) => fn.unit === home) ?? closures[0];
     const place = own ? { frame: own.environment, line: firstLine(own) } : { frame: file.module.frame, line: 1 };
-    return fieldRow(file, { ...place, type, name, returns: [], functions, holders, rule: 'graphql/resolver-map' });
+    const runs = { protocol: type === '' ? 'root' : undefined };
+    return fieldRow(file, { ...place, runs, type, name, returns: [], functions, holders, rule: 'graphql/resolver-map' });
   });
   const names = resolvers.map(([name]) => name);
   const methods = object.kind === 'object' ? methodsOf(flow, object, names).map((it) => [it.name, it.symbol.id]) : [];

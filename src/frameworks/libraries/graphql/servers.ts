@@ -11,6 +11,7 @@ import type { Transport } from '../../families/graphql/rows.ts';
 import { argumentsOf, entriesOf, holdingsOf, objectsIn, optionOf } from '../../families/graphql/values.ts';
 import type { Step } from '../../families/routing/router-rows.ts';
 import { addAdapter, addAdapterRuns, addMount, registrationOf, routerAt } from '../../families/routing/routers.ts';
+import { withRuns } from '../../families/routing/steps.ts';
 import { ENDPOINTS } from '../../families/routing/tree.ts';
 import { routersIn } from '../../families/routing/uses.ts';
 import { addLayers } from './middleware.ts';
@@ -153,8 +154,12 @@ function addServer(file: FileScan, { call, line }: Match, { isAdapter, carries =
   const holds = holdingsOf(file, [...argumentsOf(flow, call), ...inner]);
   const steps = makers.flatMap((maker) => {
     const [own, { site }] = [argumentsOf(flow, maker), maker];
-    const functions = ['context', 'dataSources'].map((name) => optionOf(flow, objectsIn(flow, own), name));
-    return [own.filter(({ kind }) => kind === 'closure'), ...functions].flatMap((it) => contextStep(file, it, site));
+    const named = (name: string): Value[] => optionOf(flow, objectsIn(flow, own), name);
+    return [
+      ...contextStep(file, own.filter(({ kind }) => kind === 'closure'), site, 'options'),
+      ...contextStep(file, named('context'), site),
+      ...contextStep(file, named('dataSources'), site, 'plugin'),
+    ];
   });
   file.emit(SERVERS, {
     router,
@@ -184,6 +189,7 @@ function pluginSteps(file: FileScan, plugins: Value[]): Step[] {
   return plugins.flatMap((plugin) => {
     const hooks = entriesOf(flow, plugin).flatMap(([name, values]) => (PLUGIN_HOOK.test(name) ? values : []));
     const later = objectsIn(flow, hooks).flatMap((object) => entriesOf(flow, object).flatMap(([, values]) => values));
-    return contextStep(file, [...hooks, ...later], undefined);
+    const deciding = [...hooks, ...optionOf(flow, objectsIn(flow, hooks), 'didResolveOperation')].map((it) => file.idOf(it));
+    return contextStep(file, [...hooks, ...later], undefined, 'plugin').map((step) => withRuns(step, { values: deciding }));
   });
 }

@@ -6,10 +6,10 @@ import type { Feedback } from '../../engine/feedback.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { fieldsOfClass } from '../../families/graphql/classes.ts';
 import { handResolverData, injectContext } from '../../families/graphql/context.ts';
-import { fieldRow, FIELDS, HELD, LAYERS, Phase } from '../../families/graphql/rows.ts';
+import { fieldRow, FIELDS, graphqlStep, HELD, LAYERS, Phase } from '../../families/graphql/rows.ts';
 import { argumentsOf, holdingsOf, optionOf } from '../../families/graphql/values.ts';
 import type { Step } from '../../families/routing/router-rows.ts';
-import { stepOf, withRuns } from '../../families/routing/steps.ts';
+import { withRuns } from '../../families/routing/steps.ts';
 import { NAME } from './names.ts';
 
 const FROM = '<type-graphql>';
@@ -33,12 +33,12 @@ export function scanTypeGraphql(file: FileScan): void {
   for (const owner of file.classes) scanClass(file, new DecoratedClass(file, NAME, owner));
   for (const match of file.calls(NAME, BUILD)) {
     const holds = holdingsOf(file, file.read.values(match, 'arg0.resolvers'));
-    const everywhere = (source: string, phase: Phase): [{ type: '*'; name: '*'; steps: Step[] }] => [
-      { type: '*', name: '*', steps: file.read.values(match, source).map((it) => stepFor(file, it, match, phase)) },
+    const everywhere = (source: string, phase: Phase, protocol: string): [{ type: '*'; name: '*'; steps: Step[] }] => [
+      { type: '*', name: '*', steps: file.read.values(match, source).map((it) => stepFor(file, it, match, phase, protocol)) },
     ];
     file.emit(HELD, holds);
-    file.emit(LAYERS, { holds, rules: everywhere('arg0.authChecker', Phase.Guard), needsMark: true });
-    file.emit(LAYERS, { holds, rules: everywhere('arg0.globalMiddlewares', Phase.Global) });
+    file.emit(LAYERS, { holds, rules: everywhere('arg0.authChecker', Phase.Guard, 'checker'), needsMark: true });
+    file.emit(LAYERS, { holds, rules: everywhere('arg0.globalMiddlewares', Phase.Global, 'decorator') });
   }
 }
 
@@ -56,23 +56,23 @@ function scanClass(file: FileScan, decorated: DecoratedClass): void {
     const marks = around(`${FROM}.Authorized`)
       .slice(-1)
       .map(({ call }): Step => {
-        const step = stepOf(file, call.result ? [call.result] : [], undefined, Phase.Guard);
-        return withRuns(step, { says: 'required' });
+        const step = graphqlStep(file, call.result ? [call.result] : [], undefined, Phase.Guard, 'mark');
+        return withRuns(step, { notes: [file.idOf(call)] });
       });
     const own = around(MIDDLEWARE).flatMap((match) =>
-      argumentsOf(file.flow, match.call).map((value) => stepFor(file, value, match, Phase.Own)),
+      argumentsOf(file.flow, match.call).map((value) => stepFor(file, value, match, Phase.Own, /Param|Arg/.test(match.member ?? '') ? 'parameter' : 'decorator')),
     );
     file.emit(FIELDS, fieldRow(file, { ...field, steps: [...marks, ...own] }));
   }
 }
 
-function stepFor(file: FileScan, value: Value, { call }: Pick<Applied, 'call'>, phase: Phase): Step {
-  const step = stepOf(file, codeOf(file.flow, value), call.site, phase);
+function stepFor(file: FileScan, value: Value, { call }: Pick<Applied, 'call'>, phase: Phase, protocol: string): Step {
+  const step = graphqlStep(file, codeOf(file.flow, value), call.site, phase, protocol);
   if (value.kind === 'class' && step.handler) {
     file.keep(value.construct.fn.id);
     file.pin(step.handler.symbol, 'TypeGraphQL calls it by name');
   }
-  return value.kind === 'class' ? { ...step, name: value.name } : step;
+  return value.kind === 'class' ? { ...withRuns(step, { self: file.idOf(value) }), name: value.name } : step;
 }
 
 /** A middleware or a checker is a function, or a class with one of these methods. */

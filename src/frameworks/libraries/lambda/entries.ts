@@ -79,7 +79,7 @@ function authorizerStep(file: FileScan, authorizer: Authorizer, config: string):
   const { values } = unwrap(file, exportOf(file, authorizer, config));
   const found = stepOf(file, values, undefined, -1);
   const step = found.name === 'handler' ? { ...found, name: middlewareName(`${authorizer.file}::default`) } : found;
-  return withRuns(step, { protocol: 'authorizer' });
+  return withRuns(step, { protocol: 'lambda:authorizer' });
 }
 
 /** The handler inside `middy(handler).use(…)`, and its middleware in the order in which it runs. */

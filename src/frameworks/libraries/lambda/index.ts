@@ -6,6 +6,7 @@ import type { Data } from '../../engine/documents.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import type { Library } from '../../engine/library.ts';
 import { pinExport } from '../../families/routing/deployed.ts';
+import { LAMBDA_ACCESS } from './access.ts';
 import { CDK_SORTS, scanCdk } from './cdk.ts';
 import { ADAPTERS, deploy, joinFunctions } from './entries.ts';
 import { codeAt } from './functions.ts';
@@ -29,6 +30,7 @@ export const lambda: Library = {
   ],
   sorts: [...CDK_SORTS, ...SST_SORTS],
   effects: SST_EFFECTS,
+  access: LAMBDA_ACCESS,
   scan(file) {
     for (const fn of file.derived(templatesOf).functions) if (fn.code.file === file.path) deploy(file, fn);
     if (CONFIG.test(file.path)) scanConfig(file);

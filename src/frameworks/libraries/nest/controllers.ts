@@ -7,7 +7,7 @@ import { EFFECTS, rowKind } from '../../engine/findings.ts';
 import type { EffectRow, HandlerRow, Join } from '../../engine/findings.ts';
 import { listOf } from '../../engine/paths.ts';
 import type { Runs } from '../../families/access/task.ts';
-import { endpointsOf, returnedResponse } from '../../families/routing/controllers.ts';
+import { endpointsOf, injectedInto, returnedResponse } from '../../families/routing/controllers.ts';
 import { expandPath, isWebhook, joinPaths } from '../../families/routing/labels.ts';
 import { servingOf } from './applications.ts';
 import type { Application } from './applications.ts';
@@ -61,7 +61,7 @@ export function scanController(file: FileScan, decorated: DecoratedClass): void 
       versions: versions.length > 0 ? versionsIn(file, versions) : undefined,
       handler: { symbol: frame.fn.id, clones: [frame.id] },
       steps: declaredSteps(file, decorated, member),
-      runs: { values: listOf(decorated.methods.get(member)).map((it) => file.idOf(it)), self: file.idOf(owner) },
+      runs: { values: listOf(decorated.methods.get(member)).map((it) => file.idOf(it)), self: file.idOf(owner), notes: injectedInto(file, decorated, member) },
       metadata: metadataOf(file, decorated, member),
       response: respondsItself ? undefined : returnedResponse(frame, verb, RULE),
     };

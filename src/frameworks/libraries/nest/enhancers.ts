@@ -36,7 +36,7 @@ export function stepsOf(file: FileScan, values: Value[], method: string, registr
   return given.map((value) => {
     const { name, frames } = codeOf(file, value, method, registration);
     const step = { name, method, runs: runsOf(file, value, method), clones: frames.map(({ id }) => id) };
-    if (method === 'canActivate') return { ...step, passport: passportOf(file, value) };
+    if (method === 'canActivate') return { ...step, passport: passportOf(flow, value) };
     if (method !== 'use') return step;
     for (const { fn } of frames) explainNext(flow, fn, fn);
     return step;

@@ -4,6 +4,7 @@ import type { Applied, DecoratedClass } from '../../engine/decorated-class.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { rowKind } from '../../engine/findings.ts';
 import type { Join } from '../../engine/findings.ts';
+import { STRATEGY_PACKAGES } from '../passport.ts';
 import type { Step } from './enhancers.ts';
 import { argumentsOf, classOf, frameOfMethod, madeBy, NAME, NEST } from './values.ts';
 
@@ -28,11 +29,14 @@ export interface PassportGuard {
   isBare: boolean;
 }
 
+/** The ids of the calls that set it on a route's method and on its class. Of several for one key, the first counts. */
 export type Metadata = Record<'member' | 'owner', string[]>;
 
 export function scanStrategies(file: FileScan): void {
   for (const owner of file.classes) {
-    for (const name of strategyNames(file.flow, owner)) {
+    const { names, packages } = strategyOf(file.flow, owner);
+    for (const name of names) {
+      for (const from of packages) file.emit(STRATEGY_PACKAGES, { name, package: from });
       const frame = frameOfMethod(file.flow, owner, 'validate');
       if (frame) file.emit(STRATEGIES, { name, clone: frame.id });
     }
@@ -42,7 +46,7 @@ export function scanStrategies(file: FileScan): void {
 }
 
 /** Undefined unless it is Passport's `AuthGuard`, or extends it. */
-export function passportOf({ flow }: FileScan, value: Value): PassportGuard | undefined {
+export function passportOf(flow: FlowReader, value: Value): PassportGuard | undefined {
   const owner = classOf(value);
   const call = (owner ? flow.libraryBases(owner) : [value]).map((base) => passportGuard(flow, base)).find(Boolean);
   if (!call) return undefined;
@@ -51,17 +55,20 @@ export function passportOf({ flow }: FileScan, value: Value): PassportGuard | un
   return { strategies, verdict: verdict ? [verdict.id] : [], isBare: !owner };
 }
 
-/** The ids of the calls that set metadata on a route's method and on its class. */
 export function metadataOf(file: FileScan, decorated: DecoratedClass, member: string): Metadata {
   const ids = (matches: Applied[]): string[] => matches.map(({ call }) => file.idOf(call));
   return { member: ids(decorated.onMember(member, METADATA)), owner: ids(decorated.onClass(METADATA)) };
+}
+
+export function strategiesOf(found: Join, { strategies }: PassportGuard): string[] {
+  return strategies ?? [...new Set(found.rows(DEFAULT_STRATEGIES))];
 }
 
 /** The step with the strategies that it runs. */
 export function resolveGuard(found: Join, step: Step): Step {
   const { passport } = step;
   if (!passport) return step;
-  const names = passport.strategies ?? [...new Set(found.rows(DEFAULT_STRATEGIES))];
+  const names = strategiesOf(found, passport);
   const validators = names.flatMap((name) => found.rows(STRATEGIES).filter((strategy) => strategy.name === name));
   return {
     ...step,
@@ -76,10 +83,10 @@ function passportGuard(flow: FlowReader, value: Value): LibraryCall | undefined 
   return madeBy(flow, made?.construct ? flow.callees(made)[0] : value, 'AuthGuard');
 }
 
-function strategyNames(flow: FlowReader, owner: ClassValue): string[] {
+function strategyOf(flow: FlowReader, owner: ClassValue): { names: string[]; packages: string[] } {
   const [call] = flow.libraryBases(owner).flatMap((base) => madeBy(flow, base, 'PassportStrategy') ?? []);
   const [strategies, names] = call?.args.cells ?? [];
-  if (names) return flow.texts(names);
   const packages = flow.values(strategies).flatMap((value) => (value.kind === 'library' ? value.package : []));
-  return packages.map((name) => STRATEGY_NAMES[name] ?? name.replace(/^.*passport-/, ''));
+  const usual = packages.map((name) => STRATEGY_NAMES[name] ?? name.replace(/^.*passport-/, ''));
+  return { names: names ? flow.texts(names) : usual, packages };
 }

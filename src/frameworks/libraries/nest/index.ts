@@ -1,6 +1,7 @@
 // Checked against the types of @nestjs/common 12.7.2 and its companions.
 import { DecoratedClass } from '../../engine/decorated-class.ts';
 import type { Library } from '../../engine/library.ts';
+import { NEST_ACCESS } from './access.ts';
 import { scanApplications, scanImports, scanModule } from './applications.ts';
 import { followConfiguration } from './configuration.ts';
 import { joinRoutes, scanController } from './controllers.ts';
@@ -44,6 +45,7 @@ export const nestjs: Library = {
     { call: '<@nestjs/cqrs>.{CommandBus,QueryBus}#.execute', kind: 'cqrs', channel: '{arg0}', silent: true },
     { call: '<@nestjs/cqrs>.{EventBus,AggregateRoot}#.{publish,publishAll,apply}', kind: 'cqrs', channel: '{arg0}' },
   ],
+  access: NEST_ACCESS,
   flows: INJECTION,
   prepare(feedback) {
     followParameters(feedback);

@@ -9,13 +9,12 @@ import type { Join } from '../../engine/findings.ts';
 import { pinGiven } from '../../engine/names/given.ts';
 import { fieldsOfClass } from '../../families/graphql/classes.ts';
 import { addContext, injectContext } from '../../families/graphql/context.ts';
-import { contextStep, fieldRow, FIELDS, Phase } from '../../families/graphql/rows.ts';
+import { contextStep, fieldRow, FIELDS, graphqlStep, Phase } from '../../families/graphql/rows.ts';
 import type { FieldRow } from '../../families/graphql/rows.ts';
 import { isRootType } from '../../families/graphql/schema.ts';
 import { objectsIn, optionOf } from '../../families/graphql/values.ts';
 import { joinPaths } from '../../families/routing/labels.ts';
 import type { Step as RouteStep } from '../../families/routing/router-rows.ts';
-import { stepOf } from '../../families/routing/steps.ts';
 import { servingOf } from './applications.ts';
 import type { Application } from './applications.ts';
 import { runningSteps } from './controllers.ts';
@@ -70,7 +69,7 @@ export function scanResolver(file: FileScan, decorated: DecoratedClass): void {
   const { owner } = decorated;
   for (const field of fieldsOfClass(file, decorated, GRAPHQL, 'nestjs/resolvers')) {
     const middleware = flow.elements(optionOf(flow, field.options, 'middleware'));
-    const steps = middleware.map((value) => stepOf(file, [value], field.site, Phase.Middleware));
+    const steps = middleware.map((value) => graphqlStep(file, [value], field.site, Phase.Middleware, 'decorator'));
     file.emit(RESOLVERS, {
       owner: file.idOf(owner),
       home: flow.family(owner).length === 1 ? file.path : undefined,

@@ -1,5 +1,6 @@
 // Checked against the types of @trpc/server 11.25.2.
 import type { Library } from '../../engine/library.ts';
+import { TRPC_ACCESS } from './access.ts';
 import { prepareContext } from './context.ts';
 import { joinProcedures, scanProcedures } from './procedures.ts';
 
@@ -13,6 +14,7 @@ export const trpc: Library = {
     { sort: 'middleware', path: ['$root.middleware()', '$middleware.unstable_pipe()'] },
   ],
   flows: [{ call: '<@trpc/server>.{lazy,experimental_lazy}', from: 'arg0', as: 'returned', to: 'result' }],
+  access: TRPC_ACCESS,
   prepare: prepareContext,
   scan: scanProcedures,
   join: joinProcedures,

@@ -75,7 +75,7 @@ function serve(file: FileScan, match: Match, options: string): void {
   const { call } = match;
   const router = addAdapter(file, call, file.read.texts(match, '{arg0.endpoint|arg0.basePath|=}'));
   const values = file.read.values({ call }, `${options}.createContext`);
-  if (values.length > 0) addUse(file, router, { ...registrationOf(match, ''), values, anyOrder: true });
+  if (values.length > 0) addUse(file, router, { ...registrationOf(match, ''), values, anyOrder: true, runs: { protocol: 'trpc:context' } });
   addGroup(file, call, `${options}.router`, true);
 }
 
@@ -108,16 +108,26 @@ function addProcedure(file: FileScan, match: Match): void {
     values: file.read.values({ call }, 'arg0'),
   }));
   const steps = [...middleware.map(({ values }) => values), resolver];
+  const notes = metadataOf(file, match.call, []).map((call) => file.idOf(call));
   const method = match.member === 'mutation' ? 'POST' : 'GET';
   file.emit(PROCEDURES, {
     id: file.idOf(match.call),
-    route: routeRow(file, '', { ...registrationOf(match, ''), method, steps, rule: RULE }),
+    route: routeRow(file, '', { ...registrationOf(match, ''), method, steps, notes, rule: RULE }),
     returns: returnsOf(file, resolver, RULE),
     registrations: middleware.flatMap(({ call: { site }, values }) => {
       const handler = file.handlerAt(values, site);
       return handler ? registrationRow(handler, site) : [];
     }),
   });
+}
+
+/** The calls that may give metadata along the chain that ends in `call`, first to last. */
+function metadataOf(file: FileScan, call: LibraryCall, later: LibraryCall[]): LibraryCall[] {
+  const path = file.flow.callees(call).find(isOwn)?.path;
+  if (path?.kind !== 'member' || later.includes(call)) return [];
+  if (path.name === 'create') return [call];
+  const inner = makerOf(path.of.path.kind === 'member' ? path.of.path.of : path.of);
+  return [...(inner ? metadataOf(file, inner, [...later, call]) : []), ...(path.name === 'meta' ? [call] : [])];
 }
 
 /** The calls that were given middleware along the chain that ends in `call`, first to last. */
