@@ -14,7 +14,9 @@ export async function expectVerdictsOfPaths(files: Record<string, string>, count
 /** The last word of each route's label, sorted and joined, under the route's authentication. */
 export async function verdictsOf(files: Record<string, string>) {
   const verdicts: Record<string, string[]> = {};
-  for (const route of (await routesOf(files)).routes) {
+  const found = await routesOf(files);
+  if (process.env.DBG) console.log(found.graph.entry_points.map((it) => `${it.label} ${it.authentication} ${it.evidence?.map((e) => e.line + ' ' + e.text).join(' | ')}`).join('\n'));
+  for (const route of found.routes) {
     const [, name = route, authentication = ''] = /([\w*-]*) (\w+) \[/.exec(route) ?? [];
     (verdicts[authentication] ??= []).push(name);
   }

@@ -17,7 +17,7 @@ import { shapeWith } from './shapes.ts';
 import { execute } from './statements.ts';
 import { Statics } from './statics.ts';
 import type { Task, TaskStep, Verdict } from './task.ts';
-import { isNullish, NOTHING, unknown } from './values.ts';
+import { isNullish, NOTHING, REST, unknown } from './values.ts';
 import type { Single, Val } from './values.ts';
 import type { World } from './world.ts';
 
@@ -105,7 +105,8 @@ function callStep(m: Machine, { name, runs }: TaskStep, values: Value[], protoco
   const instance = self && 'kind' in self ? (self.kind === 'class' ? m.flow.instances(self).slice(0, 1) : [self]) : [];
   const callee = values.length > 0 ? m.statics.valueOf(values, name) : unknown('unseen', name);
   const receiver = instance.length > 0 ? m.statics.valueOf(instance, 'this') : undefined;
-  return m.invoke(callee, { args, receiver, text: name, isStep: true });
+  const given = { ...call, args, receiver, text: name };
+  return protocol?.run ? protocol.run(given, callee) : m.invoke(callee, given);
 }
 
 function isSuccess(status: Val): boolean {
@@ -131,6 +132,15 @@ function settle(m: Machine, returned: Val, protocol: Protocol): void {
   });
 }
 
+/** A field that the step gives only to other clients is missing for this one. */
+function addFields(m: Machine, into: string, result: Single): void {
+  merge(m, m.shape(into, { m, args: [], text: '', library: m.library }), result);
+  if (result.kind === 'unknown' || (result.kind === 'object' && (result.missing || result.fields.has(REST)))) return;
+  const steps = m.step.clones.flatMap((id) => m.flow.frame(id) ?? []);
+  for (const value of steps.flatMap((frame) => m.flow.returned(frame)))
+    for (const name of value.kind === 'object' ? m.flow.fieldNames(value) : []) m.assigned.add(name);
+}
+
 function conclude(m: Machine, result: Single, cause: string | undefined, { passes, into, isData }: Protocol): void {
   const { endings } = m;
   const {
@@ -151,7 +161,7 @@ function conclude(m: Machine, result: Single, cause: string | undefined, { passe
     );
   }
   if (passes === 'always' || (passes === 'nothing' && isNullish(result))) {
-    if (into !== undefined) merge(m, m.shape(into, { m, args: [], text: '', library: m.library }), result);
+    if (into !== undefined) addFields(m, into, result);
     return endings.passOn();
   }
   if (passes === 'nothing') {

@@ -100,6 +100,8 @@ export interface Protocol {
   into?: string;
   /** Turns what it returns, which is `result`, into what counts: `{ $answer: 'result.statusCode|200' }`. */
   returns?: Shape;
+  /** Calls the step, where the framework does more than hand it `params`, which are the call's arguments. */
+  run?: (call: Invocation, callee: Val) => Val;
 }
 
 export interface AccessRules {

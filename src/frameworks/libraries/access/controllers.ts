@@ -43,7 +43,7 @@ export const CONTROLLER_ACCESS: Record<string, AccessRules> = {
       { call: `${ROUTING}.{HeaderParam,HeaderParams}`, gives: partOf('$headers') },
       { call: `${ROUTING}.{CookieParam,CookieParams}`, gives: partOf('$cookies') },
       { call: `${ROUTING}.CurrentUser`, gives: currentUser },
-      { call: `${ROUTING}.{Unauthorized,Forbidden}Error`, gives: { $answer: 401, $rest: 'data' } },
+      { call: `${ROUTING}.{UnauthorizedError,ForbiddenError}`, gives: { $answer: 401, $rest: 'data' } },
     ],
   ),
   'inversify-express-utils': accessOf(() => PASSES, [

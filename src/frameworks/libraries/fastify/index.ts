@@ -5,7 +5,7 @@ import { prepareFastify } from './feedback.ts';
 import { BEARER, ERRORS, VERBS } from './names.ts';
 import { scanFastify } from './routes.ts';
 
-const HANDLERS = [`$app.${VERBS}`, '$app.{route,addHook,setNotFoundHandler,decorate}'];
+const HANDLERS = [`$app.${VERBS}`, '$app.{route,addHook,setNotFoundHandler,decorate,auth}'];
 /** The last three are from the plugins for files and templates. */
 const ADDED = `${ERRORS} sendFile download view`.replaceAll(/\s+/g, ',');
 

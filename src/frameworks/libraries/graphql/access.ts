@@ -36,6 +36,8 @@ export const GRAPHQL_ACCESS: AccessRules = {
     plugin: { params: ['$data'], passes: 'always', returns: 'undefined', run: (call) => inTurn(call, (it) => call.m.invoke(it, call)) },
     middleware: { params: [NEXT, ...RESOLVER], passes: 'next' },
     rule: { params: [], passes: 'true', run: allows },
+    // Nexus's.
+    authorize: { params: RESOLVER, passes: 'true' },
     // TypeGraphQL's.
     decorator: { params: ['$data', NEXT], passes: 'next' },
     parameter: { params: ['$data'], passes: 'always' },

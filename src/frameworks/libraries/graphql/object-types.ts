@@ -6,7 +6,7 @@ import type { Match } from '../../engine/calls.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { handContext } from '../../families/graphql/context.ts';
-import { addDefinedField, functionsIn, guardStep, Phase, ROOTS } from '../../families/graphql/rows.ts';
+import { addDefinedField, functionsIn, graphqlStep, Phase, ROOTS } from '../../families/graphql/rows.ts';
 import { ROOT_TYPES } from '../../families/graphql/syntax.ts';
 import { argumentsOf, entriesOf, objectsIn, optionOf, typeNames } from '../../families/graphql/values.ts';
 import { firstLine } from '../../families/routing/responses.ts';
@@ -84,7 +84,7 @@ function addNexusField(file: FileScan, match: Match, owner: { member?: string; c
   if (type === undefined || name === undefined || !owner.call) return;
   const options = argumentsOf(flow, call);
   const checks = optionOf(flow, options, 'authorize');
-  const steps = checks.length > 0 ? [guardStep(file, checks, call.site, Phase.Own)] : [];
+  const steps = checks.length > 0 ? [graphqlStep(file, checks, call.site, Phase.Own, 'authorize')] : [];
   const holders = [file.idOf(owner.call)];
   addDefinedField(file, options, { frame, line, site: call.site, type, name, steps, holders, rule: 'nexus/fields' });
 }

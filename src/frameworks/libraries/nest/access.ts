@@ -58,7 +58,7 @@ export const NEST_ACCESS: AccessRules = {
     { call: `${NEST}.createParamDecorator()`, runs: { fn: 'made0', with: ['arg0', '$nestjs:context'] } },
     { call: `${NEST}.GqlExecutionContext.create`, gives: '$graphql' },
     { call: '<@nestjs/common>.*Exception', gives: { $answer: 400, $rest: 'data' } },
-    { call: '<@nestjs/common>.{Unauthorized,Forbidden}Exception', gives: { $answer: 401, $rest: 'data' } },
+    { call: '<@nestjs/common>.{UnauthorizedException,ForbiddenException}', gives: { $answer: 401, $rest: 'data' } },
     { call: `${REFLECTOR}.get`, gives: (call) => metadata(call, call.args[1] ?? NOTHING) },
     { call: `${REFLECTOR}.getAll`, gives: (call) => list(allMetadata(call)) },
     { call: `${REFLECTOR}.getAllAndOverride`, gives: (call) => allMetadata(call).find((it) => !isNullish(it)) ?? NOTHING },
