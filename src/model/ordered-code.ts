@@ -106,6 +106,8 @@ export interface OrderedFunction {
   params: Pattern;
   body: Statement[];
   isArrow?: true;
+  /** Those of the classes that it declares. They are never run, but their arguments can be worked out. */
+  decorators?: Expression[];
 }
 
 export interface OrderedBinding {

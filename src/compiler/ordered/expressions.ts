@@ -4,6 +4,7 @@ import { GETTER_PREFIX, NONE, Op } from '../../model/flow-facts.ts';
 import type { Expression } from '../../model/ordered-code.ts';
 import { isNamed, literalText, nameText, unwrap } from '../lower/syntax.ts';
 import { lineAt } from '../symbols/syntax.ts';
+import { orderClass } from './classes.ts';
 import { UNDEFINED } from './ordering.ts';
 import type { Ordering } from './ordering.ts';
 import { assigned, keyOf } from './patterns.ts';
@@ -49,7 +50,7 @@ export function orderExpression(cx: Ordering, written: ts.Node): Expression {
     case SyntaxKind.FunctionExpression:
       return cx.closure(node);
     case SyntaxKind.ClassExpression:
-      return { is: 'solved', v: cx.trace.literals.get(node) ?? NONE, text: 'class' };
+      return orderClass(cx, node as ts.ClassExpression);
     case SyntaxKind.ObjectLiteralExpression:
       return orderObject(cx, node as ts.ObjectLiteralExpression);
     case SyntaxKind.ArrayLiteralExpression: {

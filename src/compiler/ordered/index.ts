@@ -21,13 +21,18 @@ export function orderFile(source: ts.SourceFile, facts: FileFacts): OrderedCode 
   if (outlineOf(functions) !== outlineOf(facts.flow.functions)) return undefined;
   const cx = new Ordering(source, trace, functions, orderExpression);
   const nodes = new Map([...trace.functions].map(([node, fn]) => [fn, node]));
-  const ordered = functions.map((fn) => {
+  const orderOwn = (fn: FunctionFacts): OrderedFunction => {
     const node = nodes.get(fn) ?? source;
     cx.fn = fn;
     cx.scope = trace.insides.get(fn);
     if (node === source) return { params: declaredParts(cx, [], true), body: orderStatements(cx, source.statements) };
     const isClass = node.kind === SyntaxKind.ClassDeclaration || node.kind === SyntaxKind.ClassExpression;
     return isClass ? orderConstructor(cx, node as ts.ClassDeclaration, fn) : orderFunction(cx, node as FunctionNode);
+  };
+  const ordered = functions.map((fn) => {
+    cx.decorators = [];
+    const code = orderOwn(fn);
+    return cx.decorators.length > 0 ? { ...code, decorators: cx.decorators } : code;
   });
   return { functions: ordered, bindings: cx.bindings, lines: cx.lines };
 }

@@ -10,6 +10,8 @@ export const UNDEFINED: Expression = { is: 'constant' };
 
 /** The state of one file's translation from syntax to ordered code. Lowering has already resolved its names. */
 export class Ordering {
+  /** Those of the classes in the function that is being ordered. */
+  decorators: Expression[] = [];
   readonly source: ts.SourceFile;
   readonly trace: Trace;
   readonly bindings: OrderedBinding[] = [];

@@ -3,6 +3,7 @@ import type * as ts from 'typescript/ast';
 import { NONE } from '../../model/flow-facts.ts';
 import type { Expression, Loop, Statement } from '../../model/ordered-code.ts';
 import { literalText, nameText } from '../lower/syntax.ts';
+import { orderClass } from './classes.ts';
 import type { Ordering } from './ordering.ts';
 import { assigned, declared, keyOf } from './patterns.ts';
 
@@ -28,7 +29,7 @@ function orderStatement(cx: Ordering, node: ts.Node): Statement[] {
     case SyntaxKind.FunctionDeclaration:
       return (node as ts.FunctionDeclaration).body ? define(cx, node, cx.closure(node)) : [];
     case SyntaxKind.ClassDeclaration:
-      return define(cx, node, { is: 'solved', v: cx.trace.literals.get(node) ?? NONE, text: 'class' });
+      return define(cx, node, orderClass(cx, node as ts.ClassDeclaration));
     case SyntaxKind.EnumDeclaration:
       return define(cx, node, orderEnum(cx, node as ts.EnumDeclaration));
     case SyntaxKind.ImportDeclaration:

@@ -1,12 +1,12 @@
 // The decorators of a class and of those that it extends, for frameworks that read them through inheritance.
-import type { ClassValue, Closure, Frame } from '../../flow/api.ts';
+import type { ClassValue, Closure, Frame, Site } from '../../flow/api.ts';
 import type { Path } from '../../model/rules.ts';
 import type { Match } from './calls.ts';
 import { decoratorsOf } from './decorators.ts';
 import type { Application, Decorator } from './decorators.ts';
 import type { FileScan } from './file-scan.ts';
 
-export type Applied = Match & { applied: Application };
+export type Applied = Match & { applied: Application; written: Site };
 type Paths = Path | Path[] | undefined;
 
 export class DecoratedClass {
@@ -63,9 +63,9 @@ export class DecoratedClass {
   }
 
   private matches(paths: Paths, isWanted: (decorator: DecoratedClass['decorators'][number]) => boolean): Applied[] {
-    return this.decorators.filter(isWanted).flatMap(({ call, frame, line, target }) => {
+    return this.decorators.filter(isWanted).flatMap(({ call, frame, line, target, site }) => {
       const [match] = this.file.matchesAt(call, this.library, paths);
-      return match ? { ...match, frame, line, applied: { frame, line, target } } : [];
+      return match ? { ...match, frame, line, applied: { frame, line, target }, written: site } : [];
     });
   }
 }

@@ -17,6 +17,8 @@ export interface Application {
 export interface Decorator extends Application {
   /** The factory's call, as in `@Get('/x')`, or the application itself, as in `@AfterCreate`. */
   call: LibraryCall;
+  /** The application. */
+  site: Site;
 }
 
 /** None unless `site` is a decorator. */
@@ -26,7 +28,7 @@ export function decoratorsAt(flow: FlowReader, site: Site): Decorator[] {
   const factories = applyingCalls(flow, site, 0).flatMap((call) =>
     flow.callees(call).map(({ path }) => (path.kind === 'result' ? path.call : call)),
   );
-  return [...new Set(factories)].map((call) => ({ ...applied, call }));
+  return [...new Set(factories)].map((call) => ({ ...applied, call, site }));
 }
 
 /** Those that are written in a class: on it, on its members and on their parameters. */

@@ -174,8 +174,8 @@ test('Elysia', async () => {
   });
   expect(verdicts).toEqual({
     required: 'guarded inline macro set valued',
-    optional: 'derived ignored set-only',
-    none: 'literal macro-off open out valued-off',
+    optional: 'derived ignored set-only valued-off',
+    none: 'literal macro-off open out',
   });
 });
 

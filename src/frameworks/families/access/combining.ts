@@ -1,5 +1,8 @@
 // For rows that are code: what libraries that combine checks, or fill in parameters, have in common.
 import type { LibraryCall, Value } from '../../../flow/api.ts';
+import type { Applied } from '../../engine/decorated-class.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
+import { siteAt } from '../../engine/ids.ts';
 import { NEVER } from './conditions.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { fieldOf, itemsOf } from './members.ts';
@@ -11,6 +14,27 @@ import type { Val } from './values.ts';
 
 /** A parameter with a decorator: its position, and the id of the decorator's call. */
 export type Injected = [position: number, call: string];
+
+/** A library's decorator: the id of its call, and the frame and the number of the call that is written after the `@`. */
+export type Mark = [call: string, clone: number, written: number];
+
+export function markOf(file: FileScan, { call, written: { frame, fact } }: Applied): Mark {
+  return [file.idOf(call), frame.id, frame.fn.facts.calls.findIndex(({ result }) => result === fact.callee)];
+}
+
+/** What the library's decorator is given. The solver may have one call for all uses of a decorator that wraps it. */
+export function argumentsOfMark(m: Machine, [id, clone, written]: Mark): Val[] {
+  const { flow, statics } = m;
+  const [call] = callsWith(m, [id]);
+  if (!call) return [];
+  const site = siteAt(flow, clone, written);
+  statics.given.delete(call);
+  if (site && site !== call.site) {
+    const [own, args] = [statics.valueOf(flow.values(site.subject)), statics.argumentsOf(site)];
+    if (own.kind === 'function') statics.quietly('argument', () => m.invoke(own, { args, site, text: site.fact.text }));
+  }
+  return statics.givenTo(call);
+}
 
 /** `work`, or `instead` on the paths where that throws. */
 export function recovering(m: Machine, work: () => Val, instead: (cause: string | undefined) => Val): Val {
@@ -98,12 +122,16 @@ export function injecting(call: Invocation, callee: Val): Val {
   const injected = (m.step.runs.notes ?? []) as Injected[];
   const count = Math.max(call.args.length, callee.kind === 'function' ? callee.fn.facts.parameters : 0);
   const args: Val[] = Array.from({ length: count }, (_, index) => (injected.length === 0 && call.args[index]) || data());
+  const filled = new Set<number>();
   for (const [position, id] of injected) {
     for (const decorator of callsWith(m, [id])) {
       const { frame, fact } = decorator.site;
       m.at = { file: frame.fn.unit.path, line: fact.line };
       const factory = m.statics.valueOf(m.flow.callees(decorator), fact.text);
-      args[position] = awaited(m, m.invoke(factory, { args: m.statics.givenTo(decorator), text: `@${fact.text}` }));
+      const value = awaited(m, m.invoke(factory, { args: m.statics.givenTo(decorator), text: `@${fact.text}` }));
+      // A parameter may have decorators that give it nothing.
+      if (value.kind !== 'unknown' || !filled.has(position)) args[position] = value;
+      filled.add(position);
     }
   }
   return m.invoke(callee, { ...call, args });

@@ -9,6 +9,7 @@ import type { Conditions, FileScan } from '../../engine/file-scan.ts';
 import { rowKind } from '../../engine/findings.ts';
 import type { EffectRow, HandlerRow, Join } from '../../engine/findings.ts';
 import { listOf } from '../../engine/paths.ts';
+import { markOf } from '../access/combining.ts';
 import type { Injected } from '../access/combining.ts';
 import { httpMethod, joinPaths } from './labels.ts';
 import { RETURNS } from './responses.ts';
@@ -130,7 +131,7 @@ function addEndpoint(file: FileScan, style: ControllerStyle, decorated: Decorate
   const rule = `${style.name}/controllers`;
   // A method's own marks replace those of its class.
   const own = guards.filter(({ applied }) => applied.target.member !== undefined);
-  const guarding = { runs: { protocol: 'guard', notes: (own.length > 0 ? own : guards).map(({ call }) => file.idOf(call)) } };
+  const guarding = { runs: { protocol: 'guard', notes: (own.length > 0 ? own : guards).map((mark) => markOf(file, mark)) } };
   const conditions = steps.slice(0, -1).map((_, index, all) => (index < all.length - guards.length ? {} : guarding));
   const runs = { self: file.idOf(decorated.owner), notes: injectedInto(file, decorated, member) };
   for (const path of paths) addRoute(file, style.name, { ...registrationOf(verb, path), method, steps, conditions, runs, rule });

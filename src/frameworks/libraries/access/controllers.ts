@@ -1,5 +1,6 @@
 // What the frameworks of decorated controllers give a request without credentials. Each runs on Express or Koa.
-import { callsWith, demand, firstToPass, flattened, injecting, partNamed, partOf, valueWith } from '../../families/access/combining.ts';
+import { argumentsOfMark, demand, firstToPass, flattened, injecting, partNamed, partOf, valueWith } from '../../families/access/combining.ts';
+import type { Mark } from '../../families/access/combining.ts';
 import type { Invocation } from '../../families/access/machine.ts';
 import { awaited } from '../../families/access/promises.ts';
 import { PASSES, refuse } from '../../families/access/rows.ts';
@@ -43,7 +44,7 @@ export const CONTROLLER_ACCESS: Record<string, AccessRules> = {
       { call: `${ROUTING}.{HeaderParam,HeaderParams}`, gives: partOf('$headers') },
       { call: `${ROUTING}.{CookieParam,CookieParams}`, gives: partOf('$cookies') },
       { call: `${ROUTING}.CurrentUser`, gives: currentUser },
-      { call: `${ROUTING}.{UnauthorizedError,ForbiddenError}`, gives: { $answer: 401, $rest: 'data' } },
+      { call: `${ROUTING}.UnauthorizedError`, gives: { $answer: 401, $rest: 'data' } },
     ],
   ),
   'inversify-express-utils': accessOf(() => PASSES, [
@@ -76,7 +77,7 @@ function functionFor({ m }: Invocation, role: 'guard' | 'user'): Val | undefined
 
 /** The arguments of each decorator that guards the route. */
 function marksOf({ m }: Invocation): Val[][] {
-  return callsWith(m, m.step.runs.notes as string[]).map((mark) => m.statics.givenTo(mark));
+  return (m.step.runs.notes as Mark[]).map((mark) => argumentsOfMark(m, mark));
 }
 
 function currentUser(call: Invocation): Val {

@@ -1,7 +1,7 @@
 // What Koa, and Deno's Oak, give a request without credentials.
 import type { AccessRules } from '../../families/access/rules.ts';
 import { demand } from '../../families/access/combining.ts';
-import { NOTHING } from '../../families/access/values.ts';
+import { NOTHING, plain } from '../../families/access/values.ts';
 import { PASSPORT_METHODS } from '../passport.ts';
 
 const redirect = { $does: { status: 302 } };
@@ -33,7 +33,7 @@ export const KOA_ACCESS: AccessRules = {
       session: '$session',
       redirect,
       back: redirect,
-      throw: { $does: { throws: 400 } },
+      throw: { $does: { throws: ({ args: [first] }) => (first?.kind === 'plain' && typeof first.value === 'number' ? first : plain(500)) } },
       assert: { $does: { gives: ({ m, args }) => demand(m, args[0] ?? NOTHING) } },
       ...PASSPORT_METHODS,
       user: '$locals.user',

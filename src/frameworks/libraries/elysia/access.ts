@@ -48,7 +48,7 @@ export const ELYSIA_ACCESS: AccessRules = {
     transform: { params: ['$context'], passes: 'always', run: adding },
     derive: ADDING,
     resolve: ADDING,
-    socket: { params: [{ $rest: 'data', data: '$context', ...methods('close terminate', { sends: 400 }) }], passes: 'always' },
+    socket: { params: [{ $rest: 'data', data: '$context', ...methods('close terminate', { gives: close }) }], passes: 'always' },
   },
   calls: [
     { call: '<elysia>.{status,error}', gives: STATUS },
@@ -57,6 +57,11 @@ export const ELYSIA_ACCESS: AccessRules = {
     { call: '$context.jwt.sign' },
   ],
 };
+
+function close({ m }: Invocation): Val {
+  m.endings.refuse('closes the socket', m.cause);
+  return NOTHING;
+}
 
 /** Every cookie is there, though it has no value. */
 function cookies(call: Invocation): Val {

@@ -5,7 +5,7 @@ import { methods } from '../../families/access/common.ts';
 import type { Invocation } from '../../families/access/machine.ts';
 import { itemsOf } from '../../families/access/members.ts';
 import type { AccessRules, Does, ObjectShape, Shape } from '../../families/access/rules.ts';
-import { NOTHING, object, textOf } from '../../families/access/values.ts';
+import { failure, NOTHING, object, textOf } from '../../families/access/values.ts';
 import type { Val } from '../../families/access/values.ts';
 import { PASSPORT_METHODS } from '../passport.ts';
 import { DEFAULT_RELATIONS, ERRORS } from './names.ts';
@@ -22,7 +22,7 @@ export const FASTIFY_REPLY: ObjectShape = {
   ...methods('code status', { status: 'arg0', gives: 'receiver' }),
   ...methods('header headers removeHeader type serializer setCookie cookie clearCookie', { gives: 'receiver' }),
   ...methods('sendFile download view', { sends: true, gives: 'receiver' }),
-  ...methods(`${ERRORS} callNotFound`, { sends: 400, gives: 'receiver' }),
+  ...methods(`${ERRORS} callNotFound`, { gives: (call) => send({ ...call, args: [failure(undefined)] }) }),
   unauthorized: { $does: { sends: 401, gives: 'receiver' } },
   forbidden: { $does: { sends: 403, gives: 'receiver' } },
   redirect: { $does: { sends: 302, gives: 'receiver' } },
@@ -62,8 +62,9 @@ export const FASTIFY_ACCESS: AccessRules = {
     { call: '$app.{basicAuth,verifyBearerAuth}', refuses: 'next' },
     { call: '$app.verifyBearerAuthFactory', middleware: { refuses: 'next' } },
     { call: '$app.auth', middleware: { gives: combined } },
-    { call: '$app.httpErrors.*', gives: { $answer: 400 } },
-    { call: '$app.httpErrors.{unauthorized,forbidden}', gives: { $answer: 401 } },
+    { call: '$app.httpErrors.*', gives: () => failure(undefined) },
+    { call: '$app.httpErrors.unauthorized', gives: { $answer: 401 } },
+    { call: '$app.httpErrors.forbidden', gives: { $answer: 403 } },
   ],
 };
 

@@ -1,12 +1,13 @@
 // What GraphQL servers give a request without credentials. Checked against the source of graphql-shield 7.6.5 and
 // @pothos/plugin-scope-auth 4.2.1.
-import { callsWith, flattened, holdsFor, injecting, partNamed, partOf, recovering, valueWith } from '../../families/access/combining.ts';
+import { argumentsOfMark, flattened, holdsFor, injecting, partNamed, partOf, recovering, valueWith } from '../../families/access/combining.ts';
+import type { Mark } from '../../families/access/combining.ts';
 import type { Invocation } from '../../families/access/machine.ts';
 import { opposite } from '../../families/access/members.ts';
 import { awaited } from '../../families/access/promises.ts';
 import { refuse } from '../../families/access/rows.ts';
 import type { AccessRules, Protocol, Shape } from '../../families/access/rules.ts';
-import { isCallable, list, NOTHING, plain, unknown } from '../../families/access/values.ts';
+import { failure, isCallable, list, NOTHING, plain, unknown } from '../../families/access/values.ts';
 import type { Val } from '../../families/access/values.ts';
 import { EXPRESS_ACCESS } from '../express.ts';
 import { hostRequest } from '../access/hosts.ts';
@@ -56,7 +57,7 @@ export const GRAPHQL_ACCESS: AccessRules = {
     { call: `${SHIELD}.allow`, gives: true },
     { call: `${SHIELD}.deny`, refuses: 'throws' },
     { read: '<graphql-resolvers>.skip', gives: 'undefined' },
-    { call: '<{graphql,apollo-server*,@apollo/server*,graphql-yoga,mercurius}>.{*Error,ErrorWithProps}', gives: { $answer: 400 } },
+    { call: '<{graphql,apollo-server*,@apollo/server*,graphql-yoga,mercurius}>.{*Error,ErrorWithProps}', gives: () => failure(undefined) },
     { call: '<type-graphql>.Ctx', gives: partOf('$ctx') },
     { call: '<type-graphql>.createParam*Decorator', runs: { fn: 'arg0', with: ['$data'] } },
   ],
@@ -79,10 +80,10 @@ function inTurn({ m, text }: Invocation, work: (value: Val) => Val, isTest = fal
   return NOTHING;
 }
 
-/** The notes of a field's mark are the ids of its `@Authorized`. */
+/** The notes of a field's mark are its `@Authorized`. */
 function roles({ m }: Invocation): Val {
-  const ids = m.task.steps.flatMap(({ runs }) => (runs.protocol === 'graphql:mark' ? (runs.notes as string[]) : []));
-  return list(callsWith(m, ids).flatMap((call) => flattened(m.statics.givenTo(call))));
+  const marks = m.task.steps.flatMap(({ runs }) => (runs.protocol === 'graphql:mark' ? (runs.notes as Mark[]) : []));
+  return list(marks.flatMap((mark) => flattened(argumentsOfMark(m, mark))));
 }
 
 function load(call: Invocation, loader: Val): Val {

@@ -4,6 +4,7 @@ import { DecoratedClass } from '../../engine/decorated-class.ts';
 import type { Applied } from '../../engine/decorated-class.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
+import { markOf } from '../../families/access/combining.ts';
 import { fieldsOfClass } from '../../families/graphql/classes.ts';
 import { handResolverData, injectContext } from '../../families/graphql/context.ts';
 import { fieldRow, FIELDS, graphqlStep, HELD, LAYERS, Phase } from '../../families/graphql/rows.ts';
@@ -55,9 +56,10 @@ function scanClass(file: FileScan, decorated: DecoratedClass): void {
       );
     const marks = around(`${FROM}.Authorized`)
       .slice(-1)
-      .map(({ call }): Step => {
+      .map((mark): Step => {
+        const { call } = mark;
         const step = graphqlStep(file, call.result ? [call.result] : [], undefined, Phase.Guard, 'mark');
-        return withRuns(step, { notes: [file.idOf(call)] });
+        return withRuns(step, { notes: [markOf(file, mark)] });
       });
     const own = around(MIDDLEWARE).flatMap((match) =>
       argumentsOf(file.flow, match.call).map((value) => stepFor(file, value, match, Phase.Own, /Param|Arg/.test(match.member ?? '') ? 'parameter' : 'decorator')),

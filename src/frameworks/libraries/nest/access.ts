@@ -1,11 +1,11 @@
 // What Nest gives a request without credentials. Checked against the source of @nestjs/passport 12.0.2.
-import { callsWith, flattened, injecting, partNamed, partOf } from '../../families/access/combining.ts';
+import { argumentsOfMark, callsWith, flattened, injecting, partNamed, partOf } from '../../families/access/combining.ts';
 import { methods } from '../../families/access/common.ts';
 import type { Invocation } from '../../families/access/machine.ts';
 import { copyFields, itemsOf } from '../../families/access/members.ts';
 import { equals } from '../../families/access/operators.ts';
 import type { AccessRules, ObjectShape, Shape } from '../../families/access/rules.ts';
-import { isNullish, list, NOTHING, object, textOf, unknown } from '../../families/access/values.ts';
+import { failure, isNullish, list, NOTHING, object, textOf, unknown } from '../../families/access/values.ts';
 import type { Val } from '../../families/access/values.ts';
 import { EXPRESS_ACCESS } from '../express.ts';
 import { FASTIFY_REPLY } from '../fastify/access.ts';
@@ -57,8 +57,9 @@ export const NEST_ACCESS: AccessRules = {
     { call: `${NEST}.Context`, gives: partOf('$graphql:ctx') },
     { call: `${NEST}.createParamDecorator()`, runs: { fn: 'made0', with: ['arg0', '$nestjs:context'] } },
     { call: `${NEST}.GqlExecutionContext.create`, gives: '$graphql' },
-    { call: '<@nestjs/common>.*Exception', gives: { $answer: 400, $rest: 'data' } },
-    { call: '<@nestjs/common>.{UnauthorizedException,ForbiddenException}', gives: { $answer: 401, $rest: 'data' } },
+    { call: '<@nestjs/common>.*Exception', gives: () => failure(undefined) },
+    { call: '<@nestjs/common>.UnauthorizedException', gives: { $answer: 401, $rest: 'data' } },
+    { call: '<@nestjs/common>.ForbiddenException', gives: { $answer: 403, $rest: 'data' } },
     { call: `${REFLECTOR}.get`, gives: (call) => metadata(call, call.args[1] ?? NOTHING) },
     { call: `${REFLECTOR}.getAll`, gives: (call) => list(allMetadata(call)) },
     { call: `${REFLECTOR}.getAllAndOverride`, gives: (call) => allMetadata(call).find((it) => !isNullish(it)) ?? NOTHING },
@@ -77,9 +78,9 @@ function metadata(call: Invocation, target: Val): Val {
   const { m, args: [key = NOTHING] } = call;
   const owner = textOf(partNamed(m, target, 'marks'));
   if (owner !== 'member' && owner !== 'owner') return unknown('unseen', 'metadata');
-  const marks = callsWith(m, (m.task.notes as Metadata)[owner]).map((mark): Val[] => {
-    const given = m.statics.givenTo(mark);
-    const [callee] = m.flow.callees(mark);
+  const marks = (m.task.notes as Metadata)[owner].map((mark): Val[] => {
+    const given = argumentsOfMark(m, mark);
+    const [callee] = callsWith(m, [mark[0]]).flatMap((it) => m.flow.callees(it));
     // What `createDecorator` made is its own key.
     return callee?.path.kind === 'result' ? [m.statics.valueOf([callee]), given[0] ?? object()] : given;
   });

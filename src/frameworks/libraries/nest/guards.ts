@@ -4,6 +4,8 @@ import type { Applied, DecoratedClass } from '../../engine/decorated-class.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { rowKind } from '../../engine/findings.ts';
 import type { Join } from '../../engine/findings.ts';
+import { markOf } from '../../families/access/combining.ts';
+import type { Mark } from '../../families/access/combining.ts';
 import { STRATEGY_PACKAGES } from '../passport.ts';
 import type { Step } from './enhancers.ts';
 import { argumentsOf, classOf, frameOfMethod, madeBy, NAME, NEST } from './values.ts';
@@ -29,8 +31,8 @@ export interface PassportGuard {
   isBare: boolean;
 }
 
-/** The ids of the calls that set it on a route's method and on its class. Of several for one key, the first counts. */
-export type Metadata = Record<'member' | 'owner', string[]>;
+/** The decorators that set it on a route's method and on its class. Of several for one key, the first counts. */
+export type Metadata = Record<'member' | 'owner', Mark[]>;
 
 export function scanStrategies(file: FileScan): void {
   for (const owner of file.classes) {
@@ -56,8 +58,8 @@ export function passportOf(flow: FlowReader, value: Value): PassportGuard | unde
 }
 
 export function metadataOf(file: FileScan, decorated: DecoratedClass, member: string): Metadata {
-  const ids = (matches: Applied[]): string[] => matches.map(({ call }) => file.idOf(call));
-  return { member: ids(decorated.onMember(member, METADATA)), owner: ids(decorated.onClass(METADATA)) };
+  const marks = (matches: Applied[]): Mark[] => matches.map((match) => markOf(file, match));
+  return { member: marks(decorated.onMember(member, METADATA)), owner: marks(decorated.onClass(METADATA)) };
 }
 
 export function strategiesOf(found: Join, { strategies }: PassportGuard): string[] {

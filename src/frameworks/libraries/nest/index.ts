@@ -17,6 +17,8 @@ const PACKAGES =
 export const nestjs: Library = {
   name: NAME,
   packages: [...PACKAGES.split(' ').map((name) => `@nestjs/${name}`), 'reflect-metadata'],
+  // A global name among its rows does not show that it is used.
+  impliedPackages: () => [],
   sorts: [
     { sort: 'application', path: `${NEST}.NestFactory.create()`, carries: 'arg0' },
     {
