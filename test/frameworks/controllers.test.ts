@@ -24,7 +24,7 @@ test('routing-controllers: prefix, inherited routes, middleware and guards', asy
         @Authorized() @Delete('/:id') remove() { return db.query('DELETE FROM pets'); }
         @Cached('/twin') twin() {}
       }
-      createExpressServer({ routePrefix: '/api', authorizationChecker: () => db.query('UPDATE sessions SET seen = 1') });`,
+      createExpressServer({ routePrefix: '/api', authorizationChecker: ({ request }) => request.user && db.query('UPDATE sessions SET seen = 1') });`,
   });
   expect(routes(found)).toEqual([
     'DELETE /api/pets/:id | required | Log.use | Authorized',
@@ -98,7 +98,7 @@ test('guards that are told to be lenient, exempt some paths, or leave the check 
       }
       const strict = authenticate('jwt', true);
       const loose = authenticate('jwt', false);
-      function validateSession(req, res) { return req.body.token || res.status(401).send('no'); }
+      function validateSession(req, res) { return req.cookies.sid || res.status(401).send('no'); }
       function validateBody(req, res) { return req.body.token || res.status(400).send('no'); }
       const checkSession = (req, res, next) => validateSession(req, res) && next();
       const checkBody = (req, res, next) => validateBody(req, res) && next();
@@ -120,7 +120,7 @@ test('guards that are told to be lenient, exempt some paths, or leave the check 
     'GET /loose': 'optional',
     'GET /helper': 'required',
     'GET /twin': 'none',
-    'GET /inline': 'unknown',
+    'GET /inline': 'required',
     'GET /koa': 'required',
   });
 });

@@ -96,7 +96,7 @@ describe('decorated classes', () => {
         import { Authorized, buildSchema, Ctx, FieldResolver, Mutation, Query, Resolver, Subscription, UseMiddleware, PubSubEngine } from 'type-graphql';
         import { write } from './db.ts';
         class Kiln {}
-        function checker({ context }) { context.audit(); return true; }
+        function checker({ context }) { context.audit(); return Boolean(context.user); }
         function timed(data, next) { return next(); }
         function first(data, next) { return next(); }
         class Second { use(data, next) { write('second'); return next(); } }

@@ -87,7 +87,7 @@ test('Hono, Fastify and Oak: combined, encapsulated and late middleware', async 
   expect(routes).toEqual([
     'GET /a/free/x none []',
     'GET /a/paid required [basicAuth]',
-    'GET /b/x unknown [basicAuth, throttle]',
+    'GET /b/x optional [basicAuth, throttle]',
     'GET /c/1/end required [basicAuth]',
     'GET /c/1/end/more none []',
     'GET /f/in required [verify, verify]',

@@ -27,7 +27,7 @@ test('bare handlers are judged for each path that they tell apart', async () => 
     'functions/pages/read.ts': `export const onRequestGet = () => new Response('');`,
     'functions/pages/write.ts': `export const onRequestPost = () => new Response('');`,
   });
-  expect(verdicts.required).toMatch(/^(?:\* )?after cookie itty-keyed write$/);
+  expect(verdicts.required).toBe('after cookie itty-keyed write');
   expect(verdicts.none).toBe('before fixed itty-open read');
 });
 
@@ -55,7 +55,7 @@ test('Lambda', async () => {
       export const called = (event, context, callback) => callback(null, { statusCode: event.headers['x-api-key'] ? 200 : 403 });
       export const middied = middy(async () => ({})).use({ before: ({ event }) => { if (!event.headers.authorization) return { statusCode: 401 }; } });`,
   });
-  expect(verdicts).toEqual({ required: 'called denied iam inline middied token', none: 'admitted open' });
+  expect(verdicts).toEqual({ required: 'called denied iam inline middied token', none: 'open', unknown: 'admitted' });
 });
 
 test('Firebase', async () => {

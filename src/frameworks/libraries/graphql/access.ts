@@ -56,6 +56,7 @@ export const GRAPHQL_ACCESS: AccessRules = {
     { call: `${SHIELD}.inputRule()`, middleware: { gives: 'data' } },
     { call: `${SHIELD}.allow`, gives: true },
     { call: `${SHIELD}.deny`, refuses: 'throws' },
+    { call: '<{graphql-subscriptions,apollo-server*,mercurius}>.withFilter', middleware: { runs: { fn: 'arg0', with: RESOLVER } } },
     { read: '<graphql-resolvers>.skip', gives: 'undefined' },
     { call: '<{graphql,apollo-server*,@apollo/server*,graphql-yoga,mercurius}>.{*Error,ErrorWithProps}', gives: () => failure(undefined) },
     { call: '<type-graphql>.Ctx', gives: partOf('$ctx') },

@@ -43,6 +43,7 @@ function run(call: Invocation, handler: Val): Val {
 /** It answers with a policy, or simply with `isAuthorized`. */
 function authorize(call: Invocation, authorizer: Val): Val {
   const { m } = call;
+  m.endings.mayRefuse('API Gateway does not call the authorizer without its identity sources, if it has any');
   return m.each(run(call, authorizer), (result) => {
     const simple = partNamed(m, result, 'isAuthorized');
     if (!isNullish(simple)) return simple;

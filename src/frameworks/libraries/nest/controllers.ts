@@ -14,7 +14,7 @@ import type { Application } from './applications.ts';
 import { declaredSteps, KINDS } from './enhancers.ts';
 import type { Step } from './enhancers.ts';
 import { metadataOf, resolveGuard } from './guards.ts';
-import type { Metadata } from './guards.ts';
+import type { Marked, Metadata } from './guards.ts';
 import { fullPaths, matchesRoute, versionsIn } from './paths.ts';
 import type { Declared } from './paths.ts';
 import { NAME, NEST } from './values.ts';
@@ -79,7 +79,7 @@ export function joinRoutes(found: Join): void {
 export function runningSteps(
   found: Join,
   application: Application,
-  route: Declared & Pick<RouteRow, 'steps'>,
+  route: Declared & Marked & Pick<RouteRow, 'steps'>,
   path: string,
 ): Step[] {
   const applies = ({ scope }: Step): boolean =>
@@ -87,13 +87,13 @@ export function runningSteps(
     (matchesRoute(scope.routes, scope.byFullPath ? { ...route, path } : route) && !matchesRoute(scope.excluded, route));
   const bound = [...application.steps, ...route.steps].filter(applies);
   return KINDS.flatMap((kind) => bound.filter((step) => step.method === kind.method)).map((step) =>
-    resolveGuard(found, step),
+    resolveGuard(found, step, { ...route, path }),
   );
 }
 
 function addRoute(found: Join, application: Application, row: RouteRow): void {
   const { method, response } = row;
-  const route = { ...row, path: joinPaths(application.controllers.get(row.controller) ?? '', row.path) };
+  const route = { ...row, library: NAME, path: joinPaths(application.controllers.get(row.controller) ?? '', row.path) };
   if (response) found.emit(EFFECTS, response);
   for (const path of fullPaths(application, route, row.versions).flatMap(expandPath)) {
     const steps = runningSteps(found, application, route, path);

@@ -6,6 +6,7 @@ import { rowKind } from '../../engine/findings.ts';
 import type { Join } from '../../engine/findings.ts';
 import { markOf } from '../../families/access/combining.ts';
 import type { Mark } from '../../families/access/combining.ts';
+import type { Runs, Task } from '../../families/access/task.ts';
 import { STRATEGY_PACKAGES } from '../passport.ts';
 import type { Step } from './enhancers.ts';
 import { argumentsOf, classOf, frameOfMethod, madeBy, NAME, NEST } from './values.ts';
@@ -33,6 +34,10 @@ export interface PassportGuard {
 
 /** The decorators that set it on a route's method and on its class. Of several for one key, the first counts. */
 export type Metadata = Record<'member' | 'owner', Mark[]>;
+
+export interface Marked extends Pick<Task, 'method' | 'path' | 'library'> {
+  metadata: Metadata;
+}
 
 export function scanStrategies(file: FileScan): void {
   for (const owner of file.classes) {
@@ -66,10 +71,20 @@ export function strategiesOf(found: Join, { strategies }: PassportGuard): string
   return strategies ?? [...new Set(found.rows(DEFAULT_STRATEGIES))];
 }
 
-/** The step with the strategies that it runs. */
-export function resolveGuard(found: Join, step: Step): Step {
+/** Whether the route's marks make the guard leave out a strategy that would look at credentials. */
+function isExempt(found: Join, step: Step, route: Marked): boolean {
+  const { method, path, metadata, library } = route;
+  if (step.clones.length === 0 || metadata.member.length + metadata.owner.length === 0) return false;
+  const handler = { name: '', runs: { values: [], says: 'none' as const }, clones: [] };
+  const task = { method, path, file: '', line: 0, library, symbol: '', handler, notes: metadata };
+  const looks = (runs: Runs): boolean => found.judge({ ...task, steps: [{ ...step, runs }] }).authentication !== 'none';
+  return !looks(step.runs) && looks({ ...step.runs, values: [] });
+}
+
+/** The step with the strategies that it runs for this route. */
+export function resolveGuard(found: Join, step: Step, route: Marked): Step {
   const { passport } = step;
-  if (!passport) return step;
+  if (!passport || isExempt(found, step, route)) return step;
   const names = strategiesOf(found, passport);
   const validators = names.flatMap((name) => found.rows(STRATEGIES).filter((strategy) => strategy.name === name));
   return {

@@ -119,7 +119,7 @@ function completed(found: Join, row: ResolverRow, application: Application): Fie
     if (method === 'use') return isRoot && field.type !== 'Subscription';
     return isRoot || method === 'transform' || endpoint.enhancers.includes(method);
   };
-  const route = { ...row, method: 'POST', path: endpoint.path, controller: row.owner };
+  const route = { ...row, method: 'POST', path: endpoint.path, controller: row.owner, library: 'graphql' };
   const steps = runningSteps(found, application, route, path).filter(runs).map(routeStep);
   const middleware = [...steps, ...(isRoot ? endpoint.context : []), ...field.route.middleware];
   return { ...field, isComplete: true, route: { ...field.route, path, middleware, notes: row.metadata } };
