@@ -118,7 +118,8 @@ test('guards that are told to be lenient, exempt some paths, or leave the check 
   expect(Object.fromEntries(found.graph.entry_points.map((e) => [e.label, e.authentication]))).toEqual({
     'GET /strict': 'required',
     'GET /loose': 'optional',
-    'GET /helper': 'required',
+    // `send` gives the response, so the handler runs all the same.
+    'GET /helper': 'optional',
     'GET /twin': 'none',
     'GET /inline': 'required',
     'GET /koa': 'required',

@@ -81,9 +81,9 @@ test('middleware, guards, strategies, interceptors and pipes run for the routes 
         canActivate(context) { return this.reflector.get('isPublic', context.getHandler()) || super.canActivate(context); }
       }
       @Injectable() class Lenient extends AuthGuard('refresh') { handleRequest(error, user) { return user; } }
-      @Injectable() class Audit { intercept() { ${write('audits')}; } }
+      @Injectable() class Audit { intercept(context, next) { ${write('audits')}; return next.handle(); } }
       @Injectable() class Lookup { transform() { ${write('lookups')}; } }
-      @Injectable() class Visits { use() { ${write('visits')}; } }
+      @Injectable() class Visits { use(req, res, next) { ${write('visits')}; next(); } }
       const Public = () => SetMetadata('isPublic', true);
       const Refreshing = () => applyDecorators(Public(), UseGuards(AuthGuard('refresh')));
       @Controller('a') class A {

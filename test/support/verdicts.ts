@@ -15,7 +15,6 @@ export async function expectVerdictsOfPaths(files: Record<string, string>, count
 export async function verdictsOf(files: Record<string, string>) {
   const verdicts: Record<string, string[]> = {};
   const found = await routesOf(files);
-  if (process.env.DBG) console.log(found.graph.entry_points.map((it) => `${it.label} ${it.authentication} ${it.evidence?.map((e) => e.line + ' ' + e.text).join(' | ')}`).join('\n'));
   for (const route of found.routes) {
     const [, name = route, authentication = ''] = /([\w*-]*) (\w+) \[/.exec(route) ?? [];
     (verdicts[authentication] ??= []).push(name);

@@ -53,7 +53,9 @@ export class DecoratedClass {
 
   /** The libraries' decorators of a method's parameters, whichever they are. */
   onParameters(member: string): Decorator[] {
-    return this.decorators.filter(({ target, isOverridden }) => target.member === member && target.parameter !== undefined && !isOverridden);
+    return this.decorators.filter(
+      ({ target, isOverridden }) => target.member === member && target.parameter !== undefined && !isOverridden,
+    );
   }
 
   /** The frame that runs when a framework calls that method on the class's instance. */

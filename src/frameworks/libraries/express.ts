@@ -17,41 +17,41 @@ function statusOrBody({ args: [first] }: Invocation): Val {
 }
 
 export const EXPRESS_ACCESS: AccessRules = {
-    objects: {
-      request: {
-        $like: '$nodeRequest',
-        ...PASSPORT_METHODS,
-        url: 'pathBelow',
-        path: 'pathBelow',
-        baseUrl: 'mountPath',
-        originalUrl: 'path',
-        query: '$query',
-        body: '$body',
-        params: '$params',
-        signedCookies: '$cookies',
-        res: '$response',
-        app: 'setting',
-        ...methods('get header', { gives: '$headers.{arg0}' }),
-      },
-      response: {
-        $like: '$nodeResponse',
-        $status: 'statusCode',
-        locals: '$locals',
-        req: '$request',
-        ...methods('status writeHead', { status: 'arg0', gives: 'receiver' }),
-        ...methods('set header setHeader append type contentType cookie clearCookie location attachment vary links', {
-          gives: 'receiver',
-        }),
-        ...methods('json jsonp sendFile download render end', { sends: true, gives: 'receiver' }),
-        send: { $does: { sends: statusOrBody, gives: 'receiver' } },
-        sendStatus: { $does: { sends: 'arg0', gives: 'receiver' } },
-        redirect: { $does: { sends: 302 } },
-      },
+  objects: {
+    request: {
+      $like: '$nodeRequest',
+      ...PASSPORT_METHODS,
+      url: 'pathBelow',
+      path: 'pathBelow',
+      baseUrl: 'mountPath',
+      originalUrl: 'path',
+      query: '$query',
+      body: '$body',
+      params: '$params',
+      signedCookies: '$cookies',
+      res: '$response',
+      app: 'setting',
+      ...methods('get header', { gives: '$headers.{arg0}' }),
     },
-    steps: {
-      default: { params: ['$request', '$response', { $does: { passes: true, fails: 'arg0' } }], passes: 'next' },
+    response: {
+      $like: '$nodeResponse',
+      $status: 'statusCode',
+      locals: '$locals',
+      req: '$request',
+      ...methods('status writeHead', { status: 'arg0', gives: 'receiver' }),
+      ...methods('set header setHeader append type contentType cookie clearCookie location attachment vary links', {
+        gives: 'receiver',
+      }),
+      ...methods('json jsonp sendFile download render end', { sends: true, gives: 'receiver' }),
+      send: { $does: { sends: statusOrBody, gives: 'receiver' } },
+      sendStatus: { $does: { sends: 'arg0', gives: 'receiver' } },
+      redirect: { $does: { sends: 302 } },
     },
-  };
+  },
+  steps: {
+    default: { params: ['$request', '$response', { $does: { passes: true, fails: 'arg0' } }], passes: 'next' },
+  },
+};
 
 export const express: Library = {
   name: 'express',

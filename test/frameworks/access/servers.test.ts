@@ -59,6 +59,8 @@ test('Fastify', async () => {
       const keyed = (request, reply, done) => done(request.headers['x-api-key'] ? undefined : new Error('key'));
       app.get('/open', ok);
       app.get('/decorated', { onRequest: [app.authenticate] }, ok);
+      app.decorateRequest('account', null).decorateRequest('viewer', function () { return this.account ?? 'guest'; });
+      app.get('/viewer', async (request) => request.viewer());
       app.get('/caught', { onRequest: async (request) => { try { await request.jwtVerify(); } catch {} } }, ok);
       app.get('/late', { onResponse: verify }, ok);
       app.get('/callback', { preHandler: keyed }, ok);
@@ -90,7 +92,7 @@ test('Fastify', async () => {
   });
   expect(verdicts).toEqual({
     required: 'basic bearer both by-hand callback code decorated either hooked nested returned secure session',
-    optional: 'caught or-anyone',
+    optional: 'caught or-anyone viewer',
     none: 'configured in late open parsing unhooked',
   });
 });
@@ -157,6 +159,9 @@ test('Elysia', async () => {
           gated: (isOn) => ({ beforeHandle({ bearer, status }) { if (isOn && !bearer) return status('Unauthorized'); } }),
         })
         .get('/open', ok)
+        .use(jwt({ secret: 's' }))
+        .decorate('auth', { greet: () => 'hi' })
+        .post('/sign-in', async ({ jwt, auth, body }) => auth.greet() + (await jwt.sign(body)))
         .get('/literal', 'text')
         .get('/macro', ok, { member: true })
         .get('/macro-off', ok, { member: false })
@@ -175,7 +180,7 @@ test('Elysia', async () => {
   expect(verdicts).toEqual({
     required: 'guarded inline macro set valued',
     optional: 'derived ignored set-only valued-off',
-    none: 'literal macro-off open out',
+    none: 'literal macro-off open out sign-in',
   });
 });
 
@@ -227,5 +232,9 @@ test('decorator controllers', async () => {
       import { Get, NoSecurity, Route, Security } from 'tsoa';
       @Route('t') @Security('jwt') export class Bins { @Get('secured') a() {} @NoSecurity() @Get('exempt') b() {} }`,
   });
-  expect(verdicts).toEqual({ required: 'authorized before secured user', optional: 'maybe', none: 'exempt guest open' });
+  expect(verdicts).toEqual({
+    required: 'authorized before secured user',
+    optional: 'maybe',
+    none: 'exempt guest open',
+  });
 });

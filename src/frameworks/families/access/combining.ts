@@ -77,11 +77,20 @@ export function reported(m: Machine, run: (callback: Val) => Val): Val {
   const report = ({ args: [given = NOTHING, result = NOTHING] }: Invocation): Val => {
     const { cause } = m;
     const caused = m.each(given, (it) => (it.kind === 'plain' && !it.value ? it : { ...it, cause: it.cause ?? cause }));
-    [paths, error, value] = [m.sets.or(paths, m.paths), m.either(m.paths, caused, error), m.either(m.paths, result, value)];
+    [paths, error, value] = [
+      m.sets.or(paths, m.paths),
+      m.either(m.paths, caused, error),
+      m.either(m.paths, result, value),
+    ];
     return NOTHING;
   };
   const returned = awaited(m, run(m.shape({ $does: { gives: report } }, { m, args: [], text: 'done' })));
-  const settle = (): Val => m.branch(m.test(error), () => m.raise(m.narrow(error)), () => m.narrow(value));
+  const settle = (): Val =>
+    m.branch(
+      m.test(error),
+      () => m.raise(m.narrow(error)),
+      () => m.narrow(value),
+    );
   return m.branch({ yes: paths }, settle, () => returned);
 }
 
@@ -92,7 +101,9 @@ export const rejects: Shape = (call) => promising(call.m, () => refuse('throws',
 export function partOf(object: string, argument = 0): Shape {
   return (call) => {
     const key = call.m.narrow(call.args[argument] ?? NOTHING);
-    const isNamed = textOf(key) !== undefined || (key.kind === 'unknown' && key.libraries?.every(({ source }) => source === 'host') !== false);
+    const isNamed =
+      textOf(key) !== undefined ||
+      (key.kind === 'unknown' && key.libraries?.every(({ source }) => source === 'host') !== false);
     return call.m.shape(isNamed ? `${object}.{arg${argument}}` : object, call);
   };
 }
@@ -121,7 +132,10 @@ export function injecting(call: Invocation, callee: Val): Val {
   const { m } = call;
   const injected = (m.step.runs.notes ?? []) as Injected[];
   const count = Math.max(call.args.length, callee.kind === 'function' ? callee.fn.facts.parameters : 0);
-  const args: Val[] = Array.from({ length: count }, (_, index) => (injected.length === 0 && call.args[index]) || data());
+  const args: Val[] = Array.from(
+    { length: count },
+    (_, index) => (injected.length === 0 && call.args[index]) || data(),
+  );
   const filled = new Set<number>();
   for (const [position, id] of injected) {
     for (const decorator of callsWith(m, [id])) {

@@ -34,7 +34,7 @@ export class Statics {
 
   /** One value for what the solver found. */
   valueOf(values: readonly Value[], text = '', origin: Origin = 'setting'): Val {
-    const real = this.withoutDoubles(realAmong(values));
+    const real = this.withoutDoubles(withoutOverridden(realAmong(values)));
     const libraries = real.filter((it) => it.kind === 'library');
     const own = real.filter((it) => it.kind !== 'library' && it.kind !== 'string');
     const [first] = real;
@@ -293,4 +293,11 @@ export function evaluateAll(m: Machine, scope: Scope, expressions: Expression[])
     return items ?? (m.paths === NEVER ? [] : unknown(m.quiet ? 'setting' : 'data'));
   });
   return { values, isWhole };
+}
+
+/** Beside a function that the project has stored on a library's object, the solver has a member of that name. */
+function withoutOverridden(values: Value[]): Value[] {
+  const isMember = (it: Value): boolean =>
+    it.kind === 'library' && it.path.kind === 'member' && !/^(?:import|member)$/.test(it.path.of.path.kind);
+  return values.some((it) => it.kind === 'closure' || makerOf(it)) ? values.filter((it) => !isMember(it)) : values;
 }

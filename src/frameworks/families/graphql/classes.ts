@@ -42,7 +42,9 @@ export function fieldsOfClass(file: FileScan, decorated: DecoratedClass, from: s
     const topics = flow.texts(flow.elements(optionOf(flow, options, 'topics').flatMap((it) => resultsOf(file, it))));
     const place = { frame: match.frame, line: match.line, site: match.call.site, method: decorated.frameOf(member) };
     const runs = { self: file.idOf(owner), notes: injectedInto(file, decorated, member) };
-    return [{ ...place, runs, type, name, returns, member, options, functions, topics, holders: [file.idOf(owner)], rule }];
+    return [
+      { ...place, runs, type, name, returns, member, options, functions, topics, holders: [file.idOf(owner)], rule },
+    ];
   });
 }
 

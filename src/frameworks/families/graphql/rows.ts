@@ -106,7 +106,12 @@ export function fieldRow(file: FileScan, field: Field): FieldRow {
     name,
     returns,
     holders,
-    route: { ...route, protocol: 'graphql', middleware: [...(field.steps ?? []), ...before], endpoint: { ...route.endpoint, handler } },
+    route: {
+      ...route,
+      protocol: 'graphql',
+      middleware: [...(field.steps ?? []), ...before],
+      endpoint: { ...route.endpoint, handler },
+    },
     answers: frames.slice(0, 1).map((frame) => effectRow({ frame, line: firstLine(frame) }, answer)),
     topics: /subscription/i.test(type) ? [...(field.topics ?? []), ...topicsHeardBy(file, frames)] : [],
   };
@@ -127,11 +132,22 @@ export function addDefinedField(
 }
 
 /** `protocol` is one of those in libraries/graphql/access.ts. */
-export function graphqlStep(file: FileScan, values: readonly Value[], site: Site | undefined, phase: Phase, protocol: string): Step {
+export function graphqlStep(
+  file: FileScan,
+  values: readonly Value[],
+  site: Site | undefined,
+  phase: Phase,
+  protocol: string,
+): Step {
   return withRuns(stepOf(file, values, site, phase), { protocol: `graphql:${protocol}` });
 }
 
-export function contextStep(file: FileScan, values: readonly Value[], site: Site | undefined, protocol = 'context'): Step[] {
+export function contextStep(
+  file: FileScan,
+  values: readonly Value[],
+  site: Site | undefined,
+  protocol = 'context',
+): Step[] {
   const step = graphqlStep(file, values, site, Phase.Context, protocol);
   return step.handler ? [step] : [];
 }

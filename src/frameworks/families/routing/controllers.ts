@@ -55,7 +55,9 @@ export interface Endpoint {
 
 const GUARDS = rowKind<{ library: string; madeBy: string }>('controllers/guards');
 /** The functions that decide for a guard, and that find the user. `values` are their ids. */
-export const CHECKERS = rowKind<{ library: string; role: 'guard' | 'user'; values: string[]; handler: HandlerRow }>('controllers/checkers');
+export const CHECKERS = rowKind<{ library: string; role: 'guard' | 'user'; values: string[]; handler: HandlerRow }>(
+  'controllers/checkers',
+);
 
 export function endpointsOf(file: FileScan, decorated: DecoratedClass, style: RouteDecorators): Endpoint[] {
   const { hasClassMetadata = false } = style;
@@ -86,7 +88,8 @@ export function scanControllers(file: FileScan, style: ControllerStyle): void {
   const { name: library, server, globalMiddleware } = style;
   const addChecker = (role: 'guard' | 'user', values: Step): void => {
     const handler = file.handler(values);
-    if (handler) file.emit(CHECKERS, { library, role, values: values.map((it) => file.idOf(it)), handler: handlerRow(handler) });
+    if (handler)
+      file.emit(CHECKERS, { library, role, values: values.map((it) => file.idOf(it)), handler: handlerRow(handler) });
   };
   for (const owner of file.classes) {
     const decorated = new DecoratedClass(file, library, owner);
@@ -131,10 +134,13 @@ function addEndpoint(file: FileScan, style: ControllerStyle, decorated: Decorate
   const rule = `${style.name}/controllers`;
   // A method's own marks replace those of its class.
   const own = guards.filter(({ applied }) => applied.target.member !== undefined);
-  const guarding = { runs: { protocol: 'guard', notes: (own.length > 0 ? own : guards).map((mark) => markOf(file, mark)) } };
+  const guarding = {
+    runs: { protocol: 'guard', notes: (own.length > 0 ? own : guards).map((mark) => markOf(file, mark)) },
+  };
   const conditions = steps.slice(0, -1).map((_, index, all) => (index < all.length - guards.length ? {} : guarding));
   const runs = { self: file.idOf(decorated.owner), notes: injectedInto(file, decorated, member) };
-  for (const path of paths) addRoute(file, style.name, { ...registrationOf(verb, path), method, steps, conditions, runs, rule });
+  for (const path of paths)
+    addRoute(file, style.name, { ...registrationOf(verb, path), method, steps, conditions, runs, rule });
   for (const frame of file.handler(handler)?.frames ?? []) file.emit(RETURNS, returnedResponse(frame, verb, rule));
 }
 

@@ -1,5 +1,14 @@
 // What the frameworks of decorated controllers give a request without credentials. Each runs on Express or Koa.
-import { argumentsOfMark, demand, firstToPass, flattened, injecting, partNamed, partOf, valueWith } from '../../families/access/combining.ts';
+import {
+  argumentsOfMark,
+  demand,
+  firstToPass,
+  flattened,
+  injecting,
+  partNamed,
+  partOf,
+  valueWith,
+} from '../../families/access/combining.ts';
 import type { Mark } from '../../families/access/combining.ts';
 import type { Invocation } from '../../families/access/machine.ts';
 import { awaited } from '../../families/access/promises.ts';
@@ -47,19 +56,27 @@ export const CONTROLLER_ACCESS: Record<string, AccessRules> = {
       { call: `${ROUTING}.UnauthorizedError`, gives: { $answer: 401, $rest: 'data' } },
     ],
   ),
-  'inversify-express-utils': accessOf(() => PASSES, [
-    { call: `${INVERSIFY}.request`, gives: '$request' },
-    { call: `${INVERSIFY}.response`, gives: '$response' },
-    { call: `${INVERSIFY}.requestHeaders`, gives: partOf('$headers') },
-    { call: `${INVERSIFY}.cookies`, gives: partOf('$cookies') },
-    { call: `${INVERSIFY}.principal`, gives: () => unknown('unseen', 'the principal') },
-    { read: `${INVERSIFY}.BaseHttpController#.httpContext`, gives: { request: '$request', response: '$response', user: () => unknown('unseen', 'the principal') } },
-  ]),
+  'inversify-express-utils': accessOf(
+    () => PASSES,
+    [
+      { call: `${INVERSIFY}.request`, gives: '$request' },
+      { call: `${INVERSIFY}.response`, gives: '$response' },
+      { call: `${INVERSIFY}.requestHeaders`, gives: partOf('$headers') },
+      { call: `${INVERSIFY}.cookies`, gives: partOf('$cookies') },
+      { call: `${INVERSIFY}.principal`, gives: () => unknown('unseen', 'the principal') },
+      {
+        read: `${INVERSIFY}.BaseHttpController#.httpContext`,
+        gives: { request: '$request', response: '$response', user: () => unknown('unseen', 'the principal') },
+      },
+    ],
+  ),
   tsoa: accessOf(
     // Of several marks one is enough, and whatever the function resolves to is the user.
     (call, checker) => {
       const { m } = call;
-      firstToPass(m, marksOf(call), ([name = NOTHING, scopes = list([])]) => m.invoke(checker, { ...call, args: [m.shape('$request', call), name, scopes] }));
+      firstToPass(m, marksOf(call), ([name = NOTHING, scopes = list([])]) =>
+        m.invoke(checker, { ...call, args: [m.shape('$request', call), name, scopes] }),
+      );
       return PASSES;
     },
     [
@@ -72,7 +89,13 @@ export const CONTROLLER_ACCESS: Record<string, AccessRules> = {
 
 function functionFor({ m }: Invocation, role: 'guard' | 'user'): Val | undefined {
   const rows = m.world.found.rows(CHECKERS).filter((it) => it.library === m.library && it.role === role);
-  return rows.length > 0 ? valueWith(m, rows.flatMap(({ values }) => values), 'the checker') : undefined;
+  return rows.length > 0
+    ? valueWith(
+        m,
+        rows.flatMap(({ values }) => values),
+        'the checker',
+      )
+    : undefined;
 }
 
 /** The arguments of each decorator that guards the route. */
@@ -81,9 +104,18 @@ function marksOf({ m }: Invocation): Val[][] {
 }
 
 function currentUser(call: Invocation): Val {
-  const { m, args: [options = NOTHING] } = call;
+  const {
+    m,
+    args: [options = NOTHING],
+  } = call;
   const checker = functionFor(call, 'user');
   const args = [m.shape(ACTION, { ...call, text: '' })];
-  const user = checker ? awaited(m, m.invoke(checker, { args, text: call.text, isStep: true })) : m.shape('absent', call);
-  return m.branch(m.test(partNamed(m, options, 'required')), () => demand(m, user), () => user);
+  const user = checker
+    ? awaited(m, m.invoke(checker, { args, text: call.text, isStep: true }))
+    : m.shape('absent', call);
+  return m.branch(
+    m.test(partNamed(m, options, 'required')),
+    () => demand(m, user),
+    () => user,
+  );
 }

@@ -7,7 +7,10 @@ const FETCH: Protocol = { params: ['$request', ENV, OTHER], passes: 'next' };
 const request: ObjectShape = { $like: '$webRequest', cookies: '$cookies', params: '$params' };
 
 /** Bun and Deno. */
-export const SERVE_ACCESS: AccessRules = { objects: { request }, steps: { default: { ...FETCH, params: ['$request', OTHER] } } };
+export const SERVE_ACCESS: AccessRules = {
+  objects: { request },
+  steps: { default: { ...FETCH, params: ['$request', OTHER] } },
+};
 
 export const WORKER_ACCESS: AccessRules = {
   objects: {

@@ -54,7 +54,10 @@ export const HONO_ACCESS: AccessRules = {
     { call: '<hono/jwt>.sign' },
     { call: '$app.{fetch,request}', passes: true },
     { call: '<hono/combine>.every', middleware: { gives: (call) => every(call, call.args) } },
-    { call: '<hono/combine>.some', middleware: { gives: (call) => firstToPass(call.m, call.args, (it) => through(call, it)) } },
+    {
+      call: '<hono/combine>.some',
+      middleware: { gives: (call) => firstToPass(call.m, call.args, (it) => through(call, it)) },
+    },
     { call: '<hono/combine>.except', middleware: { gives: except } },
     {
       call: ['<hono/jwt>.jwt', JWK, '<hono/bearer-auth>.bearerAuth', '<hono/basic-auth>.basicAuth'],
@@ -77,7 +80,11 @@ function through(call: Invocation, middleware: Val): Val {
   return m.each(m.either(passed, PASSES, result), (it) => {
     if (isNullish(it)) return plain(null);
     if (it.kind === 'object') return it;
-    return m.branch(m.test(it), () => PASSES, () => m.raise(failure(undefined)));
+    return m.branch(
+      m.test(it),
+      () => PASSES,
+      () => m.raise(failure(undefined)),
+    );
   });
 }
 
@@ -87,11 +94,18 @@ function every(call: Invocation, [first, ...rest]: Val[]): Val {
 }
 
 function except(call: Invocation): Val {
-  const { m, args: [conditions = NOTHING, ...middleware] } = call;
+  const {
+    m,
+    args: [conditions = NOTHING, ...middleware],
+  } = call;
   const isExempt = holdsFor(m, 'any', flattened([conditions]), (it) => {
     const pattern = textOf(it);
     if (pattern !== undefined) return plain(matchesWhole(pattern, m.task.path));
     return it.kind === 'function' ? m.call(it, [m.shape('$context', call)]) : it;
   });
-  return m.branch(m.test(isExempt), () => PASSES, () => every(call, middleware));
+  return m.branch(
+    m.test(isExempt),
+    () => PASSES,
+    () => every(call, middleware),
+  );
 }

@@ -33,7 +33,12 @@ export const KOA_ACCESS: AccessRules = {
       session: '$session',
       redirect,
       back: redirect,
-      throw: { $does: { throws: ({ args: [first] }) => (first?.kind === 'plain' && typeof first.value === 'number' ? first : plain(500)) } },
+      throw: {
+        $does: {
+          throws: ({ args: [first] }) =>
+            first?.kind === 'plain' && typeof first.value === 'number' ? first : plain(500),
+        },
+      },
       assert: { $does: { gives: ({ m, args }) => demand(m, args[0] ?? NOTHING) } },
       ...PASSPORT_METHODS,
       user: '$locals.user',

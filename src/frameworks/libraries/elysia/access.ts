@@ -2,6 +2,7 @@
 // @elysiajs/jwt 1.4.2 and @elysiajs/bearer 1.4.4.
 import { flattened, partNamed, valueWith } from '../../families/access/combining.ts';
 import { methods } from '../../families/access/common.ts';
+import { decorated } from '../../families/access/decorations.ts';
 import type { Invocation } from '../../families/access/machine.ts';
 import { record } from '../../families/access/members.ts';
 import { awaited } from '../../families/access/promises.ts';
@@ -25,7 +26,8 @@ const ADDING: Protocol = { params: ['$context'], passes: 'always', into: '$conte
 
 export const ELYSIA_ACCESS: AccessRules = {
   objects: {
-    context: {
+    jwt: { $rest: 'data', verify: { $does: { needs: 'arg0', gives: 'false' } } },
+    context: decorated('elysia:context', {
       request: '$webRequest',
       path: 'path',
       route: 'path',
@@ -38,7 +40,7 @@ export const ELYSIA_ACCESS: AccessRules = {
       set: { $status: 'status', $rest: 'data' },
       ...methods('status error', { gives: STATUS }),
       redirect: { $does: { gives: REDIRECT } },
-    },
+    }),
   },
   steps: {
     default: ANSWERING,
@@ -48,13 +50,14 @@ export const ELYSIA_ACCESS: AccessRules = {
     transform: { params: ['$context'], passes: 'always', run: adding },
     derive: ADDING,
     resolve: ADDING,
-    socket: { params: [{ $rest: 'data', data: '$context', ...methods('close terminate', { gives: close }) }], passes: 'always' },
+    socket: {
+      params: [{ $rest: 'data', data: '$context', ...methods('close terminate', { gives: close }) }],
+      passes: 'always',
+    },
   },
   calls: [
     { call: '<elysia>.{status,error}', gives: STATUS },
     { call: '<elysia>.redirect', gives: REDIRECT },
-    { call: '$context.jwt.verify', needs: 'arg0', gives: 'false' },
-    { call: '$context.jwt.sign' },
   ],
 };
 

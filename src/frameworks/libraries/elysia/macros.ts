@@ -60,7 +60,11 @@ export function optionsIn(file: FileScan, options: readonly Value[]): Option[] {
     flow
       .fieldNames(object)
       .filter((name) => !PHASES.has(name))
-      .map((name) => ({ name, isFalse: flow.texts(flow.field(object, name)).includes('false'), holder: file.idOf(object) })),
+      .map((name) => ({
+        name,
+        isFalse: flow.texts(flow.field(object, name)).includes('false'),
+        holder: file.idOf(object),
+      })),
   );
 }
 

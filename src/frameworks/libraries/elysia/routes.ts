@@ -3,6 +3,7 @@ import type { Value } from '../../../flow/api.ts';
 import type { Match } from '../../engine/calls.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import type { Subject } from '../../engine/matcher.ts';
+import { addDecorations, DECORATIONS } from '../../families/access/decorations.ts';
 import type { Runs } from '../../families/access/task.ts';
 import { RETURNS, returnsOf } from '../../families/routing/responses.ts';
 import { PROMOTIONS, WEBSOCKET } from '../../families/routing/router-rows.ts';
@@ -47,6 +48,12 @@ export function scanElysia(file: FileScan): void {
       for (const router of routersAt(file, match)) add(file, match, router);
   }
   addEarlyMacros(file);
+  const object = 'elysia:context';
+  for (const match of file.calls('elysia', '$app.decorate')) addDecorations(file, match, object);
+  for (const match of file.calls('elysia', ['<@{elysia,elysiajs}/jwt>', '<@{elysia,elysiajs}/jwt>.jwt'])) {
+    for (const name of file.read.texts(match, '{arg0.name|=jwt}'))
+      file.emit(DECORATIONS, { object, name, values: [], like: '$jwt' });
+  }
 }
 
 /** A function that is used as a plugin is one router, however many use it. */
@@ -103,7 +110,14 @@ function addHooks(file: FileScan, match: Match, router: string): void {
   const anyOrder = name === 'request';
   const reach = anyOrder ? 'all' : REACHES.get(read.texts(match, '{arg0.as}')[0]);
   for (const values of read.slots(match, 'arg-1'))
-    addUse(file, router, { ...registrationOf(match, ''), values, phase, anyOrder, reach, runs: { protocol: `elysia:${name}` } });
+    addUse(file, router, {
+      ...registrationOf(match, ''),
+      values,
+      phase,
+      anyOrder,
+      reach,
+      runs: { protocol: `elysia:${name}` },
+    });
 }
 
 /** With a function, the options hold for what that registers. Without one, they hold for later routes. */
@@ -148,7 +162,13 @@ function addForeign(file: FileScan, match: Match, router: string): void {
   const [path = ''] = file.flow.texts(read.values(match, 'arg0'));
   for (const child of children)
     addMount(file, router, routerOf(file, child), { ...registrationOf(match, path), scope: 'sealed' });
-  const route = { ...registrationOf(match, `${path}/*`), method: 'ALL', steps: [values], runs: { params: ['$webRequest'] }, rule: 'elysia/mount' };
+  const route = {
+    ...registrationOf(match, `${path}/*`),
+    method: 'ALL',
+    steps: [values],
+    runs: { params: ['$webRequest'] },
+    rule: 'elysia/mount',
+  };
   if (children.length === 0) addRoute(file, router, route);
 }
 

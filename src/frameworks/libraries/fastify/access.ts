@@ -2,6 +2,7 @@
 // auth 5.1.2, bearer-auth 10.1.4 and basic-auth 6.3.0.
 import { firstToPass, partNamed, rejects, reported, valueWith } from '../../families/access/combining.ts';
 import { methods } from '../../families/access/common.ts';
+import { decorated } from '../../families/access/decorations.ts';
 import type { Invocation } from '../../families/access/machine.ts';
 import { itemsOf } from '../../families/access/members.ts';
 import type { AccessRules, Does, ObjectShape, Shape } from '../../families/access/rules.ts';
@@ -31,7 +32,7 @@ export const FASTIFY_REPLY: ObjectShape = {
 
 export const FASTIFY_ACCESS: AccessRules = {
   objects: {
-    request: {
+    request: decorated('fastify:request', {
       $like: '$nodeRequest',
       raw: '$nodeRequest',
       originalUrl: 'path',
@@ -46,8 +47,8 @@ export const FASTIFY_ACCESS: AccessRules = {
       jwtDecode: { $does: VERIFY },
       ...PASSPORT_METHODS,
       unsignCookie: { $does: { needs: 'arg0', gives: { valid: 'false', value: 'null' } } },
-    },
-    reply: FASTIFY_REPLY,
+    }),
+    reply: decorated('fastify:reply', FASTIFY_REPLY),
   },
   steps: {
     // `preParsing` takes the payload before `done`. What a hook returns is no answer.
@@ -85,7 +86,11 @@ function send({ m, args: [payload = NOTHING], receiver = NOTHING }: Invocation):
 
 /** One of the checks has to pass, unless the relation is `and`. A list among them has the other relation. */
 function combined(call: Invocation): Val {
-  const { m, args: [checks = NOTHING, options = NOTHING], text } = call;
+  const {
+    m,
+    args: [checks = NOTHING, options = NOTHING],
+    text,
+  } = call;
   const given = ['$request', '$reply'].map((it) => m.shape(it, call));
   const run = (check: Val, needsAll: boolean): Val => {
     const items = itemsOf(check);

@@ -3,6 +3,7 @@ import type { Match } from '../../engine/calls.ts';
 import { makerOf } from '../../engine/calls.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { listOf } from '../../engine/paths.ts';
+import { addDecorations } from '../../families/access/decorations.ts';
 import { RETURNS, returnsOf } from '../../families/routing/responses.ts';
 import { BORROWED } from '../../families/routing/router-rows.ts';
 import { addGuest, addMount, addRoute, addUse, registrationOf, routerAt } from '../../families/routing/routers.ts';
@@ -29,7 +30,12 @@ export function scanFastify(file: FileScan, scopes: Scopes): void {
     const prefixes = read.texts(match, '{arg1.prefix|=}');
     addGuest(file, router, match.call, registrationOf(match, prefixes[0] ?? ''));
     for (const { call } of file.matchesAt(match.call, 'fastify', REGISTER, BEARER))
-      addUse(file, router, { ...registrationOf(match, ''), values: listOf(call.result), anyOrder: true, runs: { says: 'required' } });
+      addUse(file, router, {
+        ...registrationOf(match, ''),
+        values: listOf(call.result),
+        anyOrder: true,
+        runs: { says: 'required' },
+      });
     for (const relation of read.texts(match, '{arg1.defaultRelation}')) file.emit(DEFAULT_RELATIONS, relation);
     for (const scope of scopes.byCall.get(match.call) ?? []) {
       if (isShared(file.flow, scope) || scope.loaded?.hookFile || !tree.starts(match, scope)) continue;
@@ -37,6 +43,8 @@ export function scanFastify(file: FileScan, scopes: Scopes): void {
         addMount(file, router, file.idOf(scope.instance), registrationOf(match, path));
     }
   }
+  for (const match of file.calls('fastify', '$app.decorateRequest')) addDecorations(file, match, 'fastify:request');
+  for (const match of file.calls('fastify', '$app.decorateReply')) addDecorations(file, match, 'fastify:reply');
   for (const call of file.libraryCalls) borrowLoadedHooks(file, scopes.byCall.get(call));
 }
 

@@ -131,7 +131,16 @@ function addType(file: FileScan, { type, object, map, isTyped, isAssigned }: Wri
     const own = closures.find(({ fn }) => fn.unit === home) ?? closures[0];
     const place = own ? { frame: own.environment, line: firstLine(own) } : { frame: file.module.frame, line: 1 };
     const runs = { protocol: type === '' ? 'root' : undefined };
-    return fieldRow(file, { ...place, runs, type, name, returns: [], functions, holders, rule: 'graphql/resolver-map' });
+    return fieldRow(file, {
+      ...place,
+      runs,
+      type,
+      name,
+      returns: [],
+      functions,
+      holders,
+      rule: 'graphql/resolver-map',
+    });
   });
   const names = resolvers.map(([name]) => name);
   const methods = object.kind === 'object' ? methodsOf(flow, object, names).map((it) => [it.name, it.symbol.id]) : [];

@@ -156,7 +156,12 @@ function addServer(file: FileScan, { call, line }: Match, { isAdapter, carries =
     const [own, { site }] = [argumentsOf(flow, maker), maker];
     const named = (name: string): Value[] => optionOf(flow, objectsIn(flow, own), name);
     return [
-      ...contextStep(file, own.filter(({ kind }) => kind === 'closure'), site, 'options'),
+      ...contextStep(
+        file,
+        own.filter(({ kind }) => kind === 'closure'),
+        site,
+        'options',
+      ),
       ...contextStep(file, named('context'), site),
       ...contextStep(file, named('dataSources'), site, 'plugin'),
     ];
@@ -189,7 +194,11 @@ function pluginSteps(file: FileScan, plugins: Value[]): Step[] {
   return plugins.flatMap((plugin) => {
     const hooks = entriesOf(flow, plugin).flatMap(([name, values]) => (PLUGIN_HOOK.test(name) ? values : []));
     const later = objectsIn(flow, hooks).flatMap((object) => entriesOf(flow, object).flatMap(([, values]) => values));
-    const deciding = [...hooks, ...optionOf(flow, objectsIn(flow, hooks), 'didResolveOperation')].map((it) => file.idOf(it));
-    return contextStep(file, [...hooks, ...later], undefined, 'plugin').map((step) => withRuns(step, { values: deciding }));
+    const deciding = [...hooks, ...optionOf(flow, objectsIn(flow, hooks), 'didResolveOperation')].map((it) =>
+      file.idOf(it),
+    );
+    return contextStep(file, [...hooks, ...later], undefined, 'plugin').map((step) =>
+      withRuns(step, { values: deciding }),
+    );
   });
 }

@@ -35,7 +35,11 @@ export function scanTypeGraphql(file: FileScan): void {
   for (const match of file.calls(NAME, BUILD)) {
     const holds = holdingsOf(file, file.read.values(match, 'arg0.resolvers'));
     const everywhere = (source: string, phase: Phase, protocol: string): [{ type: '*'; name: '*'; steps: Step[] }] => [
-      { type: '*', name: '*', steps: file.read.values(match, source).map((it) => stepFor(file, it, match, phase, protocol)) },
+      {
+        type: '*',
+        name: '*',
+        steps: file.read.values(match, source).map((it) => stepFor(file, it, match, phase, protocol)),
+      },
     ];
     file.emit(HELD, holds);
     file.emit(LAYERS, { holds, rules: everywhere('arg0.authChecker', Phase.Guard, 'checker'), needsMark: true });
@@ -62,7 +66,9 @@ function scanClass(file: FileScan, decorated: DecoratedClass): void {
         return withRuns(step, { notes: [markOf(file, mark)] });
       });
     const own = around(MIDDLEWARE).flatMap((match) =>
-      argumentsOf(file.flow, match.call).map((value) => stepFor(file, value, match, Phase.Own, /Param|Arg/.test(match.member ?? '') ? 'parameter' : 'decorator')),
+      argumentsOf(file.flow, match.call).map((value) =>
+        stepFor(file, value, match, Phase.Own, /Param|Arg/.test(match.member ?? '') ? 'parameter' : 'decorator'),
+      ),
     );
     file.emit(FIELDS, fieldRow(file, { ...field, steps: [...marks, ...own] }));
   }

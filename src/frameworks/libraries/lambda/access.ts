@@ -23,7 +23,11 @@ export const LAMBDA_ACCESS: AccessRules = {
       httpMethod: 'method',
       requestContext: {
         $rest: 'data',
-        authorizer: (call) => call.m.shape(call.m.task.steps.some(({ runs }) => runs.protocol === 'lambda:authorizer') ? 'data' : 'absent', call),
+        authorizer: (call) =>
+          call.m.shape(
+            call.m.task.steps.some(({ runs }) => runs.protocol === 'lambda:authorizer') ? 'data' : 'absent',
+            call,
+          ),
         http: { $rest: 'data', method: 'method' },
       },
     },
@@ -32,7 +36,11 @@ export const LAMBDA_ACCESS: AccessRules = {
     handler: { params: PARAMS, passes: 'nothing', run, returns: ANSWER },
     authorizer: { params: PARAMS, passes: 'true', run: authorize },
     // Middy's `before`.
-    default: { params: [{ $rest: 'data', event: '$event' }, { $does: { passes: true, fails: 'arg0' } }], passes: 'nothing', returns: ANSWER },
+    default: {
+      params: [{ $rest: 'data', event: '$event' }, { $does: { passes: true, fails: 'arg0' } }],
+      passes: 'nothing',
+      returns: ANSWER,
+    },
   },
 };
 

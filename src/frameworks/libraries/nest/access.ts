@@ -1,9 +1,18 @@
 // What Nest gives a request without credentials. Checked against the source of @nestjs/passport 12.0.2.
-import { argumentsOfMark, callsWith, flattened, injecting, partNamed, partOf } from '../../families/access/combining.ts';
+import {
+  argumentsOfMark,
+  callsWith,
+  flattened,
+  injecting,
+  partNamed,
+  partOf,
+} from '../../families/access/combining.ts';
 import { methods } from '../../families/access/common.ts';
+import { isAboutSigningIn } from '../../families/access/harmless.ts';
 import type { Invocation } from '../../families/access/machine.ts';
 import { copyFields, itemsOf } from '../../families/access/members.ts';
 import { equals } from '../../families/access/operators.ts';
+import { PASSES } from '../../families/access/rows.ts';
 import type { AccessRules, ObjectShape, Shape } from '../../families/access/rules.ts';
 import { failure, isNullish, list, NOTHING, object, textOf, unknown } from '../../families/access/values.ts';
 import type { Val } from '../../families/access/values.ts';
@@ -17,7 +26,10 @@ const AUTH_GUARD = '<@nestjs/passport>.AuthGuard';
 const REFLECTOR = `${NEST}.Reflector#`;
 const { request, response } = EXPRESS_ACCESS.objects as Record<string, ObjectShape>;
 const giving = (gives: Shape): Shape => ({ $does: { gives } });
-const byType = (http: Shape, graphql: Shape): Shape => (call) => call.m.shape(call.m.task.library === NAME ? http : graphql, call);
+const byType =
+  (http: Shape, graphql: Shape): Shape =>
+  (call) =>
+    call.m.shape(call.m.task.library === NAME ? http : graphql, call);
 const ARGUMENTS = byType(['$request', '$response', 'data'], ['data', '$params', '$graphql:ctx', 'data']);
 
 export const NEST_ACCESS: AccessRules = {
@@ -36,14 +48,20 @@ export const NEST_ACCESS: AccessRules = {
       getClass: giving('$class'),
       getType: giving(byType('=http', '=graphql')),
       getArgs: giving(ARGUMENTS),
-      getArgByIndex: giving((call) => call.m.shape('result.{arg0}', { ...call, result: call.m.shape(ARGUMENTS, call) })),
+      getArgByIndex: giving((call) =>
+        call.m.shape('result.{arg0}', { ...call, result: call.m.shape(ARGUMENTS, call) }),
+      ),
     },
     graphql: { $like: '$context', getContext: giving(byType('data', '$graphql:ctx')), getArgs: giving('$params') },
   },
   steps: {
     use: { params: ['$request', '$response', { $does: { passes: true, fails: 'arg0' } }], passes: 'next' },
     canActivate: { params: ['$context'], passes: 'true', run: runGuard },
-    intercept: { params: ['$context', methods('handle', { passes: true, gives: { $passes: true, $rest: 'data' } })], passes: 'next' },
+    intercept: {
+      params: ['$context', methods('handle', { passes: true, gives: { $passes: true, $rest: 'data' } })],
+      passes: 'next',
+      run: intercept,
+    },
     // A pipe sees no request.
     transform: { params: [], passes: 'always', run: () => NOTHING },
     handler: { params: [], passes: 'always', run: injecting },
@@ -62,9 +80,16 @@ export const NEST_ACCESS: AccessRules = {
     { call: '<@nestjs/common>.ForbiddenException', gives: { $answer: 403, $rest: 'data' } },
     { call: `${REFLECTOR}.get`, gives: (call) => metadata(call, call.args[1] ?? NOTHING) },
     { call: `${REFLECTOR}.getAll`, gives: (call) => list(allMetadata(call)) },
-    { call: `${REFLECTOR}.getAllAndOverride`, gives: (call) => allMetadata(call).find((it) => !isNullish(it)) ?? NOTHING },
+    {
+      call: `${REFLECTOR}.getAllAndOverride`,
+      gives: (call) => allMetadata(call).find((it) => !isNullish(it)) ?? NOTHING,
+    },
     { call: `${REFLECTOR}.getAllAndMerge`, gives: merged },
-    { call: '<global>.Reflect.getMetadata', when: { '{arg1.marks}': '^(?:member|owner)$' }, gives: (call) => metadata(call, call.args[1] ?? NOTHING) },
+    {
+      call: '<global>.Reflect.getMetadata',
+      when: { '{arg1.marks}': '^(?:member|owner)$' },
+      gives: (call) => metadata(call, call.args[1] ?? NOTHING),
+    },
     { call: [AUTH_GUARD, `${AUTH_GUARD}()`], gives: 'data' },
     { call: `${AUTH_GUARD}()#.canActivate`, gives: activate },
     { call: `${AUTH_GUARD}()#.handleRequest`, needs: 'arg1', refuses: 'throws' },
@@ -73,9 +98,18 @@ export const NEST_ACCESS: AccessRules = {
   ],
 };
 
+/** A package's interceptor shapes, caches or measures the answer, unless the package is about signing in. */
+function intercept(call: Invocation, callee: Val): Val {
+  const libraries = (callee.kind === 'unknown' && callee.libraries) || [];
+  return libraries.length > 0 && !libraries.some(isAboutSigningIn) ? PASSES : call.m.invoke(callee, call);
+}
+
 /** What is stored under the call's first argument for the route's handler or class. */
 function metadata(call: Invocation, target: Val): Val {
-  const { m, args: [key = NOTHING] } = call;
+  const {
+    m,
+    args: [key = NOTHING],
+  } = call;
   const owner = textOf(partNamed(m, target, 'marks'));
   if (owner !== 'member' && owner !== 'owner') return unknown('unseen', 'metadata');
   const marks = (m.task.notes as Metadata)[owner].map((mark): Val[] => {
@@ -84,7 +118,10 @@ function metadata(call: Invocation, target: Val): Val {
     // What `createDecorator` made is its own key.
     return callee?.path.kind === 'result' ? [m.statics.valueOf([callee]), given[0] ?? object()] : given;
   });
-  return marks.reduceRight((later: Val, [own = NOTHING, value = NOTHING]) => m.either(m.test(isSameKey(call, key, own)).yes, value, later), NOTHING);
+  return marks.reduceRight(
+    (later: Val, [own = NOTHING, value = NOTHING]) => m.either(m.test(isSameKey(call, key, own)).yes, value, later),
+    NOTHING,
+  );
 }
 
 function isSameKey(call: Invocation, a: Val, b: Val): Val {

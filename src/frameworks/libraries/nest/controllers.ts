@@ -61,7 +61,11 @@ export function scanController(file: FileScan, decorated: DecoratedClass): void 
       versions: versions.length > 0 ? versionsIn(file, versions) : undefined,
       handler: { symbol: frame.fn.id, clones: [frame.id] },
       steps: declaredSteps(file, decorated, member),
-      runs: { values: listOf(decorated.methods.get(member)).map((it) => file.idOf(it)), self: file.idOf(owner), notes: injectedInto(file, decorated, member) },
+      runs: {
+        values: listOf(decorated.methods.get(member)).map((it) => file.idOf(it)),
+        self: file.idOf(owner),
+        notes: injectedInto(file, decorated, member),
+      },
       metadata: metadataOf(file, decorated, member),
       response: respondsItself ? undefined : returnedResponse(frame, verb, RULE),
     };

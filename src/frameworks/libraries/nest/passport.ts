@@ -42,7 +42,9 @@ function guardOf({ m, receiver, site }: Invocation): Value | undefined {
   const found = [step.runs.self ?? [], step.runs.values].flat().flatMap((id) => m.find(id) ?? []);
   const candidates = [
     ...singles(receiver).flatMap((it) => (it.kind === 'object' && it.solved) || []),
-    ...(site ? [...flow.values(site.subject), ...flow.variable(site.frame, variable(site.frame.fn.facts.level, THIS_SLOT))] : []),
+    ...(site
+      ? [...flow.values(site.subject), ...flow.variable(site.frame, variable(site.frame.fn.facts.level, THIS_SLOT))]
+      : []),
     ...found.filter((it) => 'kind' in it),
   ];
   return candidates.find((it) => passportOf(flow, it));

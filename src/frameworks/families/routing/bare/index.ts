@@ -37,7 +37,15 @@ export function addBareHandler(file: FileScan, router: string, route: Omit<Route
   const handsOver = (site: Site): boolean => isHandOver(file, site, all.get(site.frame));
   const handings = runs.flatMap((run) => flow.sites(run.frame)).filter(handsOver);
   // What hands a request to a router runs before each of its routes.
-  const inFront = { ...route, path: '', values, anyOrder: true, phase: -1, library: libraryOf(route), runs: { ...route.runs, passes: 'always' } } as const;
+  const inFront = {
+    ...route,
+    path: '',
+    values,
+    anyOrder: true,
+    phase: -1,
+    library: libraryOf(route),
+    runs: { ...route.runs, passes: 'always' },
+  } as const;
   const parts = frames.length === 1 ? split(flow, start, runs, route.path.includes('*')) : [];
   if (parts.every(({ path, method }) => path === undefined && method === 'ALL')) {
     if (handings.length === 0) return addRoute(file, router, { ...route, method: 'ALL' });
