@@ -41,10 +41,11 @@ test('a handler that passes some requests on is a route, and a guard is not', as
         if (req.params.id === 'new') return next();
         res.json({});
       });
-      app.get('/:slug', (req, res, next) => {
+      const caught = (fn) => (...args) => Promise.resolve(fn(...args)).catch(args[2]);
+      app.get('/:slug', caught((req, res, next) => {
         if (req.params.slug === 'about') return next();
         res.json({ isMine: Boolean(req.session.user) });
-      });
+      }));
       app.get('/staff/list', (req, res) => res.json([]));
       app.get('/owners/list', (req, res) => res.json([]));
       app.get('*', (req, res) => res.send('home'));`,

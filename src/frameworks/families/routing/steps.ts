@@ -48,9 +48,13 @@ export function passingStep(file: FileScan, values: readonly Value[], site: Site
   const closures = values.flatMap((value) => flow.closures(value));
   if (values.length === 0) return undefined;
   if (closures.length > 0) {
-    const own = closures.flatMap((it) => linesOfNext(flow.unwrapped(it).fn));
-    const passes = own.length > 0 || closures.some((it) => linesOfNext(it.fn).length > 0);
-    return passes ? { ...stepOf(file, values, site), lastNext: Math.max(0, ...own) } : undefined;
+    const inner = closures.map((it) => flow.unwrapped(it));
+    const own = inner.flatMap(({ fn }) => linesOfNext(fn));
+    if (own.length === 0 && closures.every(({ fn }) => linesOfNext(fn).length === 0)) return undefined;
+    const step = stepOf(file, values, site);
+    // It is the function inside a wrapper such as `catchAsync` that answers.
+    const frames = [...step.frames, ...inner.flatMap((it) => flow.framesOf(it)).map(({ id }) => id)];
+    return { ...step, frames, lastNext: Math.max(0, ...own) };
   }
   // Of what a library made, only a check is known to pass requests on.
   return values.some((value) => isCheck(file, value)) ? stepOf(file, values, site) : undefined;
