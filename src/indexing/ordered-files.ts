@@ -68,7 +68,10 @@ export class OrderedFiles {
 
   #make(facts: FileFacts): string {
     const { path } = facts;
-    const source = (this.#parser ??= new Parser(this.#root)).parse({ path, text: textOf(this.#root, path, new Map()) });
+    const source = (this.#parser ??= new Parser(this.#root)).parseAsIndexed({
+      path,
+      text: textOf(this.#root, path, new Map()),
+    });
     try {
       return JSON.stringify(orderFile(source, facts) ?? null);
     } catch (error) {

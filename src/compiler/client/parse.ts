@@ -2,7 +2,9 @@ import type * as ts from 'typescript/ast';
 import { API } from 'typescript/sync';
 import { codeFileOf, translate } from '../components/translate.ts';
 import { withTranslation } from '../components/translation.ts';
+import { decodeTree } from './decode-tree.ts';
 import { guarded } from './process.ts';
+import type { Header } from './tree-node.ts';
 
 export interface FileText {
   path: string;
@@ -19,11 +21,23 @@ export class Parser {
     this.#api = guarded(() => new API({ cwd: root }));
   }
 
-  parse({ path, text }: FileText): ts.SourceFile {
+  parse(file: FileText): ts.SourceFile {
+    return this.#parse(file, (source) => source);
+  }
+
+  /** Gives the very tree that facts are made from. The public client's loses the body of a function with a `@type`. */
+  parseAsIndexed(file: FileText): ts.SourceFile {
+    return this.#parse(file, (source) => {
+      const { view } = source as unknown as Header;
+      return decodeTree(new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
+    });
+  }
+
+  #parse({ path, text }: FileText, decode: (source: ts.SourceFile) => ts.SourceFile): ts.SourceFile {
     const translation = translate(path, text);
     const name = codeFileOf(`${this.#root}/${path}`, translation);
     const { sourceFile } = guarded(() => this.#api.createSourceFile(name, translation?.code ?? text));
-    return withTranslation(sourceFile, translation);
+    return withTranslation(decode(sourceFile), translation);
   }
 
   close(): void {

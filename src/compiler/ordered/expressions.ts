@@ -3,7 +3,7 @@ import type * as ts from 'typescript/ast';
 import { GETTER_PREFIX, NONE, Op } from '../../model/flow-facts.ts';
 import type { Expression } from '../../model/ordered-code.ts';
 import { isNamed, literalText, nameText, unwrap } from '../lower/syntax.ts';
-import { lineAt } from '../symbols/syntax.ts';
+import { lineAt, startOf } from '../symbols/syntax.ts';
 import { orderClass } from './classes.ts';
 import { UNDEFINED } from './ordering.ts';
 import type { Ordering } from './ordering.ts';
@@ -156,7 +156,7 @@ function orderObject(cx: Ordering, node: ts.ObjectLiteralExpression): Expression
 function orderBinary(cx: Ordering, { left, operatorToken, right }: ts.BinaryExpression): Expression {
   const { kind } = operatorToken;
   if (kind === SyntaxKind.EqualsToken) return { is: 'assign', to: assigned(cx, left), value: cx.expression(right) };
-  const operator = operatorToken.getText(cx.source);
+  const operator = cx.source.text.slice(startOf(operatorToken), operatorToken.end);
   const binary = { is: 'binary', operator, left: cx.expression(left), right: cx.expression(right) } as const;
   if (kind < SyntaxKind.FirstAssignment || kind > SyntaxKind.LastAssignment) return binary;
   return { is: 'assign', to: assigned(cx, left), value: { ...binary, operator: operator.slice(0, -1) } };

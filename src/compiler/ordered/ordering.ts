@@ -4,7 +4,7 @@ import type { FunctionFacts, Var } from '../../model/flow-facts.ts';
 import type { Expression, OrderedBinding, Pattern } from '../../model/ordered-code.ts';
 import type { Binding, Scope } from '../lower/scope.ts';
 import type { Trace } from '../lower/trace.ts';
-import { lineAt } from '../symbols/syntax.ts';
+import { lineAt, startOf } from '../symbols/syntax.ts';
 
 export const UNDEFINED: Expression = { is: 'constant' };
 
@@ -87,7 +87,7 @@ export class Ordering {
   }
 
   firstLine(node: ts.Node): number {
-    return lineAt(this.source, node.getStart(this.source));
+    return lineAt(this.source, startOf(node));
   }
 
   at(node: ts.Node): number {

@@ -12,7 +12,7 @@ const PACKAGES = `
   big.js bignumber.js decimal.js semver compare-versions bytes
   ramda remeda immer immutable deepmerge fast-deep-equal lru-cache invariant tiny-invariant ts-pattern neverthrow reflect-metadata tslib core-js
   slug slugify pluralize change-case camelcase @sindresorhus/slugify escape-html html-escaper jsesc he diff fuse.js sanitize-filename sanitize-html dompurify xss
-  marked markdown-it handlebars mustache js-yaml yaml json5 jsonc-parser papaparse csv-parse csv-stringify fast-xml-parser xml2js pako
+  marked markdown-it handlebars mustache superjson devalue ufo js-yaml yaml json5 jsonc-parser papaparse csv-parse csv-stringify fast-xml-parser xml2js pako
   katex turndown iconv-lite sqlstring tldts bowser ua-parser-js @braintree/sanitize-url @casl/ability
   qs query-string cookie content-disposition mime mime-types minimatch picomatch micromatch ipaddr.js form-data
   http-status http-status-codes http-errors @hapi/boom

@@ -22,6 +22,7 @@ test('middleware is followed with the path and the method of each route', async 
         url.pathname = '/lobby';
         return NextResponse.redirect(url);
       }`,
+    'app/actions.ts': `'use server'; export async function ring() {}`,
     'app/lobby/page.tsx': NEXT_PAGE,
     'app/moved/page.tsx': NEXT_PAGE,
     'app/masked/page.tsx': NEXT_PAGE,
@@ -29,6 +30,8 @@ test('middleware is followed with the path and the method of each route', async 
     'app/api/boats/route.ts': `${NEXT_ROUTE} export const POST = GET;`,
   });
   expect(verdicts).toEqual({
+    // It can be posted to the lobby.
+    ring: 'optional',
     'GET /lobby': 'none',
     'GET /moved': 'none',
     'GET /masked': 'required',

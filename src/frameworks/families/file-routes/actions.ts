@@ -18,7 +18,7 @@ export interface Action extends Place {
 }
 
 export function addAction(file: FileScan, router: string, action: Action): void {
-  const row = routeRow(file, router, { ...action, method: 'POST', path: '', base: ANY_PATH });
+  const row = routeRow(file, router, { ...action, method: 'POST', path: '/*', base: ANY_PATH });
   const middleware = row.middleware.map((step, index) => withRuns(step, { protocol: action.protocols[index] }));
   const endpoint = withRuns(row.endpoint, { protocol: action.protocols.at(-1) });
   file.emit(ROUTES, { ...row, middleware, endpoint, label: action.label, trigger: ACTION_TRIGGER });
