@@ -4,7 +4,19 @@ import type { When } from './conditions.ts';
 import type { Invocation, Machine, Test } from './machine.ts';
 import { itemsOf, opposite } from './members.ts';
 import { concatenate, equals } from './operators.ts';
-import { because, computed, data, isAbsent, isCallable, list, NOTHING, object, plain, REST } from './values.ts';
+import {
+  because,
+  computed,
+  data,
+  isAbsent,
+  isCallable,
+  list,
+  NOTHING,
+  object,
+  plain,
+  REST,
+  singles,
+} from './values.ts';
 import type { Obj, Single, Val } from './values.ts';
 
 const SEARCHES = /^(?:some|every|find|findLast|findIndex|filter)$/;
@@ -25,6 +37,10 @@ export function callOnList(self: Single, name: string, call: Invocation): Val | 
     const result = m.perhaps(() => callback(computed([self]), 0));
     return object({ items: [result], fields: new Map([[REST, computed([self])]]) });
   }
+  if (/^(?:includes|has|indexOf)$/.test(name) && items && singles(given).length > 1)
+    return m.each(given, (it) => callOnList(self, name, { ...call, args: [it] }) ?? NOTHING);
+  if (/^(?:includes|has|indexOf)$/.test(name) && items?.length && given.kind === 'unknown' && !isAbsent(given))
+    return computed([given]);
   if (/^(?:includes|has|indexOf)$/.test(name) && (items || isAbsent(given) || isAbsent(self))) {
     const test =
       items && !isAbsent(given)
