@@ -49,7 +49,8 @@ export function lowerTaggedTemplate(cx: Lowering, node: ts.TaggedTemplateExpress
 }
 
 /** An element of a translated template. */
-function lowerElement(cx: Lowering, { expression: tag, arguments: [props] }: ts.CallExpression, wanted: boolean): Var {
+function lowerElement(cx: Lowering, node: ts.CallExpression, wanted: boolean): Var {
+  const [tag, [props]] = [node.expression, node.arguments];
   const host = literalText(tag);
   const callee =
     host === undefined
@@ -60,7 +61,7 @@ function lowerElement(cx: Lowering, { expression: tag, arguments: [props] }: ts.
     (prop) => prop.kind === SyntaxKind.PropertyAssignment && isFunctionLiteral(unwrap(prop.initializer)),
   );
   const args = props ? [cx.value(props)] : [];
-  addCall(cx, { kind: 'render', ...callee, args, result, ...(passesFunction && { passesFunction }) });
+  addCall(cx, { kind: 'render', ...callee, args, result, ...(passesFunction && { passesFunction }) }, node);
   return result;
 }
 

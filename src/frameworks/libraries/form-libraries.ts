@@ -4,8 +4,8 @@ import type { Value } from '../../flow/api.ts';
 import { makerOf } from '../engine/calls.ts';
 import type { FileScan } from '../engine/file-scan.ts';
 import type { Library } from '../engine/library.ts';
-import { ROUTER_FORMS } from '../families/requests/browser-routes.ts';
 import { formLabel, sendForm } from '../families/requests/forms.ts';
+import { ROUTER_FORMS } from '../families/requests/rows.ts';
 import { safeActionAccess } from './next/safe-action.ts';
 
 export const routerForms: Library = {

@@ -3,7 +3,7 @@
 import type { Authentication, Evidence } from '../../../model/behaviour.ts';
 import { distinct } from '../../../model/collections.ts';
 import { isComplaint } from './complaints.ts';
-import { NEVER } from './conditions.ts';
+import { ALWAYS, NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
 import type { Machine } from './machine.ts';
 import { because, NOTHING } from './values.ts';
@@ -149,12 +149,17 @@ export class Endings {
         () => this.refuse('answers with an error in the body', cause),
         () => this.pass(status.kind === 'plain' && !status.value ? 'answers' : `answers ${code}`),
       );
-    } else if (cause !== undefined || !this.isInHandler) {
+    } else if (cause !== undefined || !(this.isInHandler || this.isEveryone)) {
       // Middleware redirects for many reasons, such as to HTTPS, and a handler when its work is done.
       this.refuse('redirects', cause);
     } else {
       this.pass('redirects, whoever asks');
     }
+  }
+
+  /** Nothing has told clients apart so far. */
+  private get isEveryone(): boolean {
+    return this.open === ALWAYS && !this.m.looked;
   }
 
   private pass(text: string): void {

@@ -55,7 +55,7 @@ function callFunction(callee: Func, call: Invocation): Val {
   return isNew ? data(call.text) : result;
 }
 
-function run(m: Machine, scope: Scope): Val {
+export function run(m: Machine, scope: Scope): Val {
   const { fn, code, index } = scope;
   const { jumps, cause, isFaint, isCatching } = m;
   const { params = { is: 'nothing' }, body = [] } = code.functions[index] ?? {};

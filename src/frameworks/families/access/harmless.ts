@@ -11,7 +11,7 @@ const HARMLESS = globPattern(
   express-{slow-down,async-handler,async-errors,paginate,openapi-validator,static-gzip,ws} xss-clean celebrate
   *rate-limit* *ratelimit* *rate-limiter* @nestjs/throttler *csrf* csurf lusca @nichtsam/helmet
   swagger-ui-express swagger-jsdoc @scalar/* request-ip @supercharge/request-ip is-ip isbot accepts negotiator proxy-addr
-  @formatjs/* accept-language* i18n i18next* remix-i18next next-intl next-i18n-router @inlang/* remix-utils
+  @formatjs/* accept-language* *i18n* @intlify/* next-intl @inlang/* remix-utils
   pino pino-* winston winston-* bunyan log4js loglevel consola signale @sentry/* @opentelemetry/* dd-trace prom-client
   newrelic elastic-apm-node posthog-node @vercel/{analytics,otel,functions} cls-hooked cls-rtracer
   @koa/{cors,bodyparser,multer,etag} koa-{body,bodyparser,compress,helmet,logger,static,mount,send,sslify,useragent,etag}

@@ -4,7 +4,7 @@ import { makerOf, memberName } from '../../engine/calls.ts';
 import { callGlobal } from './built-ins.ts';
 import { NEVER } from './conditions.ts';
 import { isAboutSigningIn, isHarmless, mayBeCheck } from './harmless.ts';
-import { forMissing, forwardsCredentials } from './lookups.ts';
+import { forMissing, forwardsCredentials, isMemo } from './lookups.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { expose, SETTINGS } from './members.ts';
 import { awaited, promising } from './promises.ts';
@@ -26,6 +26,9 @@ import type { Single, Unknown, Val } from './values.ts';
 
 const LISTENS =
   /^(?:on|once|addListener|addEventListener|setTimeout|setInterval|setImmediate|nextTick|after|waitUntil)$/;
+
+/** A hook keeps its callbacks for the browser, or keeps their errors to itself. */
+const HOOK = /^use(?!Memo$)[A-Z]/;
 
 export function callOutside(callee: Unknown | undefined, call: Invocation): Val {
   const { m, site } = call;
@@ -155,6 +158,7 @@ function callUnknown(
 ): Val {
   const { m, args, text, site } = call;
   const name = site?.fact.name ?? (libraries[0] && memberName(libraries[0])) ?? text;
+  if (isMemo(call)) return NOTHING;
   const isUnseen = mayRefuse(callee, libraries, call);
   if (isUnseen)
     m.endings.mayRefuse(
@@ -214,6 +218,9 @@ function runWrapped(wrapped: Val[], call: Invocation): Val {
 
 /** A library is taken to call back once. It gives what the callback does, if that is a promise or an answer. */
 function runCallbacks(name: string, missing: Val | undefined, { m, args, site }: Invocation): Val | undefined {
+  // What an element or a component's script hands over waits for an event.
+  const isInScript = m.stack[0] !== undefined && !m.stack[0].parent;
+  if (site?.fact.kind === 'render' || HOOK.test(name) || isInScript) return undefined;
   let result: Val | undefined;
   // One among the options may be what passes the request on.
   const options = args.flatMap((it) =>

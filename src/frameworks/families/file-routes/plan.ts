@@ -56,7 +56,11 @@ export class Plan {
 
   /** The router of the application that a file is in. Code in a shared package goes with the first. */
   routerOf(path: string): string | undefined {
-    return (this.sites.find(({ root }) => isWithin(path, root)) ?? this.sites[0])?.router;
+    return this.siteOf(path)?.router;
+  }
+
+  siteOf(path: string): Site | undefined {
+    return this.sites.find(({ root }) => isWithin(path, root)) ?? this.sites[0];
   }
 }
 

@@ -5,11 +5,8 @@ import type { Entry } from '../../../model/behaviour.ts';
 import type { Join } from '../../engine/findings.ts';
 import { RouteTable } from './route-table.ts';
 import { urlsOf } from './routing.ts';
-import { BROWSER_ROUTES } from './rows.ts';
+import { BROWSER_ROUTES, ROUTER_FORMS } from './rows.ts';
 import type { BrowserRoute, RequestRow } from './rows.ts';
-
-/** The library whose forms such a router sees. */
-export const ROUTER_FORMS = 'router-forms';
 
 /** Gives the frames of the actions that a request runs. */
 export function browserActions(found: Join): (row: RequestRow) => number[] {

@@ -40,6 +40,11 @@ export function builtInResult(on: Evaluating, run: Run, site: Site): Term[] | un
 }
 
 function joinedList(on: Evaluating, list: Term, separator: string): Term[] {
+  // A wrapper takes a path apart to fill in its parameters, and so keeps its shape.
+  if (list.kind === 'made' && list.site.fact.name === 'split') {
+    const [cut] = textsOf(on, on.argument(list.run, list.site, 0));
+    return cut === separator && cut === '/' ? on.value(list.run, list.site.fact.receiver) : [UNKNOWN];
+  }
   if (list.kind !== 'literal') return [UNKNOWN];
   const [only, other] = list.run.frame.fn.definitions.factsAbout(list.v);
   if (only?.[OP] !== Op.Array || other) return [UNKNOWN];

@@ -8,7 +8,7 @@ import { USES } from '../routing/router-rows.ts';
 import { addressOf, ownWords } from './addresses.ts';
 import type { Address } from './addresses.ts';
 import { API_PREFIX, isFile, isVague, RouteTable, segmentsOf } from './route-table.ts';
-import { PROXIED, SHOWN } from './rows.ts';
+import { BASES, PROXIED, ROUTER_FORMS, SHOWN } from './rows.ts';
 import type { Destination, Holder, RequestRow, UrlDestination } from './rows.ts';
 
 export interface Routed {
@@ -27,6 +27,7 @@ export class RequestRouter {
   private readonly words: Set<string>;
   private readonly servedBy: ServedBy;
   private readonly shown: Holder[];
+  private readonly bases: Map<string, string>;
   /** Paths under which something answers that is not the project's code. */
   private readonly elsewhere: string[];
 
@@ -35,15 +36,17 @@ export class RequestRouter {
     this.words = ownWords(found.project);
     this.servedBy = servedBy;
     this.shown = found.rows(SHOWN).map((row) => ({ ...row, isOutermost: true }));
+    this.bases = new Map(found.rows(BASES).map(({ file, base }) => [file, base]));
     const mounted = found
       .rows(USES)
       .filter(({ step, path }) => !step.handler && segmentsOf(path).some((it) => !it.includes('*')));
     this.elsewhere = [...found.rows(PROXIED), ...mounted.map(({ path }) => path)];
   }
 
-  route({ to, places }: RequestRow): Routed {
+  route({ to, places, rule }: RequestRow): Routed {
     const { file = '', clone = 0 } = places.at(-1) ?? {};
-    const each = to.map((destination) => this.routeOne(destination, file, clone));
+    const base = rule.startsWith(`${ROUTER_FORMS}/`) ? this.bases.get(file) : undefined;
+    const each = to.map((destination) => this.routeOne(below(base, destination), file, clone));
     const routes = [...new Set(each.flatMap((it) => it.routes))];
     return { ...each[0], routes, isSuspect: each.length > 0 && each.every(({ isSuspect }) => isSuspect) };
   }
@@ -98,6 +101,11 @@ export class RequestRouter {
     const segments = segmentsOf(path.split('?')[0] ?? '');
     return segments.length > 0 && !isVague(segments) && this.table.startsWith(segments[0]);
   }
+}
+
+function below(base: string | undefined, to: Destination): Destination {
+  if (base === undefined || !('urls' in to)) return to;
+  return { ...to, urls: to.urls.map((url) => (url.startsWith('/') ? posix.join('/', base, url) : url)) };
 }
 
 /** One that is empty or relative starts at each page that shows its sender. */

@@ -61,6 +61,9 @@ export interface BrowserRoute {
   actions: number[];
 }
 
+/** The library of the forms that React Router sends, and that its router in the browser sees. */
+export const ROUTER_FORMS = 'router-forms';
+
 export const QUERIES = rowKind<QueryRow>('requests/queries');
 export const BROWSER_ROUTES = rowKind<BrowserRoute>('requests/browser routes');
 export const REQUESTS = rowKind<RequestRow>('requests/sent');
@@ -68,6 +71,9 @@ export const REQUESTS = rowKind<RequestRow>('requests/sent');
 export const SHOWN = rowKind<{ file: string; clone: number }>('requests/shown');
 /** A path that a development server or a host passes on to another server. */
 export const PROXIED = rowKind<string>('requests/proxied');
+
+/** What the router of the application in `file` puts before the paths of its forms. */
+export const BASES = rowKind<{ file: string; base: string }>('requests/bases');
 
 export function placeOf(site: Site): RequestPlace {
   const { frame, fact } = site;

@@ -28,6 +28,8 @@ export const access: AccessRules = {
     default: { params: ['$request', { params: '$params', $rest: 'data' }], passes: 'nothing' },
     api: { params: ['$apiRequest', '$apiResponse'], passes: 'nothing' },
     render: { params: [props], passes: 'always' },
+    // In the pages router a component can neither redirect nor set a status.
+    view: { params: [], passes: 'always', isInert: true },
     data: { params: ['$context'], passes: 'always', returns: statusByField({ redirect: 307, notFound: 404 }) },
     action: { params: ['data', 'data', 'data', 'data'], passes: 'always', returns: actionResult },
   },

@@ -16,6 +16,7 @@ const RENDERING = 1;
 const page = { method: 'GET', page: true } as const;
 const metadata = ['generateMetadata', 'generateViewport'].map((name) => ({ export: name, protocol: 'render' }));
 const component = { export: 'default', stage: RENDERING, protocol: 'render', waits: isForBrowser };
+const view = { export: 'default', stage: RENDERING, protocol: 'view' };
 const atBuild = (name: string): NonNullable<Role['hooks']> => [
   { export: name, label: 'next {key} /{place}', needsOutcome: false },
 ];
@@ -97,19 +98,19 @@ export const routing: FileRouting = {
     {
       in: 'pages',
       name: /^_app(?:\/index)?$/,
-      wraps: [{ export: 'default.getInitialProps', protocol: 'render' }, component],
+      wraps: [{ export: 'default.getInitialProps', protocol: 'render' }, view],
       reads: ['reportWebVitals'],
     },
     {
       in: 'pages',
       name: /^_document(?:\/index)?$/,
-      wraps: [{ export: 'default.getInitialProps', stage: RENDERING, protocol: 'data' }, component],
+      wraps: [{ export: 'default.getInitialProps', stage: RENDERING, protocol: 'data' }, view],
     },
     { in: 'pages', name: /^(?:_error|404|500)(?:\/index)?$/, reads: ['*', 'default.getInitialProps'] },
     {
       in: 'pages',
       name: /^(?:index|(?<place>.*?)(?:\/index)?)$/,
-      answers: [...DATA_FUNCTIONS.map((name) => ({ export: name, protocol: 'data' })), component].map((run) => ({
+      answers: [...DATA_FUNCTIONS.map((name) => ({ export: name, protocol: 'data' })), view].map((run) => ({
         ...run,
         ...page,
       })),

@@ -1,5 +1,7 @@
 // What Nuxt gives a request for a page while it renders on the server. Its server routes are h3's.
+import { isComponent } from '../../../model/extensions.ts';
 import { memberName } from '../../engine/calls.ts';
+import { run } from '../../families/access/functions.ts';
 import type { Invocation } from '../../families/access/machine.ts';
 import { copyFields, record } from '../../families/access/members.ts';
 import { fetchOwnRoute } from '../../families/access/own-routes.ts';
@@ -27,6 +29,7 @@ export const access: AccessRules = {
   },
   steps: {
     default: { params: ['data'], passes: 'always' },
+    component: { params: ['data'], passes: 'always', run: render },
     middleware: { params: ['$to', '$to'], passes: 'nothing', returns: navigation },
   },
   calls: [
@@ -49,6 +52,17 @@ export const access: AccessRules = {
     { read: '<global>.{import.meta,process}.client', gives: false },
   ],
 };
+
+/** The script of a component is the code of its file, and runs for each request. */
+function render(call: Invocation, component: Val): Val {
+  const { m } = call;
+  const frames = m.step.clones.flatMap((id) => m.flow.frame(id) ?? []);
+  for (const path of new Set(frames.map(({ fn }) => fn.unit.path))) {
+    const scope = isComponent(path) ? m.statics.scopeOf(m.flow.module(path)?.frame) : undefined;
+    if (scope) run(m, scope);
+  }
+  return m.invoke(component, call);
+}
 
 /** Route middleware passes on with `true`, stops with `false`, and otherwise names where to go. */
 function navigation({ m, result = NOTHING }: Invocation): Val {

@@ -14,17 +14,18 @@ const [PLUGINS, MIDDLEWARE] = [-2, -1];
 /** A file at the top of its folder, or the index of a folder there. */
 const SCANNED = (place: string): RegExp => new RegExp(`^(?<place>${place})(?:/index)?$`);
 
-const component = { export: 'default' };
+const exported = { export: 'default' };
+const component = { ...exported, protocol: 'component' };
 const navigating = { stage: MIDDLEWARE, protocol: ROUTE_MIDDLEWARE };
 const answers = [{ ...component, method: 'GET', page: true }];
-const started = [{ ...component, label: 'nuxt plugin {place}', needsOutcome: false }];
+const started = [{ ...exported, label: 'nuxt plugin {place}', needsOutcome: false }];
 const plugin: Role = {
   in: 'plugins',
   name: SCANNED('[^/]+'),
   hooks: started,
-  wraps: [{ ...component, stage: PLUGINS }],
+  wraps: [{ ...exported, stage: PLUGINS }],
 };
-const named: Role = { in: 'middleware', name: SCANNED('[^/]+'), wraps: [{ ...component, ...navigating }] };
+const named: Role = { in: 'middleware', name: SCANNED('[^/]+'), wraps: [{ ...exported, ...navigating }] };
 const everywhere: Role = { ...named, name: SCANNED(String.raw`[^/]+\.global`) };
 const shell: Role = { in: 'source', name: /^[Aa]pp$/, wraps: [component] };
 const layout: Role = { in: 'layouts', name: /^(?<place>.*?)(?:\/index)?$/, wraps: [component] };

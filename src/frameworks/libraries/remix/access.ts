@@ -1,10 +1,13 @@
 // What React Router and Remix give a request without credentials.
+import type { Frame, Site } from '../../../flow/api.ts';
 import type { Invocation } from '../../families/access/machine.ts';
 import type { AccessRules } from '../../families/access/rules.ts';
 import { NOTHING, unknown } from '../../families/access/values.ts';
 import type { Val } from '../../families/access/values.ts';
 import { answer } from '../../families/file-routes/answers.ts';
 
+/** How many calls down middleware is searched for what it sets. */
+const MAX_DEPTH = 3;
 const STORAGE = ['$package.create*SessionStorage()', '$package.SessionStorage#'];
 const params = ['$arguments', { $does: { passes: true } } as const];
 
@@ -35,7 +38,22 @@ function fromContext(call: Invocation): Val {
   const known = m.objects.get(keyOf(call));
   if (known) return known;
   // Middleware that has met a client without credentials has left the default in place.
-  return m.looked ? m.shape('null', call) : unknown('unseen', `${call.text}()`);
+  return m.looked && isSetByMiddleware(call) ? m.shape('null', call) : unknown('unseen', `${call.text}()`);
+}
+
+/** Any other key is filled by the server's `getLoadContext`, mostly with a service. */
+function isSetByMiddleware({ m: { flow, task }, site }: Invocation): boolean {
+  const keys = flow.values(site?.args.cells[0]);
+  const sets = ({ fact, args }: Site): boolean =>
+    fact.name === 'set' && flow.values(args.cells[0]).some((key) => keys.includes(key));
+  const starts = task.steps.flatMap(({ clones }) => clones.flatMap((id) => flow.frame(id) ?? []));
+  const depths = new Map<Frame, number>(starts.map((frame) => [frame, 0]));
+  for (const [frame, depth] of depths) {
+    if (flow.sites(frame).some(sets)) return true;
+    for (const target of depth < MAX_DEPTH ? flow.sites(frame).flatMap((it) => flow.targets(it)) : [])
+      if (!depths.has(target.frame)) depths.set(target.frame, depth + 1);
+  }
+  return false;
 }
 
 function intoContext(call: Invocation): Val {

@@ -1,6 +1,7 @@
 // Remix, and React Router in framework mode, which succeeds it.
 import type { FileScan } from '../../engine/file-scan.ts';
 import { withFileRoutes } from '../../families/file-routes/library.ts';
+import { BASES } from '../../families/requests/rows.ts';
 import { addWebResponse, WEB_RESPONSES } from '../../families/routing/responses.ts';
 import { access } from './access.ts';
 import { HONO_SERVER, prepareContext } from './context.ts';
@@ -52,8 +53,9 @@ export const remix = withFileRoutes(
       scanResponses(file);
       for (const { call } of file.calls('remix', ['$context.set', '$package.createRequestHandler()']))
         file.registerAll(call.site);
-      const router = plan.routerOf(file.path);
-      if (router !== undefined) scanServers(file, router);
+      const site = plan.siteOf(file.path);
+      if (site) scanServers(file, site.router);
+      if (site?.base) file.emit(BASES, { file: file.path, base: site.base });
     },
   },
   routing,

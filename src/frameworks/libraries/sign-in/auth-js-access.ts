@@ -32,6 +32,8 @@ export const access: AccessRules = {
       ],
       gives: 'null',
     },
+    { call: '<{next-auth,@auth/core}/jwt>.encode' },
+    { call: '<{next-auth,@auth/core}/jwt>.decode', needs: 'arg0.token', gives: 'null' },
     { call: '<next-auth/react>.useSession', gives: { data: 'absent', status: '=loading', $rest: 'data' } },
     { call: '<@hono/auth-js>.verifyAuth', middleware: { refuses: 'throws' } },
     {
