@@ -51,6 +51,9 @@ test("a library's middleware lets through what its options and callbacks say", a
           const isOpen = createRouteMatcher(['/', '/clerk/out(.*)']);
           export default clerkMiddleware(async (auth, request) => { if (!isOpen(request)) await auth.protect(); });`,
       },
+      older: {
+        'middleware.ts': `import { authMiddleware } from '@clerk/nextjs'; export default authMiddleware({ publicRoutes: ['/older/out'] });`,
+      },
       idle: {
         'middleware.ts': `import { clerkMiddleware } from '@clerk/nextjs/server'; export default clerkMiddleware();`,
       },
@@ -64,7 +67,7 @@ test("a library's middleware lets through what its options and callbacks say", a
   const labels = (wanted: string) => Object.keys(verdicts).filter((label) => verdicts[label] === wanted);
   expect(labels('unknown')).toEqual([]);
   expect(labels('required').sort()).toEqual(
-    ['asks/in', 'clerk/in', 'five/in', 'pages/in', 'plain/in', 'plain/out', 'workos/in', 'wraps/in'].map(
+    ['asks/in', 'clerk/in', 'five/in', 'older/in', 'pages/in', 'plain/in', 'plain/out', 'workos/in', 'wraps/in'].map(
       (it) => `GET /${it}`,
     ),
   );
@@ -109,6 +112,13 @@ test('a session that a handler reads is missing, and only a test of it refuses',
   ]);
   const verdicts = await verdictsIn(['next'], {
     ...Object.fromEntries(routes),
+    'app/back/route.ts': `
+      import { createServerClient } from '@supabase/ssr';
+      export async function GET(req) {
+        const { auth } = createServerClient();
+        await auth.exchangeCodeForSession(req.nextUrl.searchParams.get('code'));
+        return new Response(null, { status: (await auth.getUser()).data.user ? 200 : 401 });
+      }`,
     'app/own/route.ts': `import NextAuth from 'next-auth'; export const { GET } = NextAuth({}).handlers;`,
     'app/api/route.ts': `
       import { betterAuth } from 'better-auth';
@@ -122,6 +132,7 @@ test('a session that a handler reads is missing, and only a test of it refuses',
   ]);
   expect(verdicts).toEqual({
     ...Object.fromEntries(each),
+    'GET /back': 'none',
     'GET /own': 'none',
     'POST /api': 'none',
     'PUT /api': 'required',

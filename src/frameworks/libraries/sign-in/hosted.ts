@@ -1,7 +1,9 @@
-// Services that sign users in. Checked against the source of @clerk/nextjs 7.10.0, @auth0/nextjs-auth0 4.35.0,
+// Services that sign users in. Checked against the source of @clerk/nextjs 4 and 7.10.0, @auth0/nextjs-auth0 4.35.0,
 // @kinde-oss/kinde-auth-nextjs 2.13.1 and @workos-inc/authkit-nextjs 3.0.1.
 import type { Library } from '../../engine/library.ts';
 import { methods } from '../../families/access/common.ts';
+import { NEVER } from '../../families/access/conditions.ts';
+import type { When } from '../../families/access/conditions.ts';
 import type { Invocation } from '../../families/access/machine.ts';
 import { awaited } from '../../families/access/promises.ts';
 import { PASSES } from '../../families/access/rows.ts';
@@ -52,6 +54,8 @@ export const clerk: Library = {
         middleware: { sets, runs: { fn: 'arg0', with: ['step0'] } },
       },
       { call: `${CLERK}.{requireAuth,ClerkExpressRequireAuth}`, middleware: { refuses: 'answers' } },
+      { call: `${CLERK}.redirectToSignIn`, gives: { $answer: 307 } },
+      { call: `${CLERK}.authMiddleware`, middleware: running(guardAll) },
       { call: `${CLERK}.createRouteMatcher`, middleware: running(matchRoute) },
     ],
   },
@@ -68,6 +72,25 @@ function matchRoute(call: Invocation): Val {
     step = [],
   } = call;
   return isCallable(routes) ? m.call(routes, step) : m.boolean({ yes: isAt(call, routes) });
+}
+
+/** Version 4. The environment names the pages for signing in, which are public too. */
+function guardAll(call: Invocation): Val {
+  const { m, step = [] } = call;
+  const option = (name: string): Val => m.narrow(m.shape(`arg0.${name}`, call));
+  const isAmong = (name: string): When => m.test(matchRoute({ ...call, args: [option(name)] })).yes;
+  const mayBeForSigningIn = /sign-?(?:in|up)|log-?in|register/i.test(m.task.path);
+  const isPublic = m.sets.or(
+    isAmong('publicRoutes'),
+    mayBeForSigningIn ? m.doubt("the URLs of Clerk's pages are settings") : NEVER,
+  );
+  const after = option('afterAuth');
+  const given = m.shape({ ...signedOut, isPublicRoute: () => m.boolean({ yes: isPublic }) }, call);
+  return m.branch(
+    { yes: isAmong('ignoredRoutes') },
+    () => PASSES,
+    () => (isNullish(after) ? gate(call, isPublic, () => PASSES) : m.call(after, [given, ...step])),
+  );
 }
 
 const AUTH0 = ['<@auth0/nextjs-auth0*>', '<@auth0/nextjs-auth0*>.Auth0Client#', '<@auth0/nextjs-auth0*>.initAuth0()'];

@@ -61,12 +61,20 @@ export const nuxtAuthUtils: Library = {
 
 const NO_USER = { data: { user: 'null' }, error: 'error' };
 
+/** A client that has signed in during the request has a session. */
+const unless = { '{$signIn.isDone}': '^true$' };
+
 export const supabaseAccess: AccessRules = {
+  objects: { signIn: { isDone: false } },
   calls: [
     { call: ['$client.auth.*', '$client.auth.*.*', '<@supabase/auth-helpers-*>.create*Client'] },
-    { call: '$client.auth.{getUser,updateUser}', gives: NO_USER },
-    { call: '$client.auth.getSession', gives: { data: { session: 'null' }, error: null } },
-    { call: '$client.auth.getClaims', gives: { data: 'null', error: null } },
+    {
+      call: '$client.auth.{signIn*,signUp,verifyOtp,exchangeCodeForSession,setSession}',
+      sets: { '$signIn.isDone': true },
+    },
+    { call: '$client.auth.{getUser,updateUser}', unless, gives: NO_USER },
+    { call: '$client.auth.getSession', unless, gives: { data: { session: 'null' }, error: null } },
+    { call: '$client.auth.getClaims', unless, gives: { data: 'null', error: null } },
     { call: '<#supabase/server>.{serverSupabaseUser,serverSupabaseSession}', gives: 'null' },
   ],
 };
