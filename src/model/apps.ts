@@ -49,10 +49,6 @@ export interface SvelteKitApp {
   };
 }
 
-export function noApps(): Apps {
-  return { nuxt: [], svelteKit: [], configs: new Map() };
-}
-
 export function valueAt(value: ConfigValue, ...keys: string[]): ConfigValue {
   return keys.reduce((held, key) => (isConfigObject(held) && Object.hasOwn(held, key) ? held[key] : undefined), value);
 }
