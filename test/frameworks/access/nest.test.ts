@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { verdictsOf } from '../../support/verdicts.ts';
 
 const IMPORTS = `
-  import { applyDecorators, Controller, createParamDecorator, ForbiddenException, Get, Headers, Injectable, MiddlewareConsumer, Module, Post, Req, Res,
+  import { applyDecorators, Controller, createParamDecorator, ForbiddenException, Get, Headers, Inject, Injectable, MiddlewareConsumer, Module, Post, Req, Res,
     Session, SetMetadata, UnauthorizedException, UseGuards, UseInterceptors } from '@nestjs/common';
-  import { APP_GUARD, NestFactory, Reflector } from '@nestjs/core';
+  import { APP_GUARD, NestFactory, Reflector, REQUEST } from '@nestjs/core';
   import { JwtService } from '@nestjs/jwt';
   import { AuthGuard, PassportStrategy } from '@nestjs/passport';
   import { ThrottlerGuard } from '@nestjs/throttler';`;
@@ -52,6 +52,7 @@ test('guards, interceptors, middleware and parameters are followed', async () =>
     'main.ts': `${IMPORTS}
       import { Strategy as Local } from 'passport-local';
       import { Strategy as Anonymous } from 'passport-anonymous';
+      import { VendorInterceptor } from 'vendor-shapes';
       import { VendorGuard } from 'vendor-guards';
       class Password extends PassportStrategy(Local, 'password') { validate(name) { return { name }; } }
       class Guest extends PassportStrategy(Anonymous, 'guest') {}
@@ -111,7 +112,7 @@ test('guards, interceptors, middleware and parameters are followed', async () =>
         @UseGuards(Bypassed) @Get('bypassed') bypassed() {}
         @UseGuards(VendorGuard) @Get('vendor') vendor() {}
         @UseInterceptors(Checking) @Get('intercepted') intercepted() {}
-        @UseInterceptors(Timing) @Get('timed') timed() {}
+        @UseInterceptors(Timing, VendorInterceptor) @Get('timed') timed() {}
         @Get('viewer') viewer(@Viewer() user) { return user ? 'back' : 'welcome'; }
         @Get('viewer-checked') checked(@Viewer() user) { if (!user) throw new UnauthorizedException(); }
         @Get('member') member(@Member() user) {}
@@ -120,13 +121,17 @@ test('guards, interceptors, middleware and parameters are followed', async () =>
         @Get('language') language(@Headers('accept-language') value) { if (!value) throw new ForbiddenException(); }
         @Get('session') session(@Session() session, @Res() res) { return session.userId ? res.send() : res.sendStatus(401); }
       }
+      @Controller('scoped') class Scoped {
+        constructor(@Inject(REQUEST) private request) {}
+        @Get() list() { if (!this.request.user) throw new UnauthorizedException(); }
+      }
       @Controller('keyed') class Keys { @Get() list() {} }
-      @Module({ controllers: [Pages, Keys], providers: [Password, Guest] })
+      @Module({ controllers: [Pages, Keys, Scoped], providers: [Password, Guest] })
       class App { configure(consumer: MiddlewareConsumer) { consumer.apply(Keyed).forRoutes(Keys); } }
       NestFactory.create(App);`,
   });
   expect(verdicts).toEqual({
-    required: 'bare deferring direct header intercepted keyed member session strict then-user token viewer-checked',
+    required: 'bare deferring direct header intercepted keyed member scoped session strict then-user token viewer-checked',
     optional: 'guest lenient maybe-member swallowing viewer',
     none: 'language limited named sign-in timed',
     unknown: 'bypassed vendor',

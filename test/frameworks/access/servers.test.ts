@@ -31,13 +31,14 @@ test('Koa', async () => {
       router.get('/thrown', (ctx) => { if (!ctx.headers.authorization) ctx.throw(401); ctx.body = 1; });
       router.get('/sent-away', (ctx) => { if (!ctx.isAuthenticated()) return ctx.redirect('/in'); ctx.body = 1; });
       router.get('/forgetful', async (ctx, next) => { if (!ctx.state.user) ctx.status = 401; await next(); }, (ctx) => { ctx.status = 200; });
+      router.param('owned', (id, ctx, next) => (ctx.state.user ? next() : ctx.throw(401))).get('/of/:owned', ok);
       router.get('/input', (ctx) => { ctx.assert(ctx.query.page, 400); ctx.body = 1; });
       const app = new Koa();
       app.use(async (ctx, next) => { try { await next(); } catch (error) { ctx.status = error.status; } });
       app.use(bodyParser()).use(router.routes()).use(router.allowedMethods());`,
   });
   expect(verdicts).toEqual({
-    required: 'asserted jwt own sent-away status thrown',
+    required: 'asserted jwt own owned sent-away status thrown',
     optional: 'forgetful own-optional passthrough',
     none: 'input open',
   });
@@ -74,6 +75,7 @@ test('Fastify', async () => {
       app.get('/or-anyone', { preHandler: app.auth([verify, anyone]) }, ok);
       app.get('/both', { preHandler: app.auth([anyone, verify], { relation: 'and' }) }, ok);
       app.get('/nested', { preHandler: app.auth([[anyone, verify], keyed]) }, ok);
+      app.register(async (scope) => { scope.register(require('fastify-vendor-auth')); scope.get('/vendor', ok); });
       app.register(async (scope) => { scope.register(bearer, { keys: ['k'] }); scope.get('/bearer', ok); });
       app.register(async (scope) => {
         scope.register(bearer, { keys: ['k'], addHook: false });
@@ -94,6 +96,7 @@ test('Fastify', async () => {
     required: 'basic bearer both by-hand callback code decorated either hooked nested returned secure session',
     optional: 'caught or-anyone viewer',
     none: 'configured in late open parsing unhooked',
+    unknown: 'vendor',
   });
 });
 

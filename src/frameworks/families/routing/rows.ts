@@ -27,7 +27,7 @@ export function routingAppliers(library: Library): Applier[] {
       [...(auth ?? []), ...(access?.calls ?? [])].filter(isAboutCredentials).map(({ call }) => ({ call })),
       () => {},
     ),
-    ...at(server.parameter, applyParameter),
+    ...at(server.parameter, (file, match) => applyParameter(file, library, match)),
     ...at(server.prefix, (file, match) => setPrefixes(file, routerAt(file, match), file.read.texts(match, '{arg0}'))),
     ...at(server.webResponses ? WEB_RESPONSES : undefined, (file, match) => addWebResponse(file, match, name)),
   ];
@@ -76,8 +76,9 @@ function pathsAt(file: FileScan, library: Library, rule: ServerRoute, match: Mat
   return [...new Set(paths)];
 }
 
-function applyParameter(file: FileScan, match: Match): void {
+function applyParameter(file: FileScan, { name, access }: Library, match: Match): void {
+  const runs = { library: name, protocol: access?.steps?.['parameter'] && 'parameter' };
   const use = { ...registrationOf(match, ''), values: file.read.values(match, 'arg1'), anyOrder: true };
   for (const parameter of file.read.texts(match, '{arg0}'))
-    addUse(file, routerAt(file, match), { ...use, covers: { parameter } });
+    addUse(file, routerAt(file, match), { ...use, runs, covers: { parameter } });
 }

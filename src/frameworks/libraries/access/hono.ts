@@ -52,7 +52,7 @@ export const HONO_ACCESS: AccessRules = {
     { call: '<hono/jwt>.{verify,verifyWithJwks}', needs: 'arg0', gives: rejects },
     { call: '<hono/jwt>.decode', needs: 'arg0', refuses: 'throws' },
     { call: '<hono/jwt>.sign' },
-    { call: '$app.{fetch,request}', passes: true },
+    { call: '$app.fetch', passes: true },
     { call: '<hono/combine>.every', middleware: { gives: (call) => every(call, call.args) } },
     {
       call: '<hono/combine>.some',

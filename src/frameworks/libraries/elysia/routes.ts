@@ -5,6 +5,7 @@ import type { FileScan } from '../../engine/file-scan.ts';
 import type { Subject } from '../../engine/matcher.ts';
 import { addDecorations, DECORATIONS } from '../../families/access/decorations.ts';
 import type { Runs } from '../../families/access/task.ts';
+import { isUnseenCheck } from '../../families/routing/checks.ts';
 import { RETURNS, returnsOf } from '../../families/routing/responses.ts';
 import { PROMOTIONS, WEBSOCKET } from '../../families/routing/router-rows.ts';
 import type { Reach } from '../../families/routing/router-rows.ts';
@@ -137,6 +138,7 @@ function addGroup(file: FileScan, match: Match, router: string): void {
 function addPlugins(file: FileScan, match: Match, router: string): void {
   const at = registrationOf(match, '');
   for (const plugin of pluginsOf(file, match)) {
+    if (isUnseenCheck(file, plugin)) addUse(file, router, { ...at, values: [plugin], anyOrder: false, runs: { says: 'unknown' } });
     if (plugin.kind === 'closure') addMount(file, router, file.idOf(plugin), { ...at, scope: 'shared' });
     for (const child of instancesOf(file, plugin)) addMount(file, router, routerOf(file, child), at);
   }

@@ -1,9 +1,11 @@
 // Turns Fastify's tree of plugins into routers, with their prefixes, hooks and routes.
+import type { Value } from '../../../flow/api.ts';
 import type { Match } from '../../engine/calls.ts';
 import { makerOf } from '../../engine/calls.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { listOf } from '../../engine/paths.ts';
 import { addDecorations } from '../../families/access/decorations.ts';
+import { isUnseenCheck } from '../../families/routing/checks.ts';
 import { RETURNS, returnsOf } from '../../families/routing/responses.ts';
 import { BORROWED } from '../../families/routing/router-rows.ts';
 import { addGuest, addMount, addRoute, addUse, registrationOf, routerAt } from '../../families/routing/routers.ts';
@@ -36,6 +38,9 @@ export function scanFastify(file: FileScan, scopes: Scopes): void {
         anyOrder: true,
         runs: { says: 'required' },
       });
+    // Fastify's own add no check by themselves, but for the one above.
+    const values = read.values(match, 'arg0').filter((it) => isUnseenCheck(file, it) && !isOfficial(it));
+    if (values.length > 0) addUse(file, router, { ...registrationOf(match, ''), values, anyOrder: true, runs: { says: 'unknown' } });
     for (const relation of read.texts(match, '{arg1.defaultRelation}')) file.emit(DEFAULT_RELATIONS, relation);
     for (const scope of scopes.byCall.get(match.call) ?? []) {
       if (isShared(file.flow, scope) || scope.loaded?.hookFile || !tree.starts(match, scope)) continue;
@@ -46,6 +51,10 @@ export function scanFastify(file: FileScan, scopes: Scopes): void {
   for (const match of file.calls('fastify', '$app.decorateRequest')) addDecorations(file, match, 'fastify:request');
   for (const match of file.calls('fastify', '$app.decorateReply')) addDecorations(file, match, 'fastify:reply');
   for (const call of file.libraryCalls) borrowLoadedHooks(file, scopes.byCall.get(call));
+}
+
+function isOfficial(value: Value): boolean {
+  return value.kind === 'library' && /^(?:@fastify\/|fastify-(?:auth|basic-auth|(?:secure-)?session)$)/.test(value.package);
 }
 
 function addRoutes(file: FileScan, [match, router]: Placed, methods: string, paths: string, options: string): void {

@@ -69,6 +69,7 @@ export const NEST_ACCESS: AccessRules = {
   calls: [
     { call: `${NEST}.{Req,Request}`, gives: '$nestjs:request' },
     { call: `${NEST}.{Res,Response}`, gives: '$response' },
+    { read: `${NEST}.REQUEST`, gives: '$nestjs:request' },
     { call: `${NEST}.Session`, gives: '$session' },
     { call: `${NEST}.Headers`, gives: partOf('$headers') },
     { call: '<@nestjs/common>.Query', gives: partOf('$query') },

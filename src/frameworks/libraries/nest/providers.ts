@@ -42,6 +42,12 @@ export function followParameters(feedback: Feedback): void {
       );
     });
   });
+  // No module provides the request, so its token stands for it.
+  feedback.onDecorator(NAME, `${NEST}.Inject`, (at) =>
+    flow.watch(at.record.args.cells[0], (token) => {
+      if (nestExport(token) === 'REQUEST') flows.write(at, { start: { kind: 'decorated' }, steps: [] }, flow.constant(token));
+    }),
+  );
   feedback.onDecorator(NAME, CONSTRUCTED, ({ applied, hit }) => {
     const [owner] = applied && !flow.inTests ? flow.read.variable(applied.frame, applied.target.class) : [];
     if (owner?.kind !== 'class') return;
