@@ -131,7 +131,8 @@ test('guards, interceptors, middleware and parameters are followed', async () =>
       NestFactory.create(App);`,
   });
   expect(verdicts).toEqual({
-    required: 'bare deferring direct header intercepted keyed member scoped session strict then-user token viewer-checked',
+    required:
+      'bare deferring direct header intercepted keyed member scoped session strict then-user token viewer-checked',
     optional: 'guest lenient maybe-member swallowing viewer',
     none: 'language limited named sign-in timed',
     unknown: 'bypassed vendor',

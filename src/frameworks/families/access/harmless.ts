@@ -26,7 +26,7 @@ const HARMLESS = globPattern(
 const SIGN_IN_PACKAGE =
   /(?<!o)auth(?!or(?!i[sz])|n)|clerk|kinde|session|lucia|supertokens|keycloak|stytch|descope|logto|hanko/;
 /** A row is needed to say that one of these is harmless, though its package has rules. */
-const CHECK = /(?<!o)auth(?!or(?!i[sz]))|jwt|jwk|passport|protect|guard|forbidden/i;
+const CHECK = /(?<!o)auth(?!or(?!i[sz]))|jwt|jwk|passport|(?<![cx]srf_?)protect|guard|forbidden/i;
 
 export function isHarmless(value: LibraryValue): boolean {
   return HARMLESS.test(value.package);

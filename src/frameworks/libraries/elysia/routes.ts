@@ -138,7 +138,8 @@ function addGroup(file: FileScan, match: Match, router: string): void {
 function addPlugins(file: FileScan, match: Match, router: string): void {
   const at = registrationOf(match, '');
   for (const plugin of pluginsOf(file, match)) {
-    if (isUnseenCheck(file, plugin)) addUse(file, router, { ...at, values: [plugin], anyOrder: false, runs: { says: 'unknown' } });
+    if (isUnseenCheck(file, plugin))
+      addUse(file, router, { ...at, values: [plugin], anyOrder: false, runs: { says: 'unknown' } });
     if (plugin.kind === 'closure') addMount(file, router, file.idOf(plugin), { ...at, scope: 'shared' });
     for (const child of instancesOf(file, plugin)) addMount(file, router, routerOf(file, child), at);
   }

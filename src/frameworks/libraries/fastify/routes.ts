@@ -40,7 +40,8 @@ export function scanFastify(file: FileScan, scopes: Scopes): void {
       });
     // Fastify's own add no check by themselves, but for the one above.
     const values = read.values(match, 'arg0').filter((it) => isUnseenCheck(file, it) && !isOfficial(it));
-    if (values.length > 0) addUse(file, router, { ...registrationOf(match, ''), values, anyOrder: true, runs: { says: 'unknown' } });
+    if (values.length > 0)
+      addUse(file, router, { ...registrationOf(match, ''), values, anyOrder: true, runs: { says: 'unknown' } });
     for (const relation of read.texts(match, '{arg1.defaultRelation}')) file.emit(DEFAULT_RELATIONS, relation);
     for (const scope of scopes.byCall.get(match.call) ?? []) {
       if (isShared(file.flow, scope) || scope.loaded?.hookFile || !tree.starts(match, scope)) continue;
@@ -54,7 +55,9 @@ export function scanFastify(file: FileScan, scopes: Scopes): void {
 }
 
 function isOfficial(value: Value): boolean {
-  return value.kind === 'library' && /^(?:@fastify\/|fastify-(?:auth|basic-auth|(?:secure-)?session)$)/.test(value.package);
+  return (
+    value.kind === 'library' && /^(?:@fastify\/|fastify-(?:auth|basic-auth|(?:secure-)?session)$)/.test(value.package)
+  );
 }
 
 function addRoutes(file: FileScan, [match, router]: Placed, methods: string, paths: string, options: string): void {

@@ -45,7 +45,8 @@ export function followParameters(feedback: Feedback): void {
   // No module provides the request, so its token stands for it.
   feedback.onDecorator(NAME, `${NEST}.Inject`, (at) =>
     flow.watch(at.record.args.cells[0], (token) => {
-      if (nestExport(token) === 'REQUEST') flows.write(at, { start: { kind: 'decorated' }, steps: [] }, flow.constant(token));
+      if (nestExport(token) === 'REQUEST')
+        flows.write(at, { start: { kind: 'decorated' }, steps: [] }, flow.constant(token));
     }),
   );
   feedback.onDecorator(NAME, CONSTRUCTED, ({ applied, hit }) => {
