@@ -19,6 +19,11 @@ test('SvelteKit: hooks come first, and a layout guards only the loads that wait 
       export const handle = sequence(identify, fence);`,
     'src/routes/+page.svelte': view,
     'src/routes/honey/+page.svelte': view,
+    'src/routes/moved/+page.svelte': view,
+    'src/routes/moved/+page.js': `
+      import { redirect } from '@sveltejs/kit';
+      /** @type {import('./$types').PageLoad} */
+      export function load() { redirect(307, '/'); }`,
     'src/routes/(inner)/wax/+page.svelte': view,
     'src/routes/hives/+layout.server.ts': `
       import { error } from '@sveltejs/kit';
@@ -42,6 +47,7 @@ test('SvelteKit: hooks come first, and a layout guards only the loads that wait 
   expect(verdicts).toMatchObject({
     'GET /': 'optional',
     'GET /honey': 'required',
+    'GET /moved': 'optional',
     'GET /wax': 'required',
     'GET /hives': 'required',
     'GET /hives/eager': 'unknown',

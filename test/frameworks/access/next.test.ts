@@ -50,6 +50,15 @@ test('pages, data functions, API routes and actions refuse in their own ways', a
     'app/news/page.tsx': `
       import { member } from '../../member.ts';
       export default async function Page() { return <p>{await member()}</p>; }`,
+    'app/chart/page.tsx': `
+      import { Suspense } from 'react';
+      import { mustBeMember } from '../../member.ts';
+      export async function Chart() { await mustBeMember(); return null; }
+      export default function Page() { return <Suspense><Chart /></Suspense>; }`,
+    'app/board/page.tsx': `
+      import { Chart } from '../chart/page.tsx';
+      async function Tides() { return null; }
+      export default function Page() { return <main><Tides /><Chart /></main>; }`,
     'app/old/page.tsx': `
       import { redirect } from 'next/navigation';
       export default function Page() { redirect('/news'); }`,
@@ -80,6 +89,8 @@ test('pages, data functions, API routes and actions refuse in their own ways', a
   expect(verdicts).toEqual({
     'GET /log': 'required',
     'GET /news': 'optional',
+    'GET /chart': 'required',
+    'GET /board': 'unknown',
     'GET /old': 'none',
     // The page is rendered beside its layout, and what it renders is sent with the redirect.
     'GET /crew/roster': 'unknown',

@@ -156,7 +156,7 @@ export function callGlobal(callee: LibraryValue, call: Invocation): Val | undefi
   return Object.hasOwn(GLOBALS, name)
     ? GLOBALS[name]?.(call)
     : computed(
-        call.args.filter((it) => !isAbsent(it)),
+        call.args.filter((it) => name === 'Uint8Array' || !isAbsent(it)),
         { isTruthy: call.construct },
       );
 }

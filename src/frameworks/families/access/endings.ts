@@ -42,6 +42,11 @@ export class Endings {
     return this.m.step === this.m.task.handler;
   }
 
+  /** The running step is the route's own code, and no middleware. */
+  get isAtWork(): boolean {
+    return this.isInHandler || this.m.step.runs.isOwn === true;
+  }
+
   get hasPassed(): boolean {
     return this.through !== NEVER;
   }
@@ -149,7 +154,7 @@ export class Endings {
         () => this.refuse('answers with an error in the body', cause),
         () => this.pass(status.kind === 'plain' && !status.value ? 'answers' : `answers ${code}`),
       );
-    } else if (cause !== undefined || !(this.isInHandler || this.isEveryone)) {
+    } else if (cause !== undefined || !(this.isAtWork || this.isEveryone)) {
       // Middleware redirects for many reasons, such as to HTTPS, and a handler when its work is done.
       this.refuse('redirects', cause);
     } else {

@@ -1,5 +1,6 @@
 import type { Call, Expression } from '../../../model/ordered-code.ts';
 import { callMethod } from './built-ins.ts';
+import { render } from './components.ts';
 import { NEVER } from './conditions.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { bind, copyFields, opposite, readKey, variable } from './members.ts';
@@ -65,6 +66,7 @@ export function evaluate(m: Machine, scope: Scope, expression: Expression): Val 
     case 'other':
       evaluateAll(m, scope, expression.parts);
       for (const site of expression.sites ?? []) m.coverage.call(scope.fn.facts.calls[site]);
+      render(m, scope, expression.sites ?? []);
       return unknown('data', '', { isTruthy: (expression.sites?.length ?? 0) > 0 });
     default:
       return m.evaluate(scope, expression.of);

@@ -136,7 +136,7 @@ export class Machine {
 
   /** A handler that redirects where signed-in clients may get too has only finished its work. */
   get firmCause(): string | undefined {
-    return this.isFaint && this.endings.isInHandler ? undefined : this.cause;
+    return this.isFaint && this.endings.isAtWork ? undefined : this.cause;
   }
 
   /** What `idOf` gave this id. */

@@ -171,7 +171,15 @@ function callUnknown(
   args.forEach(expose);
   const missing = isUnseen ? undefined : forMissing(name, libraries[0]?.package ?? '', call);
   const given = isCalled(m, site) ? undefined : runCallbacks(name, missing, call);
-  return given ?? missing ?? resultOf(call, made, isUnseen || forwardsCredentials(args) ? 'unseen' : 'data');
+  // The route decides what a package makes of its path, and so no client does.
+  const readsPath = libraries[0]?.source === 'package' && args.some(isPath);
+  return (
+    given ?? missing ?? resultOf(call, made, isUnseen || readsPath || forwardsCredentials(args) ? 'unseen' : 'data')
+  );
+}
+
+function isPath(value: Val): boolean {
+  return value.kind === 'plain' && value.isRoute === true && !String(value.value).includes('://');
 }
 
 function mayRefuse(

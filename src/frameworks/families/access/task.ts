@@ -16,6 +16,8 @@ export interface Runs {
   /** In place of the protocol's. */
   passes?: 'next' | 'nothing' | 'true' | 'always' | undefined;
   params?: JsonShape[] | undefined;
+  /** It is the page's own, like the handler that it loads for, so a redirect may be its finished work. */
+  isOwn?: boolean | undefined;
   /** For the code of its protocol. */
   notes?: unknown;
   /** What it does, where that is declared and there is no code to follow. */

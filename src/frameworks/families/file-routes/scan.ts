@@ -109,7 +109,7 @@ export class RouteFileScan {
     const isBeside = part.run.isBeside && hasRival;
     const slots = unfold(this.file, this.framework, part.slots).filter((slot) => slot.length > 0);
     const steps = slots.map((slot) => ({
-      ...namedStep(this.file, slot, this.nameOf(part), { protocol }, isConditional),
+      ...namedStep(this.file, slot, this.nameOf(part), { protocol, isOwn: 'page' in part.run }, isConditional),
       isBeside,
     }));
     return steps.length === 1 ? steps.map((step) => ({ ...step, name: this.nameOf(part) })) : steps;
