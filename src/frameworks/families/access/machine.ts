@@ -202,8 +202,10 @@ export class Machine {
       taken = this.sets.or(taken, when);
       for (const [here, single] of this.paths === NEVER ? [] : this.alternatives(value)) {
         const same = among.find(([, other]) => isSame(single, other));
-        if (same) same[0] = this.sets.or(same[0], here);
+        const alike = same ?? (isPlainData(single) ? among.find(([, other]) => isPlainData(other)) : undefined);
+        if (alike) alike[0] = this.sets.or(alike[0], here);
         else among.push([here, single]);
+        if (alike && !same) alike[1] = data();
       }
     }
     this.paths = saved;
@@ -309,6 +311,17 @@ export class Machine {
     const kept = among.filter(([, it]) => it.cause !== undefined || it.kind === 'function').slice(0, MAX_ALTERNATIVES);
     return kept.length === 0 ? data() : { kind: 'choice', among: [...kept, [ALWAYS, data()]] };
   }
+}
+
+/** Telling two of these apart costs much and gains nothing. */
+function isPlainData(value: Single): boolean {
+  return (
+    value.kind === 'unknown' &&
+    value.origin === 'data' &&
+    value.cause === undefined &&
+    !value.isTruthy &&
+    !value.mayBeToken
+  );
 }
 
 function isSame(a: Single, b: Single): boolean {
