@@ -23,6 +23,7 @@ export type Question = 'input' | 'accident' | Doubt;
 export class TooMuch extends Error {}
 
 const MAX_NODES = 100_000;
+const RATION = 2000;
 const MAX_QUESTIONS = 2000;
 const FIRST_SIZE = 1024;
 
@@ -43,6 +44,7 @@ export class Conditions {
   private both = new Int32Array(FIRST_SIZE * 3);
   private readonly forSome = [new Map<When, When>(), new Map<When, When>()] as const;
   private isBounded = true;
+  private rationEnd = Infinity;
 
   /** The paths on which the answer to a new question is yes. */
   ask(question: Question): When {
@@ -53,6 +55,17 @@ export class Conditions {
   /** What has been found can still be read after a bound was hit. */
   finish(): void {
     this.isBounded = false;
+  }
+
+  /** Throws `TooMuch` as soon as `work` has made many nodes, not counting those of the rationed work within it. */
+  rationed<T>(work: () => T): T {
+    const [start, outer] = [this.asks.length, this.rationEnd];
+    this.rationEnd = start + RATION;
+    try {
+      return work();
+    } finally {
+      this.rationEnd = outer + this.asks.length - start;
+    }
   }
 
   not(a: When): When {
@@ -124,7 +137,7 @@ export class Conditions {
     const at = this.placeOf(question, no, yes);
     const known = this.nodes[at] as number;
     if (known > 0) return known << 1;
-    if (this.isBounded && this.asks.length > MAX_NODES) throw new TooMuch();
+    if (this.isBounded && this.asks.length > Math.min(MAX_NODES, this.rationEnd)) throw new TooMuch();
     const made = (this.nodes[at] = this.asks.push(question) - 1);
     this.no.push(no);
     this.yes.push(yes);

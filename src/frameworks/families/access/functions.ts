@@ -2,7 +2,7 @@
 import type { ClassValue, Fn, Frame, Site } from '../../../flow/api.ts';
 import { GETTER_PREFIX } from '../../../model/flow-facts.ts';
 import { storesOf } from './code-index.ts';
-import { NEVER } from './conditions.ts';
+import { NEVER, TooMuch } from './conditions.ts';
 import { madeWith } from './instances.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { bind, expose, SETTINGS } from './members.ts';
@@ -33,7 +33,7 @@ export function invoke(callee: Val, call: Invocation): Val {
   const { m } = call;
   if (m.paths === NEVER && callee.kind === 'function') m.coverage.stopShortOf(callee.fn);
   return m.each(callee, (it) => {
-    if (it.kind === 'function') return callFunction(it, call);
+    if (it.kind === 'function') return m.quiet ? callAtStart(it, call) : callFunction(it, call);
     if (it.kind === 'object' && it.run) return it.run(call);
     if (it.kind === 'object' && it.solved?.kind === 'class') return construct(it.solved, call);
     if (isNullish(it) && it.cause !== undefined) return m.raise(failure(it.cause));
@@ -41,6 +41,21 @@ export function invoke(callee: Val, call: Invocation): Val {
     if (bound.length > 0) return m.invoke(m.statics.valueOf(bound, call.text), { ...call, receiver: undefined });
     return callOutside(it.kind === 'unknown' ? it : undefined, call);
   });
+}
+
+/** What was worked out before the request came is only a setting, if it is too involved to follow. */
+function callAtStart(callee: Func, call: Invocation): Val {
+  const { m } = call;
+  const { paths, at, cause, isFaint, thrown, jumps, attempt, isCatching, quiet } = m;
+  const depth = m.stack.length;
+  try {
+    return m.sets.rationed(() => callFunction(callee, call));
+  } catch (error) {
+    if (!(error instanceof TooMuch)) throw error;
+    Object.assign(m, { paths, at, cause, isFaint, thrown, jumps, attempt, isCatching, quiet });
+    m.stack.length = depth;
+    return unknown('setting', `${call.text}()`);
+  }
 }
 
 function callFunction(callee: Func, call: Invocation): Val {
