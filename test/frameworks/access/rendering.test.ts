@@ -122,3 +122,30 @@ test('a wrapper that takes a path apart at its slashes still sends it', async ()
   );
   expect(removing.map(({ label }) => label).sort()).toEqual(['DELETE /api/hives/:id', 'Page <a> onClick']);
 });
+
+test('sending the signed-in away from a `try` refuses nobody, and involved settings do not stop a proof', async () => {
+  const head = `import { admit, mode } from '../../gate.ts';`;
+  const numbers = Array.from({ length: 20 }, (_, index) => index);
+  const flags = (letter: string) =>
+    numbers.map((it) => `const ${letter}${it} = !!process.env.${letter}${it};`).join('');
+  const verdicts = await verdictsIn(['next'], {
+    'gate.ts': `
+      export function admit(request) { if (!request.headers.get('cookie')) throw new Error('Who?'); }
+      function pick() { ${flags('a')} ${flags('b')} return ${numbers.map((it) => `(a${it} && b${it})`).join(' || ')}; }
+      export const mode = pick();`,
+    'app/start/route.ts': `${head} export async function GET(request) {
+      try { await admit(request); return Response.redirect('/'); } catch {}
+      return Response.redirect('https://provider.example');
+    }`,
+    'app/hives/route.ts': `${head} export function GET(request) {
+      try { admit(request); return Response.json([]); } catch {}
+      return Response.redirect('/start');
+    }`,
+    'app/honey/route.ts': `${head} export function GET(request) {
+      if (mode) console.log('busy');
+      admit(request);
+      return Response.json([]);
+    }`,
+  });
+  expect(verdicts).toEqual({ 'GET /start': 'optional', 'GET /hives': 'required', 'GET /honey': 'required' });
+});

@@ -205,7 +205,9 @@ function executeCatch(m: Machine, scope: Scope, { body, handler }: Try): void {
     execute(m, scope, handler.body);
     return NOTHING;
   }).cause;
-  const isLasting = why !== undefined && m.paths !== NEVER && prospectOf(body).mayLeave;
+  // After the check that has thrown, signed-in clients may only have been sent away.
+  const isLasting =
+    why !== undefined && m.paths !== NEVER && prospectOf(body).mayLeave && !sendsAway(scope, body.slice(1));
   [m.cause, m.isFaint] = isLasting ? [why, !prospectOf(body).leaves] : after;
   m.paths = m.sets.or(m.paths, onward);
 }
