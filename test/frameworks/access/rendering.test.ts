@@ -48,6 +48,8 @@ test('Next.js: neither an effect nor a component of the pages router refuses', a
     'pages/api/trusted.ts': `import { getToken } from 'next-auth/jwt';
       export const trusted = new WeakMap();
       export default async function trusts(req, res) { res.status(trusted.get(req) || (await getToken({ req })) ? 200 : 401).end(); }`,
+    'pages/api/seen.ts': `export const addresses = new WeakMap();
+      export default function seen(req, res) { res.json(addresses.get(req)); }`,
     'pages/api/pass.ts': `import { encode } from 'next-auth/jwt';
       export default async function pass(req, res) { res.json(await encode({ token: {} })); }`,
   });
@@ -59,6 +61,7 @@ test('Next.js: neither an effect nor a component of the pages router refuses', a
     'GET /honey': 'required',
     'ALL /api/kept': 'required',
     'ALL /api/trusted': 'unknown',
+    'ALL /api/seen': 'none',
     'ALL /api/pass': 'none',
   });
 });

@@ -1,6 +1,7 @@
 // The methods and functions of the language.
 import type { LibraryValue } from '../../../flow/api.ts';
 import { callOnList } from './lists.ts';
+import { keptBeside } from './lookups.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { copyFields, fieldOf, itemsOf, readKey, record } from './members.ts';
 import { concatenate } from './operators.ts';
@@ -111,6 +112,7 @@ const GLOBALS: Record<string, (call: Invocation) => Val> = {
   },
   Set: collection('Set'),
   Map: collection('Map'),
+  WeakMap: () => object({ missing: () => native(keptBeside) }),
   Promise: newPromise,
   'Promise.resolve': (call) => promising(call.m, () => first(call)),
   'Promise.reject': (call) => promising(call.m, () => call.m.raise(first(call))),

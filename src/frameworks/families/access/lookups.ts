@@ -1,6 +1,6 @@
 // What a library gives for a missing credential, where no row says. Nothing is stored under it, and it matches no hash.
 import type { Invocation } from './machine.ts';
-import { computed, failure, holds, isAbsent, plain, singles, textOf, unknown } from './values.ts';
+import { computed, failure, holds, isAbsent, NOTHING, plain, singles, textOf, unknown } from './values.ts';
 import type { Single, Val } from './values.ts';
 
 const FINDS_ONE =
@@ -43,6 +43,13 @@ export function isMemo({ args: [key], site }: Invocation): boolean {
   const [, store] = /^(.*)\.(?:get|has|set)$/.exec(site.fact.text) ?? [];
   const calls = site.frame.fn.facts.calls.map(({ text }) => text);
   return store !== undefined && calls.includes(`${store}.get`) && calls.includes(`${store}.set`);
+}
+
+/** A method of a weak map. It refuses nobody, but other code may have kept anything in it for this request. */
+export function keptBeside(call: Invocation): Val {
+  const [key] = call.args;
+  if (isMemo(call)) return NOTHING;
+  return unknown(key?.kind === 'object' && key.isRequest ? 'unseen' : 'data', `${call.text}()`);
 }
 
 /** The missing credential that a row has to match. */
