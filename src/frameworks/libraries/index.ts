@@ -109,6 +109,7 @@ import { redux } from './redux.ts';
 import { resend } from './resend.ts';
 import { rxjs } from './rxjs.ts';
 import { sendgrid } from './sendgrid.ts';
+import { boundFunctions } from './bound-functions.ts';
 import { singletons } from './singletons.ts';
 import { slack } from './slack.ts';
 import { socketIo } from './socket-io.ts';
@@ -178,6 +179,7 @@ export const BUILT_IN: Library[] = withTableRules([
   tsyringe,
   awilix,
   singletons,
+  boundFunctions,
   events,
   bull,
   bullmq,

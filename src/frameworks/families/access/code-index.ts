@@ -39,7 +39,7 @@ function visit(node: unknown, see: (part: Part) => void): void {
   for (const child of Object.values(node)) visit(child, see);
 }
 
-function once<Key extends object, T>(make: (key: Key) => T): (key: Key) => T {
+export function once<Key extends object, T>(make: (key: Key) => T): (key: Key) => T {
   const known = new WeakMap<Key, T>();
   return (key) => known.get(key) ?? (known.set(key, make(key)).get(key) as T);
 }
@@ -48,6 +48,13 @@ function namesIn(pattern: Pattern | undefined): number[] {
   if (pattern?.is === 'name') return [pattern.binding];
   if (pattern?.is === 'default') return namesIn(pattern.to);
   return pattern?.is === 'parts' ? [...pattern.parts.flatMap(({ to }) => namesIn(to)), ...namesIn(pattern.rest)] : [];
+}
+
+/** As in `c.set('tenant', tenant)`. */
+function keySetBy(part: Part): string[] {
+  if (part.is !== 'call' || part.callee?.is !== 'member' || part.args.length !== 2) return [];
+  const [method, key] = [part.callee.key, part.args[0]];
+  return method.is === 'constant' && method.value === 'set' && key?.is === 'constant' ? [String(key.value)] : [];
 }
 
 export const indexOf = once((fn: OrderedFunction): FunctionIndex => {
@@ -76,6 +83,7 @@ export const prospectOf = once((body: Statement[]): Prospect => {
     ending: undefined,
   };
   visit(body, (part) => {
+    prospect.stores.push(...keySetBy(part));
     if (part.is === 'assign' && part.to.is === 'member' && part.to.key.is === 'constant')
       prospect.stores.push(String(part.to.key.value));
     else if (part.is === 'assign') prospect.assigns.push(...namesIn(part.to));

@@ -11,6 +11,7 @@ import { invoke } from './functions.ts';
 import { Machine } from './machine.ts';
 import type { Invocation, Parts } from './machine.ts';
 import { awaited } from './promises.ts';
+import { Registrations } from './registration.ts';
 import { merge, PASSES, perform } from './rows.ts';
 import type { Protocol } from './rules.ts';
 import { shapeWith } from './shapes.ts';
@@ -38,12 +39,13 @@ export function judge(world: World, task: Task): Verdict {
   const steps = [...task.steps, task.handler];
   /** The paths that get to each step. */
   const reached: When[] = [];
+  const registrations = new Registrations(m);
   let bound: string | undefined;
   try {
     for (const step of steps) {
       if (m.paths === NEVER) break;
       reached.push(m.paths);
-      if (!step.isAfter) runStep(m, step);
+      if (!step.isAfter) runStep(m, step, registrations.whenRegistered(step));
     }
   } catch (error) {
     if (!(error instanceof TooMuch || error instanceof RangeError)) throw error;
@@ -60,14 +62,16 @@ export function judge(world: World, task: Task): Verdict {
 }
 
 /** Leaves the paths on which the step passes the request on. */
-function runStep(m: Machine, step: TaskStep): void {
+function runStep(m: Machine, step: TaskStep, isThere: When): void {
+  if (isThere === NEVER) return;
   const { endings, sets } = m;
   [m.step, m.cause, m.exits] = [step, undefined, []];
   [endings.passed, endings.sent, endings.status] = [NEVER, NEVER, NOTHING];
   const values = step.runs.values.map((id) => m.find(id)).filter((it): it is Value => it !== undefined && 'kind' in it);
   const maker = values.map(makerOf).find(Boolean)?.site;
   m.at = maker ? { file: maker.frame.fn.unit.path, line: maker.fact.line } : { file: m.task.file, line: m.task.line };
-  const skipped = step.mayRun ? sets.and(m.paths, m.doubt(`${step.name} may or may not run for this route`)) : NEVER;
+  const misses = step.mayRun ? m.doubt(`${step.name} may or may not run for this route`) : NEVER;
+  const skipped = sets.without(m.paths, sets.without(isThere, misses));
   m.paths = sets.without(m.paths, skipped);
   const protocol = protocolOf(m, step);
   const [, thrown] = m.catching(() => {

@@ -30,6 +30,8 @@ export interface TaskStep {
   clones: number[];
   /** It may or may not run for the route's requests. */
   mayRun?: boolean | undefined;
+  /** The call that registers it apart from the route, which may be under a condition. */
+  usedAt?: [clone: number, call: number] | undefined;
   /** It runs once the handler has, and so guards nothing. */
   isAfter?: boolean | undefined;
   /** How many of the path's segments lead to where it is mounted. */
@@ -49,6 +51,8 @@ export interface Task {
   symbol: SymbolId;
   steps: TaskStep[];
   handler: TaskStep;
+  /** The calls that register the route and its mounts, and those that lead to them. */
+  servedAt?: [fn: SymbolId, call: number][] | undefined;
   /** For the library's own code. */
   notes?: unknown;
 }

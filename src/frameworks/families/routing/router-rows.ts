@@ -42,6 +42,8 @@ export interface Step {
   frames: number[];
   /** All steps of an earlier phase run first, wherever they are registered. */
   phase: number;
+  /** See `TaskStep.usedAt`. */
+  usedAt?: [clone: number, call: number] | undefined;
   /** It may or may not run for the route's requests. */
   mayRun?: boolean | undefined;
   /** For a route's handler that may pass a request on: the last line that does so. */

@@ -1,6 +1,7 @@
 // What a scan calls to say that something is done to a router. routes.ts puts the rows together.
 import type { LibraryCall, Site, Value } from '../../../flow/api.ts';
 import { makerOf } from '../../engine/calls.ts';
+import { callNumber } from '../../engine/ids.ts';
 import type { Match } from '../../engine/calls.ts';
 import type { FileScan, Place } from '../../engine/file-scan.ts';
 import type { Subject } from '../../engine/matcher.ts';
@@ -80,7 +81,8 @@ export function addUse(file: FileScan, router: string, use: Use): void {
 export function useRow(file: FileScan, router: string, use: Use): UseRow {
   const { values, site, phase, anyOrder, reach, mayRun, except, covers = 'under', mayAnswer: rule } = use;
   const library = use.library ?? (rule === undefined ? undefined : libraryOf({ rule }));
-  const step = { ...withRuns(stepOf(file, values, site, phase), { library, ...use.runs }), mayRun, except };
+  const usedAt: Step['usedAt'] = site && [site.frame.id, callNumber(site)];
+  const step = { ...withRuns(stepOf(file, values, site, phase), { library, ...use.runs }), mayRun, except, usedAt };
   const mayAnswer = rule !== undefined && step.handler !== undefined;
   const endpoint = mayAnswer && !passesOn(file, values) ? endpointOf(file, values, site) : undefined;
   const alone = mayAnswer ? { rule, endpoint } : undefined;

@@ -72,7 +72,7 @@ class Assembly {
     const answers = passing.frames.some((clone) => this.responding.has(clone));
     if (!answers || httpMethod(method) === 'ALL') return true;
     const [asked, first = '/'] = [httpMethod(method) ?? 'ALL', expandPath(path)[0]];
-    const { authentication, access } = this.judge(route, [], asked, first, [], depthOf(path));
+    const { authentication, access } = this.judge(route, [], asked, first, [], { below: depthOf(path) });
     return authentication !== 'none' && !endsInAnswer(this.found, passing, access.evidence);
   }
 
@@ -105,7 +105,7 @@ class Assembly {
     const handler = { symbol: named?.symbol ?? route.symbol, clones: handlers.flatMap(({ clones }) => clones) };
     const middleware = steps.map((step) => this.middlewareOf(step));
     for (const path of expandPath(placed.path)) {
-      const verdict = this.judge(route, before, method, path, handler.clones, placed.below);
+      const verdict = this.judge(route, before, method, path, handler.clones, placed);
       if (method === WEBSOCKET) {
         const socket = { category: 'websocket_handler', label: `ws ${path}`, trigger: 'WebSocket' } as const;
         this.found.addEntry({ ...socket, file, line, rule, handler, middleware, ...verdict });
@@ -131,7 +131,7 @@ class Assembly {
     method: string,
     path: string,
     clones: number[],
-    ownDepth: number,
+    { below: ownDepth, servedAt }: Pick<Placement, 'below' | 'servedAt'>,
   ): Verdict {
     const { endpoint, file, line, notes } = route;
     const mountDepth = (below: number): number => Math.max(0, depthOf(path) - below);
@@ -139,6 +139,7 @@ class Assembly {
       ...this.middlewareOf(step),
       runs: this.runsOf(step),
       mayRun: !isSure,
+      usedAt: step.usedAt,
       isAfter: step.phase >= AFTER_HANDLER,
       mountDepth: mountDepth(below),
     }));
@@ -155,6 +156,7 @@ class Assembly {
       symbol,
       steps,
       handler,
+      servedAt,
       notes,
     });
   }

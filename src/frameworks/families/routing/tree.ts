@@ -18,6 +18,7 @@ import {
   USES,
 } from './router-rows.ts';
 import type { AdapterRow, Endpoint, MountRow, Registered, RouteRow, Step, UseRow } from './router-rows.ts';
+import type { Position } from './order.ts';
 import { withRuns } from './steps.ts';
 
 /** A router that is mounted in more ways than this is mounted in a cycle or by mistake of the analysis. */
@@ -43,6 +44,8 @@ export interface Placement {
   path: string;
   /** How many of the path's segments are below the mount of the route's router. */
   below: number;
+  /** The calls that register it and its mounts. */
+  servedAt?: Position;
   /** Outermost first, each router's in the order in which they were registered. */
   uses: {
     step: Step;
@@ -91,18 +94,19 @@ export class RouterTree {
   place(router: Router, at: Registered, inner: Placement, below: string[] = []): Placement[] {
     if (below.includes(router.id)) return [];
     const parents = servedAt(router);
+    const own = { ...inner, servedAt: [...(inner.servedAt ?? []), ...at.position] };
     return plainPaths(inner.path)
       .flatMap((relative) => {
         const uses = [...usesBefore(router, at, { ...inner, path: relative }), ...inner.uses];
         const here = router.prefixes.flatMap(plainPaths).map((prefix) => joinPaths(prefix, relative));
-        if (parents.length === 0) return here.map((path) => ({ ...inner, path, uses }));
+        if (parents.length === 0) return here.map((path) => ({ ...own, path, uses }));
         return parents.flatMap((mount) =>
           plainPaths(mount.path)
             .flatMap((start) => here.map((path) => joinPaths(start, path)))
             .flatMap((path) => {
               // What `route(path)` makes is no mount, so its path stays part of the request's.
               const kept = mount.derived && below.length === 0 ? depthOf(path) - depthOf(relative) : 0;
-              const outer = lowered({ ...inner, path, uses }, kept);
+              const outer = lowered({ ...own, path, uses }, kept);
               return this.place(this.get(mount.router), mount, outer, [...below, router.id]);
             }),
         );
