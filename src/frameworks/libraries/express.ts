@@ -3,6 +3,7 @@ import type { Library } from '../engine/library.ts';
 import { methods } from '../families/access/common.ts';
 import type { Invocation } from '../families/access/machine.ts';
 import type { AccessRules } from '../families/access/rules.ts';
+import { takenError } from '../families/access/pending-error.ts';
 import { NOTHING } from '../families/access/values.ts';
 import type { Val } from '../families/access/values.ts';
 import { RARE_VERBS } from '../families/routing/labels.ts';
@@ -10,6 +11,7 @@ import { PASSPORT_METHODS } from './passport.ts';
 
 const VERBS = `{get,post,put,patch,delete,del,head,options,all,${RARE_VERBS}}`;
 const REGISTERS = [`$router.${VERBS}`, `$route.${VERBS}`, '$router.{use,param}'];
+const NEXT = { $does: { passes: true, fails: 'arg0' } } as const;
 
 /** Before version 5, `send(401)` sets the status. */
 function statusOrBody({ args: [first] }: Invocation): Val {
@@ -49,7 +51,8 @@ export const EXPRESS_ACCESS: AccessRules = {
     },
   },
   steps: {
-    default: { params: ['$request', '$response', { $does: { passes: true, fails: 'arg0' } }], passes: 'next' },
+    default: { params: ['$request', '$response', NEXT], passes: 'next' },
+    error: { params: [takenError, '$request', '$response', NEXT], passes: 'next' },
   },
 };
 

@@ -123,6 +123,14 @@ test('knows options, lists of paths and settings, and says what it cannot see', 
         app.get('/package/unknown', mystery(), ok);
         app.get('/package/required', mystery(), auth(), ok);
         app.get('/given/unknown', async (req, res) => { await mystery.check(req); res.json({}); });
+        const pick = (isStrict) => isStrict ? (req, res, next) => req.session.userId ? next() : res.sendStatus(401) : (req, res, next) => next();
+        app.get('/picked/required', pick(true), ok);
+        app.get('/picked/none', pick(false), ok);
+        const demand = (req, res, next) => { jwt.verify(req.cookies.sid, 'k'); next(); };
+        app.use('/forgiven', demand, (error, req, res, next) => next());
+        app.get('/forgiven/optional', ok);
+        app.use('/answered', demand, (error, req, res, next) => error ? res.sendStatus(401) : next());
+        app.get('/answered/required', ok);
         const inner = express.Router();
         inner.use((req, res, next) => req.path === '/none' ? next() : auth()(req, res, next));
         inner.get('/none', ok).get('/required', ok);

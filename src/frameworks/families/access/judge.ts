@@ -12,6 +12,8 @@ import { Machine } from './machine.ts';
 import type { Invocation, Parts } from './machine.ts';
 import { awaited } from './promises.ts';
 import { Registrations } from './registration.ts';
+import { keepError, takeError } from './pending-error.ts';
+import { registeredValue } from './registered.ts';
 import { merge, PASSES, perform } from './rows.ts';
 import type { Protocol } from './rules.ts';
 import { shapeWith } from './shapes.ts';
@@ -36,29 +38,39 @@ const BARE: Protocol = { params: [], passes: 'always' };
 
 export function judge(world: World, task: Task): Verdict {
   const m = new Machine(world, task, PARTS);
-  const steps = [...task.steps, task.handler];
+  const steps = [...task.steps.filter((it) => !it.isForErrors), task.handler];
   /** The paths that get to each step. */
   const reached: When[] = [];
   const registrations = new Registrations(m);
   let bound: string | undefined;
   try {
-    for (const step of steps) {
-      if (m.paths === NEVER) break;
-      reached.push(m.paths);
-      if (!step.isAfter) runStep(m, step, registrations.whenRegistered(step));
+    for (const step of [...task.steps, task.handler]) {
+      if (step.isForErrors) recover(m, step, registrations);
+      else reached.push(m.paths);
+      if (m.paths !== NEVER && !step.isAfter && !step.isForErrors) runStep(m, step, registrations.whenRegistered(step));
     }
   } catch (error) {
     if (!(error instanceof TooMuch || error instanceof RangeError)) throw error;
     bound = 'there are too many ways through this code to follow';
   }
   m.sets.finish();
+  while (reached.at(-1) === NEVER) reached.pop();
   const { authentication, evidence } = m.endings.verdict(bound);
-  const surelyEntered = reached.filter((paths) => m.sets.forSomeInput(paths) === ALWAYS).length;
+  const surelyEntered = reached.findLastIndex((paths) => m.sets.forSomeInput(paths) === ALWAYS) + 1;
   if (bound !== undefined)
     return { authentication, access: { evidence, entered: steps.length, surelyEntered, closed: [], unsure: [] } };
   const starts = steps.slice(0, reached.length).flatMap(({ clones }) => clones);
   const lines = m.coverage.lines(starts, authentication !== 'required');
   return { authentication, access: { evidence, entered: reached.length, surelyEntered, ...lines } };
+}
+
+/** An error handler that passes a request on has let it in. */
+function recover(m: Machine, step: TaskStep, registrations: Registrations): void {
+  const { paths } = m;
+  [m.paths, m.isCatching] = [takeError(m), true];
+  if (m.paths !== NEVER)
+    runStep(m, { ...step, runs: { ...step.runs, protocol: 'error' } }, registrations.whenRegistered(step));
+  [m.paths, m.isCatching] = [m.sets.or(m.paths, paths), false];
 }
 
 /** Leaves the paths on which the step passes the request on. */
@@ -80,7 +92,11 @@ function runStep(m: Machine, step: TaskStep, isThere: When): void {
     const own = (step.runs.says ? undefined : protocol) ?? BARE;
     settle(m, result, { ...own, passes: step.runs.passes ?? own.passes });
   });
-  for (const each of thrown) endings.uncaught(each);
+  for (const each of thrown) {
+    m.paths = sets.without(each.when, endings.sent);
+    keepError(m, each.value, each.cause);
+    endings.uncaught(each);
+  }
   // What a library would have run for a client with credentials.
   const isRefused = endings.passed === NEVER && !endings.hasPassed;
   for (const frame of isRefused ? step.clones.flatMap((id) => m.flow.frame(id) ?? []) : [])
@@ -107,7 +123,8 @@ function callStep(m: Machine, { name, runs }: TaskStep, values: Value[], protoco
   const args = (runs.params ?? protocol?.params ?? []).map((shape) => m.shape(shape, call));
   const self = runs.self === undefined ? undefined : m.find(runs.self);
   const instance = self && 'kind' in self ? (self.kind === 'class' ? m.flow.instances(self).slice(0, 1) : [self]) : [];
-  const callee = values.length > 0 ? m.statics.valueOf(values, name) : unknown('unseen', name);
+  const callee =
+    values.length > 0 ? (registeredValue(m, runs, values) ?? m.statics.valueOf(values, name)) : unknown('unseen', name);
   const receiver = instance.length > 0 ? m.statics.valueOf(instance, 'this') : undefined;
   const given = { ...call, args, receiver, text: name };
   return protocol?.run ? protocol.run(given, callee) : m.invoke(callee, given);

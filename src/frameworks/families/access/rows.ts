@@ -3,6 +3,7 @@ import { ALWAYS, NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { copyFields, itemsOf, write } from './members.ts';
+import { keepError } from './pending-error.ts';
 import type { CallRow, Does } from './rules.ts';
 import { placeOf, reasonOf } from './shapes.ts';
 import { because, data, failure, isAbsent, isCallable, NOTHING, object, plain } from './values.ts';
@@ -124,7 +125,10 @@ function passOn(m: Machine, error: Val): void {
   const test = m.test(isMade ? plain(true) : error);
   m.branch(
     { yes: test.yes },
-    () => m.endings.refuse('passes an error on', test.ifYes ?? m.cause),
+    () => {
+      keepError(m, error, test.ifYes ?? m.cause);
+      m.endings.refuse('passes an error on', test.ifYes ?? m.cause);
+    },
     () => m.endings.passOn(),
   );
 }

@@ -7,6 +7,8 @@ import type { SymbolId } from '../../../model/symbols.ts';
 export interface Runs {
   /** The ids of the functions and the libraries' values, of which one runs. */
   values: string[];
+  /** The frame and the number of the call that registers it, if there are several. */
+  givenAt?: [frame: number, call: number] | undefined;
   /** The id of the class or instance whose method it is. */
   self?: string | undefined;
   /** `library:name`, or the name of one of the route's own library. */
@@ -34,6 +36,8 @@ export interface TaskStep {
   usedAt?: [clone: number, call: number] | undefined;
   /** It runs once the handler has, and so guards nothing. */
   isAfter?: boolean | undefined;
+  /** It runs only after an error, by the protocol `error`, and is not counted among the middleware. */
+  isForErrors?: boolean | undefined;
   /** How many of the path's segments lead to where it is mounted. */
   mountDepth?: number | undefined;
 }

@@ -44,6 +44,8 @@ export interface Step {
   phase: number;
   /** See `TaskStep.usedAt`. */
   usedAt?: [clone: number, call: number] | undefined;
+  /** It takes an error, and may let the request go on after all. */
+  recovers?: boolean | undefined;
   /** It may or may not run for the route's requests. */
   mayRun?: boolean | undefined;
   /** For a route's handler that may pass a request on: the last line that does so. */

@@ -10,19 +10,11 @@ import { addReturnedResponses, endsInAnswer, respondingFrames } from './response
 import { AFTER_HANDLER, DELEGATES, libraryOf, WEBSOCKET } from './router-rows.ts';
 import type { DelegateRow, Endpoint, RouteRow, Step, UseRow } from './router-rows.ts';
 import { RouterTree } from './tree.ts';
-import type { Placement, Router } from './tree.ts';
+import type { PlacedUse, Placement, Router } from './tree.ts';
 
 export function joinRoutes(found: Join): void {
   addReturnedResponses(found);
   new Assembly(found).run();
-}
-
-/** A step of one route. It is not sure if it may or may not run. */
-interface PlacedStep {
-  step: Step;
-  isSure: boolean;
-  /** How many of the path's segments are below its mount. */
-  below: number;
 }
 
 class Assembly {
@@ -61,7 +53,8 @@ class Assembly {
     const placements = method
       ? this.tree.place(router, route, { method, path: route.path, below: depthOf(route.path), uses: [] })
       : [];
-    for (const { uses } of placements) for (const { step } of uses) this.applied.add(step);
+    for (const { uses } of placements)
+      for (const { step } of uses.filter((it) => !it.isForErrors)) this.applied.add(step);
     return placements;
   }
 
@@ -96,7 +89,7 @@ class Assembly {
     const { endpoint, file, line, rule } = route;
     const { method } = placed;
     const before = stepsOf(route, placed);
-    const steps = before.map(({ step }) => step);
+    const steps = before.flatMap(({ step, isForErrors }) => (isForErrors ? [] : step));
     for (const step of [...steps, endpoint]) this.registered.add(step);
     const handlers = [endpoint.handler ?? [], this.delegated(endpoint, method)].flat();
     // Of the many callbacks that a library's handler may run, none is the handler.
@@ -127,7 +120,7 @@ class Assembly {
 
   private judge(
     route: RouteRow,
-    before: PlacedStep[],
+    before: PlacedUse[],
     method: string,
     path: string,
     clones: number[],
@@ -135,10 +128,11 @@ class Assembly {
   ): Verdict {
     const { endpoint, file, line, notes } = route;
     const mountDepth = (below: number): number => Math.max(0, depthOf(path) - below);
-    const steps = before.map(({ step, isSure, below }): TaskStep => ({
+    const steps = before.map(({ step, isSure, below, isForErrors }): TaskStep => ({
       ...this.middlewareOf(step),
       runs: this.runsOf(step),
       mayRun: !isSure,
+      isForErrors,
       usedAt: step.usedAt,
       isAfter: step.phase >= AFTER_HANDLER,
       mountDepth: mountDepth(below),
@@ -184,14 +178,14 @@ class Assembly {
 }
 
 /** What runs for a route besides its handler, in order. */
-function stepsOf(route: RouteRow, { path, uses, below: ownDepth }: Placement): PlacedStep[] {
+function stepsOf(route: RouteRow, { path, uses, below: ownDepth }: Placement): PlacedUse[] {
   // A step that comes from another router may arrive by several ways, and may be the route's router's own.
   const once = uses.filter(({ step, isLifted }, index) =>
     isLifted ? !uses.some((it, at) => it.step === step && (at < index || !it.isLifted)) : true,
   );
   return [...once, ...route.middleware.map((step) => ({ step, isSure: true, below: ownDepth }))]
     .filter(({ step }) => !step.except?.some((pattern) => matchesWhole(pattern, path)))
-    .map(({ step, isSure, below }) => ({ step, below, isSure: isSure && !step.mayRun && !step.isBeside }))
+    .map((it) => ({ ...it, isSure: it.isSure && !it.step.mayRun && !it.step.isBeside }))
     .toSorted((a, b) => a.step.phase - b.step.phase);
 }
 

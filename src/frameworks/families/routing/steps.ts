@@ -3,6 +3,7 @@ import type { FlowReader, Fn, Site, Value } from '../../../flow/api.ts';
 import { handlerRow, registrationRow } from '../../engine/file-scan.ts';
 import type { FileScan, Handler } from '../../engine/file-scan.ts';
 import { makerOf } from '../../engine/calls.ts';
+import { callNumber } from '../../engine/ids.ts';
 import type { Runs } from '../access/task.ts';
 import { isCheck } from './checks.ts';
 import { middlewareName } from './labels.ts';
@@ -11,12 +12,28 @@ import type { Endpoint, Step } from './router-rows.ts';
 /** What the SDKs of Stripe, Octokit and others call to check the signature of a webhook. */
 const SIGNATURE_CHECK = /webhooks?\.(?:constructEvent(?:Async)?|verify(?:AndReceive)?|unwrap)$/i;
 
+/** Middleware with this many parameters takes an error first, and runs only when there is one. */
+export const ERROR_HANDLER_PARAMETERS = 4;
+
+/** It calls its last parameter with no error. */
+function resumes(fn: Fn, handler = fn): boolean {
+  const isNext = (v: number): boolean => {
+    const origin = fn.originOf(v);
+    return origin?.fn === handler && handler.parameterAt(origin.slot) === ERROR_HANDLER_PARAMETERS - 1;
+  };
+  return (
+    fn.facts.calls.some(({ callee, args }) => args.length === 0 && isNext(callee)) ||
+    fn.children.some((it) => resumes(it, handler))
+  );
+}
+
 export function stepOf(file: FileScan, values: readonly Value[], site: Site | undefined, phase = 0): Step {
   const handler = file.handlerAt(values, site);
   return {
     name: handler ? middlewareName(handler.symbol) : libraryName(values),
     ...handedOver(file, values, site, handler),
     phase,
+    recovers: handler?.frames.some(({ fn }) => fn.facts.parameters === ERROR_HANDLER_PARAMETERS && resumes(fn)),
   };
 }
 
@@ -72,7 +89,10 @@ function handedOver(
   handler: Handler | undefined,
 ): Pick<Step, 'handler' | 'registration' | 'madeBy' | 'runs' | 'frames'> {
   return {
-    runs: { values: values.map((value) => file.idOf(value)) },
+    runs: {
+      values: values.map((value) => file.idOf(value)),
+      givenAt: site && values.length > 1 ? [site.frame.id, callNumber(site)] : undefined,
+    },
     frames: (file.handler(values)?.frames ?? []).map(({ id }) => id),
     handler: handler && handlerRow(handler),
     registration: handler && site && registrationRow(handler, site),

@@ -38,6 +38,17 @@ export interface Router {
   mounts: MountRow[];
 }
 
+export interface PlacedUse {
+  step: Step;
+  /** It is not sure if it may or may not run. */
+  isSure: boolean;
+  isLifted?: boolean;
+  /** How many of the path's segments are below its mount. */
+  below: number;
+  /** It runs only after an error, and so is not listed among the route's middleware. */
+  isForErrors?: boolean | undefined;
+}
+
 /** A route as it is seen from one router. */
 export interface Placement {
   method: string;
@@ -47,12 +58,7 @@ export interface Placement {
   /** The calls that register it and its mounts. */
   servedAt?: Position;
   /** Outermost first, each router's in the order in which they were registered. */
-  uses: {
-    step: Step;
-    isSure: boolean;
-    isLifted: boolean;
-    /** How many of the path's segments are below its mount. */ below: number;
-  }[];
+  uses: PlacedUse[];
 }
 
 export class RouterTree {
@@ -176,9 +182,12 @@ function usesBefore(router: Router, at: Registered, { method, path }: Placement)
     .filter((use) => use.anyOrder || isEarlier(use))
     .toSorted(compareOrder)
     .flatMap((use) => {
-      const runs = runsFor(use, { method, path, base: at.base });
+      const isForErrors = use.covers === 'none' && use.step.recovers === true;
+      const runs = runsFor(isForErrors ? { ...use, covers: 'under' } : use, { method, path, base: at.base });
       const below = depthOf(path) - (use.covers === 'under' ? depthOf(use.path) : 0);
-      return runs === 'no' ? [] : { step: use.step, isSure: runs === 'yes', isLifted: use.isLifted === true, below };
+      return runs === 'no'
+        ? []
+        : { step: use.step, isSure: runs === 'yes', isLifted: use.isLifted === true, below, isForErrors };
     });
 }
 

@@ -11,9 +11,8 @@ import type { Coverage } from './router-rows.ts';
 import { addMount, addUse, registrationOf, routerAt, routerOf } from './routers.ts';
 import type { Conditional } from './routers.ts';
 import type { ServerUse } from './server.ts';
+import { ERROR_HANDLER_PARAMETERS } from './steps.ts';
 
-/** Middleware with this many parameters takes an error first, and runs only when there is one. */
-const ERROR_HANDLER_PARAMETERS = 4;
 /** What a path that comes out of a library is read from, is called, or is made by. */
 const PATH_NAME = /^(?:env|get|getOrThrow|join|resolve|toString)$|(?:path|url|prefix|base|root|endpoint)$/i;
 
