@@ -70,6 +70,10 @@ test('Nuxt: server middleware, sessions and the route middleware of pages', asyn
     'server/middleware/cellar.ts': handler(`
       if (event.path.startsWith('/api/cellar') && !getHeader(event, 'authorization')) throw createError({ statusCode: 401 });`),
     'server/api/cellar/casks.get.ts': handler('return [];'),
+    'platform.d.ts': 'declare class TextEncoder { encode(text: string): Uint8Array; }',
+    'server/api/safe.get.ts': `import { timingSafeEqual } from 'node:crypto'; ${handler(`
+      const given = new TextEncoder().encode(getHeader(event, 'authorization') || '');
+      if (!timingSafeEqual(given, useRuntimeConfig().key)) throw createError({ statusCode: 401 });`)}`,
     'server/api/hours.get.ts': handler('return [];'),
     'server/api/orders.get.ts': handler('await requireUserSession(event); return [];'),
     'server/api/basket.get.ts': handler('return (await getUserSession(event)).user ?? null;'),
@@ -103,6 +107,7 @@ test('Nuxt: server middleware, sessions and the route middleware of pages', asyn
   });
   expect(verdicts).toEqual({
     'GET /api/cellar/casks': 'required',
+    'GET /api/safe': 'required',
     'GET /api/hours': 'none',
     'GET /api/orders': 'required',
     'GET /api/basket': 'optional',

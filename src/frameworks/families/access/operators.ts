@@ -81,7 +81,7 @@ function isInstance(m: Machine, value: Single, type: Single): When {
   const name = type.kind === 'unknown' ? type.text : '';
   if (name.endsWith('Response')) return value.answer && !value.isError ? ALWAYS : NEVER;
   if (/(?:^|\.)Error$/.test(name) && value.isError) return ALWAYS;
-  const isRedirect = value.answer?.kind === 'plain' && /^3/.test(String(value.answer.value));
+  const isRedirect = value.answer?.kind === 'plain' && String(value.answer.value).startsWith('3');
   if (isRedirect && name.endsWith('Error')) return NEVER;
   if (name === 'Array' || name === 'Promise') return (name === 'Array' ? value.items : value.promise) ? ALWAYS : NEVER;
   const isLiteral = !value.solved && !value.missing && !value.isError && !value.answer && !value.fields.has(REST);

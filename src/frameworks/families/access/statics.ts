@@ -4,6 +4,7 @@
 import { HOLE, libraryExport } from '../../../flow/api.ts';
 import type { Fn, Frame, LibraryCall, LibraryValue, ObjectValue, Site, Value } from '../../../flow/api.ts';
 import { distinct } from '../../../model/collections.ts';
+import { isDeclaration } from '../../../model/extensions.ts';
 import { GETTER_PREFIX, THIS_SLOT, variable as variableAt } from '../../../model/flow-facts.ts';
 import type { Expression } from '../../../model/ordered-code.ts';
 import { fileOfId, nameOfId } from '../../../model/symbols.ts';
@@ -34,7 +35,7 @@ export class Statics {
 
   /** One value for what the solver found. */
   valueOf(values: readonly Value[], text = '', origin: Origin = 'setting'): Val {
-    const real = this.withoutDoubles(withoutOverridden(realAmong(values)));
+    const real = this.withoutDoubles(withoutOverridden(realAmong(values).filter((it) => !isAmbient(it))));
     const libraries = real.filter((it) => it.kind === 'library');
     const own = real.filter((it) => it.kind !== 'library' && it.kind !== 'string');
     const [first] = real;
@@ -300,4 +301,9 @@ function withoutOverridden(values: Value[]): Value[] {
   const isMember = (it: Value): boolean =>
     it.kind === 'library' && it.path.kind === 'member' && !/^(?:import|member)$/.test(it.path.of.path.kind);
   return values.some((it) => it.kind === 'closure' || makerOf(it)) ? values.filter((it) => !isMember(it)) : values;
+}
+
+/** A class that is only declared, as in a Worker's generated types, is the platform's. */
+function isAmbient(value: Value): boolean {
+  return value.kind === 'class' && isDeclaration(value.construct.fn.unit.path);
 }
