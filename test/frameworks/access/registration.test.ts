@@ -52,6 +52,59 @@ test('middleware that is registered under a condition runs only where that holds
   );
 });
 
+test('a guard that is among the arguments only for some settings proves nothing', async () => {
+  await expectVerdictsOfPaths(
+    {
+      'tsconfig.json': '{ "compilerOptions": { "experimentalDecorators": true, "allowJs": true } }',
+      'app.js': `
+        import express from 'express';
+        import { expressjwt } from 'express-jwt';
+        const app = express();
+        const { PRIVATE } = process.env;
+        const ok = (req, res) => res.json({});
+        const log = (req, res, next) => next();
+        const guard = (req, res, next) => (req.headers.authorization ? next() : res.sendStatus(401));
+        const other = (req, res, next) => (req.cookies.sid ? next() : res.sendStatus(401));
+        const some = [log], all = [];
+        if (PRIVATE) some.push(guard);
+        all.push(guard);
+        function pick(isOn) { if (!isOn) return []; return [guard]; }
+        app.get('/spread/unknown', ...(PRIVATE ? [guard] : []), ok);
+        app.get('/choice/unknown', PRIVATE ? guard : [], ok);
+        app.get('/library/unknown', PRIVATE ? expressjwt({}) : [], ok);
+        app.get('/filter/unknown', [PRIVATE && guard].filter(Boolean), ok);
+        app.get('/picked/unknown', pick(PRIVATE), ok);
+        app.get('/pushed/unknown', some, ok);
+        app.get('/pushed/required', all, ok);
+        app.get('/list/required', [log, guard], ok);
+        app.get('/beside/required', [guard, ...(PRIVATE ? [log] : [])], ok);
+        app.get('/either/required', PRIVATE ? [guard] : [other], ok);`,
+      'fastify.js': `
+        import Fastify from 'fastify';
+        const guard = async (request, reply) => { if (!request.headers.authorization) return reply.code(401).send(); };
+        const app = Fastify();
+        app.get('/hook/unknown', { preHandler: process.env.PRIVATE ? guard : undefined }, async () => 1);
+        app.get('/hook/required', { preHandler: guard, logLevel: process.env.LOUD ? 'info' : 'warn' }, async () => 1);`,
+      ...nest('unknown', 'if (process.env.PRIVATE) app.useGlobalGuards(new Guard());'),
+      ...nest('required', 'app.useGlobalGuards(new Guard());'),
+    },
+    14,
+  );
+});
+
+function nest(verdict: string, binding: string) {
+  return {
+    [`${verdict}.ts`]: `
+      import { Controller, Get, Module } from '@nestjs/common';
+      import { NestFactory } from '@nestjs/core';
+      class Guard { canActivate(context) { return Boolean(context.switchToHttp().getRequest().headers.authorization); } }
+      @Controller('nest') class Notes { @Get('${verdict}') list() { return []; } }
+      @Module({ controllers: [Notes] }) class Root {}
+      async function start() { const app = await NestFactory.create(Root); ${binding} await app.listen(80); }
+      if (process.env.SERVE) start();`,
+  };
+}
+
 test('a helper that binds the functions of an object runs none of them', async () => {
   const { graph } = await routesOf({
     'app.js': `

@@ -39,6 +39,12 @@ function visit(node: unknown, see: (part: Part) => void): void {
   for (const child of Object.values(node)) visit(child, see);
 }
 
+export function partsOf(node: unknown): Part[] {
+  const parts: Part[] = [];
+  visit(node, (part) => parts.push(part));
+  return parts;
+}
+
 export function once<Key extends object, T>(make: (key: Key) => T): (key: Key) => T {
   const known = new WeakMap<Key, T>();
   return (key) => known.get(key) ?? (known.set(key, make(key)).get(key) as T);

@@ -1,13 +1,14 @@
 // Middleware that is registered under a condition, as in `if (config.isPrivate) app.use(guard)`, runs only where that holds.
-import type { Site } from '../../../flow/api.ts';
+import type { Site, Value } from '../../../flow/api.ts';
 import type { Expression, OrderedFunction, Statement, Switch } from '../../../model/ordered-code.ts';
 import { callNumber, siteAt } from '../../engine/ids.ts';
 import { once } from './code-index.ts';
 import { ALWAYS, NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
+import { choicesAt, pushesOf, whenGiven } from './given-steps.ts';
 import type { Machine } from './machine.ts';
 import type { TaskStep } from './task.ts';
-import type { Scope } from './values.ts';
+import type { Scope, Val } from './values.ts';
 
 /** The calls of one arm share one of these. */
 interface Condition {
@@ -17,35 +18,61 @@ interface Condition {
 
 export class Registrations {
   private readonly answers = new Map<Expression, When>();
+  private readonly choices = new Map<Site, Val[] | undefined>();
   private readonly m: Machine;
 
   constructor(m: Machine) {
     this.m = m;
   }
 
-  /** The paths on which the step is there. What the route itself is registered under is no condition. */
-  whenRegistered({ usedAt, name }: TaskStep): When {
-    const { flow, sets, task, world, statics } = this.m;
+  /** The paths on which the step is there. */
+  whenRegistered(step: TaskStep): When {
+    const { usedAt, name, runs } = step;
+    const { m } = this;
+    const { sets } = m;
+    const site = usedAt && siteAt(m.flow, ...usedAt);
+    if (!site) return ALWAYS;
+    const made = [...this.outwardsFrom(site)].reduce((all, it) => sets.and(all, this.whenMade(it, step)), ALWAYS);
+    const values = runs.values.map((id) => m.find(id)).filter((it): it is Value => it !== undefined && 'kind' in it);
+    const pushes = pushesOf(m, site, values).map((it) => this.whenMade(it, step));
+    const given = pushes.length > 0 ? pushes.reduce((a, b) => sets.or(a, b)) : this.whenAmong(site, values, name);
+    return sets.and(made, given);
+  }
+
+  /** What the route itself is registered under is no condition. */
+  private whenMade(site: Site, { name, servedAt = this.m.task.servedAt }: TaskStep): When {
+    const { sets, statics } = this.m;
+    const { fn } = site.frame;
+    const code = this.codeAt(site);
+    const under = (call: number): Condition[] => (code && conditionsOf(code).get(call)) ?? [];
     let when = ALWAYS;
-    for (const site of this.outwardsFrom(usedAt && siteAt(flow, ...usedAt))) {
-      const { fn } = site.frame;
-      const code = world.codeOf(fn)?.functions[fn.unit.functions.indexOf(fn)];
-      const under = (call: number): Condition[] => (code && conditionsOf(code).get(call)) ?? [];
-      for (const condition of under(callNumber(site))) {
-        const isShared = task.servedAt?.some(([id, call]) => id === fn.id && under(call).includes(condition));
-        const scope = isShared ? undefined : statics.scopeOf(site.frame);
-        if (!scope) continue;
-        this.m.at = { file: fn.unit.path, line: site.fact.line };
-        const yes = this.answer(scope, condition.test, name);
-        when = sets.and(when, condition.holds ? yes : sets.not(yes));
-      }
+    for (const condition of under(callNumber(site))) {
+      const isShared = servedAt?.some(([id, call]) => id === fn.id && under(call).includes(condition));
+      const scope = isShared ? undefined : statics.scopeOf(site.frame);
+      if (!scope) continue;
+      this.m.at = { file: fn.unit.path, line: site.fact.line };
+      const yes = this.answer(scope, condition.test, name);
+      when = sets.and(when, condition.holds ? yes : sets.not(yes));
     }
     return when;
   }
 
+  private whenAmong(site: Site, values: Value[], name: string): When {
+    const { m } = this;
+    const [code, scope] = [this.codeAt(site), m.statics.scopeOf(site.frame)];
+    m.at = { file: site.frame.fn.unit.path, line: site.fact.line };
+    if (!this.choices.has(site)) this.choices.set(site, code && scope && choicesAt(m, scope, code, site));
+    const given = this.choices.get(site);
+    return given ? this.asSetting(whenGiven(m, given, values), name) : ALWAYS;
+  }
+
+  private codeAt({ frame: { fn } }: Site): OrderedFunction | undefined {
+    return this.m.world.codeOf(fn)?.functions[fn.unit.functions.indexOf(fn)];
+  }
+
   /** A call, then the only call of the function that it is in, and so on. */
-  private outwardsFrom(site: Site | undefined): Set<Site> {
-    const sites = new Set(site ? [site] : []);
+  private outwardsFrom(site: Site): Set<Site> {
+    const sites = new Set([site]);
     for (const { frame } of sites) {
       const [caller, other] = this.m.flow.callers(frame);
       if (caller && !other) sites.add(caller);
@@ -55,15 +82,16 @@ export class Registrations {
 
   private answer(scope: Scope, test: Expression, name: string): When {
     const { m } = this;
-    let yes = this.answers.get(test) ?? whenServing(test);
-    if (yes === undefined) {
-      const found = m.statics.quietly('argument', () => m.test(m.evaluate(scope, test)).yes);
-      // No client has a say in it, so what looks like input is a setting.
-      const isExact = m.sets.forSomeInput(found) === found;
-      yes = isExact ? found : m.doubt(`${name} is registered only under a condition`);
-    }
+    const evaluate = (): When => m.statics.quietly('argument', () => m.test(m.evaluate(scope, test)).yes);
+    const yes = this.answers.get(test) ?? whenServing(test) ?? this.asSetting(evaluate(), name);
     this.answers.set(test, yes);
     return yes;
+  }
+
+  /** No client has a say in what is registered, so what looks like input is a setting. */
+  private asSetting(when: When, name: string): When {
+    const { m } = this;
+    return m.sets.forSomeInput(when) === when ? when : m.doubt(`${name} is registered only under a condition`);
   }
 }
 

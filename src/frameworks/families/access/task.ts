@@ -32,8 +32,10 @@ export interface TaskStep {
   clones: number[];
   /** It may or may not run for the route's requests. */
   mayRun?: boolean | undefined;
-  /** The call that registers it apart from the route, which may be under a condition. */
+  /** The call that registers it. That call, or its place among the arguments, may hang on a condition. */
   usedAt?: [clone: number, call: number] | undefined;
+  /** In place of the task's. */
+  servedAt?: Task['servedAt'];
   /** It runs once the handler has, and so guards nothing. */
   isAfter?: boolean | undefined;
   /** It runs only after an error, by the protocol `error`, and is not counted among the middleware. */

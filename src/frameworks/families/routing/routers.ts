@@ -66,12 +66,16 @@ export function routeRow(file: FileScan, router: string, route: Route): RouteRow
   const { method, steps, phases, conditions, site, rule } = route;
   const middleware = steps.slice(0, -1).map((values, index) => {
     const { mayRun, except, runs = {} } = conditions?.[index] ?? {};
-    return { ...withRuns(stepOf(file, values, site, phases?.[index]), runs), mayRun, except };
+    return { ...withRuns(stepOf(file, values, site, phases?.[index]), runs), mayRun, except, usedAt: usedAt(site) };
   });
   const handler = steps.at(-1) ?? [];
   const endpoint = withRuns(endpointOf(file, handler, site), route.runs ?? {});
   const passing = route.fallsThrough ? passingStep(file, handler, site) : undefined;
   return { ...registered(file, router, route), method, middleware, endpoint, rule, passing, notes: route.notes };
+}
+
+export function usedAt(site: Site | undefined): Step['usedAt'] {
+  return site && [site.frame.id, callNumber(site)];
 }
 
 export function addUse(file: FileScan, router: string, use: Use): void {
@@ -81,8 +85,7 @@ export function addUse(file: FileScan, router: string, use: Use): void {
 export function useRow(file: FileScan, router: string, use: Use): UseRow {
   const { values, site, phase, anyOrder, reach, mayRun, except, covers = 'under', mayAnswer: rule } = use;
   const library = use.library ?? (rule === undefined ? undefined : libraryOf({ rule }));
-  const usedAt: Step['usedAt'] = site && [site.frame.id, callNumber(site)];
-  const step = { ...withRuns(stepOf(file, values, site, phase), { library, ...use.runs }), mayRun, except, usedAt };
+  const step = { ...withRuns(stepOf(file, values, site, phase), { library, ...use.runs }), mayRun, except, usedAt: usedAt(site) };
   const mayAnswer = rule !== undefined && step.handler !== undefined;
   const endpoint = mayAnswer && !passesOn(file, values) ? endpointOf(file, values, site) : undefined;
   const alone = mayAnswer ? { rule, endpoint } : undefined;

@@ -2,9 +2,13 @@
 import type { ClassValue, FlowReader, Fn, Frame, LibraryCall, Value } from '../../../flow/api.ts';
 import type { Middleware } from '../../../model/behaviour.ts';
 import { nameOfId } from '../../../model/symbols.ts';
+import { makerOf } from '../../engine/calls.ts';
 import type { Applied, DecoratedClass } from '../../engine/decorated-class.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
-import type { Runs } from '../../families/access/task.ts';
+import type { Runs, TaskStep } from '../../families/access/task.ts';
+import { positionOf } from '../../families/routing/order.ts';
+import type { Position } from '../../families/routing/order.ts';
+import { usedAt } from '../../families/routing/routers.ts';
 import { passportOf } from './guards.ts';
 import type { PassportGuard } from './guards.ts';
 import { patternsOf } from './paths.ts';
@@ -24,18 +28,28 @@ export interface Step extends Middleware {
   /** That of its kind. */
   method: string;
   runs: Runs;
+  /** For a global one: the call that binds it, and the calls that make its application. */
+  usedAt?: TaskStep['usedAt'];
+  servedAt?: Position | undefined;
   passport?: PassportGuard | undefined;
   /** Middleware may be for some routes only. An application's goes by the full path. */
   scope?: { routes: RoutePattern[]; excluded: RoutePattern[]; byFullPath?: boolean };
+}
+
+/** Where the application is not seen to be made, it is whatever the function is called for. */
+function applicationAt(flow: FlowReader, call: LibraryCall): Position {
+  const [made] = flow.callees(call).flatMap(({ path }) => (path.kind === 'member' && makerOf(path.of)) || []);
+  return made ? positionOf(flow, made.site) : positionOf(flow, call.site).slice(1);
 }
 
 export function stepsOf(file: FileScan, values: Value[], method: string, registration?: LibraryCall): Step[] {
   const { flow } = file;
   // These stand beside the class that they were given.
   const given = values.filter((value) => !madeBy(flow, value, 'mixin') && !madeBy(flow, value, 'forwardRef'));
+  const bound = registration && { usedAt: usedAt(registration.site), servedAt: applicationAt(flow, registration) };
   return given.map((value) => {
     const { name, frames } = codeOf(file, value, method, registration);
-    const step = { name, method, runs: runsOf(file, value, method), clones: frames.map(({ id }) => id) };
+    const step = { name, method, runs: runsOf(file, value, method), clones: frames.map(({ id }) => id), ...bound };
     if (method === 'canActivate') return { ...step, passport: passportOf(flow, value) };
     if (method !== 'use') return step;
     for (const { fn } of frames) explainNext(flow, fn, fn);
