@@ -42,7 +42,8 @@ test('middleware that is registered under a condition runs only where that holds
         const app = new Hono();
         app.use('/h/*', async (c, next) => {
           c.set('started', Date.now());
-          if (c.req.header('x-api-key')) c.set('caller', {});
+          if (!c.req.header('x-api-key')) return next();
+          c.set('caller', {});
           await next();
         });
         app.get('/h/required', (c) => (c.get('caller') ? c.json({}) : c.json({}, 404)));
@@ -77,7 +78,7 @@ test('a guard that is among the arguments only for some settings proves nothing'
         app.get('/pushed/unknown', some, ok);
         app.get('/pushed/required', all, ok);
         app.get('/list/required', [log, guard], ok);
-        app.get('/beside/required', [guard, ...(PRIVATE ? [log] : [])], ok);
+        app.get('/beside/required', guard, PRIVATE ? [log] : [], ok);
         app.get('/either/required', PRIVATE ? [guard] : [other], ok);`,
       'fastify.js': `
         import Fastify from 'fastify';

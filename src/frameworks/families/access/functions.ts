@@ -1,7 +1,7 @@
 // Calling the project's functions and classes.
 import type { ClassValue, Fn, Frame, Site } from '../../../flow/api.ts';
 import { GETTER_PREFIX } from '../../../model/flow-facts.ts';
-import { storesOf } from './code-index.ts';
+import { prospectOf, storesOf } from './code-index.ts';
 import { NEVER, TooMuch } from './conditions.ts';
 import { madeWith } from './instances.ts';
 import type { Invocation, Machine } from './machine.ts';
@@ -88,7 +88,7 @@ export function run(m: Machine, scope: Scope): Val {
   m.paths = live.reduce((all, [when]) => m.sets.or(all, when), NEVER);
   if (!m.quiet && (m.stack.length === 1 || fn.id === m.task.symbol)) m.exits.push(...live);
   m.stack.pop();
-  if (!m.quiet) for (const name of storesOf(fn)) m.assigned.add(name);
+  if (!m.quiet) for (const name of [...storesOf(fn), ...prospectOf(body).stores]) m.assigned.add(name);
   [m.jumps, m.cause, m.isFaint, m.isCatching] = [jumps, cause, isFaint, isCatching];
   return m.merge(live.map(([when, value]) => [when, value]));
 }

@@ -86,6 +86,11 @@ function search(
   if (name === 'every') return m.boolean(opposite(m, found));
   if (name === 'filter') {
     const isDecided = found.each.every((yes) => yes === NEVER || (items && yes === m.paths));
+    // A list of middleware may be made so, as `[isPrivate && guard].filter(Boolean)`.
+    if (!isDecided && items && m.quiet) {
+      const kept = items.map((item, index) => m.either(found.each[index] ?? NEVER, item, NOTHING));
+      return object({ items: kept, fields: new Map([[REST, computed(items)]]) });
+    }
     return isDecided
       ? because(list(among.filter((_, index) => found.each[index] !== NEVER)), found.yes === NEVER ? ifNo : undefined)
       : data();
