@@ -85,7 +85,12 @@ export function addUse(file: FileScan, router: string, use: Use): void {
 export function useRow(file: FileScan, router: string, use: Use): UseRow {
   const { values, site, phase, anyOrder, reach, mayRun, except, covers = 'under', mayAnswer: rule } = use;
   const library = use.library ?? (rule === undefined ? undefined : libraryOf({ rule }));
-  const step = { ...withRuns(stepOf(file, values, site, phase), { library, ...use.runs }), mayRun, except, usedAt: usedAt(site) };
+  const step = {
+    ...withRuns(stepOf(file, values, site, phase), { library, ...use.runs }),
+    mayRun,
+    except,
+    usedAt: usedAt(site),
+  };
   const mayAnswer = rule !== undefined && step.handler !== undefined;
   const endpoint = mayAnswer && !passesOn(file, values) ? endpointOf(file, values, site) : undefined;
   const alone = mayAnswer ? { rule, endpoint } : undefined;
