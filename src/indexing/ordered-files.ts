@@ -68,7 +68,7 @@ export class OrderedFiles {
 
   #make(facts: FileFacts): string {
     const { path } = facts;
-    const source = (this.#parser ??= new Parser(this.#root)).parseAsIndexed({
+    const source = (this.#parser ??= new Parser(this.#root)).parse({
       path,
       text: textOf(this.#root, path, new Map()),
     });

@@ -130,3 +130,9 @@ test('complexities are counted for each function on its own', () => {
     { id: expect.stringMatching(/^b\.jsx::B\./), line: 2, complexity: 3 },
   ]);
 });
+
+test('a JavaScript function with a type comment keeps its blocks', async () => {
+  const map = await openProject({ 'plain.js': SUM, 'typed.js': `/** @type {(rows: number[]) => number} */\n${SUM}` });
+  const count = async (file: string) => (await map.cfg.paths(`${file}::sum`).run()).paths.length;
+  expect([await count('plain.js'), await count('typed.js')]).toEqual([3, 3]);
+});

@@ -21,23 +21,13 @@ export class Parser {
     this.#api = guarded(() => new API({ cwd: root }));
   }
 
-  parse(file: FileText): ts.SourceFile {
-    return this.#parse(file, (source) => source);
-  }
-
   /** Gives the very tree that facts are made from. The public client's loses the body of a function with a `@type`. */
-  parseAsIndexed(file: FileText): ts.SourceFile {
-    return this.#parse(file, (source) => {
-      const { view } = source as unknown as Header;
-      return decodeTree(new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
-    });
-  }
-
-  #parse({ path, text }: FileText, decode: (source: ts.SourceFile) => ts.SourceFile): ts.SourceFile {
+  parse({ path, text }: FileText): ts.SourceFile {
     const translation = translate(path, text);
     const name = codeFileOf(`${this.#root}/${path}`, translation);
     const { sourceFile } = guarded(() => this.#api.createSourceFile(name, translation?.code ?? text));
-    return withTranslation(decode(sourceFile), translation);
+    const { view } = sourceFile as unknown as Header;
+    return withTranslation(decodeTree(new Uint8Array(view.buffer, view.byteOffset, view.byteLength)), translation);
   }
 
   close(): void {

@@ -19,6 +19,7 @@ import {
   list,
   NOTHING,
   object,
+  secretAmong,
   unknown,
 } from './values.ts';
 import type { Func, Obj, Scope, Single, Val } from './values.ts';
@@ -120,6 +121,7 @@ function matters(callee: Func, frame: Frame | undefined, { m, args, receiver, is
   if (isStep || isLive(callee) || [...args, receiver ?? NOTHING].some((it) => holds(it, isLive, 2))) return true;
   if (m.steps > THRIFTY_FROM) return false;
   if (m.quiet || fn.id === m.task.symbol) return true;
+  if (args.length === 2 && fn.size <= 2 * SMALL && secretAmong(args)) return true;
   if (receiver?.kind === 'object' && receiver.isMade) return true;
   const isSmall = fn.size <= SMALL && !fn.facts.async && args.every(({ kind }) => kind !== 'unknown');
   return isSmall || (m.cause !== undefined && !fn.facts.async) || (frame !== undefined && m.world.reachesSource(frame));

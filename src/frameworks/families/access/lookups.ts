@@ -1,6 +1,6 @@
 // What a library gives for a missing credential, where no row says. Nothing is stored under it, and it matches no hash.
 import type { Invocation } from './machine.ts';
-import { computed, failure, holds, isAbsent, NOTHING, plain, singles, textOf, unknown } from './values.ts';
+import { computed, failure, holds, isAbsent, NOTHING, plain, secretAmong, singles, textOf, unknown } from './values.ts';
 import type { Single, Val } from './values.ts';
 
 const FINDS_ONE =
@@ -15,6 +15,10 @@ const FINDS_OTHERS = /\b(?:or|insert|update|coalesce|left\s+join|is\s+null|count
 /** Undefined if no missing credential decides the result. */
 export function forMissing(name: string, from: string, call: Invocation): Val | undefined {
   const { m, args, receiver, text } = call;
+  const [first] = args;
+  if (text === 'Buffer.from' && first?.kind === 'unknown') return first;
+  const secret = /^(?:timingSafeEqual|isEqual|equals?)$/.test(name) && secretAmong([...args, receiver ?? NOTHING]);
+  if (secret) return plain(false, secret);
   const isLookup = FINDS_ONE.test(name);
   const drops = DROPS_UNDEFINED.test(from) && !/^find(?:Unique|ById)/.test(name);
   const direct = [...args, ...(receiver?.kind === 'unknown' ? [receiver] : [])].flatMap(

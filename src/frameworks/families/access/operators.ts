@@ -5,7 +5,18 @@ import type { When } from './conditions.ts';
 import type { Machine, Test } from './machine.ts';
 import { fieldOf, opposite } from './members.ts';
 import { agreed } from './texts.ts';
-import { because, computed, isAbsent, isCallable, isNullish, NOTHING, plain, REST, unknown } from './values.ts';
+import {
+  because,
+  computed,
+  isAbsent,
+  isCallable,
+  isNullish,
+  NOTHING,
+  plain,
+  REST,
+  secretAmong,
+  unknown,
+} from './values.ts';
 import type { Plain, Single, Unknown, Val } from './values.ts';
 
 const ARITHMETIC: Record<string, (a: number, b: number) => number | boolean> = {
@@ -42,7 +53,12 @@ function answer(m: Machine, yes: When, cause?: string): Val {
 }
 
 export function equals(m: Machine, left: Val, right: Val, isLoose = false): Val {
-  return m.each(left, (a) => m.each(right, (b) => answer(m, whenEqual(m, a, b, isLoose), a.cause ?? b.cause)));
+  return m.each(left, (a) =>
+    m.each(right, (b) => {
+      const secret = secretAmong([a, b]);
+      return secret ? plain(false, secret) : answer(m, whenEqual(m, a, b, isLoose), a.cause ?? b.cause);
+    }),
+  );
 }
 
 function whenEqual(m: Machine, a: Single, b: Single, isLoose: boolean): When {

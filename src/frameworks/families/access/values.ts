@@ -10,6 +10,8 @@ export const WILDCARD = '\u0002';
 /** The field whose value has the fields that an object does not list. */
 export const REST = ' rest';
 
+const SECRET = /(?:secret|token|(?:secret|api|admin|access)_?key)$/i;
+
 interface Caused {
   /** It is what it is for want of credentials, as this clause says: `auth() gives null`. */
   cause?: string | undefined;
@@ -178,6 +180,14 @@ export function isNullish(value: Val): boolean {
 export function isAbsent(value: Val | undefined): boolean {
   if (value?.kind === 'unknown') return value.origin === 'blank';
   return value?.kind === 'plain' && value.cause !== undefined && !value.value;
+}
+
+/** Why two values cannot be equal, if one is a secret from the settings. A password that is typed in signs in, and may be. */
+export function secretAmong(pair: Val[]): string | undefined {
+  const unknowns = pair.filter((it) => it.kind === 'unknown');
+  const secret = unknowns.find(({ origin, text }) => origin === 'setting' && SECRET.test(text));
+  const isSent = unknowns.some(({ origin, text }) => origin === 'data' && !/passw/i.test(text));
+  return secret && isSent ? `the client does not know ${secret.text}` : undefined;
 }
 
 export function isCallable(value: Val | undefined): value is Func | Obj {
