@@ -35,12 +35,13 @@ async function measure(name, options) {
   }
 }
 
-/** Draws until it has enough checks that nothing backs up. The others that it meets are counted apart. */
+/** Draws until it has enough checks that nothing backs up. Up to a third as many others are tried, and counted apart. */
 async function breakChecks(map, application, { seed, checks, note }) {
   const all = checksIn(map.root, application, seed);
   const counts = { checksFound: all.length, broken: 0, caught: 0, backedUp: 0, backedUpAlarms: 0 };
   for (const { place, file, broken, isBackedUp } of all) {
     if (counts.broken >= Number(checks)) break;
+    if (isBackedUp && counts.backedUp >= Number(checks) / 3) continue;
     const original = fs.readFileSync(file);
     fs.writeFileSync(file, broken);
     const failures = await failuresAgainst(map, 'HEAD');
