@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { closedChunks } from './closed-chunks.mjs';
 
 export const CLI_PACKAGES = ['node-gyp-build', 'p-limit', 'yocto-queue'];
 
@@ -41,7 +42,7 @@ const quickStartPlugin = {
 
 /** Builds the script, and `cli.js`, which launches it. `shared` are esbuild's options for every bundle. */
 export async function buildCli(shared) {
-  await build(scriptOptions(shared));
+  await build(await scriptOptions(shared));
   const script = readFileSync(path.join(shared.outdir, 'cli-bundle.cjs'));
   if (!isAscii(script)) throw new Error('The command line must be ASCII: use \\u escapes in regular expressions.');
   await build({
@@ -52,24 +53,26 @@ export async function buildCli(shared) {
   });
 }
 
-function scriptOptions(shared) {
-  return {
+async function scriptOptions(shared) {
+  const chunks = await closedChunks({
     ...shared,
     entryPoints: { 'cli-bundle': 'src/cli/program.ts' },
-    format: 'cjs',
+    // A script cannot reach the default export of an ES module outside it.
+    external: shared.external.filter((name) => !CLI_PACKAGES.includes(name)),
+    define: { ...shared.define, 'import.meta.url': '__moduleUrl' },
+    plugins: [...shared.plugins, quickStartPlugin],
+  });
+  return {
+    ...chunks,
     outExtension: { '.js': '.cjs' },
     // Every run reads all of the text. Names are kept, for stack traces.
     minifyWhitespace: true,
     lineLimit: 200,
     // A script from the code cache cannot use `import()`, and `require` loads ES modules too.
     supported: { 'dynamic-import': false },
-    // A script cannot reach the default export of an ES module outside it.
-    external: shared.external.filter((name) => !CLI_PACKAGES.includes(name)),
-    define: { ...shared.define, 'import.meta.url': '__moduleUrl' },
     // With this the whole file is the function that the launcher calls.
     banner: { js: '(function (module, require, __moduleUrl) { "use strict";' },
     footer: { js: '})' },
-    plugins: [...shared.plugins, quickStartPlugin],
   };
 }
 
