@@ -44,7 +44,10 @@ function toCommonJs(text, imports) {
     throw new Error(`Cannot tell the imports of a chunk:\n${text.match(IMPORT).join('\n')}`);
   return text
     .replace(IMPORT, (_, clause, from) => {
-      const bindings = clause?.replace('* as ', '').replaceAll(' as ', ': ').match(/\{[^}]*\}|[\w$]+/g);
+      const bindings = clause
+        ?.replace('* as ', '')
+        .replaceAll(' as ', ': ')
+        .match(/\{[^}]*\}|[\w$]+/g);
       return bindings?.map((it) => `const ${it} = require(${from});`).join(' ') ?? `require(${from});`;
     })
     .replace(EXPORT, (_, names) => `module.exports = ${names.replace(/([\w$]+) as ([\w$]+)/g, '$2: $1')};`);

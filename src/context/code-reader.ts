@@ -4,7 +4,7 @@ import { ParseError } from '../model/errors.ts';
 import type { ImportFact } from '../model/facts.ts';
 import { standsAlone } from '../model/search-documents.ts';
 import { isFunctionKind, type SymbolId } from '../model/symbols.ts';
-import type { GraphReader } from '../store/graph-reader.ts';
+import type { GraphReader, Span } from '../store/graph-reader.ts';
 import type { StoredSymbol } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { readIndexedSource } from '../workspace/read.ts';
@@ -13,6 +13,9 @@ import { printable } from './text.ts';
 
 /** More than this on a symbol's first or last line is other code, not its `export const` or its `);`. */
 const LINE_REST_CHARS = 160;
+
+/** The edges that run a function, less those from a call that may run very many. */
+export const NARROW_KINDS = RUN_KINDS.filter((kind) => kind !== 'wide');
 
 /** Reads the index, the working tree and git's history for one request, and each thing once. */
 export class CodeReader {
@@ -26,10 +29,10 @@ export class CodeReader {
   readonly edgesFrom = memoize((id: SymbolId): LinkedEdge[] => this.graph.edgesFrom(id));
   readonly edgesTo = memoize((id: SymbolId): LinkedEdge[] => this.graph.edgesTo(id));
   readonly symbolsInFile = memoize((file: string): StoredSymbol[] => this.graph.symbolsInFile(file));
-  readonly callerCount = memoize((id: SymbolId): number => {
-    const edges = this.edgesTo(id).filter((edge) => isRunEdge(edge) && edge.kind !== 'wide');
-    return new Set(edges.map((edge) => edge.from)).size;
-  });
+  readonly callerCount = memoize((id: SymbolId): number => this.graph.countSourcesOf(id, NARROW_KINDS));
+  readonly #functionSpans = memoize((file: string): Span[] =>
+    this.graph.spansInFile(file).filter(({ kind }) => isFunctionKind(kind)),
+  );
   readonly #text = memoize((file: string): string => {
     const source = readIndexedSource(this.root, file);
     if ('text' in source) return source.text;
@@ -63,10 +66,12 @@ export class CodeReader {
   /** A function and those written inside it. A module's named functions are not part of its top-level code. */
   partsOf(symbol: StoredSymbol): StoredSymbol[] {
     if (symbol.kind === 'module') return [symbol];
-    const inside = this.symbolsInFile(symbol.file).filter(
-      (other) => other.id !== symbol.id && symbol.start <= other.start && other.end <= symbol.end,
-    );
-    return [symbol, ...inside.filter((other) => isFunctionKind(other.kind))];
+    const inside = this.#functionSpans(symbol.file)
+      .filter(
+        ({ id, startLine, endLine }) => startLine <= symbol.endLine && symbol.startLine <= endLine && id !== symbol.id,
+      )
+      .flatMap(({ id }) => this.symbol(id) ?? []);
+    return [symbol, ...inside.filter((other) => symbol.start <= other.start && other.end <= symbol.end)];
   }
 
   /** The symbol's whole lines, less the indentation that they share. */

@@ -22,6 +22,8 @@ import {
 } from './rows.ts';
 import { CLONES_PER_SYMBOL, lastName } from './schema.ts';
 
+export type Span = Pick<CodeSymbol, 'id' | 'kind' | 'startLine' | 'endLine'>;
+
 /** Row-level reads of the graph. Symbols come by file and then in source order; edges by source, line and target. */
 export class GraphReader {
   readonly #store: { readonly index: Database };
@@ -55,6 +57,14 @@ export class GraphReader {
     return this.#symbols('f.path = ? AND ? BETWEEN s.start_line AND s.end_line', path, line);
   }
 
+  /** Quicker than `symbolsInFile`, where kinds and lines are enough. */
+  spansInFile(path: string): Span[] {
+    const sql = `SELECT json_group_array(json_array(id, kind, start_line, end_line) ORDER BY position) AS list
+      FROM symbols WHERE file = (SELECT key FROM files WHERE path = ?)`;
+    const packed = this.#list<[SymbolId, SymbolKind, number, number]>(sql, path);
+    return packed.map(([id, kind, startLine, endLine]) => ({ id, kind, startLine, endLine }));
+  }
+
   allSymbols(): StoredSymbol[] {
     return this.#symbols('TRUE');
   }
@@ -83,6 +93,15 @@ export class GraphReader {
     const packed = this.#packedEdges(id, 'incoming', kinds);
     const idOf = this.#idsOfOtherEnds(packed);
     return packed.map((edge) => toEdge(idOf(edge), id, edge)).sort(compareEdges);
+  }
+
+  countEdgesTo(id: SymbolId): number {
+    return this.#packedEdges(id, 'incoming', undefined).length;
+  }
+
+  /** How many different symbols have such an edge to it. */
+  countSourcesOf(id: SymbolId, kinds: readonly EdgeKind[]): number {
+    return new Set(this.#packedEdges(id, 'incoming', kinds).map(([key]) => key)).size;
   }
 
   allEdges(kinds?: readonly EdgeKind[]): LinkedEdge[] {
@@ -151,6 +170,13 @@ export class GraphReader {
     return this.#list('SELECT imports AS list FROM files WHERE path = ?', path);
   }
 
+  /** The packages that any of these files imports. */
+  packagesImportedBy(paths: string[]): string[] {
+    const sql = `SELECT json_group_array(DISTINCT i.value ->> '$.target.name') AS list FROM files f, json_each(f.imports) i
+      WHERE f.path IN (SELECT value FROM json_each(?)) AND i.value ->> '$.target.kind' = 'package'`;
+    return this.#list(sql, JSON.stringify(paths));
+  }
+
   /** By path, for the files that have any. */
   mentions(): Map<string, Mentions> {
     const sql = `SELECT json_group_array(json_array(path, json(mentions)) ORDER BY path) AS list FROM files WHERE mentions <> ?`;
@@ -158,10 +184,8 @@ export class GraphReader {
   }
 
   files(): StoredFile[] {
-    const rows = this.#db.all<{ path: string; isTest: number }>(
-      'SELECT path, is_test AS isTest FROM files ORDER BY path',
-    );
-    return rows.map(({ path, isTest }) => ({ path, isTest: isTest === 1 }));
+    const sql = 'SELECT json_group_array(json_array(path, is_test) ORDER BY path) AS list FROM files';
+    return this.#list<[string, number]>(sql).map(([path, isTest]) => ({ path, isTest: isTest === 1 }));
   }
 
   counts(): GraphCounts {
@@ -200,8 +224,8 @@ export class GraphReader {
     };
   }
 
-  #list<Item>(sql: string, key: SqlValue): Item[] {
-    const list = this.#db.get<{ list: string | null }>(sql, key)?.list;
+  #list<Item>(sql: string, ...parameters: SqlValue[]): Item[] {
+    const list = this.#db.get<{ list: string | null }>(sql, ...parameters)?.list;
     return list ? (this.#db.parse(list) as Item[]) : [];
   }
 }

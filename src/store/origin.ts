@@ -1,9 +1,11 @@
 // Tells what chain-map made in `.chain-map/` from what came with a clone, an archive or a copy.
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { STATE_FOLDER } from '../workspace/places.ts';
 import { systemErrorCode } from '../workspace/system-error.ts';
+
+/** Of those that leave room for one more in SQLite's `user_version`. */
+const LARGEST_PRIME = 2_147_483_629n;
 
 /**
  * A number that only this copy of the folder has. It comes of the change time of an empty file that is never written
@@ -18,5 +20,5 @@ export function originOf(indexPath: string): number {
     if (systemErrorCode(error) !== 'EEXIST') throw error;
   }
   const { ino, ctimeNs } = fs.lstatSync(marker, { bigint: true });
-  return createHash('sha1').update(`${ino} ${ctimeNs}`).digest().readInt32BE() || 1;
+  return Number(((ino << 64n) + ctimeNs) % LARGEST_PRIME) + 1;
 }

@@ -62,8 +62,20 @@ export interface SymbolRow extends CodeSymbol {
   throws: string | null;
 }
 
-export function toSymbol({ isTest, details, throws, ...head }: SymbolRow): StoredSymbol {
-  const symbol = { ...head, ...(parseColumn(details) as Omit<SymbolRecord, keyof CodeSymbol>), isTest: isTest === 1 };
+export function toSymbol({
+  id,
+  name,
+  kind,
+  file,
+  startLine,
+  endLine,
+  isTest,
+  details,
+  throws,
+}: SymbolRow): StoredSymbol {
+  const rest = parseColumn(details) as Omit<SymbolRecord, keyof CodeSymbol>;
+  // Spreading objects of so many shapes takes several times as long.
+  const symbol = Object.assign({ id, name, kind, file, startLine, endLine }, rest, { isTest: isTest === 1 });
   if (symbol.contract && throws !== null) {
     symbol.contract.throws = [...new Set([...symbol.contract.throws, ...(parseColumn(throws) as string[])])].sort();
   }

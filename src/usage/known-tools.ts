@@ -1,6 +1,5 @@
 // The tools whose effect on a project's code is known. Any other may load files by their place.
-// A name is that of a program, a package or a config file. `*` stands for any text.
-import { escapeRegExp } from '../model/plain-text.ts';
+// A name is that of a program, a package or a config file. One `*` in it stands for any text.
 
 /** They read code, or have nothing to do with it. */
 const INERT = `
@@ -86,16 +85,17 @@ const KINDS = {
 
 export type ToolKind = keyof typeof KINDS;
 
-const PATTERNS = Object.entries(KINDS).map(([kind, names]) => {
-  const alternatives = names
-    .split(/\s+/)
-    .filter(Boolean)
-    .map((name) => escapeRegExp(name).replaceAll('\\*', '.*'));
-  return [kind as ToolKind, new RegExp(`^(?:${alternatives.join('|')})$`)] as const;
+// Regular expressions of this size take longer to compile than a query does to run.
+const NAMES = Object.entries(KINDS).map(([kind, text]) => {
+  const names = text.trim().split(/\s+/);
+  const patterns = names.filter((name) => name.includes('*')).map((name) => name.split('*'));
+  return { kind: kind as ToolKind, exact: new Set(names), patterns };
 });
 
 export function kindOfTool(name: string): ToolKind | undefined {
-  return PATTERNS.find(([, pattern]) => pattern.test(name))?.[0];
+  const matches = ([start = '', end = '']: string[]): boolean =>
+    name.startsWith(start) && name.slice(start.length).endsWith(end);
+  return NAMES.find(({ exact, patterns }) => exact.has(name) || patterns.some(matches))?.kind;
 }
 
 /** Undefined if it may load a file in any folder. */

@@ -1,6 +1,7 @@
 // Files that are named by a path, a folder or a glob instead of an import.
+import { createRequire } from 'node:module';
 import { posix } from 'node:path';
-import picomatch from 'picomatch';
+import type picomatch from 'picomatch';
 import { comparePlaces } from '../graph/answers.ts';
 import { addTo } from '../model/collections.ts';
 import { SOURCE_EXTENSION, withoutExtension } from '../model/extensions.ts';
@@ -23,6 +24,9 @@ export interface Load extends Omit<HiddenUse, 'needs'> {
    */
   reads: 'all' | 'spare' | 'written';
 }
+
+/** Few projects have a glob, and every answer asks what loads a file. */
+const loadPackage: (id: 'picomatch') => typeof picomatch = createRequire(import.meta.url);
 
 const FEW_QUESTIONS = 30;
 const RESOLVED_FIELDS = ['imports', 'exports', 'browser', 'react-native'];
@@ -126,7 +130,7 @@ export class Loads {
     if (kind === 'glob') {
       let matches: picomatch.Matcher | undefined;
       return (path) => {
-        matches ??= picomatch(places, { dot: true, windows: false });
+        matches ??= loadPackage('picomatch')(places, { dot: true, windows: false });
         return (matches(path) || matches(`${withoutExtension(path)}.js`)) && !layout.isImported(path);
       };
     }

@@ -18,8 +18,8 @@ export class Package {
   readonly manifestPath: string;
   readonly #layout: Layout;
   readonly #manifest: Manifest;
-  /** With those of the packages around it, which installing may hoist. */
-  readonly #dependencies: string[];
+  /** The makers of its dependencies, with those of the packages around it, which installing may hoist. */
+  readonly #dependencies: Set<string>;
   #sources: string[] | undefined;
   #imported: Set<string> | undefined;
 
@@ -30,7 +30,9 @@ export class Package {
     this.#layout = layout;
     this.#manifest = layout.manifests.get(folder) ?? {};
     const around = [...layout.manifests].filter(([other]) => other === folder || isInside(folder, other));
-    this.#dependencies = around.flatMap(([, manifest]) => DEPENDENCY_FIELDS.flatMap((it) => keysOf(manifest[it])));
+    this.#dependencies = makersOf(
+      around.flatMap(([, manifest]) => DEPENDENCY_FIELDS.flatMap((it) => keysOf(manifest[it]))),
+    );
   }
 
   get scripts(): [name: string, line: string][] {
@@ -67,19 +69,14 @@ export class Package {
   }
 
   dependsOn(tool: string): boolean {
-    return this.#dependencies.some((name) => isSameMaker(name, tool));
+    return isMadeBy(this.#dependencies, tool);
   }
 
   /** Whether the application's own code is written against the tool, which then does more than build it. */
   isWrittenFor(tool: string): boolean {
     const { graph } = this.#layout.store;
-    this.#imported ??= new Set(
-      this.sources
-        .filter((path) => !TOOL_CONFIG.test(path))
-        .flatMap((path) => graph.imports(path))
-        .flatMap(({ target }) => (target.kind === 'package' ? target.name : [])),
-    );
-    return [...this.#imported].some((name) => isSameMaker(name, tool));
+    this.#imported ??= makersOf(graph.packagesImportedBy(this.sources.filter((path) => !TOOL_CONFIG.test(path))));
+    return isMadeBy(this.#imported, tool);
   }
 
   /** Whether anything in sight starts or imports its code. */
@@ -108,7 +105,14 @@ function keysOf(value: unknown): string[] {
 }
 
 /** `remix`, `@remix-run/node` and `remix-cli` are one tool. */
-function isSameMaker(dependency: string, tool: string): boolean {
-  const maker = (name: string): string => name.replace(/^@|\/.*/g, '').replace(/(?:[-.]?js|-run|-cli|-tools)$/, '');
-  return tool !== '' && (dependency === tool || maker(dependency) === maker(tool));
+function makerOf(name: string): string {
+  return name.replace(/^@|\/.*/g, '').replace(/(?:[-.]?js|-run|-cli|-tools)$/, '');
+}
+
+function makersOf(packages: string[]): Set<string> {
+  return new Set(packages.map(makerOf));
+}
+
+function isMadeBy(makers: Set<string>, tool: string): boolean {
+  return tool !== '' && makers.has(makerOf(tool));
 }

@@ -2,7 +2,7 @@ import type { LinkedEdge } from '../../model/edges.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import type { StoredSymbol } from '../../store/rows.ts';
 import type { IndexedDocument } from '../../store/search-index.ts';
-import { type CodeReader, isRunEdge, memoize, type RunEdge } from '../code-reader.ts';
+import { type CodeReader, isRunEdge, memoize, NARROW_KINDS, type RunEdge } from '../code-reader.ts';
 
 export interface Neighbour {
   document: IndexedDocument;
@@ -19,12 +19,16 @@ export class Neighbours {
 
   readonly callees = memoize((id: SymbolId): Neighbour[] => {
     const symbol = this.#code.symbol(id);
-    const edges = (symbol ? this.#code.partsOf(symbol) : []).flatMap((part) => this.#code.edgesFrom(part.id));
+    const edges = (symbol ? this.#code.partsOf(symbol) : []).flatMap((part) =>
+      this.#code.graph.edgesFrom(part.id, NARROW_KINDS),
+    );
     return this.#along(id, edges, 'to');
   });
 
   readonly callers = memoize((id: SymbolId): Neighbour[] =>
-    this.#code.callerCount(id) > MOST_CALLERS ? [] : this.#along(id, this.#code.edgesTo(id), 'from'),
+    this.#code.callerCount(id) > MOST_CALLERS
+      ? []
+      : this.#along(id, this.#code.graph.edgesTo(id, NARROW_KINDS), 'from'),
   );
 
   constructor(code: CodeReader, documents: ReadonlyMap<SymbolId, IndexedDocument>) {
@@ -35,7 +39,7 @@ export class Neighbours {
   #along(id: SymbolId, edges: LinkedEdge[], end: 'from' | 'to'): Neighbour[] {
     const found = new Map<IndexedDocument, RunEdge>();
     for (const edge of edges) {
-      if (!isRunEdge(edge) || edge.kind === 'wide') continue;
+      if (!isRunEdge(edge)) continue;
       const document = this.#documents.get(edge[end]) ?? this.#holderOf(this.#code.symbol(edge[end]));
       if (document && document.symbol !== id && (found.get(document)?.via ?? 'guess') === 'guess')
         found.set(document, edge);

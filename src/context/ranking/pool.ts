@@ -111,10 +111,10 @@ function supportOf(
 function importedBy(code: CodeReader, files: [string, number][]): Map<string, number> {
   const scores = new Map<string, number>();
   for (const [file, score] of files) {
-    for (const { kind, to } of code.edgesFrom(moduleId(file))) {
-      const imported = kind === 'import' ? code.symbol(to)?.file : undefined;
+    for (const { to } of code.graph.edgesFrom(moduleId(file), ['import'])) {
+      const imported = code.symbol(to)?.file;
       if (imported === undefined) continue;
-      const share = score ** 3 / Math.sqrt(Math.max(1, code.edgesTo(to).length));
+      const share = score ** 3 / Math.sqrt(Math.max(1, code.graph.countEdgesTo(to)));
       scores.set(imported, Math.max(scores.get(imported) ?? 0, share));
     }
   }
