@@ -1,4 +1,4 @@
-import type { Value } from '../../../flow/api.ts';
+import type { LibraryValue, Value } from '../../../flow/api.ts';
 import { siteAt } from '../../engine/ids.ts';
 import type { Machine } from './machine.ts';
 import { itemsOf } from './members.ts';
@@ -10,11 +10,14 @@ import type { Single, Val } from './values.ts';
 export function registeredValue(m: Machine, { givenAt }: Runs, values: Value[]): Val | undefined {
   const site = givenAt && siteAt(m.flow, ...givenAt);
   if (!site) return undefined;
+  // `app.verify` reads as the library's member, though the project has put a function there.
+  const isDecoration = ({ path }: LibraryValue): boolean =>
+    path.kind === 'member' && values.some(({ kind }) => kind === 'closure');
   const isAmong = (it: Single): boolean =>
     values.some((value) =>
       value.kind === 'closure'
         ? it.kind === 'function' && it.fn === value.fn
-        : it.kind === 'unknown' && it.libraries?.some((own) => own === value) === true,
+        : it.kind === 'unknown' && it.libraries?.some((own) => own === value && !isDecoration(own)) === true,
     );
   const fitting = m.statics
     .argumentsOf(site)

@@ -102,6 +102,8 @@ export interface UseRow extends Registered {
   covers: Coverage;
   /** It applies to earlier routes too. */
   anyOrder: boolean;
+  /** In routers that were mounted earlier, it runs after their own middleware. */
+  isAppended?: boolean | undefined;
   reach?: Reach | undefined;
   /** It runs only for this method. */
   method?: string | undefined;

@@ -45,6 +45,7 @@ export interface Route extends Registration {
 export interface Use extends Registration, Conditional {
   reach?: Reach | undefined;
   anyOrder: boolean;
+  isAppended?: boolean;
   phase?: number;
   covers?: Coverage;
   /** It may also be what answers the request. Set to the rule that found it. */
@@ -94,7 +95,7 @@ export function useRow(file: FileScan, router: string, use: Use): UseRow {
   const mayAnswer = rule !== undefined && step.handler !== undefined;
   const endpoint = mayAnswer && !passesOn(file, values) ? endpointOf(file, values, site) : undefined;
   const alone = mayAnswer ? { rule, endpoint } : undefined;
-  return { ...registered(file, router, use), step, covers, anyOrder, reach, alone };
+  return { ...registered(file, router, use), step, covers, anyOrder, isAppended: use.isAppended, reach, alone };
 }
 
 /** Serves `child` under `at.path` of `parent`. */

@@ -100,10 +100,13 @@ export class RouterTree {
   place(router: Router, at: Registered, inner: Placement, below: string[] = []): Placement[] {
     if (below.includes(router.id)) return [];
     const parents = servedAt(router);
+    const isLate = (use: UseRow): boolean => use.isAppended === true && compareOrder(use, at) > 0;
+    const [early, late] = [router.uses.filter((use) => !isLate(use)), router.uses.filter(isLate)];
     const own = { ...inner, servedAt: [...(inner.servedAt ?? []), ...at.position] };
     return plainPaths(inner.path)
       .flatMap((relative) => {
-        const uses = [...usesBefore(router, at, { ...inner, path: relative }), ...inner.uses];
+        const running = (some: UseRow[]): Placement['uses'] => usesBefore(some, at, { ...inner, path: relative });
+        const uses = [...running(early), ...inner.uses, ...running(late)];
         const here = router.prefixes.flatMap(plainPaths).map((prefix) => joinPaths(prefix, relative));
         if (parents.length === 0) return here.map((path) => ({ ...own, path, uses }));
         return parents.flatMap((mount) =>
@@ -175,10 +178,10 @@ function clonesOf({ handler, frames }: Step | Endpoint): number[] {
   return [...(handler?.clones ?? []), ...frames];
 }
 
-function usesBefore(router: Router, at: Registered, { method, path }: Placement): Placement['uses'] {
+function usesBefore(uses: UseRow[], at: Registered, { method, path }: Placement): Placement['uses'] {
   // Where nothing says which comes first, a router's own middleware is taken to, and another's is not.
   const isEarlier = (use: UseRow): boolean => (use.isLifted ? compareOrder(use, at) < 0 : compareOrder(use, at) <= 0);
-  return router.uses
+  return uses
     .filter((use) => use.anyOrder || isEarlier(use))
     .toSorted(compareOrder)
     .flatMap((use) => {

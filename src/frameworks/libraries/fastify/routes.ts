@@ -21,7 +21,7 @@ export function scanFastify(file: FileScan, scopes: Scopes): void {
   const tree = new PluginTree(file, scopes);
   const { read } = file;
   for (const [match, router] of tree.calls('$app.addHook')) {
-    const use = { ...registrationOf(match, ''), anyOrder: true, library: 'fastify' };
+    const use = { ...registrationOf(match, ''), anyOrder: true, isAppended: true, library: 'fastify' };
     for (const phase of read.texts(match, '{arg0}').flatMap((name) => PHASES.get(name) ?? []))
       for (const hook of hooksAt(file, match, 'arg1')) addUse(file, router, { ...use, ...hook, phase });
   }
@@ -36,6 +36,7 @@ export function scanFastify(file: FileScan, scopes: Scopes): void {
         ...registrationOf(match, ''),
         values: listOf(call.result),
         anyOrder: true,
+        isAppended: true,
         runs: { says: 'required' },
       });
     // Fastify's own add no check by themselves, but for the one above.
