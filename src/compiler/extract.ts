@@ -54,9 +54,11 @@ function walk(file: CompiledFile, session: CompilerSession, isTest: boolean): Wa
   const warnings = unreadParts(file);
   const mentions = mentionsIn(originalText(source), facts, boundNames(path, translationOf(source)));
   if (warnings.length > 0) mentions.isPartlyRead = true;
+  const returnTypes = addReturnTypes(symbols, table, file.program);
+  if (returnTypes.length + lowered.questions.length === 0) surface.asksNothing = true;
   return {
     facts: { ...facts, mentions, surface, warnings },
-    returnTypes: addReturnTypes(symbols, table, file.program),
+    returnTypes,
     memberNames: lowered.questions.map(handleOf),
   };
 }

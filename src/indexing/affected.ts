@@ -13,6 +13,7 @@ export interface FileSurface {
 }
 
 type Surfaces = ReadonlyMap<string, FileSurface>;
+type Importers = Map<string, string[]>;
 
 /**
  * The files outside `changed` that must be extracted again, sorted. `changed` lists added, edited and deleted files.
@@ -20,32 +21,46 @@ type Surfaces = ReadonlyMap<string, FileSurface>;
  */
 export function affectedFiles(before: Surfaces, after: Surfaces, changed: string[]): string[] {
   const edited = new Set(changed);
-  const unchanged = [...after.keys()].filter((file) => !edited.has(file)).toSorted();
-  if (unchanged.length === 0 || edited.size === 0) return [];
-  if (ambientState(before) !== ambientState(after)) return unchanged;
+  if (edited.size === 0 || [...after.keys()].every((file) => edited.has(file))) return [];
+  const importers = importersIn(before, after);
+  const mayDiffer = findDiffering(before, after, edited, importers);
+  const orphans = new Set(changed.flatMap((file) => (after.has(file) ? [] : (importers.get(file) ?? []))));
+  const isAffected = (file: string): boolean =>
+    orphans.has(file) || (!after.get(file)?.surface.asksNothing && mayDiffer(file));
+  return [...after.keys()].filter((file) => !edited.has(file) && isAffected(file)).sort();
+}
 
-  const { dependents, stale } = compare(before, after, withImporters(edited, before, after));
-  for (const key of stale) for (const dependent of dependents.get(key) ?? []) stale.add(dependent);
+/** Gives a test for whether the types that a file sees may have changed. */
+function findDiffering(
+  before: Surfaces,
+  after: Surfaces,
+  edited: Set<string>,
+  importers: Importers,
+): (file: string) => boolean {
+  const changesAmbient = (of: (files: Surfaces) => Iterable<string>): boolean =>
+    ambientState(before, of(before)) !== ambientState(after, of(after));
+  if (changesAmbient(() => edited) && changesAmbient((files) => files.keys())) return () => true;
 
+  const stale = new Comparison(before, after, importers).from(edited);
   // An import names a script, but the checker reads the declarations beside it, which no path leads to.
   const typings = [...after.keys()].flatMap((file) => declarationsBeside(file) ?? []);
-  const changedTypings = typings.filter((file) => edited.has(file) || stale.has(file));
-  const retyped = withImporters(new Set(changedTypings), before, after);
+  const retyped = new Set(typings.filter((file) => edited.has(file) || stale.has(file)));
+  for (const file of retyped) for (const importer of importers.get(file) ?? []) retyped.add(importer);
 
   for (const [file, { surface }] of after) {
     const isStale = (name: string): boolean => retyped.has(file) || stale.has(keyOf(file, name));
-    if (surface.declarations.some(({ name, global }) => global && isStale(name))) return unchanged;
+    if (surface.declarations.some(({ name, global }) => global && isStale(name))) return () => true;
   }
-  const importsDeleted = (file: string): boolean =>
-    importedFiles(after.get(file)).some((target) => edited.has(target) && !after.has(target));
-  return unchanged.filter((file) => stale.has(file) || retyped.has(file) || importsDeleted(file));
+  return (file) => stale.has(file) || retyped.has(file);
 }
 
 /** What reaches every file without an import: global declarations, and the packages that may bring their own. */
-function ambientState(files: Surfaces): string {
+function ambientState(files: Surfaces, among: Iterable<string>): string {
   const parts = new Set<string>();
-  for (const [file, { surface, imports }] of files) {
-    for (const { name, hash, global } of surface.declarations) if (global) parts.add(`${keyOf(file, name)} ${hash}`);
+  for (const file of among) {
+    const { surface, imports = [] } = files.get(file) ?? {};
+    for (const { name, hash, global } of surface?.declarations ?? [])
+      if (global) parts.add(`${keyOf(file, name)} ${hash}`);
     for (const { target } of imports) {
       if (target.kind === 'package' && target.declared && !target.name.startsWith('node:')) parts.add(target.name);
     }
@@ -53,56 +68,88 @@ function ambientState(files: Surfaces): string {
   return [...parts].toSorted().join('\n');
 }
 
-function importedFiles(file: FileSurface | undefined): string[] {
-  return file?.imports.flatMap(({ target }) => (target.kind === 'file' ? target.file : [])) ?? [];
-}
-
 /** A script counts as importing the declarations beside it. */
-function withImporters(edited: Set<string>, before: Surfaces, after: Surfaces): Set<string> {
-  const importers = new Map<string, string[]>();
+function importersIn(before: Surfaces, after: Surfaces): Importers {
+  const importers: Importers = new Map();
   for (const [file, now] of after) {
-    for (const target of new Set([...importedFiles(now), ...importedFiles(before.get(file))]))
-      addTo(importers, target, file);
+    for (const state of new Set([now, before.get(file) ?? now])) {
+      for (const { target } of state.imports) if (target.kind === 'file') addTo(importers, target.file, file);
+    }
     const typings = declarationsBeside(file);
     if (typings !== undefined) addTo(importers, typings, file);
   }
-  const reached = new Set(edited);
-  for (const file of reached) for (const importer of importers.get(file) ?? []) reached.add(importer);
-  return reached;
+  return importers;
 }
 
-/** A graph whose nodes are declarations and files, and the nodes that differ in themselves. */
-interface Comparison {
-  dependents: Map<string, string[]>;
-  stale: Set<string>;
-}
+/** A graph whose nodes are declarations and files. It grows outwards from the edits, for as far as something differs. */
+class Comparison {
+  private readonly before: Surfaces;
+  private readonly after: Surfaces;
+  private readonly importers: Importers;
+  private readonly old: Meanings;
+  private readonly now: Meanings;
+  private readonly dependents = new Map<string, string[]>();
+  private readonly stale = new Set<string>();
+  private readonly reached = new Set<string>();
 
-function compare(before: Surfaces, after: Surfaces, files: Set<string>): Comparison {
-  const comparison: Comparison = { dependents: new Map(), stale: new Set() };
-  const then = new Meanings(before);
-  const now = new Meanings(after);
-  for (const file of files) {
-    const surface = after.get(file)?.surface;
-    if (!surface) continue;
-    const old = before.get(file)?.surface;
-    const meanings = now.ofPaths(file);
-    const oldMeanings = then.ofPaths(file);
+  constructor(before: Surfaces, after: Surfaces, importers: Importers) {
+    this.before = before;
+    this.after = after;
+    this.importers = importers;
+    this.old = new Meanings(before);
+    this.now = new Meanings(after);
+  }
+
+  /** The nodes that differ, in themselves or in what they use. */
+  from(edited: Set<string>): Set<string> {
+    for (const file of edited) this.reached.add(file);
+    for (const file of this.reached) {
+      const surface = this.after.get(file)?.surface;
+      if (surface) this.compare(file, surface);
+      if (edited.has(file) || (surface && passesNamesOn(surface))) this.reachImporters(file);
+    }
+    return this.stale;
+  }
+
+  private compare(file: string, surface: Surface): void {
+    const old = this.before.get(file)?.surface;
+    const meanings = this.now.ofPaths(file);
+    const oldMeanings = this.old.ofPaths(file);
     const oldDeclarations = new Map(old?.declarations.map((declaration) => [declaration.name, declaration]));
     for (const { name, hash, mentions } of surface.declarations) {
       const was = oldDeclarations.get(name);
       const uses = mentions.flatMap((path) => meanings[path] ?? []);
       const used = was?.mentions.flatMap((path) => oldMeanings[path] ?? []) ?? [];
-      record(comparison, keyOf(file, name), uses, used);
-      if (was?.hash !== hash) comparison.stale.add(keyOf(file, name));
+      if (was?.hash === hash) this.record(keyOf(file, name), uses, used);
+      else this.markStale(keyOf(file, name));
     }
-    record(comparison, file, meanings.flat(), oldMeanings.flat());
+    this.record(file, meanings.flat(), oldMeanings.flat());
   }
-  return comparison;
+
+  private record(key: string, uses: string[], used: string[]): void {
+    const differs = uses.length !== used.length || uses.some((use, at) => use !== used[at] || this.stale.has(use));
+    if (differs) this.markStale(key);
+    else for (const use of new Set(uses)) addTo(this.dependents, use, key);
+  }
+
+  private markStale(first: string): void {
+    const keys = [first];
+    for (const key of keys) {
+      if (this.stale.has(key)) continue;
+      this.stale.add(key);
+      const [file = '', name] = key.split('\0');
+      if (name !== undefined) this.reachImporters(file);
+      for (const dependent of this.dependents.get(key) ?? []) keys.push(dependent);
+    }
+  }
+
+  private reachImporters(file: string): void {
+    for (const importer of this.importers.get(file) ?? []) this.reached.add(importer);
+  }
 }
 
-function record({ dependents, stale }: Comparison, key: string, uses: string[], used: string[]): void {
-  for (const use of new Set(uses)) addTo(dependents, use, key);
-  if (uses.length !== used.length || uses.some((use, index) => use !== used[index])) stale.add(key);
+function passesNamesOn({ exports: { named, stars, whole } }: Surface): boolean {
+  return stars.length > 0 || [...named.map(([, path]) => path), ...whole].some(([first]) => typeof first === 'string');
 }
 
 /** Says which declarations each path leads to, in one state of the project. */

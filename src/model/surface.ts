@@ -4,7 +4,7 @@ import type { ExportTable, NamePath } from './name-facts.ts';
 /** The top-level statements that declare one name. */
 export interface SurfaceDeclaration {
   name: string;
-  /** Leaves out the function bodies that no type is inferred from. */
+  /** Leaves out the code that no type is inferred from. */
   hash: string;
   /** What the hashed part names, as indexes into the surface's paths. */
   mentions: number[];
@@ -18,4 +18,6 @@ export interface Surface {
   /** What the declarations mention, and every use of another module anywhere in the file. */
   paths: NamePath[];
   exports: ExportTable;
+  /** The file's facts hold no answer of the checker, so no other file's types can change them. */
+  asksNothing?: true;
 }

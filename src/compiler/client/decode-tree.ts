@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { NodeFlags, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import {
@@ -22,11 +23,14 @@ const CHILD_MASK = 0xff;
 const DATA_MASK = 0x3fffffff;
 const ROLES = Array.from({ length: SyntaxKind.Count }, (_, kind) => childProperties[kind as SyntaxKind] ?? []);
 
+const BEYOND_ASCII = /[\x80-\xff]/;
+
 const decoder = new Wtf8Decoder();
 
 /** Builds every node of a file that the compiler has encoded: a row for each, parents first. */
 export function decodeTree(bytes: Uint8Array): ts.SourceFile {
   const header = new RemoteSourceFile(bytes, decoder) as unknown as Header;
+  sliceStrings(header);
   const { view } = header;
   const tree: Tree = { header, root: undefined };
   const count = header.nodes.length;
@@ -57,6 +61,20 @@ export function decodeTree(bytes: Uint8Array): ts.SourceFile {
     }
   }
   return tree.root as unknown as ts.SourceFile;
+}
+
+/** The client decodes each string from its bytes, at many times the cost of cutting it from one decoded table. */
+function sliceStrings(header: Header): void {
+  const { view, _offsetStringTable: start, _offsetExtendedData: end, _offsetStringTableOffsets: offsets } = header;
+  const bytes = Buffer.from(view.buffer, view.byteOffset + start, end - start);
+  const table = bytes.toString('latin1');
+  const isPlain = isAscii(bytes);
+  const decode = header.getString.bind(header);
+  header.getString = (index) => {
+    const at = offsets + index * 4;
+    const text = table.slice(view.getUint32(at, true), view.getUint32(at + 4, true));
+    return isPlain || !BEYOND_ASCII.test(text) ? text : decode(index);
+  };
 }
 
 /** The type that a `@type` comment gives a function is encoded before its body, with no bit in the mask. */

@@ -7,17 +7,19 @@ import type { NamePath } from '../../model/name-facts.ts';
 import type { Surface, SurfaceDeclaration } from '../../model/surface.ts';
 import type { CompiledFile } from '../session.ts';
 import { hashOf } from '../symbols/fingerprint.ts';
-import type { Fingerprints } from '../symbols/fingerprint.ts';
-import { afterExports, dottedNames, isAssignment } from '../symbols/syntax.ts';
-import type { SymbolEntry, SymbolTable } from '../symbols/table.ts';
+import type { Fingerprints, Hole } from '../symbols/fingerprint.ts';
+import { afterExports, dottedNames, isAssignment, isJsx } from '../symbols/syntax.ts';
+import type { SymbolTable } from '../symbols/table.ts';
 import { PathList, exportTable, isScript } from './facts.ts';
-import { hasOpaqueBody } from './inference.ts';
+import { summaryOfBody, summaryOfPart } from './inference.ts';
 import { declaredNames } from './modules.ts';
 import { isAmbientBlock } from './scopes.ts';
 import type { FileNames, Target, Use } from './uses.ts';
 
 /** The statements that declare nothing. They can still narrow a variable or add a member to a function. */
 const LOOSE = '<statements>';
+
+const JSX_PRAGMA = /@jsx\w*[ \t]+\S+/g;
 
 interface Group {
   name: string;
@@ -52,8 +54,8 @@ class SurfaceBuilder {
   private readonly paths = new PathList();
   private readonly groups = new Map<string, Group>();
   private readonly groupOf = new Map<ts.Node, Group>();
-  /** The bodies that no type is inferred from. */
-  private readonly opaque = new Set<ts.Node>();
+  /** The code that no type is inferred from, each with its summary. */
+  private readonly opaque = new Map<ts.Node, string>();
 
   constructor(file: CompiledFile, table: SymbolTable, names: FileNames) {
     this.file = file;
@@ -64,7 +66,12 @@ class SurfaceBuilder {
   build(fingerprints: Fingerprints): Surface {
     const { source, path } = this.file;
     const inScript = isScript(source, this.names, path);
-    const entries = this.entriesByStatement();
+    this.findOpaque(fingerprints.parts);
+    const holes = this.byStatement([...this.opaque], ([node]) => node.parent);
+    // Other files' facts hold these ids, and a suffix can come from elsewhere in the file.
+    const suffixed = this.table.entries.slice(1).filter(({ id, anonymous }) => !anonymous && id.includes('~'));
+    const entries = this.byStatement(suffixed, ({ declaration }) => declaration);
+    const pragmas = source.text.match(JSX_PRAGMA) ?? [];
     for (const statement of source.statements) {
       const name = groupName(statement);
       if (name === undefined) continue;
@@ -74,7 +81,9 @@ class SurfaceBuilder {
         isAmbientBlock(statement) ||
         statement.kind === SyntaxKind.NamespaceExportDeclaration ||
         (inScript && name !== LOOSE);
-      group.parts.push(...this.partsOf(statement, entries.get(statement) ?? [], fingerprints));
+      const hash = fingerprints.hash(statement, holes.get(statement)?.sort(inSourceOrder));
+      const ids = entries.get(statement)?.map(({ id }) => id) ?? [];
+      group.parts.push(hash, ...ids, ...pragmas, ...(isJavaScript(path) ? docTagsOf(statement) : []));
     }
     this.addDirectives();
     this.addUses();
@@ -89,42 +98,39 @@ class SurfaceBuilder {
     return group;
   }
 
-  private entriesByStatement(): Map<ts.Node, SymbolEntry[]> {
-    const byStatement = new Map<ts.Node, SymbolEntry[]>();
+  private findOpaque(parts: ts.Node[]): void {
+    const inJavaScript = isJavaScript(this.file.path);
     for (const entry of this.table.entries.slice(1)) {
-      const statement = this.visibleIn(entry.declaration);
-      if (!statement) continue;
       const { body } = entry.node as ts.FunctionDeclaration;
-      if (body && hasOpaqueBody(entry, statement, isJavaScript(this.file.path))) this.opaque.add(body);
-      addTo(byStatement, statement, entry);
+      const statement = body && this.visibleIn(entry.declaration);
+      const summary = statement && summaryOfBody(entry, statement, inJavaScript);
+      if (body && summary !== undefined) this.opaque.set(body, summary);
+    }
+    for (const part of parts.toReversed()) {
+      const summary = this.visibleIn(part) && summaryOfPart(part, inJavaScript);
+      if (summary !== undefined) this.opaque.set(part, summary);
+    }
+  }
+
+  /** Leaves out the items in opaque code. */
+  private byStatement<Item>(items: Item[], nodeOf: (item: Item) => ts.Node): Map<ts.Node, Item[]> {
+    const byStatement = new Map<ts.Node, Item[]>();
+    for (const item of items) {
+      const statement = this.visibleIn(nodeOf(item));
+      if (statement) addTo(byStatement, statement, item);
     }
     return byStatement;
   }
 
-  /** The top-level statement around a node, unless the node is in an opaque body. */
+  /** The top-level statement around a node, unless the node is in opaque code. */
   private visibleIn(node: ts.Node): ts.Node | undefined {
     for (; !this.opaque.has(node); node = node.parent) if (node.parent === this.file.source) return node;
     return undefined;
   }
 
-  private partsOf(statement: ts.Node, entries: SymbolEntry[], fingerprints: Fingerprints): string[] {
-    const bodies = entries
-      .flatMap(({ node }) => (node as ts.FunctionDeclaration).body ?? [])
-      .filter((body) => this.opaque.has(body));
-    // Other files' facts hold these ids, and a suffix can come from elsewhere in the file.
-    const ids = entries.filter(({ id, anonymous }) => !anonymous && id.includes('~')).map(({ id }) => id);
-    const jsDoc = isJavaScript(this.file.path) ? (statement.getFullText().match(/\/\*\*[^]*?\*\//g) ?? []) : [];
-    const tags = jsDoc.flatMap((comment) =>
-      comment.includes('@') ? comment.slice(comment.indexOf('@')).replace(/\s+/g, ' ') : [],
-    );
-    return [
-      fingerprints.hash(
-        statement,
-        bodies.toSorted((a, b) => a.pos - b.pos),
-      ),
-      ...ids,
-      ...tags,
-    ];
+  private statementAround(node: ts.Node): ts.Node {
+    while (node.parent !== this.file.source) node = node.parent;
+    return node;
   }
 
   private addDirectives(): void {
@@ -140,7 +146,8 @@ class SurfaceBuilder {
     const loose = this.groups.get(LOOSE);
     const touched = new Set<number>();
     for (const use of this.names.uses) {
-      const statement = this.visibleIn(use.node);
+      // The type of an element comes from the factory that it uses, however opaque it is.
+      const statement = isJsx(use.node) ? this.statementAround(use.node) : this.visibleIn(use.node);
       const group = statement && this.groupOf.get(statement);
       // Binding a name or passing it on tells this file nothing about it.
       if (use.usage === 'import') continue;
@@ -178,10 +185,7 @@ class SurfaceBuilder {
       const own = members[0] === 'exports' ? this.names.exports.named.filter(([name]) => name === members[1]) : [];
       return own.flatMap(([, target]) => (target.origin === undefined ? [] : this.pathsOf(target)));
     }
-    const groups = origin.declarations.flatMap((node) => {
-      while (node.parent !== this.file.source) node = node.parent;
-      return this.groupOf.get(node) ?? [];
-    });
+    const groups = origin.declarations.flatMap((node) => this.groupOf.get(this.statementAround(node)) ?? []);
     return [...new Set(groups)].map(({ index }) => [index]);
   }
 }
@@ -206,6 +210,16 @@ function groupName(statement: ts.Node): string | undefined {
     default:
       return declaredNames(statement)[0] ?? LOOSE;
   }
+}
+
+function inSourceOrder([a]: Hole, [b]: Hole): number {
+  return a.pos - b.pos;
+}
+
+function docTagsOf(statement: ts.Node): string[] {
+  return (statement.getFullText().match(/\/\*\*[^]*?\*\//g) ?? []).flatMap((comment) =>
+    comment.includes('@') ? comment.slice(comment.indexOf('@')).replace(/\s+/g, ' ') : [],
+  );
 }
 
 function declarationOf({ name, parts, mentions, global }: Group): SurfaceDeclaration {

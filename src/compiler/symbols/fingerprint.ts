@@ -5,7 +5,7 @@ import type * as ts from 'typescript/ast';
 import { isJavaScript } from '../../model/extensions.ts';
 import { type Translation, translationOf } from '../components/translation.ts';
 import { hasModifier, literalText } from '../lower/syntax.ts';
-import { isFromJsDoc, isFunctionNode, startOf } from './syntax.ts';
+import { isFromJsDoc, isFunctionNode, isJsx, startOf } from './syntax.ts';
 import type { SymbolTable } from './table.ts';
 
 const HASH_LENGTH = 16;
@@ -19,10 +19,15 @@ export function hashOf(parts: (string | NodeJS.ArrayBufferView)[]): string {
   return hash.digest('hex').slice(0, HASH_LENGTH);
 }
 
+/** A node that a hash leaves out, and what stands in its place. */
+export type Hole = [node: ts.Node, text: string];
+
 export class Fingerprints {
+  /** Elements, decorators and the values of fields, outermost last. Like a function's body, each can be a hole. */
+  readonly parts: ts.Node[] = [];
   private stream: Uint16Array;
   private length = 0;
-  /** Kept for symbols, function bodies and top-level statements. */
+  /** Kept for symbols, function bodies, parts and top-level statements. */
   private readonly spans = new Map<ts.Node, [start: number, end: number]>();
   private readonly source: ts.SourceFile;
   private readonly table: SymbolTable;
@@ -38,18 +43,18 @@ export class Fingerprints {
     this.visit(source);
   }
 
-  /** The hash of `node` without the nodes in `omitted`, which are inside it, apart and in source order. */
-  hash(node: ts.Node, omitted: ts.Node[] = []): string {
+  /** The hash of `node` without its holes, which are inside it, apart and in source order. */
+  hash(node: ts.Node, holes: Hole[] = []): string {
     const span = this.spans.get(node);
     if (!span) return isFromJsDoc(node) ? hashOf([node.getFullText().replace(/[\s*]+/g, '')]) : hashOf([]);
-    const parts: Uint16Array[] = [];
+    const pieces: (Uint16Array | string)[] = [];
     let [start] = span;
-    for (const hole of omitted) {
+    for (const [hole, text] of holes) {
       const [from, to] = this.spans.get(hole) ?? [start, start];
-      parts.push(this.stream.subarray(start, from));
+      pieces.push(this.stream.subarray(start, from), text);
       start = to;
     }
-    return hashOf([...parts, this.stream.subarray(start, span[1])]);
+    return hashOf([...pieces, this.stream.subarray(start, span[1])]);
   }
 
   private readonly visit = (node: ts.Node): void => {
@@ -65,7 +70,9 @@ export class Fingerprints {
       if (this.translation && node.parent === this.source) this.writeMarkup(node, this.translation);
       this.write(CLOSE);
     }
-    if (kind > SyntaxKind.LastToken && this.isKept(node)) this.spans.set(node, [start, this.length]);
+    const isPart = kind === SyntaxKind.Decorator || isOuterJsx(node) || isValueOfField(node);
+    if (isPart) this.parts.push(node);
+    if (isPart || (kind > SyntaxKind.LastToken && this.isKept(node))) this.spans.set(node, [start, this.length]);
   };
 
   /** A template's text and plain attributes are in no node of its function. */
@@ -112,6 +119,16 @@ export class Fingerprints {
     }
     this.stream[this.length++] = value;
   }
+}
+
+function isOuterJsx(node: ts.Node): boolean {
+  return isJsx(node) && !isJsx(node.parent);
+}
+
+function isValueOfField(node: ts.Node): boolean {
+  return (
+    node.parent?.kind === SyntaxKind.PropertyDeclaration && (node.parent as ts.PropertyDeclaration).initializer === node
+  );
 }
 
 /** Quotes of any kind, and none around a key, are the same thing. */

@@ -45,7 +45,7 @@ export function returnedValues(body: ts.Node): (ts.Node | undefined)[] {
   return values;
 }
 
-function endsAbruptly({ statements }: ts.Block): boolean {
+export function endsAbruptly({ statements }: ts.Block): boolean {
   const kind = statements.at(-1)?.kind;
   return kind === SyntaxKind.ReturnStatement || kind === SyntaxKind.ThrowStatement;
 }

@@ -23,6 +23,10 @@ export function isFunctionNode(node: ts.Node): node is FunctionNode {
   }
 }
 
+export function isJsx({ kind }: ts.Node): boolean {
+  return kind === SyntaxKind.JsxElement || kind === SyntaxKind.JsxSelfClosingElement || kind === SyntaxKind.JsxFragment;
+}
+
 /** The outermost of the parentheses and type assertions around an expression, or else the expression. */
 export function withWrappers(node: ts.Node): ts.Node {
   for (;;) {
