@@ -28,7 +28,7 @@ export function accessChanges(
 function routeChanges(old: ReachingEntry, now: ReachingEntry, symbols: SymbolMatches): BehaviourChange[] {
   const { entry } = now;
   const before = old.entry.authentication;
-  const rise = STRICTNESS[entry.authentication] - STRICTNESS[before];
+  const rise = STRICTNESS[entry.authentication] - STRICTNESS[before] || firmness(now) - firmness(old);
   const exposed = newlyExposed(old, now, symbols);
   const evidence = now.evidence.map(plain);
   const doubts: ChangeDoubt[] = [before, entry.authentication].includes('unknown') ? ['unknown'] : [];
@@ -38,6 +38,12 @@ function routeChanges(old: ReachingEntry, now: ReachingEntry, symbols: SymbolMat
     ...(rise > 0 ? [{ kind: 'authentication_added' as const, ...verdicts, exposed: [] }] : []),
     ...exposed.map((outcome) => ({ kind: 'outcome_exposed' as const, entry, outcome })),
   ];
+}
+
+/** A crash keeps a stranger out only until the code is changed for some other reason. */
+function firmness({ entry, evidence }: ReachingEntry): number {
+  if (entry.authentication !== 'required' || !evidence.some((it) => it.crashes)) return 2;
+  return evidence.every((it) => it.crashes) ? 0 : 1;
 }
 
 function newlyExposed(old: ReachingEntry, now: ReachingEntry, symbols: SymbolMatches): DiffOutcome[] {
@@ -98,6 +104,6 @@ function unjudgedRoutes(routes: ReachingEntry[]): BehaviourChange[] {
   });
 }
 
-function plain({ kind, file, line, text }: EvidenceSnapshot): Evidence {
-  return { kind, file, line, text };
+function plain({ condition: _condition, ...evidence }: EvidenceSnapshot): Evidence {
+  return evidence;
 }

@@ -60,6 +60,8 @@ export interface Evidence {
   line: number;
   /** A short clause, such as "answers 401, since auth() gives null". It holds no line number, since lines move. */
   text: string;
+  /** No check refuses here. The code fails, as on reading a field of a user who is not there. */
+  crashes?: true;
 }
 
 /** Where a request without credentials gets to. */
@@ -69,7 +71,12 @@ export interface Access {
   entered: number;
   /** The same, counting only paths that hang on no setting and on nothing out of sight. */
   surelyEntered: number;
-  /** In frames that it enters: the lines of the calls that it never makes. A line with a call that it makes is not one. */
+  /**
+   * The functions whose calls were followed. `closed` and `unsure` hold only where a step leads to a function by calls
+   * through these: any other caller, or a link, may give it other arguments.
+   */
+  followed: SymbolId[];
+  /** For a function, named by any of its clones: the lines with calls, none of which it makes. */
   closed: [clone: number, lines: number[]][];
   /** The same, for calls that it makes only on a path that hangs on something. */
   unsure: [clone: number, lines: number[]][];

@@ -49,6 +49,8 @@ export interface Arc {
   to: Node;
   line: number;
   renders: boolean;
+  /** No call makes it, but a message, a request or the user's word. */
+  isLink: boolean;
   mark: ArcMark | undefined;
   /** `number` counts from 1. */
   branch: { fanOut: FanOut; number: number } | undefined;
@@ -191,6 +193,7 @@ export class RunGraph {
         to,
         line,
         renders: more.renders ?? false,
+        isLink: more.isLink ?? true,
         mark: more.mark,
         branch: more.branch,
         request: more.request,
@@ -208,6 +211,7 @@ export class RunGraph {
       if (kind === 'link' && published.some(({ listeners }) => listeners.includes(to))) continue;
       add(to, line, {
         renders: kind === 'render',
+        isLink: kind === 'link',
         mark: via === 'guess' ? 'guess' : kind === 'wide' ? kind : undefined,
       });
     }

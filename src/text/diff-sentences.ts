@@ -83,6 +83,12 @@ const ABILITIES = {
   outcome_exposed: 'can now, for a stranger,',
 };
 
+/** For a route that is `required` on both sides. */
+const CRASHES = {
+  authentication_dropped: 'crashes for a stranger, where a check refused',
+  authentication_added: 'refuses a stranger by a check, where it crashed',
+};
+
 const AUTHENTICATION = {
   required: 'requires authentication',
   optional: 'has optional authentication',
@@ -137,7 +143,8 @@ function describe(change: BehaviourChange, entries: DiffEntry[], wording: Wordin
   }
   if ('outcomes' in change) return { text: entryText(change.entry, wording), ...entryDetails(change, wording) };
   if ('before' in change) {
-    const text = `${who} now ${AUTHENTICATION[change.entry.authentication]} (it was ${change.before})`;
+    const { before, entry, kind } = change;
+    const text = `${who} now ${before === entry.authentication ? CRASHES[kind] : `${AUTHENTICATION[entry.authentication]} (it was ${before})`}`;
     return { text, place: change.entry, details: [...verdictDetails(change, wording), ...uncertainty(change.doubts)] };
   }
   if (change.kind === 'middleware_changed') {

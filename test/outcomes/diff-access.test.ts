@@ -101,3 +101,22 @@ test('moving a check is no change, and a change to what an unknown route hangs o
     expect(diff.check?.failures).toEqual([0]);
   }
 });
+
+test('a route that only crashes for a stranger says so, and has lost its proof', async () => {
+  const routes = (guard: string) =>
+    withRoute(`app.get('/own', ${guard}(req, res) => res.json(req.user.id));
+app.get('/passed', ${guard}(req, res, next) => { try { res.json(req.user.id); } catch (error) { next(error); } });
+app.get('/fails', ${guard}(req, res) => { try { res.json(req.user.id); } catch { res.sendStatus(500); } });
+app.get('/meant', ${guard}(req, res) => { try { res.json(req.user.id); } catch { res.sendStatus(401); } });
+app.use((error, req, res, next) => res.status(error.status ?? 500).json({}));`);
+  const root = makeRepository({ ...GARDEN, 'app.ts': routes('signedIn, ') });
+  writeFiles(root, { 'app.ts': routes('') });
+  const diff = await (await openFolder(root)).outcomes.diff({ check: true });
+  const lines = linesOf(diff);
+  expect(diff.check?.failures.map((index) => lines[index]).toSorted()).toEqual(
+    ['fails', 'own', 'passed'].map((name) => `authentication_dropped GET /${name}: required to required`),
+  );
+  const { stdout } = runCli(root, ['diff', 'HEAD']);
+  expect(stdout).toContain('GET /own now crashes for a stranger, where a check refused');
+  expect(stdout).toContain('crashes on reading id, since nothing has set user');
+});

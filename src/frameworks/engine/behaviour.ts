@@ -1,11 +1,10 @@
 // The last join: turns rows into what is stored.
-import type { Behaviour, Connection, Entry, Pin, Request, UnmatchedCall } from '../../model/behaviour.ts';
+import type { Behaviour, Connection, Pin, Request, UnmatchedCall } from '../../model/behaviour.ts';
 import { compareText, distinct } from '../../model/collections.ts';
 import type { LinkedGraph } from '../../model/edges.ts';
 import { CONVENTIONAL, ENTRIES, PINS } from './findings.ts';
 import type { EffectRow, Join } from './findings.ts';
-
-const EASIEST_FIRST = ['none', 'optional', 'unknown', 'required'];
+import { mergeEntries } from './merged-entries.ts';
 
 export function addLinks(
   { clones, cloneEdges, edges }: Omit<LinkedGraph, 'behaviour'>,
@@ -60,20 +59,4 @@ function mergePins(pins: readonly Pin[]): Pin[] {
     if (!known || (pin.isUsed && !known.isUsed)) merged.set(pin.symbol, pin);
   }
   return [...merged.values()].sort((a, b) => compareText(a.symbol, b.symbol));
-}
-
-/** Clones of one registration are one entry, which may run any of their handlers. */
-function mergeEntries(entries: readonly Entry[]): Entry[] {
-  const merged = new Map<string, Entry>();
-  for (const entry of entries) {
-    const key = JSON.stringify([entry.category, entry.label, entry.file, entry.line, entry.symbol]);
-    const known = merged.get(key);
-    // A stranger takes the easier way.
-    const easier =
-      known && EASIEST_FIRST.indexOf(known.authentication) <= EASIEST_FIRST.indexOf(entry.authentication)
-        ? known
-        : entry;
-    merged.set(key, known ? { ...easier, handlers: [...new Set([...known.handlers, ...entry.handlers])] } : entry);
-  }
-  return [...merged.values()];
 }

@@ -139,7 +139,7 @@ const GLOBALS: Record<string, (call: Invocation) => Val> = {
   'JSON.parse': (call) =>
     call.m.each(first(call), (it) =>
       isAbsent(it) && it.kind === 'plain' && it.value !== null
-        ? call.m.raise(failure(it.cause))
+        ? call.m.endings.crashes.raise('parsing JSON', it.cause ?? '')
         : isAbsent(it)
           ? it
           : computed([it]),

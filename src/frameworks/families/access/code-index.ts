@@ -50,6 +50,9 @@ export function once<Key extends object, T>(make: (key: Key) => T): (key: Key) =
   return (key) => known.get(key) ?? (known.set(key, make(key)).get(key) as T);
 }
 
+/** Its place among the functions of its file. */
+export const numberOf = once((fn: Fn): number => fn.unit.functions.indexOf(fn));
+
 function namesIn(pattern: Pattern | undefined): number[] {
   if (pattern?.is === 'name') return [pattern.binding];
   if (pattern?.is === 'default') return namesIn(pattern.to);

@@ -1,8 +1,9 @@
 // Which calls a request without credentials makes, and so which lines are closed to it.
-import type { Fn, Frame, Site } from '../../../flow/api.ts';
+import type { Fn, Frame, Site, Target } from '../../../flow/api.ts';
 import type { Access } from '../../../model/behaviour.ts';
+import { addTo } from '../../../model/collections.ts';
 import type { CallFact } from '../../../model/flow-facts.ts';
-import { indexOf } from './code-index.ts';
+import { indexOf, numberOf } from './code-index.ts';
 import { ALWAYS, NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
 import type { Machine } from './machine.ts';
@@ -10,21 +11,26 @@ import type { Machine } from './machine.ts';
 type Lines = Record<'closed' | 'unsure', number[]>;
 
 export class Coverage {
-  /** The functions that were entered or that a path stopped short of, and those that ran without being followed. */
-  private readonly followed = new Set<Fn>();
+  /** The functions that were entered or that a path stopped short of, each with the calls during which that was. */
+  private readonly followed = new Map<Fn, Set<CallFact | undefined>>();
+  /** Those that ran without being followed. */
   private readonly skipped = new Set<Fn>();
-  private readonly entered = new Set<Fn>();
+  private readonly entered = new Map<Fn, Frame | undefined>();
   private readonly made = new Map<CallFact, When>();
+  /** The latest call of each function on the stack. */
+  private readonly making: (CallFact | undefined)[] = [];
   private readonly m: Machine;
 
   constructor(m: Machine) {
     this.m = m;
   }
 
-  enter(fn: Fn): void {
+  /** Comes before it is put on the stack. */
+  enter(fn: Fn, frame: Frame | undefined): void {
     if (this.m.quiet) return;
-    this.followed.add(fn);
-    this.entered.add(fn);
+    this.stopShortOf(fn);
+    this.entered.set(fn, frame);
+    this.making[this.m.stack.length + 1] = undefined;
   }
 
   hasEntered(fn: Fn): boolean {
@@ -33,7 +39,7 @@ export class Coverage {
 
   /** It would have run here, had the request got this far. */
   stopShortOf(fn: Fn): void {
-    this.followed.add(fn);
+    this.followed.set(fn, (this.followed.get(fn) ?? new Set<CallFact | undefined>()).add(this.making[this.m.stack.length]));
   }
 
   skip(fn: Fn): void {
@@ -41,57 +47,70 @@ export class Coverage {
   }
 
   call(fact: CallFact | undefined): void {
-    const { sets, paths, quiet } = this.m;
-    if (fact && !quiet) this.made.set(fact, sets.or(this.made.get(fact) ?? NEVER, paths));
+    const { sets, paths, quiet, stack } = this.m;
+    if (quiet) return;
+    this.making[stack.length] = fact;
+    if (fact) this.made.set(fact, sets.or(this.made.get(fact) ?? NEVER, paths));
   }
 
   /** `starts` are the frames of the steps that were entered. `withAccidents` takes a `catch` to be sure. */
-  lines(starts: number[], withAccidents: boolean): Pick<Access, 'closed' | 'unsure'> {
+  lines(starts: number[], withAccidents: boolean): Pick<Access, 'followed' | 'closed' | 'unsure'> {
     const { flow } = this.m;
-    const open = new Set<Frame>();
-    const partly = new Set<Frame>();
-    const add = (frame: Frame): unknown =>
-      (this.followed.has(frame.fn) && !this.skipped.has(frame.fn) ? partly : open).add(frame);
-    for (const frame of starts.flatMap((id) => flow.frame(id) ?? [])) add(frame);
-    const first = new Set(partly);
     const lines = new Map<Fn, Lines>();
-    for (const frame of partly) {
+    const callers = new Map<Fn, Fn[]>();
+    const open = new Set(this.skipped);
+    const frames = new Set([...starts.map((id) => flow.frame(id)), ...this.entered.values()]);
+    for (const frame of frames) {
+      if (!frame || !this.followed.has(frame.fn) || this.skipped.has(frame.fn)) continue;
       const own = lines.get(frame.fn) ?? this.linesOf(frame.fn, withAccidents);
       lines.set(frame.fn, own);
-      for (const site of flow.sites(frame)) if (!own.closed.includes(site.fact.line)) this.runBy(site).forEach(add);
+      for (const site of flow.sites(frame)) {
+        for (const target of flow.targets(site)) {
+          const { fn } = target.frame;
+          if (!this.followed.has(fn) || own.closed.includes(site.fact.line)) continue;
+          frames.add(target.frame);
+          addTo(callers, fn, frame.fn);
+          if (this.isMissed(site, target)) open.add(fn);
+        }
+      }
     }
-    const limited = [...partly].filter(({ fn }) => Object.values(lines.get(fn) ?? {}).some((it) => it.length > 0));
-    // Code that was not followed may call a helper again, with other arguments.
-    if (limited.some((frame) => !first.has(frame)))
-      for (const frame of open) for (const site of flow.sites(frame)) for (const it of this.runBy(site)) open.add(it);
+    const limited = [...lines].filter(([fn, own]) => !open.has(fn) && own.closed.length + own.unsure.length > 0);
+    const leading = new Set(limited.map(([fn]) => fn));
+    for (const fn of leading) for (const caller of callers.get(fn) ?? []) if (!open.has(caller)) leading.add(caller);
     const listed = (kind: keyof Lines): Access['closed'] =>
-      limited.flatMap((frame): Access['closed'] => {
-        const own = lines.get(frame.fn)?.[kind] ?? [];
-        return own.length > 0 && (first.has(frame) || !open.has(frame)) ? [[frame.id, own]] : [];
+      limited.flatMap(([fn, own]): Access['closed'] => {
+        const [frame] = flow.framesOfFn(fn);
+        return frame && own[kind].length > 0 ? [[frame.id, own[kind]]] : [];
       });
-    return { closed: listed('closed'), unsure: listed('unsure') };
+    return { followed: [...leading].map(({ id }) => id), closed: listed('closed'), unsure: listed('unsure') };
   }
 
-  private runBy(site: Site): Frame[] {
-    return this.m.flow.targets(site).map(({ frame }) => frame);
+  /** Whether the request may run the target from here in a way that was not followed, as through a large table. */
+  private isMissed(site: Site, { frame: { fn }, kind }: Target): boolean {
+    const { flow } = this.m;
+    const during = this.followed.get(fn);
+    if (during?.has(site.fact)) return false;
+    // An accessor runs during no call of its own.
+    if (kind === 'access') return !this.entered.has(fn);
+    if (!this.made.has(site.fact)) return false;
+    // A library may run it in a later call, as in `authenticate(callback)(request)`.
+    return kind !== 'passed' || !flow.sites(site.frame).some((it) => during?.has(it.fact) && flow.libraryCall(it));
   }
 
   private linesOf(fn: Fn, withAccidents: boolean): Lines {
     const { sets, world } = this.m;
-    const code = this.entered.has(fn) ? world.codeOf(fn)?.functions[fn.unit.functions.indexOf(fn)] : undefined;
+    const code = this.entered.has(fn) ? world.codeOf(fn)?.functions[numberOf(fn)] : undefined;
+    const written = code && indexOf(code).sites;
     const byLine = new Map<number, When>();
     fn.facts.calls.forEach((fact, site) => {
       // Nothing is known of a call that the code leaves out, such as a decorator's.
-      const when = code && !indexOf(code).sites.has(site) ? ALWAYS : (this.made.get(fact) ?? NEVER);
-      byLine.set(fact.line, sets.or(byLine.get(fact.line) ?? NEVER, when));
+      if (written && !written.has(site)) this.made.set(fact, ALWAYS);
+      byLine.set(fact.line, sets.or(byLine.get(fact.line) ?? NEVER, this.made.get(fact) ?? NEVER));
     });
     const lines: Lines = { closed: [], unsure: [] };
-    const isSure = new Map(
-      [...new Set(byLine.values())].map((when) => [when, sets.forSomeInput(when, withAccidents) === ALWAYS]),
-    );
-    for (const [line, when] of [...byLine].sort(([a], [b]) => a - b)) {
+    for (const [line, when] of byLine) {
       if (when === NEVER) lines.closed.push(line);
-      else if (!isSure.get(when)) lines.unsure.push(line);
+      else if (sets.forSomeInput(when, withAccidents) !== ALWAYS) lines.unsure.push(line);
     }
     return lines;
   }

@@ -5,6 +5,7 @@ import { distinct } from '../../../model/collections.ts';
 import { isComplaint } from './complaints.ts';
 import { ALWAYS, NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
+import { Crashes, isCrash } from './crashes.ts';
 import type { Machine } from './machine.ts';
 import { because, NOTHING } from './values.ts';
 import type { Single, Thrown, Val } from './values.ts';
@@ -21,6 +22,7 @@ const STATUS_NAMES: [RegExp, number][] = [
 ];
 
 export class Endings {
+  readonly crashes: Crashes;
   /** The status that has been set for the answer. */
   status: Val = NOTHING;
   /** The paths on which an answer has been sent, and those on which the running step has passed the request on. */
@@ -31,11 +33,13 @@ export class Endings {
   private through = NEVER;
   private denied = NEVER;
   private perhapsDenied = NEVER;
+  private crashed = NEVER;
   private readonly evidence: [When, Evidence][] = [];
   private readonly m: Machine;
 
   constructor(m: Machine) {
     this.m = m;
+    this.crashes = new Crashes(m);
   }
 
   get isInHandler(): boolean {
@@ -83,12 +87,18 @@ export class Endings {
     this.close();
   }
 
-  /** Ends the paths with a refusal, which is a denial if it has a cause. */
-  refuse(what: string, cause: string | undefined): void {
+  /** Ends the paths with a refusal, which is a denial if it has a cause. Unless it is meant, a crash may explain it. */
+  refuse(what: string, cause: string | undefined, isUnmeant = false): void {
+    const { m } = this;
     if (cause !== undefined) {
-      this.denied = this.m.sets.or(this.denied, this.open);
+      // What an error handler makes of a refusal comes too late to change what it was.
+      for (const crash of isUnmeant ? this.crashes.on(m.sets.without(this.open, this.denied)) : []) {
+        this.evidence.push(crash);
+        this.crashed = m.sets.or(this.crashed, crash[0]);
+      }
+      this.denied = m.sets.or(this.denied, this.open);
       // The check says more than the `catch` that passes its error on.
-      const origin = this.m.isCatching ? this.m.thrownAt.get(cause) : undefined;
+      const origin = m.isCatching ? m.thrownAt.get(cause) : undefined;
       if (origin) this.note('refuses', `throws, since ${cause}`, origin);
       this.note('refuses', `${what}, since ${cause}`);
     }
@@ -109,7 +119,7 @@ export class Endings {
     const { m } = this;
     [m.paths, m.at] = [m.sets.without(when, this.sent), at];
     if (value.kind === 'object' && value.answer) this.send(value.answer, cause);
-    else this.refuse('throws', cause);
+    else this.refuse('throws', cause, isCrash(value));
   }
 
   /** `bound` says why the evaluation was given up, if it was. */
@@ -142,11 +152,11 @@ export class Endings {
     const { m } = this;
     const code = codeOf(status);
     if (code === undefined) {
-      if (cause !== undefined || m.isCatching) this.refuse('answers with an error', cause);
+      if (cause !== undefined || m.isCatching) this.refuse('answers with an error', cause, m.isCatching);
       else this.pass('answers');
     } else if (code >= 400) {
       const isChallenge = code === 401 || code === 403;
-      this.refuse(`answers ${code}`, cause ?? (isChallenge ? m.looked?.text : undefined));
+      this.refuse(`answers ${code}`, cause ?? (isChallenge ? m.looked?.text : undefined), m.isCatching && !isChallenge);
     } else if (code < 300 || code === 304) {
       // Middleware that complains has kept the handler from running. A handler may have done its work all the same.
       m.branch(
@@ -177,12 +187,15 @@ export class Endings {
   }
 
   private note(kind: Evidence['kind'], text: string, at = this.m.at): void {
-    if (this.open !== NEVER) this.evidence.push([this.open, { kind, ...at, text }]);
+    const when = kind === 'refuses' ? this.m.sets.without(this.open, this.crashed) : this.open;
+    if (when !== NEVER) this.evidence.push([when, { kind, ...at, text }]);
   }
 
   private found(kind: Evidence['kind']): Evidence[] {
     const found = new Map<string, Evidence>();
-    for (const [when, it] of this.evidence) {
+    // A crash is never left out for want of room.
+    const ranked = this.evidence.toSorted(([, a], [, b]) => Number(b.crashes ?? 0) - Number(a.crashes ?? 0));
+    for (const [when, it] of ranked) {
       if (it.kind === kind && found.size < MAX_EVIDENCE && this.m.sets.forSomeInput(when) !== NEVER)
         found.set(JSON.stringify(it), it);
     }

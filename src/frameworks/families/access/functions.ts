@@ -12,7 +12,6 @@ import { returned } from './statements.ts';
 import {
   bearsCredentials,
   data,
-  failure,
   holds,
   isNullish,
   isRequest,
@@ -37,7 +36,7 @@ export function invoke(callee: Val, call: Invocation): Val {
     if (it.kind === 'function') return m.quiet ? callAtStart(it, call) : callFunction(it, call);
     if (it.kind === 'object' && it.run) return it.run(call);
     if (it.kind === 'object' && it.solved?.kind === 'class') return construct(it.solved, call);
-    if (isNullish(it) && it.cause !== undefined) return m.raise(failure(it.cause));
+    if (isNullish(it) && it.cause !== undefined) return m.endings.crashes.raise(`calling ${call.text}`, it.cause);
     const bound = it.kind === 'object' && it.solved ? m.flow.closures(it.solved) : [];
     if (bound.length > 0) return m.invoke(m.statics.valueOf(bound, call.text), { ...call, receiver: undefined });
     return callOutside(it.kind === 'unknown' ? it : undefined, call);
@@ -76,8 +75,8 @@ export function run(m: Machine, scope: Scope): Val {
   const { jumps, cause, isFaint, isCatching } = m;
   const { params = { is: 'nothing' }, body = [] } = code.functions[index] ?? {};
   m.jumps = { returns: [], breaks: new Map() };
+  m.coverage.enter(fn, scope.frame);
   m.stack.push(fn);
-  m.coverage.enter(fn);
   // A wrapper that lets a client without credentials in has not made the handler a refusal.
   if (fn.id === m.task.symbol) [m.cause, m.isCatching] = [undefined, false];
   m.at = { file: fn.unit.path, line: fn.symbol?.startLine ?? 1 };

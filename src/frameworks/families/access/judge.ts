@@ -4,6 +4,7 @@ import { makerOf } from '../../engine/calls.ts';
 import { ALWAYS, NEVER, TooMuch } from './conditions.ts';
 import type { When } from './conditions.ts';
 import { Coverage } from './coverage.ts';
+import { isCrash } from './crashes.ts';
 import { DECLARED } from './declared.ts';
 import { Endings } from './endings.ts';
 import { evaluate } from './expressions.ts';
@@ -58,7 +59,7 @@ export function judge(world: World, task: Task): Verdict {
   const { authentication, evidence } = m.endings.verdict(bound);
   const surelyEntered = reached.findLastIndex((paths) => m.sets.forSomeInput(paths) === ALWAYS) + 1;
   if (bound !== undefined)
-    return { authentication, access: { evidence, entered: steps.length, surelyEntered, closed: [], unsure: [] } };
+    return { authentication, access: { evidence, entered: steps.length, surelyEntered, followed: [], closed: [], unsure: [] } };
   const starts = steps.slice(0, reached.length).flatMap(({ clones }) => clones);
   const lines = m.coverage.lines(starts, authentication !== 'required');
   return { authentication, access: { evidence, entered: reached.length, surelyEntered, ...lines } };
@@ -171,7 +172,7 @@ function conclude(m: Machine, result: Single, cause: string | undefined, { passe
   } = result.kind === 'object' ? result : ({} as Partial<Single & { kind: 'object' }>);
   if (isPass || (isData && !endings.isInHandler && answer && isSuccess(answer))) return endings.passOn();
   if (answer) return endings.send(answer, cause);
-  if (isError) return endings.refuse('returns an error', cause);
+  if (isError) return endings.refuse('returns an error', cause, isCrash(result));
   if (endings.isInHandler) return endings.send(NOTHING);
   if (passes === 'true') {
     const test = m.test(result);

@@ -7,7 +7,6 @@ import {
   because,
   computed,
   data,
-  failure,
   isAbsent,
   isNullish,
   list,
@@ -28,7 +27,7 @@ export function read(m: Machine, from: Val, name: string, isOptional = false): V
     if (!isNullish(holder)) return m.see(m.narrow(fieldOf(m, holder, name)));
     if (isOptional) return plain(undefined, holder.cause);
     // Without a cause it is more likely that something was missed than that the code fails for everyone.
-    return holder.cause === undefined ? data(name) : m.raise(failure(holder.cause));
+    return holder.cause === undefined ? data(name) : m.endings.crashes.raise(`reading ${name || 'a field'}`, holder.cause);
   });
 }
 

@@ -2,7 +2,7 @@
 import type { Site, Value } from '../../../flow/api.ts';
 import type { Expression, OrderedFunction, Statement, Switch } from '../../../model/ordered-code.ts';
 import { callNumber, siteAt } from '../../engine/ids.ts';
-import { once } from './code-index.ts';
+import { numberOf, once } from './code-index.ts';
 import { ALWAYS, NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
 import { choicesAt, pushesOf, whenGiven } from './given-steps.ts';
@@ -67,7 +67,7 @@ export class Registrations {
   }
 
   private codeAt({ frame: { fn } }: Site): OrderedFunction | undefined {
-    return this.m.world.codeOf(fn)?.functions[fn.unit.functions.indexOf(fn)];
+    return this.m.world.codeOf(fn)?.functions[numberOf(fn)];
   }
 
   /** A call, then the only call of the function that it is in, and so on. */

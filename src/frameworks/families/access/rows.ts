@@ -1,6 +1,7 @@
 // Does what a row says. rules.ts describes the rows.
 import { ALWAYS, NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
+import { isCrash } from './crashes.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { copyFields, itemsOf, write } from './members.ts';
 import { keepError } from './pending-error.ts';
@@ -127,7 +128,7 @@ function passOn(m: Machine, error: Val): void {
     { yes: test.yes },
     () => {
       keepError(m, error, test.ifYes ?? m.cause);
-      m.endings.refuse('passes an error on', test.ifYes ?? m.cause);
+      m.endings.refuse('passes an error on', test.ifYes ?? m.cause, isCrash(error));
     },
     () => m.endings.passOn(),
   );

@@ -10,7 +10,7 @@ import type { Expression } from '../../../model/ordered-code.ts';
 import { fileOfId, nameOfId } from '../../../model/symbols.ts';
 import { callNumber } from '../../engine/ids.ts';
 import { makerOf } from '../../engine/calls.ts';
-import { indexOf } from './code-index.ts';
+import { indexOf, numberOf } from './code-index.ts';
 import { ALWAYS, NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
 import { constructedField, standsForSeveral } from './instances.ts';
@@ -85,7 +85,7 @@ export class Statics {
 
   newScope(fn: Fn, frame: Frame | undefined): Scope | undefined {
     const code = this.m.world.codeOf(fn);
-    const index = fn.unit.functions.indexOf(fn);
+    const index = numberOf(fn);
     return (
       code && {
         fn,

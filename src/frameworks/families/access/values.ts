@@ -73,6 +73,8 @@ export interface Obj extends Caused {
   answer?: Val | undefined;
   passes?: boolean | undefined;
   isError?: boolean | undefined;
+  /** No code meant to throw it. */
+  isCrash?: boolean;
   /** A framework gave it for this request. */
   isRequest?: boolean | undefined;
   /** No credentials can be read from it, though it is the request's: a body, a response or `next`. */
