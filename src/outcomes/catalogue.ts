@@ -186,7 +186,14 @@ export function catalogueEntries(store: Store, { triggers }: UserKnowledge = NO_
 function accessOf(entry: StoredEntry): Access | undefined {
   const { access, middleware } = entry;
   if (!access) {
-    const unfollowed = { evidence: [], entered: middleware.length + 1, surelyEntered: 0, followed: [], closed: [], unsure: [] };
+    const unfollowed = {
+      evidence: [],
+      entered: middleware.length + 1,
+      surelyEntered: 0,
+      followed: [],
+      closed: [],
+      unsure: [],
+    };
     return isRoute(entry) ? unfollowed : undefined;
   }
   const evidence = access.evidence.map((it) => ({ ...it, text: withoutUrlSecrets(harmlessCode(it.text)) }));

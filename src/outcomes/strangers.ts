@@ -57,7 +57,10 @@ export class Strangers {
       if (isSure || !exposure.has(outcome)) exposure.set(outcome, isSure ? 'yes' : 'unsure');
     };
     const [search, visitedInPart] = [graph.newSearch(), new Set<Node>()];
-    const visit = (node: Node, mayBeFollowed: boolean): Visit => [node, mayBeFollowed && followed.has(node.runnable.id)];
+    const visit = (node: Node, mayBeFollowed: boolean): Visit => [
+      node,
+      mayBeFollowed && followed.has(node.runnable.id),
+    ];
     const starts = (clones: CloneId[]): Visit[] => graph.nodes(clones).map((node) => visit(node, true));
     const [surely, perhaps, requested] = [starts(sure), starts(possible), [] as Node[]];
     for (const queue of [surely, perhaps]) {
@@ -75,7 +78,10 @@ export class Strangers {
           if (request && graph.catalogue.verdictOf(node.runnable.id, line, request.route) !== 'none')
             requested.push(to);
           else if (to.visitedBy === search) continue;
-          else (isSure(line) && mark !== 'wide' && mark !== 'guess' ? surely : perhaps).push(visit(to, isFollowed && !isLink));
+          else
+            (isSure(line) && mark !== 'wide' && mark !== 'guess' ? surely : perhaps).push(
+              visit(to, isFollowed && !isLink),
+            );
         }
       }
     }

@@ -46,7 +46,12 @@ export function userOf({ m }: Invocation, names: Val): Val {
   const missing = plain(false, 'Passport finds no credentials');
   const results = (itemsOf(names) ?? [names]).map((given): Val => {
     const name = textOf(given) ?? '';
-    const kind = m.world.found.rows(STRATEGY_PACKAGES).find((it) => it.name === name)?.package ?? name;
+    const known = m.world.found.rows(STRATEGY_PACKAGES);
+    // A package may give its strategy a shorter name than its own, as `azure` for `passport-azure-ad-oauth2`.
+    const longer = known.find(
+      (it) => it.name.startsWith(`${name}-`) && it.package.includes('oauth') && !CHECKING.test(it.package + name),
+    );
+    const kind = (known.find((it) => it.name === name) ?? longer)?.package ?? name;
     if (/anonymous$|^session$/.test(kind)) return plain(undefined, missing.cause);
     if (CHECKING.test(kind)) return missing;
     const user = { ...data('the user'), isTruthy: true };

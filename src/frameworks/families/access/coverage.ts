@@ -39,7 +39,10 @@ export class Coverage {
 
   /** It would have run here, had the request got this far. */
   stopShortOf(fn: Fn): void {
-    this.followed.set(fn, (this.followed.get(fn) ?? new Set<CallFact | undefined>()).add(this.making[this.m.stack.length]));
+    this.followed.set(
+      fn,
+      (this.followed.get(fn) ?? new Set<CallFact | undefined>()).add(this.making[this.m.stack.length]),
+    );
   }
 
   skip(fn: Fn): void {

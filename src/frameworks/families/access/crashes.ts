@@ -35,5 +35,7 @@ export class Crashes {
 }
 
 export function isCrash(error: Val): boolean {
-  return error.kind === 'choice' ? error.among.some(([, it]) => isCrash(it)) : error.kind === 'object' && !!error.isCrash;
+  return error.kind === 'choice'
+    ? error.among.some(([, it]) => isCrash(it))
+    : error.kind === 'object' && !!error.isCrash;
 }

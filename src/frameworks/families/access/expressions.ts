@@ -3,7 +3,7 @@ import { callMethod } from './built-ins.ts';
 import { render } from './components.ts';
 import { NEVER } from './conditions.ts';
 import type { Invocation, Machine } from './machine.ts';
-import { bind, copyFields, opposite, readKey, variable } from './members.ts';
+import { bind, copyFields, opposite, read, readKey, variable } from './members.ts';
 import { binary, concatenate, logical, typeOf } from './operators.ts';
 import { awaited } from './promises.ts';
 import { evaluateAll } from './statics.ts';
@@ -27,8 +27,12 @@ export function evaluate(m: Machine, scope: Scope, expression: Expression): Val 
       return m.statics.self(scope);
     case 'arguments':
       return scope.isLasting ? unknown('setting', 'arguments') : list(scope.args);
-    case 'member':
-      return readKey(m, m.evaluate(scope, expression.of), m.evaluate(scope, expression.key), expression.optional);
+    case 'member': {
+      const { key, optional } = expression;
+      const holder = m.evaluate(scope, expression.of);
+      if (key.is === 'constant') return read(m, holder, String(key.value), optional);
+      return readKey(m, holder, m.evaluate(scope, key), optional);
+    }
     case 'call':
       return evaluateCall(m, scope, expression);
     case 'function': {
@@ -50,7 +54,8 @@ export function evaluate(m: Machine, scope: Scope, expression: Expression): Val 
     case 'binary': {
       const { operator, left, right } = expression;
       const first = m.evaluate(scope, left);
-      if (/^(?:&&|\|\||\?\?)$/.test(operator)) return logical(m, operator, first, () => m.evaluate(scope, right));
+      if (operator === '&&' || operator === '||' || operator === '??')
+        return logical(m, operator, first, () => m.evaluate(scope, right));
       return binary(m, operator, first, m.evaluate(scope, right));
     }
     case 'choice': {

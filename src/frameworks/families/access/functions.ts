@@ -5,7 +5,7 @@ import { prospectOf, storesOf } from './code-index.ts';
 import { NEVER, TooMuch } from './conditions.ts';
 import { madeWith } from './instances.ts';
 import type { Invocation, Machine } from './machine.ts';
-import { bind, expose, SETTINGS } from './members.ts';
+import { bind, expose, namesSettings } from './members.ts';
 import { callOutside } from './outside.ts';
 import { promising } from './promises.ts';
 import { returned } from './statements.ts';
@@ -13,6 +13,7 @@ import {
   bearsCredentials,
   data,
   holds,
+  isCallable,
   isNullish,
   isRequest,
   list,
@@ -82,15 +83,16 @@ export function run(m: Machine, scope: Scope): Val {
   m.at = { file: fn.unit.path, line: fn.symbol?.startLine ?? 1 };
   bind(m, scope, params, list(scope.args), true);
   m.execute(scope, body);
-  const { returns } = m.jumps;
-  returns.push([m.paths, returned(m, NOTHING), m.at]);
-  const live = returns.filter(([when]) => when !== NEVER);
-  m.paths = live.reduce((all, [when]) => m.sets.or(all, when), NEVER);
+  const live = m.jumps.returns.filter((it) => it[0] !== NEVER);
+  if (m.paths !== NEVER) live.push([m.paths, returned(m, NOTHING), m.at]);
+  for (const exit of live) m.paths = m.sets.or(m.paths, exit[0]);
   if (!m.quiet && (m.stack.length === 1 || fn.id === m.task.symbol)) m.exits.push(...live);
   m.stack.pop();
   if (!m.quiet) for (const name of [...storesOf(fn), ...prospectOf(body).stores]) m.assigned.add(name);
-  [m.jumps, m.cause, m.isFaint, m.isCatching] = [jumps, cause, isFaint, isCatching];
-  return m.merge(live.map(([when, value]) => [when, value]));
+  m.jumps = jumps;
+  m.isCatching = isCatching;
+  m.setCause(cause, isFaint);
+  return m.merge(live.map((it) => [it[0], it[1]]));
 }
 
 /** The solver's copy of the function that is nearest to this call. */
@@ -117,6 +119,9 @@ function isLive(value: Single): boolean {
 function matters(callee: Func, frame: Frame | undefined, { m, args, receiver, isStep }: Invocation): boolean {
   const { fn } = callee;
   if (m.stack.length > MAX_DEPTH || m.stack.filter((it) => it === fn).length > 2) return false;
+  // A function that calls itself on mere values walks some data, as a logger does.
+  if (m.stack.includes(fn) && !isLive(callee) && !args.some((it) => isCallable(it) || holds(it, isRequest, 0)))
+    return false;
   if (isStep || isLive(callee) || [...args, receiver ?? NOTHING].some((it) => holds(it, isLive, 2))) return true;
   if (m.steps > THRIFTY_FROM) return false;
   if (m.quiet || fn.id === m.task.symbol) return true;
@@ -135,7 +140,7 @@ function skip(fn: Fn, { m, args, text, isStep }: Invocation): Val {
     m.endings.mayRefuse(`${text} could not be followed`);
     return isStep ? object({ passes: true }) : unknown('unseen', `${text}()`);
   }
-  const isSetting = m.quiet !== undefined || text.split('.').some((name) => SETTINGS.test(name));
+  const isSetting = m.quiet !== undefined || namesSettings(text);
   return unknown(isSetting ? 'setting' : 'data', `${text}()`);
 }
 

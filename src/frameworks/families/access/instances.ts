@@ -26,9 +26,14 @@ export function madeWith(m: Machine, shared: Val, { construct }: ClassValue, arg
 
 /** The constant that the constructor was given for a field. */
 export function constructedField(m: Machine, instance: Value, name: string): Val | undefined {
-  const [frame, other] = constructorsOf(m, instance);
-  const scope = other ? undefined : m.statics.scopeOf(frame);
-  return scope && assigned(m, scope, name);
+  const known = m.world.constructed.get(instance) ?? new Map<string, Val | undefined>();
+  m.world.constructed.set(instance, known);
+  if (!known.has(name)) {
+    const [frame, other] = constructorsOf(m, instance);
+    const scope = other ? undefined : m.statics.scopeOf(frame);
+    known.set(name, scope && assigned(m, scope, name));
+  }
+  return known.get(name);
 }
 
 function constructorsOf({ flow }: Machine, instance: Value | undefined): Frame[] {

@@ -48,7 +48,9 @@ export function judge(world: World, task: Task): Verdict {
     for (const step of [...task.steps, task.handler]) {
       if (step.isForErrors) recover(m, step, registrations);
       else reached.push(m.paths);
+      const { looked } = m;
       if (m.paths !== NEVER && !step.isAfter && !step.isForErrors) runStep(m, step, registrations.whenRegistered(step));
+      if (step.isExtra) m.looked = looked;
     }
   } catch (error) {
     if (!(error instanceof TooMuch || error instanceof RangeError)) throw error;
@@ -59,7 +61,10 @@ export function judge(world: World, task: Task): Verdict {
   const { authentication, evidence } = m.endings.verdict(bound);
   const surelyEntered = reached.findLastIndex((paths) => m.sets.forSomeInput(paths) === ALWAYS) + 1;
   if (bound !== undefined)
-    return { authentication, access: { evidence, entered: steps.length, surelyEntered, followed: [], closed: [], unsure: [] } };
+    return {
+      authentication,
+      access: { evidence, entered: steps.length, surelyEntered, followed: [], closed: [], unsure: [] },
+    };
   const starts = steps.slice(0, reached.length).flatMap(({ clones }) => clones);
   const lines = m.coverage.lines(starts, authentication !== 'required');
   return { authentication, access: { evidence, entered: reached.length, surelyEntered, ...lines } };

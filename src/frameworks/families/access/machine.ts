@@ -122,7 +122,7 @@ export class Machine {
   }
 
   invoke(callee: Val, call: Omit<Invocation, 'm'>): Val {
-    return this.parts.invoke(callee, { ...call, m: this });
+    return this.parts.invoke(callee, 'm' in call ? (call as Invocation) : { ...call, m: this });
   }
 
   /** Calls a function back, as a library or the language does. */
@@ -137,6 +137,11 @@ export class Machine {
   /** A handler that redirects where signed-in clients may get too has only finished its work. */
   get firmCause(): string | undefined {
     return this.isFaint && this.endings.isAtWork ? undefined : this.cause;
+  }
+
+  setCause(cause: string | undefined, isFaint: boolean): void {
+    this.cause = cause;
+    this.isFaint = isFaint;
   }
 
   /** What `idOf` gave this id. */
@@ -175,9 +180,10 @@ export class Machine {
     if (value.kind !== 'choice') return [[this.paths, value]];
     const found: Alternative[] = [];
     let left = this.paths;
-    for (const [index, [when, single]] of value.among.entries()) {
-      const here = index === value.among.length - 1 ? left : this.sets.and(left, when);
-      if (here !== NEVER) found.push([here, single]);
+    for (let index = 0; index < value.among.length && left !== NEVER; index++) {
+      const each = value.among[index] as Alternative;
+      const here = index === value.among.length - 1 ? left : this.sets.and(left, each[0]);
+      if (here !== NEVER) found.push([here, each[1]]);
       left = this.sets.without(left, here);
     }
     return found;
@@ -192,17 +198,18 @@ export class Machine {
 
   /** One value for several sets of paths. The first that fits counts. */
   merge(parts: [When, Val][]): Val {
-    const live = parts.filter(([when]) => when !== NEVER);
-    if (live.length < 2) return live[0]?.[1] ?? NOTHING;
+    const live = parts.filter((it) => it[0] !== NEVER);
+    const first = live[0]?.[1] ?? NOTHING;
+    if (live.length < 2 || (first.kind !== 'choice' && live.every((it) => it[1] === first))) return first;
     const among: Alternative[] = [];
     const saved = this.paths;
     let taken = NEVER;
-    for (const [when, value] of live) {
+    for (const { 0: when, 1: value } of live) {
       this.paths = this.sets.without(when, taken);
       taken = this.sets.or(taken, when);
-      for (const [here, single] of this.paths === NEVER ? [] : this.alternatives(value)) {
-        const same = among.find(([, other]) => isSame(single, other));
-        const alike = same ?? (isPlainData(single) ? among.find(([, other]) => isPlainData(other)) : undefined);
+      for (const { 0: here, 1: single } of this.paths === NEVER ? [] : this.alternatives(value)) {
+        const same = among.find((it) => isSame(single, it[1]));
+        const alike = same ?? (isPlainData(single) ? among.find((it) => isPlainData(it[1])) : undefined);
         if (alike) alike[0] = this.sets.or(alike[0], here);
         else among.push([here, single]);
         if (alike && !same) alike[1] = data();
@@ -214,6 +221,8 @@ export class Machine {
   }
 
   either(when: When, yes: Val, no: Val): Val {
+    if (when === NEVER) return no;
+    if (when === ALWAYS && yes.kind !== 'choice') return yes;
     return this.merge([
       [when, yes],
       [ALWAYS, no],
@@ -235,7 +244,7 @@ export class Machine {
 
   test(value: Val): Test {
     const test: Test = { yes: NEVER };
-    for (const [when, single] of this.alternatives(value)) {
+    for (const { 0: when, 1: single } of this.alternatives(value)) {
       const yes = this.sets.and(when, this.truthOf(single));
       test.yes = this.sets.or(test.yes, yes);
       if (yes !== NEVER) test.ifYes ??= single.cause;
@@ -251,10 +260,17 @@ export class Machine {
   }
 
   boolean({ yes, ifYes, ifNo }: Test): Val {
-    return this.merge([
-      [this.sets.and(this.paths, yes), plain(true, ifYes)],
-      [this.sets.without(this.paths, yes), plain(false, ifNo)],
-    ]);
+    if (this.paths === NEVER) return NOTHING;
+    const here = this.sets.and(this.paths, yes);
+    if (here === NEVER || here === this.paths) return here === NEVER ? plain(false, ifNo) : plain(true, ifYes);
+    const other = this.sets.without(this.paths, yes);
+    return {
+      kind: 'choice',
+      among: [
+        [here, plain(true, ifYes)],
+        [other, plain(false, ifNo)],
+      ],
+    };
   }
 
   branch({ yes, ifYes, ifNo }: Test, onYes: () => Val | void, onNo: () => Val | void = () => NOTHING): Val {
@@ -263,7 +279,7 @@ export class Machine {
     const arm = (when: When, why: string | undefined, work: () => Val | void): [When, Val] => {
       this.paths = when;
       if (when === NEVER) return [NEVER, NOTHING];
-      [this.cause, this.isFaint] = why === undefined ? [cause, isFaint] : [why, false];
+      this.setCause(why ?? cause, why === undefined && isFaint);
       const result = work() ?? NOTHING;
       if (this.paths !== NEVER && this.cause !== (why ?? cause)) lingering = this.cause;
       return [this.paths, result];
@@ -271,7 +287,7 @@ export class Machine {
     const first = arm(this.sets.and(paths, yes), ifYes, onYes);
     const second = arm(this.sets.without(paths, yes), ifNo, onNo);
     this.paths = this.sets.or(first[0], second[0]);
-    [this.cause, this.isFaint] = cause === undefined && lingering !== undefined ? [lingering, true] : [cause, isFaint];
+    this.setCause(cause ?? lingering, isFaint || (cause === undefined && lingering !== undefined));
     return this.merge([first, second]);
   }
 

@@ -3,23 +3,16 @@ import { GETTER_PREFIX } from '../../../model/flow-facts.ts';
 import type { Pattern } from '../../../model/ordered-code.ts';
 import { ALWAYS, NEVER } from './conditions.ts';
 import type { Machine, Test } from './machine.ts';
-import {
-  because,
-  computed,
-  data,
-  isAbsent,
-  isNullish,
-  list,
-  NOTHING,
-  object,
-  plain,
-  REST,
-  unknown,
-} from './values.ts';
+import { because, computed, data, isAbsent, isNullish, list, NOTHING, object, plain, REST, unknown } from './values.ts';
 import type { Obj, Scope, Single, Unknown, Val } from './values.ts';
 
 /** What is read from something so named is configuration, though it may come from a database. */
 export const SETTINGS = /^(?:\w*(?:[cC]onfig(?:uration)?|[sS]ettings)(?:Service)?|env|\w+Env)$/;
+
+/** Whether any part of `a.b.c` is so named. */
+export function namesSettings(path: string): boolean {
+  return /config|settings|env/i.test(path) && path.split('.').some((name) => SETTINGS.test(name));
+}
 
 /** `object.name`, as the code reads it. */
 export function read(m: Machine, from: Val, name: string, isOptional = false): Val {
@@ -27,7 +20,9 @@ export function read(m: Machine, from: Val, name: string, isOptional = false): V
     if (!isNullish(holder)) return m.see(m.narrow(fieldOf(m, holder, name)));
     if (isOptional) return plain(undefined, holder.cause);
     // Without a cause it is more likely that something was missed than that the code fails for everyone.
-    return holder.cause === undefined ? data(name) : m.endings.crashes.raise(`reading ${name || 'a field'}`, holder.cause);
+    return holder.cause === undefined
+      ? data(name)
+      : m.endings.crashes.raise(`reading ${name || 'a field'}`, holder.cause);
   });
 }
 
@@ -71,11 +66,15 @@ function unknownField(m: Machine, holder: Unknown, name: string): Val {
   const { origin, cause } = holder;
   if (origin === 'blank' && /^(?:\d+|length|size|rowCount)$/.test(name))
     return plain(/^\d/.test(name) ? undefined : 0, cause);
-  const text = `${holder.text.split('.').slice(-2).join('.')}.${name}`.replace(/^\./, '');
+  const text = holder.text === '' ? name : `${lastTwo(holder.text)}.${name}`;
   const members = holder.libraries?.flatMap((it) => m.flow.field(it, name)) ?? [];
   const own = origin === 'data' && SETTINGS.test(name) && !holder.isInput ? 'setting' : origin;
   if (members.length > 0 && origin !== 'blank') return m.statics.valueOf(members, text, own);
   return unknown(own, text, { cause: origin === 'blank' ? cause : undefined, isInput: holder.isInput });
+}
+
+function lastTwo(path: string): string {
+  return path.slice(path.lastIndexOf('.', path.lastIndexOf('.') - 1) + 1);
 }
 
 function objectField(m: Machine, holder: Obj, name: string): Val {

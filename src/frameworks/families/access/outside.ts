@@ -6,7 +6,7 @@ import { NEVER } from './conditions.ts';
 import { isAboutSigningIn, isHarmless, mayBeCheck } from './harmless.ts';
 import { forMissing, forwardsCredentials, isMemo } from './lookups.ts';
 import type { Invocation, Machine } from './machine.ts';
-import { expose, SETTINGS } from './members.ts';
+import { expose, namesSettings } from './members.ts';
 import { awaited, promising } from './promises.ts';
 import { applyRows, perform, PASSES } from './rows.ts';
 import {
@@ -37,7 +37,7 @@ export function callOutside(callee: Unknown | undefined, call: Invocation): Val 
   if (global) return global;
   const atSite = m.world.calleesAt(site);
   const libraries = own.length > 0 ? [...new Set([...own, ...(site?.fact.name === undefined ? [] : atSite)])] : atSite;
-  const rows = libraries.flatMap((it) => m.world.rowsAt(it)).filter(({ row }) => row.call !== undefined);
+  const rows = m.world.callRows(libraries);
   const made = site && m.flow.libraryCall(site);
   if (made) m.statics.given.set(made, call.args);
   if (m.quiet) return resultOf(call, made, 'setting');
@@ -81,8 +81,7 @@ function resultOf(
 ): Val {
   const isSetting =
     origin === 'data' &&
-    (text.split('.').some((name) => SETTINGS.test(name)) ||
-      (!made && computed([receiver ?? NOTHING, ...args]).origin === 'setting'));
+    (namesSettings(text) || (!made && computed([receiver ?? NOTHING, ...args]).origin === 'setting'));
   const isUnseen = origin === 'data' && receiver?.kind === 'unknown' && receiver.origin === 'unseen';
   const libraries = made?.result && [made.result];
   return m.see(
@@ -95,7 +94,7 @@ function callMade(libraries: readonly LibraryValue[], call: Invocation, otherwis
   const { m } = call;
   const maker = libraries.map(makerOf).find(Boolean);
   const makers = maker ? m.flow.callees(maker) : [];
-  const rows = makers.flatMap((it) => m.world.rowsAt(it)).filter(({ row }) => row.call !== undefined);
+  const rows = m.world.callRows(makers);
   if (!maker || rows.length === 0) return otherwise();
   const of = makers.flatMap(({ path }) => (path.kind === 'member' ? path.of : []));
   const making = {

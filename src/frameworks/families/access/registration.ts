@@ -20,6 +20,9 @@ export class Registrations {
   private readonly answers = new Map<Expression, When>();
   private readonly choices = new Map<Site, Val[] | undefined>();
   private readonly m: Machine;
+  private conditionsMet = 0;
+  /** The paths that take the steps which are extra. */
+  private longerWay: When | undefined;
 
   constructor(m: Machine) {
     this.m = m;
@@ -27,6 +30,15 @@ export class Registrations {
 
   /** The paths on which the step is there. */
   whenRegistered(step: TaskStep): When {
+    const { sets, world } = this.m;
+    const key = `${String(step.usedAt)} ${String(step.runs.values)}`;
+    const met = this.conditionsMet;
+    const when = world.unconditional.has(key) ? ALWAYS : this.whenCalled(step);
+    if (this.conditionsMet === met) world.unconditional.add(key);
+    return step.isExtra ? sets.and(when, (this.longerWay ??= sets.ask('input'))) : when;
+  }
+
+  private whenCalled(step: TaskStep): When {
     const { usedAt, name, runs } = step;
     const { m } = this;
     const { sets } = m;
@@ -47,6 +59,7 @@ export class Registrations {
     const under = (call: number): Condition[] => (code && conditionsOf(code).get(call)) ?? [];
     let when = ALWAYS;
     for (const condition of under(callNumber(site))) {
+      this.conditionsMet++;
       const isShared = servedAt?.some(([id, call]) => id === fn.id && under(call).includes(condition));
       const scope = isShared ? undefined : statics.scopeOf(site.frame);
       if (!scope) continue;
@@ -63,6 +76,7 @@ export class Registrations {
     m.at = { file: site.frame.fn.unit.path, line: site.fact.line };
     if (!this.choices.has(site)) this.choices.set(site, code && scope && choicesAt(m, scope, code, site));
     const given = this.choices.get(site);
+    if (given) this.conditionsMet++;
     return given ? this.asSetting(whenGiven(m, given, values), name) : ALWAYS;
   }
 

@@ -32,12 +32,24 @@ export function shapeWith(perform: Perform): (shape: Shape, call: Invocation) =>
   };
 }
 
+/** The texts are those of rows, and so are few. */
+const PARSED = new Map<string, { steps: string[]; otherwise: string }>();
+
+function parsed(text: string): { steps: string[]; otherwise: string } {
+  let found = PARSED.get(text);
+  if (!found) {
+    const [first = '', ...others] = text.split(/\|(?![^{]*\})/);
+    PARSED.set(text, (found = { steps: first.match(STEPS) ?? [], otherwise: others.join('|') }));
+  }
+  return found;
+}
+
 function firstOf(text: string, call: Invocation): Val {
-  const [first = '', ...others] = text.split(/\|(?![^{]*\})/);
-  const value = follow(first.match(STEPS) ?? [], call);
-  if (others.length === 0) return value;
+  const { steps, otherwise } = parsed(text);
+  const value = follow(steps, call);
+  if (otherwise === '') return value;
   return call.m.each(value, (it) =>
-    it.kind === 'plain' && it.value === undefined ? call.m.shape(others.join('|'), call) : it,
+    it.kind === 'plain' && it.value === undefined ? call.m.shape(otherwise, call) : it,
   );
 }
 
@@ -51,15 +63,15 @@ function keyOf(step: string, call: Invocation): Val {
   return step.startsWith('{') ? call.m.narrow(call.m.shape(step.slice(1, -1), call)) : plain(step);
 }
 
-function follow([start = '', ...steps]: string[], call: Invocation): Val {
+function follow(steps: string[], call: Invocation): Val {
   const { m } = call;
-  return steps.reduce(
+  return steps.slice(1).reduce(
     (value, step) => {
       const key = keyOf(step, call);
       const name = textOf(key);
       return name === undefined ? readKey(m, value, key, true) : m.each(value, (it) => m.narrow(fieldOf(m, it, name)));
     },
-    wordOf(start, call),
+    wordOf(steps[0] ?? '', call),
   );
 }
 
@@ -99,8 +111,9 @@ function routeWord(word: string, { task, step }: Machine): Val | undefined {
 
 function named(written: string, call: Invocation): Val {
   const { m } = call;
-  const [name = '', qualifier] = written.split(':').toReversed();
-  const libraries = qualifier === undefined ? [m.library, call.library ?? COMMON, COMMON] : [qualifier];
+  const colon = written.indexOf(':');
+  const name = written.slice(colon + 1);
+  const libraries = colon < 0 ? [m.library, call.library ?? COMMON, COMMON] : [written.slice(0, colon)];
   // An object that refers to its own name means the next one of that name.
   const library = libraries.find(
     (it) => m.world.rules.get(it)?.objects?.[name] !== undefined && !call.within?.includes(`${it}:${name}`),

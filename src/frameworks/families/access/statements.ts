@@ -13,8 +13,8 @@ import type { Scope, Val } from './values.ts';
 const MAX_UNROLLED = 64;
 
 export function execute(m: Machine, scope: Scope, statements: Statement[]): void {
-  for (const [index, statement] of statements.entries()) {
-    if (m.paths === NEVER) return;
+  for (let index = 0; index < statements.length && m.paths !== NEVER; index++) {
+    const statement = statements[index] as Statement;
     if ('at' in statement) m.at = { file: scope.fn.unit.path, line: scope.code.lines[statement.at] ?? 1 };
     if (statement.is === 'if') executeIf(m, scope, statement, () => statements.slice(index + 1));
     else executeOne(m, scope, statement);

@@ -35,7 +35,8 @@ export class Statics {
 
   /** One value for what the solver found. */
   valueOf(values: readonly Value[], text = '', origin: Origin = 'setting'): Val {
-    const real = this.withoutDoubles(withoutOverridden(realAmong(values).filter((it) => !isAmbient(it))));
+    const found = realAmong(values).filter((it) => !isAmbient(it));
+    const real = found.length > 1 ? this.withoutDoubles(withoutOverridden(found)) : found;
     const libraries = real.filter((it) => it.kind === 'library');
     const own = real.filter((it) => it.kind !== 'library' && it.kind !== 'string');
     const [first] = real;
@@ -59,6 +60,7 @@ export class Statics {
 
   oneOf(among: Val[], text: string): Val {
     const { m } = this;
+    if (among.length === 1) return among[0] as Val;
     const pick = (index: number): When =>
       index === among.length - 1 ? ALWAYS : m.doubt(`${text || 'a value'} may be one of several`);
     return m.merge(among.map((value, index) => [pick(index), value]));
@@ -272,7 +274,7 @@ function realAmong(values: readonly Value[]): Value[] {
   const real = values.filter((it) => it.kind !== 'type' && !(it.kind === 'object' && it.standsFor));
   const isReplaced = (it: Value): boolean =>
     it.kind === 'object' && it.shape === 'module' && it.frame?.fn.unit.facts.flow.format === 'commonjs';
-  return real.every(isReplaced) ? real : real.filter((it) => !isReplaced(it));
+  return real.length < 2 || real.every(isReplaced) ? real : real.filter((it) => !isReplaced(it));
 }
 
 /** It is one function, class, instance, module or library's value, which the solver knows as well as the code does. */
@@ -286,13 +288,16 @@ function isOnlyCode(values: readonly Value[]): boolean {
 /** Arguments or elements. They are not `isWhole` if something is spread whose elements are not known. */
 export function evaluateAll(m: Machine, scope: Scope, expressions: Expression[]): { values: Val[]; isWhole: boolean } {
   let isWhole = true;
-  const values = expressions.flatMap((expression) => {
-    if (expression.is !== 'spread') return m.evaluate(scope, expression);
-    const spread = m.evaluate(scope, expression.of);
-    const items = itemsOf(spread);
+  const values: Val[] = [];
+  for (const expression of expressions) {
+    if (expression.is !== 'spread') {
+      values.push(m.evaluate(scope, expression));
+      continue;
+    }
+    const items = itemsOf(m.evaluate(scope, expression.of));
     isWhole &&= items !== undefined;
-    return items ?? (m.paths === NEVER ? [] : unknown(m.quiet ? 'setting' : 'data'));
-  });
+    values.push(...(items ?? (m.paths === NEVER ? [] : [unknown(m.quiet ? 'setting' : 'data')])));
+  }
   return { values, isWhole };
 }
 

@@ -32,6 +32,8 @@ export interface TaskStep {
   clones: number[];
   /** It may or may not run for the route's requests. */
   mayRun?: boolean | undefined;
+  /** The route is also served without the steps that have this. A stranger takes the easier way. */
+  isExtra?: boolean | undefined;
   /** The call that registers it. That call, or its place among the arguments, may hang on a condition. */
   usedAt?: [clone: number, call: number] | undefined;
   /** In place of the task's. */

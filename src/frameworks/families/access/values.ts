@@ -134,7 +134,8 @@ export function plain(value: Plain['value'], cause?: string): Plain {
 }
 
 export function unknown(origin: Origin, text = '', more?: Partial<Unknown>): Unknown {
-  return { kind: 'unknown', origin, text, fields: new Map(), tests: new Map(), ...more };
+  const made: Unknown = { kind: 'unknown', origin, text, fields: new Map(), tests: new Map() };
+  return more ? Object.assign(made, more) : made;
 }
 
 export function data(text = ''): Unknown {
@@ -205,9 +206,8 @@ export function holds(value: Val, test: (part: Single) => boolean, depth: number
   if (value.kind === 'choice') return value.among.some(([, it]) => holds(it, test, depth));
   if (test(value)) return true;
   if (depth === 0 || value.kind !== 'object' || value.isRequest) return false;
-  for (const part of [...value.fields.values(), ...(value.items ?? [])])
-    if (typeof part !== 'function' && holds(part, test, depth - 1)) return true;
-  return false;
+  for (const part of value.fields.values()) if (typeof part !== 'function' && holds(part, test, depth - 1)) return true;
+  return value.items?.some((part) => holds(part, test, depth - 1)) ?? false;
 }
 
 export function isRequest(value: Single): boolean {
@@ -220,7 +220,7 @@ export function bearsCredentials(value: Single): boolean {
 
 /** The origin of what is computed from all of these. */
 export function originOf(parts: Val[]): Pick<Unknown, 'origin' | 'text' | 'cause'> {
-  const all = parts.flatMap(singles);
+  const all = parts.some((it) => it.kind === 'choice') ? parts.flatMap(singles) : (parts as Single[]);
   const absent = all.find(isAbsent);
   if (absent) return { origin: 'blank', text: 'a missing credential', cause: absent.cause };
   const doubted = all.find((it) => it.kind === 'unknown' && it.origin !== 'data');
@@ -228,5 +228,5 @@ export function originOf(parts: Val[]): Pick<Unknown, 'origin' | 'text' | 'cause
 }
 
 export function computed(parts: Val[], more?: Partial<Unknown>): Unknown {
-  return unknown('data', '', { ...originOf(parts), ...more });
+  return Object.assign(unknown('data'), originOf(parts), more);
 }

@@ -13,6 +13,7 @@ import { COMMON, commonRules } from './common.ts';
 import { rowOfAuth } from './declared.ts';
 import { isAboutSigningIn } from './harmless.ts';
 import type { AccessRules, CallRow } from './rules.ts';
+import type { Val } from './values.ts';
 
 /** How many calls down a function is searched for a source of credentials or an answer. */
 const MAX_SOURCE_DEPTH = 4;
@@ -29,6 +30,10 @@ export class World {
   readonly flow: FlowReader;
   readonly found: Join;
   readonly rules: Map<string, AccessRules>;
+  /** The steps whose registration hangs on nothing. */
+  readonly unconditional = new Set<string>();
+  /** By instance and field: the constant that its constructor gives it, if any. */
+  readonly constructed = new Map<Value, Map<string, Val | undefined>>();
   private readonly readers: Readers;
   private readonly readCode: ReadCode;
   private readonly rows: RowsByName<Listed>;
@@ -88,6 +93,12 @@ export class World {
       return hit ? { ...listed, call: hit.call, member: hit.member } : [];
     });
     this.matches.set(value, found);
+    return found;
+  }
+
+  callRows(callees: readonly LibraryValue[]): MatchedRow[] {
+    const found: MatchedRow[] = [];
+    for (const callee of callees) for (const it of this.rowsAt(callee)) if (it.row.call !== undefined) found.push(it);
     return found;
   }
 

@@ -6,6 +6,8 @@ import type { HandlerRow, Join } from '../../engine/findings.ts';
 import type { Runs, TaskStep, Verdict } from '../access/task.ts';
 import { matchesWhole } from './coverage.ts';
 import { depthOf, expandPath, httpMethod, isUnder, isWebhook, joinPaths, middlewareName } from './labels.ts';
+import { foldPlacements } from './placements.ts';
+import type { Folded } from './placements.ts';
 import { addReturnedResponses, endsInAnswer, respondingFrames } from './responses.ts';
 import { AFTER_HANDLER, DELEGATES, libraryOf, WEBSOCKET } from './router-rows.ts';
 import type { DelegateRow, Endpoint, RouteRow, Step, UseRow } from './router-rows.ts';
@@ -48,14 +50,14 @@ class Assembly {
     for (const { registration } of this.registered) if (registration) this.found.emit(REGISTRATIONS, registration);
   }
 
-  private place(router: Router, route: RouteRow): Placement[] {
+  private place(router: Router, route: RouteRow): Folded[] {
     const method = route.method === WEBSOCKET ? WEBSOCKET : httpMethod(route.method);
     const placements = method
       ? this.tree.place(router, route, { method, path: route.path, below: depthOf(route.path), uses: [] })
       : [];
     for (const { uses } of placements)
       for (const { step } of uses.filter((it) => !it.isForErrors)) this.applied.add(step);
-    return placements;
+    return foldPlacements(placements);
   }
 
   /** It runs before later routes, and answers nothing itself but to refuse. */
@@ -85,7 +87,7 @@ class Assembly {
     }
   }
 
-  private addEntries(route: RouteRow, placed: Placement): void {
+  private addEntries(route: RouteRow, placed: Folded): void {
     const { endpoint, file, line, rule } = route;
     const { method } = placed;
     const before = stepsOf(route, placed);
@@ -124,7 +126,7 @@ class Assembly {
     method: string,
     path: string,
     clones: number[],
-    { below: ownDepth, servedAt }: Pick<Placement, 'below' | 'servedAt'>,
+    { below: ownDepth, servedAt, extra }: Pick<Folded, 'below' | 'servedAt' | 'extra'>,
   ): Verdict {
     const { endpoint, file, line, notes } = route;
     const mountDepth = (below: number): number => Math.max(0, depthOf(path) - below);
@@ -132,6 +134,7 @@ class Assembly {
       ...this.middlewareOf(step),
       runs: this.runsOf(step),
       mayRun: !isSure,
+      isExtra: extra?.has(step),
       isForErrors,
       usedAt: step.usedAt,
       isAfter: step.phase >= AFTER_HANDLER,
