@@ -19,6 +19,7 @@ inner.use('/peeked', peek);
 inner.use('/guest', (req, res, next) => { req.user = { name: 'guest' }; next(); });
 const routes = express.Router();
 routes.get('/guarded/none', answer);
+routes.get('/guarded/gone/none', (req, res) => res.sendStatus(410));
 routes.get('/peeked/none', answer);
 routes.get('/peeked/required', guard, answer);
 routes.get('/peeked/optional', peek, answer);
@@ -30,6 +31,6 @@ inner.listen(1);
 outer.listen(2);
 `,
     },
-    7,
+    8,
   );
 });

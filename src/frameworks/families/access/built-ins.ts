@@ -1,7 +1,7 @@
 // The methods and functions of the language.
 import type { LibraryValue } from '../../../flow/api.ts';
 import { callOnList } from './lists.ts';
-import { keptBeside } from './lookups.ts';
+import { keptBeside } from './memos.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { copyFields, fieldOf, itemsOf, readKey, record } from './members.ts';
 import { concatenate } from './operators.ts';

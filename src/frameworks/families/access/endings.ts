@@ -90,7 +90,8 @@ export class Endings {
   /** Ends the paths with a refusal, which is a denial if it has a cause. Unless it is meant, a crash may explain it. */
   refuse(what: string, cause: string | undefined, isUnmeant = false): void {
     const { m } = this;
-    if (cause !== undefined) {
+    // A stranger can go round a step that is extra.
+    if (cause !== undefined && !m.step.isExtra) {
       // What an error handler makes of a refusal comes too late to change what it was.
       for (const crash of isUnmeant ? this.crashes.on(m.sets.without(this.open, this.denied)) : []) {
         this.evidence.push(crash);
@@ -108,7 +109,7 @@ export class Endings {
   /** Code out of sight may refuse the request here. */
   mayRefuse(text: string): void {
     const { m } = this;
-    if (this.open === NEVER) return;
+    if (this.open === NEVER || m.step.isExtra) return;
     const refused = m.sets.and(this.open, m.doubt(text));
     this.perhapsDenied = m.sets.or(this.perhapsDenied, refused);
     m.paths = m.sets.without(m.paths, refused);

@@ -3,13 +3,14 @@ import { callMethod } from './built-ins.ts';
 import { render } from './components.ts';
 import { NEVER } from './conditions.ts';
 import type { Invocation, Machine } from './machine.ts';
-import { bind, copyFields, opposite, read, readKey, variable } from './members.ts';
+import { copyFields, opposite, read, readKey } from './members.ts';
 import { binary, concatenate, logical, typeOf } from './operators.ts';
 import { awaited } from './promises.ts';
 import { evaluateAll } from './statics.ts';
 import { regularExpression } from './texts.ts';
 import { because, computed, data, isNullish, list, NOTHING, object, plain, REST, unknown } from './values.ts';
 import type { Obj, Scope, Val } from './values.ts';
+import { bind, variable } from './variables.ts';
 
 export function evaluate(m: Machine, scope: Scope, expression: Expression): Val {
   switch (expression.is) {

@@ -5,7 +5,7 @@ import { prospectOf, storesOf } from './code-index.ts';
 import { NEVER, TooMuch } from './conditions.ts';
 import { madeWith } from './instances.ts';
 import type { Invocation, Machine } from './machine.ts';
-import { bind, expose, namesSettings } from './members.ts';
+import { expose, namesSettings } from './members.ts';
 import { callOutside } from './outside.ts';
 import { promising } from './promises.ts';
 import { returned } from './statements.ts';
@@ -23,6 +23,7 @@ import {
   unknown,
 } from './values.ts';
 import type { Func, Obj, Scope, Single, Val } from './values.ts';
+import { bind } from './variables.ts';
 
 const MAX_DEPTH = 24;
 /** Past this many steps, only what is given the request or a missing credential is still entered. */

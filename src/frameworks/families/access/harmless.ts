@@ -10,7 +10,7 @@ const HARMLESS = globPattern(
   express-{mongo-sanitize,xss-sanitizer,sanitizer,request-id,http-context,ejs-layouts,handlebars,status-monitor,prom-bundle}
   express-{slow-down,async-handler,async-errors,paginate,openapi-validator,static-gzip,ws} xss-clean celebrate
   *rate-limit* *ratelimit* *rate-limiter* @nestjs/throttler *csrf* csurf lusca @nichtsam/helmet
-  swagger-ui-express swagger-jsdoc @scalar/* request-ip @supercharge/request-ip is-ip isbot accepts negotiator proxy-addr
+  @bull-board/* swagger-ui-express swagger-jsdoc @scalar/* request-ip @supercharge/request-ip is-ip isbot accepts negotiator proxy-addr
   @formatjs/* accept-language* *i18n* @intlify/* next-intl @inlang/* remix-utils
   pino pino-* winston winston-* bunyan log4js loglevel consola signale @sentry/* @opentelemetry/* dd-trace prom-client
   newrelic elastic-apm-node posthog-node @vercel/{analytics,otel,functions} cls-hooked cls-rtracer

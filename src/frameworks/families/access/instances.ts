@@ -4,9 +4,10 @@ import { THIS_SLOT, variable } from '../../../model/flow-facts.ts';
 import type { Expression, Statement } from '../../../model/ordered-code.ts';
 import { storesOf } from './code-index.ts';
 import type { Machine } from './machine.ts';
-import { bind, fieldOf } from './members.ts';
+import { fieldOf } from './members.ts';
 import { list, object } from './values.ts';
 import type { Scope, Val } from './values.ts';
+import { bind } from './variables.ts';
 
 /** The solver sees no booleans, so it may have one instance for several `new` that differ in them. */
 export function standsForSeveral(m: Machine, instance: Value | undefined): boolean {

@@ -1,10 +1,9 @@
-// Reading and writing fields, variables and patterns.
+// Reading and writing fields.
 import { GETTER_PREFIX } from '../../../model/flow-facts.ts';
-import type { Pattern } from '../../../model/ordered-code.ts';
-import { ALWAYS, NEVER } from './conditions.ts';
+import { ALWAYS } from './conditions.ts';
 import type { Machine, Test } from './machine.ts';
-import { because, computed, data, isAbsent, isNullish, list, NOTHING, object, plain, REST, unknown } from './values.ts';
-import type { Obj, Scope, Single, Unknown, Val } from './values.ts';
+import { because, computed, data, isAbsent, isNullish, NOTHING, object, plain, REST, unknown } from './values.ts';
+import type { Obj, Single, Unknown, Val } from './values.ts';
 
 /** What is read from something so named is configuration, though it may come from a database. */
 export const SETTINGS = /^(?:\w*(?:[cC]onfig(?:uration)?|[sS]ettings)(?:Service)?|env|\w+Env)$/;
@@ -134,64 +133,6 @@ function inherit(m: Machine, to: Obj, source: Single, isNew: boolean): void {
   if (source.kind === 'unknown' && source.origin === 'setting') to.fields.clear();
   if (source.kind === 'object' && source.isRequest) to.isRequest = true;
   to.fields.set(REST, source);
-}
-
-export function variable(m: Machine, scope: Scope, binding: number): Val {
-  const owner = ownerOf(m, scope, binding);
-  const value = owner?.variables.get(binding);
-  return value ? m.narrow(value) : owner ? m.statics.variable(owner, binding) : data();
-}
-
-function ownerOf(m: Machine, scope: Scope, binding: number): Scope | undefined {
-  const fn = scope.code.bindings[binding]?.fn;
-  let owner: Scope | undefined = scope;
-  while (owner && owner.index !== fn) owner = owner.parent ?? m.statics.scopeAround(owner);
-  return owner;
-}
-
-/** Gives a variable a new value on the current paths. */
-export function assign(m: Machine, scope: Scope, binding: number, change: (old: Val) => Val): void {
-  const owner = ownerOf(m, scope, binding);
-  if (!owner) return;
-  const old = owner.variables.get(binding) ?? (owner.isLasting ? m.statics.variable(owner, binding) : NOTHING);
-  owner.variables.set(binding, m.either(m.paths, change(old), old));
-}
-
-export function bind(m: Machine, scope: Scope, to: Pattern, value: Val, isNew: boolean): void {
-  if (m.paths === NEVER) return;
-  switch (to.is) {
-    case 'name':
-      if (isNew) scope.variables.set(to.binding, value);
-      else assign(m, scope, to.binding, () => value);
-      return;
-    case 'member': {
-      const holder = m.evaluate(scope, to.of);
-      m.each(m.evaluate(scope, to.key), (key) => {
-        if (key.kind === 'plain') write(m, holder, String(key.value), value);
-        else expose(holder);
-        return NOTHING;
-      });
-      return;
-    }
-    case 'default': {
-      const given = m.each(value, (it) =>
-        it.kind === 'plain' && it.value === undefined ? because(m.evaluate(scope, to.value), it.cause) : it,
-      );
-      return bind(m, scope, to.to, given, isNew);
-    }
-    case 'parts':
-      for (const part of to.parts) bind(m, scope, part.to, readKey(m, value, m.evaluate(scope, part.key)), isNew);
-      if (to.rest) bind(m, scope, to.rest, to.isList ? tailOf(m, value, to.parts.length) : value, isNew);
-      return;
-    default:
-  }
-}
-
-function tailOf(m: Machine, value: Val, start: number): Val {
-  return m.each(value, (it) => {
-    const items = itemsOf(it);
-    return items ? list(items.slice(start)) : computed([it]);
-  });
 }
 
 /** The elements of an array or a set, if all are known. */

@@ -3,11 +3,12 @@ import { prospectOf } from './code-index.ts';
 import { NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
 import type { Machine } from './machine.ts';
-import { assign, bind, itemsOf } from './members.ts';
+import { itemsOf } from './members.ts';
 import { equals } from './operators.ts';
 import { handle } from './promises.ts';
 import { because, causeOf, computed, isAbsent, NOTHING, plain } from './values.ts';
 import type { Scope, Val } from './values.ts';
+import { assign, bind } from './variables.ts';
 
 /** A loop over more known elements than this is taken to be over unknown ones. */
 const MAX_UNROLLED = 64;

@@ -4,20 +4,20 @@
 import { HOLE, libraryExport } from '../../../flow/api.ts';
 import type { Fn, Frame, LibraryCall, LibraryValue, ObjectValue, Site, Value } from '../../../flow/api.ts';
 import { distinct } from '../../../model/collections.ts';
-import { isDeclaration } from '../../../model/extensions.ts';
 import { GETTER_PREFIX, THIS_SLOT, variable as variableAt } from '../../../model/flow-facts.ts';
 import type { Expression } from '../../../model/ordered-code.ts';
 import { fileOfId, nameOfId } from '../../../model/symbols.ts';
 import { callNumber } from '../../engine/ids.ts';
-import { makerOf } from '../../engine/calls.ts';
 import { indexOf, numberOf } from './code-index.ts';
 import { ALWAYS, NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
 import { constructedField, standsForSeveral } from './instances.ts';
 import type { Machine } from './machine.ts';
-import { bind, itemsOf, variable } from './members.ts';
+import { itemsOf } from './members.ts';
 import { data, list, object, plain, unknown } from './values.ts';
 import type { Origin, Scope, Single, Val } from './values.ts';
+import { bind, variable } from './variables.ts';
+import { candidatesAmong, isOnlyCode } from './candidates.ts';
 
 /** With more candidates than this, a value is out of sight. */
 const MAX_CANDIDATES = 4;
@@ -35,8 +35,7 @@ export class Statics {
 
   /** One value for what the solver found. */
   valueOf(values: readonly Value[], text = '', origin: Origin = 'setting'): Val {
-    const found = realAmong(values).filter((it) => !isAmbient(it));
-    const real = found.length > 1 ? this.withoutDoubles(withoutOverridden(found)) : found;
+    const real = candidatesAmong(this.m, values);
     const libraries = real.filter((it) => it.kind === 'library');
     const own = real.filter((it) => it.kind !== 'library' && it.kind !== 'string');
     const [first] = real;
@@ -158,19 +157,6 @@ export class Statics {
     return result;
   }
 
-  /** A library's result and the function that flows into it are one thing. A row, if any, says how it is run. */
-  private withoutDoubles(values: Value[]): Value[] {
-    const { flow, world } = this.m;
-    const made = values.filter((it) => makerOf(it) !== undefined);
-    const functions = values.filter(({ kind }) => kind === 'closure');
-    if (made.length !== 1 || functions.length === 0) return values;
-    const maker = makerOf(made[0]) as LibraryCall;
-    const given = maker.args.cells.flatMap((cell) => flow.values(cell));
-    const parts = [...given, ...given.flatMap((it) => (it.kind === 'object' ? flow.parts(it).flat() : []))];
-    if (!functions.every((it) => parts.includes(it))) return values;
-    return flow.callees(maker).some((it) => world.rowsAt(it).some(({ row }) => row.middleware)) ? made : functions;
-  }
-
   private remembered(value: Value, make: () => Val): Val {
     if (!this.known.has(value)) this.known.set(value, unknown('setting')).set(value, make());
     return this.known.get(value) as Val;
@@ -269,22 +255,6 @@ export class Statics {
   }
 }
 
-/** Without what only stands for a type, and without a CommonJS module's first object once it has another. */
-function realAmong(values: readonly Value[]): Value[] {
-  const real = values.filter((it) => it.kind !== 'type' && !(it.kind === 'object' && it.standsFor));
-  const isReplaced = (it: Value): boolean =>
-    it.kind === 'object' && it.shape === 'module' && it.frame?.fn.unit.facts.flow.format === 'commonjs';
-  return real.length < 2 || real.every(isReplaced) ? real : real.filter((it) => !isReplaced(it));
-}
-
-/** It is one function, class, instance, module or library's value, which the solver knows as well as the code does. */
-function isOnlyCode(values: readonly Value[]): boolean {
-  const [value, other] = realAmong(values);
-  if (!value || other) return false;
-  if (value.kind === 'library') return value.source !== 'host' || value.path.kind === 'import';
-  return value.kind === 'object' ? value.shape === 'module' || value.shape === 'instance' : value.kind !== 'string';
-}
-
 /** Arguments or elements. They are not `isWhole` if something is spread whose elements are not known. */
 export function evaluateAll(m: Machine, scope: Scope, expressions: Expression[]): { values: Val[]; isWhole: boolean } {
   let isWhole = true;
@@ -299,16 +269,4 @@ export function evaluateAll(m: Machine, scope: Scope, expressions: Expression[])
     values.push(...(items ?? (m.paths === NEVER ? [] : [unknown(m.quiet ? 'setting' : 'data')])));
   }
   return { values, isWhole };
-}
-
-/** Beside a function that the project has stored on a library's object, the solver has a member of that name. */
-function withoutOverridden(values: Value[]): Value[] {
-  const isMember = (it: Value): boolean =>
-    it.kind === 'library' && it.path.kind === 'member' && !/^(?:import|member)$/.test(it.path.of.path.kind);
-  return values.some((it) => it.kind === 'closure' || makerOf(it)) ? values.filter((it) => !isMember(it)) : values;
-}
-
-/** A class that is only declared, as in a Worker's generated types, is the platform's. */
-function isAmbient(value: Value): boolean {
-  return value.kind === 'class' && isDeclaration(value.construct.fn.unit.path);
 }
