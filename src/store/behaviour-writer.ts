@@ -5,20 +5,18 @@ import type { SymbolId } from '../model/symbols.ts';
 import type { BehaviourParts } from './behaviour-reader.ts';
 import type { Statements } from './database.ts';
 import type { CloneId } from './rows.ts';
-import { CLONES_PER_SYMBOL } from './schema.ts';
 
 interface Linked {
   clones: Clone[];
   behaviour?: Behaviour;
 }
 
-/** Makes the stored behaviour equal the graph's, given that its symbols are stored. Only rows that differ are written. */
-export function writeBehaviour(db: Statements, { clones, behaviour }: Linked): void {
+/** Makes the stored behaviour equal the graph's, given what `writeGraph` gave. Only rows that differ are written. */
+export function writeBehaviour(db: Statements, { clones, behaviour }: Linked, cloneIds: (CloneId | undefined)[]): void {
   const { entries = [], effects = [], connections = [], requests = [] } = behaviour ?? {};
-  const idOf = cloneIdFinder(db, clones);
-  const ids = (indexes: number[]): CloneId[] => indexes.flatMap((index) => idOf(index) ?? []);
+  const ids = (indexes: number[]): CloneId[] => indexes.flatMap((index) => cloneIds[index] ?? []);
   const placed = <Item extends { clone: number }>(item: Item): (Item & { symbol: SymbolId })[] => {
-    const [clone, symbol] = [idOf(item.clone), clones[item.clone]?.symbol];
+    const [clone, symbol] = [cloneIds[item.clone], clones[item.clone]?.symbol];
     return clone === undefined || symbol === undefined ? [] : [{ ...item, clone, symbol }];
   };
   const inFrames = (frames: Access['closed']): Access['closed'] =>
@@ -48,19 +46,6 @@ export function writeBehaviour(db: Statements, { clones, behaviour }: Linked): v
   const effectsBySymbol = groupBy(effects.flatMap(placed), ({ symbol }) => symbol);
   replaceRows(db, 'behaviour', Object.entries(parts));
   replaceRows(db, 'effects', effectsBySymbol);
-}
-
-/** Numbers each symbol's clones in the graph's order, as the `clones` table does. */
-function cloneIdFinder(db: Statements, clones: Clone[]): (index: number) => CloneId | undefined {
-  const row = db.get<{ list: string }>('SELECT json_group_array(json_array(id, key)) AS list FROM symbols');
-  const keys = db.parse(row?.list ?? '[]') as [SymbolId, number][];
-  const nextIds = new Map(keys.map(([id, key]) => [id, key * CLONES_PER_SYMBOL]));
-  const ids = clones.map(({ symbol }) => {
-    const id = nextIds.get(symbol);
-    if (id !== undefined) nextIds.set(symbol, id + 1);
-    return id;
-  });
-  return (index) => ids[index];
 }
 
 function replaceRows(db: Statements, table: 'behaviour' | 'effects', rows: Iterable<[string, unknown]>): void {

@@ -2,6 +2,7 @@ import type { FileFacts, FileOutline } from '../model/facts.ts';
 import type { SymbolId, SymbolRecord } from '../model/symbols.ts';
 import type { Database, SqlValue, Statements } from './database.ts';
 import { removeLinkedRows } from './graph-writer.ts';
+import { RowBatch } from './row-batch.ts';
 import { lastName } from './schema.ts';
 
 /** A file's facts as JSON. The thread that writes them has to parse only the outline. */
@@ -25,14 +26,16 @@ function readFacts(db: Statements, file: number): FileFacts {
   return Object.assign(db.parse(outline) as FileOutline, db.parse(rest)) as FileFacts;
 }
 
-/** Writes files' facts and symbols. A symbol whose id survives keeps its key, so rows that point at it stay valid. */
+/** Writes files' facts and symbols, each file once. A symbol whose id survives keeps its key, so rows that point at it stay valid. */
 export class FileWriter {
   readonly #db: Database;
+  readonly #symbols: RowBatch;
   // Never goes back to a key freed during this update: rows about the old symbol would then pass for the new one's.
   #lastSymbolKey: number;
 
   constructor(db: Database) {
     this.#db = db;
+    this.#symbols = new RowBatch(db, 'symbols');
     this.#lastSymbolKey = db.get<{ key: number | null }>('SELECT max(key) AS key FROM symbols')?.key ?? 0;
   }
 
@@ -50,12 +53,10 @@ export class FileWriter {
     );
     db.run('INSERT OR REPLACE INTO facts VALUES (?, ?, ?)', file, packed.outline, packed.rest);
 
-    const rows: SqlValue[] = [];
     facts.symbols.forEach((symbol, position) => {
-      rows.push(...symbolRow(oldKeys.get(symbol.id) ?? ++this.#lastSymbolKey, file, position, symbol));
+      this.#symbols.add(...symbolRow(oldKeys.get(symbol.id) ?? ++this.#lastSymbolKey, file, position, symbol));
       oldKeys.delete(symbol.id);
     });
-    db.insertRows('INSERT INTO symbols', 10, rows);
     removeLinkedRows(db, [...oldKeys.values()]);
   }
 
@@ -65,6 +66,10 @@ export class FileWriter {
     removeLinkedRows(this.#db, [...this.#takeSymbols(file).values()]);
     this.#db.run('DELETE FROM facts WHERE file = ?', file);
     this.#db.run('DELETE FROM files WHERE key = ?', file);
+  }
+
+  finish(): void {
+    this.#symbols.flush();
   }
 
   #fileKey(path: string): number | undefined {

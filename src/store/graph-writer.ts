@@ -1,8 +1,11 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { LinkedGraph } from '../model/edges.ts';
 import type { SymbolId } from '../model/symbols.ts';
-import type { SqlValue, Statements } from './database.ts';
+import type { Statements } from './database.ts';
 import { EdgeLists } from './edge-lists.ts';
+import { NumberDigest } from './number-digest.ts';
+import { RowBatch } from './row-batch.ts';
+import type { CloneId } from './rows.ts';
 import { CLONES_PER_SYMBOL } from './schema.ts';
 
 /** The part of the graph that is stored under one symbol. */
@@ -21,69 +24,69 @@ type Symbols = Map<SymbolId, LinkedSymbol>;
 
 interface LinkedFile {
   key: number;
-  /** One for each of `TABLES`, as last written. */
+  /** One for each table, as last written. */
+  oldDigests: string[];
   digests: string[];
   symbols: LinkedSymbol[];
 }
 
-/** Appends a symbol's rows, laid end to end. */
-type RowMaker = (symbol: LinkedSymbol, rows: SqlValue[]) => void;
-
-interface Table {
-  name: string;
-  width: number;
-  rowMaker: (graph: LinkedGraph, symbols: Symbols) => RowMaker;
-  /** Takes a JSON list of symbol keys. */
-  removal: string;
+/** What one table should hold. */
+interface Rows {
+  /** Differs whenever the rows of these symbols do. */
+  digest(symbols: LinkedSymbol[]): string;
+  write(symbol: LinkedSymbol, batch: RowBatch): void;
 }
 
-const TABLES: Table[] = [
-  {
-    name: 'edges',
-    width: 3,
-    rowMaker: edgeRows,
-    removal: 'DELETE FROM edges WHERE symbol IN (SELECT value FROM json_each(?))',
-  },
-  {
-    name: 'findings',
-    width: 4,
-    rowMaker: findingRows,
-    removal: 'DELETE FROM findings WHERE symbol IN (SELECT value FROM json_each(?))',
-  },
-  {
-    name: 'clones',
-    width: 4,
-    rowMaker: cloneRows,
-    removal: `DELETE FROM clones WHERE id IN (
-      SELECT c.id FROM json_each(?) k
-      CROSS JOIN clones c ON c.id >= k.value * ${CLONES_PER_SYMBOL} AND c.id < (k.value + 1) * ${CLONES_PER_SYMBOL})`,
-  },
-];
+/** For each table, how to remove the rows of a JSON list of symbol keys. */
+const REMOVALS = {
+  edges: 'DELETE FROM edges WHERE symbol IN (SELECT value FROM json_each(?))',
+  findings: 'DELETE FROM findings WHERE symbol IN (SELECT value FROM json_each(?))',
+  clones: `DELETE FROM clones WHERE id IN (
+    SELECT c.id FROM json_each(?) k
+    CROSS JOIN clones c ON c.id >= k.value * ${CLONES_PER_SYMBOL} AND c.id < (k.value + 1) * ${CLONES_PER_SYMBOL})`,
+};
 
-/** Makes the stored graph equal `graph`, given that its symbols are stored. Only files whose rows differ are written. */
-export function writeGraph(db: Statements, graph: LinkedGraph): void {
+type Table = keyof typeof REMOVALS;
+
+/**
+ * Makes the stored graph equal `graph`, given that its symbols are stored. Only files whose rows differ are written.
+ * Gives the id of each of the graph's clones, or undefined if its symbol is not stored.
+ */
+export function writeGraph(db: Statements, graph: LinkedGraph): (CloneId | undefined)[] {
   const symbols: Symbols = new Map();
   const files = readFiles(db, symbols);
-  const tables = TABLES.map((table) => ({ ...table, makeRows: table.rowMaker(graph, symbols) }));
-  for (const file of files) {
-    const digests = tables.map(({ name, width, removal, makeRows }, index) => {
-      const rows: SqlValue[] = [];
-      for (const symbol of file.symbols) makeRows(symbol, rows);
-      const digest = createHash('sha1').update(rows.join()).digest('base64');
-      if (digest === file.digests[index]) return digest;
-      if (file.digests.length > 0) db.run(removal, JSON.stringify(file.symbols.map(({ key }) => key)));
-      db.insertRows(`INSERT INTO ${name}`, width, rows);
-      return digest;
-    });
-    const joined = digests.join();
-    if (joined !== file.digests.join()) db.run('UPDATE files SET digests = ? WHERE key = ?', joined, file.key);
-  }
+  const cloneIds = graph.clones.map((clone, index) => {
+    const symbol = symbols.get(clone.symbol);
+    return symbol && cloneId(symbol, symbol.clones.push(index) - 1);
+  });
+  writeTable(db, 'edges', edgeRows(graph, symbols), files);
+  writeTable(db, 'findings', findingRows(graph, symbols), files);
+  writeTable(db, 'clones', cloneRows(graph, cloneIds), files);
+  const changed = files.flatMap(({ key, oldDigests, digests }) =>
+    digests.join() === oldDigests.join() ? [] : [[key, digests.join()]],
+  );
+  db.run(
+    'UPDATE files SET digests = d.value ->> 1 FROM json_each(?) d WHERE files.key = d.value ->> 0',
+    JSON.stringify(changed),
+  );
+  return cloneIds;
+}
+
+/** Appends to each file's `digests`. */
+function writeTable(db: Statements, table: Table, rows: Rows, files: LinkedFile[]): void {
+  for (const { digests, symbols } of files) digests.push(rows.digest(symbols));
+  const stale = files.filter(({ digests, oldDigests }) => digests.at(-1) !== oldDigests[digests.length - 1]);
+  const written = stale.filter(({ oldDigests }) => oldDigests.length > 0).flatMap(({ symbols }) => symbols);
+  if (written.length > 0) db.run(REMOVALS[table], JSON.stringify(written.map(({ key }) => key)));
+  const batch = new RowBatch(db, table);
+  for (const { symbols } of stale) for (const symbol of symbols) rows.write(symbol, batch);
+  batch.flush();
 }
 
 /** Removes what is stored under these symbols. Edges that point at them go in the `writeGraph` that must follow. */
 export function removeLinkedRows(db: Statements, symbolKeys: number[]): void {
   if (symbolKeys.length === 0) return;
-  for (const { removal } of TABLES) db.run(removal, JSON.stringify(symbolKeys));
+  for (const removal of Object.values(REMOVALS)) db.run(removal, JSON.stringify(symbolKeys));
 }
 
 /** Also fills `symbols`. */
@@ -94,7 +97,8 @@ function readFiles(db: Statements, symbols: Symbols): LinkedFile[] {
     FROM files f ORDER BY f.key`);
   return rows.map((row) => ({
     key: row.key,
-    digests: row.digests?.split(',') ?? [],
+    oldDigests: row.digests?.split(',') ?? [],
+    digests: [],
     symbols: (db.parse(row.list) as [SymbolId, number][]).map(([id, key]) => {
       const symbol: LinkedSymbol = { key, node: symbols.size, clones: [] };
       symbols.set(id, symbol);
@@ -103,13 +107,20 @@ function readFiles(db: Statements, symbols: Symbols): LinkedFile[] {
   }));
 }
 
-function edgeRows(graph: LinkedGraph, symbols: Symbols): RowMaker {
-  const keys = Array.from(symbols.values(), ({ key }) => String(key));
+function edgeRows(graph: LinkedGraph, symbols: Symbols): Rows {
+  const keys = Array.from(symbols.values(), ({ key }) => key);
   const lists = new EdgeLists(keys, graph.edges, (edge, end) => symbols.get(edge[end])?.node);
-  return ({ key, node }, rows) => rows.push(key, lists.outgoing(node), lists.incoming(node));
+  const digest = new NumberDigest();
+  return {
+    digest(ofFile) {
+      for (const { node } of ofFile) lists.addTo(digest, node);
+      return digest.take();
+    },
+    write: ({ key, node }, batch) => batch.add(key, lists.outgoing(node), lists.incoming(node)),
+  };
 }
 
-function findingRows(graph: LinkedGraph, symbols: Symbols): RowMaker {
+function findingRows(graph: LinkedGraph, symbols: Symbols): Rows {
   for (const { from, line, callee, reason } of graph.unresolved) {
     const symbol = symbols.get(from);
     if (symbol) (symbol.unresolved ??= []).push([line, callee, reason]);
@@ -122,21 +133,40 @@ function findingRows(graph: LinkedGraph, symbols: Symbols): RowMaker {
     const symbol = symbols.get(id);
     if (symbol && types.length > 0) symbol.throws = types;
   }
-  return ({ key, throws, unresolved, libraryUses }, rows) => {
-    if (throws ?? unresolved ?? libraryUses) rows.push(key, toJson(throws), toJson(unresolved), toJson(libraryUses));
+  const hasAny = ({ throws, unresolved, libraryUses }: LinkedSymbol): boolean =>
+    Boolean(throws ?? unresolved ?? libraryUses);
+  return {
+    digest(ofFile) {
+      const found = ofFile.filter(hasAny).map((it) => [it.key, it.throws, it.unresolved, it.libraryUses]);
+      return hash('sha1', JSON.stringify(found), 'base64');
+    },
+    write(symbol, batch) {
+      const { key, throws, unresolved, libraryUses } = symbol;
+      if (hasAny(symbol)) batch.add(key, toJson(throws), toJson(unresolved), toJson(libraryUses));
+    },
   };
 }
 
-function cloneRows({ clones, cloneEdges }: LinkedGraph, symbols: Symbols): RowMaker {
-  const ids = clones.map((clone, index) => {
-    const symbol = symbols.get(clone.symbol);
-    return symbol ? String(cloneId(symbol, symbol.clones.push(index) - 1)) : '';
-  });
-  const lists = new EdgeLists(ids, cloneEdges, (edge, end) => (ids[edge[end]] ? edge[end] : undefined));
-  return (symbol, rows) => {
-    symbol.clones.forEach((index, number) => {
-      rows.push(cloneId(symbol, number), clones[index]?.forTests ? 1 : 0, lists.outgoing(index), lists.incoming(index));
-    });
+function cloneRows({ clones, cloneEdges }: LinkedGraph, ids: (CloneId | undefined)[]): Rows {
+  const keys = ids.map((id) => id ?? 0);
+  const lists = new EdgeLists(keys, cloneEdges, (edge, end) => (ids[edge[end]] === undefined ? undefined : edge[end]));
+  const forTests = (index: number): number => (clones[index]?.forTests ? 1 : 0);
+  const digest = new NumberDigest();
+  return {
+    digest(ofFile) {
+      for (const symbol of ofFile) {
+        for (const index of symbol.clones) {
+          digest.add(forTests(index));
+          lists.addTo(digest, index);
+        }
+      }
+      return digest.take();
+    },
+    write(symbol, batch) {
+      symbol.clones.forEach((index, number) => {
+        batch.add(cloneId(symbol, number), forTests(index), lists.outgoing(index), lists.incoming(index));
+      });
+    },
   };
 }
 

@@ -8,7 +8,7 @@ import { writeGraph } from './graph-writer.ts';
 import { writeMeta } from './index-state.ts';
 import type { GraphCounts } from './rows.ts';
 import { INDEX_APPLICATION_ID, INDEX_TABLES, SYMBOL_LOOKUPS } from './schema.ts';
-import { removeSearchDocuments, SEARCH_SCHEMA, writeSearchDocuments } from './search-index.ts';
+import { removeSearchDocuments, SEARCH_SCHEMA, SearchWriter } from './search-index.ts';
 
 export interface FileChanges {
   removed: string[];
@@ -38,19 +38,21 @@ export function writeFiles(db: Database, { removed, updated }: FileChanges): voi
   const rewritten = updated.filter(({ text }) => text !== undefined).map(({ path }) => path);
   for (const path of [...removed, ...rewritten]) removeSearchDocuments(db, path);
   const writer = new FileWriter(db);
+  const search = new SearchWriter(db);
   for (const path of removed) writer.remove(path);
   for (const { facts, isChanged, text } of updated) {
     const outline = JSON.parse(facts.outline) as FileOutline;
     if (isChanged) writer.put(outline, facts);
-    if (text !== undefined) writeSearchDocuments(db, outline, text);
+    if (text !== undefined) search.add(outline, text);
   }
+  writer.finish();
+  search.finish();
   db.exec(SYMBOL_LOOKUPS);
 }
 
 /** `files` are all the stored files, and `graph` is what linking them gave. */
 export function writeLinks(db: Statements, files: FileFacts[], graph: LinkedGraph): void {
-  writeGraph(db, graph);
-  writeBehaviour(db, graph);
+  writeBehaviour(db, graph, writeGraph(db, graph));
   const symbols = files.flatMap((file) => file.symbols);
   const counts: GraphCounts = {
     files: files.length,

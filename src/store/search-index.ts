@@ -3,6 +3,7 @@ import { type DocumentRole, searchDocumentsOf } from '../model/search-documents.
 import type { SymbolId } from '../model/symbols.ts';
 import { separateWords } from '../model/words.ts';
 import { Database } from './database.ts';
+import { RowBatch } from './row-batch.ts';
 import { lastName } from './schema.ts';
 import type { Store } from './store.ts';
 
@@ -28,7 +29,6 @@ export const SEARCH_SCHEMA = `
   CREATE VIRTUAL TABLE search_words USING fts5vocab (search_text, instance);
 `;
 
-const INSERT_DOCUMENT = 'INSERT INTO search_documents (symbol, file, role, length, body_hash) VALUES (?, ?, ?, ?, ?)';
 const INSERT_TEXT = `INSERT INTO search_text (rowid, ${FIELDS.join(', ')}) VALUES (?, ?, ?, ?, ?, ?)`;
 const AFTER_EVERY_CHARACTER = '\u{10ffff}';
 
@@ -45,16 +45,34 @@ export interface IndexedDocument {
 /** A word's place: the document's number, the field, and how many words of that field come before it. */
 export type Occurrence = [document: number, field: Field, position: number];
 
-export function writeSearchDocuments(db: Database, facts: FileOutline, text: string): void {
-  const slash = facts.path.lastIndexOf('/') + 1;
-  const file = separateWords(facts.path.slice(slash).replace(/\.[^.]+$/, ''));
-  const folder = separateWords(facts.path.slice(0, slash));
-  for (const { symbol, body, role } of searchDocumentsOf(facts, text)) {
-    const id = db.run(INSERT_DOCUMENT, symbol.id, facts.path, role, body.length, symbol.bodyHash);
-    const name = symbol.kind === 'module' ? '' : lastName(symbol.name);
-    const owner = name === '' ? '' : symbol.name.slice(0, -name.length);
-    const words = separateWords(body.replaceAll('\0', ' '));
-    db.run(INSERT_TEXT, id, separateWords(name), separateWords(owner), file, folder, words);
+/** Adds the documents of files that have none. */
+export class SearchWriter {
+  readonly #db: Database;
+  readonly #documents: RowBatch;
+  #lastId: number;
+
+  constructor(db: Database) {
+    this.#db = db;
+    this.#documents = new RowBatch(db, 'search_documents');
+    this.#lastId = db.get<{ id: number | null }>('SELECT max(id) AS id FROM search_documents')?.id ?? 0;
+  }
+
+  add(facts: FileOutline, text: string): void {
+    const slash = facts.path.lastIndexOf('/') + 1;
+    const file = separateWords(facts.path.slice(slash).replace(/\.[^.]+$/, ''));
+    const folder = separateWords(facts.path.slice(0, slash));
+    for (const { symbol, body, role } of searchDocumentsOf(facts, text)) {
+      const id = ++this.#lastId;
+      this.#documents.add(id, symbol.id, facts.path, role, body.length, symbol.bodyHash);
+      const name = symbol.kind === 'module' ? '' : lastName(symbol.name);
+      const owner = name === '' ? '' : symbol.name.slice(0, -name.length);
+      const words = separateWords(body.replaceAll('\0', ' '));
+      this.#db.run(INSERT_TEXT, id, separateWords(name), separateWords(owner), file, folder, words);
+    }
+  }
+
+  finish(): void {
+    this.#documents.flush();
   }
 }
 
