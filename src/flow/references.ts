@@ -1,4 +1,5 @@
 // Links each file's names to their declarations: `reference` and `import` edges.
+import { gather } from '../model/collections.ts';
 import type { Edge, Usage } from '../model/edges.ts';
 import type { FileFacts } from '../model/facts.ts';
 import { moduleId } from '../model/symbols.ts';
@@ -12,7 +13,7 @@ const MUTATORS = new Set('set add delete clear push pop shift unshift splice sor
 export function linkNames(files: FileFacts[]): Edge[] {
   const finder = new SymbolFinder(files);
   const paths = new Set(files.map(({ path }) => path));
-  return files.flatMap((file) => [...importEdges(file, paths), ...referenceEdges(file, finder)]);
+  return gather(files, (file) => [...importEdges(file, paths), ...referenceEdges(file, finder)]);
 }
 
 /** Gives a file's exports by name, re-exports included. Where a value and a type share a name, the value has it. */

@@ -1,4 +1,5 @@
 // The order in which the analysis runs. docs/analysis.md explains each step.
+import { gather } from '../model/collections.ts';
 import { levelOf, NONE } from '../model/flow-facts.ts';
 import { installBuiltIns } from './built-ins/globals.ts';
 import type { Program, Unit } from './core/program.ts';
@@ -176,7 +177,7 @@ function drain<K extends keyof Waiting>(
 function countConstructions(s: Solver, units: Unit[]): void {
   for (const unit of units) {
     const module = s.modules.get(unit.path);
-    for (const { kind, callee, args } of unit.functions.flatMap((fn) => fn.facts.calls)) {
+    for (const { kind, callee, args } of gather(unit.functions, (fn) => fn.facts.calls)) {
       if (!module || kind !== 'new' || args.length === 0 || callee <= NONE || levelOf(callee) > 0) continue;
       for (const value of s.cell(module.frame, callee)?.values ?? []) if (value.kind === 'class') value.constructions++;
     }

@@ -89,7 +89,8 @@ export class SolverReader implements FlowReader {
   }
 
   texts(from: Cell | readonly Value[] | undefined): string[] {
-    return [...new Set(valuesIn(from).flatMap((value) => (value.kind === 'string' ? value.text : [])))];
+    const strings = valuesIn(from).filter((value) => value.kind === 'string');
+    return [...new Set(strings.map(({ text }) => text))];
   }
 
   string(text: string): StringValue {

@@ -109,6 +109,12 @@ export interface Call {
   construct: boolean;
 }
 
+/** The same call on another receiver. It is written out, as a spread would be much slower. */
+export function callOn(call: Call, receiver: Call['receiver'], via = call.via): Call {
+  const { site, kind, args, result, construct } = call;
+  return { site, kind, via, args, receiver, result, construct };
+}
+
 /** A site's call of something outside the project. */
 export interface LibraryCall {
   site: Site;

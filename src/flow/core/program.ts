@@ -1,7 +1,17 @@
 // The facts of all files, indexed for the solver. Nothing here changes while solving.
 import type { FileFacts, ImportTarget } from '../../model/facts.ts';
 import { Load, OP, Store, SUBJECT } from '../../model/fact-fields.ts';
-import { FIRST_PARAMETER_SLOT, levelOf, NONE, Op, slotOf, THIS_SLOT, variable } from '../../model/flow-facts.ts';
+import {
+  FIRST_PARAMETER_SLOT,
+  GETTER_PREFIX,
+  levelOf,
+  NONE,
+  Op,
+  SETTER_PREFIX,
+  slotOf,
+  THIS_SLOT,
+  variable,
+} from '../../model/flow-facts.ts';
 import type { FunctionFacts, Var } from '../../model/flow-facts.ts';
 import { moduleId } from '../../model/symbols.ts';
 import type { SymbolId, SymbolRecord } from '../../model/symbols.ts';
@@ -45,6 +55,16 @@ export interface Origin {
   loaded: boolean;
 }
 
+/** What a function does with its parameters. Each number has a bit for each parameter. */
+export interface Traits {
+  wrapper: boolean;
+  called: number;
+  /** Called, called upon, stored or passed on. */
+  used: number;
+  /** Used as a key, in a string, as a first argument, or as an option that says where to. */
+  naming: number;
+}
+
 export class Fn {
   readonly unit: Unit;
   readonly facts: FunctionFacts;
@@ -55,6 +75,8 @@ export class Fn {
   readonly name: string;
   /** Facts and calls, those of nested functions included. */
   size = 0;
+  /** Kept here by `traitsOf`, since every call asks for them. */
+  traits: Traits | undefined = undefined;
   private index: Definitions | undefined = undefined;
   private sources: Map<number, { from: Var; loaded: boolean }> | undefined = undefined;
 
@@ -126,8 +148,9 @@ export class Program {
   readonly libraryNames: LibraryNames;
   readonly units: Map<string, Unit>;
   readonly functions = new Map<SymbolId, Fn>();
-  /** The names of all getters and setters, with their prefixes. */
-  readonly accessors = new Set<string>();
+  /** The names that some getter has, and those that some setter has. */
+  readonly getters = new Set<string>();
+  readonly setters = new Set<string>();
   /** Every name that some code assigns to as a property. */
   readonly storedNames = new Set<string>();
   /** The same, but for what a constructor assigns to `this`. */
@@ -154,7 +177,10 @@ export class Program {
             this.hasIterators ||= fact[Load.name] === 'iterator' || fact[Load.name] === 'asyncIterator';
         }
         const kind = fn.symbol?.kind;
-        if (kind === 'getter' || kind === 'setter') this.accessors.add(fn.name);
+        if (kind === 'getter' && fn.name.startsWith(GETTER_PREFIX))
+          this.getters.add(fn.name.slice(GETTER_PREFIX.length));
+        if (kind === 'setter' && fn.name.startsWith(SETTER_PREFIX))
+          this.setters.add(fn.name.slice(SETTER_PREFIX.length));
       }
     }
     this.promoteImportedTests();

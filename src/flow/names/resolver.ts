@@ -1,5 +1,5 @@
 // Follows a name through imports, barrels and namespaces of modules to what declares it.
-import { addTo } from '../../model/collections.ts';
+import { addTo, gather } from '../../model/collections.ts';
 import type { ImportFact } from '../../model/facts.ts';
 import { ANY_MEMBER } from '../../model/name-facts.ts';
 import type { ExportTable, NamePath } from '../../model/name-facts.ts';
@@ -80,10 +80,11 @@ export class NameResolver {
   }
 
   private read(from: Resolved, members: string[]): Resolved[] {
-    if (from.declaration !== undefined) return [{ ...from, rest: [...from.rest, ...members] }];
+    if (from.declaration !== undefined)
+      return members.length === 0 ? [from] : [{ ...from, rest: [...from.rest, ...members] }];
     const [name, ...rest] = members;
     if (name === undefined || name === ANY_MEMBER) return [{ file: from.file, rest: members }];
-    return this.exported(from.file, name).flatMap((found) => this.read(found, rest));
+    return gather(this.exported(from.file, name), (found) => this.read(found, rest));
   }
 
   private findExport(file: string, name: string): Resolved[] {

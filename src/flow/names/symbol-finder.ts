@@ -1,5 +1,5 @@
 // Turns a name path into symbols, across modules, scripts and namespaces.
-import { addTo } from '../../model/collections.ts';
+import { addTo, gather } from '../../model/collections.ts';
 import type { FileFacts } from '../../model/facts.ts';
 import { GLOBAL } from '../../model/name-facts.ts';
 import type { NamePath } from '../../model/name-facts.ts';
@@ -33,7 +33,7 @@ export class SymbolFinder {
 
   find(file: string, path: NamePath): FoundSymbol[] {
     const [origin, name = '', ...rest] = path;
-    if (origin !== GLOBAL) return this.resolver.resolve(file, path).flatMap((found) => this.symbolsOf(found));
+    if (origin !== GLOBAL) return gather(this.resolver.resolve(file, path), (found) => this.symbolsOf(found));
     const symbols = this.globals.get(name) ?? [];
     // Unrelated scripts reuse names, and nothing says which one a third file means.
     if (symbols.some((symbol) => symbol.file !== symbols[0]?.file)) return [];

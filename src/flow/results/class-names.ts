@@ -1,4 +1,5 @@
 // The solver holds a class's name as a plain string. This finds the texts that may have been made from one.
+import { gather } from '../../model/collections.ts';
 import type { Solver } from '../core/solver.ts';
 import type { Value } from '../core/values.ts';
 import { partsOf } from './objects.ts';
@@ -38,7 +39,11 @@ export class ClassNames {
     const known = (this.known[isData ? depth : 0] ??= new Map());
     let texts = known.get(value);
     if (texts) return texts;
-    if (value.kind !== 'string') texts = this.textsIn(partsOf(value).flat(), depth - 1);
+    if (value.kind !== 'string')
+      texts = this.textsIn(
+        gather(partsOf(value), (part) => part),
+        depth - 1,
+      );
     else texts = [value.text, ...wordsOf(value.text)].some((word) => this.has(word)) ? [value.text] : NO_TEXTS;
     known.set(value, texts);
     return texts;

@@ -1,4 +1,5 @@
 // Reading solved values without adding any constraint.
+import { gather } from '../../model/collections.ts';
 import { TYPE_PREFIX } from '../../model/flow-facts.ts';
 import type { Cell, Field } from '../core/cells.ts';
 import type { Frame, Site } from '../core/frames.ts';
@@ -8,70 +9,75 @@ import type { Closure, Holder, Value } from '../core/values.ts';
 import { libraryMember } from '../rules/heap.ts';
 
 /** `holder`, then the project's objects that it inherits from, the nearest first. */
-function ancestry(holder: Holder): Set<Holder> {
+function ancestry(holder: Holder): Holder[] {
+  if (!holder.parents) return [holder];
   const holders = new Set([holder]);
-  for (const { parents = [] } of holders)
-    for (const parent of parents) if (parent.kind !== 'library') holders.add(parent);
-  return holders;
+  for (const { parents } of holders)
+    if (parents) for (const parent of parents) if (parent.kind !== 'library') holders.add(parent);
+  return [...holders];
 }
 
 function nearestField(holder: Holder, name: string, counts: (field: Field) => boolean): Field | undefined {
   const own = holder.fields?.get(name);
   if (own && counts(own)) return own;
-  for (const { fields } of holder.parents ? ancestry(holder) : []) {
+  return holder.parents && firstField(ancestry(holder), name, counts);
+}
+
+function firstField(holders: Holder[], name: string, counts: (field: Field) => boolean): Field | undefined {
+  for (const { fields } of holders) {
     const field = fields?.get(name);
     if (field && counts(field)) return field;
   }
   return undefined;
 }
 
+const isWritten = ({ written }: Field): boolean => written;
+const hasValues = ({ values }: Field): boolean => values.length > 0;
+
 /** The cell that code stores the field to. Unlike its values, it tells whether any were dropped. */
 export function fieldCell(holder: Holder, name: string): Cell | undefined {
-  return nearestField(holder, name, ({ written }) => written);
+  return nearestField(holder, name, isWritten);
 }
 
 export function fieldValues(value: Value, name: string): readonly Value[] {
   if (value.kind === 'string') return [];
-  if (value.kind === 'library') return [libraryMember(value, name) ?? []].flat();
-  return nearestField(value, name, ({ values }) => values.length > 0)?.values ?? [];
+  if (value.kind !== 'library') return nearestField(value, name, hasValues)?.values ?? [];
+  const member = libraryMember(value, name);
+  return member ? [member] : [];
 }
 
 /** The names of the fields that code writes, inherited ones included. */
 export function fieldNames(value: Value): string[] {
-  if (value.kind === 'string' || value.kind === 'library') return [];
-  const names = new Set<string>();
-  for (const { fields } of ancestry(value)) {
-    for (const [name, { written }] of fields ?? []) if (written && !name.startsWith(TYPE_PREFIX)) names.add(name);
-  }
-  return [...names];
+  return value.kind === 'string' || value.kind === 'library' ? [] : namesIn(ancestry(value));
+}
+
+function namesIn(holders: Holder[]): string[] {
+  const names: string[] = [];
+  for (const { fields } of holders)
+    fields?.forEach(({ written }, name) => void (written && !name.startsWith(TYPE_PREFIX) && names.push(name)));
+  return holders.length > 1 ? [...new Set(names)] : names;
 }
 
 /** An object's field values or an array's elements, one list for each, in order. */
 export function partsOf(value: Value): (readonly Value[])[] {
   if (value.kind === 'string' || value.kind === 'library') return [];
-  if (!value.parents) return ownParts(value);
-  const named = fieldNames(value).map((name) => fieldValues(value, name));
-  const loose = [value, ...value.parents].flatMap((holder) => holder.unnamed?.values ?? []);
-  return [...named, ...loose.map((part) => [part])];
-}
-
-function ownParts({ fields, unnamed }: Holder): (readonly Value[])[] {
-  const parts: (readonly Value[])[] = [];
-  for (const [name, { written, values }] of fields ?? [])
-    if (written && !name.startsWith(TYPE_PREFIX)) parts.push(values);
-  for (const part of unnamed?.values ?? []) parts.push([part]);
+  const holders = ancestry(value);
+  const parts = namesIn(holders).map((name): readonly Value[] => firstField(holders, name, hasValues)?.values ?? []);
+  for (const { unnamed } of [value, ...(value.parents ?? [])])
+    if (unnamed) for (const part of unnamed.values) parts.push([part]);
   return parts;
 }
 
 /** Replaces each array by its elements. Each resulting list holds the alternatives for one position. */
-export function flatten(values: readonly Value[], seen = new Set<Value>()): (readonly Value[])[] {
+export function flatten(values: readonly Value[], seen?: Set<Value>): (readonly Value[])[] {
   const plain = values.filter((value) => !isArray(value));
-  const nested = values.flatMap((value) => {
-    if (!isArray(value) || seen.has(value)) return [];
-    seen.add(value);
-    return partsOf(value).flatMap((part) => flatten(part, seen));
-  });
-  return plain.length > 0 ? [plain, ...nested] : nested;
+  const lists: (readonly Value[])[] = plain.length > 0 ? [plain] : [];
+  for (const value of values) {
+    if (!isArray(value) || seen?.has(value)) continue;
+    (seen ??= new Set()).add(value);
+    for (const part of partsOf(value)) for (const list of flatten(part, seen)) lists.push(list);
+  }
+  return lists;
 }
 
 /** The distinct values, with arrays replaced by their elements in order. */
@@ -90,11 +96,12 @@ export function elementsOf(values: readonly Value[]): Value[] {
 }
 
 /** The project's functions that run when `value` is called, through `bind` and libraries' wrappers. */
-export function closuresOf(value: Value, seen = new Set<Value>()): Closure[] {
+export function closuresOf(value: Value, seen?: Set<Value>): Closure[] {
   if (value.kind === 'closure') return [value];
-  if (seen.has(value)) return [];
-  seen.add(value);
-  return (wrappedBy(value)?.values ?? []).flatMap((wrapped) => closuresOf(wrapped, seen));
+  const wrapped = wrappedBy(value)?.values;
+  if (!wrapped || seen?.has(value)) return [];
+  const visited = (seen ?? new Set<Value>()).add(value);
+  return gather(wrapped, (each) => closuresOf(each, visited));
 }
 
 export function wrappedBy(value: Value): Cell | undefined {
@@ -119,7 +126,8 @@ export function framesOf(s: Solver, closure: Closure, site?: Site): Frame[] {
 export function unwrapped(closure: Closure, depth = 0): Closure {
   const wrapper = closure.environment.context;
   const site = wrapper?.caller?.sites.find(({ targets }) => targets.some(({ frame }) => frame === wrapper));
-  const given = site?.args.cells.flatMap((cell) => cell?.values ?? []).flatMap((value) => closuresOf(value));
-  const inner = given?.at(-1);
+  const given = site ? gather(site.args.cells, (cell) => cell?.values ?? []) : [];
+  const last = given.findLast((value) => closuresOf(value).length > 0);
+  const inner = last && closuresOf(last).at(-1);
   return inner && inner !== closure && depth < 8 ? unwrapped(inner, depth + 1) : closure;
 }

@@ -20,12 +20,11 @@ import {
 } from '../../model/flow-facts.ts';
 import type { CallFact, Var } from '../../model/flow-facts.ts';
 import type { Call, Frame, Site } from '../core/frames.ts';
-import type { Fn } from '../core/program.ts';
+import type { Fn, Traits } from '../core/program.ts';
 import type { Solver } from '../core/solver.ts';
 import type { ClassValue, Closure, Holder } from '../core/values.ts';
 import { isSql } from './strings.ts';
 import { isMade, traitsOf } from './traits.ts';
-import type { Traits } from './traits.ts';
 
 const MAX_CLONED_SIZE = 150;
 const MAX_THIN_SIZE = 20;

@@ -121,7 +121,7 @@ function applyLoad(
   to: Cell | undefined,
 ): void {
   if (to) s.net.watch(s.cell(frame, object), (value) => load(s, value, name, to));
-  if (line > 0 && s.program.accessors.size > 0 && s.program.accessors.has(GETTER_PREFIX + name)) {
+  if (line > 0 && s.program.getters.has(name)) {
     addAccess(s, frame, object, GETTER_PREFIX + name, line, { args: [], result });
   }
 }
@@ -148,7 +148,7 @@ function applyStore(
       s.waiting.members.push({ holder, cell: value });
     s.net.connect(value, overrides ? defined(s, holder, name) : writable(s, holder, name));
   });
-  if (line > 0 && s.program.accessors.has(SETTER_PREFIX + name)) {
+  if (line > 0 && s.program.setters.has(name)) {
     addAccess(s, frame, object, SETTER_PREFIX + name, line, { args: [v], result: NONE });
   }
 }

@@ -1,5 +1,6 @@
 // Calling a value: a closure runs in a frame, a class makes an instance, a library takes over.
 import { RESULT_SLOT, THIS_SLOT } from '../../model/flow-facts.ts';
+import { callOn } from '../core/frames.ts';
 import type { Call, Frame, Site } from '../core/frames.ts';
 import { appended, type Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
@@ -53,7 +54,7 @@ function run(s: Solver, closure: Closure, call: Call): void {
 function construct(s: Solver, constructed: ClassValue | Closure, call: Call): void {
   const instance = instanceFor(s, constructed, call.site);
   s.net.add(call.result, instance);
-  run(s, constructed.kind === 'class' ? constructed.construct : constructed, { ...call, receiver: instance });
+  run(s, constructed.kind === 'class' ? constructed.construct : constructed, callOn(call, instance));
   if (call.kind !== 'render') return;
   s.net.connect(call.args.cells[0], writable(s, instance, 'props'));
   invokeAll(s, field(s, instance, 'render'), { ...call, receiver: instance, construct: false });

@@ -39,8 +39,9 @@ export function callLibrary(s: Solver, callee: LibraryValue, call: Call): void {
 }
 
 /** What a library returns when given a function is taken to be a wrapper that runs it, as `memo` and `debounce` do. */
-function throughWrapper(call: Call): Call {
-  return call.kind === 'call' ? { ...call, kind: 'link', via: 'wrapper' } : { ...call, via: 'flow' };
+function throughWrapper({ site, kind, args, receiver, result, construct }: Call): Call {
+  const isLink = kind === 'call';
+  return { site, kind: isLink ? 'link' : kind, via: isLink ? 'wrapper' : 'flow', args, receiver, result, construct };
 }
 
 function startLibraryCall(s: Solver, callee: LibraryValue, { site, args, construct, result }: Call): LibraryCall {
@@ -111,11 +112,13 @@ function callFromLibrary(
   property: string | undefined,
 ): Call {
   const listed = fn.kind === 'closure' && !fn.fn.facts.rest && fn.fn.facts.argumentsSlot === undefined;
-  const cells = Array.from({ length: listed ? fn.fn.facts.parameters : USUAL_ARGUMENTS }, (_, position) =>
-    call.site.memo(`${argument} ${property} ${position}`, () => {
-      const path = { kind: 'parameter', call, argument, property, position } as const;
-      return constantCell(new LibraryValue(path, call.result ?? s.globals));
-    }),
-  );
-  return passedCall(call.site, cells, undefined);
+  const count = listed ? fn.fn.facts.parameters : USUAL_ARGUMENTS;
+  if (count === 0) return passedCall(call.site, [], undefined);
+  // All the functions in one place get the same parameters.
+  const made = call.site.memo(property === undefined ? argument : `${argument} ${property}`, (): Cell[] => []);
+  for (let position = made.length; position < count; position++) {
+    const path = { kind: 'parameter', call, argument, property, position } as const;
+    made.push(constantCell(new LibraryValue(path, call.result ?? s.globals)));
+  }
+  return passedCall(call.site, made.slice(0, count), undefined);
 }

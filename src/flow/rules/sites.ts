@@ -6,7 +6,7 @@ import { callCollectionMethod } from '../built-ins/collections.ts';
 import { callFunctionMethod } from '../built-ins/functions.ts';
 import { modelPromiseMethod } from '../built-ins/promises.ts';
 import { callStringMethod } from '../built-ins/strings.ts';
-import { NO_ARGUMENTS, Site } from '../core/frames.ts';
+import { callOn, NO_ARGUMENTS, Site } from '../core/frames.ts';
 import type { Arguments, Call, Frame } from '../core/frames.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
@@ -64,13 +64,13 @@ function argumentsOf(s: Solver, frame: Frame, { args, spreadAt }: CallFact): Arg
 function callValue(s: Solver, call: Call, receivers: Cell | undefined): void {
   const { subject } = call.site;
   if (!receivers) return invokeAll(s, subject, call);
-  watchHolders(s, receivers, (receiver) => invokeAll(s, subject, { ...call, via: 'direct', receiver }));
+  watchHolders(s, receivers, (receiver) => invokeAll(s, subject, callOn(call, receiver, 'direct')));
 }
 
 export function callMethod(s: Solver, call: Call, receiver: Value, name: string): void {
   if (receiver.kind === 'string') return callStringMethod(s, call, receiver, name);
   if (callFunctionMethod(s, call, receiver, name) || callCollectionMethod(s, call, receiver, name)) return;
-  const withReceiver = { ...call, receiver };
+  const withReceiver = callOn(call, receiver);
   if (receiver.kind === 'library') {
     const member = libraryMember(receiver, name);
     if (member) invoke(s, member, withReceiver);
@@ -84,12 +84,11 @@ export function callMethod(s: Solver, call: Call, receiver: Value, name: string)
     if (members.saturated) call.site.saturated = true;
     invoke(s, member, withReceiver);
   });
-  if (s.program.accessors.has(GETTER_PREFIX + name))
-    invokeAll(s, getterResult(s, call.site, receiver, name), withReceiver);
+  if (s.program.getters.has(name)) invokeAll(s, getterResult(s, call.site, receiver, name), withReceiver);
   if (receiver.kind === 'object' && receiver.standsFor && call.site.first(receiver)) {
     for (const implementer of implementersOf(s, receiver.standsFor)) {
       if (!hint || receiverFits(implementer, name, hint))
-        callMethod(s, { ...call, via: 'dispatch' }, implementer, name);
+        callMethod(s, callOn(call, undefined, 'dispatch'), implementer, name);
     }
   }
 }
@@ -105,13 +104,17 @@ function callByKey(s: Solver, call: Call, key: Cell | undefined): void {
   accessByKey(s, call.site.subject, key, {
     named(receiver, name) {
       callMethod(s, call, receiver, name);
-      invokeAll(s, unnamed(s, receiver), { ...call, receiver });
+      invokeAll(s, unnamed(s, receiver), callOn(call, receiver));
     },
     any(receiver) {
       for (const members of [every(s, receiver), ...inheritedMethods(s, receiver)])
-        invokeAll(s, members, { ...call, receiver });
+        invokeAll(s, members, callOn(call, receiver));
     },
   });
+}
+
+function accessOn(site: Site, receiver: Holder): Call {
+  return { site, kind: 'access', via: 'direct', args: site.args, receiver, result: site.result, construct: false };
 }
 
 /** A read or write of a name that some getter or setter has. `accessor` is that name with its prefix. */
@@ -123,11 +126,19 @@ export function addAccess(
   line: number,
   io: { args: Var[]; result: Var },
 ): void {
-  const fact: CallFact = { kind: 'access', line, text: accessor, callee: NONE, receiver: object, ...io };
+  const fact: CallFact = {
+    kind: 'access',
+    line,
+    text: accessor,
+    callee: NONE,
+    receiver: object,
+    args: io.args,
+    result: io.result,
+  };
   const site = new Site(frame, fact, argumentsOf(s, frame, fact), s.cell(frame, io.result), s.cell(frame, object));
   frame.sites.push(site);
   watchHolders(s, site.subject, (receiver) => {
     if (receiver.kind === 'library') return;
-    invokeAll(s, field(s, receiver, accessor), { ...callAt(site, 'direct'), kind: 'access', receiver });
+    invokeAll(s, field(s, receiver, accessor), accessOn(site, receiver));
   });
 }

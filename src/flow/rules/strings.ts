@@ -1,4 +1,5 @@
 // Constant strings, which name fields, routes, events and tables.
+import { gather } from '../../model/collections.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 
@@ -45,7 +46,7 @@ function combinations(parts: (Cell | undefined)[], withHoles: boolean): string[]
     for (const value of part?.values ?? []) if (value.kind === 'string') endings.push(value.text);
     if (endings.length === 0 && !withHoles) return [];
     if (endings.length === 0) endings.push(HOLE);
-    texts = texts.flatMap((start) => endings.map((ending) => start + ending)).slice(0, MAX_COMBINATIONS);
+    texts = gather(texts, (start) => endings.map((ending) => start + ending)).slice(0, MAX_COMBINATIONS);
   }
   return texts.filter((text) => text.length <= MAX_LENGTH && text.replaceAll(HOLE, '') !== '');
 }

@@ -2,26 +2,14 @@
 import { Concat, Copy, LoadKey, ObjectLiteral, OP, Spread, Store, StoreKey, SUBJECT } from '../../model/fact-fields.ts';
 import { NONE, Op, RESULT_SLOT, slotOf, variable } from '../../model/flow-facts.ts';
 import type { Var } from '../../model/flow-facts.ts';
-import type { Fn } from '../core/program.ts';
-
-/** Each number has a bit for each parameter. */
-export interface Traits {
-  wrapper: boolean;
-  called: number;
-  /** Called, called upon, stored or passed on. */
-  used: number;
-  /** Used as a key, in a string, as a first argument, or as an option that says where to. */
-  naming: number;
-}
+import type { Fn, Traits } from '../core/program.ts';
 
 const FUNCTION_METHODS = new Set<string | undefined>(['call', 'apply', 'bind']);
 /** The options by which libraries are told a destination, as in `producer.send({ topic })`. */
 const NAMING_OPTION = /^(?:topic|table|queue|channel|exchange|url|sql|query|text)(?:name|url)?$/i;
 
-const traitsCache = new WeakMap<Fn, Traits>();
-
 export function traitsOf(fn: Fn): Traits {
-  let traits = traitsCache.get(fn);
+  let { traits } = fn;
   if (!traits) {
     const called = (fn.facts.callbacks ?? []).reduce((bits, position) => bits | (1 << position), 0);
     traits = { wrapper: false, called, used: 0, naming: 0 };
@@ -29,7 +17,7 @@ export function traitsOf(fn: Fn): Traits {
       noteUses(fn, fn, traits);
       traits.wrapper = traits.called !== 0 || returnsParameterOrClosure(fn);
     }
-    traitsCache.set(fn, traits);
+    fn.traits = traits;
   }
   return traits;
 }

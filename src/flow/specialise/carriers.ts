@@ -1,4 +1,5 @@
 // The functions that publish what their callers give them, such as `enqueue(job)`. Each caller sends its own job.
+import { gather } from '../../model/collections.ts';
 import { Load, OP, partsOfFact } from '../../model/fact-fields.ts';
 import { levelOf, NONE, Op, slotOf } from '../../model/flow-facts.ts';
 import type { CallFact, Fact, Var } from '../../model/flow-facts.ts';
@@ -51,11 +52,11 @@ function parametersIn(s: Solver, frame: Frame, v: Var, seen: Set<Var>): [Frame, 
   if (position >= 0) return [[frame, position]];
   const { definitions } = frame.fn;
   const facts = [...definitions.sourcesOf(v), ...definitions.additionsTo(v)].filter((each) => each !== undefined);
-  const inputs = facts.flatMap((each) => {
+  const inputs = gather(facts, (each) => {
     if (Array.isArray(each)) return inputsOf(each);
     return copiesArgument(s, frame, each) ? each.args.slice(0, 1) : [];
   });
-  return inputs.flatMap((input) => parametersIn(s, frame, input, seen));
+  return gather(inputs, (input) => parametersIn(s, frame, input, seen));
 }
 
 function inputsOf(fact: Fact): Var[] {

@@ -1,4 +1,5 @@
 // What is certain about a value on one way through the code. `undefined` means that it may be anything.
+import { cached } from '../../model/collections.ts';
 import type { Cell } from '../core/propagation.ts';
 import { isArray } from '../core/values.ts';
 import type { ClassValue, Closure, ObjectValue, Value } from '../core/values.ts';
@@ -21,7 +22,8 @@ export type Certainty =
   | { kind: 'data'; fields: Map<string, Certainty> };
 
 export function text(texts: string[]): Certainty | undefined {
-  return texts.length > 0 ? { kind: 'text', texts: [...new Set(texts)].toSorted() } : undefined;
+  if (texts.length === 0) return undefined;
+  return { kind: 'text', texts: texts.length === 1 ? texts : [...new Set(texts)].sort() };
 }
 
 export function data(entries: [name: string, value: Certainty | undefined][]): Certainty | undefined {
@@ -96,20 +98,23 @@ export function stringsIn({ fields, unnamed, parents }: ObjectValue): string[] |
   return texts.length === elements.length ? texts : undefined;
 }
 
-/** Gives equal texts to equal knowledge. */
+/** Gives equal numbers to equal knowledge. */
 export class Keys {
-  private readonly ids = new Map<Runnable, number>();
+  private readonly ids = new Map<Runnable | string, number>();
+  private readonly known = new Map<Certainty, number>();
 
-  of(known: Certainty | undefined): string {
-    if (!known) return '?';
+  of(known: Certainty | undefined): number {
+    return known ? cached(this.known, known, () => this.idOf(this.describe(known))) : 0;
+  }
+
+  private describe(known: Certainty): string {
     if (known.kind === 'text') return JSON.stringify(known.texts);
     if (known.kind === 'shape') return `(${known.names.join()})`;
     if (known.kind === 'code') return `<${known.values.map((runnable) => this.idOf(runnable)).join()}>`;
     return `{${[...known.fields].map(([name, value]) => `${name}:${this.of(value)}`).join()}}`;
   }
 
-  private idOf(runnable: Runnable): number {
-    if (!this.ids.has(runnable)) this.ids.set(runnable, this.ids.size);
-    return this.ids.get(runnable) ?? 0;
+  private idOf(item: Runnable | string): number {
+    return cached(this.ids, item, () => this.ids.size + 1);
   }
 }

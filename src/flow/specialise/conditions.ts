@@ -1,5 +1,6 @@
 // Whether a branch can be taken in one run of a frame.
 import type { Condition, Operand } from '../../model/branches.ts';
+import { gather } from '../../model/collections.ts';
 import { LoadKey } from '../../model/fact-fields.ts';
 import { Op } from '../../model/flow-facts.ts';
 import type { CallFact, Var } from '../../model/flow-facts.ts';
@@ -23,7 +24,7 @@ export interface Narrowed {
 export function skippedCalls(scope: Scope): Set<CallFact> {
   const { branches = [], calls } = scope.frame.fn.facts;
   const skipped = branches.filter(([, , condition]) => truthOf(scope, condition) === false);
-  return new Set(skipped.flatMap(([start, end]) => calls.slice(start, end)));
+  return new Set(gather(skipped, ([start, end]) => calls.slice(start, end)));
 }
 
 function truthOf(scope: Scope, condition: Condition): Truth {
@@ -55,7 +56,9 @@ function compare(scope: Scope, test: string, subject: Operand, other: Operand): 
     return items && agreed(right.texts.map((item) => contains(items, item)));
   }
   if (left?.kind !== 'text') return undefined;
-  return agreed(left.texts.flatMap((a) => right.texts.map((b) => compareTexts(test, a, b))));
+  const first = compareTexts(test, left.texts[0] ?? '', right.texts[0] ?? '');
+  const agrees = (a: string): boolean => right.texts.every((b) => compareTexts(test, a, b) === first);
+  return first !== undefined && left.texts.every(agrees) ? first : undefined;
 }
 
 function contains(items: string[], item: string): Truth {

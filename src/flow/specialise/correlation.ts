@@ -1,5 +1,6 @@
 // In `for (const r of routes) app.use(r.path, r.router)` each argument has many values, but only some go together.
 // Such a call is read once for each object that its arguments are taken from.
+import { gather } from '../../model/collections.ts';
 import type { Frame, LibraryCall } from '../core/frames.ts';
 import type { Fn } from '../core/program.ts';
 import type { Solver } from '../core/solver.ts';
@@ -34,24 +35,34 @@ function definitionOf(fn: Fn, v: Var): Fact | undefined {
 }
 
 /** `v` and the variables that it is computed from. */
-function inputsOf(fn: Fn, v: Var, steps = 0): Var[] {
+function inputsOf(fn: Fn, v: Var, steps = 0, inputs: Var[] = []): Var[] {
   const fact = steps < MAX_STEPS ? definitionOf(fn, v) : undefined;
-  if (!fact) return v > NONE ? [v] : [];
+  if (v > NONE && fact?.[OP] !== Op.Concat) inputs.push(v);
+  if (!fact) return inputs;
   const read =
     fact[OP] === Op.Load ? [fact[Load.object]] : fact[OP] === Op.LoadKey ? [fact[LoadKey.key]] : partsOfFact(fact);
-  const inputs = read.flatMap((input) => inputsOf(fn, input, steps + 1));
-  return fact[OP] === Op.Concat ? inputs : [v, ...inputs];
+  for (const input of read) inputsOf(fn, input, steps + 1, inputs);
+  return inputs;
+}
+
+/** The variables that more than one of `variables` is computed from. */
+function sharedInputs(fn: Fn, variables: Var[]): Var[] {
+  const inputs = variables.length > 1 ? variables.map((v) => inputsOf(fn, v)) : [];
+  const shared = new Set<Var>();
+  inputs.forEach((own, i) => {
+    for (const v of own) if (inputs.some((other, j) => j > i && other.includes(v))) shared.add(v);
+  });
+  return [...shared];
 }
 
 /** The ways to read a call. Mostly there is one, with no binding. */
 export function bindingsOf(s: Solver, { site, args }: LibraryCall): (Binding | undefined)[] {
   const { frame, fact } = site;
   if (args !== site.args) return [undefined];
-  const inputs = [fact.key ?? NONE, ...fact.args].map((v) => new Set(inputsOf(frame.fn, v)));
-  const shared = inputs.flatMap((set, i) => [...set].filter((v) => inputs.some((other, j) => j > i && other.has(v))));
+  const shared = sharedInputs(frame.fn, fact.key === undefined ? fact.args : [fact.key, ...fact.args]);
   // A lone argument counts too, as the options of `app.route(options)` do.
   for (const variable of [...shared, ...fact.args.slice(0, 1)]) {
-    const values = (s.cell(frame, variable)?.values ?? []).flatMap((value) => pairsOf(s, frame, value) ?? value);
+    const values = gather(s.cell(frame, variable)?.values ?? [], (value) => pairsOf(s, frame, value) ?? [value]);
     const objects = values.filter((value) => value.kind === 'object' || value.kind === 'class');
     const choices =
       objects.length === 0 && shared.includes(variable) ? values.filter((v) => v.kind === 'string') : objects;
@@ -69,7 +80,7 @@ export function valuesUnder(s: Solver, frame: Frame, v: Var, binding: Binding | 
   const variable = (of: Var): readonly Value[] => valuesUnder(s, frame, of, binding);
   const narrowed = evaluate<readonly Value[]>(fact, {
     variable,
-    field: (objects, name) => objects.flatMap((object) => fieldValues(object, name)),
+    field: (objects, name) => gather(objects, (object) => fieldValues(object, name)),
     entry(table, keys) {
       const found = solved(table).flatMap((object) => textsOf(keys).flatMap((key) => fieldValues(object, key)));
       return found.length > 0 ? found : undefined;

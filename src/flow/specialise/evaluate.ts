@@ -1,4 +1,5 @@
 // Works out again what one fact gives, from what is assumed of the variables that it reads.
+import { gather } from '../../model/collections.ts';
 import { ArrayLiteral, Concat, Copy, Load, LoadKey, ObjectLiteral, OP } from '../../model/fact-fields.ts';
 import type { FactOf } from '../../model/fact-fields.ts';
 import { NONE, Op } from '../../model/flow-facts.ts';
@@ -47,7 +48,7 @@ export function joinTexts(parts: (readonly string[])[], most = Infinity): string
   let texts = [''];
   for (const part of parts) {
     const endings = part.length > 0 && texts.length * part.length <= most ? part : [HOLE];
-    texts = texts.flatMap((start) => endings.map((ending) => start + ending));
+    texts = gather(texts, (start) => endings.map((ending) => start + ending));
   }
   return texts;
 }

@@ -23,7 +23,7 @@ export class OpenInputs {
     const [v] = operand;
     if (v === NONE || isConstant(v)) return false;
     if (frame.closure && levelOf(v) < frame.fn.facts.level) return this.isOpen(frame.closure.environment, operand);
-    const key = JSON.stringify([frame.id, operand]);
+    const key = `${frame.id} ${operand.join('\0')}`;
     if (!this.answers.has(key)) {
       this.answers.set(key, false);
       this.answers.set(key, this.hasOpenSource(frame, operand) || this.hasOpenArgument(frame, operand));

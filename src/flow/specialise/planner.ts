@@ -86,10 +86,11 @@ export class Planner {
     const { args, self, outer, lender } = given;
     const used = frame.fn.facts.rest || frame.fn.facts.argumentsSlot ? args : args.slice(0, frame.fn.facts.parameters);
     if (!self && !outer && !lender && !used.some(Boolean)) return frame.id;
-    const key = [frame.id, ...[self, ...used].map((known) => this.keys.of(known)), outer?.key, lender?.key].join(' ');
-    const known = this.runs.get(key);
+    let key = `${frame.id} ${outer?.key ?? ''} ${lender?.key ?? ''} ${this.keys.of(self)}`;
+    for (const known of used) key += ` ${this.keys.of(known)}`;
+    const planned = this.runs.get(key);
     // A run that is still being planned has led back to itself, so it needs its number now.
-    if (known) return (known.clone ??= this.nextCopy++);
+    if (planned) return (planned.clone ??= this.nextCopy++);
     if (this.depth === MAX_DEPTH || this.runs.size === MAX_RUNS) return frame.id;
     const run: Run = { clone: undefined };
     this.runs.set(key, run);
@@ -151,11 +152,17 @@ export class Planner {
         const args = argumentsFor(scope, site, target, this.carriers.positions.get(frame)).map((known) =>
           known?.kind === 'data' ? this.selectors.trim(known) : known,
         );
-        const given = { args, self: frame.fn.facts.usesThis ? self : undefined, outer: enclosingRun(scope, frame) };
-        return [target, this.cloneFor(frame, { ...given, lender: lendingRun(scope, site, target) })];
+        const outer = enclosingRun(scope, frame);
+        const lender = lendingRun(scope, site, target);
+        return [
+          target,
+          this.cloneFor(frame, { args, self: frame.fn.facts.usesThis ? self : undefined, outer, lender }),
+        ];
       },
     );
-    const isSame = runs.every(([target, clone]) => clone === target.frame.id && site.targets.includes(target));
+    const isSame = runs.every(
+      ([target, clone]) => clone === target.frame.id && (!selected || site.targets.includes(target)),
+    );
     if (!isSame || runs.length !== site.targets.length) plan.redirected.set(site, runs);
   }
 

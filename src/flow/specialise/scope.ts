@@ -176,8 +176,9 @@ export class Scope {
   }
 
   private derive(v: Var): Certainty | undefined {
-    const [from, added] = [this.definitions.sourcesOf(v), this.definitions.additionsTo(v)];
-    const only = this.definitions.onlySourceOf(v);
+    const from = this.definitions.sourcesOf(v);
+    const added = this.definitions.additionsTo(v);
+    const only = from.length === 1 ? from[0] : undefined;
     if (isFact(only, Op.Object)) return this.literal(only, added, 'if derived');
     const known = from.length === 0 ? this.parameter(slotOf(v)) : this.fromSources(v, from);
     if (known?.kind === 'shape' && added.length > 0) return undefined;
@@ -198,6 +199,7 @@ export class Scope {
 
   private fromSources(v: Var, from: readonly Source[]): Certainty | undefined {
     if (this.frame.fn.parameterAt(slotOf(v)) >= 0) return undefined;
+    if (from.length === 1) return from[0] && !this.isEmptyObject(from[0]) ? this.fromSource(from[0]) : undefined;
     // The empty object in `job.data ?? {}` adds no name.
     const sources = from.filter((source) => !this.isEmptyObject(source));
     const derived = sources.map((source) => source && this.fromSource(source));

@@ -1,5 +1,6 @@
 // The fields that code branches on. Carrying any other along would only make more runs that all come to the same.
 import type { Condition, Operand } from '../../model/branches.ts';
+import { cached } from '../../model/collections.ts';
 import { Copy, Load, LoadKey, OP } from '../../model/fact-fields.ts';
 import { isConstant, levelOf, NONE, Op } from '../../model/flow-facts.ts';
 import type { Frame, Site } from '../core/frames.ts';
@@ -13,6 +14,7 @@ const MAX_DEPTH = 3;
 
 export class Selectors {
   private readonly names = new Set<string>();
+  private readonly trimmed = new Map<Certainty, Certainty | undefined>();
 
   constructor(program: Program, senders: readonly Sender<Frame, Site>[]) {
     for (const { isTest, functions } of program.units.values()) {
@@ -22,14 +24,18 @@ export class Selectors {
   }
 
   /** What is left of `known` once it has been through a queue, as far as anything looks at it. */
-  trim(known: Certainty | undefined, depth = 0): Certainty | undefined {
-    if (known?.kind !== 'data') return known?.kind === 'text' ? known : undefined;
+  trim(known: Certainty | undefined): Certainty | undefined {
+    return known && cached(this.trimmed, known, () => this.trimAt(known, 0));
+  }
+
+  private trimAt(known: Certainty, depth: number): Certainty | undefined {
+    if (known.kind !== 'data') return known.kind === 'text' ? known : undefined;
     // A consumer that wraps a payload and publishes it again would nest it for ever.
     if (depth === MAX_DEPTH) return undefined;
     const kept = [...known.fields].filter(
       ([name, { kind }]) => kind === 'data' || this.names.has(name) || /^\d/.test(name),
     );
-    return data(kept.map(([name, value]) => [name, this.trim(value, depth + 1)]));
+    return data(kept.map(([name, value]) => [name, this.trimAt(value, depth + 1)]));
   }
 
   private add(fn: Fn, [root, ...fields]: Operand, seen = new Set<number>()): void {

@@ -20,7 +20,8 @@ export interface Selected {
 /** The site's targets, narrowed to those that the run selects; undefined if it selects nothing in particular. */
 export function selectTargets(scope: Scope, site: Site): Selected[] | undefined {
   const { callee, receiver, name, key = NONE } = site.fact;
-  const subject = scope.derived(callee === NONE ? receiver : callee) ?? scope.lookUp(receiver, key);
+  const subject =
+    scope.derived(callee === NONE ? receiver : callee) ?? (key === NONE ? undefined : scope.lookUp(receiver, key));
   const isMethod = callee === NONE && name !== undefined && !isIndirect(site);
   if (subject?.kind !== 'code') return undefined;
   const selected: Selected[] = site.targets.filter(({ kind }) => kind === 'passed').map((target) => ({ target }));
@@ -73,7 +74,10 @@ export function argumentsFor(
   if (target.kind === 'passed' || (!isDirect && !isIndirect(site))) return [];
   const read = (v: Var, i: number): Certainty | undefined =>
     isDirect && positions?.has(i) ? scope.known(v) : scope.derived(v);
-  const written = [...args.slice(0, spreadAt).map(read), ...elementsOf(scope.derived(args[spreadAt] ?? NONE))];
+  const written =
+    spreadAt === args.length
+      ? args.map(read)
+      : [...args.slice(0, spreadAt).map(read), ...elementsOf(scope.derived(args[spreadAt] ?? NONE))];
   if (isDirect) return written;
   return name === 'call' ? written.slice(1) : elementsOf(written[1]);
 }

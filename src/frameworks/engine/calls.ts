@@ -1,9 +1,10 @@
 // Finds the library calls that match a rule.
-import type { FlowReader, Frame, LibraryCall, LibraryValue, Unit, Value } from '../../flow/api.ts';
-import { addTo } from '../../model/collections.ts';
+import type { Binding, FlowReader, Frame, LibraryCall, LibraryValue, Unit, Value } from '../../flow/api.ts';
+import { addTo, cached, distinct, gather } from '../../model/collections.ts';
 import { decoratorsAt } from './decorators.ts';
 import type { Application } from './decorators.ts';
 import type { Hit, Matcher } from './matcher.ts';
+import type { Origin } from './origins.ts';
 import type { ParsedPath } from './paths.ts';
 import type { Reading } from './sources.ts';
 
@@ -34,14 +35,27 @@ export function memberName({ path }: LibraryValue): string {
 export class CallList {
   readonly all: readonly LibraryCall[];
   readonly byName = new Map<string, LibraryCall[]>();
+  /** One callee for each name and origin. */
+  readonly kinds: LibraryValue[] = [];
+  /** The sorts that its callees may come from. */
+  private readonly sorts = new Set<string>();
 
-  constructor(flow: FlowReader, calls: readonly LibraryCall[]) {
+  constructor(flow: FlowReader, matcher: Matcher, calls: readonly LibraryCall[]) {
     this.all = calls;
-    for (const call of calls)
-      for (const name of new Set(flow.callees(call).map(memberName))) addTo(this.byName, name, call);
+    const names = new Map<Origin, Set<string>>();
+    for (const call of calls) {
+      for (const callee of flow.callees(call)) {
+        const name = memberName(callee);
+        if (this.byName.get(name)?.at(-1) !== call) addTo(this.byName, name, call);
+        const seen = cached(names, matcher.originOf(callee), () => new Set());
+        if (seen.size < seen.add(name).size) this.kinds.push(callee);
+      }
+    }
+    for (const { sorts } of names.keys()) for (const sort of sorts) this.sorts.add(sort);
   }
 
   candidates(path: ParsedPath): readonly LibraryCall[] {
+    if (path.root.kind === 'sort' && !this.sorts.has(path.root.sort)) return NO_CALLS;
     const last = path.steps.at(-1);
     if (!last && path.root.kind === 'sort') return this.all;
     const listed = last?.kind === 'member' ? last.names : [''];
@@ -62,24 +76,26 @@ export class CallIndex {
   private readonly matcher: Matcher;
   private readonly byUnit = new Map<Unit, LibraryCall[]>();
   private readonly applications = new Map<LibraryCall, Application[]>();
+  private readonly bindings = new Map<LibraryCall, (Binding | undefined)[]>();
 
   constructor(flow: FlowReader, matcher: Matcher) {
     this.flow = flow;
     this.matcher = matcher;
-    const all = flow.files().flatMap((path) => flow.libraryCalls(path).filter(({ site }) => !site.frame.forTests));
-    for (const frame of flow.files().flatMap((path) => flow.frames(path).filter(({ forTests }) => !forTests))) {
-      if (!frame.fn.facts.calls.some(({ decorates }) => decorates)) continue;
+    for (const frame of gather(flow.files(), (path) => flow.frames(path))) {
+      if (frame.forTests || !frame.fn.facts.calls.some(({ decorates }) => decorates)) continue;
       for (const { call, ...applied } of flow.sites(frame).flatMap((site) => decoratorsAt(flow, site)))
         addTo(this.applications, call, applied);
     }
-    for (const call of all) {
-      const places = this.applications.get(call) ?? [call.site];
-      for (const unit of new Set(places.map(({ frame }) => frame.fn.unit))) addTo(this.byUnit, unit, call);
+    for (const call of gather(flow.files(), (path) => flow.libraryCalls(path))) {
+      if (call.site.frame.forTests) continue;
+      const places = this.applications.get(call);
+      const units = places ? distinct(places.map(({ frame }) => frame.fn.unit)) : [call.site.frame.fn.unit];
+      for (const unit of units) addTo(this.byUnit, unit, call);
     }
   }
 
   placedIn(unit: Unit): CallList {
-    return new CallList(this.flow, this.byUnit.get(unit) ?? []);
+    return new CallList(this.flow, this.matcher, this.byUnit.get(unit) ?? []);
   }
 
   find(paths: ParsedPath[], among: CallList): Match[] {
@@ -91,7 +107,8 @@ export class CallIndex {
             addTo((hitsByCall ??= new Map<LibraryCall, Hit[]>()), call, hit);
       }
     }
-    return [...(hitsByCall ?? [])].flatMap(([call, hits]) => bestHits(hits).flatMap((hit) => this.expand(call, hit)));
+    if (!hitsByCall) return [];
+    return gather([...hitsByCall], ([call, hits]) => gather(bestHits(hits), (hit) => this.expand(call, hit)));
   }
 
   private expand(call: LibraryCall, hit: Hit): Match[] {
@@ -99,16 +116,18 @@ export class CallIndex {
     const applications = this.applications.get(call);
     if (applications)
       return applications.map((applied) => ({ ...hit, call, applied, frame: applied.frame, line: applied.line }));
-    return this.flow.bindings(call).flatMap((binding) => {
+    const bindings = cached(this.bindings, call, () => this.flow.bindings(call));
+    return gather(bindings, (binding) => {
       const keys = binding && fact.key !== undefined ? this.flow.variableUnder(frame, fact.key, binding) : [];
       const isOtherMember = keys.length > 0 && !keys.some((key) => key.kind !== 'string' || key.text === hit.member);
-      return isOtherMember ? [] : { ...hit, call, binding, frame, line: fact.line };
+      return isOtherMember ? [] : [{ ...hit, call, binding, frame, line: fact.line }];
     });
   }
 }
 
 /** Each distinct hit once. A value's declared type adds nothing where the value itself is known. */
 export function bestHits(hits: Hit[]): Hit[] {
+  if (hits.length === 1) return hits;
   const real = hits.filter(({ subject }) => !subject?.declared);
   const chosen = real.length > 0 ? real : hits;
   return chosen.filter((hit, i) => chosen.findIndex((o) => o.subject === hit.subject && o.member === hit.member) === i);

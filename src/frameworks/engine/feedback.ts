@@ -2,12 +2,12 @@
 import { projectReceiver } from '../../flow/api.ts';
 import type { Call, FlowBuilder, LibraryCall, LibraryValue } from '../../flow/api.ts';
 import type { FlowRule, LibraryRules, ProjectInfo } from '../../model/rules.ts';
-import { mayEndIn, memberName } from './calls.ts';
 import { packagesOf, parseFlow } from './check.ts';
 import { watchApplications } from './decorators.ts';
 import { Flows } from './flows.ts';
 import type { FlowPoint } from './flows.ts';
 import type { Hit, Matcher } from './matcher.ts';
+import { PathIndex } from './path-index.ts';
 import { listOf, parsePath } from './paths.ts';
 import type { ParsedPath, Pattern } from './paths.ts';
 import { withKeys } from './source-syntax.ts';
@@ -29,8 +29,7 @@ export class Feedback {
   readonly matcher: Matcher;
   /** The calls that some hook has run for. */
   readonly matched = new Set<LibraryCall>();
-  private readonly byName = new Map<string, Hook[]>();
-  private readonly hooks: Hook[] = [];
+  private readonly hooks = new PathIndex<Hook>();
   private readonly packages: Pattern[] = [];
   private readonly covered = new Map<string, boolean>();
 
@@ -89,13 +88,12 @@ export class Feedback {
   }
 
   private addHook(hook: Hook): void {
-    this.hooks.push(hook);
-    this.byName.clear();
+    this.hooks.add(hook.path, hook);
   }
 
   private dispatch(call: Call, callee: LibraryValue, record: LibraryCall): void {
     this.matcher.forget();
-    for (const { path, run, isPerCallee } of this.hooksFor(memberName(callee))) {
+    for (const { path, run, isPerCallee } of this.hooks.forValue(callee, this.matcher)) {
       const [hit] = this.matcher.match(callee, path);
       if (!hit) continue;
       this.matched.add(record);
@@ -105,11 +103,5 @@ export class Feedback {
       done.add(way);
       run(call, record, hit);
     }
-  }
-
-  private hooksFor(name: string): Hook[] {
-    let hooks = this.byName.get(name);
-    if (!hooks) this.byName.set(name, (hooks = this.hooks.filter(({ path }) => mayEndIn(path, name))));
-    return hooks;
   }
 }

@@ -1,6 +1,7 @@
 // What a rule works with for one file, and where it puts what it finds. See library.ts.
 import type { ClassValue, Closure, FlowReader, Frame, LibraryCall, Module, Site, Unit, Value } from '../../flow/api.ts';
 import type { Effect } from '../../model/behaviour.ts';
+import { gather } from '../../model/collections.ts';
 import type { CallFact } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import { CallIndex, CallList } from './calls.ts';
@@ -52,7 +53,6 @@ export class Readers {
   readonly index: CallIndex;
   readonly ids = new Ids();
   readonly flow: FlowReader;
-  private readonly parsed = new Map<string, Map<string, ParsedPath>>();
 
   constructor(flow: FlowReader, matcher: Matcher) {
     this.matcher = matcher;
@@ -62,11 +62,7 @@ export class Readers {
   }
 
   parse(library: string, text: string): ParsedPath {
-    let paths = this.parsed.get(library);
-    if (!paths) this.parsed.set(library, (paths = new Map<string, ParsedPath>()));
-    let path = paths.get(text);
-    if (!path) paths.set(text, (path = parsePath(library, text)));
-    return path;
+    return parsePath(library, text);
   }
 }
 
@@ -93,6 +89,7 @@ export class FileScan extends Emitter {
   readonly matcher: Matcher;
   readonly read: Reader;
   private readonly readers: Readers;
+  private knownElements: Site[] | undefined;
   private readonly marked = new Set<CallFact>();
 
   constructor(readers: Readers, findings: Findings, { module, frames, classes, calls }: Contents) {
@@ -110,14 +107,22 @@ export class FileScan extends Emitter {
     this.readers = readers;
   }
 
+  /** Those of all its frames that render an element. */
+  get elements(): readonly Site[] {
+    return (this.knownElements ??= gather(this.frames, (frame) => this.flow.sites(frame)).filter(
+      ({ fact }) => fact.kind === 'render',
+    ));
+  }
+
   /** The file's calls that match. `library` is the one whose sorts the paths name. */
   calls(library: string, paths: Paths, conditions?: Conditions): Match[] {
+    if (this.placed.all.length === 0) return [];
     return this.find(this.placed, library, paths, conditions).filter(({ frame }) => frame.fn.unit === this.unit);
   }
 
   /** How one call matches, in whichever file it is. */
   matchesAt(call: LibraryCall | undefined, library: string, paths: Paths, conditions?: Conditions): Match[] {
-    return call ? this.find(new CallList(this.flow, [call]), library, paths, conditions) : [];
+    return call ? this.find(new CallList(this.flow, this.matcher, [call]), library, paths, conditions) : [];
   }
 
   /** A rule has dealt with the call, so it is not reported as unmodelled. */
@@ -143,12 +148,12 @@ export class FileScan extends Emitter {
 
   /** The same, for functions that may turn out not to be registered. */
   handlerAt(values: readonly Value[], site: Site | undefined): Handler | undefined {
-    const closures = [...new Set(values.flatMap((value) => this.flow.closures(value)))].filter(
+    const closures = [...new Set(gather(values, (value) => this.flow.closures(value)))].filter(
       ({ fn }) => !fn.unit.isTest,
     );
     const [first] = closures;
     if (!first) return undefined;
-    const frames = closures.flatMap((closure) => this.flow.framesOf(closure, site));
+    const frames = gather(closures, (closure) => this.flow.framesOf(closure, site));
     return { symbol: this.flow.unwrapped(first).fn.id, frames };
   }
 

@@ -1,8 +1,11 @@
 // Matches a library value against a path, by walking back along how the value was obtained until an import is reached.
 import type { Cell, FlowReader, LibraryCall, LibraryValue } from '../../flow/api.ts';
+import { gather } from '../../model/collections.ts';
 import type { LibraryRules, SortRule } from '../../model/rules.ts';
+import { Origins } from './origins.ts';
+import type { Origin } from './origins.ts';
 import { listOf, parsePath, qualify } from './paths.ts';
-import type { ParsedPath, Pattern, Root, Step } from './paths.ts';
+import type { ParsedPath, Root, Step } from './paths.ts';
 
 /** One way in which a value matches a path. */
 export interface Hit {
@@ -25,8 +28,6 @@ export interface Subject {
   declared: boolean;
 }
 
-type ImportTest = (specifier: string) => boolean;
-
 interface SortPath {
   rule: SortRule;
   path: ParsedPath;
@@ -41,16 +42,18 @@ const MAX_SUBJECTS = 32;
 export class Matcher {
   private readonly flow: FlowReader;
   private readonly sorts = new Map<string, SortPath[]>();
-  private readonly importTests = new Map<string, ImportTest>();
+  private readonly origins: Origins;
   private known = new Map<LibraryValue, Map<string, Subject[]>>();
 
   constructor(flow: FlowReader, libraries: LibraryRules[]) {
     this.flow = flow;
+    this.origins = new Origins(flow);
     for (const { name, sorts = [] } of libraries) {
       for (const rule of sorts) {
         const sort = qualify(name, rule.sort);
         const paths = listOf(rule.path).map((text) => ({ rule, path: parsePath(name, text) }));
         this.sorts.set(sort, [...(this.sorts.get(sort) ?? []), ...paths]);
+        for (const { path } of paths) this.origins.addSort(sort, path.root);
       }
     }
   }
@@ -60,16 +63,18 @@ export class Matcher {
     if (this.known.size > 0) this.known = new Map();
   }
 
+  originOf(value: LibraryValue): Origin {
+    return this.origins.of(value);
+  }
+
   match(value: LibraryValue, path: ParsedPath): Hit[] {
-    if (!this.mayMatch(value, path.root)) return NO_HITS;
-    const hits: Hit[] = [];
-    this.walk(value, path, path.steps.length - 1, {}, hits);
-    return hits;
+    if (path.root.kind === 'sort' && !this.originOf(value).sorts.has(path.root.sort)) return NO_HITS;
+    return this.walk(value, path, path.steps.length - 1);
   }
 
   /** `sort` is a full name, `library:sort`. */
   subjects(value: LibraryValue, sort: string): Subject[] {
-    if (!this.mayComeFrom(value, this.importsOfSort(sort))) return NO_SUBJECTS;
+    if (!this.originOf(value).sorts.has(sort)) return NO_SUBJECTS;
     let bySort = this.known.get(value);
     if (!bySort) this.known.set(value, (bySort = new Map<string, Subject[]>()));
     let found = bySort.get(sort);
@@ -82,88 +87,62 @@ export class Matcher {
   }
 
   allSubjects(value: LibraryValue): Subject[] {
-    return [...this.sorts.keys()].flatMap((sort) => this.subjects(value, sort));
-  }
-
-  /** A quick test that spares nearly every walk, since most values come from other packages. */
-  private mayMatch(value: LibraryValue, root: Root): boolean {
-    return root.kind === 'import' || this.mayComeFrom(value, this.importsOfSort(root.sort));
-  }
-
-  private mayComeFrom(value: LibraryValue, imports: ImportTest): boolean {
-    if (imports(value.specifier)) return true;
-    const { path } = value;
-    if (path.kind === 'import') return false;
-    return 'of' in path
-      ? this.mayComeFrom(path.of, imports)
-      : this.flow.callees(path.call).some(({ specifier }) => imports(specifier));
-  }
-
-  /** Whether a value of this sort can come from an import, by way of any other sorts. */
-  private importsOfSort(sort: string): ImportTest {
-    let test = this.importTests.get(sort);
-    if (test) return test;
-    const patterns: Pattern[] = [];
-    const sorts = new Set([sort]);
-    for (const each of sorts) {
-      for (const { root } of (this.sorts.get(each) ?? []).map(({ path }) => path)) {
-        if (root.kind === 'import') patterns.push(root.pattern);
-        else sorts.add(root.sort);
-      }
-    }
-    const known = new Map<string, boolean>();
-    test = (specifier) => {
-      let matches = known.get(specifier);
-      if (matches === undefined) known.set(specifier, (matches = patterns.some((pattern) => pattern.test(specifier))));
-      return matches;
-    };
-    this.importTests.set(sort, test);
-    return test;
+    const { sorts } = this.originOf(value);
+    const possible = sorts.size > 0 ? [...this.sorts.keys()].filter((sort) => sorts.has(sort)) : [];
+    return gather(possible, (sort) => this.subjects(value, sort));
   }
 
   private findSubjects(value: LibraryValue, sort: string): Subject[] {
-    const found = new Set<Subject>();
+    const found: Subject[] = [];
     for (const { rule, path } of this.sorts.get(sort) ?? []) {
       for (const hit of this.match(value, path)) {
-        if (hit.subject?.sort === sort && rule.name === undefined && !rule.nested) found.add(hit.subject);
-        else if (![...found].some((other) => other.rule === rule && isSameHit(other.hit, hit))) {
-          found.add({ sort, value, rule, hit, declared: hit.subject?.declared ?? isDeclared(value) });
+        if (hit.subject?.sort === sort && rule.name === undefined && !rule.nested) {
+          if (!found.includes(hit.subject)) found.push(hit.subject);
+        } else if (!found.some((other) => other.rule === rule && isSameHit(other.hit, hit))) {
+          found.push({ sort, value, rule, hit, declared: hit.subject?.declared ?? isDeclared(value) });
         }
       }
     }
     // A list of documents is followed as a document, so an element of one is one too.
     const { path } = value;
-    if (found.size === 0 && path.kind === 'member' && /^\d/.test(path.name)) return this.subjects(path.of, sort);
-    return found.size === 0 ? NO_SUBJECTS : [...found].slice(0, MAX_SUBJECTS);
+    if (found.length === 0 && path.kind === 'member' && /^\d/.test(path.name)) return this.subjects(path.of, sort);
+    return found.length === 0 ? NO_SUBJECTS : found.slice(0, MAX_SUBJECTS);
   }
 
-  private walk(value: LibraryValue, parsed: ParsedPath, index: number, hit: Hit, hits: Hit[]): void {
-    const step = parsed.steps[index];
+  /** Hits are made at the root and filled in on the way back, so a later step overwrites what an earlier one says. */
+  private walk(value: LibraryValue, parsed: ParsedPath, index: number): Hit[] {
     const { path } = value;
     if (path.kind === 'generic') {
-      this.walk(path.of, parsed, index, { typeArguments: path.typeArguments, ...hit }, hits);
-    } else if (!step) {
-      this.matchRoot(value, parsed.root, hit, hits);
-    } else if (path.kind === 'member') {
-      const matches = step.kind === 'member' && step.pattern.test(path.name);
-      if (matches) this.walk(path.of, parsed, index - 1, { member: path.name, ...hit }, hits);
-    } else if (path.kind === 'instance') {
-      if (step.kind === 'instance') this.walk(path.of, parsed, index - 1, hit, hits);
-    } else if (path.kind !== 'import' && isCallStep(path, step)) {
-      const next = { call: path.call, ...hit };
-      for (const callee of this.flow.callees(path.call)) this.walk(callee, parsed, index - 1, next, hits);
+      const hits = this.walk(path.of, parsed, index);
+      for (const hit of hits) hit.typeArguments = path.typeArguments;
+      return hits;
     }
+    if (index < 0) return this.matchRoot(value, parsed.root);
+    const step = parsed.steps[index] as Step;
+    if (path.kind === 'member') {
+      if (step.kind !== 'member' || !step.pattern.test(path.name)) return NO_HITS;
+      const hits = this.walk(path.of, parsed, index - 1);
+      for (const hit of hits) hit.member = path.name;
+      return hits;
+    }
+    if (path.kind === 'instance') return step.kind === 'instance' ? this.walk(path.of, parsed, index - 1) : NO_HITS;
+    if (path.kind === 'import' || !isCallStep(path, step)) return NO_HITS;
+    const hits: Hit[] = [];
+    for (const callee of this.flow.callees(path.call))
+      for (const hit of this.walk(callee, parsed, index - 1)) hits.push(hit);
+    for (const hit of hits) hit.call = path.call;
+    return hits;
   }
 
-  private matchRoot(value: LibraryValue, root: Root, hit: Hit, hits: Hit[]): void {
+  private matchRoot(value: LibraryValue, root: Root): Hit[] {
     if (root.kind === 'sort') {
-      for (const subject of this.subjects(value, root.sort)) hits.push({ ...hit, subject });
-      return;
+      const subjects = this.subjects(value, root.sort);
+      return subjects.length === 0 ? NO_HITS : subjects.map((subject) => ({ subject }));
     }
     const { path } = value;
     const isAlias = root.specifier === 'global' && path.kind === 'member' && GLOBAL_ALIASES.has(path.name);
     const start = isAlias ? path.of.path : path;
-    if (start.kind === 'import' && root.pattern.test(start.specifier)) hits.push(hit);
+    return start.kind === 'import' && root.pattern.test(start.specifier) ? [{}] : NO_HITS;
   }
 }
 

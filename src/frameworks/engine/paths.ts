@@ -1,4 +1,5 @@
 // Parses the access paths of rules. The language is described in model/rules.ts.
+import { cached } from '../../model/collections.ts';
 import { ChainMapError } from '../../model/errors.ts';
 import { escapeRegExp } from '../../model/plain-text.ts';
 
@@ -34,7 +35,18 @@ export function parseRoot(library: string, text: string): Root {
     : { kind: 'sort', sort: qualify(library, sort) };
 }
 
+/** By library and text. Several parts of the engine read each path, some of them for every file. */
+const parsedPaths = new Map<string, Map<string, ParsedPath>>();
+
 export function parsePath(library: string, text: string): ParsedPath {
+  const known = parsedPaths.get(library)?.get(text);
+  if (known) return known;
+  const path = readPath(library, text);
+  cached(parsedPaths, library, () => new Map()).set(text, path);
+  return path;
+}
+
+function readPath(library: string, text: string): ParsedPath {
   const root = parseRoot(library, text);
   const steps: Step[] = [];
   for (let at = ROOT.exec(text)?.[0].length ?? 0; at < text.length; at = STEP.lastIndex) {
@@ -60,6 +72,8 @@ function toStep([, list, name, call, instance, property, position]: RegExpExecAr
 
 /** Matches any of `globs` whole, where `*` is any text and `{a,b}` is `a` or `b`. */
 export function globPattern(globs: string[]): Pattern {
+  const [only = ''] = globs;
+  if (globs.length === 1 && !WILDCARD.test(only)) return { test: (text) => text === only };
   // There are thousands of rules, and compiling an expression for each would cost more than matching them.
   const plain = new Set(globs.filter((glob) => !WILDCARD.test(glob)));
   const wild = globs.filter((glob) => !plain.has(glob));

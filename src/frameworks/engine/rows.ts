@@ -1,13 +1,13 @@
 // Applies a library's rows to one file. `entries` and `effects` are read here, and the others by their families.
 import type { Frame } from '../../flow/api.ts';
-import { addTo } from '../../model/collections.ts';
+import { gather } from '../../model/collections.ts';
 import { OP, Store, SUBJECT } from '../../model/fact-fields.ts';
 import { Op } from '../../model/flow-facts.ts';
 import type { EffectRule, EntryRule, LibraryRules } from '../../model/rules.ts';
 import { fileOfId, nameOfId } from '../../model/symbols.ts';
 import { tablesOf } from '../families/tables/sql.ts';
-import { mayEndIn } from './calls.ts';
 import type { Match } from './calls.ts';
+import { PathIndex } from './path-index.ts';
 import { listOf, parsePath } from './paths.ts';
 import type { ParsedPath, Pattern } from './paths.ts';
 import type { Conditions, FileScan, Place } from './file-scan.ts';
@@ -52,38 +52,29 @@ export function plainAppliers({ name, entries, effects }: LibraryRules): Applier
   ];
 }
 
-/** There are thousands of rows and of files, so a call is offered only the rows that name it. */
+/** Finds the rows that may match, in order. */
 export class RowsByName<Row extends Pick<Applier, 'library' | 'rule'>> {
   private readonly rows: Row[];
-  /** The rows whose paths spell a name out. */
-  private readonly naming = new Map<string, number[]>();
-  /** The other paths, which have to be tried on each name. */
-  private readonly open: [number, ParsedPath][] = [];
-  private readonly byName = new Map<string, number[]>();
+  private readonly positions = new PathIndex<number>();
 
   constructor(rows: Row[]) {
     this.rows = rows;
-    for (const [index, { library, rule }] of rows.entries()) {
-      for (const path of listOf(rule.call).map((text) => parsePath(library, text))) {
-        const last = path.steps.at(-1);
-        if (last?.kind === 'member' && last.names) for (const name of last.names) addTo(this.naming, name, index);
-        else this.open.push([index, path]);
-      }
-    }
+    for (const [position, { library, rule }] of rows.entries())
+      for (const text of listOf(rule.call)) this.positions.add(parsePath(library, text), position);
   }
 
-  /** The rows that may match a member of one of these names, in order. */
+  /** For a member of one of these names. */
   for(names: string[]): Row[] {
-    const offered = names.flatMap((name) => this.positionsFor(name));
-    return offered.length === 0 ? [] : [...new Set(offered)].sort((a, b) => a - b).flatMap((at) => this.rows[at] ?? []);
+    return this.at(gather(names, (name) => this.positions.forName(name)));
   }
 
-  private positionsFor(name: string): number[] {
-    let found = this.byName.get(name);
-    if (found) return found;
-    this.byName.set(name, (found = [...(this.naming.get(name) ?? [])]));
-    for (const [index, path] of this.open) if (mayEndIn(path, name)) found.push(index);
-    return found;
+  /** For one of the file's calls. */
+  forCalls({ placed, matcher }: FileScan): Row[] {
+    return this.at(gather(placed.kinds, (callee) => this.positions.forValue(callee, matcher)));
+  }
+
+  private at(positions: number[]): Row[] {
+    return [...new Set(positions)].sort((a, b) => a - b).map((position) => this.rows[position] as Row);
   }
 }
 
@@ -92,7 +83,7 @@ export function rowScanner(rows: Applier[], libraries: LibraryRules[]): (file: F
   const byName = new RowsByName(rows);
   const assignments = libraries.flatMap(assignmentsOf);
   return (file) => {
-    for (const row of byName.for([...file.placed.byName.keys()])) {
+    for (const row of byName.forCalls(file)) {
       for (const match of file.calls(row.library, row.rule.call, row.rule)) row.apply(file, match);
     }
     if (assignments.length > 0) addAssignments(file, assignments);

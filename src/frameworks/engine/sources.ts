@@ -1,5 +1,6 @@
 // Evaluates the sources and texts of rules at a matched call. The language is described in model/rules.ts.
-import type { Binding, FlowReader, LibraryCall, Value } from '../../flow/api.ts';
+import type { Binding, FlowReader, Value } from '../../flow/api.ts';
+import { gather } from '../../model/collections.ts';
 import type { Decorated, Var } from '../../model/flow-facts.ts';
 import { nameOfId } from '../../model/symbols.ts';
 import type { Application } from './decorators.ts';
@@ -35,18 +36,18 @@ export class Reader {
 
   /** One slot for each argument or element, in order. */
   slots(at: Reading, sources: string | string[]): Slot[] {
-    return listOf(sources).flatMap((source) => firstOf(this.parse(source), (one) => this.evaluate(at, one)));
+    return gather(listOf(sources), (source) => firstOf(this.parse(source), (one) => this.evaluate(at, one)));
   }
 
   values(at: Reading, sources: string | string[]): Value[] {
-    return [...new Set(this.slots(at, sources).flat())];
+    return [...new Set(gather(this.slots(at, sources), (slot) => slot))];
   }
 
   texts(at: Reading, template: string): string[] {
     let texts = [''];
     template.split(/\{([^{}]*)\}/).forEach((part, index) => {
       const endings = index % 2 === 0 ? [part] : firstOf(part.split('|'), (one) => this.fill(at, one));
-      texts = texts.flatMap((start) => endings.map((ending) => start + ending)).slice(0, MAX_TEXTS);
+      texts = gather(texts, (start) => endings.map((ending) => start + ending)).slice(0, MAX_TEXTS);
     });
     return [...new Set(texts)];
   }
@@ -92,20 +93,20 @@ export class Reader {
 
   private evaluate(at: Reading, { start, steps }: ParsedSource): Slot[] {
     let slots = start.kind === 'arguments' ? this.argumentSlots(at, start.first, start.last) : [this.named(at, start)];
-    for (const step of steps) slots = slots.flatMap((slot) => this.step(slot, step));
-    return slots.flatMap((slot) => this.flow.flatten(slot));
+    for (const step of steps) slots = gather(slots, (slot) => this.step(slot, step));
+    return gather(slots, (slot) => this.flow.flatten(slot));
   }
 
   private step(slot: Slot, step: SourceStep): Slot[] {
     const { flow } = this;
     if (step.kind === 'parts') return slot.flatMap((value) => flow.parts(value));
-    const values = step.kind === 'field' && /^\d/.test(step.name) ? slot : flow.flatten(slot).flat();
+    const values = step.kind === 'field' && /^\d/.test(step.name) ? slot : gather(flow.flatten(slot), (each) => each);
     switch (step.kind) {
       case 'keys':
         return [values.flatMap((value) => flow.fieldNames(value)).map((key) => flow.string(key))];
       case 'field':
         // A field of something that came out of a library is no option that the project wrote.
-        return [values.flatMap((value) => (value.kind === 'library' ? [] : flow.field(value, step.name)))];
+        return [gather(values, (value) => (value.kind === 'library' ? [] : flow.field(value, step.name)))];
       case 'returned': {
         const frames = values.flatMap((value) => flow.closures(value)).flatMap((closure) => flow.framesOf(closure));
         return [frames.flatMap((frame) => flow.returned(frame))];
@@ -117,18 +118,26 @@ export class Reader {
     }
   }
 
+  /** Arguments `first` to `last`, where -1 is the last of all. */
   private argumentSlots({ call, binding }: Reading, first: number, last: number): Slot[] {
-    return call ? this.argumentsOf(call, binding).slice(first, last + 1 || undefined) : [];
-  }
-
-  private argumentsOf({ site, args }: LibraryCall, binding: Binding | undefined): Slot[] {
+    if (!call) return [];
     const { flow } = this;
-    const plain = args.cells.map((cell, i): Slot => {
-      const v = site.fact.args[i];
-      return binding && v !== undefined ? flow.variableUnder(site.frame, v, binding) : flow.values(cell);
-    });
-    const spread = (args.spread ?? []).flatMap((cell) => flow.values(cell).flatMap((list) => flow.parts(list)));
-    return [...plain, ...spread];
+    const { site, args } = call;
+    const spread = args.spread
+      ? args.spread.flatMap((cell) => flow.values(cell).flatMap((list) => flow.parts(list)))
+      : [];
+    const count = args.cells.length;
+    const end = Math.min(last + 1 || Infinity, count + spread.length);
+    const slots: Slot[] = [];
+    for (let at = first; at < end; at++) {
+      const v = site.fact.args[at];
+      if (at >= count) slots.push(spread[at - count] ?? []);
+      else
+        slots.push(
+          binding && v !== undefined ? flow.variableUnder(site.frame, v, binding) : flow.values(args.cells[at]),
+        );
+    }
+    return slots;
   }
 
   private named({ call, applied, typeArguments, subject }: Reading, start: Start): Slot {

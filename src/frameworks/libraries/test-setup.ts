@@ -41,10 +41,9 @@ export function testSetupFiles(files: FileFacts[], { manifests }: ProjectInfo): 
 
 function replacesGlobal({ flow }: FileFacts): boolean {
   return flow.functions.some(({ facts, calls }) => {
-    const globals = new Set(
-      facts.flatMap((fact) => (fact[OP] === Op.Global && GLOBAL_OBJECT.test(fact[Global.name]) ? fact[SUBJECT] : [])),
-    );
-    if (globals.size === 0) return false;
+    const reads = facts.filter((fact) => fact[OP] === Op.Global && GLOBAL_OBJECT.test(fact[Global.name]));
+    if (reads.length === 0) return false;
+    const globals = new Set(reads.map((fact) => fact[SUBJECT]));
     return (
       facts.some((fact) => (fact[OP] === Op.Store || fact[OP] === Op.StoreKey) && globals.has(fact[SUBJECT])) ||
       calls.some(({ args: [first = NONE] }) => globals.has(first))

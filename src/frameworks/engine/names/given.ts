@@ -126,11 +126,15 @@ class GivenValues {
     // A list that is filled at run time, as a store's is, holds data wherever it was made.
     const isWrittenOut = object.shape !== 'array' || flow.ownField(object, '0')?.written;
     const inner = { key, unit: (isWrittenOut && object.frame?.fn.unit) || unit, depth: depth + 1 };
-    if (object.shape === 'array') for (const part of flow.parts(object).flat()) this.#visit(part, inner);
+    if (object.shape === 'array')
+      for (const parts of flow.parts(object)) for (const part of parts) this.#visit(part, inner);
     if (object.shape !== 'object') return;
     const names = literalNames(flow, object);
     this.#pin(methodsOf(flow, object, names));
-    for (const name of names) for (const part of flow.field(object, name)) this.#visit(part, { ...inner, key: name });
+    for (const name of names) {
+      const at = { key: name, unit: inner.unit, depth: inner.depth };
+      for (const part of flow.field(object, name)) this.#visit(part, at);
+    }
   }
 
   #visitFunction(closure: Closure, { key, depth }: Position): void {

@@ -1,8 +1,8 @@
 // Classes and functions whose `name` the code reads, and then stores or sends.
 import { wordsOf } from '../../../flow/api.ts';
-import type { FlowReader, Frame, LibraryCall } from '../../../flow/api.ts';
+import type { FlowReader, Fn, Frame, LibraryCall } from '../../../flow/api.ts';
 import type { Effect, Pin } from '../../../model/behaviour.ts';
-import { addTo } from '../../../model/collections.ts';
+import { addTo, cached, gather } from '../../../model/collections.ts';
 import { Load, OP, partsOfFact } from '../../../model/fact-fields.ts';
 import { NONE, Op, THIS_SLOT } from '../../../model/flow-facts.ts';
 import type { Var } from '../../../model/flow-facts.ts';
@@ -61,16 +61,18 @@ export function scanReadNames(file: FileScan): void {
   const { flow } = file;
   for (const declared of file.classes)
     if (isNameRead(flow, declared)) file.emit(READ_CLASSES, { id: declared.id, name: declared.name });
-  for (const word of new Set(file.unit.facts.flow.strings.flatMap(wordsOf)))
+  for (const word of new Set(gather(file.unit.facts.flow.strings, wordsOf)))
     if (flow.isClassName(word)) file.emit(WRITTEN_WORDS, word);
   const declarations = new Set(file.calls('names', DECLARATIONS).map(({ call }) => call));
+  const readers = new Map<Fn, boolean>();
   for (const call of new Set([...file.libraryCalls, ...declarations])) {
     const { frame, fact } = call.site;
     const [isDeclaration, isUnknown] = [declarations.has(call), unknownPackageOf(file, call) !== undefined];
     const mayStore = isDeclaration || mayHaveEffect(file, call);
     if (fact.args.length === 0 || (!mayStore && !isUnknown)) continue;
-    const owners = fact.args.flatMap((v) => writtenInto(flow, frame, v));
-    const given = call.args.cells.flatMap((cell) => flow.values(cell));
+    const mayRead = cached(readers, frame.fn, () => readsName(frame.fn));
+    const owners = mayRead ? fact.args.flatMap((v) => writtenInto(flow, frame, v)) : [];
+    const given = gather(call.args.cells, (cell) => flow.values(cell));
     const [direct, held] = [
       flow.textsWithClassName(given, 0),
       mayStore ? flow.textsWithClassName(given, MAX_DEPTH) : [],
@@ -79,6 +81,10 @@ export function scanReadNames(file: FileScan): void {
     const place = { clone: frame.id, line: fact.line, callee: fact.text };
     file.emit(NAMING_CALLS, { ...place, isDeclaration, isUnknown, owners, direct, held });
   }
+}
+
+function readsName({ facts }: Fn): boolean {
+  return facts.facts.some((fact) => fact[OP] === Op.Load && fact[Load.name] === 'name');
 }
 
 /** Most library calls only compute or render, and looking into all their arguments would be slow. */

@@ -41,7 +41,7 @@ const USES = rowKind<Use>('components/function props');
 
 export function scanHandlers(file: FileScan): void {
   const { flow } = file;
-  for (const site of file.frames.flatMap((frame) => flow.sites(frame).filter(({ fact }) => fact.kind === 'render'))) {
+  for (const site of file.elements) {
     for (const props of flow.values(site.args.cells[0])) {
       for (const prop of flow.fieldNames(props)) {
         const isEvent = isEventProp(file, site, prop);

@@ -8,12 +8,12 @@ export interface Caller {
 
 /** Not those that only hand the function over, nor guesses, which pass no arguments. */
 export function callersOf(flow: FlowReader, frame: Frame): Caller[] {
-  return [...new Set(flow.callers(frame))].flatMap((site) =>
-    flow
-      .targets(site)
-      .filter((target) => target.frame === frame && target.kind !== 'passed' && target.via !== 'guess')
-      .map((target) => ({ site, target })),
-  );
+  const callers: Caller[] = [];
+  for (const site of new Set(flow.callers(frame))) {
+    for (const target of flow.targets(site))
+      if (target.frame === frame && target.kind !== 'passed' && target.via !== 'guess') callers.push({ site, target });
+  }
+  return callers;
 }
 
 /** Whether a library may run it with arguments of its own. One whose rules link to the function says which. */

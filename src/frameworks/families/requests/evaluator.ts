@@ -1,6 +1,7 @@
 // Works out terms on demand, from the facts where they tell and from the solver where they do not.
 import { libraryMember } from '../../../flow/api.ts';
 import type { FlowReader, Frame, Site, Value } from '../../../flow/api.ts';
+import { gather } from '../../../model/collections.ts';
 import { ArrayLiteral, Concat, Copy, Import, Load, LoadKey, MakeClosure } from '../../../model/fact-fields.ts';
 import { ObjectLiteral, OP, Spread, Store } from '../../../model/fact-fields.ts';
 import { constantIndex, isConstant, levelOf, NONE, Op } from '../../../model/flow-facts.ts';
@@ -52,8 +53,8 @@ export class Evaluator {
       return written >= 0 ? this.argument(from, site, written) : this.solved(this.flow.values(cell));
     };
     const outer = (): Run | undefined => {
-      const found = this.callees(from, site).flatMap((it) =>
-        it.kind === 'function' && it.fn === frame.fn ? it.outer : [],
+      const found = gather(this.callees(from, site), (it) =>
+        it.kind === 'function' && it.fn === frame.fn ? [it.outer] : [],
       );
       return new Set(found).size === 1 ? found[0] : undefined;
     };
@@ -86,7 +87,7 @@ export class Evaluator {
 
   /** With `isLenient`, what a library spreads into an object is taken not to have the field. */
   field(terms: Term[], name: string, isLenient = false): Term[] {
-    return this.bounded(() => terms.flatMap((term) => this.fieldOf(term, name, isLenient)));
+    return this.bounded(() => gather(terms, (term) => this.fieldOf(term, name, isLenient)));
   }
 
   /** What the functions among `terms` return when a library calls them. */
@@ -126,8 +127,9 @@ export class Evaluator {
   private bounded(work: () => Term[]): Term[] {
     if (this.steps++ > MAX_STEPS || this.depth > MAX_DEPTH) return [UNKNOWN];
     this.depth++;
-    const terms = [...new Set(work())];
+    const found = work();
     this.depth--;
+    const terms = found.length > 1 ? [...new Set(found)] : found.slice();
     return terms.length > MAX_TERMS ? [UNKNOWN] : terms;
   }
 
@@ -222,7 +224,7 @@ export class Evaluator {
     // A component's handler is one entry point, whichever element gives it its props.
     const isComponent = encloses && callers.every(({ target }) => target.kind === 'render');
     if (isComponent || (callers.length === 1 && frame !== this.top)) {
-      return callers.flatMap((it) => this.enter(this.anyRun(it.site.frame), it).given?.argument(position) ?? []);
+      return gather(callers, (it) => this.enter(this.anyRun(it.site.frame), it).given?.argument(position) ?? []);
     }
     // One caller's text or options would be claimed for all of them.
     const isData = values.some(
@@ -297,7 +299,7 @@ export class Evaluator {
     }
     if (own.length > 0 && !run.frame.closure) return own;
     // Facts have no order. Options that are spread beside a default usually replace it, unless nothing is known of them.
-    const spread = spreads.flatMap((source) => this.field(this.value(run, source), name, isLenient || own.length > 0));
+    const spread = gather(spreads, (source) => this.field(this.value(run, source), name, isLenient || own.length > 0));
     return isText(spread) && own.length > 0 ? spread : [...own, ...spread];
   }
 }

@@ -11,10 +11,8 @@ import { traceRequest } from './trace.ts';
 const SUBMITS = /^<(?:button|input)>$/;
 
 export function scanHostForms(file: FileScan): void {
-  const { flow } = file;
-  for (const site of file.frames.flatMap((frame) => flow.sites(frame))) {
-    const { kind, text } = site.fact;
-    if (kind !== 'render') continue;
+  for (const site of file.elements) {
+    const { text } = site.fact;
     if (text === '<form>') sendForm(file, site, 'forms/form');
     else if (SUBMITS.test(text) && hasFormAction(file, site))
       send(file, site, 'forms/button', ['formAction', 'formaction'], ['formMethod', 'formmethod'], 'POST');

@@ -1,5 +1,6 @@
 // Terms as the text of a URL.
 import { HOLE } from '../../../flow/api.ts';
+import { gather } from '../../../model/collections.ts';
 import { libraryValueOf } from './terms.ts';
 import type { Made, Run, Term } from './terms.ts';
 import type { Site } from '../../../flow/api.ts';
@@ -21,13 +22,13 @@ export function joined(parts: string[][], separator = ''): string[] {
   let texts = [''];
   parts.forEach((part, index) => {
     const endings = part.length > 0 && texts.length * part.length <= MAX_TEXTS ? part : [HOLE];
-    texts = texts.flatMap((start) => endings.map((ending) => start + (index > 0 ? separator : '') + ending));
+    texts = gather(texts, (start) => endings.map((ending) => start + (index > 0 ? separator : '') + ending));
   });
   return [...new Set(texts)];
 }
 
 export function textsOf(on: Evaluating, terms: Term[]): string[] {
-  return [...new Set(terms.flatMap((term) => textOf(on, term)))];
+  return [...new Set(gather(terms, (term) => textOf(on, term)))];
 }
 
 export function isNew(term: Term, name: string): term is Made {

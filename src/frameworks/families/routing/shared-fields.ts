@@ -1,6 +1,7 @@
 // Every handler is given a request of its own by the analysis, but at run time they share one: what a middleware
 // stores in `req.user`, or a plugin adds with `decorate`, the next function reads.
 import type { Cell, FlowBuilder, Fn, Frame, LibraryValue } from '../../../flow/api.ts';
+import { gather } from '../../../model/collections.ts';
 import { Load, OP, Store, SUBJECT } from '../../../model/fact-fields.ts';
 import { constantIndex, isConstant, NONE, Op } from '../../../model/flow-facts.ts';
 import type { Var } from '../../../model/flow-facts.ts';
@@ -64,7 +65,9 @@ class SharedFields {
   private readonly matcher: Matcher;
   private readonly sorts: string[];
   private readonly cells = new Map<string, Map<string, Cell>>();
-  private readonly accesses = new Map<Fn, Access[]>();
+  private stores: Map<Fn, Access[]> | undefined;
+  /** The reads of the names in `cells`. */
+  private loads: Map<Fn, Access[]> | undefined;
   private readonly joined = new Set<Cell>();
   private rounds = 0;
 
@@ -75,6 +78,7 @@ class SharedFields {
   }
 
   cell(sort: string, name: string): Cell {
+    if (!this.cells.has(name)) this.loads = undefined;
     const bySort = this.cells.get(name) ?? new Map<string, Cell>();
     const cell = bySort.get(sort) ?? this.flow.cell();
     this.cells.set(name, bySort.set(sort, cell));
@@ -85,37 +89,50 @@ class SharedFields {
     const { flow } = this;
     const before = this.joined.size;
     this.matcher.forget();
-    // A full cell keeps what came first, so frames go in the order in which they were made.
-    const frames = flow.read
-      .files()
-      .flatMap((path) => flow.read.frames(path).filter(({ forTests }) => !forTests))
-      .sort((a, b) => a.id - b.id);
-    for (const frame of frames) this.joinStores(frame);
-    for (const frame of frames) this.joinLoads(frame);
+    this.stores ??= this.accesses(storesIn);
+    this.inEachFrame(this.stores, (frame, access) => this.joinStore(frame, access));
+    this.loads ??= this.accesses((fn) => (this.cells.size > 0 ? loadsIn(fn, this.cells) : []));
+    this.inEachFrame(this.loads, (frame, access) => this.joinLoad(frame, access));
     if (++this.rounds === MAX_ROUNDS) return;
     if (this.joined.size > before) flow.whenSettled(() => this.joinUntilStable(mayBeEarly));
     // Values that come from declared types arrive last.
     else if (mayBeEarly) flow.whenGuessed(() => this.joinUntilStable(false));
   }
 
-  private joinStores(frame: Frame): void {
-    for (const { object, name, stored } of this.accessesOf(frame.fn)) {
-      const from = stored === undefined || PER_ROUTE.has(name) ? undefined : this.flow.variable(frame, stored);
-      if (!from || from.isConstant) continue;
-      for (const [, sort] of this.holders(frame, object)) this.flow.connect(from, this.cell(sort, name));
+  private accesses(find: (fn: Fn) => Access[]): Map<Fn, Access[]> {
+    const { read } = this.flow;
+    const byFunction = new Map<Fn, Access[]>();
+    for (const unit of read.files().map((path) => read.unit(path))) {
+      for (const fn of unit && !unit.isTest ? unit.functions : []) {
+        const found = find(fn);
+        if (found.length > 0) byFunction.set(fn, found);
+      }
     }
+    return byFunction;
   }
 
-  private joinLoads(frame: Frame): void {
-    for (const { object, name, stored } of this.accessesOf(frame.fn)) {
-      const bySort = stored === undefined ? this.cells.get(name) : undefined;
-      for (const [value, sort] of bySort ? this.holders(frame, object) : []) {
-        const shared = bySort?.get(sort);
-        const own = this.flow.field(value, name);
-        if (!shared || this.joined.has(own)) continue;
-        this.joined.add(own);
-        this.flow.connect(shared, own);
-      }
+  private inEachFrame(accesses: Map<Fn, Access[]>, visit: (frame: Frame, access: Access) => void): void {
+    const frames = gather([...accesses.keys()], (fn) => this.flow.read.framesOfFn(fn)).filter(
+      ({ forTests }) => !forTests,
+    );
+    // A full cell keeps what came first, so frames go in the order in which they were made.
+    for (const frame of frames.sort((a, b) => a.id - b.id))
+      for (const access of accesses.get(frame.fn) ?? []) visit(frame, access);
+  }
+
+  private joinStore(frame: Frame, { object, name, stored = NONE }: Access): void {
+    const from = this.flow.variable(frame, stored);
+    if (!from || from.isConstant) return;
+    for (const [, sort] of this.holders(frame, object)) this.flow.connect(from, this.cell(sort, name));
+  }
+
+  private joinLoad(frame: Frame, { object, name }: Access): void {
+    for (const [value, sort] of this.holders(frame, object)) {
+      const shared = this.cells.get(name)?.get(sort);
+      const own = this.flow.field(value, name);
+      if (!shared || this.joined.has(own)) continue;
+      this.joined.add(own);
+      this.flow.connect(shared, own);
     }
   }
 
@@ -127,18 +144,24 @@ class SharedFields {
     }
     return found;
   }
+}
 
-  private accessesOf(fn: Fn): Access[] {
-    let accesses = this.accesses.get(fn);
-    if (accesses) return accesses;
-    this.accesses.set(fn, (accesses = []));
-    for (const fact of fn.facts.facts) {
-      if (fact[OP] === Op.Store)
-        accesses.push({ object: fact[SUBJECT], name: fact[Store.name], stored: fact[Store.value] });
-      else if (fact[OP] === Op.Load && fact[SUBJECT] !== NONE)
-        accesses.push({ object: fact[Load.object], name: fact[Load.name] });
-    }
-    for (const { receiver, name } of fn.facts.calls) if (name !== undefined) accesses.push({ object: receiver, name });
-    return accesses;
+function storesIn({ facts }: Fn): Access[] {
+  const found: Access[] = [];
+  for (const fact of facts.facts) {
+    if (fact[OP] === Op.Store && !PER_ROUTE.has(fact[Store.name]))
+      found.push({ object: fact[SUBJECT], name: fact[Store.name], stored: fact[Store.value] });
   }
+  return found;
+}
+
+function loadsIn({ facts }: Fn, names: ReadonlyMap<string, unknown>): Access[] {
+  const found: Access[] = [];
+  for (const fact of facts.facts) {
+    if (fact[OP] === Op.Load && fact[SUBJECT] !== NONE && names.has(fact[Load.name]))
+      found.push({ object: fact[Load.object], name: fact[Load.name] });
+  }
+  for (const { receiver, name } of facts.calls)
+    if (name !== undefined && names.has(name)) found.push({ object: receiver, name });
+  return found;
 }
