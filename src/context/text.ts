@@ -10,7 +10,7 @@ export function printable(text: string): string {
 
 /** `text` on one line of at most `limit` characters. */
 export function oneLine(text: string, limit = Infinity): string {
-  const line = printable(text.replace(/\s+/g, ' ').trim());
+  const line = printable(text.trim().replace(/\s{2,}|[^\S ]/g, ' '));
   return line.length <= limit ? line : `${line.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 

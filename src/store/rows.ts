@@ -6,7 +6,7 @@ import {
   type RunKind,
   type Via,
 } from '../model/edges.ts';
-import type { CodeSymbol, SymbolId, SymbolRecord } from '../model/symbols.ts';
+import type { CodeSymbol, SymbolId, SymbolKind, SymbolRecord } from '../model/symbols.ts';
 import { parseColumn } from './json-column.ts';
 
 export interface StoredSymbol extends SymbolRecord {
@@ -48,37 +48,38 @@ export type PackedEdge = [
 ];
 export type PackedCloneEdge = [other: CloneId, kind: RunKind, line: number, via: Via, saturated?: 1];
 
-/** The columns of a `CodeSymbol`, given `symbols s` joined with `files f`. */
-const CODE_SYMBOL_COLUMNS = 's.id, s.name, s.kind, f.path AS file, s.start_line AS startLine, s.end_line AS endLine';
-
-/** Selects `SymbolRow`s. Append a `WHERE` over `s` (symbols) and `f` (files). */
+/**
+ * Selects one column, `packed`, since the driver is slower at making a row's object than JSON is.
+ * Append a `WHERE` over `s` (symbols) and `f` (files).
+ */
 export const SELECT_SYMBOLS = `
-  SELECT ${CODE_SYMBOL_COLUMNS}, f.is_test AS isTest, s.details, n.throws
+  SELECT concat('[', json_array(s.id, s.name, s.kind, f.path, s.start_line, s.end_line, f.is_test), ',',
+    s.details, ',', coalesce(n.throws, 'null'), ']') AS packed
   FROM symbols s JOIN files f ON f.key = s.file LEFT JOIN findings n ON n.symbol = s.key`;
 
-export interface SymbolRow extends CodeSymbol {
-  isTest: number;
-  details: string;
-  throws: string | null;
+export interface SymbolRow {
+  packed: string;
 }
 
-export function toSymbol({
-  id,
-  name,
-  kind,
-  file,
-  startLine,
-  endLine,
-  isTest,
-  details,
-  throws,
-}: SymbolRow): StoredSymbol {
-  const rest = parseColumn(details) as Omit<SymbolRecord, keyof CodeSymbol>;
+type PackedSymbol = [
+  head: [
+    id: SymbolId,
+    name: string,
+    kind: SymbolKind,
+    file: string,
+    startLine: number,
+    endLine: number,
+    isTest: number,
+  ],
+  details: Omit<SymbolRecord, keyof CodeSymbol>,
+  throws: string[] | null,
+];
+
+export function toSymbol({ packed }: SymbolRow): StoredSymbol {
+  const [[id, name, kind, file, startLine, endLine, isTest], details, throws] = parseColumn(packed) as PackedSymbol;
   // Spreading objects of so many shapes takes several times as long.
-  const symbol = Object.assign({ id, name, kind, file, startLine, endLine }, rest, { isTest: isTest === 1 });
-  if (symbol.contract && throws !== null) {
-    symbol.contract.throws = [...new Set([...symbol.contract.throws, ...(parseColumn(throws) as string[])])].sort();
-  }
+  const symbol = Object.assign({ id, name, kind, file, startLine, endLine }, details, { isTest: isTest === 1 });
+  if (symbol.contract && throws) symbol.contract.throws = [...new Set([...symbol.contract.throws, ...throws])].sort();
   return symbol;
 }
 

@@ -2,6 +2,8 @@
 
 // oxlint-disable-next-line no-control-regex -- finding control characters is the point
 const UNSAFE = /[\0-\x08\v\f\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)/g;
+/** Those that `JSON.stringify` leaves as they are. */
+const UNSAFE_IN_JSON = /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 const CONTROL_PICTURES = 0x2400;
 const ITEMS_PER_PIECE = 50;
 
@@ -56,7 +58,7 @@ export function jsonText(value: unknown): string {
 /** Control characters become JSON escapes, so the data is unchanged. */
 function safeJson(value: unknown, indent = 0): string {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value, undefined, indent).replace(UNSAFE, escape);
+  return JSON.stringify(value, undefined, indent).replace(UNSAFE_IN_JSON, escape);
 }
 
 /** The same data as `writeJson` prints, a little at a time, for an answer that may be too large for one string. */

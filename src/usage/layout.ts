@@ -1,10 +1,11 @@
 // The indexed files, their packages, and who imports what.
 import { posix } from 'node:path';
 import { addTo } from '../model/collections.ts';
+import type { Edge } from '../model/edges.ts';
 import { isDeclaration, withoutComponentExtension, withoutExtension } from '../model/extensions.ts';
 import type { Mentions } from '../model/mentions.ts';
 import { folderOf } from '../model/paths.ts';
-import { fileOfId, moduleId, type SymbolRecord } from '../model/symbols.ts';
+import { fileOfId, moduleId, type SymbolId, type SymbolRecord } from '../model/symbols.ts';
 import type { Store } from '../store/store.ts';
 
 export type Manifest = Record<string, unknown>;
@@ -22,6 +23,7 @@ export class Layout {
   #byName: Map<string, string[]> | undefined;
   #passedOnBy: Map<string, string[]> | undefined;
   #conventional: Set<string> | undefined;
+  readonly #references = new Map<SymbolId, Edge[]>();
   readonly #importers = new Map<string, string[]>();
 
   constructor(store: Store, manifests: Map<string, Manifest>) {
@@ -69,7 +71,7 @@ export class Layout {
 
   /** Whether the running code of another file, not a test, uses it. */
   isUsedByName({ id, file }: SymbolRecord): boolean {
-    return this.store.graph.edgesTo(id, ['reference']).some(({ from, via }) => {
+    return this.#referencesTo(id).some(({ from, via }) => {
       const user = fileOfId(from);
       return user !== file && !this.files.get(user) && !['import', 'export', 'type'].includes(via);
     });
@@ -78,7 +80,7 @@ export class Layout {
   /** The files that export a top-level symbol: its own, and those that pass it on. */
   exportersOf({ id, file, exported }: SymbolRecord): string[] {
     if (!exported) return [];
-    const named = this.store.graph.edgesTo(id, ['reference']).filter(({ via }) => via === 'export');
+    const named = this.#referencesTo(id).filter(({ via }) => via === 'export');
     const exporters = new Set([file, ...named.map(({ from }) => fileOfId(from))]);
     for (const exporter of exporters) for (const next of this.#starsOf(exporter)) exporters.add(next);
     return [...exporters];
@@ -103,6 +105,12 @@ export class Layout {
     const inPackage = (text: string): string => posix.join(this.packageOf(from), text);
     const places = [posix.join(posix.dirname(from), written), posix.normalize(written), inPackage(written)];
     return [...new Set([...places, inPackage(written.replace(BUILD_FOLDER, 'src/'))])];
+  }
+
+  #referencesTo(id: SymbolId): Edge[] {
+    let edges = this.#references.get(id);
+    if (!edges) this.#references.set(id, (edges = this.store.graph.edgesTo(id, ['reference'])));
+    return edges;
   }
 
   #named(name: string): string[] {

@@ -30,6 +30,7 @@ const CHARS_BEFORE_MATCH = 40;
 /** How far above a handler its route or its event may be written. */
 const LEAD_IN_LINES = 8;
 
+const LETTER = /[\w$]/;
 const COMMENT = /^\s*(?:\/\/|\/?\*|<!--)/;
 const IMPORT = /^\s*(?:import\b(?!\s*\()|export\s.*\bfrom\s*['"]|\}\s*from\s*['"])|=\s*require\(/;
 const LISTED_NAME = /^\s*(?:type )?[\w$]+(?: as [\w$]+)?,?\s*$/;
@@ -124,7 +125,7 @@ function strengthOf(
 }
 
 function wordAround(text: string, start: number, end: number): string {
-  const isLetter = (at: number): boolean => /[\w$]/.test(text[at] ?? '');
+  const isLetter = (at: number): boolean => LETTER.test(text[at] ?? '');
   while (isLetter(start) && isLetter(start - 1)) start--;
   while (isLetter(end - 1) && isLetter(end)) end++;
   return text.slice(start, end);

@@ -1,17 +1,19 @@
 // Says what a search found in a given number of characters: the best lines, and counts for the rest.
 import { compareText, groupBy } from '../../model/collections.ts';
 import { counted } from '../../model/plain-text.ts';
-import type { FileRole, FoldedHits, TermHit, TermReport, TermSearch } from '../../model/terms.ts';
+import type { FileRole, FoldedHits, TermHit, TermLine, TermReport, TermSearch } from '../../model/terms.ts';
 import { codeSpan, listSome, oneLine } from '../text.ts';
 import { isMinor } from './group.ts';
 
 /** Whether the rest of the answer prints this line. */
 type IsShown = (file: string, line: number) => boolean;
 
+/** A file's matching lines. */
 interface Count {
-  file: string;
+  path: string;
+  area: string;
   role: FileRole;
-  count: number;
+  lines: number;
 }
 
 const MOST_HITS = 25;
@@ -32,20 +34,12 @@ const ROLE_NAMES: Record<FileRole, string> = {
 
 /** The lines that are not shown, as many as `formatTermReport` can print in `chars`. */
 export function reportTerms(search: TermSearch, isShown: IsShown, chars: number): TermReport {
-  const rest = search.hits.flatMap((hit) => {
-    const lines = hit.lines.filter(({ line }) => !isShown(hit.file, line));
-    return lines.length === 0 ? [] : [lines.length === hit.lines.length ? hit : { ...hit, lines }];
-  });
+  const rest = search.hits.map((hit) => withoutShown(hit, isShown)).filter(({ lines }) => lines.length > 0);
   const wanted = worthListing(rest, search);
-  const byFile = new Map<string, Count>();
-  for (const { file, role, lines } of rest) {
-    byFile.set(file, { file, role, count: (byFile.get(file)?.count ?? 0) + lines.length });
-  }
+  const counts = countByFile(rest);
   const withFirst = (count: number, linesEach: number, places = MOST_PLACES): TermReport => {
     const hits = wanted.slice(0, count).map((hit) => ({ ...hit, lines: hit.lines.slice(0, linesEach) }));
-    const listed = hits.map(({ file, role, lines }) => ({ file, role, count: -lines.length }));
-    const folded = fold([...byFile.values(), ...listed], places);
-    return { absent: search.absent, unsearched: search.unsearched, hits, folded };
+    return { absent: search.absent, unsearched: search.unsearched, hits, folded: fold(counts, hits, places) };
   };
   const fits = (report: TermReport): boolean => formatTermReport(report).length <= chars;
   const full = withFirst(wanted.length, LINES_PER_HIT);
@@ -63,12 +57,26 @@ export function reportTerms(search: TermSearch, isShown: IsShown, chars: number)
   return least;
 }
 
+function withoutShown(hit: TermHit, isShown: IsShown): TermHit {
+  const isLeft = ({ line }: TermLine): boolean => !isShown(hit.file, line);
+  return hit.lines.every(isLeft) ? hit : { ...hit, lines: hit.lines.filter(isLeft) };
+}
+
+function countByFile(hits: TermHit[]): Map<string, Count> {
+  const counts = new Map<string, Count>();
+  for (const { file: path, role, lines } of hits) {
+    const count = counts.get(path);
+    if (count) count.lines += lines.length;
+    else counts.set(path, { path, area: areaOf(path), role, lines: lines.length });
+  }
+  return counts;
+}
+
 function worthListing(hits: TermHit[], search: TermSearch): TermHit[] {
-  const inMain = new Set(search.hits.flatMap(({ role, terms }) => (isMinor(role) ? [] : terms)));
   const onlyMinor = search.found
-    .filter(({ term }) => !inMain.has(term))
+    .filter(({ term }) => !search.hits.some(({ role, terms }) => !isMinor(role) && terms.includes(term)))
     .flatMap(({ term }) => sourceLanguageFirst(hits.filter(({ terms }) => terms.includes(term))).slice(0, MINOR_HITS));
-  const main = hits.filter(({ role, score }) => !isMinor(role) && score >= LEAST_SCORE);
+  const main = hits.filter(({ role, score }) => !isMinor(role) && score >= LEAST_SCORE).slice(0, MOST_HITS);
   return [...new Set([...onlyMinor, ...main])].slice(0, MOST_HITS);
 }
 
@@ -77,14 +85,18 @@ function sourceLanguageFirst(hits: TermHit[]): TermHit[] {
   return hits.toSorted((a, b) => isEnglish(b) - isEnglish(a));
 }
 
-function fold(counts: Count[], places: number): FoldedHits[] {
+/** Counts the lines that `listed` leaves. */
+function fold(counts: Map<string, Count>, listed: TermHit[], places: number): FoldedHits[] {
+  const taken = countByFile(listed);
+  const left = Array.from(counts.values(), (count) => {
+    const lines = taken.get(count.path)?.lines;
+    return lines === undefined ? count : { ...count, lines: count.lines - lines };
+  });
   return (Object.keys(ROLE_NAMES) as FileRole[]).flatMap((role) => {
-    const own = counts.filter((each) => each.role === role);
-    const byFile = totals(own.map(({ file, count }) => [file, count])).filter(({ lines }) => lines > 0);
+    const byFile = left.filter((each) => each.role === role && each.lines > 0);
     if (byFile.length === 0) return [];
     const lines = byFile.reduce((sum, file) => sum + file.lines, 0);
-    const isFew = byFile.length <= MOST_PLACES * 2;
-    const where = isFew ? byFile : totals(byFile.map((file) => [areaOf(file.path), file.lines]));
+    const where = totals(byFile, byFile.length <= MOST_PLACES * 2 ? 'path' : 'area');
     const isDerived = role === 'locale' || role === 'generated';
     return [{ role, lines, files: byFile.length, where: where.slice(0, isDerived ? Math.min(1, places) : places) }];
   });
@@ -95,9 +107,9 @@ function areaOf(path: string): string {
   return /^(?:[^/]+\/){1,2}/.exec(path)?.[0] ?? path;
 }
 
-function totals(counts: [string, number][]): FoldedHits['where'] {
+function totals(counts: Count[], by: 'path' | 'area'): FoldedHits['where'] {
   const sums = new Map<string, number>();
-  for (const [path, count] of counts) sums.set(path, (sums.get(path) ?? 0) + count);
+  for (const count of counts) sums.set(count[by], (sums.get(count[by]) ?? 0) + count.lines);
   return [...sums]
     .map(([path, lines]) => ({ path, lines }))
     .sort((a, b) => b.lines - a.lines || compareText(a.path, b.path));
