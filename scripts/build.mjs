@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
-import { buildCli, CLI_PACKAGES } from './cli-bundle.mjs';
+import { buildScript, CLI_PACKAGES } from './cli-bundle.mjs';
 import { compilerPlugin } from './compiler-plugin.mjs';
 import { buildGrammars, GRAMMAR_FOLDER, GRAMMAR_PACKAGES } from './grammars.mjs';
 import { buildPage, PAGE_PACKAGES } from './page.mjs';
@@ -49,9 +49,13 @@ const modules = {
 const [parsers, vendor] = await Promise.all([
   buildParsers(outdir),
   buildVendor(outdir, modules.banner),
-  buildCli(shared),
+  buildScript(shared, { name: 'cli', launcher: 'src/cli/main.ts', entry: 'src/cli/program.ts' }),
+  buildScript(shared, {
+    name: 'index-worker',
+    launcher: 'src/indexing/thread/launch.ts',
+    entry: 'src/indexing/thread/worker.ts',
+  }),
   build({ ...modules, entryPoints: { index: 'src/index.ts' }, splitting: true }),
-  build({ ...modules, entryPoints: { 'index-worker': 'src/indexing/thread/worker.ts' } }),
   buildGrammars(outdir),
 ]);
 writeFileSync(

@@ -5,7 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 
 /** The bundles start here, which only the build scripts say. */
-const ENTRIES = ['src/cli/main.ts', 'src/viewer/page/main.ts'];
+const ENTRIES = ['src/cli/main.ts', 'src/indexing/thread/launch.ts', 'src/viewer/page/main.ts'];
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'chain-map-self-'));
 try {

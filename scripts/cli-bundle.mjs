@@ -1,4 +1,5 @@
-// The command line as one script, which src/cli/cached-script.ts can run from V8's code cache. An ES module cannot be.
+// The command line and the worker, each as one script, which src/launch/cached-script.ts can run from V8's code cache.
+// An ES module cannot be.
 import { isAscii } from 'node:buffer';
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
@@ -40,23 +41,23 @@ const quickStartPlugin = {
   },
 };
 
-/** Builds the script, and `cli.js`, which launches it. `shared` are esbuild's options for every bundle. */
-export async function buildCli(shared) {
-  await build(await scriptOptions(shared));
-  const script = readFileSync(path.join(shared.outdir, 'cli-bundle.cjs'));
-  if (!isAscii(script)) throw new Error('The command line must be ASCII: use \\u escapes in regular expressions.');
+/** Builds `name-bundle.cjs`, and `name.js`, which launches it. `shared` are esbuild's options for every bundle. */
+export async function buildScript(shared, { name, launcher, entry }) {
+  await build(await scriptOptions(shared, { [`${name}-bundle`]: entry }));
+  const script = readFileSync(path.join(shared.outdir, `${name}-bundle.cjs`));
+  if (!isAscii(script)) throw new Error(`${entry} must bundle to ASCII: use \\u escapes in regular expressions.`);
   await build({
     ...shared,
-    entryPoints: { cli: 'src/cli/main.ts' },
+    entryPoints: { [name]: launcher },
     format: 'esm',
     define: { BUILT_BUNDLE_HASH: JSON.stringify(hash('sha1', script).slice(0, 12)) },
   });
 }
 
-async function scriptOptions(shared) {
+async function scriptOptions(shared, entryPoints) {
   const chunks = await closedChunks({
     ...shared,
-    entryPoints: { 'cli-bundle': 'src/cli/program.ts' },
+    entryPoints,
     // A script cannot reach the default export of an ES module outside it.
     external: shared.external.filter((name) => !CLI_PACKAGES.includes(name)),
     define: { ...shared.define, 'import.meta.url': '__moduleUrl' },

@@ -6,13 +6,14 @@ const FRONT_END = 'A front end only converts to and from the ChainMap facade.';
 /** What each folder may import besides itself and `model`. A `pure` folder imports no package and no Node module. */
 export const LAYERS = {
   model: { uses: [], pure: true, why: 'Plain data, ids and errors know nothing else.' },
+  launch: { uses: [], why: 'It runs before any other code is compiled.' },
   workspace: { uses: [], why: 'Choosing and reading files needs neither the compiler nor the store.' },
   compiler: { uses: ['workspace'], why: 'It makes facts, and does not know how they are linked or kept.' },
   flow: { uses: [], pure: true, why: 'The linker is a pure function from facts to edges.' },
   frameworks: { uses: ['flow'], why: 'Framework rules read linked values, never the compiler or the store.' },
   store: { uses: ['workspace'], why: 'The store keeps rows, and does not know how facts are made.' },
   indexing: {
-    uses: ['workspace', 'compiler', 'flow', 'frameworks', 'store'],
+    uses: ['launch', 'workspace', 'compiler', 'flow', 'frameworks', 'store'],
     why: 'Indexing fills the store, and knows no query.',
   },
   graph: { uses: ['workspace', 'store'], why: 'Queries read stored rows, so they never need the compiler.' },
@@ -48,7 +49,7 @@ export const LAYERS = {
     why: 'The library does not know its front ends.',
   },
   text: { uses: ['facade'], why: FRONT_END },
-  cli: { uses: ['facade', 'text', 'mcp', 'viewer'], why: FRONT_END },
+  cli: { uses: ['launch', 'facade', 'text', 'mcp', 'viewer'], why: FRONT_END },
   mcp: { uses: ['facade', 'text'], why: FRONT_END },
   viewer: { uses: ['facade'], why: FRONT_END },
 };

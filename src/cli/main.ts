@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { CachedScript } from './cached-script.ts';
+import { CachedScript } from '../launch/cached-script.ts';
 import type * as Program from './program.ts';
 
 /** A hash of the bundle, defined by scripts/build.mjs. */

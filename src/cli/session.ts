@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { ChainMap, type OpenOptions } from '../chain-map.ts';
+import { letThreadsTuneEngine, tuneEngineForIndexing } from '../launch/engine.ts';
 import { throwIfCancelled } from '../model/errors.ts';
 import type { IndexReport } from '../model/index-report.ts';
 import { configProblemsIn, type ProgressEvent, type RunOptions } from '../model/progress.ts';
-import { tuneEngineForIndexing } from './engine.ts';
 import { EXIT_CODES } from './failure.ts';
 import type { GlobalFlags } from './options.ts';
 import { createProgressDisplay, type ProgressDisplay } from './progress.ts';
@@ -95,6 +95,7 @@ function followProgress(
       warn(problem);
     }
     if (event.stage !== 'index' && event.stage !== 'recover') return;
+    if (event.status === 'started') letThreadsTuneEngine();
     // Not sooner: with other flags Node cannot use its cache of compiled modules, and a thread starts slowly.
     if (event.status === 'progress' && !isTuned) {
       isTuned = true;

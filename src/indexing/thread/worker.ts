@@ -1,4 +1,4 @@
-// The worker's entry point. It extracts and links, and leaves SQLite to the thread that started it.
+// The worker extracts and links, and leaves SQLite to the thread that started it.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
 import type { SqlValue, Statements } from '../../store/database.ts';
@@ -41,7 +41,7 @@ const destination: Destination = {
 const warmState = warm ? new WarmState() : undefined;
 let cancellation = new AbortController();
 
-async function run(job: Job): Promise<void> {
+async function run(job: Job, onApplied: () => void): Promise<void> {
   cancellation = new AbortController();
   const pacer = new Pacer({ signal: cancellation.signal, onProgress: (event) => post({ type: 'progress', event }) });
   const outcome = await applyChanges(job, destination, pacer, warmState).then(
@@ -50,6 +50,7 @@ async function run(job: Job): Promise<void> {
   );
   // The host ends this thread after a failure.
   if (outcome.type === 'failed') await warmState?.close();
+  else onApplied();
   // Lets the event loop collect the compiler's exit, which no other thread can do.
   await nextTurn();
   post(outcome);
@@ -61,7 +62,10 @@ async function close(): Promise<void> {
   process.exit();
 }
 
-host.on('message', (message: HostMessage) => {
-  if (message.type === 'cancel') cancellation.abort();
-  else void (message.type === 'job' ? run(message.job) : close());
-});
+/** `onApplied` runs after each job that succeeds, while the host still leaves this thread running. */
+export function serve(onApplied: () => void): void {
+  host.on('message', (message: HostMessage) => {
+    if (message.type === 'cancel') cancellation.abort();
+    else void (message.type === 'job' ? run(message.job, onApplied) : close());
+  });
+}

@@ -25,7 +25,7 @@ export class CachedScript {
   /** Which cache V8 accepted, if any. */
   readonly #accepted: string | undefined;
   /** Of V8's flags before the script ran. Only needed if there is something to save. */
-  readonly #flagsTag: number | undefined;
+  #flagsTag: number | undefined;
 
   /** V8 tells scripts apart only by their length, so `hash` has to. */
   constructor(url: URL, hash: string, use = ANY_USE) {
@@ -49,9 +49,10 @@ export class CachedScript {
     return module.exports;
   }
 
-  /** Keeps what has been compiled by now. A cache made under other flags than a process starts with is of no use. */
+  /** Keeps what has been compiled by now, once. A cache made under other flags than a process starts with is of no use. */
   saveForUse(): void {
     if (this.#flagsTag !== undefined && this.#flagsTag === flagsTag()) this.#write(this.#use);
+    this.#flagsTag = undefined;
   }
 
   #read(use: string): { use: string; data: Buffer } | undefined {

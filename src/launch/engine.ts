@@ -1,3 +1,5 @@
+const TUNES_ENGINE = 'chain-map.tunesEngine';
+
 /**
  * An update runs a lot of code for a few seconds, and by default Node 20 spends more CPU on optimising it than on
  * running it. The flags hold for the whole process, so the library leaves them alone.
@@ -8,4 +10,13 @@ export function tuneEngineForIndexing(): void {
   const v8 = process.getBuiltinModule('node:v8');
   v8.setFlagsFromString('--interrupt-budget=500000');
   v8.setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
+}
+
+/** Has each indexing thread tune the engine as it starts, since its code cache holds only under one set of flags. */
+export function letThreadsTuneEngine(): void {
+  process.getBuiltinModule('node:worker_threads').setEnvironmentData(TUNES_ENGINE, true);
+}
+
+export function mayTuneEngine(): boolean {
+  return process.getBuiltinModule('node:worker_threads').getEnvironmentData(TUNES_ENGINE) === true;
 }
