@@ -6,7 +6,7 @@ import type { SymbolId } from '../../model/symbols.ts';
 import { constantCell } from './cells.ts';
 import { Frame } from './frames.ts';
 import type { Call, LibraryCall, Site } from './frames.ts';
-import type { Fn, Program } from './program.ts';
+import type { Fn, Program, Unit } from './program.ts';
 import { appended, Network } from './propagation.ts';
 import type { Bounds, Cell, Field } from './propagation.ts';
 import { LibraryValue, ObjectValue, StringValue } from './values.ts';
@@ -85,6 +85,7 @@ export class Solver {
   /** The text of the JSON file that `from` imports as `specifier`, where it is known. */
   readJson: ((from: string, specifier: string) => string | undefined) | undefined;
   private readonly strings = new Map<string, StringValue>();
+  private readonly constants = new Map<Unit, (Cell | undefined)[]>();
 
   constructor(program: Program, precision: Precision, callLibrary: Solver['callLibrary']) {
     this.program = program;
@@ -117,7 +118,7 @@ export class Solver {
   /** The cell of a variable as `frame` sees it. */
   cell(frame: Frame, v: Var): Cell | undefined {
     if (v === NONE) return undefined;
-    if (isConstant(v)) return this.stringCell(frame.fn.unit.facts.flow.strings[constantIndex(v)] ?? '');
+    if (isConstant(v)) return this.constant(frame.fn.unit, constantIndex(v));
     const level = levelOf(v);
     while (frame.closure && frame.fn.facts.level > level) frame = frame.closure.environment;
     return this.slot(frame, slotOf(v));
@@ -136,5 +137,12 @@ export class Solver {
   stringCell(text: string): Cell {
     const value = this.string(text);
     return (value.cell ??= constantCell(value));
+  }
+
+  private constant(unit: Unit, index: number): Cell {
+    const { strings } = unit.facts.flow;
+    let cells = this.constants.get(unit);
+    if (!cells) this.constants.set(unit, (cells = strings.map(() => undefined)));
+    return (cells[index] ??= this.stringCell(strings[index] ?? ''));
   }
 }

@@ -40,6 +40,8 @@ abstract class Fielded {
   /** Every field's values. */
   every: Cell | undefined = undefined;
   keys: Cell | undefined = undefined;
+  /** The names of its written fields, from when they are asked for until another is written. */
+  writtenNames: string[] | undefined = undefined;
 }
 
 export type Shape = 'object' | 'prototype' | 'instance' | 'module' | 'array' | 'map';

@@ -1,5 +1,5 @@
 // What to do with a call for which flow found no target: ask the checker, then the class hierarchy, and last guess by name.
-import { addTo } from '../../model/collections.ts';
+import { addTo, cached, groupBy } from '../../model/collections.ts';
 import { NONE } from '../../model/flow-facts.ts';
 import type { CallFact, MemberHint } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
@@ -26,6 +26,8 @@ const STANDARD_METHODS = new Set(
 /** Functions by the member name that they are declared under, and by the type that declares that member. */
 interface Members {
   byName: Map<string, Fn[]>;
+  /** Those of each name that has been guessed at, by `ownerAndName`. */
+  byOwner: Map<string, Map<string, Fn[]>>;
   assigned: Map<string, Map<SymbolId | undefined, Fn[]>>;
 }
 
@@ -34,7 +36,7 @@ const membersCache = new WeakMap<Program, Members>();
 function membersOf(program: Program): Members {
   let members = membersCache.get(program);
   if (members) return members;
-  members = { byName: new Map(), assigned: new Map() };
+  members = { byName: new Map(), byOwner: new Map(), assigned: new Map() };
   for (const fn of program.functions.values()) {
     if (fn.unit.isTest) continue;
     const [name, hint] = fn.facts.assignedTo ?? [];
@@ -125,10 +127,11 @@ function candidatesFor(s: Solver, site: Site): Fn[] {
   const { name, text } = site.fact;
   const hint = hintOf(site);
   if (name === undefined || hint?.outside || hint?.property || isOutside(site)) return [];
-  const members = membersOf(s.program).byName.get(name) ?? [];
-  const written = ownerAndName(text);
-  const namesakes = members.filter(({ id }) => ownerAndName(id) === written);
-  if (namesakes.length > 0) return namesakes;
+  const { byName, byOwner } = membersOf(s.program);
+  const members = byName.get(name);
+  if (!members) return [];
+  const namesakes = cached(byOwner, name, () => groupBy(members, ({ id }) => ownerAndName(id))).get(ownerAndName(text));
+  if (namesakes) return namesakes;
   return site.library || isStandardMethod(name) ? [] : members;
 }
 

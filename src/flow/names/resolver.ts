@@ -1,5 +1,5 @@
 // Follows a name through imports, barrels and namespaces of modules to what declares it.
-import { addTo, gather } from '../../model/collections.ts';
+import { addTo, cached, gather } from '../../model/collections.ts';
 import type { ImportFact } from '../../model/facts.ts';
 import { ANY_MEMBER } from '../../model/name-facts.ts';
 import type { ExportTable, NamePath } from '../../model/name-facts.ts';
@@ -26,7 +26,8 @@ interface Lookup {
 export class NameResolver {
   private readonly moduleAt: (file: string) => ResolvableModule | undefined;
   private readonly lookups = new Map<string, Lookup | undefined>();
-  private readonly known = new Map<string, Resolved[]>();
+  /** By file and name. */
+  private readonly known = new Map<string, Map<string, Resolved[]>>();
   /** The exports being followed, since barrels may form a circle. */
   private readonly active = new Set<string>();
   private readonly onOutside: ((file: string, path: NamePath) => Resolved[]) | undefined;
@@ -58,15 +59,15 @@ export class NameResolver {
   }
 
   exported(file: string, name: string): Resolved[] {
-    const key = `${file}\0${name}`;
-    const known = this.known.get(key);
+    const known = this.known.get(file)?.get(name);
     if (known) return known;
+    const key = `${file}\0${name}`;
     if (this.active.has(key)) return [];
     this.active.add(key);
     const found = this.findExport(file, name);
     this.active.delete(key);
     // An answer found while another is open may have been cut short by a circle.
-    if (this.active.size === 0) this.known.set(key, found);
+    if (this.active.size === 0) cached(this.known, file, () => new Map()).set(name, found);
     return found;
   }
 

@@ -1,5 +1,5 @@
 // From solved frames to edges: between clones for reachability, and between symbols for display.
-import { addTo } from '../../model/collections.ts';
+import { addTo, gather } from '../../model/collections.ts';
 import type {
   CallCounts,
   Clone,
@@ -137,14 +137,16 @@ function callsOutside({ library }: Site): boolean {
   return library?.callees.some(({ source }) => source !== 'missing') ?? false;
 }
 
+function packagesAt(sites: Site[]): string[] {
+  const packages: string[] = [];
+  for (const { source, package: name } of gather(sites, ({ library }) => library?.callees ?? []))
+    if (source !== 'missing' && !name.startsWith('.') && !packages.includes(name)) packages.push(name);
+  return packages;
+}
+
 /** Counts a call once, by the best that any of its clones found. */
 function classify(fn: Fn, fact: CallFact, sites: Site[], results: CallResults): void {
   const { line, text: callee, name } = fact;
-  const packages = new Set<string>();
-  for (const { library } of sites) {
-    for (const value of library?.callees ?? [])
-      if (value.source !== 'missing' && !value.package.startsWith('.')) packages.add(value.package);
-  }
   const hint = sites[0] && hintOf(sites[0]);
   const callsProject = sites.some((site) => site.callsProject);
   const isBuiltIn =
@@ -157,7 +159,7 @@ function classify(fn: Fn, fact: CallFact, sites: Site[], results: CallResults): 
   else outcome = sites.some(callsOutside) || hint?.outside ? 'library' : 'unresolved';
   if (!fn.unit.isTest) results.counts[outcome]++;
   if (outcome === 'library')
-    for (const from of packages) results.libraryUses.push({ from: fn.id, line, package: from, callee });
+    for (const from of packagesAt(sites)) results.libraryUses.push({ from: fn.id, line, package: from, callee });
   if (outcome !== 'unresolved') return;
   const origin = fn.originOf(name === undefined ? fact.callee : fact.receiver);
   const isParameter = origin !== undefined && origin.fn.parameterAt(origin.slot) >= 0;

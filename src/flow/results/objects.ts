@@ -52,10 +52,15 @@ export function fieldNames(value: Value): string[] {
 }
 
 function namesIn(holders: Holder[]): string[] {
-  const names: string[] = [];
-  for (const { fields } of holders)
-    fields?.forEach(({ written }, name) => void (written && !name.startsWith(TYPE_PREFIX) && names.push(name)));
+  const names = gather(holders, (holder) => (holder.writtenNames ??= writtenNamesOf(holder)));
   return holders.length > 1 ? [...new Set(names)] : names;
+}
+
+/** A much used object has many more fields that are only read. */
+function writtenNamesOf({ fields }: Holder): string[] {
+  const names: string[] = [];
+  fields?.forEach(({ written }, name) => void (written && !name.startsWith(TYPE_PREFIX) && names.push(name)));
+  return names;
 }
 
 /** An object's field values or an array's elements, one list for each, in order. */

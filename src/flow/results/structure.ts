@@ -63,14 +63,16 @@ function inheritedMethod(prototype: Holder, name: string): SymbolId | undefined 
 
 /** `this.onClick` used as a value. Names that are not members are resolved lexically, in ../references.ts. */
 function forEachMemberRead(s: Solver, visit: (from: SymbolId, to: SymbolId, line: number) => void): void {
+  const methods = new Set<string>();
+  for (const fn of s.closures.keys()) if (fn.symbol?.kind === 'method') methods.add(fn.name);
   for (const frame of s.frames) {
     if (servesTests(frame)) continue;
     for (const fact of frame.fn.facts.facts) {
       if (fact[OP] !== Op.Load || fact[Load.line] === 0 || fact[SUBJECT] === NONE) continue;
+      if (!methods.has(fact[Load.name])) continue;
       for (const value of s.cell(frame, fact[SUBJECT])?.values ?? []) {
-        if (value.kind !== 'closure' || value.fn.name !== fact[Load.name]) continue;
-        const isMember = value.fn.unit.facts.symbols[value.fn.facts.symbol]?.kind === 'method';
-        if (isMember) visit(frame.fn.id, value.fn.id, fact[Load.line]);
+        if (value.kind === 'closure' && value.fn.name === fact[Load.name] && value.fn.symbol?.kind === 'method')
+          visit(frame.fn.id, value.fn.id, fact[Load.line]);
       }
     }
   }

@@ -52,6 +52,7 @@ export function writable(s: Solver, holder: Holder, name: string): Cell {
 function markWritten(s: Solver, holder: Holder, name: string, cell: Field): Cell {
   if (cell.written) return cell;
   cell.written = true;
+  holder.writtenNames = undefined;
   if ((holder.keys || holder.every) && isEnumerable(holder, name)) {
     if (holder.keys) s.net.add(holder.keys, s.string(name));
     s.net.connect(cell, holder.every);

@@ -62,8 +62,8 @@ function compare(scope: Scope, test: string, subject: Operand, other: Operand): 
 }
 
 function contains(items: string[], item: string): Truth {
-  const truths = items.map((each) => compareTexts('equals', each, item));
-  return truths.includes(true) || (truths.includes(undefined) ? undefined : false);
+  if (!item.includes(HOLE) && items.includes(item)) return true;
+  return items.some((each) => compareTexts('equals', each, item) === undefined) ? undefined : false;
 }
 
 function compareTexts(test: string, a: string, b: string): Truth {

@@ -2,7 +2,7 @@
 // branches that its payload does not select. Where nothing is known of a payload, it goes to the frames as they are.
 import type { Frame, Site, Target } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
-import { addTo } from '../../model/collections.ts';
+import { addTo, cached } from '../../model/collections.ts';
 import type { Callers } from '../results/callers.ts';
 import { findCarriers } from './carriers.ts';
 import type { Carriers } from './carriers.ts';
@@ -63,6 +63,7 @@ export class Planner {
   private readonly senders = new Map<Frame, Numbered[]>();
   private readonly runs = new Map<string, Run>();
   private readonly copies = new Map<string, number>();
+  private readonly signatures = new Map<Plan, string>();
 
   constructor(s: Solver, callers: Callers, messages: Messages<Frame, Site>, firstCopy: number) {
     this.s = s;
@@ -107,7 +108,7 @@ export class Planner {
     if (skipped.size === 0 && redirected.size === 0 && this.areUsual(frame, deliveries)) return frame.id;
     const signature = signatureOf(plan);
     const own = this.plans.get(frame.id);
-    if (own && signatureOf(own) === signature) return frame.id;
+    if (own && cached(this.signatures, own, () => signatureOf(own)) === signature) return frame.id;
     let clone = this.copies.get(signature);
     if (clone === undefined) {
       this.copies.set(signature, (clone = this.nextCopy++));
@@ -146,24 +147,23 @@ export class Planner {
     const receiver = scope.derived(site.fact.receiver);
     // `super.m()` stays on the same object.
     const inherited = site.fact.fixed && receiver?.kind === 'code' ? receiver : undefined;
-    const runs = (selected ?? site.targets.map((target) => ({ target, self: inherited }))).map(
-      ({ target, self }): [Target, number] => {
-        const { frame } = target;
-        const args = argumentsFor(scope, site, target, this.carriers.positions.get(frame)).map((known) =>
-          known?.kind === 'data' ? this.selectors.trim(known) : known,
-        );
-        const outer = enclosingRun(scope, frame);
-        const lender = lendingRun(scope, site, target);
-        return [
-          target,
-          this.cloneFor(frame, { args, self: frame.fn.facts.usesThis ? self : undefined, outer, lender }),
-        ];
-      },
-    );
+    const runs = selected
+      ? selected.map(({ target, self }) => this.runOf(scope, site, target, self))
+      : site.targets.map((target) => this.runOf(scope, site, target, inherited));
     const isSame = runs.every(
       ([target, clone]) => clone === target.frame.id && (!selected || site.targets.includes(target)),
     );
     if (!isSame || runs.length !== site.targets.length) plan.redirected.set(site, runs);
+  }
+
+  private runOf(scope: Scope, site: Site, target: Target, receiver: Certainty | undefined): [Target, number] {
+    const { frame } = target;
+    const args = argumentsFor(scope, site, target, this.carriers.positions.get(frame)).map((known) =>
+      known?.kind === 'data' ? this.selectors.trim(known) : known,
+    );
+    const self = frame.fn.facts.usesThis ? receiver : undefined;
+    const outer = enclosingRun(scope, frame);
+    return [target, this.cloneFor(frame, { args, self, outer, lender: lendingRun(scope, site, target) })];
   }
 
   private deliver({ scope, isUndecided }: Narrowed, sender: Numbered): Delivery[] {

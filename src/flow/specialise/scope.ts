@@ -1,5 +1,6 @@
 // One run of a frame, of whose arguments something is known, and what follows from that for its variables.
 import type { Operand } from '../../model/branches.ts';
+import { groupBy } from '../../model/collections.ts';
 import { Concat, Copy, ObjectLiteral, OP, Spread, Store } from '../../model/fact-fields.ts';
 import type { FactOf } from '../../model/fact-fields.ts';
 import { isConstant, levelOf, NONE, Op, slotOf, THIS_SLOT } from '../../model/flow-facts.ts';
@@ -15,7 +16,7 @@ import { HOLE } from '../rules/strings.ts';
 import { fieldCell } from '../results/objects.ts';
 import { copiesArgument } from './carriers.ts';
 import { evaluate, fieldsOfLiteral, joinTexts } from './evaluate.ts';
-import { data, either, fromCell, member, stringsIn, text } from './certainty.ts';
+import { data, either, fromCell, member, text } from './certainty.ts';
 import type { Certainty } from './certainty.ts';
 import type { OpenInputs } from './open-inputs.ts';
 import { goesByClassName } from './tables.ts';
@@ -157,7 +158,7 @@ export class Scope {
     const lists = this.cellsAt(root, fields).flatMap((cell): readonly (Value | undefined)[] =>
       cell && !cell.saturated ? cell.values : [undefined],
     );
-    const items = lists.map((list) => (list && isArray(list) ? stringsIn(list) : undefined));
+    const items = lists.map((list) => (list && isArray(list) ? this.tables.stringsIn(list) : undefined));
     const [only] = items;
     return items.length === 1 ? only : undefined;
   }
@@ -265,6 +266,7 @@ export class Scope {
     const own = fields.map(([name, v]): [string, Certainty | undefined] => [name, this.known(v)]);
     // Facts have no order, so a field that is given twice may be either.
     const all = [...inherited, ...own];
-    return data(all.map(([name]) => [name, either(all.filter(([other]) => other === name).map(([, known]) => known))]));
+    const byName = groupBy(all, ([name]) => name);
+    return data([...byName].map(([name, given]) => [name, either(given.map(([, known]) => known))]));
   }
 }

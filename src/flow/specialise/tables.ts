@@ -3,13 +3,15 @@ import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import type { ClassValue, ObjectValue, Value } from '../core/values.ts';
 import { HOLE } from '../rules/strings.ts';
-import { addTo } from '../../model/collections.ts';
+import { addTo, cached } from '../../model/collections.ts';
 import { fieldCell } from '../results/objects.ts';
+import { stringsIn } from './certainty.ts';
 import type { Certainty, Runnable } from './certainty.ts';
 
 export class Tables {
   private readonly classesByName = new Map<string, ClassValue[]>();
   private readonly byField = new Map<string, ClassValue[]>();
+  private readonly lists = new Map<ObjectValue, string[] | undefined>();
 
   constructor(s: Solver) {
     for (const each of s.classes) {
@@ -46,6 +48,11 @@ export class Tables {
       this.byField.get(name) ?? [...this.classesByName.values()].flat().filter((each) => fieldCell(each, name));
     this.byField.set(name, found);
     return found;
+  }
+
+  /** The same few lists are asked about for every message. */
+  stringsIn(list: ObjectValue): string[] | undefined {
+    return cached(this.lists, list, () => stringsIn(list));
   }
 
   instancesOf(values: Runnable[]): Certainty | undefined {

@@ -1,7 +1,7 @@
 // What a rule works with for one file, and where it puts what it finds. See library.ts.
 import type { ClassValue, Closure, FlowReader, Frame, LibraryCall, Module, Site, Unit, Value } from '../../flow/api.ts';
 import type { Effect } from '../../model/behaviour.ts';
-import { gather } from '../../model/collections.ts';
+import { cached, gather } from '../../model/collections.ts';
 import type { CallFact } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import { CallIndex, CallList } from './calls.ts';
@@ -53,12 +53,19 @@ export class Readers {
   readonly index: CallIndex;
   readonly ids = new Ids();
   readonly flow: FlowReader;
+  private readonly wrapped = new Map<Value, Closure[]>();
 
   constructor(flow: FlowReader, matcher: Matcher) {
     this.matcher = matcher;
     this.read = new Reader(flow, matcher);
     this.flow = flow;
     this.index = new CallIndex(flow, matcher);
+  }
+
+  /** A styled or memoised component is a long chain of wrappers, and is given to many elements. */
+  closures(value: Value): Closure[] {
+    if (!this.flow.wrapped(value)) return this.flow.closures(value);
+    return cached(this.wrapped, value, () => this.flow.closures(value));
   }
 
   parse(library: string, text: string): ParsedPath {
@@ -148,7 +155,7 @@ export class FileScan extends Emitter {
 
   /** The same, for functions that may turn out not to be registered. */
   handlerAt(values: readonly Value[], site: Site | undefined): Handler | undefined {
-    const closures = [...new Set(gather(values, (value) => this.flow.closures(value)))].filter(
+    const closures = [...new Set(gather(values, (value) => this.readers.closures(value)))].filter(
       ({ fn }) => !fn.unit.isTest,
     );
     const [first] = closures;

@@ -49,10 +49,13 @@ export class Origins {
     const callees = this.flow.callees(path.call);
     if (callees.length === 1) return this.ofImport(value.specifier);
     const known = this.byCall.get(path.call);
-    if (known?.callees === callees.length) return known.origin;
+    return known?.callees === callees.length ? known.origin : this.ofCall(path.call, callees);
+  }
+
+  private ofCall(call: LibraryCall, callees: readonly LibraryValue[]): Origin {
     const specifiers = distinct(callees.map(({ specifier }) => specifier)).sort();
     const origin = cached(this.bySpecifiers, specifiers.join('\n'), () => this.make(specifiers));
-    this.byCall.set(path.call, { callees: callees.length, origin });
+    this.byCall.set(call, { callees: callees.length, origin });
     return origin;
   }
 

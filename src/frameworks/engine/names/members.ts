@@ -1,5 +1,6 @@
 // The symbols behind the names by which code outside the project reaches into a value.
 import type { FlowReader, Holder, Value } from '../../../flow/api.ts';
+import { gather } from '../../../model/collections.ts';
 import type { SymbolId, SymbolRecord } from '../../../model/symbols.ts';
 
 export interface Member {
@@ -14,8 +15,8 @@ export function methodsOf(
   holder: Holder,
   names: Iterable<string> = flow.fieldNames(holder),
 ): Member[] {
-  return [...names].flatMap((key) =>
-    flow.field(holder, key).flatMap((value) => {
+  return gather([...names], (key) =>
+    gather(flow.field(holder, key), (value) => {
       if (value.kind !== 'closure' || value.fn.unit.isTest || value.fn.name !== key) return [];
       const { symbol } = value.fn;
       const isMember = symbol?.kind === 'method' || symbol?.kind === 'getter' || symbol?.kind === 'setter';

@@ -85,7 +85,7 @@ function frameworkAt({ frame: { fn } }: Site): string {
 
 function componentName({ frame }: Site): string | undefined {
   const fn = outermost(frame)?.fn;
-  return ANGULAR_METHOD.exec(fn?.id ?? '')?.[1] ?? fn?.name;
+  return (fn?.id.endsWith('>') ? ANGULAR_METHOD.exec(fn.id)?.[1] : undefined) ?? fn?.name;
 }
 
 function useAt(file: FileScan, site: Site, trigger: string, handler: Handler): Omit<Use, 'isEvent'> {

@@ -52,14 +52,15 @@ export class Evaluator {
       const written = cell ? site.args.cells.indexOf(cell) : -1;
       return written >= 0 ? this.argument(from, site, written) : this.solved(this.flow.values(cell));
     };
-    const outer = (): Run | undefined => {
-      const found = gather(this.callees(from, site), (it) =>
-        it.kind === 'function' && it.fn === frame.fn ? [it.outer] : [],
-      );
-      return new Set(found).size === 1 ? found[0] : undefined;
-    };
+    let enclosing: Run | undefined;
+    const outer = (): Run | undefined => (enclosing ??= this.enclosingRun(from, site, frame));
     const self = (): Term[] => this.value(from, site.fact.receiver);
     return { frame, given: { argument, self, outer }, known: new Map() };
+  }
+
+  private enclosingRun(from: Run, site: Site, { fn }: Frame): Run | undefined {
+    const found = gather(this.callees(from, site), (it) => (it.kind === 'function' && it.fn === fn ? [it.outer] : []));
+    return found.every((run) => run === found[0]) ? found[0] : undefined;
   }
 
   argument(run: Run, { fact: { args, spreadAt = Infinity } }: Site, position: number): Term[] {
@@ -82,12 +83,15 @@ export class Evaluator {
       const outer = levelOf(v) > 0 ? run.given?.outer() : undefined;
       return this.value(outer ?? this.anyRun(closure.environment), v);
     }
-    return run.known.get(v) ?? this.bounded(() => this.compute(run, v));
+    return run.known.get(v) ?? (this.descend() ? this.ascend(this.compute(run, v)) : [UNKNOWN]);
   }
 
   /** With `isLenient`, what a library spreads into an object is taken not to have the field. */
   field(terms: Term[], name: string, isLenient = false): Term[] {
-    return this.bounded(() => gather(terms, (term) => this.fieldOf(term, name, isLenient)));
+    if (!this.descend()) return [UNKNOWN];
+    const found: Term[] = [];
+    for (const term of terms) for (const each of this.fieldOf(term, name, isLenient)) found.push(each);
+    return this.ascend(found);
   }
 
   /** What the functions among `terms` return when a library calls them. */
@@ -124,12 +128,16 @@ export class Evaluator {
     return values.length === 0 || isData ? [UNKNOWN] : values.map((value) => this.termOf(value));
   }
 
-  private bounded(work: () => Term[]): Term[] {
-    if (this.steps++ > MAX_STEPS || this.depth > MAX_DEPTH) return [UNKNOWN];
+  /** Whether there is room for one more step, which then has to end in `ascend`. */
+  private descend(): boolean {
+    if (this.steps++ > MAX_STEPS || this.depth > MAX_DEPTH) return false;
     this.depth++;
-    const found = work();
+    return true;
+  }
+
+  private ascend(found: Term[]): Term[] {
     this.depth--;
-    const terms = found.length > 1 ? [...new Set(found)] : found.slice();
+    const terms = found.length > 1 ? [...new Set(found)] : found;
     return terms.length > MAX_TERMS ? [UNKNOWN] : terms;
   }
 
@@ -157,7 +165,7 @@ export class Evaluator {
       if (isGiven && isDefault(run, copied) && slotOf(v) !== RESULT_SLOT) continue;
       const found = this.fromSource(run, v, source);
       isGiven ||= isText(found) && isParameterPart(run, copied);
-      terms.push(...found.filter((term) => !terms.includes(term)));
+      for (const term of found) if (!terms.includes(term)) terms.push(term);
     }
     return terms;
   }

@@ -17,6 +17,7 @@ export class Declarations {
   readonly #all = new Map<ClassValue, Declaration>();
   readonly #selectors = new Map<string, Selector>();
   readonly #scopes = new Map<string, Set<Declaration> | undefined>();
+  readonly #templates = new Map<Declaration, string[]>();
   readonly #texts = new Map<Declaration, string>();
 
   constructor(feedback: Feedback) {
@@ -86,14 +87,11 @@ export class Declarations {
 
   /** What the templates in a file may use. */
   #scopeOf(path: string): Set<Declaration> | undefined {
-    const { read } = this.#flow;
     const all = [...this.#all.values()];
-    const owners = all.filter(
-      (it) =>
-        fileOf(it) === path ||
-        read.texts(this.option(it, 'templateUrl')).some((url) => posix.join(fileOf(it), '..', url) === path),
+    const owners = all.filter((it) => fileOf(it) === path || this.#templatesOf(it).includes(path));
+    const modules = all.filter(
+      (it) => it.kind === 'NgModule' && this.#listed(it, 'declarations').some((other) => owners.includes(other)),
     );
-    const modules = all.filter((it) => this.#listed(it, 'declarations').some((other) => owners.includes(other)));
     if (modules.length === 0 && owners.every((it) => this.option(it, 'imports').length === 0)) return undefined;
     const imported = [...owners, ...modules].flatMap((it) => [
       ...this.#listed(it, 'declarations'),
@@ -102,6 +100,15 @@ export class Declarations {
     const scope = new Set([...owners, ...imported]);
     for (const each of scope) for (const exported of this.#listed(each, 'exports')) scope.add(exported);
     return scope;
+  }
+
+  /** Every template asks every component, so an answer is kept once there is one. */
+  #templatesOf(declaration: Declaration): string[] {
+    let paths = this.#templates.get(declaration);
+    if (paths?.length) return paths;
+    const urls = declaration.kind === 'Component' ? this.#flow.read.texts(this.option(declaration, 'templateUrl')) : [];
+    this.#templates.set(declaration, (paths = urls.map((url) => posix.join(fileOf(declaration), '..', url))));
+    return paths;
   }
 
   /** An entry may wrap its class, as `{ directive }` and the result of `forRoot()` do. */
