@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { benchmark, LARGEST, wholeNumber } from './lib/benchmark.mjs';
-import { describe, median, timed } from './lib/numbers.mjs';
+import { describe, median, percentile, timed } from './lib/numbers.mjs';
 import { libraryOf } from './lib/programs.mjs';
 import { copyProject } from './lib/projects.mjs';
 import { residentMegabytes } from './lib/resident.mjs';
@@ -74,8 +74,7 @@ function timeFigures(edits, queries, note) {
   const byKind = EDITS.map(({ name }) => [name, edits.filter((edit) => edit.name === name).map(({ ms }) => ms)]);
   const series = [...byKind, ['warmQuery', queries]];
   for (const [name, times] of series) {
-    const sorted = times.toSorted((a, b) => a - b);
-    note(`${name}: ${describe({ p90: sorted[Math.floor(sorted.length * 0.9)], worst: sorted.at(-1) })}`);
+    note(`${name}: ${describe({ p90: percentile(times, 90), worst: Math.max(...times) })}`);
   }
   return Object.fromEntries(series.map(([name, times]) => [name, median(times)]));
 }

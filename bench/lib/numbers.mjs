@@ -2,7 +2,8 @@
 
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
 export const mean = (values) => sum(values) / values.length;
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const percentile = (values, rank) => values.toSorted((a, b) => a - b)[Math.floor((values.length * rank) / 100)];
+export const median = (values) => percentile(values, 50);
 
 /** The share of `items` that pass `test`, or 0 if there are none. */
 export const share = (items, test) => (items.length === 0 ? 0 : items.filter(test).length / items.length);

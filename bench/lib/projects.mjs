@@ -29,6 +29,7 @@ const PROJECTS = {
   fiddle: { github: 'electron/fiddle', commit: '9ca8f1ab1d783a835078c49c8a7009e82a10c6e4' },
   'epic-stack': { github: 'epicweb-dev/epic-stack', commit: 'f64d690722d8260a055bb63b042de877ab3f6a18' },
   'wg-easy': { github: 'wg-easy/wg-easy', commit: 'bc05e0eac15d894b642a1c0ab44d4c89de64e7da' },
+  'ai-chatbot': { github: 'vercel/ai-chatbot', commit: '9d5d8a3ea7968522a37ab1cc145a6c0ef8a9dd2e' },
   hoppscotch: { github: 'hoppscotch/hoppscotch', commit: 'afc2cf181c16e56647b099e5d18cfe55710c6cdd' },
   outline: { github: 'outline/outline', commit: 'c316c2bbb73c2bffb7c352340c3d3f5390d19f16' },
 };
