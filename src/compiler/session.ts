@@ -6,6 +6,7 @@ import { ParseError } from '../model/errors.ts';
 import { isDeclaration } from '../model/extensions.ts';
 import type { ImportTarget } from '../model/facts.ts';
 import { folderOf } from '../model/paths.ts';
+import type { Lookup } from '../workspace/lookups.ts';
 import { readIndexedSource } from '../workspace/read.ts';
 import type { WorkspaceScan } from '../workspace/scan.ts';
 import type { FoundApps } from './apps/index.ts';
@@ -107,6 +108,11 @@ export class CompilerSession {
     this.#libraries = project.libraries;
     this.#resolver = project.resolver;
     this.#plans = planPrograms(tree, project.configs, project.autoImports);
+  }
+
+  /** Where imports have so far been looked for on disk. */
+  get lookups(): Lookup[] {
+    return this.#tree.lookups;
   }
 
   /** Says which files will be asked for. Each time that there are new components among them costs a new program. */

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Settings } from '../model/settings.ts';
 import type { IndexState, SourceStamp, Stamp } from '../store/index-state.ts';
 import { isDocument } from '../workspace/file-kinds.ts';
+import { Lookups } from '../workspace/lookups.ts';
 import { hashFile } from '../workspace/read.ts';
 import { type FileStat, scanWorkspace, statFile, type WorkspaceScan } from '../workspace/scan.ts';
 import { loadSettings } from '../workspace/settings.ts';
@@ -43,7 +44,7 @@ export function findChanges(tree: WorkingTree, before: IndexState | undefined): 
   const configs = new Set(tree.configFiles.map(({ path }) => path));
   const gone = [...(before?.configs.keys() ?? [])].filter((path) => !configs.has(path));
   const changes: Changes = {
-    state: { sources: new Map(), configs: new Map(), otherFiles, warnings },
+    state: { sources: new Map(), configs: new Map(), otherFiles, apps: before?.apps, warnings },
     changed: [],
     removed: [...(before?.sources.keys() ?? [])].filter((path) => !present.has(path)),
     configsChanged: !before || gone.some((path) => !isDocument(path)),
@@ -69,7 +70,18 @@ export function findChanges(tree: WorkingTree, before: IndexState | undefined): 
     if (stamp) (changes.state.data ??= []).push([path, stamp]);
     else changes.configsChanged = true;
   }
+  if (before) lookAgain(tree, before, changes);
   return changes;
+}
+
+/** A file outside the root may lend values, so there it counts for more than where an import leads. */
+function lookAgain({ root }: WorkingTree, before: IndexState, changes: Changes): void {
+  const disk = new Lookups(root);
+  changes.state.lookups = before.lookups?.map(([path, names]) => {
+    const lookup = disk.of(path);
+    if (lookup[1] !== names) changes[path.startsWith('../') ? 'configsChanged' : 'otherFilesChanged'] = true;
+    return lookup;
+  });
 }
 
 export function isFresh({ changed, removed, configsChanged, documentsChanged, otherFilesChanged }: Changes): boolean {

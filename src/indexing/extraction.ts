@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { FoundApps } from '../compiler/apps/index.ts';
 import { bindsOtherwise } from '../compiler/auto-imports/bind.ts';
@@ -50,10 +51,21 @@ export async function extractChanges(input: ExtractionInput): Promise<Extraction
   const wanted = { scan: tree, paths, overlays, likelyImports: likelyImports(input) };
   const session = warmState ? await warmState.compilerFor(wanted, changes) : CompilerSession.open(wanted);
   try {
-    return await new Extractor(input, session, paths).run();
+    noteApps(changes, session.apps);
+    const extraction = await new Extractor(input, session, paths).run();
+    const earlier = changes.configsChanged ? [] : (changes.state.lookups ?? []);
+    changes.state.lookups = [...new Map([...session.lookups, ...earlier])];
+    return extraction;
   } finally {
     if (!warmState) session.close();
   }
+}
+
+/** A new file of any kind can move an application's folders, as a change to its config would. */
+function noteApps(changes: Changes, apps: FoundApps): void {
+  const digest = hash('sha1', JSON.stringify({ ...apps, configs: [...apps.configs] }), 'base64');
+  if (digest !== changes.state.apps) changes.configsChanged = true;
+  changes.state.apps = digest;
 }
 
 function likelyImports({ stored, texts }: ExtractionInput): Map<string, string[]> {

@@ -35,6 +35,10 @@ export interface IndexState {
   data?: [path: string, stamp: Stamp][];
   /** A digest of the names of the files that can be imported but are not indexed. */
   otherFiles: string;
+  /** The places outside the scan where an import was looked for, and the names that were there. */
+  lookups?: [path: string, names: string][];
+  /** A digest of the applications' folders and configs, which also depend on which files there are. */
+  apps?: string;
   warnings: { compiler: string[]; files: string[]; linker: string[] };
 }
 

@@ -10,8 +10,15 @@ import { EVERY_FAMILY } from './every-family.ts';
 import { randomEdit, render } from './random-edits.ts';
 import { contentsOf } from './support.ts';
 
-const EDITS = Number(process.env.EXACT_EDITS ?? 10);
+const EDITS = Number(process.env.EXACT_EDITS ?? 8);
 const SEED = Number(process.env.EXACT_SEED ?? 1);
+
+/** So that no family drops out of the project unnoticed. */
+const ONE_OF_EACH = [
+  'POST /api/orders', 'POST /v1/crates', 'GRAPHQL Mutation.clear', 'queue mail', 'POST /api/basket', 'POST /posts',
+  'POST /api/tickets', 'POST /jars', 'cron 0 * * * *', 'Index <BuyButton> onBuy', 'Page <button> on:click',
+  'click site/src/pages/index.astro', 'ListComponentTemplate <button> onClick',
+];
 
 async function answersOf(map: ChainMap, db: string) {
   const { warnings, skipped } = await map.runtime.index();
@@ -44,7 +51,7 @@ test('after any edit, a command and a server answer as a fresh index does', { ti
   const server = await openFolder(root, { db: warm, watch: true });
   await answersOf(server, warm);
   const { outcomes } = await answersOfCommand(root, cold);
-  console.log(outcomes.entry_points.map((it) => `${it.label} ${it.authentication} ${outcomes.pathways.filter((p) => p.entry_point === it.id).length}`).join('\n'));
+  expect(outcomes.entry_points.map(({ label }) => label)).toEqual(expect.arrayContaining(ONE_OF_EACH));
 
   for (const [step, edit] of fc.sample(randomEdit, { seed: SEED, numRuns: EDITS }).entries()) {
     const before = render(draft);
@@ -54,7 +61,7 @@ test('after any edit, a command and a server answer as a fresh index does', { ti
     const served = await answersOf(server, warm);
     const fresh = await answersOfCommand(root, join(databases, `fresh-${step}.db`));
     const what = `step ${step}, ${edit.name}: ${Object.keys(changed).join(', ')}`;
-    expect.soft(served, `A server, ${what}`).toEqual(fresh);
-    expect.soft(await answersOfCommand(root, cold), `A command, ${what}`).toEqual(fresh);
+    expect(served, `A server, ${what}`).toEqual(fresh);
+    expect(await answersOfCommand(root, cold), `A command, ${what}`).toEqual(fresh);
   }
 });

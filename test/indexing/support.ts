@@ -17,11 +17,12 @@ export function contentsOf(store: Store) {
   const clones = symbols.flatMap(({ id }) => graph.clonesOf(id).map((clone, n) => ({ ...clone, name: `${id}#${n}` })));
   const names = new Map(clones.map(({ id, name }) => [id, name]));
   const named = (edge) => ({ ...edge, from: names.get(edge.from), to: names.get(edge.to) });
+  // A request lists its middleware as clones, and an entry as objects.
   const nameClones = (field, value) =>
     ['closed', 'unsure'].includes(field)
       ? value.map(([id, lines]) => [names.get(id), lines])
-      : ['clone', 'clones', 'handlers', 'listeners'].includes(field)
-        ? [value].flat().map((id) => names.get(id))
+      : ['clone', 'clones', 'handlers', 'listeners', 'middleware'].includes(field)
+        ? [value].flat().map((id) => (typeof id === 'number' ? names.get(id) : id))
         : value;
   return {
     files: graph.files(),

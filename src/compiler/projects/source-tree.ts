@@ -9,6 +9,7 @@ import {
   withoutExtension,
 } from '../../model/extensions.ts';
 import { folderOf } from '../../model/paths.ts';
+import { type Lookup, Lookups } from '../../workspace/lookups.ts';
 import { realFolder } from '../../workspace/repository.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
 
@@ -19,9 +20,13 @@ const NOT_ASCII = /\P{ASCII}/u;
 /** The indexed files, looked up in memory. Paths are relative to the root, whose own path is empty. */
 export class SourceTree {
   readonly paths: string[];
+  /** What `findOnDisk` was asked, where the scan would not show that the answer has changed. */
+  readonly lookups: Lookup[] = [];
   /** As the compiler spells it: with `/`, and ending in one. */
   readonly #root: string;
   readonly #indexed: ReadonlySet<string>;
+  readonly #otherFiles: ReadonlySet<string>;
+  readonly #disk: Lookups;
   #byLowerCase: Map<string, string> | undefined;
   #byComposed: Map<string, string> | undefined;
 
@@ -29,6 +34,8 @@ export class SourceTree {
     this.#root = withSlashes(scan.root).replace(/\/?$/, '/');
     this.paths = paths.toSorted();
     this.#indexed = new Set(paths);
+    this.#otherFiles = new Set(scan.otherFiles);
+    this.#disk = new Lookups(scan.root);
   }
 
   absolute(path: string): string {
@@ -73,6 +80,7 @@ export class SourceTree {
 
   /** What an import of `path` finds on disk, indexed or not, with links followed and the file system's own spelling. */
   findOnDisk(path: string): string | undefined {
+    if (!this.#otherFiles.has(path)) this.lookups.push(this.#disk.of(path));
     const absolute = this.absolute(path);
     const stems = [
       ...new Set([absolute, isJavaScript(path) ? withoutExtension(absolute) : absolute, `${absolute}/index`]),

@@ -19,7 +19,7 @@ const isOutside = (path: string): boolean => path.startsWith('../');
 /** Reads them again only if one has changed, or the project imports something new. Stamps them in `changes`. */
 export async function borrow(tree: WorkingTree, changes: Changes, files: FileFacts[], db: Statements): Promise<Lent> {
   const outerRoot = outerRootOf(tree.root);
-  if (outerRoot === undefined) return { files: [], targets: [], documents: [], stamps: [] };
+  if (outerRoot === undefined) return { files: [], targets: [], documents: [], stamps: [], lookups: [] };
   const wanted: Wanted = new Map();
   for (const { path, imports } of files) {
     for (const fact of imports) {
@@ -33,6 +33,7 @@ export async function borrow(tree: WorkingTree, changes: Changes, files: FileFac
   const lent = answer && asked === question ? answer : await readLenders(tree, outerRoot, wanted);
   if (lent !== answer) writeMeta(db, META_NAME, JSON.stringify([question, lent]));
   changes.state.data = [...(changes.state.data ?? []), ...lent.stamps];
+  changes.state.lookups = [...new Map([...lent.lookups, ...(changes.state.lookups ?? [])])];
   return lent;
 }
 

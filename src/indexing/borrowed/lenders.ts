@@ -4,9 +4,10 @@ import { extractFile } from '../../compiler/extract.ts';
 import { CompilerSession } from '../../compiler/session.ts';
 import { ParseError } from '../../model/errors.ts';
 import type { FileFacts } from '../../model/facts.ts';
-import { baseName } from '../../model/paths.ts';
+import { baseName, folderOf } from '../../model/paths.ts';
 import type { Stamp } from '../../store/index-state.ts';
 import { isDocument } from '../../workspace/file-kinds.ts';
+import { type Lookup, Lookups } from '../../workspace/lookups.ts';
 import { scanAround } from '../../workspace/outer-scan.ts';
 import { hashFile, readSource } from '../../workspace/read.ts';
 import { readOptional } from '../../workspace/repository.ts';
@@ -24,6 +25,8 @@ export interface Lent {
   targets: [key: string, file: string][];
   documents: [path: string, text: string][];
   stamps: [path: string, stamp: Stamp][];
+  /** Where a new file would lend something too. */
+  lookups: Lookup[];
 }
 
 /** The nearest come first, so a large library of components costs no more than this. */
@@ -34,7 +37,7 @@ export async function readLenders(tree: WorkingTree, outerRoot: string, wanted: 
   const scan = await scanAround(outerRoot, tree.root);
   const home = path.relative(outerRoot, tree.root).replaceAll(path.sep, '/');
   const fromHome = (file: string): string => posix.relative(`/${home}`, `/${file}`);
-  const { targets, sources } = follow(scan, home, wanted);
+  const { targets, sources, lookups } = follow(scan, home, wanted);
   const read = [...sources.keys()];
   const beside = configsOf(scan, read).filter(({ path: file }) => !file.startsWith(`${home}/`));
   const stamps = [...scan.files.filter(({ path: file }) => sources.has(file)), ...beside].map(
@@ -46,18 +49,31 @@ export async function readLenders(tree: WorkingTree, outerRoot: string, wanted: 
   const documents = beside
     .filter(({ path: file }) => isDocument(file))
     .map(({ path: file }): [string, string] => [fromHome(file), readOptional(path.join(outerRoot, file)) ?? '']);
+  const disk = new Lookups(tree.root);
+  // A migration often comes in a folder of its own.
+  const folders = new Set(documents.flatMap(([file]) => [folderOf(file), folderOf(folderOf(file))]));
   return {
     files: extract(scan, sources).map((facts) => valuesOnly(facts, fromHome)),
     targets: targets.map(([key, file]) => [key, fromHome(file)]),
     documents,
     stamps,
+    lookups: [
+      ...lookups.map(([file, names]): Lookup => [fromHome(file), names]),
+      ...[...folders].filter((folder) => !folder.endsWith('..')).map((folder) => disk.of(`${folder}/`)),
+    ],
   };
 }
 
 type Sources = Map<string, ReturnType<typeof readSource>>;
 
+interface Followed {
+  targets: [string, string][];
+  sources: Sources;
+  lookups: Lookup[];
+}
+
 /** Imports are found by their look, since parsing needs a program, which would hold the whole repository. */
-function follow(scan: WorkspaceScan, home: string, wanted: Wanted): { targets: [string, string][]; sources: Sources } {
+function follow(scan: WorkspaceScan, home: string, wanted: Wanted): Followed {
   const session = CompilerSession.open({ scan, paths: scan.files.map((file) => file.path), overlays: new Map() });
   const lendersOf = (importer: string, specifiers: string[]): string[] =>
     session
@@ -76,7 +92,7 @@ function follow(scan: WorkspaceScan, home: string, wanted: Wanted): { targets: [
       const specifiers = 'text' in source ? Array.from(source.text.matchAll(IMPORT), ([, found = '']) => found) : [];
       for (const next of lendersOf(file, specifiers)) waiting.add(next);
     }
-    return { targets, sources };
+    return { targets, sources, lookups: session.lookups };
   } finally {
     session.close();
   }
@@ -84,9 +100,9 @@ function follow(scan: WorkspaceScan, home: string, wanted: Wanted): { targets: [
 
 /** The manifests and tsconfigs that say where these files' imports lead, and the schemas of their packages. */
 function configsOf({ configFiles }: WorkspaceScan, files: string[]): WorkspaceScan['configFiles'] {
-  const folderOf = (file: string): string => file.slice(0, -baseName(file).length);
-  const around = configFiles.filter(({ path: config }) => files.some((file) => file.startsWith(folderOf(config))));
-  const packages = around.flatMap(({ path: config }) => (config.endsWith('/package.json') ? folderOf(config) : []));
+  const prefixOf = (file: string): string => file.slice(0, -baseName(file).length);
+  const around = configFiles.filter(({ path: config }) => files.some((file) => file.startsWith(prefixOf(config))));
+  const packages = around.flatMap(({ path: config }) => (config.endsWith('/package.json') ? prefixOf(config) : []));
   const isLent = (file: string): boolean => isDocument(file) && packages.some((folder) => file.startsWith(folder));
   return [...new Set([...around, ...configFiles.filter(({ path: file }) => isLent(file))])];
 }
