@@ -54,7 +54,9 @@ async function measure(project, { build, commits: count, note }) {
 
 /** Oldest first, and only those that change something in `folder`. */
 function lastCommits(repository, folder, count) {
-  return git(repository, 'rev-list', '--first-parent', '--reverse', `--max-count=${count}`, 'HEAD', '--', folder).split('\n');
+  return git(repository, 'rev-list', '--first-parent', '--reverse', `--max-count=${count}`, 'HEAD', '--', folder).split(
+    '\n',
+  );
 }
 
 async function answersOf(map) {

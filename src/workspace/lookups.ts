@@ -36,7 +36,10 @@ export class Lookups {
 /** In lower case, since the file system may ignore case. */
 function readNames(folder: string): string[] {
   try {
-    return fs.readdirSync(folder).map((name) => name.toLowerCase()).sort();
+    return fs
+      .readdirSync(folder)
+      .map((name) => name.toLowerCase())
+      .sort();
   } catch {
     // An import finds nothing in a folder that cannot be read, whatever the reason.
     return [];

@@ -16,7 +16,7 @@ model Line {
   order   Order @relation(fields: [orderId], references: [id]«, onDelete: Cascade¦»)
 }`,
   'api/sql/tables.sql': `CREATE TABLE shelves (id int PRIMARY KEY);
-CREATE TABLE «bins¦trays» (shelf int REFERENCES shelves (id) «ON DELETE CASCADE¦»);`,
+CREATE TRIGGER tidy AFTER «DELETE¦UPDATE» ON shelves BEGIN DELETE FROM «bins¦trays»; END;`,
   'api/sql/restock.sql': '«UPDATE shelves SET id = 1¦DELETE FROM shelves»;',
   'api/names.json': '{ "queue": "«mail¦post»" }',
   'api/db.ts': `import fs from 'node:fs';
@@ -318,7 +318,7 @@ export const ADDITIONS: Record<string, string> = {
   'shop/app/look.css': 'a {}',
   'shop/utils/basket.ts': `export const useBasket = () => ({ add: () => localStorage.clear() });`,
   'shop/server/middleware/user.ts': 'export default defineEventHandler((event) => requireUser(event));',
-  'api/sql/later.sql': 'CREATE TABLE slips (note int REFERENCES shelves (id) ON DELETE CASCADE);',
+  'api/sql/later.sql': 'CREATE TRIGGER copy AFTER INSERT ON notes BEGIN INSERT INTO slips VALUES (1); END;',
   'api/Procfile': `web: node -e "require('./db').spare()"`,
   'api/globals.d.ts': 'declare function test(name: string, run: () => void): «void¦string»;',
   'blog/src/routes/+layout.server.ts': `export const load = () => fetch('https://theme.example');`,

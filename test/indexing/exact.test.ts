@@ -15,9 +15,19 @@ const SEED = Number(process.env.EXACT_SEED ?? 1);
 
 /** So that no family drops out of the project unnoticed. */
 const ONE_OF_EACH = [
-  'POST /api/orders', 'POST /v1/crates', 'GRAPHQL Mutation.clear', 'queue mail', 'POST /api/basket', 'POST /posts',
-  'POST /api/tickets', 'POST /jars', 'cron 0 * * * *', 'Index <BuyButton> onBuy', 'Page <button> on:click',
-  'click site/src/pages/index.astro', 'ListComponentTemplate <button> onClick',
+  'POST /api/orders',
+  'POST /v1/crates',
+  'GRAPHQL Mutation.clear',
+  'queue mail',
+  'POST /api/basket',
+  'POST /posts',
+  'POST /api/tickets',
+  'POST /jars',
+  'cron 0 * * * *',
+  'Index <BuyButton> onBuy',
+  'Page <button> on:click',
+  'click site/src/pages/index.astro',
+  'ListComponentTemplate <button> onClick',
 ];
 
 async function answersOf(map: ChainMap, db: string) {

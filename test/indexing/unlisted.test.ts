@@ -60,7 +60,7 @@ test('a new file in the workspace around the project', async () => {
   const steps = [
     { 'names/all.ts': `export * from './tables';` },
     { 'names/tables.ts': `export const TABLE = 'barns';` },
-    { 'names/sql/2/up.sql': 'CREATE TABLE stalls (barn int REFERENCES barns (id) ON DELETE CASCADE);' },
+    { 'names/sql/2/up.sql': 'CREATE TRIGGER tidy AFTER DELETE ON barns BEGIN DELETE FROM stalls; END;' },
   ];
   await expectEachSeen(files, steps, 'api');
 });
