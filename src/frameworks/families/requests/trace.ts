@@ -13,6 +13,8 @@ const MAX_DISTANCE = 6;
 /** For a call that is not yet known to be a request at all. */
 const MAX_BLIND_DISTANCE = 2;
 const MAX_READINGS = 5000;
+/** If this many readings all say the same, the callers are likely those of a stream or a scheduler, and have no say. */
+const MAX_FRUITLESS_READINGS = 100;
 const MAX_HOLDERS = 200;
 
 /** Says where a run of the site sends its request. `top` is the frame of the outermost call that is known. */
@@ -34,6 +36,8 @@ export function traceRequest(
 ): void {
   const { flow } = file;
   let readings = 0;
+  let done = 0;
+  const everSaid = new Set<string>();
   const trace = (above: Caller[]): Traced[] => {
     const top = (above.at(-1)?.site ?? site).frame;
     const on = new Evaluator(flow, top);
@@ -43,12 +47,14 @@ export function traceRequest(
     const isRun = isHandedOver(flow, top);
     const here = { above, to, isSpare: all.length === 0 && !isRun && flow.callers(top).length > 0 };
     const isDecided = !on.isOpen || (to.length > 0 && to.every(isComplete) && !on.hasAssumed);
-    const limit = to.length > 0 || label ? MAX_DISTANCE : MAX_BLIND_DISTANCE;
+    const said = JSON.stringify(to.map(withoutHolders));
+    everSaid.add(said);
+    const isFruitless = ++done > MAX_FRUITLESS_READINGS && everSaid.size === 1;
+    const limit = (to.length > 0 || label) && !isFruitless ? MAX_DISTANCE : MAX_BLIND_DISTANCE;
     if (isDecided || above.length >= limit || readings > MAX_READINGS) return [here];
     const callers = all.filter((caller) => ![site, ...above.map((it) => it.site)].includes(caller.site));
     readings += callers.length;
     const found = callers.flatMap((caller) => trace([...above, caller]));
-    const said = JSON.stringify(to.map(withoutHolders));
     if (found.every((each) => JSON.stringify(each.to.map(withoutHolders)) === said)) return [here];
     return isRun && to.some(saysAnything) ? [here, ...found] : found;
   };
