@@ -21,7 +21,7 @@ import { Translations } from './components/translations.ts';
 import { MemberHints } from './lower/hints.ts';
 import type { Libraries } from './projects/libraries.ts';
 import { planPrograms, type ProgramPlan } from './projects/programs.ts';
-import { readProject } from './projects/project.ts';
+import { readProject, resolutionDigest } from './projects/project.ts';
 import type { ImportResolver } from './projects/resolver.ts';
 import { SourceTree } from './projects/source-tree.ts';
 import { type DeclaredMembers, declaredMembers } from './symbols/members.ts';
@@ -63,6 +63,8 @@ export class CompilerSession {
   /** Tsconfigs and manifests that could not be read in full. */
   readonly warnings: string[];
   readonly apps: FoundApps;
+  /** A digest of all that the configs of tools do to the facts. */
+  readonly resolution: string;
   autoImports: AutoImports;
   readonly questions: Questions;
   readonly hints: MemberHints = new MemberHints(this);
@@ -95,6 +97,7 @@ export class CompilerSession {
     const project = readProject(api, scan, tree);
     this.warnings = project.warnings;
     this.apps = project.apps;
+    this.resolution = resolutionDigest(project);
     this.autoImports = project.autoImports;
     this.questions = new Questions(api);
     this.#api = api;

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Settings } from '../model/settings.ts';
 import type { IndexState, SourceStamp, Stamp } from '../store/index-state.ts';
+import { configuredTool } from '../workspace/config-files.ts';
 import { isDocument } from '../workspace/file-kinds.ts';
 import { Lookups } from '../workspace/lookups.ts';
 import { hashFile } from '../workspace/read.ts';
@@ -24,6 +25,8 @@ export interface Changes {
   changed: string[];
   removed: string[];
   configsChanged: boolean;
+  /** No file's facts hold. After a change to a tool's config, that is known only once the config has been read. */
+  factsOutdated: boolean;
   /** Only rules read these, so the facts of every file still hold. */
   documentsChanged: boolean;
   otherFilesChanged: boolean;
@@ -44,14 +47,16 @@ export function findChanges(tree: WorkingTree, before: IndexState | undefined): 
   const configs = new Set(tree.configFiles.map(({ path }) => path));
   const gone = [...(before?.configs.keys() ?? [])].filter((path) => !configs.has(path));
   const changes: Changes = {
-    state: { sources: new Map(), configs: new Map(), otherFiles, apps: before?.apps, warnings },
+    state: { sources: new Map(), configs: new Map(), otherFiles, apps: before?.apps, resolution: before?.resolution, warnings },
     changed: [],
     removed: [...(before?.sources.keys() ?? [])].filter((path) => !present.has(path)),
-    configsChanged: !before || gone.some((path) => !isDocument(path)),
-    documentsChanged: gone.some(isDocument),
+    configsChanged: !before,
+    factsOutdated: !before,
+    documentsChanged: false,
     otherFilesChanged: before?.otherFiles !== otherFiles,
     restamped: false,
   };
+  for (const path of gone) noteConfig(changes, path);
   for (const file of tree.files) {
     const old = before?.sources.get(file.path);
     const stamp = old?.isTest === file.isTest ? confirm<SourceStamp>(tree, file, old, changes) : undefined;
@@ -61,17 +66,27 @@ export function findChanges(tree: WorkingTree, before: IndexState | undefined): 
   for (const file of tree.configFiles) {
     const old = before?.configs.get(file.path);
     const stamp = old && confirm(tree, file, old, changes);
-    if (!stamp) changes[isDocument(file.path) ? 'documentsChanged' : 'configsChanged'] = true;
+    if (!stamp) noteConfig(changes, file.path);
     changes.state.configs.set(file.path, stamp ?? stampOf(tree, file, hashFile(tree.root, file.path)));
   }
   for (const [path, old] of before?.data ?? []) {
     const file = statFile(tree.root, path);
     const stamp = file && confirm(tree, file, old, changes);
     if (stamp) (changes.state.data ??= []).push([path, stamp]);
-    else changes.configsChanged = true;
+    else noteSetting(changes, path);
   }
   if (before) lookAgain(tree, before, changes);
   return changes;
+}
+
+function noteConfig(changes: Changes, path: string): void {
+  if (isDocument(path)) changes.documentsChanged = true;
+  else noteSetting(changes, path);
+}
+
+function noteSetting(changes: Changes, path: string): void {
+  changes.configsChanged = true;
+  changes.factsOutdated ||= path.startsWith('../') || configuredTool(path) === undefined;
 }
 
 /** A file outside the root may lend values, so there it counts for more than where an import leads. */
@@ -79,7 +94,10 @@ function lookAgain({ root }: WorkingTree, before: IndexState, changes: Changes):
   const disk = new Lookups(root);
   changes.state.lookups = before.lookups?.map(([path, names]) => {
     const lookup = disk.of(path);
-    if (lookup[1] !== names) changes[path.startsWith('../') ? 'configsChanged' : 'otherFilesChanged'] = true;
+    if (lookup[1] !== names) {
+      if (path.startsWith('../')) noteSetting(changes, path);
+      else changes.otherFilesChanged = true;
+    }
     return lookup;
   });
 }

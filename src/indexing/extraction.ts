@@ -51,9 +51,9 @@ export async function extractChanges(input: ExtractionInput): Promise<Extraction
   const wanted = { scan: tree, paths, overlays, likelyImports: likelyImports(input) };
   const session = warmState ? await warmState.compilerFor(wanted, changes) : CompilerSession.open(wanted);
   try {
-    noteApps(changes, session.apps);
+    noteApps(changes, session);
     const extraction = await new Extractor(input, session, paths).run();
-    const earlier = changes.configsChanged ? [] : (changes.state.lookups ?? []);
+    const earlier = changes.factsOutdated ? [] : (changes.state.lookups ?? []);
     changes.state.lookups = [...new Map([...session.lookups, ...earlier])];
     return extraction;
   } finally {
@@ -62,10 +62,12 @@ export async function extractChanges(input: ExtractionInput): Promise<Extraction
 }
 
 /** A new file of any kind can move an application's folders, as a change to its config would. */
-function noteApps(changes: Changes, apps: FoundApps): void {
+function noteApps(changes: Changes, { apps, resolution }: CompilerSession): void {
   const digest = hash('sha1', JSON.stringify({ ...apps, configs: [...apps.configs] }), 'base64');
   if (digest !== changes.state.apps) changes.configsChanged = true;
+  if (resolution !== changes.state.resolution) changes.factsOutdated = true;
   changes.state.apps = digest;
+  changes.state.resolution = resolution;
 }
 
 function likelyImports({ stored, texts }: ExtractionInput): Map<string, string[]> {
@@ -102,7 +104,7 @@ class Extractor {
 
   async run(): Promise<Extraction> {
     const { changes, texts } = this.#input;
-    if (changes.configsChanged) {
+    if (changes.factsOutdated) {
       await this.#extract(this.#paths, 0.05, 0.7);
     } else {
       // A file with no facts failed last time, perhaps because of another file.

@@ -39,6 +39,8 @@ export interface IndexState {
   lookups?: [path: string, names: string][];
   /** A digest of the applications' folders and configs, which also depend on which files there are. */
   apps?: string;
+  /** A digest of the part of them that facts depend on. */
+  resolution?: string;
   warnings: { compiler: string[]; files: string[]; linker: string[] };
 }
 

@@ -63,6 +63,10 @@ export class Aliases {
     }
   }
 
+  get tables(): [folder: string, tables: Table[]][][] {
+    return [[...this.#tables], [...this.#testTables]];
+  }
+
   /** Where `specifier` may lead, by the nearest config first. */
   targets(folder: string, specifier: string): string[] {
     return targetsIn(this.#tables, folder, specifier);

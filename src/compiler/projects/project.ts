@@ -1,8 +1,11 @@
 // All that is known of a project before it has a program: its packages, its configs, and where imports lead.
+import { hash } from 'node:crypto';
 import type { API } from 'typescript/sync';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
+import { Aliases } from '../apps/aliases.ts';
 import { findApps, type FoundApps } from '../apps/index.ts';
 import { AutoImports } from '../auto-imports/index.ts';
+import { importScopes } from '../auto-imports/scopes.ts';
 import { Configs } from './configs.ts';
 import { ImportMaps } from './deno.ts';
 import { Libraries } from './libraries.ts';
@@ -33,4 +36,10 @@ export function readProject(api: API, scan: WorkspaceScan, tree: SourceTree): Pr
   const resolver = new ImportResolver({ tree, configs, packages, libraries, apps, importMaps, hubOf });
   const autoImports: AutoImports = new AutoImports({ api, tree, packages, resolver, apps });
   return { packages, configs, libraries, resolver, apps, autoImports, warnings };
+}
+
+/** Tools' configs reach the facts only as the applications' folders, as aliases and as automatic imports. */
+export function resolutionDigest({ apps, packages }: ProjectParts): string {
+  const parts = [apps.nuxt, apps.svelteKit, new Aliases(apps, packages).tables, importScopes(apps, packages)];
+  return hash('sha1', JSON.stringify(parts), 'base64');
 }
