@@ -47,7 +47,14 @@ export function findChanges(tree: WorkingTree, before: IndexState | undefined): 
   const configs = new Set(tree.configFiles.map(({ path }) => path));
   const gone = [...(before?.configs.keys() ?? [])].filter((path) => !configs.has(path));
   const changes: Changes = {
-    state: { sources: new Map(), configs: new Map(), otherFiles, apps: before?.apps, resolution: before?.resolution, warnings },
+    state: {
+      sources: new Map(),
+      configs: new Map(),
+      otherFiles,
+      apps: before?.apps,
+      resolution: before?.resolution,
+      warnings,
+    },
     changed: [],
     removed: [...(before?.sources.keys() ?? [])].filter((path) => !present.has(path)),
     configsChanged: !before,

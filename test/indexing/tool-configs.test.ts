@@ -3,7 +3,8 @@ import { updateIndex } from '../../src/indexing/update.ts';
 import { makeProject, writeFiles } from '../support/project.ts';
 import { callsIn, contentsOf, freshContents, openStore } from './support.ts';
 
-const config = (port, folder) => `export default { server: { port: ${port} }, resolve: { alias: { '#': '/${folder}' } } };`;
+const config = (port, folder) =>
+  `export default { server: { port: ${port} }, resolve: { alias: { '#': '/${folder}' } } };`;
 
 test("a bundler's config makes other files be read again only if its aliases change", async () => {
   const root = makeProject({

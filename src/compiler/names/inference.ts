@@ -41,14 +41,14 @@ export function summaryOfPart(node: ts.Node, isJavaScript: boolean): Summary {
 }
 
 function summaryOfReturns({ node: fn, kind }: SymbolEntry, body: ts.Node): Summary {
-  const kinds = new Set(returnedValues(body).flatMap(kindsOfValue));
-  if (kinds.has(undefined)) return undefined;
+  const kinds = returnedValues(body).flatMap(kindsOfValue);
+  if (!kinds.every((it) => it !== undefined)) return undefined;
   // An arrow function that always throws returns `never`; a declaration or a class's method returns `void` regardless.
   const isDeclared = fn.kind === SyntaxKind.FunctionDeclaration || fn.parent.kind === SyntaxKind.ClassDeclaration;
-  if (isDeclared && kind !== 'getter' && [...kinds].every((it) => it === BARE_RETURN)) return NOTHING;
+  if (isDeclared && kind !== 'getter' && kinds.every((it) => it === BARE_RETURN)) return NOTHING;
   // Whether the end can be reached may hang on the type of any call. That adds no more than a bare `return` does.
-  const isComplete = kinds.has(BARE_RETURN) || body.kind !== SyntaxKind.Block || endsAbruptly(body as ts.Block);
-  return isComplete ? `<returns ${[...kinds].sort().join()}>` : undefined;
+  const isComplete = kinds.includes(BARE_RETURN) || body.kind !== SyntaxKind.Block || endsAbruptly(body as ts.Block);
+  return isComplete ? `<returns ${[...new Set(kinds)].sort().join()}>` : undefined;
 }
 
 function kindsOfValue(value: ts.Node | undefined): Summary[] {
