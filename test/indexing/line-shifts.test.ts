@@ -68,7 +68,7 @@ test('a changed condition or status changes the verdict, and a number elsewhere 
   });
   const store = openStore(root);
   await updateIndex(store, root);
-  expect(contentsOf(store).orderedCode.map(({ path }) => path)).toEqual(['guard.js']);
+  expect(contentsOf(store).orderedCode.map(({ path }) => path)).toEqual(['app.js', 'guard.js']);
 
   for (const [files, links, verdict] of [
     [{ 'sums.js': 'export const twice = (n) => n * 3;\n' }, false, 'required'],
