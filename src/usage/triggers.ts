@@ -8,7 +8,8 @@ import { fileOfId, isFunctionKind, moduleId, type SymbolId, type SymbolRecord } 
 import type { GraphReader } from '../store/graph-reader.ts';
 import { type HiddenUse, LIST_AS_ENTRY } from './hidden-use.ts';
 import type { Usage } from './index.ts';
-import { TOOL_CONFIG } from './packages.ts';
+import { kindOfTool } from './known-tools.ts';
+import { TOOL_CONFIG, toolOfConfig } from './packages.ts';
 
 export type Trigger = Omit<HiddenUse, 'needs' | 'by'> & { by: HiddenUse['by'] | 'package' | 'framework' };
 
@@ -86,7 +87,8 @@ export class Triggers {
   #handedOver({ id }: SymbolRecord): Trigger[] {
     return this.#graph.edgesTo(id, ['passed']).flatMap(({ from, line }): Trigger[] => {
       const file = fileOfId(from);
-      if (this.#usage.layout.files.get(file)) return [];
+      // A known tool runs what its config hands over, and no request does.
+      if (this.#usage.layout.files.get(file) || (TOOL_CONFIG.test(file) && kindOfTool(toolOfConfig(file)))) return [];
       const call = this.#graph.libraryUses(from).find((use) => use.line === line && !this.#modelled.has(use.package));
       const reason = `this hands a function to ${call?.package}, which has no rules`;
       return call ? [{ file, line, reason, fix: ADD_RULES, by: 'package', because: from }] : [];

@@ -120,3 +120,15 @@ test('a check in an effect, in markup or in a table of guards counts, and wordin
     '',
   ]);
 });
+
+test("a function in a known tool's config is judged to be no handler, unlike one that a package is given", async () => {
+  const config = (tool: string) =>
+    `import { defineConfig } from '${tool}';\nexport default defineConfig((mode) => ({ mode, token: process.env.UPLOAD_TOKEN }));`;
+  const files = {
+    'package.json': '{ "scripts": { "start": "tsx main.ts" }, "dependencies": { "vite": "7", "gateway": "1" } }',
+    'vite.config.ts': config('vite'),
+    'main.ts': config('gateway'),
+  };
+  const edits: [string, string, string][] = ['vite.config.ts', 'main.ts'].map((file) => [file, 'UPLOAD', 'OTHER']);
+  expect(await changesOf(files, edits)).toEqual(['', 'main.ts::default']);
+});
