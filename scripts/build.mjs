@@ -80,7 +80,7 @@ function packagesIn(results) {
   const folders = inputs.flatMap(
     (file) => /node_modules\/((?:.*node_modules\/)?(?:@[^/]+\/)?[^/]+)/.exec(file)?.[1] ?? [],
   );
-  return [...new Set(folders)].sort();
+  return [...new Set(folders)].sort((a, b) => (a < b ? -1 : 1));
 }
 
 function licenceOf(name) {

@@ -5,6 +5,9 @@ import { removeLinkedRows } from './graph-writer.ts';
 import { RowBatch } from './row-batch.ts';
 import { lastName } from './schema.ts';
 
+/** Each read from the worker waits for another thread, but the text of all files is too much to hold at once. */
+const FILES_PER_READ = 50;
+
 /** A file's facts as JSON. The thread that writes them has to parse only the outline. */
 export interface PackedFacts {
   outline: string;
@@ -17,13 +20,19 @@ export function packFacts({ path, isTest, symbols, imports, mentions, ...rest }:
 
 export function readAllFacts(db: Statements): Map<string, FileFacts> {
   const files = db.all<{ key: number; path: string }>('SELECT key, path FROM files');
-  // One at a time, so that the text of each is garbage before the next is read.
-  return new Map(files.map(({ key, path }) => [path, readFacts(db, key)]));
-}
-
-function readFacts(db: Statements, file: number): FileFacts {
-  const { outline = '', rest = '' } = db.get<PackedFacts>('SELECT outline, rest FROM facts WHERE file = ?', file) ?? {};
-  return Object.assign(db.parse(outline) as FileOutline, db.parse(rest)) as FileFacts;
+  const facts = new Map<string, FileFacts>();
+  for (let start = 0; start < files.length; start += FILES_PER_READ) {
+    const batch = files.slice(start, start + FILES_PER_READ);
+    const rows = db.all<PackedFacts & { file: number }>(
+      'SELECT file, outline, rest FROM facts WHERE file IN (SELECT value FROM json_each(?))',
+      JSON.stringify(batch.map(({ key }) => key)),
+    );
+    for (const { key, path } of batch) {
+      const { outline = '', rest = '' } = rows.find(({ file }) => file === key) ?? {};
+      facts.set(path, Object.assign(db.parse(outline) as FileOutline, db.parse(rest)) as FileFacts);
+    }
+  }
+  return facts;
 }
 
 /** Writes files' facts and symbols, each file once. A symbol whose id survives keeps its key, so rows that point at it stay valid. */
