@@ -7,7 +7,7 @@ import { libraryOf } from './lib/programs.mjs';
 import { scratchFolder, writeFiles } from './lib/scratch.mjs';
 
 const EXPLAINED = [...FAULTS, 'unknownWithoutSetting', 'refusedButRan', 'reachedButNotWritten'];
-const RANGES = Array.from({ length: 10 }, (_, index) => `${10_001 + index * 100}-${10_100 + index * 100}`);
+const RANGES = Array.from({ length: 10 }, (_, index) => `${20_001 + index * 100}-${20_100 + index * 100}`);
 
 await benchmark({ projects: RANGES, options: { keep: { type: 'string' } }, measure, summary: TOTALS });
 
