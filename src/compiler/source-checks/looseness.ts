@@ -31,7 +31,7 @@ const LITERALS = new Set([
 ]);
 
 export function loosenessOf(root: string, files: FileText[]): Looseness[][] {
-  return mapParsed(root, files, (source) => {
+  return mapParsed(root, files, (source, { path }) => {
     const { text } = source;
     const found: Looseness[] = [];
     const nodes: { start: number; end: number; isLiteral: boolean; isHidden: boolean }[] = [];
@@ -52,7 +52,7 @@ export function loosenessOf(root: string, files: FileText[]): Looseness[][] {
       const at = what.endsWith('disable-line') ? text.lastIndexOf(' ', index) - 1 : nextCode(nodes, index)?.start;
       found.push({ what, line: lineAt(source, index), at: WHOLE_FILE.test(what) ? undefined : (at ?? index) });
     }
-    const docTypes = isJavaScript(source.fileName) ? [...text.matchAll(JSDOC_ANY)].filter(isComment) : [];
+    const docTypes = isJavaScript(path) ? [...text.matchAll(JSDOC_ANY)].filter(isComment) : [];
     for (const { index } of docTypes) {
       const [next, line] = [nextCode(nodes, index), lineAt(source, index)];
       if (next && !next.isHidden) found.push({ what: 'any', line, at: next.start });

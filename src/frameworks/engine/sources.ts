@@ -1,5 +1,5 @@
 // Evaluates the sources and texts of rules at a matched call. The language is described in model/rules.ts.
-import type { Binding, FlowReader, Value } from '../../flow/api.ts';
+import type { Binding, FlowReader, LibraryCall, Value } from '../../flow/api.ts';
 import { gather } from '../../model/collections.ts';
 import type { Decorated, Var } from '../../model/flow-facts.ts';
 import { nameOfId } from '../../model/symbols.ts';
@@ -118,26 +118,18 @@ export class Reader {
     }
   }
 
-  /** Arguments `first` to `last`, where -1 is the last of all. */
   private argumentSlots({ call, binding }: Reading, first: number, last: number): Slot[] {
-    if (!call) return [];
+    return call ? this.argumentsOf(call, binding).slice(first, last + 1 || undefined) : [];
+  }
+
+  private argumentsOf({ site, args }: LibraryCall, binding: Binding | undefined): Slot[] {
     const { flow } = this;
-    const { site, args } = call;
-    const spread = args.spread
-      ? args.spread.flatMap((cell) => flow.values(cell).flatMap((list) => flow.parts(list)))
-      : [];
-    const count = args.cells.length;
-    const end = Math.min(last + 1 || Infinity, count + spread.length);
-    const slots: Slot[] = [];
-    for (let at = first; at < end; at++) {
-      const v = site.fact.args[at];
-      if (at >= count) slots.push(spread[at - count] ?? []);
-      else
-        slots.push(
-          binding && v !== undefined ? flow.variableUnder(site.frame, v, binding) : flow.values(args.cells[at]),
-        );
-    }
-    return slots;
+    const plain = args.cells.map((cell, i): Slot => {
+      const v = site.fact.args[i];
+      return binding && v !== undefined ? flow.variableUnder(site.frame, v, binding) : flow.values(cell);
+    });
+    if (!args.spread) return plain;
+    return [...plain, ...args.spread.flatMap((cell) => flow.values(cell).flatMap((list) => flow.parts(list)))];
   }
 
   private named({ call, applied, typeArguments, subject }: Reading, start: Start): Slot {
