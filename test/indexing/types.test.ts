@@ -41,7 +41,7 @@ test('a type that reaches a file only through the declarations beside a script i
   const store = openStore(root);
   await updateIndex(store, root);
   writeFiles(root, { 'value.ts': 'export type Value = number[];' });
-  expect((await updateIndex(store, root)).files.read).toBe(4);
+  expect((await updateIndex(store, root)).files.read).toBe(2);
   expect(returnTypeOf(store, 'main.ts::main')).toBe('number');
 });
 
