@@ -7,28 +7,40 @@ import { readOrderedCode, writeOrderedCode } from '../store/ordered-code.ts';
 import type { Extraction } from './extraction.ts';
 import { textOf } from './sources.ts';
 
+/** The code that the last link asked for, as it is stored and as it was given. */
+export interface KeptCode {
+  stored?: Map<string, string>;
+  parsed: Map<string, { json: string; code: OrderedCode | undefined }>;
+}
+
 /** Makes a file's ordered code when linking first asks for it, and keeps it in the index until the file is read again. */
 export class OrderedFiles {
   readonly #root: string;
   readonly #db: Statements;
   readonly #extraction: Extraction;
+  readonly #kept: KeptCode;
   readonly #stored: Map<string, string>;
   readonly #current = new Map<string, string>();
   readonly #asked = new Set<string>();
   #parser: Parser | undefined;
 
-  constructor(root: string, db: Statements, extraction: Extraction, isNewIndex: boolean) {
+  constructor(root: string, db: Statements, extraction: Extraction, kept: KeptCode, isNewIndex: boolean) {
     this.#root = root;
     this.#db = db;
     this.#extraction = extraction;
-    this.#stored = isNewIndex ? new Map<string, string>() : readOrderedCode(db);
+    this.#kept = kept;
+    this.#stored = kept.stored ?? (isNewIndex ? new Map<string, string>() : readOrderedCode(db));
   }
 
+  /** The same object from link to link, unless it differs. A link must ask for all the code that its result depends on. */
   read(path: string): OrderedCode | undefined {
     const facts = this.#extraction.facts.get(path);
     if (!facts) return undefined;
     this.#asked.add(path);
-    return this.#parse(this.#textOf(facts));
+    const json = this.#textOf(facts);
+    let known = this.#kept.parsed.get(path);
+    if (known?.json !== json) this.#kept.parsed.set(path, (known = { json, code: this.#parse(json) }));
+    return known.code;
   }
 
   /** A file's code before and after this update, if the last link depended on it. */
@@ -41,7 +53,10 @@ export class OrderedFiles {
   save(hasLinked: boolean): void {
     const paths = hasLinked ? this.#asked : this.#stored.keys();
     const kept = [...paths].map((path) => [path, this.#current.get(path) ?? this.#stored.get(path) ?? 'null'] as const);
-    writeOrderedCode(this.#db, this.#stored, new Map(kept));
+    const stored = new Map(kept);
+    writeOrderedCode(this.#db, this.#stored, stored);
+    this.#kept.stored = stored;
+    for (const path of this.#kept.parsed.keys()) if (!stored.has(path)) this.#kept.parsed.delete(path);
   }
 
   /** Any parser that `work` needs ends with it. */

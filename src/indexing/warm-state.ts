@@ -1,20 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
 import { CompilerSession, type SessionInput } from '../compiler/session.ts';
 import { ChainMapError } from '../model/errors.ts';
-import type { FileFacts } from '../model/facts.ts';
 import type { Changes } from './changes.ts';
+import type { Kept } from './kept.ts';
 
-/** What one update leaves for the next: the compiler, and the facts of every file. */
+/** What one update leaves for the next: the compiler, and all that it knew of the index. */
 export class WarmState {
   /** Absent during an update, so that one that fails leaves nothing to be trusted. */
-  #kept: { revision: string; facts: Map<string, FileFacts> } | undefined;
+  #last: { revision: string; kept: Kept } | undefined;
   #compiler: { session: CompilerSession; input: SessionInput } | undefined;
 
   /** Starts an update. Another process may have written the index since, or the last update was rolled back. */
-  async recall(revision: string | undefined): Promise<Map<string, FileFacts> | undefined> {
-    const kept = this.#kept;
-    this.#kept = undefined;
-    if (kept && kept.revision === revision) return kept.facts;
+  async recall(revision: string | undefined): Promise<Kept | undefined> {
+    const last = this.#last;
+    this.#last = undefined;
+    if (last && last.revision === revision) return last.kept;
     await this.close();
     return undefined;
   }
@@ -36,14 +36,14 @@ export class WarmState {
   }
 
   /** Ends an update. */
-  keep(revision: string, facts: Map<string, FileFacts>): void {
-    this.#kept = { revision, facts };
+  keep(revision: string, kept: Kept): void {
+    this.#last = { revision, kept };
   }
 
   /** Settles when the compiler's process has gone. */
   async close(): Promise<void> {
     const session = this.#compiler?.session;
-    this.#kept = undefined;
+    this.#last = undefined;
     this.#compiler = undefined;
     await session?.closeAndWait();
   }
