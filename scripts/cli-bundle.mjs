@@ -8,7 +8,7 @@ import path from 'node:path';
 import { build } from 'esbuild';
 import { closedChunks } from './closed-chunks.mjs';
 
-export const CLI_PACKAGES = ['node-gyp-build', 'p-limit', 'yocto-queue'];
+export const CLI_PACKAGES = ['inflection', 'node-gyp-build', 'p-limit', 'picomatch', 'scule', 'yocto-queue'];
 
 const require = createRequire(import.meta.url);
 const SQLITE = '@photostructure/sqlite';
