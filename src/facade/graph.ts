@@ -77,7 +77,8 @@ export function graphArea(project: Project): GraphArea {
       checkFindQuery(query);
       const [name, file] = [query.name, query.file].map((text) => text && relativeToRoot(root, text));
       const wanted = { name, file, kind: query.kind };
-      return project.read(withCache(options, 'find', wanted), (store) => findSymbols(store.graph, wanted));
+      // Checking that a cached answer still holds would take longer.
+      return project.read(options, (store) => findSymbols(store.graph, wanted));
     },
     show: (selector, options = {}) =>
       about(

@@ -4,7 +4,7 @@ import { scanWorkingTree } from '../indexing/changes.ts';
 import { ChainMapError } from '../model/errors.ts';
 import { STATE_FOLDER } from '../workspace/places.ts';
 import { findProjectRoot } from '../workspace/root.ts';
-import { statOrUndefined } from '../workspace/walk.ts';
+import { statOrUndefined } from '../workspace/readings.ts';
 
 // About twice what indexing needs, which is more than any query does.
 const HEAP_PER_SOURCE_BYTE = 160;

@@ -44,7 +44,7 @@ export class Project {
     const { Watching } = await import('./watching.ts');
     const ownFiles = [this.#store.indexPath, this.#store.userPath];
     const update = (run: RunOptions): Promise<void> => this.read(run, () => undefined);
-    this.#watching = new Watching({ root: this.root, ownFiles, update }, options);
+    this.#watching = new Watching({ root: this.root, ownFiles, afterCalls: () => this.#lastTurn, update }, options);
   }
 
   /** Brings the index up to date, then runs `query` on one snapshot of it. It must not start another query. */
@@ -129,6 +129,7 @@ export class Project {
     const report = await updateIndex(this.#store, this.root, {
       ...options,
       analyser: this.#watching?.analyser,
+      scan: this.#watching?.scanner.scan,
       onScanned: this.#sight.onScanned,
     });
     this.#updated = this.#store.index;

@@ -1,4 +1,5 @@
 import { WarmAnalyser } from '../indexing/run-job.ts';
+import { Scanner } from '../indexing/watch/scanner.ts';
 import { Watcher } from '../indexing/watch/watcher.ts';
 import type { IndexReport } from '../model/index-report.ts';
 import type { RunOptions } from '../model/progress.ts';
@@ -15,12 +16,14 @@ export interface WatchOptions {
 export interface Watched {
   root: string;
   ownFiles: string[];
+  afterCalls: () => Promise<unknown>;
   update: (options: RunOptions) => Promise<unknown>;
 }
 
 /** What a project keeps running while it is watched. */
 export class Watching {
   readonly analyser = new WarmAnalyser();
+  readonly scanner: Scanner;
   /** Joins every update, so that a caller who gives up does not throw away work that the watcher would only repeat. */
   readonly member: RunOptions;
   readonly #options: WatchOptions;
@@ -28,7 +31,7 @@ export class Watching {
   readonly #watcher: Watcher;
   #hasReported = false;
 
-  constructor({ root, ownFiles, update }: Watched, options: WatchOptions) {
+  constructor({ update, ...watched }: Watched, options: WatchOptions) {
     const { signal } = this.#stopping;
     this.#options = options;
     const onProgress: RunOptions['onProgress'] = (event) => {
@@ -37,14 +40,14 @@ export class Watching {
       this.#tell(() => options.onProgress?.(event));
     };
     this.member = { signal, onProgress };
-    this.#watcher = new Watcher({ root, ownFiles, signal, update: () => update({ signal }), warn: this.#warn });
+    const scanner = (this.scanner = new Scanner(watched.root));
+    this.#watcher = new Watcher({ ...watched, scanner, signal, update: () => update({ signal }), warn: this.#warn });
   }
 
   report(report: IndexReport): void {
     if (report.updated || !this.#hasReported) this.#tell(() => this.#options.onUpdate?.(structuredClone(report)));
     this.#hasReported = true;
-    // An update that no event announced, as after a change to `.git/info/exclude`, may have changed what to watch.
-    if (report.updated) this.#watcher.notify();
+    if (report.updated) this.#watcher.noteUpdate();
   }
 
   /** Cancels the update in the background, unless a call is waiting for it too. */

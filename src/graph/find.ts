@@ -64,8 +64,8 @@ function symbolsIn(reader: GraphReader, files: Set<string> | undefined): CodeSym
 
 function filesAt(reader: GraphReader, path: string): string[] {
   const folder = normalisePath(path.replace(/[\\/]*$/, '/'));
-  const inFolder = reader.files().filter((file) => file.path.startsWith(folder));
-  const files = inFolder.length > 0 ? inFolder.map((file) => file.path) : matchFiles(reader, path);
+  const inFolder = reader.pathsUnder(folder);
+  const files = inFolder.length > 0 ? inFolder : matchFiles(reader, path);
   if (files.length > 0) return files;
   const near = suggestFiles(reader, path);
   const hint = near.length > 0 ? ` Did you mean:\n  ${near.join('\n  ')}` : '';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { link } from '../frameworks/link.ts';
 import type { LinkedGraph } from '../model/edges.ts';
-import { type IndexState, writeIndexState } from '../store/index-state.ts';
+import type { IndexState } from '../store/index-state.ts';
 import { writeLinks } from '../store/index-writer.ts';
 import { moveLines } from '../store/line-mover.ts';
 import { readRevision, writeRevision } from '../store/revision.ts';
@@ -16,6 +16,7 @@ import { type Destination, type Job, updateFiles } from './update-files.ts';
 export type { Destination, Job };
 
 export interface Applied {
+  /** For the caller to write. */
   state: IndexState;
   read: number;
   removed: number;
@@ -48,7 +49,6 @@ export async function applyChanges(
   if (graph) writeLinks(db, files, graph);
   if (shifts) moveLines(db, shifts);
   ordered.save(graph !== undefined);
-  writeIndexState(db, state);
   const revision = randomUUID();
   writeRevision(db, revision);
   warmState?.keep(revision, kept);

@@ -5,12 +5,9 @@ import { configuredTool } from '../workspace/config-files.ts';
 import { isDocument } from '../workspace/file-kinds.ts';
 import { Lookups } from '../workspace/lookups.ts';
 import { hashFile } from '../workspace/read.ts';
+import { hasSameStats, isRecent } from '../workspace/readings.ts';
 import { type FileStat, scanWorkspace, statFile, type WorkspaceScan } from '../workspace/scan.ts';
 import { loadSettings } from '../workspace/settings.ts';
-
-// A file system's clock ticks: in steps of up to 16 ms on most, of one or two seconds on FAT, HFS+ and some mounts.
-const FINE_TICK_MS = 50;
-const COARSE_TICK_MS = 2500;
 
 export interface WorkingTree extends WorkspaceScan {
   /** Just before the first file was looked at. */
@@ -99,12 +96,12 @@ function noteSetting(changes: Changes, path: string): void {
 /** A file outside the root may lend values, so there it counts for more than where an import leads. */
 function lookAgain({ root }: WorkingTree, before: IndexState, changes: Changes): void {
   const disk = new Lookups(root);
-  changes.state.lookups = before.lookups?.map(([path, names]) => {
+  changes.state.lookups = before.lookups?.map((old) => {
+    const [path, names] = old;
     const lookup = disk.of(path);
-    if (lookup[1] !== names) {
-      if (path.startsWith('../')) noteSetting(changes, path);
-      else changes.otherFilesChanged = true;
-    }
+    if (lookup[1] === names) return old;
+    if (path.startsWith('../')) noteSetting(changes, path);
+    else changes.otherFilesChanged = true;
     return lookup;
   });
 }
@@ -115,12 +112,7 @@ export function isFresh({ changed, removed, configsChanged, documentsChanged, ot
 
 /** `hash` must have been taken after the scan, so that a later edit is sure to show in the stats or in the hash. */
 export function stampOf(tree: WorkingTree, { size, mtimeMs, ctimeMs }: FileStat, hash: string): Stamp {
-  const tick = ctimeMs % 1000 === 0 || mtimeMs % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS;
-  return { size, mtimeMs, ctimeMs, hash, recent: Math.max(mtimeMs, ctimeMs) > tree.scannedAt - tick };
-}
-
-export function hasSameStats(a: Omit<FileStat, 'path'>, b: Omit<FileStat, 'path'>): boolean {
-  return a.size === b.size && a.mtimeMs === b.mtimeMs && a.ctimeMs === b.ctimeMs;
+  return { size, mtimeMs, ctimeMs, hash, recent: isRecent({ mtimeMs, ctimeMs }, tree.scannedAt) };
 }
 
 /** The file's stamp for today, if its content is still what `old` stands for. */

@@ -1,5 +1,6 @@
 import type { RunOptions } from '../model/progress.ts';
 import type { Database } from '../store/database.ts';
+import { writeIndexState } from '../store/index-state.ts';
 import { resetIndex, writeFiles } from '../store/index-writer.ts';
 import type { Applied, Destination, Job } from './apply.ts';
 import type { WarmState } from './warm-state.ts';
@@ -25,7 +26,11 @@ export function runJob(job: Job, db: Database, options: RunOptions, analyser = c
   };
   const known = job.before?.warnings.linker ?? [];
   return new Pacer(options).run(
-    () => analyser.apply(job, destination, db.path, options),
+    async () => {
+      const applied = await analyser.apply(job, destination, db.path, options);
+      writeIndexState(db, applied.state, job.before);
+      return applied;
+    },
     ({ state }) => ({ warnings: state.warnings.linker.filter((it) => !known.includes(it)) }),
   );
 }

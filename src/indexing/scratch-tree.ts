@@ -14,7 +14,7 @@ import {
   sharedGitFolder,
 } from '../workspace/repository.ts';
 import type { WorkspaceScan } from '../workspace/scan.ts';
-import { statOrUndefined } from '../workspace/walk.ts';
+import { statOrUndefined } from '../workspace/readings.ts';
 
 export interface ScratchChange {
   path: string;

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import type { IndexState, SourceStamp, Stamp } from '../store/index-state.ts';
 import { readSource } from '../workspace/read.ts';
-import { type Changes, hasSameStats, stampOf, type WorkingTree } from './changes.ts';
+import { hasSameStats } from '../workspace/readings.ts';
+import { type Changes, stampOf, type WorkingTree } from './changes.ts';
 
 /** Reads the new and changed sources and stamps them in `changes.state`. Returns the text of those that are readable. */
 export function readChangedSources(tree: WorkingTree, { changed, state }: Changes): Map<string, string> {

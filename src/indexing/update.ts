@@ -4,7 +4,7 @@ import type { RunOptions } from '../model/progress.ts';
 import { hasReason } from '../store/database.ts';
 import { type IndexState, readIndexState, tryReplaceIndexState } from '../store/index-state.ts';
 import type { Store } from '../store/store.ts';
-import { findChanges, isFresh, scanWorkingTree, type WorkingTree } from './changes.ts';
+import { type Changes, findChanges, isFresh, scanWorkingTree, type WorkingTree } from './changes.ts';
 import type { Applied } from './apply.ts';
 import type { Analyser } from './run-job.ts';
 
@@ -13,6 +13,8 @@ export interface UpdateOptions extends RunOptions {
   force?: boolean;
   /** By default one that keeps nothing from one update to the next. */
   analyser?: Analyser;
+  /** By default `scanWorkingTree`. */
+  scan?: () => Promise<WorkingTree>;
   onScanned?: (tree: WorkingTree) => void;
 }
 
@@ -35,13 +37,17 @@ async function update(store: Store, root: string, options: UpdateOptions): Promi
   const { force, signal, onProgress } = options;
   throwIfCancelled(signal);
   const scan = async (): Promise<WorkingTree> => {
-    const scanned = await scanWorkingTree(root);
+    const scanned = await (options.scan?.() ?? scanWorkingTree(root));
     options.onScanned?.(scanned);
     return scanned;
   };
   let tree = await scan();
-  const unchanged = force ? undefined : confirmUnchanged(store, tree);
-  if (unchanged) return unchanged;
+  const seen = force ? undefined : readIndexState(store.index);
+  const found = findChanges(tree, seen);
+  if (seen && isFresh(found)) {
+    trySaveStamps(store, seen, found);
+    return describe(store, tree, seen);
+  }
 
   let waited = false;
   const onWait = (): void => {
@@ -52,7 +58,7 @@ async function update(store: Store, root: string, options: UpdateOptions): Promi
     async () => {
       if (waited) tree = await scan();
       const before = force ? undefined : readIndexState(store.index);
-      const changes = findChanges(tree, before);
+      const changes = !waited && before === seen ? found : findChanges(tree, before);
       if (before && isFresh(changes)) return describe(store, tree, before);
       // A query on an unchanged tree needs none of this.
       const { runJob } = await import('./run-job.ts');
@@ -63,11 +69,7 @@ async function update(store: Store, root: string, options: UpdateOptions): Promi
   );
 }
 
-function confirmUnchanged(store: Store, tree: WorkingTree): Outcome | undefined {
-  const before = readIndexState(store.index);
-  if (!before) return undefined;
-  const changes = findChanges(tree, before);
-  if (!isFresh(changes)) return undefined;
+function trySaveStamps(store: Store, before: IndexState, changes: Changes): void {
   try {
     // Without this, a file that was only touched would be hashed before every query from now on.
     if (changes.restamped) tryReplaceIndexState(store.index, before, changes.state);
@@ -75,7 +77,6 @@ function confirmUnchanged(store: Store, tree: WorkingTree): Outcome | undefined 
     // It only saves time, so a full disk should not cost the user an answer.
     if (!(error instanceof DatabaseError) || error.reason === 'corruption') throw error;
   }
-  return describe(store, tree, before);
 }
 
 function describe(store: Store, tree: WorkingTree, state: IndexState, applied?: Applied): Outcome {
@@ -86,14 +87,14 @@ function describe(store: Store, tree: WorkingTree, state: IndexState, applied?: 
     files: { total: files, read: applied?.read ?? 0, removed: applied?.removed ?? 0 },
     skipped: listSkipped(tree, state),
     warnings: [...compiler, ...fileWarnings, ...linker],
-    ...(compiler.length > 0 && { configProblems: compiler }),
+    ...(compiler.length > 0 && { configProblems: [...compiler] }),
     symbols,
     calls,
   };
 }
 
 function listSkipped(tree: WorkingTree, state: IndexState): SkippedFile[] {
-  const skipped = [...tree.skipped];
+  const skipped = tree.skipped.map((it) => ({ ...it }));
   for (const [path, stamp] of state.sources) {
     const reason = stamp.skipped ?? stamp.failed;
     if (reason !== undefined) skipped.push({ path, reason });

@@ -188,6 +188,12 @@ export class GraphReader {
     return this.#list<[string, number]>(sql).map(([path, isTest]) => ({ path, isTest: isTest === 1 }));
   }
 
+  /** `folder` is empty, or ends in `/`. */
+  pathsUnder(folder: string): string[] {
+    const sql = 'SELECT json_group_array(path ORDER BY path) AS list FROM files WHERE path >= ? AND path < ?';
+    return this.#list(sql, folder, `${folder}\u{10ffff}`);
+  }
+
   counts(): GraphCounts {
     const row = this.#db.get<{ value: string }>("SELECT value FROM meta WHERE name = 'counts'");
     if (!row) throw new DatabaseError('corruption', `The index ${this.#db.path} is incomplete.`);

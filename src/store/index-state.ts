@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Database, Statements } from './database.ts';
 
 /** A hash of the sources that make an index, defined by scripts/build.mjs. */
@@ -45,33 +44,55 @@ export interface IndexState {
 }
 
 interface SavedState extends Omit<IndexState, 'sources' | 'configs'> {
-  sources: [string, SourceStamp][];
   configs: [string, Stamp][];
 }
 
-/** Undefined where there is no index yet, or one that another version made. */
+/** What each connection last read or wrote. Every write has an id of its own, so one that was rolled back never matches. */
+const known = new WeakMap<Database, { id: string; state: IndexState }>();
+
+/** Undefined where there is no index yet, or one that another version made. Do not modify it: it is given again. */
 export function readIndexState(db: Database): IndexState | undefined {
   return db.snapshot(() => {
     if (!db.get("SELECT 1 FROM sqlite_schema WHERE name = 'meta'")) return undefined;
-    const json = readMeta(db, 'version') === INDEX_VERSION ? readMeta(db, 'state') : undefined;
+    const id = readMeta(db, 'version') === INDEX_VERSION ? readMeta(db, 'state id') : undefined;
+    if (id === undefined) return undefined;
+    const last = known.get(db);
+    if (last?.id === id) return last.state;
+    const json = readMeta(db, 'state');
     if (json === undefined) return undefined;
     const saved = db.parse(json) as SavedState;
-    return { ...saved, sources: new Map(saved.sources), configs: new Map(saved.configs) };
+    const entries = db.get<{ list: string | null }>('SELECT group_concat(entry) AS list FROM stamps')?.list ?? '';
+    const sources = new Map(db.parse(`[${entries}]`) as [string, SourceStamp][]);
+    const state = { ...saved, sources, configs: new Map(saved.configs) };
+    known.set(db, { id, state });
+    return state;
   });
 }
 
-export function writeIndexState(db: Statements, state: IndexState): void {
-  const saved: SavedState = { ...state, sources: [...state.sources], configs: [...state.configs] };
+/** `before` is what the index holds. Only the stamps that are not its very objects are written. */
+export function writeIndexState(db: Database, state: IndexState, before: IndexState | undefined): void {
+  const { sources, configs, ...rest } = state;
+  const rows: string[] = [];
+  sources.forEach((stamp, path) => {
+    if (stamp !== before?.sources.get(path)) rows.push(path, JSON.stringify([path, stamp]));
+  });
+  db.insertRows('INSERT OR REPLACE INTO stamps', 2, rows);
+  for (const path of before?.sources.keys() ?? []) {
+    if (!sources.has(path)) db.run('DELETE FROM stamps WHERE path = ?', path);
+  }
+  const id = `${Date.now()} ${Math.random()}`;
   writeMeta(db, 'version', INDEX_VERSION);
-  writeMeta(db, 'state', JSON.stringify(saved));
+  writeMeta(db, 'state', JSON.stringify({ ...rest, configs: [...configs] } satisfies SavedState));
+  writeMeta(db, 'state id', id);
+  known.set(db, { id, state });
 }
 
 /** Replaces the state, unless that would mean waiting or another process has updated the index since `expected` was read. */
 export function tryReplaceIndexState(db: Database, expected: IndexState, state: IndexState): void {
   if (!db.tryBegin()) return;
   try {
-    if (!isDeepStrictEqual(readIndexState(db), expected)) return;
-    writeIndexState(db, state);
+    if (readIndexState(db) !== expected) return;
+    writeIndexState(db, state, expected);
     db.exec('COMMIT');
     db.tryCheckpoint();
   } finally {

@@ -11,6 +11,9 @@ CREATE TABLE files (
   imports TEXT NOT NULL -- JSON: ImportFact[]
 );
 
+-- The sources of IndexState, as JSON: [path, SourceStamp]. The rest of it is in meta.
+CREATE TABLE stamps (path TEXT PRIMARY KEY, entry TEXT NOT NULL) WITHOUT ROWID;
+
 -- The two parts of PackedFacts.
 CREATE TABLE facts (file INTEGER PRIMARY KEY, outline TEXT NOT NULL, rest TEXT NOT NULL);
 

@@ -5,6 +5,7 @@ import { SETTINGS_FILE } from '../model/settings.ts';
 import { isDocument } from './file-kinds.ts';
 import { installStamps } from './installs.ts';
 import { isDenoConfig, isManifest } from './manifests.ts';
+import { readOnce } from './readings.ts';
 import { enclosingFolders, isRepositoryTop, readOptional } from './repository.ts';
 import { TsconfigTexts } from './tsconfig-texts.ts';
 import type { Listing } from './walk.ts';
@@ -40,25 +41,27 @@ export function importMapsNamedBy(root: string, config: string): string[] {
  * Everything that can change how imports resolve, types check or rules match. This runs before every query, so a tsconfig is
  * searched and not parsed: watching one file too many does no harm.
  */
-export function findConfigFiles(root: string, { files, installs }: Listing): ConfigFiles {
+export function findConfigFiles(root: string, { files, installs }: Listing, read = readOnce): ConfigFiles {
   const jsonFiles = files.filter((file) => file.endsWith('.json'));
   const tsconfigs = new Set(jsonFiles.filter((file) => TSCONFIG.test(file)));
-  const above = foldersAbove(root);
+  const above = read(() => foldersAbove(root));
   if (!tsconfigs.has('tsconfig.json') && !tsconfigs.has('jsconfig.json')) {
     for (const folder of above) tsconfigs.add(`${folder}/tsconfig.json`).add(`${folder}/jsconfig.json`);
   }
 
-  const reader = new TsconfigTexts(root, jsonFiles);
+  const reader = new TsconfigTexts(root, jsonFiles, read);
   // A set's iterator also visits what the loop adds, so chains of `extends` are followed to their end.
   for (const tsconfig of tsconfigs) for (const other of reader.filesNamedBy(tsconfig)) tsconfigs.add(other);
   const outputFolders = reader.outputFolders([...tsconfigs]);
 
   const manifests = [
     ...files.filter((file) => isManifest(file) || WORKSPACE_FILE.test(file) || TOOL_CONFIG.test(file)),
-    ...files.filter(isDenoConfig).flatMap((file) => importMapsNamedBy(root, file)),
+    ...files.filter(isDenoConfig).flatMap((file) => read(() => importMapsNamedBy(root, file), `${root}/${file}`)),
     ...above.map((it) => `${it}/package.json`),
   ];
-  const stamps = [...installs, ...above.map((it) => `${it}/node_modules`)].flatMap((it) => installStamps(root, it));
+  const stamps = [...installs, ...above.map((it) => `${it}/node_modules`)].flatMap((it) =>
+    read(() => installStamps(root, it), `${root}/${it}`),
+  );
   const paths = new Set([SETTINGS_FILE, ...tsconfigs, ...manifests, ...stamps, ...files.filter(isDocument)]);
   return { paths: [...paths].sort(), outputFolders };
 }

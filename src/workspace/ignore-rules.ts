@@ -1,6 +1,7 @@
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { escapeRegExp } from '../model/plain-text.ts';
+import { readOnce } from './readings.ts';
 import { enclosingFolders, gitFolder, isRepositoryTop, readOptional, sharedGitFolder } from './repository.ts';
 
 /**
@@ -28,19 +29,12 @@ export class IgnoreRules {
   }
 
   /** The rules that reach `root` from its repository, before its own `.gitignore`. */
-  static above(root: string): IgnoreRules {
-    const folders = enclosingFolders(root).reverse();
-    const [top = root] = folders;
-    if (!isRepositoryTop(top)) return IgnoreRules.none();
-    const fromTop = (folder: string): string =>
-      folder === top ? '' : `${path.relative(top, folder).replaceAll(path.sep, '/')}/`;
-    const excludeFile = path.join(sharedGitFolder(top) ?? gitFolder(top), 'info', 'exclude');
-    let rules = new IgnoreRules(fromTop(root)).#with('', readOptional(excludeFile));
-    for (const folder of folders.slice(0, -1)) {
-      rules = rules.#with(fromTop(folder), readOptional(path.join(folder, '.gitignore')));
-    }
+  static above(root: string, read = readOnce): IgnoreRules {
+    const { prefix, texts } = read(() => ignoreFilesAbove(root));
+    let rules = new IgnoreRules(prefix);
+    for (const [base, text] of texts) rules = rules.#with(base, text);
     // Someone who opens an ignored folder as the project wants to see what is in it.
-    return top !== root && rules.#matcher?.ignores(rules.#prefix) ? IgnoreRules.none() : rules;
+    return prefix !== '' && rules.#matcher?.ignores(prefix) ? IgnoreRules.none() : rules;
   }
 
   /** Adds the `.gitignore` of `folder`, which is empty or ends in `/`. */
@@ -61,6 +55,19 @@ export class IgnoreRules {
     for (const pattern of patterns) matcher.add(rebase(pattern, base));
     return new IgnoreRules(this.#prefix, matcher, [...this.#clues, ...patterns.map(clueOf)]);
   }
+}
+
+function ignoreFilesAbove(root: string): { prefix: string; texts: [base: string, text: string | undefined][] } {
+  const folders = enclosingFolders(root).reverse();
+  const [top = root] = folders;
+  if (!isRepositoryTop(top)) return { prefix: '', texts: [] };
+  const fromTop = (folder: string): string =>
+    folder === top ? '' : `${path.relative(top, folder).replaceAll(path.sep, '/')}/`;
+  const files: [base: string, file: string][] = [
+    ['', path.join(sharedGitFolder(top) ?? gitFolder(top), 'info', 'exclude')],
+    ...folders.slice(0, -1).map((folder): [string, string] => [fromTop(folder), path.join(folder, '.gitignore')]),
+  ];
+  return { prefix: fromTop(root), texts: files.map(([base, file]) => [base, readOptional(file)]) };
 }
 
 /** The longest plain text in a pattern's last step. It is empty, and so found in every name, for `*`. */

@@ -4,11 +4,11 @@ import { SETTINGS_FILE, type Settings } from '../model/settings.ts';
 import { findBuildOutput } from './build-output.ts';
 import { findConfigFiles } from './config-files.ts';
 import { isDump, isSource, skipReasonByName } from './file-kinds.ts';
+import { type Read, readOnce, statOrUndefined } from './readings.ts';
 import { realFolder } from './repository.ts';
-import { createSelection, type Selection } from './selection.ts';
-import { systemErrorCode } from './system-error.ts';
+import { createSelection } from './selection.ts';
 import { findTemplates } from './templates.ts';
-import { listFiles, type Listing, type SkippedFile, statOrUndefined } from './walk.ts';
+import { listFiles, type SkippedFile } from './walk.ts';
 
 export type { SkippedFile };
 
@@ -37,44 +37,61 @@ export interface WorkspaceScan {
   hasTemplatesAsText?: true;
 }
 
+/** Which files count, without their stats. */
+export interface ScanPlan extends Pick<WorkspaceScan, 'root' | 'otherFiles' | 'skipped'> {
+  sources: Pick<ScannedFile, 'path' | 'isTest'>[];
+  /** Some may not exist. */
+  configs: string[];
+}
+
 /** Says which files count. It runs before every query, so it reads next to no source and starts no process. */
 export async function scanWorkspace(folder: string, settings: Settings): Promise<WorkspaceScan> {
-  const root = realFolder(folder);
+  return runScan(await planScan(realFolder(folder), settings, readOnce));
+}
+
+/** All that it takes from the disk goes through `read`. */
+export async function planScan(root: string, settings: Settings, read: Read): Promise<ScanPlan> {
   const selection = await createSelection(settings);
-  const listing = listProject(root, selection);
-  const configs = findConfigFiles(root, listing);
+  const listing = listFiles(root, selection, read);
+  const configs = findConfigFiles(root, listing, read);
   const output = findBuildOutput(listing.files, configs.outputFolders, selection);
   const outputFolders = output.filter((path) => path.endsWith('/'));
   const outputFiles = new Set(output);
   const isOutside = (path: string): boolean => !outputFolders.some((prefix) => path.startsWith(prefix));
 
-  const scan: WorkspaceScan = {
+  const plan: ScanPlan = {
     root,
-    files: [],
-    configFiles: configs.paths
-      .filter(isOutside)
-      .flatMap((path) => statFile(root, path) ?? [])
-      .filter((file) => !isDump(file)),
+    sources: [],
+    configs: configs.paths.filter(isOutside),
     otherFiles: [],
     skipped: [...listing.skipped, ...outputFolders.map((path) => ({ path, reason: 'build output' }))],
   };
   const present = listing.files.filter(isOutside);
-  const templates = findTemplates(root, present, configs.paths);
+  const templates = findTemplates(root, present, configs.paths, read);
   for (const path of present) {
     const reason = outputFiles.has(path) ? 'build output' : skipReasonByName(path);
-    if (reason !== undefined || !(isSource(path) || templates.has(path)) || !selection.counts(path)) {
-      scan.otherFiles.push(path);
-      if (reason !== undefined && selection.counts(path)) scan.skipped.push({ path, reason });
+    if (reason === undefined && (isSource(path) || templates.has(path)) && selection.counts(path)) {
+      plan.sources.push({ path, isTest: selection.isTest(path) });
       continue;
     }
-    const stat = statFile(root, path);
-    if (stat) scan.files.push(Object.assign(stat, { isTest: selection.isTest(path) }));
-    else scan.skipped.push({ path, reason: 'unreadable' });
+    plan.otherFiles.push(path);
+    if (reason !== undefined && selection.counts(path)) plan.skipped.push({ path, reason });
   }
   // A mistyped glob would otherwise give empty answers with no hint why.
-  if (settings.include.length > 0 && scan.files.length === 0) {
+  if (settings.include.length > 0 && plan.sources.length === 0) {
     const message = `${SETTINGS_FILE}: include ${JSON.stringify(settings.include)} selects no source file.`;
     throw new ChainMapError('invalid_settings', message);
+  }
+  return plan;
+}
+
+export function runScan({ root, sources, configs, otherFiles, skipped }: ScanPlan): WorkspaceScan {
+  const configFiles = configs.flatMap((path) => statFile(root, path) ?? []).filter((file) => !isDump(file));
+  const scan: WorkspaceScan = { root, files: [], configFiles, otherFiles, skipped: [...skipped] };
+  for (const { path, isTest } of sources) {
+    const stats = statOrUndefined(`${root}/${path}`);
+    if (stats) scan.files.push({ path, size: stats.size, mtimeMs: stats.mtimeMs, ctimeMs: stats.ctimeMs, isTest });
+    else scan.skipped.push({ path, reason: 'unreadable' });
   }
   scan.skipped.sort((a, b) => (a.path < b.path ? -1 : 1));
   return scan;
@@ -84,15 +101,6 @@ export function withTemplatesAsText(scan: WorkspaceScan): WorkspaceScan {
   const templates = scan.files.map(({ path }) => path).filter(isTemplate);
   const files = scan.files.filter(({ path }) => !isTemplate(path));
   return { ...scan, files, otherFiles: [...scan.otherFiles, ...templates].sort(), hasTemplatesAsText: true };
-}
-
-function listProject(root: string, selection: Selection): Listing {
-  try {
-    return listFiles(root, selection);
-  } catch (error) {
-    const message = `The project folder ${root} cannot be read (${systemErrorCode(error)}).`;
-    throw new ChainMapError('invalid_argument', message, { cause: error });
-  }
 }
 
 export function statFile(root: string, path: string): FileStat | undefined {

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { dirname, join } from 'node:path/posix';
 import { baseName } from '../model/paths.ts';
+import type { Read } from './readings.ts';
 import { readOptional } from './repository.ts';
 
 const CONFIG_DIR = '${configDir}';
@@ -10,9 +11,11 @@ const CONFIG_DIR = '${configDir}';
 export class TsconfigTexts {
   readonly #root: string;
   readonly #jsonFiles: string[];
+  readonly #read: Read;
   readonly #texts = new Map<string, string>();
 
-  constructor(root: string, jsonFiles: string[]) {
+  constructor(root: string, jsonFiles: string[], read: Read) {
+    this.#read = read;
     this.#root = root;
     this.#jsonFiles = jsonFiles;
   }
@@ -79,9 +82,10 @@ export class TsconfigTexts {
   }
 
   #text(file: string): string {
+    const absolute = path.join(this.#root, file);
     const text =
       this.#texts.get(file) ??
-      (readOptional(path.join(this.#root, file)) ?? '').replace(/^\s*(?:\/\/.*|\/\*.*\*\/)/gm, '');
+      (this.#read(() => readOptional(absolute), absolute) ?? '').replace(/^\s*(?:\/\/.*|\/\*.*\*\/)/gm, '');
     this.#texts.set(file, text);
     return text;
   }

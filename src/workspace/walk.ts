@@ -1,6 +1,8 @@
 import fs from 'node:fs';
+import { ChainMapError } from '../model/errors.ts';
 import { isSource, isToolFolder } from './file-kinds.ts';
 import { IgnoreRules } from './ignore-rules.ts';
+import { readOnce, statOrUndefined } from './readings.ts';
 import { readOptional, sharedGitFolder } from './repository.ts';
 import type { Selection } from './selection.ts';
 import { systemErrorCode } from './system-error.ts';
@@ -22,25 +24,31 @@ export interface Listing {
 const FOREIGN_MANIFESTS = ['composer.json', 'go.mod', 'Gemfile'];
 
 /** Symbolic links are never followed, so there are no loops and no file is listed twice. */
-export function listFiles(root: string, selection: Selection): Listing {
+export function listFiles(root: string, selection: Selection, read = readOnce): Listing {
   const listing: Listing = { files: [], installs: [], skipped: [] };
 
   function visit(folder: string, inherited: IgnoreRules): void {
     const absolute = `${root}/${folder}`;
-    let entries: fs.Dirent[];
-    try {
-      entries = fs.readdirSync(absolute, { withFileTypes: true });
-    } catch (error) {
-      if (folder === '') throw error;
-      listing.skipped.push({ path: folder, reason: `unreadable (${systemErrorCode(error)})` });
+    const entries = read(() => entriesIn(absolute), absolute);
+    if (typeof entries === 'string') {
+      if (folder === '')
+        throw new ChainMapError('invalid_argument', `The project folder ${root} cannot be read (${entries}).`);
+      listing.skipped.push({ path: folder, reason: `unreadable (${entries})` });
       return;
     }
     const holds = (name: string): boolean => entries.some((entry) => entry.name === name);
-    if (folder !== '' && holds('.git') && sharedGitFolder(absolute) && !selection.names(folder.slice(0, -1))) {
+    if (
+      folder !== '' &&
+      holds('.git') &&
+      read(() => sharedGitFolder(absolute)) &&
+      !selection.names(folder.slice(0, -1))
+    ) {
       listing.skipped.push({ path: folder, reason: 'another git worktree' });
       return;
     }
-    const rules = holds('.gitignore') ? inherited.inside(folder, readOptional(`${absolute}.gitignore`)) : inherited;
+    const ignoreFile = `${absolute}.gitignore`;
+    const ignored = holds('.gitignore') ? read(() => readOptional(ignoreFile), ignoreFile) : undefined;
+    const rules = ignored === undefined ? inherited : inherited.inside(folder, ignored);
 
     for (const entry of entries) {
       const path = folder + entry.name;
@@ -57,21 +65,28 @@ export function listFiles(root: string, selection: Selection): Listing {
   }
 
   function addLink(path: string): void {
-    const target = statOrUndefined(`${root}/${path}`);
-    if (target?.isDirectory()) listing.skipped.push({ path: `${path}/`, reason: 'symbolic link' });
+    const target = read(() => kindOf(`${root}/${path}`));
+    if (target === 'folder') listing.skipped.push({ path: `${path}/`, reason: 'symbolic link' });
     else if (isSource(path)) listing.skipped.push({ path, reason: 'symbolic link' });
-    else if (target?.isFile()) listing.files.push(path);
+    else if (target === 'file') listing.files.push(path);
   }
 
-  visit('', IgnoreRules.above(root));
+  visit('', IgnoreRules.above(root, read));
   listing.files.sort();
   return listing;
 }
 
-export function statOrUndefined(file: string): fs.Stats | undefined {
+/** Or the code of the error. */
+function entriesIn(folder: string): fs.Dirent[] | string {
   try {
-    return fs.statSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
+    return fs.readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    return systemErrorCode(error);
   }
+}
+
+function kindOf(path: string): 'folder' | 'file' | undefined {
+  const stats = statOrUndefined(path);
+  if (stats?.isDirectory()) return 'folder';
+  return stats?.isFile() ? 'file' : undefined;
 }

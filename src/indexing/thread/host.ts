@@ -6,7 +6,7 @@ import { throwIfCancelled } from '../../model/errors.ts';
 import { outOfMemory } from '../../model/out-of-memory.ts';
 import type { RunOptions } from '../../model/progress.ts';
 import type { Applied, Destination, Job } from '../apply.ts';
-import { type HostMessage, unpackFailure, type WorkerInput, type WorkerMessage } from './messages.ts';
+import { type HostMessage, JobCodec, unpackFailure, type WorkerInput, type WorkerMessage } from './messages.ts';
 
 /** Beside this module once it is bundled. */
 const WORKER_FILE = new URL('./index-worker.js', import.meta.url);
@@ -30,6 +30,7 @@ export class IndexThread {
   readonly #answers: MessagePort;
   readonly #answered = new Int32Array(new SharedArrayBuffer(4));
   readonly #exit: Promise<unknown>;
+  readonly #codec = new JobCodec();
   #hasEnded = false;
 
   constructor(databasePath: string, { warm }: { warm: boolean }) {
@@ -80,7 +81,7 @@ export class IndexThread {
     // While it asks the compiler the worker has to close it. After that the worker is too busy to hear a message.
     const cancel = (): void => (isExtracting ? this.#post({ type: 'cancel' }) : this.#terminate());
     signal?.addEventListener('abort', cancel);
-    this.#post({ type: 'job', job });
+    this.#post({ type: 'job', job: this.#codec.packJob(job) });
     try {
       for await (const [received] of on(this.#worker, 'message', { close: ['exit'] })) {
         const message = received as WorkerMessage;
@@ -88,7 +89,7 @@ export class IndexThread {
         if (message.type === 'files') isExtracting = false;
         if (!isExtracting) throwIfCancelled(signal);
 
-        if (message.type === 'done') return message.applied;
+        if (message.type === 'done') return this.#codec.unpackApplied(job, message.applied);
         if (message.type === 'progress') onProgress?.(message.event);
         else if (message.type === 'files') destination.writeFiles(message.changes);
         else if (message.type === 'ask') this.#answer(db[message.method](message.sql, ...message.parameters));

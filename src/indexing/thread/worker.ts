@@ -6,7 +6,7 @@ import { parseColumn } from '../../store/json-column.ts';
 import { applyChanges, type Destination, type Job } from '../apply.ts';
 import { WarmState } from '../warm-state.ts';
 import { Pacer } from '../pacer.ts';
-import { type HostMessage, packFailure, type WorkerInput, type WorkerMessage } from './messages.ts';
+import { type HostMessage, JobCodec, packFailure, type WorkerInput, type WorkerMessage } from './messages.ts';
 
 const { databasePath, warm, answers, answered } = workerData as WorkerInput;
 const host = parentPort as MessagePort;
@@ -39,13 +39,14 @@ const destination: Destination = {
 };
 
 const warmState = warm ? new WarmState() : undefined;
+const codec = new JobCodec();
 let cancellation = new AbortController();
 
 async function run(job: Job, onApplied: () => void): Promise<void> {
   cancellation = new AbortController();
   const pacer = new Pacer({ signal: cancellation.signal, onProgress: (event) => post({ type: 'progress', event }) });
   const outcome = await applyChanges(job, destination, pacer, warmState).then(
-    (applied): WorkerMessage => ({ type: 'done', applied }),
+    (applied): WorkerMessage => ({ type: 'done', applied: codec.packApplied(job, applied) }),
     (error: unknown): WorkerMessage => ({ type: 'failed', failure: packFailure(error) }),
   );
   // The host ends this thread after a failure.
@@ -66,6 +67,6 @@ async function close(): Promise<void> {
 export function serve(onApplied: () => void): void {
   host.on('message', (message: HostMessage) => {
     if (message.type === 'cancel') cancellation.abort();
-    else void (message.type === 'job' ? run(message.job, onApplied) : close());
+    else void (message.type === 'job' ? run(codec.unpackJob(message.job), onApplied) : close());
   });
 }

@@ -1,5 +1,6 @@
 // Which folders a watcher has to hear from, and which it must stay out of.
 import fs from 'node:fs';
+import { folderOf } from '../../model/paths.ts';
 import { isToolFolder } from '../../workspace/file-kinds.ts';
 import { IgnoreRules } from '../../workspace/ignore-rules.ts';
 import { readOptional } from '../../workspace/repository.ts';
@@ -14,7 +15,8 @@ export interface Folders {
 
 /** A folder with a scanned file is watched. So is an empty one, unless a file in it would be left out. */
 export function sortFolders({ root, files, otherFiles, skipped }: WorkspaceScan): Folders {
-  const occupied = new Set([...files.map(({ path }) => path), ...otherFiles].flatMap(foldersOf));
+  const holders = new Set([...files.map(({ path }) => path), ...otherFiles].map(folderOf));
+  const occupied = new Set([...holders].flatMap((folder) => foldersOf(`${folder}/`)));
   const leftOut = new Set(skipped.map(({ path }) => path));
   const folders: Folders = { watched: [], ignored: [] };
 

@@ -1,7 +1,10 @@
 // Decides when to update in the background. No answer depends on it: every query checks the files for itself.
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ScanPlan } from '../../workspace/scan.ts';
+import type { WorkingTree } from '../changes.ts';
 import { FileEvents } from './file-events.ts';
 import { type Folders, sortFolders } from './ignored-trees.ts';
+import type { Scanner } from './scanner.ts';
 import { settledTree } from './settle.ts';
 
 const POLL_MS = 1000;
@@ -12,6 +15,9 @@ export interface WatcherInput {
   root: string;
   /** The databases, whose own writes are no news. */
   ownFiles: string[];
+  scanner: Scanner;
+  /** Settles when the calls made so far have been answered. */
+  afterCalls: () => Promise<unknown>;
   update: () => Promise<unknown>;
   warn: (message: string) => void;
   /** Stops the watcher. */
@@ -23,6 +29,7 @@ export class Watcher {
   readonly stopped: Promise<void>;
   readonly #input: WatcherInput;
   readonly #events: FileEvents;
+  #sorted: { plan: ScanPlan | undefined; folders: Folders } | undefined;
   #failures = 0;
   #lastProblem: string | undefined;
   #hasNews = true;
@@ -46,6 +53,11 @@ export class Watcher {
     this.#wake?.();
   }
 
+  /** An update that no event announced, as after a change to `.git/info/exclude`, may have changed what to watch. */
+  noteUpdate(): void {
+    if (this.#sorted?.plan !== this.#input.scanner.plan) this.notify();
+  }
+
   get #hasGivenUp(): boolean {
     return this.#failures > FAILURES_ALLOWED;
   }
@@ -65,11 +77,11 @@ export class Watcher {
   }
 
   async #check(): Promise<void> {
-    const { root, signal, update, warn } = this.#input;
+    const { root, scanner, afterCalls, signal, update, warn } = this.#input;
     try {
-      const tree = await settledTree(root, signal);
+      const tree = await settledTree(root, () => afterCalls().then(scanner.scan), signal);
       if (this.#hasGivenUp) await this.#events.stop();
-      else await this.#follow(sortFolders(tree));
+      else await this.#follow(this.#foldersOf(tree));
       await update();
       this.#lastProblem = undefined;
     } catch (error) {
@@ -77,6 +89,12 @@ export class Watcher {
       if (!signal.aborted && problem !== this.#lastProblem) warn(problem);
       this.#lastProblem = problem;
     }
+  }
+
+  #foldersOf(tree: WorkingTree): Folders {
+    const { plan } = this.#input.scanner;
+    if (!this.#sorted || this.#sorted.plan !== plan) this.#sorted = { plan, folders: sortFolders(tree) };
+    return this.#sorted.folders;
   }
 
   async #follow(folders: Folders): Promise<void> {
