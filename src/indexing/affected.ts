@@ -6,6 +6,7 @@ import { declarationsBeside } from '../model/extensions.ts';
 import type { ImportFact } from '../model/facts.ts';
 import type { NamePath } from '../model/name-facts.ts';
 import type { Surface } from '../model/surface.ts';
+import { Importers, packagesOf } from './importers.ts';
 
 export interface FileSurface {
   surface: Surface;
@@ -13,72 +14,65 @@ export interface FileSurface {
 }
 
 type Surfaces = ReadonlyMap<string, FileSurface>;
-type Importers = Map<string, string[]>;
 
 /**
  * The files outside `changed` that must be extracted again, sorted. `changed` lists added, edited and deleted files.
  * One pass is enough, because a surface depends only on its own file's text.
  */
-export function affectedFiles(before: Surfaces, after: Surfaces, changed: string[]): string[] {
+export function affectedFiles(
+  before: Surfaces,
+  after: Surfaces,
+  changed: string[],
+  importers = new Importers(),
+): string[] {
   const edited = new Set(changed);
-  if (edited.size === 0 || [...after.keys()].every((file) => edited.has(file))) return [];
-  const importers = importersIn(before, after);
-  const mayDiffer = findDiffering(before, after, edited, importers);
-  const orphans = new Set(changed.flatMap((file) => (after.has(file) ? [] : (importers.get(file) ?? []))));
-  const isAffected = (file: string): boolean =>
-    orphans.has(file) || (!after.get(file)?.surface.asksNothing && mayDiffer(file));
-  return [...after.keys()].filter((file) => !edited.has(file) && isAffected(file)).sort();
+  if (changed.filter((file) => after.has(file)).length === after.size || edited.size === 0) return [];
+  after.forEach((state, file) => importers.add(file, state));
+  for (const file of edited) importers.add(file, before.get(file));
+  const differing = findDiffering(before, after, edited, importers) ?? after.keys();
+  const orphans = changed.flatMap((file) => (after.has(file) ? [] : [...importers.of(file)]));
+  const asking = [...differing].filter((file) => !after.get(file)?.surface.asksNothing);
+  return [...new Set([...orphans, ...asking])].filter((file) => after.has(file) && !edited.has(file)).sort();
 }
 
-/** Gives a test for whether the types that a file sees may have changed. */
+/** The files in which the types that they see may have changed. Undefined if that is so of all. */
 function findDiffering(
   before: Surfaces,
   after: Surfaces,
   edited: Set<string>,
   importers: Importers,
-): (file: string) => boolean {
-  const changesAmbient = (of: (files: Surfaces) => Iterable<string>): boolean =>
-    ambientState(before, of(before)) !== ambientState(after, of(after));
-  if (changesAmbient(() => edited) && changesAmbient((files) => files.keys())) return () => true;
-
+): string[] | undefined {
+  if (changesAmbient(before, after, edited, importers)) return undefined;
   const stale = new Comparison(before, after, importers).from(edited);
+  const staleFiles = [...stale].filter((key) => !key.includes('\0'));
   // An import names a script, but the checker reads the declarations beside it, which no path leads to.
-  const typings = [...after.keys()].flatMap((file) => declarationsBeside(file) ?? []);
-  const retyped = new Set(typings.filter((file) => edited.has(file) || stale.has(file)));
-  for (const file of retyped) for (const importer of importers.get(file) ?? []) retyped.add(importer);
+  const isBesideScript = (file: string): boolean =>
+    [...importers.of(file)].some((script) => after.has(script) && declarationsBeside(script) === file);
+  const retyped = new Set([...edited, ...staleFiles].filter(isBesideScript));
+  for (const file of retyped) for (const importer of importers.of(file)) retyped.add(importer);
 
-  for (const [file, { surface }] of after) {
-    const isStale = (name: string): boolean => retyped.has(file) || stale.has(keyOf(file, name));
-    if (surface.declarations.some(({ name, global }) => global && isStale(name))) return () => true;
-  }
-  return (file) => stale.has(file) || retyped.has(file);
+  const hasStaleGlobal = (file: string): boolean =>
+    globalsOf(after, file).some(({ name }) => retyped.has(file) || stale.has(keyOf(file, name)));
+  const touched = new Set([...retyped, ...Array.from(stale, (key) => key.split('\0')[0] ?? '')]);
+  return [...touched].some(hasStaleGlobal) ? undefined : [...staleFiles, ...retyped];
 }
 
 /** What reaches every file without an import: global declarations, and the packages that may bring their own. */
-function ambientState(files: Surfaces, among: Iterable<string>): string {
-  const parts = new Set<string>();
-  for (const file of among) {
-    const { surface, imports = [] } = files.get(file) ?? {};
-    for (const { name, hash, global } of surface?.declarations ?? [])
-      if (global) parts.add(`${keyOf(file, name)} ${hash}`);
-    for (const { target } of imports) {
-      if (target.kind === 'package' && target.declared && !target.name.startsWith('node:')) parts.add(target.name);
-    }
-  }
-  return [...parts].toSorted().join('\n');
+function changesAmbient(before: Surfaces, after: Surfaces, edited: Set<string>, importers: Importers): boolean {
+  const isImportedElsewhere = (name: string): boolean =>
+    [...importers.ofPackage(name)].some((file) => !edited.has(file) && packagesOf(after.get(file)).includes(name));
+  const stateOf = (files: Surfaces): string => {
+    const globals = [...edited].flatMap((file) =>
+      globalsOf(files, file).map((it) => `${keyOf(file, it.name)} ${it.hash}`),
+    );
+    const packages = new Set([...edited].flatMap((file) => packagesOf(files.get(file))));
+    return [...globals, ...[...packages].filter((name) => !isImportedElsewhere(name))].sort().join('\n');
+  };
+  return stateOf(before) !== stateOf(after);
 }
 
-/** A script counts as importing the declarations beside it. */
-function importersIn(before: Surfaces, after: Surfaces): Importers {
-  const importers: Importers = new Map();
-  for (const [file, now] of after) {
-    for (const state of new Set([now, before.get(file) ?? now])) {
-      for (const { target } of state.imports) if (target.kind === 'file') addTo(importers, target.file, file);
-    }
-    const typings = declarationsBeside(file);
-    if (typings !== undefined) addTo(importers, typings, file);
-  }
-  return importers;
+function globalsOf(files: Surfaces, file: string): Surface['declarations'] {
+  return files.get(file)?.surface.declarations.filter(({ global }) => global) ?? [];
 }
 
 /** A graph whose nodes are declarations and files. It grows outwards from the edits, for as far as something differs. */
@@ -144,7 +138,7 @@ class Comparison {
   }
 
   private reachImporters(file: string): void {
-    for (const importer of this.importers.get(file) ?? []) this.reached.add(importer);
+    for (const importer of this.importers.of(file)) this.reached.add(importer);
   }
 }
 

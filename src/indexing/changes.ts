@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { baseName } from '../model/paths.ts';
 import type { Settings } from '../model/settings.ts';
 import type { IndexState, SourceStamp, Stamp } from '../store/index-state.ts';
 import { configuredTool } from '../workspace/config-files.ts';
@@ -20,9 +21,11 @@ export interface Changes {
   /** The state with today's stats. New and changed sources have no stamp in it yet. */
   state: IndexState;
   changed: string[];
+  /** How many of those are new. */
+  added: number;
   removed: string[];
   configsChanged: boolean;
-  /** No file's facts hold. After a change to a tool's config, that is known only once the config has been read. */
+  /** No file's facts hold. After a change to a package.json or a tool's config, that is known only once it has been read. */
   factsOutdated: boolean;
   /** Only rules read these, so the facts of every file still hold. */
   documentsChanged: boolean;
@@ -40,7 +43,6 @@ export async function scanWorkingTree(root: string): Promise<WorkingTree> {
 export function findChanges(tree: WorkingTree, before: IndexState | undefined): Changes {
   const otherFiles = createHash('sha1').update(tree.otherFiles.join('\0')).digest('base64');
   const warnings = before?.warnings ?? { compiler: [], files: [], linker: [] };
-  const present = new Set(tree.files.map(({ path }) => path));
   const configs = new Set(tree.configFiles.map(({ path }) => path));
   const gone = [...(before?.configs.keys() ?? [])].filter((path) => !configs.has(path));
   const changes: Changes = {
@@ -53,7 +55,8 @@ export function findChanges(tree: WorkingTree, before: IndexState | undefined): 
       warnings,
     },
     changed: [],
-    removed: [...(before?.sources.keys() ?? [])].filter((path) => !present.has(path)),
+    added: 0,
+    removed: [],
     configsChanged: !before,
     factsOutdated: !before,
     documentsChanged: false,
@@ -66,6 +69,11 @@ export function findChanges(tree: WorkingTree, before: IndexState | undefined): 
     const stamp = old?.isTest === file.isTest ? confirm<SourceStamp>(tree, file, old, changes) : undefined;
     if (stamp) changes.state.sources.set(file.path, stamp);
     else changes.changed.push(file.path);
+    if (!old) changes.added++;
+  }
+  if (before && before.sources.size + changes.added > tree.files.length) {
+    const present = new Set(tree.files.map(({ path }) => path));
+    changes.removed = [...before.sources.keys()].filter((path) => !present.has(path));
   }
   for (const file of tree.configFiles) {
     const old = before?.configs.get(file.path);
@@ -77,20 +85,27 @@ export function findChanges(tree: WorkingTree, before: IndexState | undefined): 
     const file = statFile(tree.root, path);
     const stamp = file && confirm(tree, file, old, changes);
     if (stamp) (changes.state.data ??= []).push([path, stamp]);
-    else noteSetting(changes, path);
+    else noteData(changes, path);
   }
   if (before) lookAgain(tree, before, changes);
   return changes;
 }
 
 function noteConfig(changes: Changes, path: string): void {
-  if (isDocument(path)) changes.documentsChanged = true;
-  else noteSetting(changes, path);
+  if (isDocument(path)) {
+    changes.documentsChanged = true;
+    return;
+  }
+  const isDigested =
+    baseName(path) === 'package.json' || (configuredTool(path) !== undefined && !path.startsWith('../'));
+  changes.configsChanged = true;
+  changes.factsOutdated ||= !isDigested;
 }
 
-function noteSetting(changes: Changes, path: string): void {
+/** The checker reads none of these but a file outside the root, to which an installed link may lead. */
+function noteData(changes: Changes, path: string): void {
   changes.configsChanged = true;
-  changes.factsOutdated ||= path.startsWith('../') || configuredTool(path) === undefined;
+  changes.factsOutdated ||= path.startsWith('../');
 }
 
 /** A file outside the root may lend values, so there it counts for more than where an import leads. */
@@ -100,7 +115,8 @@ function lookAgain({ root }: WorkingTree, before: IndexState, changes: Changes):
     const [path, names] = old;
     const lookup = disk.of(path);
     if (lookup[1] === names) return old;
-    if (path.startsWith('../')) noteSetting(changes, path);
+    if (path.endsWith('/')) changes.configsChanged = true;
+    else if (path.startsWith('../')) noteData(changes, path);
     else changes.otherFilesChanged = true;
     return lookup;
   });

@@ -19,6 +19,8 @@ export interface LinkInput {
 /** Gathers what linking reads, and stamps in `changes` the files that it reads beyond the scan. */
 export class LinkInputs {
   readonly #borrower = new Borrower();
+  /** What was read of the scan's config files. */
+  #scanned: ProjectInfo | undefined;
   #project: ProjectInfo | undefined;
 
   async read(
@@ -28,7 +30,9 @@ export class LinkInputs {
     apps: FoundApps,
     db: Statements,
   ): Promise<LinkInput> {
-    const project = await readProjectInfo(tree, tree.settings, apps);
+    const known = changes.configsChanged || changes.documentsChanged ? undefined : this.#scanned;
+    this.#scanned = await readProjectInfo(tree, tree.settings, apps, known);
+    const project = { ...this.#scanned, documents: new Map(this.#scanned.documents) };
     readImportedData(tree, own, changes, project.documents, apps.sources);
     const { files, documents, hasLenders } = await this.#borrower.borrow(tree, changes, own, db);
     for (const [path, text] of documents) project.documents.set(path, text);

@@ -9,12 +9,17 @@ import { readOptional } from './repository.ts';
 import type { WorkspaceScan } from './scan.ts';
 import { matchingFiles } from './selection.ts';
 
-/** Reads only the scan's config files, so whatever it returns is covered by the index's freshness. */
-export async function readProjectInfo(tree: WorkspaceScan, settings: Settings, apps: Apps): Promise<ProjectInfo> {
+/** Reads only the scan's config files, so whatever it returns is covered by the index's freshness. `known` is of the same files. */
+export async function readProjectInfo(
+  tree: WorkspaceScan,
+  settings: Settings,
+  apps: Apps,
+  known?: ProjectInfo,
+): Promise<ProjectInfo> {
   const paths = tree.configFiles.map(({ path: file }) => file).filter((file) => !file.startsWith('../'));
-  const documents = new Map(paths.filter(isDocument).map((file) => [file, read(tree, file)]));
+  const documents = known?.documents ?? new Map(paths.filter(isDocument).map((file) => [file, read(tree, file)]));
   const entries = await expandGlobs(settings.entries, tree);
-  return { manifests: readManifests(tree), documents, apps, rules: settings.rules, entries };
+  return { manifests: known?.manifests ?? readManifests(tree), documents, apps, rules: settings.rules, entries };
 }
 
 /** By folder, which is empty for the root. */

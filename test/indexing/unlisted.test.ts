@@ -49,6 +49,21 @@ test('an ignored file that an import names', async () => {
   expect((await updateIndex(store, root)).updated).toBe(false);
 });
 
+test("a neighbour's first schema, wherever in its package or above it", async () => {
+  const files = {
+    'package.json': '{ "private": true, "workspaces": ["*"] }',
+    'names/package.json': '{ "name": "names" }',
+    'names/src/tables.ts': `export const TABLE = 'barns';`,
+    'api/package.json': '{ "name": "api" }',
+    'api/main.ts': `import knex from 'knex';\nimport { TABLE } from '../names/src/tables';\nknex({})(TABLE).del();`,
+  };
+  const trigger = (name) => `CREATE TRIGGER ${name} AFTER DELETE ON barns BEGIN DELETE FROM ${name}; END;`;
+  const steps = [{ 'names/db/changes/1/up.sql': trigger('stalls') }, { 'all.sql': trigger('lofts') }];
+  const { root, store } = await expectEachSeen(files, steps, 'api');
+  writeFiles(root, { '../names/db/changes/1/notes.md': '' });
+  expect((await updateIndex(store, root)).updated).toBe(false);
+});
+
 test('a new file in the workspace around the project', async () => {
   const files = {
     'package.json': '{ "private": true, "workspaces": ["*"] }',

@@ -17,6 +17,13 @@ export interface Package {
 
 const DEPENDENCY_FIELDS = ['peerDependencies', 'optionalDependencies', 'devDependencies', 'dependencies'];
 
+/** Nothing that makes facts reads these. Any other field may matter. */
+const IDLE_FIELDS = new Set(
+  `version description keywords homepage bugs license author contributors maintainers funding repository private files
+   bin scripts engines packageManager publishConfig sideEffects browserslist overrides resolutions pnpm
+   peerDependenciesMeta dependenciesMeta lint-staged husky prettier eslintConfig jest`.split(/\s+/),
+);
+
 // Only a monorepo needs a glob matcher, and a session opens synchronously.
 const load: (id: 'picomatch') => typeof picomatch = createRequire(import.meta.url);
 
@@ -43,6 +50,15 @@ export class Packages {
       if (isPackage) this.#add(folderOf(file), content);
     }
     for (const [folder, globs] of workspaces) if (globs.length > 0) this.#addMembers(folder, globs);
+  }
+
+  /** The manifests, without what cannot change where an import leads: idle fields, and ranges that only name versions. */
+  get essentials(): unknown[] {
+    return Array.from(this.#byFolder.values(), ({ folder, manifest, dependencies }) => [
+      folder,
+      Object.entries(manifest).filter(([field]) => !IDLE_FIELDS.has(field) && !DEPENDENCY_FIELDS.includes(field)),
+      Array.from(dependencies, ([name, range]) => (/^\.|:/.test(range) ? `${name} ${range}` : name)).sort(),
+    ]);
   }
 
   at(folder: string): Package | undefined {

@@ -38,8 +38,12 @@ export function readProject(api: API, scan: WorkspaceScan, tree: SourceTree): Pr
   return { packages, configs, libraries, resolver, apps, autoImports, warnings };
 }
 
-/** Tools' configs reach the facts only as the applications' folders, as aliases and as automatic imports. */
-export function resolutionDigest({ apps, packages }: ProjectParts): string {
+/**
+ * Tools' configs reach the facts only as the applications' folders, as aliases and as automatic imports. The version
+ * that a manifest asks for reaches them as Nuxt's folders, and as TypeScript's defaults.
+ */
+export function resolutionDigest({ apps, packages, configs }: ProjectParts): string {
   const parts = [apps.nuxt, apps.svelteKit, new Aliases(apps, packages).tables, importScopes(apps, packages)];
-  return hash('sha1', JSON.stringify(parts), 'base64');
+  const defaults = configs.all.map(({ hasOldDefaults }) => hasOldDefaults);
+  return hash('sha1', JSON.stringify([parts, packages.essentials, defaults]), 'base64');
 }

@@ -2,12 +2,13 @@
 import path, { posix } from 'node:path';
 import { extractFile } from '../../compiler/extract.ts';
 import { CompilerSession } from '../../compiler/session.ts';
+import { foldersUp } from '../../compiler/projects/source-tree.ts';
 import { ParseError } from '../../model/errors.ts';
 import type { FileFacts } from '../../model/facts.ts';
 import { baseName, folderOf } from '../../model/paths.ts';
 import type { Stamp } from '../../store/index-state.ts';
 import { isDocument } from '../../workspace/file-kinds.ts';
-import { type Lookup, Lookups } from '../../workspace/lookups.ts';
+import { ANY_DEPTH, type Lookup, Lookups } from '../../workspace/lookups.ts';
 import { scanAround } from '../../workspace/outer-scan.ts';
 import { hashFile, readSource } from '../../workspace/read.ts';
 import { readOptional } from '../../workspace/repository.ts';
@@ -50,8 +51,6 @@ export async function readLenders(tree: WorkingTree, outerRoot: string, wanted: 
     .filter(({ path: file }) => isDocument(file))
     .map(({ path: file }): [string, string] => [fromHome(file), readOptional(path.join(outerRoot, file)) ?? '']);
   const disk = new Lookups(tree.root);
-  // A migration often comes in a folder of its own.
-  const folders = new Set(documents.flatMap(([file]) => [folderOf(file), folderOf(folderOf(file))]));
   return {
     files: extract(scan, sources).map((facts) => valuesOnly(facts, fromHome)),
     targets: targets.map(([key, file]) => [key, fromHome(file)]),
@@ -59,7 +58,7 @@ export async function readLenders(tree: WorkingTree, outerRoot: string, wanted: 
     stamps,
     lookups: [
       ...lookups.map(([file, names]): Lookup => [fromHome(file), names]),
-      ...[...folders].filter((folder) => !folder.endsWith('..')).map((folder) => disk.of(`${folder}/`)),
+      ...placesOfDocuments(scan, read).map(([folder, ending]) => disk.of(fromHome(folder) + ending)),
     ],
   };
 }
@@ -105,6 +104,15 @@ function configsOf({ configFiles }: WorkspaceScan, files: string[]): WorkspaceSc
   const packages = around.flatMap(({ path: config }) => (config.endsWith('/package.json') ? prefixOf(config) : []));
   const isLent = (file: string): boolean => isDocument(file) && packages.some((folder) => file.startsWith(folder));
   return [...new Set([...around, ...configFiles.filter(({ path: file }) => isLent(file))])];
+}
+
+/** Where `configsOf` would take a new document from: the folders above these files, and all of their packages. */
+function placesOfDocuments({ configFiles }: WorkspaceScan, files: string[]): [folder: string, ending: string][] {
+  const configs = new Set(configFiles.map(({ path: file }) => file));
+  const isPackage = (folder: string): boolean => configs.has(`${folder}/package.json`);
+  return [...new Set(files.flatMap((file) => foldersUp(folderOf(file))))]
+    .filter((folder) => !foldersUp(folder).slice(1).some(isPackage))
+    .map((folder) => [folder, isPackage(folder) ? ANY_DEPTH : '/']);
 }
 
 function extract(scan: WorkspaceScan, sources: Sources): FileFacts[] {
