@@ -37,3 +37,13 @@ export function cached<Key, Item>(items: Map<Key, Item>, key: Key, make: () => N
   items.set(key, made);
   return made;
 }
+
+/** `push` reserves room for 16 more. Most of the solver's lists stay far shorter, and there are millions of them. */
+export function appended<T>(list: T[] | undefined, item: T): T[] {
+  if (!list || list.length === 0) return [item];
+  if (list.length === 1) return [list[0] as T, item];
+  if (list.length === 2) return [list[0] as T, list[1] as T, item];
+  if (list.length === 3) return [list[0] as T, list[1] as T, list[2] as T, item];
+  list.push(item);
+  return list;
+}

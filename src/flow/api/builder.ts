@@ -13,6 +13,7 @@ import type {
   NativeValue,
   ObjectValue,
   Site,
+  Unit,
   Value,
 } from './views.ts';
 
@@ -22,6 +23,16 @@ export interface OutsideCall {
   args?: readonly (Cell | undefined)[];
   /** Give it a frame that no other call shares. */
   apart?: boolean;
+}
+
+/** A list that any task may add to. Items are compared with `isEqual`: plain data and the solver's objects, no function. */
+export interface SharedList<Item> {
+  add(item: Item): void;
+  /** Those added so far. After solving, all of them. */
+  readonly items: readonly Item[];
+  readonly isEmpty: boolean;
+  /** Calls `visit` once for each item, now or later. */
+  watch(visit: (item: Item) => void): void;
 }
 
 /** Adds the flow that a library causes, while the solver runs. A missing cell is a value that is not followed. */
@@ -42,6 +53,12 @@ export interface FlowBuilder {
   table(): Cell;
   /** The same cell for the same two keys, such as an injector and a token. */
   slot(space: unknown, key: unknown): Cell;
+  /** The same list for the same two keys. It is the only way to keep anything but values from one file to another. */
+  shared<Item>(space: unknown, key?: unknown): SharedList<Item>;
+  /** What `make` gave the first time that the current task asked for these two keys. Other tasks have their own. */
+  local<T>(space: unknown, key: unknown, make: () => T): T;
+  /** The same object in every task, with no fields at first. Whatever is done to it must be harmless to do twice. */
+  sharedObject(space: unknown, key: unknown): ObjectValue;
   variable(frame: Frame, v: Var): Cell | undefined;
   /** One argument, even if it is inside a spread. */
   argument(args: Arguments, position: number): Cell | undefined;
@@ -124,6 +141,8 @@ export interface FlowBuilder {
   // Time
   /** Runs for each callee of each library call. `call` has the receiver and the cell of the result. */
   onLibraryCall(run: (call: Call, callee: LibraryValue, record: LibraryCall) => void): void;
+  /** Runs in each file's own task, before any file is laid out. Only `prepare` itself may call this. */
+  onFile(visit: (unit: Unit) => void): void;
   /** Runs once imports, classes and prototypes are laid out, which may be now. */
   whenLaidOut(work: () => void): void;
   /** Runs once values have settled, before anything is guessed from types or names. */

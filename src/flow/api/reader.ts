@@ -1,5 +1,6 @@
 import type { Var } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
+import type { Marking } from '../results/marks.ts';
 import type { CloneGraph } from '../specialise/copies.ts';
 import type { Messages, Specialised } from '../specialise/messages.ts';
 import type {
@@ -70,7 +71,7 @@ export interface FlowReader {
   /** Those that code writes, inherited ones included. */
   fieldNames(value: Value): string[];
   ownField(value: Value, name: string): OwnField | undefined;
-  /** Those that code writes or reads. */
+  /** Those that code writes on the value itself. */
   ownFieldNames(value: Value): string[];
   /** Whether any code assigns to a property of this name. */
   isAssigned(name: string): boolean;
@@ -140,9 +141,6 @@ export interface FlowReader {
   /** Gives each message its own copies of its listeners, without the branches that it does not select, in `graph`. */
   specialise(graph: CloneGraph, messages: Messages): Specialised[];
 
-  // Two notes for the graph, which change no value
-  /** Handing these frames over at `site` registers them, and does not run them. */
-  markRegistered(site: Site, frames: readonly Frame[], linkedVia?: string): void;
-  /** What is called at `site` is known, so it is not reported as unresolved. */
-  markResolved(site: Site): void;
+  /** Replaces what rules have said of calls. Whatever is read afterwards in this link has these marks. */
+  mark(markings: Iterable<Marking<Site, Frame>>): void;
 }

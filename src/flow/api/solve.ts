@@ -1,37 +1,71 @@
 import type { LinkedGraph } from '../../model/edges.ts';
 import type { FileFacts } from '../../model/facts.ts';
-import { Program } from '../core/program.ts';
 import type { LibraryNames } from '../core/program.ts';
+import { now, Reading, readingAs } from '../replay/reading.ts';
 import { collectGraph } from '../results/graph.ts';
-import { solve } from '../solve.ts';
+import { Solution } from '../solve.ts';
 import type { FlowBuilder } from './builder.ts';
 import type { FlowReader } from './reader.ts';
 import { SolverBuilder } from './solver-builder.ts';
 import { SolverReader } from './solver-reader.ts';
 
-export interface FlowOptions<Prepared> {
-  /** They serve the tests, though their paths do not say so. */
-  setupFiles: ReadonlySet<string>;
+export interface FlowOptions {
+  /** It will be updated, and so records who reads what. That takes time and memory. */
+  isKept: boolean;
   libraryNames: LibraryNames;
   /** The text of the JSON file that `from` imports as `specifier`, where it is known. */
   readJson: (from: string, specifier: string) => string | undefined;
-  /** Runs before solving, and again if solving has to start anew. */
-  prepare: (flow: FlowBuilder) => Prepared;
 }
 
-export interface SolvedFlow<Prepared> {
-  flow: FlowReader;
-  /** What `prepare` returned for the attempt that finished. */
-  prepared: Prepared;
-  /** Reads the edges off, with the notes that `flow` has been given by then. */
-  graph: () => Omit<LinkedGraph, 'behaviour'>;
-}
+/** The flow of one program. Every method but `during` must be called within `during`. */
+export class Flow {
+  readonly read: FlowReader;
+  /** Something that `prepare` read has changed, so only a new `Flow` can give the right answer. */
+  isOutdated = false;
+  private readonly reader: SolverReader;
+  private readonly solution: Solution;
+  private readonly isKept: boolean;
 
-export function solveFlow<Prepared>(files: FileFacts[], options: FlowOptions<Prepared>): SolvedFlow<Prepared> {
-  const solution = solve(new Program(files, options.setupFiles, options.libraryNames), (solver) => {
-    solver.readJson = options.readJson;
-    return options.prepare(new SolverBuilder(solver));
-  });
-  const { solver, prepared } = solution;
-  return { flow: new SolverReader(solver), prepared, graph: () => collectGraph(solution, files) };
+  constructor({ isKept, libraryNames, readJson }: FlowOptions) {
+    this.isKept = isKept;
+    this.solution = new Solution(libraryNames);
+    this.solution.solver.readJson = readJson;
+    this.read = this.reader = new SolverReader(this.solution.solver);
+  }
+
+  /** `work` must not wait. If it throws, this flow is of no more use. */
+  during<T>(work: () => T): T {
+    const outer = { ...now };
+    Object.assign(now, { isRecording: this.isKept, commons: this.solution.solver.commons, seesMarks: false });
+    try {
+      return work();
+    } finally {
+      Object.assign(now, outer);
+    }
+  }
+
+  /** `setupFiles` serve the tests, though their paths do not say so. */
+  setFiles(files: FileFacts[], setupFiles: ReadonlySet<string>): void {
+    this.solution.setFiles(files, setupFiles);
+  }
+
+  /** Once, between the first `setFiles` and the first `solve`. */
+  prepare<Prepared>(work: (flow: FlowBuilder) => Prepared): Prepared {
+    const reading = this.isKept ? new Reading(undefined, false, () => (this.isOutdated = true)) : undefined;
+    const prepared = readingAs(reading, () => work(new SolverBuilder(this.solution, this.reader)));
+    if (reading) reading.stage = 'asleep';
+    return prepared;
+  }
+
+  /** Returns the names of the tasks that ran. That of a file is its path. */
+  solve(): string[] {
+    const ran = this.solution.solve();
+    this.reader.forget();
+    return ran;
+  }
+
+  /** Reads the edges off, with the marks that `read` has been given. */
+  graph(files: FileFacts[]): Omit<LinkedGraph, 'behaviour'> {
+    return collectGraph(this.solution, files);
+  }
 }

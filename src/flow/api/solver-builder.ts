@@ -1,32 +1,49 @@
 import { constantIndex, FIRST_PARAMETER_SLOT, isConstant, NONE, RESULT_SLOT } from '../../model/flow-facts.ts';
 import type { Var } from '../../model/flow-facts.ts';
-import { constantCell } from '../core/cells.ts';
+import { constantCell, Field, Flag, Group } from '../core/cells.ts';
 import type { Cell } from '../core/cells.ts';
+import { Mark } from '../core/frames.ts';
 import type { Arguments, Call, Frame, LibraryCall, Site } from '../core/frames.ts';
+import type { Unit } from '../core/program.ts';
+import { TABLE_REACH } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
-import { Group, NativeValue, ObjectValue } from '../core/values.ts';
-import type { ClassValue, Closure, LibraryValue, Holder, Value } from '../core/values.ts';
+import { Phase, Wait } from '../core/timing.ts';
+import { ObjectValue } from '../core/values.ts';
+import type { ClassValue, Closure, LibraryValue, Holder, NativeValue, Value } from '../core/values.ts';
 import { callFromOutside } from '../fallbacks/outside.ts';
+import { seed } from '../fallbacks/seeds.ts';
+import { now } from '../replay/reading.ts';
 import { argumentAt, bindArguments } from '../rules/arguments.ts';
-import { sharedFrame } from '../rules/cloning.ts';
+import { keepOnly } from '../rules/declared-types.ts';
+import { sharedFrame } from '../rules/frames.ts';
 import * as heap from '../rules/heap.ts';
-import { invoke, invokeAll, passedCall, sharedInstance } from '../rules/invoke.ts';
-import type { FlowBuilder } from './builder.ts';
+import { sharedInstance } from '../rules/instances.ts';
+import { invoke, invokeAll, passedCall } from '../rules/invoke.ts';
+import { libraryMember } from '../rules/members.ts';
+import type { Solution } from '../solve.ts';
+import type { FlowBuilder, SharedList } from './builder.ts';
 import type { FlowReader } from './reader.ts';
-import { SolverReader } from './solver-reader.ts';
 
 type Cells = readonly (Cell | undefined)[];
+
+const markResolved = (_: Solver, site: Site): void => site.mark(Mark.BuiltIn);
+const dropWrapped = (_: Solver, record: LibraryCall): void => record.change({ ownWrapped: undefined });
+const run = (_: Solver, work: () => void): void => work();
 
 export class SolverBuilder implements FlowBuilder {
   readonly read: FlowReader;
   readonly globals: LibraryValue;
   private readonly s: Solver;
-  private readonly slots = new Map<unknown, Map<unknown, Cell>>();
+  private readonly solution: Solution;
+  /** The call that the running rule is about. What the rule makes is filed under it, to be found again in a replay. */
+  private about: Site | undefined;
+  private standingTasks = 0;
 
-  constructor(solver: Solver) {
-    this.s = solver;
-    this.read = new SolverReader(solver);
-    this.globals = solver.globals;
+  constructor(solution: Solution, read: FlowReader) {
+    this.s = solution.solver;
+    this.solution = solution;
+    this.read = read;
+    this.globals = this.s.globals;
   }
 
   get inTests(): boolean {
@@ -34,7 +51,9 @@ export class SolverBuilder implements FlowBuilder {
   }
 
   cell(value?: Value): Cell {
-    return this.s.net.cell(value);
+    const cell = this.s.net.cell(undefined, this.about);
+    if (value) this.add(cell, value);
+    return cell;
   }
 
   constant(value: Value): Cell {
@@ -46,14 +65,28 @@ export class SolverBuilder implements FlowBuilder {
   }
 
   table(): Cell {
-    return this.s.net.table();
+    const cell = this.cell();
+    this.act(() => this.s.net.widen(cell, TABLE_REACH));
+    return cell;
   }
 
   slot(space: unknown, key: unknown): Cell {
-    const byKey = this.slots.get(space) ?? new Map<unknown, Cell>();
-    const cell = byKey.get(key) ?? this.cell();
-    this.slots.set(space, byKey.set(key, cell));
-    return cell;
+    const { s } = this;
+    const slots = s.common(Field, space, () => ({}));
+    return heap.ask(s, s.common(slots, key, () => new Field(s.scripts, '')), heap.markOpen, Flag.Open);
+  }
+
+  shared<Item>(space: unknown, key?: unknown): SharedList<Item> {
+    return this.s.common(this.s.common(this, space, () => ({})), key, () => this.sharedList<Item>(space, key));
+  }
+
+  local<T>(space: unknown, key: unknown, make: () => T): T {
+    return this.s.own.memo(space, key, make);
+  }
+
+  sharedObject(space: unknown, key: unknown): ObjectValue {
+    const { s } = this;
+    return s.common(s.common(ObjectValue, space, () => ({})), key, () => new ObjectValue(s.commons, 'object'));
   }
 
   variable(frame: Frame, v: Var): Cell | undefined {
@@ -65,23 +98,24 @@ export class SolverBuilder implements FlowBuilder {
   }
 
   result(frame: Frame): Cell {
-    return this.s.slot(frame, RESULT_SLOT);
+    return frame.slot(RESULT_SLOT);
   }
 
   add(cell: Cell | undefined, value: Value): void {
-    this.s.net.add(cell, value);
+    this.act(() => this.s.net.add(cell, value));
   }
 
   connect(from: Cell | undefined, to: Cell | undefined): void {
-    if (to && !from?.targets?.includes(to)) this.s.net.connect(from, to);
+    this.act(() => void (from && to && !this.s.net.isConnected(from, to) && this.s.net.connect(from, to)));
   }
 
   watch(cell: Cell | undefined, visit: (value: Value) => void): void {
-    this.s.net.watch(cell, visit);
+    const watcher = this.resumed(visit);
+    this.act(() => this.s.net.watch(cell, watcher));
   }
 
   watchHolders(cell: Cell | undefined, visit: (holder: Holder) => void): void {
-    heap.watchHolders(this.s, cell, visit);
+    this.watch(cell, (value) => void (value.kind !== 'string' && visit(value)));
   }
 
   watchTexts(cell: Cell | undefined, visit: (text: string) => void): void {
@@ -89,11 +123,11 @@ export class SolverBuilder implements FlowBuilder {
   }
 
   keepOnlyDerived(cell: Cell): void {
-    this.s.net.keepOnly(cell, Group.Derived);
+    this.s.tell(cell, keepOnly, Group.Derived);
   }
 
   injectIfEmpty(cell: Cell, type: Value): void {
-    this.s.waiting.injected.push({ cell, type: constantCell(type) });
+    this.act(() => this.s.later(Wait.Injected, seed, cell, constantCell(type)));
   }
 
   field(holder: Holder, name: string): Cell {
@@ -107,7 +141,7 @@ export class SolverBuilder implements FlowBuilder {
   }
 
   load(value: Value, name: string, to: Cell | undefined): void {
-    heap.load(this.s, value, name, to);
+    this.act(() => heap.load(this.s, value, name, to));
   }
 
   writable(holder: Holder, name: string): Cell {
@@ -131,7 +165,7 @@ export class SolverBuilder implements FlowBuilder {
   }
 
   iterate(iterable: Cell | undefined, to: Cell | undefined): void {
-    heap.iterate(this.s, iterable, to);
+    this.act(() => heap.iterate(this.s, iterable, to));
   }
 
   inherit(holder: Holder, parent: Value): void {
@@ -139,38 +173,40 @@ export class SolverBuilder implements FlowBuilder {
   }
 
   expectField(name: string): void {
-    this.s.program.storedNames.add(name);
+    this.s.expectField(name);
   }
 
   expectFieldsNamedBy(methods: RegExp): void {
-    for (const { functions, facts } of this.s.program.units.values()) {
-      for (const { name, args } of functions.flatMap((fn) => fn.facts.calls)) {
-        const [key = NONE] = args;
-        const text = args.length > 1 && isConstant(key) ? facts.flow.strings[constantIndex(key)] : undefined;
-        if (text !== undefined && name !== undefined && methods.test(name)) this.expectField(text);
+    this.onFile(({ functions, facts }) => {
+      for (const fn of functions) {
+        for (const { name, args } of fn.facts.calls) {
+          const [key = NONE] = args;
+          const text = args.length > 1 && isConstant(key) ? facts.flow.strings[constantIndex(key)] : undefined;
+          if (text !== undefined && name !== undefined && methods.test(name)) this.expectField(text);
+        }
       }
-    }
+    });
   }
 
   object(frame?: Frame): ObjectValue {
-    return new ObjectValue('object', frame);
+    return this.s.object('object', frame, this.about);
   }
 
   objectLike(other: ObjectValue): ObjectValue {
-    const made = new ObjectValue(other.shape);
-    made.owner = other.owner;
-    this.inherit(made, other.owner?.kind === 'class' ? other.owner.prototype : other);
+    const { shape, owner } = other;
+    const made = this.s.keep(this.about, owner, Object.assign(new ObjectValue(this.s.task, shape), { owner }));
+    this.inherit(made, owner?.kind === 'class' ? owner.prototype : other);
     return made;
   }
 
   list(elements?: Cell, frame?: Frame): ObjectValue {
-    const list = new ObjectValue('array', frame);
+    const list = this.s.object('array', frame, this.about);
     if (elements) this.connect(elements, this.unnamed(list));
     return list;
   }
 
-  native(run: (call: Call) => void): NativeValue {
-    return new NativeValue(run);
+  native(answer: (call: Call) => void): NativeValue {
+    return this.s.native(this.about, (call) => this.concerning(call.site, answer, call));
   }
 
   instance(of: ClassValue | Closure): ObjectValue {
@@ -181,7 +217,7 @@ export class SolverBuilder implements FlowBuilder {
     const cell = this.cell();
     this.watch(classes, (value) => {
       if (value.kind === 'class') this.add(cell, this.instance(value));
-      const instance = value.kind === 'library' ? heap.libraryMember(value, 'prototype') : undefined;
+      const instance = value.kind === 'library' ? libraryMember(value, 'prototype') : undefined;
       if (instance) this.add(cell, instance);
     });
     return cell;
@@ -224,47 +260,96 @@ export class SolverBuilder implements FlowBuilder {
   }
 
   supply(closure: Closure, position: number, values: Cell): void {
-    if (position >= closure.fn.facts.parameters) return;
-    (closure.supplied ??= []).push([position, values]);
-    for (const frame of this.s.framesOf.get(closure.fn) ?? []) {
-      if (frame.closure === closure) this.connect(values, this.s.slot(frame, FIRST_PARAMETER_SLOT + position));
-    }
+    if (position >= closure.fn.traits.parameters) return;
+    closure.fn.supplied.add({ closure, position, values });
+    const frames = this.inTests ? closure.fn.frames.items.filter((it) => it.closure === closure) : closure.frames.items;
+    for (const frame of frames) this.connect(values, frame.slot(FIRST_PARAMETER_SLOT + position));
   }
 
   returnsNoWrapper(record: LibraryCall): void {
-    record.wrapped = undefined;
+    this.s.tell(record, dropWrapped, undefined);
   }
 
   markResolved(site: Site): void {
-    site.builtIn = true;
+    this.s.tell(site, markResolved, undefined);
   }
 
   memo<T>(site: Site, key: unknown, make: () => T): T {
-    return site.memo(key, make);
+    return site.task === now.task ? site.memo(key, make) : this.local(site, key, make);
   }
 
   first(site: Site, key: unknown): boolean {
-    return site.first(key);
+    let isFirst = false;
+    this.memo(site, key, () => (isFirst = true));
+    return isFirst;
   }
 
-  onLibraryCall(run: NonNullable<Solver['onLibraryCall']>): void {
+  onLibraryCall(hook: NonNullable<Solver['onLibraryCall']>): void {
     const earlier = this.s.onLibraryCall;
     this.s.onLibraryCall = (call, callee, record) => {
       earlier?.(call, callee, record);
-      run(call, callee, record);
+      this.concerning(call.site, () => hook(call, callee, record), undefined);
     };
   }
 
+  onFile(visit: (unit: Unit) => void): void {
+    this.solution.onFile.push(visit);
+  }
+
   whenLaidOut(work: () => void): void {
-    if (this.s.postponed) this.s.postponed.push(work);
-    else work();
+    if (this.s.isLaidOut) work();
+    else this.plan(work, (job) => this.s.inPhase(Phase.Run, run, job));
   }
 
   whenSettled(work: () => void): void {
-    this.s.waiting.keys.push({ key: this.cell(), whenUnknown: work });
+    this.plan(work, (job) => this.s.later(Wait.Keys, run, job));
   }
 
   whenGuessed(work: () => void): void {
-    this.s.waiting.texts.push(work);
+    this.plan(work, (job) => this.s.later(Wait.Texts, run, job));
+  }
+
+  /** Before solving no task is running, so the work is noted, for each run of the commons to do. */
+  private act(work: () => void): void {
+    if (now.task) work();
+    else this.s.setUp.push(work);
+  }
+
+  /** Work that is planned before solving belongs to no file, and gets a task of its own. */
+  private plan(work: () => void, later: (job: () => void) => void): void {
+    if (now.task) return later(this.resumed<void>(work));
+    const name = `\0${String(this.standingTasks++).padStart(4, '0')}`;
+    this.s.addTask(name, (task) => task.at(this.s.clock.start, () => later(work), 0, 0));
+  }
+
+  private sharedList<Item>(space: unknown, key: unknown): SharedList<Item> {
+    const log = this.s.log<Item>(this.s.common('lists', space, () => ({})), key);
+    return {
+      add: (item) => this.act(() => log.add(item)),
+      get items() {
+        return log.items;
+      },
+      get isEmpty() {
+        return log.isEmpty;
+      },
+      watch: (visit) => {
+        const { inTests } = this;
+        // What tests add must not change production code.
+        const watcher = this.resumed((item: Item) => void (this.inTests === inTests && visit(item)));
+        this.act(() => log.watch(watcher));
+      },
+    };
+  }
+
+  private resumed<T>(visit: (given: T) => void): (given: T) => void {
+    const { about } = this;
+    return now.isRecording ? (given) => this.concerning(about, visit, given) : visit;
+  }
+
+  private concerning<T>(site: Site | undefined, work: (given: T) => void, given: T): void {
+    const outer = this.about;
+    this.about = site;
+    work(given);
+    this.about = outer;
   }
 }

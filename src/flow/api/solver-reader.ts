@@ -1,5 +1,3 @@
-import { REGISTERS } from '../../model/behaviour.ts';
-import { addTo } from '../../model/collections.ts';
 import { RESULT_SLOT } from '../../model/flow-facts.ts';
 import type { Var } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
@@ -9,13 +7,18 @@ import type { Fn, Unit } from '../core/program.ts';
 import type { Solver } from '../core/solver.ts';
 import type { ClassValue, Closure, LibraryValue, Module, ObjectValue } from '../core/values.ts';
 import type { StringValue, Holder, TypeLike, Value } from '../core/values.ts';
-import { libraryBases } from '../fallbacks/outside.ts';
 import { exportedSymbols } from '../references.ts';
-import { Callers } from '../results/callers.ts';
+import { callersOf } from '../results/callers.ts';
 import { ClassNames } from '../results/class-names.ts';
 import { handedOutInstances } from '../results/handed-out.ts';
+import { framesIn, libraryCallsIn } from '../results/contents.ts';
+import { Marks } from '../results/marks.ts';
+import type { Marking } from '../results/marks.ts';
 import * as objects from '../results/objects.ts';
 import { family } from '../rules/hierarchy.ts';
+import { sharedInstanceOf } from '../rules/instances.ts';
+import { CONSTRUCTIONS } from '../rules/invoke.ts';
+import { libraryBases } from '../rules/members.ts';
 import { specialise } from '../specialise/copies.ts';
 import type { CloneGraph } from '../specialise/copies.ts';
 import type { Messages, Specialised } from '../specialise/messages.ts';
@@ -25,49 +28,47 @@ import type { FlowReader, OwnField } from './reader.ts';
 
 type Behind = (base: LibraryValue) => ClassValue[];
 
-/** Groups a list of the solver's, which may still grow. */
-function grouped<T>(all: readonly T[], keyOf: (item: T) => string): (key: string) => readonly T[] {
-  const groups = new Map<string, T[]>();
-  let seen = 0;
-  return (key) => {
-    for (; seen < all.length; seen++) addTo(groups, keyOf(all[seen] as T), all[seen] as T);
-    return groups.get(key) ?? [];
-  };
-}
-
 export class SolverReader implements FlowReader {
-  readonly frames: (file: string) => readonly Frame[];
-  readonly libraryCalls: (file: string) => readonly LibraryCall[];
-  readonly classes: (file: string) => readonly ClassValue[];
   private readonly s: Solver;
-  private readonly paths: string[];
+  private readonly marks = new Marks();
   private knownHandedOut: Map<string, ObjectValue[]> | undefined;
   private knownClassNames: ClassNames | undefined;
-  private knownCallers: Callers | undefined;
   private exportsOf: ((file: string) => Map<string, SymbolId>) | undefined;
 
   constructor(solver: Solver) {
     this.s = solver;
-    this.paths = [...solver.program.units.keys()];
-    this.frames = grouped(solver.frames, ({ fn }) => fn.unit.path);
-    this.libraryCalls = grouped(solver.libraryCalls, ({ site }) => site.frame.fn.unit.path);
-    this.classes = grouped(solver.classes, ({ construct }) => construct.fn.unit.path);
+  }
+
+  forget(): void {
+    this.knownHandedOut = this.knownClassNames = this.exportsOf = undefined;
   }
 
   files(): readonly string[] {
-    return this.paths;
+    return this.s.program.paths;
   }
 
   unit(file: string): Unit | undefined {
-    return this.s.program.units.get(file);
+    return this.s.program.unit(file);
   }
 
   module(file: string): Module | undefined {
-    return this.s.modules.get(file);
+    return this.s.module(file);
+  }
+
+  frames(file: string): readonly Frame[] {
+    return framesIn(this.unit(file));
+  }
+
+  libraryCalls(file: string): readonly LibraryCall[] {
+    return libraryCallsIn(this.unit(file));
+  }
+
+  classes(file: string): readonly ClassValue[] {
+    return this.unit(file)?.classes.items ?? [];
   }
 
   exportedSymbols(file: string): Map<string, SymbolId> {
-    this.exportsOf ??= exportedSymbols([...this.s.program.units.values()].map(({ facts }) => facts));
+    this.exportsOf ??= exportedSymbols(this.s.program.units.map(({ facts }) => facts));
     return this.exportsOf(file);
   }
 
@@ -85,7 +86,7 @@ export class SolverReader implements FlowReader {
   }
 
   returned(frame: Frame): readonly Value[] {
-    return this.values(frame.cells[RESULT_SLOT]);
+    return this.values(frame.slot(RESULT_SLOT));
   }
 
   texts(from: Cell | readonly Value[] | undefined): string[] {
@@ -114,16 +115,16 @@ export class SolverReader implements FlowReader {
   }
 
   ownField(value: Value, name: string): OwnField | undefined {
-    const cell = value.kind === 'string' ? undefined : value.fields?.get(name);
+    const cell = value.kind === 'string' ? undefined : value.ownField(name);
     return cell && { cell, written: cell.written, defined: cell.hides, read: cell.read };
   }
 
   ownFieldNames(value: Value): string[] {
-    return value.kind === 'string' ? [] : [...(value.fields?.keys() ?? [])];
+    return value.kind === 'string' ? [] : [...value.writtenNames];
   }
 
   isAssigned(name: string): boolean {
-    return this.s.program.storedNames.has(name);
+    return this.s.isAssigned(name);
   }
 
   isReassigned(name: string): boolean {
@@ -168,7 +169,7 @@ export class SolverReader implements FlowReader {
   methods(owner: ClassValue, behind?: Behind): Map<string, Closure> {
     const methods = new Map<string, Closure>();
     for (const { prototype } of this.lineage(owner, behind)) {
-      for (const [name, { hides, values }] of prototype.fields ?? []) {
+      for (const { name, hides, values } of prototype.writtenFields) {
         if (hides && values[0]?.kind === 'closure' && !methods.has(name)) methods.set(name, values[0]);
       }
     }
@@ -176,19 +177,19 @@ export class SolverReader implements FlowReader {
   }
 
   instances(owner: ClassValue): readonly ObjectValue[] {
-    return owner.instances;
+    return owner.instances.items;
   }
 
   fn(id: SymbolId): Fn | undefined {
-    return this.s.program.functions.get(id);
+    return this.s.program.functions.get(id).at(-1);
   }
 
   closuresOfFn(fn: Fn): readonly Closure[] {
-    return this.s.closures.get(fn) ?? [];
+    return fn.closures.items;
   }
 
   framesOfFn(fn: Fn): readonly Frame[] {
-    return this.s.framesOf.get(fn) ?? [];
+    return fn.frames.items;
   }
 
   frame(id: number): Frame | undefined {
@@ -207,8 +208,8 @@ export class SolverReader implements FlowReader {
     return objects.unwrapped(closure);
   }
 
-  results({ frames = [] }: Closure): Value[] {
-    return frames.flatMap((frame) => this.returned(frame));
+  results({ frames }: Closure): Value[] {
+    return frames.items.flatMap((frame) => this.returned(frame));
   }
 
   homes(closure: Closure): readonly Value[] {
@@ -216,11 +217,11 @@ export class SolverReader implements FlowReader {
   }
 
   framesOf(closure: Closure, site?: Site): Frame[] {
-    return objects.framesOf(this.s, closure, site);
+    return objects.framesOf(closure, site);
   }
 
   outsideFrame(closure: Closure, owner?: ClassValue): Frame | undefined {
-    return (owner?.instance && closure.framesByReceiver?.get(owner.instance)) ?? closure.frame;
+    return (owner && closure.frameOn(sharedInstanceOf(owner))) ?? closure.frame;
   }
 
   sites(frame: Frame): readonly Site[] {
@@ -248,15 +249,15 @@ export class SolverReader implements FlowReader {
   }
 
   callers(frame: Frame): readonly Site[] {
-    return this.calls.of(frame);
+    return callersOf(frame);
   }
 
   constructions(instance: ObjectValue): readonly Site[] {
-    return this.calls.constructing(instance);
+    return this.s.log<Site>(CONSTRUCTIONS, instance).items;
   }
 
   handedOut(file: string): readonly ObjectValue[] {
-    return (this.knownHandedOut ??= handedOutInstances(this.s, this.calls)).get(file) ?? [];
+    return (this.knownHandedOut ??= handedOutInstances(this.s)).get(file) ?? [];
   }
 
   isClassName(word: string): boolean {
@@ -268,26 +269,15 @@ export class SolverReader implements FlowReader {
   }
 
   specialise(graph: CloneGraph, messages: Messages<Frame, Site>): Specialised[] {
-    return specialise(this.s, this.calls, graph, messages);
+    return specialise(this.s, graph, messages);
   }
 
   private get classNames(): ClassNames {
     return (this.knownClassNames ??= new ClassNames(this.s));
   }
 
-  private get calls(): Callers {
-    return (this.knownCallers ??= new Callers(this.s));
-  }
-
-  markRegistered(site: Site, frames: readonly Frame[], linkedVia?: string): void {
-    for (const target of site.targets) {
-      if (target.kind === 'link' && target.via === linkedVia) target.kind = 'passed';
-      if (target.kind === 'passed' && frames.includes(target.frame)) target.via = REGISTERS;
-    }
-  }
-
-  markResolved(site: Site): void {
-    site.builtIn = true;
+  mark(markings: Iterable<Marking>): void {
+    this.marks.set(markings);
   }
 }
 

@@ -1,8 +1,9 @@
 // Arrays, sets, iterators and maps. The first three are all arrays here.
+import { Mark } from '../core/frames.ts';
 import type { Call } from '../core/frames.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
-import { isArray, ObjectValue } from '../core/values.ts';
+import { isArray } from '../core/values.ts';
 import type { Holder } from '../core/values.ts';
 import { defined, entries, every, iterate, load, mapKeys, unnamed, watchHolders } from '../rules/heap.ts';
 import { invokeAll, passedCall } from '../rules/invoke.ts';
@@ -64,7 +65,7 @@ export function callCollectionMethod(s: Solver, call: Call, receiver: Holder, na
   const model = (receiver.shape === 'map' ? MAP_METHODS : ARRAY_METHODS).get(name);
   if (!model) return false;
   const { site } = call;
-  site.builtIn = site.modelled = true;
+  site.mark(Mark.BuiltIn | Mark.Modelled);
   const collections = site.memo(model, () => {
     const use = { s, call, collections: s.net.cell() };
     model(use);
@@ -78,8 +79,8 @@ export function isArrayMethod(name: string): boolean {
   return ARRAY_METHODS.has(name);
 }
 
-function elements({ s, collections }: Use): Cell {
-  const cell = s.net.cell();
+function elements({ s, call, collections }: Use): Cell {
+  const cell = s.net.cell(undefined, call.site);
   watchHolders(s, collections, (collection) => s.net.connect(every(s, collection), cell));
   return cell;
 }
@@ -93,7 +94,7 @@ function keysOf({ s, collections }: Use): Cell {
 /** Makes the call return a new array, and gives the cell of its elements. */
 export function resultElements(s: Solver, { site, result }: Call): Cell | undefined {
   if (!result) return undefined;
-  const array = new ObjectValue('array', site.frame);
+  const array = s.object('array', site.frame, site);
   s.net.add(result, array);
   return unnamed(s, array);
 }
@@ -151,7 +152,7 @@ function pairs({ s, call, collections }: Use): void {
 }
 
 function next(use: Use): void {
-  const step = new ObjectValue('object', use.call.site.frame);
+  const step = use.s.object('object', use.call.site.frame, use.call.site);
   use.s.net.connect(elements(use), defined(use.s, step, 'value'));
   use.s.net.add(use.call.result, step);
 }
@@ -172,7 +173,7 @@ function storeEntry(s: Solver, collections: Cell, key: Cell | undefined, value: 
 
 /** `new Map(pairs)` and `Object.fromEntries(pairs)`. */
 export function fromPairs(s: Solver, { site, args, result }: Call, shape: 'map' | 'object'): void {
-  const made = s.net.cell(new ObjectValue(shape, site.frame));
+  const made = s.net.cell(s.object(shape, site.frame, site));
   s.net.connect(made, result);
   if (!args.cells[0]) return;
   const given = s.net.cell();

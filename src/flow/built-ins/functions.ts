@@ -1,8 +1,8 @@
 // `call`, `apply` and `bind`.
+import { Mark } from '../core/frames.ts';
 import type { Call } from '../core/frames.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
-import { NativeValue } from '../core/values.ts';
 import type { Holder } from '../core/values.ts';
 import { argumentAt, dropArguments } from '../rules/arguments.ts';
 import { watchHolders } from '../rules/heap.ts';
@@ -11,15 +11,15 @@ import { invoke, invokeAll } from '../rules/invoke.ts';
 /** Returns whether `fn.name(…)` is one of the three. */
 export function callFunctionMethod(s: Solver, call: Call, fn: Holder, name: string): boolean {
   if (name !== 'call' && name !== 'apply' && name !== 'bind') return false;
-  if (fn.kind === 'object' || fn.kind === 'type' || fn.fields?.get(name)?.written) return false;
+  if (fn.kind === 'object' || fn.kind === 'type' || fn.ownField(name)?.written) return false;
   // A library's object may have a method of this name, as a socket has `bind`. Its functions are members.
   if (fn.kind === 'library' && fn.path.kind !== 'member' && !isWrapper(fn)) return false;
   if (fn.kind === 'library' && fn.members?.get(name)?.model) return false;
   const { site, args } = call;
-  site.modelled = true;
+  site.mark(Mark.Modelled);
   const self = argumentAt(s, args, 0);
   if (name === 'bind') {
-    site.builtIn = true;
+    site.mark(Mark.BuiltIn);
     s.net.add(
       site.memo('bound', () => bind(s, call, self)),
       fn,
@@ -38,10 +38,10 @@ function isWrapper(value: Holder): boolean {
 }
 
 /** Makes the site's bound function, and returns the cell of the functions that it is bound to. */
-function bind(s: Solver, { args, result }: Call, self: Cell | undefined): Cell {
-  const targets = s.net.cell();
+function bind(s: Solver, { site, args, result }: Call, self: Cell | undefined): Cell {
+  const targets = s.net.cell(undefined, site);
   const leading = args.cells.slice(1);
-  const bound = new NativeValue((later) => {
+  const run = (later: Call): void => {
     const call = { ...later, args: { ...later.args, cells: [...leading, ...later.args.cells] }, via: 'flow' };
     const [only, another] = self?.values ?? [];
     // One known receiver keeps its own clone of the method.
@@ -49,8 +49,7 @@ function bind(s: Solver, { args, result }: Call, self: Cell | undefined): Cell {
     invokeAll(s, targets, { ...call, receiver });
     if (receiver !== self)
       watchHolders(s, self, (other) => void (other !== only && invokeAll(s, targets, { ...call, receiver: other })));
-  });
-  bound.bound = targets;
-  s.net.add(result, bound);
+  };
+  s.net.add(result, s.native(site, run, targets));
   return targets;
 }

@@ -1,13 +1,15 @@
 // The functions that the language itself provides. Those with no model here move no value that the analysis follows.
+import { Mark } from '../core/frames.ts';
 import type { Call } from '../core/frames.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
-import { LibraryValue, ObjectValue } from '../core/values.ts';
+import { LibraryValue } from '../core/values.ts';
 import type { Holder } from '../core/values.ts';
 import { collect } from '../rules/arguments.ts';
-import { entries, every, iterate, keys, libraryMember, unnamed, watchHolders } from '../rules/heap.ts';
+import { entries, every, iterate, keys, unnamed, watchHolders } from '../rules/heap.ts';
 import { invokeAll, passedCall } from '../rules/invoke.ts';
 import { loadKey, storeKey } from '../rules/keys.ts';
+import { libraryMember } from '../rules/members.ts';
 import { packageValue } from '../rules/modules.ts';
 import { fromPairs, resultElements } from './collections.ts';
 import {
@@ -87,7 +89,7 @@ const MODELS: Record<string, Model> = {
 export function installBuiltIns(s: Solver): void {
   const language = { source: 'language', package: 'global' } as const;
   s.globals.members = new Map(
-    LANGUAGE_GLOBALS.map((name) => [name, new LibraryValue({ kind: 'member', of: s.globals, name }, language, 1)]),
+    LANGUAGE_GLOBALS.map((name) => [name, new LibraryValue(s.commons, { kind: 'member', of: s.globals, name }, language, 1)]),
   );
   for (const [path, model] of Object.entries(MODELS)) {
     const value = path
@@ -102,7 +104,7 @@ export function installBuiltIns(s: Solver): void {
 function install(s: Solver, value: LibraryValue | undefined, model: Model): void {
   if (!value) return;
   value.model = (call) => {
-    call.site.modelled = true;
+    call.site.mark(Mark.Modelled);
     model(s, call);
   };
 }
@@ -131,7 +133,7 @@ function arrayFrom(s: Solver, call: Call): void {
 }
 
 function arrayOf(s: Solver, { site, args, result }: Call): void {
-  const array = new ObjectValue('array', site.frame);
+  const array = s.object('array', site.frame, site);
   unnamed(s, array);
   collect(s, args, 0, array);
   s.net.add(result, array);

@@ -1,16 +1,27 @@
 // The functions of `Object` and `Reflect` that copy fields, link prototypes and define properties.
-import type { Call } from '../core/frames.ts';
+import type { Call, Site } from '../core/frames.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { ObjectValue } from '../core/values.ts';
-import type { Holder } from '../core/values.ts';
 import { argumentAt } from '../rules/arguments.ts';
-import { addParent, defined, field, iterate, keys, load, spread, watchHolders, writable } from '../rules/heap.ts';
+import { addParent, defined, field, iterate, keys, load, parentsOf, spread, watchHolders, writable } from '../rules/heap.ts';
 import { invokeAll, passedCall } from '../rules/invoke.ts';
 import { loadKey, storeKey } from '../rules/keys.ts';
 
-/** For a descriptor that was read from an object: the objects that it was read from. */
-const describedObjects = new WeakMap<Holder, Cell | undefined>();
+/** A property descriptor that was read from an object. */
+class Descriptor extends ObjectValue {
+  /** The objects that it was read from. */
+  readonly described: Cell | undefined;
+
+  constructor({ task, frame }: Site, described: Cell | undefined) {
+    super(task, 'object', frame);
+    this.described = described;
+  }
+
+  override get identity(): unknown[] {
+    return [this.described];
+  }
+}
 
 export function identity(s: Solver, { args, result }: Call): void {
   s.net.connect(argumentAt(s, args, 0), result);
@@ -28,7 +39,7 @@ export function assign(s: Solver, call: Call): void {
 }
 
 export function create(s: Solver, call: Call): void {
-  const made = new ObjectValue('object', call.site.frame);
+  const made = s.object('object', call.site.frame, call.site);
   s.net.add(call.result, made);
   spread(s, made, call.args.cells[0]);
   defineEach(s, call, s.net.cell(made), call.args.cells[1]);
@@ -45,7 +56,7 @@ export function setPrototype(s: Solver, call: Call): void {
 }
 
 export function getPrototype(s: Solver, { args, result }: Call): void {
-  watchHolders(s, args.cells[0], (holder) => holder.parents?.forEach((parent) => s.net.add(result, parent)));
+  watchHolders(s, args.cells[0], (holder) => parentsOf(holder).forEach((parent) => s.net.add(result, parent)));
 }
 
 /** The values that a property descriptor gives. Its accessors are taken to run where it is defined. */
@@ -53,7 +64,7 @@ function describedValue(s: Solver, { site }: Call, targets: Cell | undefined, de
   const value = s.net.cell();
   watchHolders(s, descriptors, (descriptor) => {
     if (descriptor.kind !== 'object') return;
-    if (describedObjects.has(descriptor)) return copyDescribed(s, targets, descriptor);
+    if (descriptor instanceof Descriptor) return copyDescribed(s, targets, descriptor);
     s.net.connect(field(s, descriptor, 'value'), value);
     invokeAll(s, field(s, descriptor, 'get'), { ...passedCall(site, [], value), receiver: targets });
     invokeAll(s, field(s, descriptor, 'set'), { ...passedCall(site, [], undefined), receiver: targets });
@@ -74,7 +85,7 @@ export function defineProperties(s: Solver, call: Call): void {
 
 function defineEach(s: Solver, call: Call, targets: Cell | undefined, tables: Cell | undefined): void {
   watchHolders(s, tables, (table) => {
-    if (describedObjects.has(table)) return copyDescribed(s, targets, table);
+    if (table instanceof Descriptor) return copyDescribed(s, targets, table);
     s.net.watch(keys(s, table), (key) => {
       if (key.kind !== 'string') return;
       const value = describedValue(s, call, targets, field(s, table, key.text));
@@ -86,15 +97,14 @@ function defineEach(s: Solver, call: Call, targets: Cell | undefined, tables: Ce
 /** `getOwnPropertyDescriptor` and its plural. */
 export function getDescriptor(s: Solver, { site, args, result }: Call): void {
   const [object, key] = args.cells;
-  const descriptor = new ObjectValue('object', site.frame);
-  describedObjects.set(descriptor, object);
+  const descriptor = s.keep(site, Descriptor, new Descriptor(site, object));
   if (key) loadKey(s, object, key, defined(s, descriptor, 'value'));
   s.net.add(result, descriptor);
 }
 
 /** Defining by another object's descriptors is how a mixin copies fields, and each must keep its name. */
-function copyDescribed(s: Solver, targets: Cell | undefined, descriptor: Holder): void {
-  watchHolders(s, targets, (target) => spread(s, target, describedObjects.get(descriptor)));
+function copyDescribed(s: Solver, targets: Cell | undefined, { described }: Descriptor): void {
+  watchHolders(s, targets, (target) => spread(s, target, described));
 }
 
 /** Node's `util.inherits`. */

@@ -1,8 +1,9 @@
 // A promise stands for what it resolves to, so its methods act on any value at all.
 import type { MemberHint } from '../../model/flow-facts.ts';
+import { constantCell } from '../core/cells.ts';
+import { Mark } from '../core/frames.ts';
 import type { Call } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
-import { NativeValue } from '../core/values.ts';
 import { argumentAt } from '../rules/arguments.ts';
 import { field, watchHolders } from '../rules/heap.ts';
 import { invokeAll, passedCall } from '../rules/invoke.ts';
@@ -12,7 +13,7 @@ export function modelPromiseMethod(s: Solver, call: Call, name: string, hint: Me
   if (name !== 'then' && name !== 'catch' && name !== 'finally') return false;
   if (hint && !hint.outside) return false;
   const { site, args, result } = call;
-  site.builtIn = site.modelled = true;
+  site.mark(Mark.BuiltIn | Mark.Modelled);
   const [first, second] = args.cells;
   invokeAll(s, first, passedCall(site, name === 'then' ? [site.subject] : [], name === 'finally' ? undefined : result));
   invokeAll(s, second, passedCall(site, [], result));
@@ -27,13 +28,13 @@ export function modelPromiseMethod(s: Solver, call: Call, name: string, hint: Me
 }
 
 export function constructPromise(s: Solver, { site, args, result }: Call): void {
-  site.modelled = true;
-  const resolve = new NativeValue((call) => {
-    if (call.kind === 'call') call.site.builtIn = true;
+  site.mark(Mark.Modelled);
+  const resolve = s.native(site, (call) => {
+    if (call.kind === 'call') call.site.mark(Mark.BuiltIn);
     s.net.connect(argumentAt(s, call.args, 0), result);
   });
-  const reject = new NativeValue((call) => {
-    if (call.kind === 'call') call.site.builtIn = true;
+  const reject = s.native(site, (call) => {
+    if (call.kind === 'call') call.site.mark(Mark.BuiltIn);
   });
-  invokeAll(s, args.cells[0], passedCall(site, [s.net.cell(resolve), s.net.cell(reject)], undefined));
+  invokeAll(s, args.cells[0], passedCall(site, [constantCell(resolve), constantCell(reject)], undefined));
 }

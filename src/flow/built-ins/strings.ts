@@ -1,4 +1,5 @@
 // The string methods that code uses to derive one name from another, as in `router[method.toLowerCase()]`.
+import { Mark } from '../core/frames.ts';
 import type { Call } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
 import type { StringValue } from '../core/values.ts';
@@ -13,7 +14,7 @@ const TRANSFORMS = new Map<string, (text: string) => string>([
 
 export function callStringMethod(s: Solver, { site, result }: Call, { text }: StringValue, name: string): void {
   if (!(name in String.prototype)) return;
-  site.builtIn = true;
+  site.mark(Mark.BuiltIn);
   const transform = TRANSFORMS.get(name);
   if (transform) s.net.add(result, s.string(transform(text)));
   // Filling in a query's placeholders leaves its tables as they are.

@@ -1,37 +1,117 @@
 // A frame is one analysed copy of a function; a site is one of its calls.
+import { appended } from '../../model/collections.ts';
 import { type LinkVia, type RunKind, type RunVia } from '../../model/edges.ts';
+import { NONE } from '../../model/flow-facts.ts';
 import type { CallFact } from '../../model/flow-facts.ts';
+import { Log } from '../replay/log.ts';
+import { now } from '../replay/reading.ts';
+import type { Task } from '../replay/task.ts';
+import { Tracked } from '../replay/tracked.ts';
+import { Cell } from './cells.ts';
 import type { Fn } from './program.ts';
-import type { Cell } from './propagation.ts';
 import type { Closure, LibraryValue, ObjectValue, Holder, Value } from './values.ts';
 
-export class Frame {
-  readonly id: number;
+/** Why a function has another frame than its shared one. */
+export interface Cloning {
+  /** For a call-site clone: the frame that it is made for, and one bit for each argument that it is made for. */
+  caller?: Frame;
+  handed?: number;
+  receiver?: Holder;
+}
+
+interface FrameState {
+  /** Absent until it is opened. */
+  ownSites: readonly Site[] | undefined;
+}
+
+const NO_SITES: readonly Site[] = [];
+const BLANK_FRAME: FrameState = { ownSites: undefined };
+
+export class Frame extends Tracked<FrameState> implements FrameState {
+  /** It depends on the order of earlier updates, so nothing may be sorted by it. */
+  id = -1;
   readonly fn: Fn;
   /** Absent for a module. */
   readonly closure: Closure | undefined;
-  readonly cells: (Cell | undefined)[];
-  readonly sites: Site[] = [];
   /** The innermost call-site clone that this frame is, or is nested in. */
-  context: Frame | undefined = undefined;
-  /** For a call-site clone: the frame that it was made for. */
-  caller: Frame | undefined = undefined;
-  /** For a call-site clone: one bit for each argument that it was made for. */
-  handed = 0;
+  readonly context: Frame | undefined;
+  readonly caller: Frame | undefined;
+  readonly handed: number;
+  readonly receiver: Holder | undefined;
   /** How many call-site clones led to it. */
-  depth = 0;
+  readonly depth: number;
   /** It is a clone, or is nested in one. */
-  cloned = false;
-  forTests = false;
+  readonly cloned: boolean;
+  /** It serves all the calls of its closure that get no clone. */
+  readonly isShared: boolean;
+  readonly forTests: boolean;
+  ownSites: readonly Site[] | undefined = undefined;
   /** The arrays behind its rest parameter and its `arguments`. */
   rest: ObjectValue | undefined = undefined;
   allArguments: ObjectValue | undefined = undefined;
+  private readonly cells: (Cell | undefined)[];
+  private knownCallers: Log<Site> | undefined = undefined;
 
-  constructor(id: number, fn: Fn, closure: Closure | undefined) {
-    this.id = id;
+  constructor(task: Task, fn: Fn, closure: Closure | undefined, forTests: boolean, cloning?: Cloning) {
+    super(task);
+    const around = closure?.environment;
+    const { caller, handed = 0, receiver } = cloning ?? {};
+    const made = receiver?.kind === 'object' ? receiver.frame : undefined;
     this.fn = fn;
     this.closure = closure;
-    this.cells = Array<Cell | undefined>(fn.facts.slots).fill(undefined);
+    this.context = caller ? this : around?.context;
+    this.caller = caller;
+    this.handed = handed;
+    this.receiver = receiver;
+    this.depth = Math.max(around?.depth ?? 0, (caller ?? made)?.depth ?? 0) + (caller ? 1 : 0);
+    this.cloned = cloning !== undefined || around?.cloned === true;
+    this.isShared = cloning === undefined;
+    this.forTests = forTests;
+    this.cells = Array<Cell | undefined>(fn.room).fill(undefined);
+  }
+
+  get isOpen(): boolean {
+    return this.seen().ownSites !== undefined;
+  }
+
+  get sites(): readonly Site[] {
+    return this.seen().ownSites ?? NO_SITES;
+  }
+
+  /** The sites that run it or hand it over, once for each of their targets. */
+  get callers(): Log<Site> {
+    return (this.knownCallers ??= new Log());
+  }
+
+  override get identity(): unknown[] {
+    return [this.closure, this.caller, this.handed, this.forTests];
+  }
+
+  slot(slot: number): Cell {
+    return (this.cells[slot] ??= new Cell(this.task, this.forTests));
+  }
+
+  // For its owner.
+  open(): void {
+    this.touch();
+    this.ownSites = NO_SITES;
+  }
+
+  addSite(site: Site): void {
+    this.touch();
+    this.ownSites = appended(this.ownSites as Site[], site);
+  }
+
+  protected get blank(): FrameState {
+    return BLANK_FRAME;
+  }
+
+  protected copy(): FrameState {
+    return { ownSites: this.ownSites?.slice() };
+  }
+
+  protected clear(): void {
+    this.ownSites = undefined;
   }
 }
 
@@ -50,30 +130,123 @@ export interface Target {
   args: Arguments;
 }
 
-export class Site {
-  readonly frame: Frame;
-  readonly fact: CallFact;
-  readonly args: Arguments;
-  readonly result: Cell | undefined;
-  /** The cell that decides what is called: the receiver of a method call, else the callee. */
-  readonly subject: Cell | undefined;
-  targets: Target[] = [];
-  library: LibraryCall | undefined = undefined;
+/** What has been found out about a site, a bit each. */
+export enum Mark {
   /** The language itself provides what is called. */
-  builtIn = false;
+  BuiltIn = 1,
   /** A built-in model has dealt with the arguments. */
-  modelled = false;
+  Modelled = 2,
   /** It has dropped targets, or a field that the callee was read from has dropped values. */
-  saturated = false;
-  clones: { closure: Closure; frame: Frame }[] | undefined = undefined;
+  Saturated = 4,
+}
+
+/** Its fact and cells are state too, so that a call outlives an edit that renumbers the variables around it. */
+interface SiteState {
+  ownFact: CallFact;
+  ownArgs: Arguments;
+  ownResult: Cell | undefined;
+  ownSubject: Cell | undefined;
+  ownTargets: readonly Target[];
+  ownLibrary: LibraryCall | undefined;
+  libraryArgs: Arguments;
+  marks: number;
+}
+
+/** A call that is written nowhere. */
+export const NO_CALL: CallFact = { kind: 'new', line: 0, text: '', callee: NONE, receiver: NONE, result: NONE, args: [] };
+
+const BLANK_SITE: SiteState = {
+  ownFact: NO_CALL,
+  ownArgs: NO_ARGUMENTS,
+  ownResult: undefined,
+  ownSubject: undefined,
+  ownTargets: [],
+  ownLibrary: undefined,
+  libraryArgs: NO_ARGUMENTS,
+  marks: 0,
+};
+
+export class Site extends Tracked<SiteState> implements SiteState {
+  readonly frame: Frame;
+  ownFact = NO_CALL;
+  ownArgs = NO_ARGUMENTS;
+  ownResult: Cell | undefined = undefined;
+  ownSubject: Cell | undefined = undefined;
+  ownTargets = BLANK_SITE.ownTargets;
+  ownLibrary: LibraryCall | undefined = undefined;
+  libraryArgs = NO_ARGUMENTS;
+  marks = 0;
+  /** What rules have made of it after solving. See results/marks.ts. */
+  marked: { targets: readonly Target[]; isResolved: boolean } | undefined = undefined;
+  /** Only its owner knows of these two. */
+  clones: Frame[] | undefined = undefined;
   private memos: Map<unknown, unknown> | undefined = undefined;
 
-  constructor(frame: Frame, fact: CallFact, args: Arguments, result: Cell | undefined, subject: Cell | undefined) {
+  constructor(task: Task, frame: Frame) {
+    super(task);
     this.frame = frame;
-    this.fact = fact;
-    this.args = args;
-    this.result = result;
-    this.subject = subject;
+  }
+
+  get fact(): CallFact {
+    return this.seen().ownFact;
+  }
+
+  get args(): Arguments {
+    return this.seen().ownArgs;
+  }
+
+  get result(): Cell | undefined {
+    return this.seen().ownResult;
+  }
+
+  /** The cell that decides what is called: the receiver of a method call, else the callee. */
+  get subject(): Cell | undefined {
+    return this.seen().ownSubject;
+  }
+
+  get targets(): readonly Target[] {
+    const { ownTargets } = this.seen();
+    return this.marked && now.seesMarks ? this.marked.targets : ownTargets;
+  }
+
+  get library(): LibraryCall | undefined {
+    return this.seen().ownLibrary;
+  }
+
+  /** Whether it runs a project function itself, as opposed to handing one over. */
+  get callsProject(): boolean {
+    return this.targets.some(({ kind }) => kind !== 'passed');
+  }
+
+  is(mark: Mark): boolean {
+    return (this.seen().marks & mark) !== 0;
+  }
+
+  // For its owner.
+  place(fact: CallFact, args: Arguments, result: Cell | undefined, subject: Cell | undefined): this {
+    this.touch();
+    this.ownFact = fact;
+    this.ownArgs = args;
+    this.ownResult = result;
+    this.ownSubject = subject;
+    return this;
+  }
+
+  mark(marks: number): void {
+    if ((this.marks & marks) === marks) return;
+    this.touch();
+    this.marks |= marks;
+  }
+
+  addTarget(target: Target): void {
+    this.touch();
+    this.ownTargets = appended(this.ownTargets as Target[], target);
+  }
+
+  callLibrary(call: LibraryCall, args: Arguments): void {
+    this.touch();
+    this.ownLibrary = call;
+    this.libraryArgs = args;
   }
 
   /** What `make` gave the first time this site asked for `key`. It keeps the values that a site makes finite. */
@@ -91,9 +264,18 @@ export class Site {
     return true;
   }
 
-  /** Whether it runs a project function itself, as opposed to handing one over. */
-  get callsProject(): boolean {
-    return this.targets.some(({ kind }) => kind !== 'passed');
+  protected get blank(): SiteState {
+    return BLANK_SITE;
+  }
+
+  protected copy(): SiteState {
+    const { ownFact, ownArgs, ownResult, ownSubject, ownTargets, ownLibrary, libraryArgs, marks } = this;
+    return { ownFact, ownArgs, ownResult, ownSubject, ownTargets: ownTargets.slice(), ownLibrary, libraryArgs, marks };
+  }
+
+  protected clear(): void {
+    Object.assign(this, BLANK_SITE);
+    this.clones = this.memos = undefined;
   }
 }
 
@@ -115,15 +297,72 @@ export function callOn(call: Call, receiver: Call['receiver'], via = call.via): 
   return { site, kind, via, args, receiver, result, construct };
 }
 
+interface LibraryCallState {
+  ownCallees: readonly LibraryValue[];
+  ownReceivers: readonly Value[];
+  ownResult: LibraryValue | undefined;
+  ownWrapped: Cell | undefined;
+}
+
+const BLANK_CALL: LibraryCallState = { ownCallees: [], ownReceivers: [], ownResult: undefined, ownWrapped: undefined };
+
 /** A site's call of something outside the project. */
-export interface LibraryCall {
-  site: Site;
-  args: Arguments;
-  construct: boolean;
-  callees: LibraryValue[];
+export class LibraryCall extends Tracked<LibraryCallState> implements LibraryCallState {
+  readonly site: Site;
+  readonly construct: boolean;
+  ownCallees = BLANK_CALL.ownCallees;
+  ownReceivers = BLANK_CALL.ownReceivers;
+  ownResult: LibraryValue | undefined = undefined;
+  ownWrapped: Cell | undefined = undefined;
+
+  constructor(site: Site, construct: boolean) {
+    super(site.task);
+    this.site = site;
+    this.construct = construct;
+  }
+
+  get args(): Arguments {
+    return this.site.seen().libraryArgs;
+  }
+
+  get callees(): readonly LibraryValue[] {
+    return this.seen().ownCallees;
+  }
+
   /** The project's own objects that inherit a callee, such as a subclass of a library's model. */
-  receivers: Value[];
-  result: LibraryValue | undefined;
+  get receivers(): readonly Value[] {
+    return this.seen().ownReceivers;
+  }
+
+  get result(): LibraryValue | undefined {
+    return this.seen().ownResult;
+  }
+
   /** The functions among its arguments. Its result may be a wrapper around them. */
-  wrapped: Cell | undefined;
+  get wrapped(): Cell | undefined {
+    return this.seen().ownWrapped;
+  }
+
+  override get identity(): unknown[] {
+    return [this.construct];
+  }
+
+  /** For its owner. */
+  change(state: Partial<LibraryCallState>): void {
+    this.touch();
+    Object.assign(this, state);
+  }
+
+  protected get blank(): LibraryCallState {
+    return BLANK_CALL;
+  }
+
+  protected copy(): LibraryCallState {
+    const { ownCallees, ownReceivers, ownResult, ownWrapped } = this;
+    return { ownCallees, ownReceivers, ownResult, ownWrapped };
+  }
+
+  protected clear(): void {
+    Object.assign(this, BLANK_CALL);
+  }
 }

@@ -1,134 +1,138 @@
-// The worklist that moves each new value along the inclusions between cells.
-import { Cell, Field, isHub, mutedGroups } from './cells.ts';
-import { Group } from './values.ts';
+// One task's worklist, which moves each new value along the inclusions between cells.
+import { appended } from '../../model/collections.ts';
+import type { Time } from '../replay/clock.ts';
+import { now } from '../replay/reading.ts';
+import type { Task } from '../replay/task.ts';
+import { Cell, Field, Flag, Group, HOPS_SHIFT, mutedGroups, REFUSES_SHIFT, tableHopsOf } from './cells.ts';
+import { Mirror } from './mirror.ts';
+import { Wait } from './timing.ts';
 import type { Value } from './values.ts';
 
-export { constantCell } from './cells.ts';
 export type { Cell, Field };
 
 /** The most values that a cell keeps of each `Group`. Each must be under 64. */
 export type Bounds = readonly [objects: number, callables: number, strings: number, libraries: number, derived: number];
 
-export function boundsOf(most: Record<'objects' | 'callables' | 'strings' | 'libraries' | 'derived', number>): Bounds {
-  return [most.objects, most.callables, most.strings, most.libraries, most.derived];
-}
-
+/** A cell with more targets, watchers and reading tasks than this is a hub. */
+const MAX_FAN_OUT = 8;
 /** The most values that a table keeps. */
 const MAX_TABLE_SIZE = 512;
-/** How many values all cells together may keep beyond their bounds. */
-const MAX_TABLE_VALUES = 20_000;
+/** How many values the cells of one task may keep beyond their bounds. */
+const MAX_TABLE_VALUES = 4000;
 /** How many cells on from a table its values are still kept whole: enough for a loop, a callback and a field or two. */
-const TABLE_REACH = 8;
+export const TABLE_REACH = 8;
 const COUNT_BITS = 6;
 const COUNT_MASK = 63;
-/** `push` reserves room for 16 more. Most lists here stay far shorter, and there are millions of them. */
-export function appended<T>(list: T[] | undefined, item: T): T[] {
-  if (!list || list.length === 0) return [item];
-  if (list.length === 1) return [list[0] as T, item];
-  if (list.length === 2) return [list[0] as T, list[1] as T, item];
-  if (list.length === 3) return [list[0] as T, list[1] as T, list[2] as T, item];
-  list.push(item);
-  return list;
+
+interface Context {
+  net: Network;
 }
 
-function hasRoom(cell: Cell, { group }: Value): boolean {
-  return cell.tableHops > 0 && group !== Group.Derived && cell.values.length < MAX_TABLE_SIZE;
-}
-
-/** Thrown when solving takes more steps than its budget allows. */
-export class OverBudget extends Error {}
+// What one task may ask of another's cell.
+const addValue = ({ net }: Context, cell: Cell, value: Value): void => net.add(cell, value);
+const saturate = ({ net }: Context, cell: Cell, groups: number): void => net.saturate(cell, groups);
+const widen = ({ net }: Context, cell: Cell, hops: number): void => net.widen(cell, hops);
+const countReader = ({ net }: Context, cell: Cell): void => void net.attachTo(cell);
+const passHubs = ({ net }: Context): void => net.passHubs();
 
 export class Network {
   steps = 0;
-  private bounds: Bounds;
-  private readonly budget: number;
-  private cells = 0;
-  private frozenBelow = 0;
+  /** Lowering them takes nothing from a cell, but it grows no further. */
+  bounds: Bounds;
+  inTests = false;
+  private readonly task: Task;
+  private readonly mirrors = new Map<Cell, Mirror>();
   /** The cells that have targets or watchers. */
   private wired: Cell[] = [];
   private queue: Cell[] = [];
   private hubs: Cell[] = [];
-  /** The `tableHops` due to whatever receives the value now being passed on. */
+  /** The table hops due to whatever receives the value now being passed on. */
   private tableHops = 0;
   private tableValues = 0;
 
-  constructor(bounds: Bounds, budget: number) {
+  constructor(task: Task, bounds: Bounds) {
+    this.task = task;
     this.bounds = bounds;
-    this.budget = budget;
   }
 
-  cell(value?: Value): Cell {
-    const cell = new Cell(this.cells++);
+  /** `parent` is what it is made for. See `Task.keep`. */
+  cell(value?: Value, parent: unknown = this.task): Cell {
+    const cell = this.task.keep(parent, Cell, new Cell(this.task, this.inTests));
     if (value) this.add(cell, value);
     return cell;
   }
 
-  /** A cell for the entries of a route list or a task registry, which are long and all meant. */
-  table(): Cell {
-    const cell = this.cell();
-    cell.tableHops = TABLE_REACH;
-    return cell;
-  }
-
-  field(): Field {
-    return new Field(this.cells++);
-  }
-
-  /** Makes every cell so far read-only. Tests are solved afterwards, so that they cannot change production code. */
-  freeze(): void {
-    this.frozenBelow = this.cells;
-    // They will pass nothing on again, and these lists are a third of all memory.
-    for (const cell of this.wired) cell.targets = cell.watchers = undefined;
+  /** Drops all that only serves to pass values on, which is a third of all memory. */
+  unwire(): void {
+    for (const cell of this.wired) {
+      cell.targets = cell.watchers = undefined;
+      cell.fanOut = 0;
+    }
     this.wired = [];
+    this.mirrors.clear();
   }
 
   add(cell: Cell | undefined, value: Value): void {
+    if (!cell || this.isReadOnly(cell)) return;
+    if (cell.task !== this.task) {
+      if (this.tableHops > 0) this.widen(cell, this.tableHops);
+      return this.task.send(cell.task, addValue, cell, value);
+    }
     const { group } = value;
-    if (!cell || cell.id < this.frozenBelow || cell.refuses & (1 << group)) return;
+    const { flags } = cell;
+    if (flags & (1 << (REFUSES_SHIFT + group))) return;
     const shift = group * COUNT_BITS;
     const isFull = ((cell.counts >>> shift) & COUNT_MASK) >= this.bounds[group];
     // Full cells are the longest to search, and one that has overflowed already has nothing more to learn.
-    if (isFull && cell.saturated & (1 << group) && cell.tableHops === 0 && this.tableHops === 0) return;
-    if (cell.values.includes(value)) return;
-    if (this.tableHops > cell.tableHops) cell.tableHops = this.tableHops;
+    if (isFull && flags & (1 << group) && (flags & Flag.TableHops) === 0 && this.tableHops === 0) return;
+    if (cell.held.includes(value)) return;
+    if (this.tableHops > 0) this.widen(cell, this.tableHops);
+    if (isFull && !this.takesMore(cell, group)) return this.saturate(cell, 1 << group);
+    cell.touch();
     if (!isFull) cell.counts += 1 << shift;
-    else if (hasRoom(cell, value) && this.tableValues < MAX_TABLE_VALUES) this.tableValues++;
-    else return this.saturate(cell, 1 << group);
     this.steps++;
-    cell.values = appended(cell.values as Value[], value);
+    cell.held = appended(cell.held as Value[], value);
     this.enqueue(cell);
   }
 
-  /** From now on the cell takes only values of `group`. Those that it has not passed on yet are dropped too. */
+  /** From now on one of its own cells takes only values of `group`. Those that it has not passed on yet are dropped too. */
   keepOnly(cell: Cell, group: Group): void {
-    cell.refuses = ~(1 << group);
-    if (cell.passed === 0 && cell.values.length > 0) cell.values = cell.values.filter((value) => value.group === group);
+    cell.raise((~(1 << group) << REFUSES_SHIFT) & Flag.Refuses);
+    if (cell.passed > 0 || cell.held.length === 0) return;
+    cell.touch();
+    cell.held = cell.held.filter((value) => value.group === group);
   }
 
   /** Every value of `from`, now or later, is a value of `to`. */
   connect(from: Cell | undefined, to: Cell | undefined): void {
-    if (!from || !to || from === to || to.id < this.frozenBelow) return;
+    if (!from || !to || from === to || this.isReadOnly(to)) return;
     this.steps++;
-    if (this.attachTo(from)) from.targets = appended(from.targets, to);
-    const muted = mutedGroups(from);
-    const outer = this.enter(from);
-    if (this.tableHops > to.tableHops) to.tableHops = this.tableHops;
-    for (let i = 0; i < from.passed; i++) {
-      const value = from.values[i] as Value;
+    const cell = this.local(from);
+    if (this.attachTo(cell)) cell.targets = appended(cell.targets, to);
+    const muted = mutedGroups(cell);
+    const outer = this.enter(cell);
+    if (this.tableHops > 0) this.widen(to, this.tableHops);
+    for (let i = 0; i < cell.passed; i++) {
+      const value = cell.held[i] as Value;
       if ((muted & (1 << value.group)) === 0) this.add(to, value);
     }
     this.tableHops = outer;
-    if (from.saturated) this.saturate(to, from.saturated);
+    if (cell.flags & Flag.Saturated) this.saturate(to, cell.flags & Flag.Saturated);
   }
 
-  /** Calls `watcher` once for each value of `cell`, now or later. */
-  watch(cell: Cell | undefined, watcher: (value: Value) => void): void {
-    if (!cell) return;
+  isConnected(from: Cell, to: Cell): boolean {
+    return (from.task === this.task ? from : this.mirrors.get(from))?.targets?.includes(to) ?? false;
+  }
+
+  /** Calls `watcher` once for each value of `watched`, now or later. */
+  watch(watched: Cell | undefined, watcher: (value: Value) => void): void {
+    if (!watched) return;
+    const cell = this.local(watched);
     if (this.attachTo(cell)) cell.watchers = appended(cell.watchers, watcher);
     const muted = mutedGroups(cell);
     const outer = this.enter(cell);
     for (let i = 0, seen = cell.passed; i < seen; i++) {
-      const value = cell.values[i] as Value;
+      const value = cell.held[i] as Value;
       if ((muted & (1 << value.group)) === 0) watcher(value);
     }
     this.tableHops = outer;
@@ -145,67 +149,90 @@ export class Network {
     return worked;
   }
 
-  /** Hubs go last, so that one that is going to overflow has done so before it passes anything on. */
-  propagateHubs(): boolean {
+  passHubs(): void {
     const batch = this.hubs;
     this.hubs = [];
     for (const cell of batch) this.passOn(cell);
-    return batch.length > 0;
   }
 
-  /** Cells keep what they have, and from now on grow only to these bounds. */
-  narrow(bounds: Bounds): void {
-    this.bounds = bounds;
+  /** Lets a cell outgrow its bounds, as those of a route list or a task registry must: they are long, and all meant. */
+  widen(cell: Cell, hops: number): void {
+    if (cell.task !== this.task) return this.task.send(cell.task, widen, cell, hops);
+    if (hops <= tableHopsOf(cell) || this.isReadOnly(cell)) return;
+    cell.touch();
+    cell.flags = (cell.flags & ~Flag.TableHops) | (hops << HOPS_SHIFT);
   }
 
-  spend(steps: number): void {
-    this.steps += steps;
-    if (this.steps > this.budget) throw new OverBudget();
+  saturate(cell: Cell, dropped: number): void {
+    if (this.isReadOnly(cell)) return;
+    if (cell.task !== this.task) return this.task.send(cell.task, saturate, cell, dropped);
+    const groups = dropped & ~(cell.flags >> REFUSES_SHIFT);
+    if ((cell.flags & groups) === groups) return;
+    cell.raise(groups);
+    this.enqueue(cell);
   }
 
-  /** Counts one more target or watcher. False for a frozen cell, which has nothing more to pass on. */
-  private attachTo(cell: Cell): boolean {
-    if (cell.id < this.frozenBelow) return false;
-    if (cell.fanOut++ === 0) this.wired.push(cell);
+  /** Counts one more reader. False for a cell that has nothing more to pass on. */
+  attachTo(cell: Cell): boolean {
+    if (this.isReadOnly(cell)) return false;
+    if (cell.fanOut === 0) this.wired.push(cell);
+    if (++cell.fanOut > MAX_FAN_OUT) cell.raise(Flag.Hub);
     return true;
+  }
+
+  /** Hubs go last, so that one that is going to overflow has done so before it passes anything on. */
+  enqueue(cell: Cell): void {
+    if (cell.flags & Flag.Queued) return;
+    cell.flags |= Flag.Queued;
+    if (cell.fanOut <= MAX_FAN_OUT) this.queue.push(cell);
+    else if (this.hubs.push(cell) === 1) this.task.at((now.time as Time).next(Wait.Hubs), passHubs, 0, 0);
+  }
+
+  private isReadOnly(cell: Cell): boolean {
+    if (!this.inTests) return (cell.flags & Flag.Constant) !== 0;
+    // Whether a field was first opened for tests is for its owner to say.
+    return (cell.task === this.task || !(cell instanceof Field)) && (cell.flags & Flag.ForTests) === 0;
+  }
+
+  private local(cell: Cell): Cell {
+    if (cell.task === this.task || cell.flags & Flag.Constant) return cell;
+    let mirror = this.mirrors.get(cell);
+    if (!mirror) {
+      this.mirrors.set(cell, (mirror = new Mirror(cell, this.task, now.time as Time, this.inTests, this)));
+      if (!this.inTests && (mirror.flags & Flag.Hub) === 0) this.task.send(cell.task, countReader, cell, 0);
+    }
+    return mirror;
+  }
+
+  private takesMore(cell: Cell, group: Group): boolean {
+    const isTable = (cell.flags & Flag.TableHops) !== 0 && group !== Group.Derived;
+    return isTable && cell.held.length < MAX_TABLE_SIZE && this.tableValues++ < MAX_TABLE_VALUES;
   }
 
   /** Lets what a long table's values flow into next keep them whole too. Returns the hops to go back to. */
   private enter(cell: Cell): number {
     const outer = this.tableHops;
     // A table that is no longer than the usual bound for its keys fits anywhere.
-    const isLong = cell.values.length > this.bounds[Group.String];
-    if (cell.tableHops > outer && isLong) this.tableHops = cell.tableHops - 1;
+    if (tableHopsOf(cell) > outer && cell.held.length > this.bounds[Group.String]) this.tableHops = tableHopsOf(cell) - 1;
     return outer;
   }
 
   private passOn(cell: Cell): void {
     const outer = this.enter(cell);
-    while (cell.passed < cell.values.length) {
-      const value = cell.values[cell.passed++] as Value;
+    cell.touch();
+    while (cell.passed < cell.held.length) {
+      const value = cell.held[cell.passed++] as Value;
       if (mutedGroups(cell) & (1 << value.group)) continue;
       // What is attached from here on gets this value when it is attached, so the counts are read first.
       const { targets, watchers } = cell;
       const watching = watchers?.length ?? 0;
       if (targets) for (const target of targets) this.add(target, value);
       for (let i = 0; i < watching; i++) watchers?.[i]?.(value);
-      this.spend(watching);
+      this.steps += watching;
     }
     this.tableHops = outer;
-    cell.queued = false;
-    if (cell.saturated) for (const target of cell.targets ?? []) this.saturate(target, cell.saturated);
-  }
-
-  private saturate(cell: Cell, dropped: number): void {
-    const groups = dropped & ~cell.refuses;
-    if ((cell.saturated & groups) === groups || cell.id < this.frozenBelow) return;
-    cell.saturated |= groups;
-    this.enqueue(cell);
-  }
-
-  private enqueue(cell: Cell): void {
-    if (cell.queued) return;
-    cell.queued = true;
-    (isHub(cell) ? this.hubs : this.queue).push(cell);
+    cell.flags &= ~Flag.Queued;
+    const dropped = cell.flags & Flag.Saturated;
+    if (dropped) for (const target of cell.targets ?? []) this.saturate(target, dropped);
   }
 }

@@ -1,47 +1,28 @@
 // The abstract values. Each stands for all the run-time values made at one place in one frame.
+// What is `readonly` here never changes. The rest belongs to the task that made the value, or is a log.
+import { cached } from '../../model/collections.ts';
 import type { ClassFact } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
-import type { Call, Frame, LibraryCall } from './frames.ts';
+import { Log } from '../replay/log.ts';
+import { now } from '../replay/reading.ts';
+import type { Task } from '../replay/task.ts';
+import { Cell, Group } from './cells.ts';
+import { Fielded } from './fielded.ts';
+import { Frame } from './frames.ts';
+import type { Call, LibraryCall } from './frames.ts';
 import type { Fn, Unit } from './program.ts';
-import type { Cell, Field } from './propagation.ts';
-
-/** Each group has its own bound in a cell, so that a flood of strings cannot crowd out a function. */
-export enum Group {
-  Object,
-  Callable,
-  String,
-  /** A library's exports and types, and the objects that it is asked to make, such as routers and models. */
-  Library,
-  /** Whatever else comes out of a library. These are many, and a few of them say as much as all. */
-  Derived,
-}
 
 export class StringValue {
   readonly kind = 'string';
   readonly group = Group.String;
   readonly text: string;
-  /** The cell that holds just this string. */
-  cell: Cell | undefined = undefined;
+  readonly task: Task;
+  constant: Cell | undefined = undefined;
 
-  constructor(text: string) {
+  constructor(task: Task, text: string) {
+    this.task = task;
     this.text = text;
   }
-}
-
-/** Anything that has fields. */
-abstract class Fielded {
-  fields: Map<string, Field> | undefined = undefined;
-  /** Prototypes, and objects that were spread or assigned into this one. */
-  parents: Holder[] | undefined = undefined;
-  /** Those that have it as a parent. */
-  children: Holder[] | undefined = undefined;
-  /** What was stored under a key that is not known. */
-  unnamed: Cell | undefined = undefined;
-  /** Every field's values. */
-  every: Cell | undefined = undefined;
-  keys: Cell | undefined = undefined;
-  /** The names of its written fields, from when they are asked for until another is written. */
-  writtenNames: string[] | undefined = undefined;
 }
 
 export type Shape = 'object' | 'prototype' | 'instance' | 'module' | 'array' | 'map';
@@ -49,22 +30,26 @@ export type Shape = 'object' | 'prototype' | 'instance' | 'module' | 'array' | '
 export class ObjectValue extends Fielded {
   readonly kind = 'object';
   readonly group = Group.Object;
-  shape: Shape;
+  readonly shape: Shape;
   /** The frame that allocated it, where one did. */
-  frame: Frame | undefined = undefined;
-  /** For an instance or a class's prototype: its class or constructor function. */
+  readonly frame: Frame | undefined;
+  // These three are set before any other task can see it.
+  /** For an instance or a prototype: its class or constructor function. */
   owner: ClassValue | Closure | undefined = undefined;
   /** An instance that belongs to one `new`, and so has its own clones of its methods. */
   perSite = false;
   /** It is no real object, but stands for any value of this type. */
   standsFor: TypeLike | undefined = undefined;
-  /** For a map: its keys, which `keys` cannot hold since they need not be strings. */
-  mapKeys: Cell | undefined = undefined;
 
-  constructor(shape: Shape, frame?: Frame) {
-    super();
+  constructor(task: Task, shape: Shape, frame?: Frame) {
+    super(task);
     this.shape = shape;
     this.frame = frame;
+  }
+
+  override get identity(): unknown[] {
+    // A prototype is made before its class, under a label that stands for it.
+    return [this.shape, this.frame, this.shape !== 'prototype' && this.owner, this.perSite];
   }
 }
 
@@ -74,75 +59,117 @@ export class Closure extends Fielded {
   readonly fn: Fn;
   /** The frame whose variables it captures. */
   readonly environment: Frame;
-  /** The objects that it is a method of. */
-  home: Cell | undefined = undefined;
-  /** The frame shared by all calls that get no clone. */
-  frame: Frame | undefined = undefined;
-  /** Those that it runs in, tests aside. */
-  frames: Frame[] | undefined = undefined;
-  framesByReceiver: Map<Holder, Frame> | undefined = undefined;
-  /** Arguments that a framework gives to every call, by position. */
-  supplied: [position: number, argument: Cell][] | undefined = undefined;
   /** The instance shared by every `new` of it. */
   instance: ObjectValue | undefined = undefined;
+  private shared: Frame | undefined = undefined;
+  private others: Map<Holder | undefined, [production?: Frame, tests?: Frame]> | undefined = undefined;
+  private knownHome: Cell | undefined = undefined;
+  private knownFrames: Log<Frame> | undefined = undefined;
 
-  constructor(fn: Fn, environment: Frame, home: Cell | undefined) {
-    super();
+  constructor(fn: Fn, environment: Frame) {
+    super(environment.task);
     this.fn = fn;
     this.environment = environment;
-    this.home = home;
+  }
+
+  /** The objects that it is a method of. */
+  get home(): Cell {
+    return (this.knownHome ??= new Cell(this.task, this.environment.forTests));
+  }
+
+  /** Those that it runs in, tests aside. */
+  get frames(): Log<Frame> {
+    return (this.knownFrames ??= new Log());
+  }
+
+  /** The shared one among those. */
+  get frame(): Frame | undefined {
+    const frame = now.reading ? this.frameFor(undefined, this.environment.forTests) : this.shared;
+    return frame?.isOpen ? frame : undefined;
+  }
+
+  frameOn(receiver: Holder): Frame | undefined {
+    const frame = now.reading ? this.frameFor(receiver, false) : this.others?.get(receiver)?.[0];
+    return frame?.isOpen ? frame : undefined;
+  }
+
+  /** The same frame each time, which may not be open. */
+  frameFor(receiver: Holder | undefined, forTests: boolean): Frame {
+    if (!receiver && forTests === this.environment.forTests)
+      return (this.shared ??= new Frame(this.task, this.fn, this, forTests));
+    const frames = cached((this.others ??= new Map()), receiver, () => []) as (Frame | undefined)[];
+    return (frames[Number(forTests)] ??= new Frame((receiver ?? this).task, this.fn, this, forTests, receiver && { receiver }));
   }
 }
 
-export class ClassValue extends Fielded {
+/** What classes and interfaces share. */
+abstract class Type extends Fielded {
+  readonly supertypes = new Log<TypeLike>();
+  readonly subtypes = new Log<TypeLike>();
+  /** All its supertypes, however far up. */
+  readonly ancestors = new Log<TypeLike>();
+  /** Object literals that are declared to have this type. */
+  readonly literals = new Log<Holder>();
+  standIn: ObjectValue | undefined = undefined;
+}
+
+export class ClassValue extends Type {
   readonly kind = 'class';
   readonly group = Group.Callable;
   readonly id: SymbolId;
-  readonly fact: ClassFact;
+  readonly isAbstract: boolean;
   readonly construct: Closure;
   readonly prototype: ObjectValue;
-  readonly supertypes: TypeLike[] = [];
-  readonly subtypes: TypeLike[] = [];
-  /** The ids of itself and all its supertypes, once they have been asked for. */
-  lineage: Set<SymbolId | undefined> | undefined = undefined;
-  /** Object literals that are declared to have this type. */
-  readonly literals: Holder[] = [];
-  readonly instances: ObjectValue[] = [];
+  readonly instances = new Log<ObjectValue>();
+  /** An entry for each place that constructs it by name with arguments. */
+  readonly constructions = new Log<true>();
   /** The instance shared by every `new` that gets none of its own. */
   instance: ObjectValue | undefined = undefined;
-  standIn: ObjectValue | undefined = undefined;
-  /** How many places construct it by name with arguments. */
-  constructions = 0;
+  private declaration: ClassFact;
 
   constructor(id: SymbolId, fact: ClassFact, construct: Closure, prototype: ObjectValue) {
-    super();
+    super(construct.task);
     this.id = id;
-    this.fact = fact;
+    this.isAbstract = fact.abstract;
+    this.declaration = fact;
     this.construct = construct;
     this.prototype = prototype;
+  }
+
+  get fact(): ClassFact {
+    this.construct.fn.unit.see();
+    return this.declaration;
+  }
+
+  set fact(fact: ClassFact) {
+    this.declaration = fact;
   }
 
   get name(): string {
     return this.id.slice(Math.max(this.id.lastIndexOf('::') + 2, this.id.lastIndexOf('.') + 1));
   }
+
+  override get identity(): unknown[] {
+    return [this.id, this.isAbstract, this.construct, this.prototype];
+  }
 }
 
 /** An interface or object type. Its fields hold the types of its properties. */
-export class TypeValue extends Fielded {
+export class TypeValue extends Type {
   readonly kind = 'type';
   readonly group = Group.Object;
   readonly id: SymbolId | undefined;
-  readonly supertypes: TypeLike[] = [];
-  readonly subtypes: TypeLike[] = [];
-  lineage: Set<SymbolId | undefined> | undefined = undefined;
-  readonly literals: Holder[] = [];
   /** For `T[]` and `Map<K, T>`: the shape of the collection, and `T`. */
-  list: { shape: 'array' | 'map'; element: Cell } | undefined = undefined;
-  standIn: ObjectValue | undefined = undefined;
+  readonly list: { shape: 'array' | 'map'; element: Cell | undefined } | undefined;
 
-  constructor(id: SymbolId | undefined) {
-    super();
+  constructor(task: Task, id: SymbolId | undefined, list?: TypeValue['list']) {
+    super(task);
     this.id = id;
+    this.list = list;
+  }
+
+  override get identity(): unknown[] {
+    return [this.id, this.list];
   }
 }
 
@@ -150,13 +177,28 @@ export class TypeValue extends Fielded {
 export class NativeValue extends Fielded {
   readonly kind = 'native';
   readonly group = Group.Callable;
-  readonly run: (call: Call) => void;
   /** For a bound function: what it is bound to. */
-  bound: Cell | undefined = undefined;
+  readonly bound: Cell | undefined;
+  private behaviour: (call: Call) => void;
 
-  constructor(run: (call: Call) => void) {
-    super();
-    this.run = run;
+  constructor(task: Task, run: (call: Call) => void, bound?: Cell) {
+    super(task);
+    this.behaviour = run;
+    this.bound = bound;
+  }
+
+  /** It runs in the caller's task. Two functions cannot be compared, so a caller is replayed whenever its maker is. */
+  get run(): (call: Call) => void {
+    this.task.note();
+    return this.behaviour;
+  }
+
+  set run(run: (call: Call) => void) {
+    this.behaviour = run;
+  }
+
+  override get identity(): unknown[] {
+    return [this.bound];
   }
 }
 
@@ -175,6 +217,12 @@ export type LibraryPath =
 /** `language` is what ECMAScript defines, `missing` an import that leads nowhere. */
 export type LibrarySource = 'package' | 'host' | 'language' | 'missing';
 
+export interface LibraryOrigin {
+  source: LibrarySource;
+  package: string;
+  specifier?: string;
+}
+
 export class LibraryValue extends Fielded {
   readonly kind = 'library';
   readonly group: Group;
@@ -187,17 +235,21 @@ export class LibraryValue extends Fielded {
   /** How many members deep it is below an import, a result or a parameter. */
   readonly depth: number;
   members: Map<string, LibraryValue> | undefined = undefined;
-  /** The analysis's own account of what calling it does. */
-  model: ((call: Call) => void) | undefined;
+  /** The analysis's own account of what calling it does. It is set before solving. */
+  model: ((call: Call) => void) | undefined = undefined;
 
-  constructor(path: LibraryPath, from: { source: LibrarySource; package: string; specifier?: string }, depth = 0) {
-    super();
+  constructor(task: Task, path: LibraryPath, from: LibraryOrigin, depth = 0) {
+    super(task);
     this.path = path;
     this.source = from.source;
     this.package = from.package;
     this.specifier = path.kind === 'import' ? path.specifier : (from.specifier ?? from.package);
     this.depth = depth;
     this.group = isDerived(path) ? Group.Derived : Group.Library;
+  }
+
+  override get identity(): unknown[] {
+    return [this.path, this.source, this.package, this.specifier, this.group];
   }
 }
 

@@ -1,20 +1,21 @@
 // A variable that no value reaches is given the values of its declared type. This is what resolves dependency injection.
 import type { Cell } from '../core/propagation.ts';
-import type { Declared, Solver } from '../core/solver.ts';
+import type { Solver } from '../core/solver.ts';
 import { isProjectValue, ObjectValue } from '../core/values.ts';
 import type { TypeLike, TypeValue } from '../core/values.ts';
-import { libraryMember, unnamed } from '../rules/heap.ts';
-import { implementersOf, standInFor } from '../rules/hierarchy.ts';
-import { libraryBases } from './outside.ts';
+import { unnamed } from '../rules/heap.ts';
+import { family } from '../rules/hierarchy.ts';
+import { implementersOf, standInFor } from '../rules/instances.ts';
+import { libraryBases, libraryMember } from '../rules/members.ts';
 
 /** With more implementers than this, one stand-in takes their place. */
 const MAX_SEEDED = 8;
 
-export function seed(s: Solver, { cell, type }: Declared): void {
+export function seed(s: Solver, cell: Cell, type: Cell): void {
   if (!cell.values.some(isProjectValue)) seedFrom(s, type, cell);
 }
 
-function seedFrom(s: Solver, types: Cell, cell: Cell): void {
+function seedFrom(s: Solver, types: Cell | undefined, cell: Cell): void {
   s.net.watch(types, (type) => {
     if (type.kind === 'library') {
       const instance = type.source === 'language' ? undefined : libraryMember(type, 'prototype');
@@ -28,15 +29,17 @@ function seedFrom(s: Solver, types: Cell, cell: Cell): void {
 }
 
 function listFor(s: Solver, type: TypeValue, { shape, element }: NonNullable<TypeValue['list']>): ObjectValue {
-  if (!type.standIn) {
-    type.standIn = new ObjectValue(shape);
-    seedFrom(s, element, unnamed(s, type.standIn));
-  }
-  return type.standIn;
+  const list = (type.standIn ??= new ObjectValue(type.task, shape));
+  s.tell(list, fillList, element);
+  return list;
+}
+
+function fillList(s: Solver, list: ObjectValue, element: Cell | undefined): void {
+  if (list.setUp()) seedFrom(s, element, unnamed(s, list));
 }
 
 function seedObjects(s: Solver, type: TypeLike, cell: Cell): void {
-  const implementers = implementersOf(s, type);
+  const implementers = implementersOf(s, family(type));
   const isFew = implementers.length <= MAX_SEEDED;
   if (isFew) for (const implementer of implementers) s.net.add(cell, implementer);
   if (!isFew || (type.kind === 'type' && implementers.length === 0)) s.net.add(cell, standInFor(s, type));

@@ -11,6 +11,7 @@ import type {
 } from '../../model/edges.ts';
 import type { CallFact } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
+import { Mark } from '../core/frames.ts';
 import type { Frame, Site, Target } from '../core/frames.ts';
 import type { Fn } from '../core/program.ts';
 import type { Solver } from '../core/solver.ts';
@@ -31,15 +32,16 @@ export interface CallResults {
 }
 
 export function collectCalls(s: Solver): CallResults {
-  const clones = s.frames.map((frame): Clone =>
-    servesTests(frame) ? { symbol: frame.fn.id, forTests: true } : { symbol: frame.fn.id },
-  );
+  const clones = s.frames.map((frame): Clone => {
+    if (!frame.isOpen) return { symbol: '' };
+    return servesTests(frame) ? { symbol: frame.fn.id, forTests: true } : { symbol: frame.fn.id };
+  });
   const counts = { project: 0, library: 0, builtIn: 0, unresolved: 0 };
   const results: CallResults = { clones, cloneEdges: [], edges: [], unresolved: [], libraryUses: [], counts };
-  for (const unit of s.program.units.values()) {
+  for (const unit of s.program.units) {
     for (const fn of unit.functions) {
-      const frames = s.framesOf.get(fn);
-      if (frames) collectFunction(fn, frames, results);
+      const frames = fn.frames.items;
+      if (frames.length > 0) collectFunction(fn, frames, results);
       else clones.push({ symbol: fn.id });
     }
   }
@@ -50,7 +52,7 @@ export function servesTests(frame: Frame): boolean {
   return frame.forTests && !frame.fn.unit.isTest;
 }
 
-function collectFunction(fn: Fn, frames: Frame[], results: CallResults): void {
+function collectFunction(fn: Fn, frames: readonly Frame[], results: CallResults): void {
   const merged = new MergedEdges();
   const sitesByFact = new Map<CallFact, Site[]>();
   for (const frame of frames) {
@@ -150,7 +152,7 @@ function classify(fn: Fn, fact: CallFact, sites: Site[], results: CallResults): 
   const hint = sites[0] && hintOf(sites[0]);
   const callsProject = sites.some((site) => site.callsProject);
   const isBuiltIn =
-    sites.some((site) => site.builtIn) ||
+    sites.some((site) => site.is(Mark.BuiltIn) || site.marked?.isResolved) ||
     callee.startsWith('<') ||
     (!hint && name !== undefined && isStandardMethod(name) && !sites.some(callsExport));
   let outcome: keyof CallCounts;

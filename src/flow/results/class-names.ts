@@ -16,9 +16,10 @@ export class ClassNames {
   /** For each depth. The same few objects are given to thousands of calls. */
   private readonly known: Map<Value, string[]>[] = [];
 
-  constructor({ classes }: Solver) {
+  constructor({ program }: Solver) {
+    const classes = gather(program.units, (unit) => unit.classes.items);
     this.names = new Set(
-      classes.filter(({ fields }) => fields?.get('name')?.read).map(({ name }) => name.toLowerCase()),
+      classes.filter((each) => each.ownField('name')?.read).map(({ name }) => name.toLowerCase()),
     );
   }
 

@@ -3,10 +3,9 @@ import { gather } from '../../model/collections.ts';
 import { TYPE_PREFIX } from '../../model/flow-facts.ts';
 import type { Cell, Field } from '../core/cells.ts';
 import type { Frame, Site } from '../core/frames.ts';
-import type { Solver } from '../core/solver.ts';
 import { isArray } from '../core/values.ts';
 import type { Closure, Holder, Value } from '../core/values.ts';
-import { libraryMember } from '../rules/heap.ts';
+import { libraryMember } from '../rules/members.ts';
 
 /** `holder`, then the project's objects that it inherits from, the nearest first. */
 function ancestry(holder: Holder): Holder[] {
@@ -18,14 +17,14 @@ function ancestry(holder: Holder): Holder[] {
 }
 
 function nearestField(holder: Holder, name: string, counts: (field: Field) => boolean): Field | undefined {
-  const own = holder.fields?.get(name);
+  const own = holder.ownField(name);
   if (own && counts(own)) return own;
   return holder.parents && firstField(ancestry(holder), name, counts);
 }
 
 function firstField(holders: Holder[], name: string, counts: (field: Field) => boolean): Field | undefined {
-  for (const { fields } of holders) {
-    const field = fields?.get(name);
+  for (const holder of holders) {
+    const field = holder.ownField(name);
     if (field && counts(field)) return field;
   }
   return undefined;
@@ -52,15 +51,8 @@ export function fieldNames(value: Value): string[] {
 }
 
 function namesIn(holders: Holder[]): string[] {
-  const names = gather(holders, (holder) => (holder.writtenNames ??= writtenNamesOf(holder)));
+  const names = gather(holders, ({ writtenNames }) => writtenNames).filter((name) => !name.startsWith(TYPE_PREFIX));
   return holders.length > 1 ? [...new Set(names)] : names;
-}
-
-/** A much used object has many more fields that are only read. */
-function writtenNamesOf({ fields }: Holder): string[] {
-  const names: string[] = [];
-  fields?.forEach(({ written }, name) => void (written && !name.startsWith(TYPE_PREFIX) && names.push(name)));
-  return names;
 }
 
 /** An object's field values or an array's elements, one list for each, in order. */
@@ -68,8 +60,7 @@ export function partsOf(value: Value): (readonly Value[])[] {
   if (value.kind === 'string' || value.kind === 'library') return [];
   const holders = ancestry(value);
   const parts = namesIn(holders).map((name): readonly Value[] => firstField(holders, name, hasValues)?.values ?? []);
-  for (const { unnamed } of [value, ...(value.parents ?? [])])
-    if (unnamed) for (const part of unnamed.values) parts.push([part]);
+  for (const { unnamed } of [value, ...(value.parents ?? [])]) for (const part of unnamed.values) parts.push([part]);
   return parts;
 }
 
@@ -92,8 +83,8 @@ export function elementsOf(values: readonly Value[]): Value[] {
     if (found.has(value)) return;
     found.add(value);
     if (!isArray(value)) return;
-    for (const [name, element] of value.fields ?? []) if (/^\d/.test(name)) element.values.forEach(visit);
-    value.unnamed?.values.forEach(visit);
+    for (const element of value.writtenFields) if (/^\d/.test(element.name)) element.values.forEach(visit);
+    value.unnamed.values.forEach(visit);
     value.parents?.forEach(visit);
   };
   values.forEach(visit);
@@ -115,15 +106,15 @@ export function wrappedBy(value: Value): Cell | undefined {
 }
 
 /** The frames in which `closure` runs when the library calls it. `site` is where it was handed over, if it was. */
-export function framesOf(s: Solver, closure: Closure, site?: Site): Frame[] {
+export function framesOf(closure: Closure, site?: Site): Frame[] {
   const handed = site?.targets.filter(({ frame }) => frame.closure === closure).map(({ frame }) => frame) ?? [];
   if (handed.length > 0) return [...new Set(handed)];
   if (closure.frame) return [closure.frame];
-  if (closure.frames) return [...closure.frames];
+  if (!closure.frames.isEmpty) return [...closure.frames.items];
   // One use of a wrapper that nothing calls. Its other uses run other code.
   const inner = unwrapped(closure);
-  if (inner.fn !== closure.fn) return framesOf(s, inner);
-  const [first] = s.framesOf.get(closure.fn) ?? [];
+  if (inner.fn !== closure.fn) return framesOf(inner);
+  const [first] = closure.fn.frames.first(1);
   return first && !first.forTests ? [first] : [];
 }
 

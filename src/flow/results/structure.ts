@@ -1,4 +1,5 @@
 // `extends`, `implements` and `overrides`, and references to members that are read but not called.
+import { gather } from '../../model/collections.ts';
 import type { Edge, StructureKind } from '../../model/edges.ts';
 import { Load, OP, SUBJECT } from '../../model/fact-fields.ts';
 import { NONE, Op } from '../../model/flow-facts.ts';
@@ -6,10 +7,11 @@ import type { SymbolId } from '../../model/symbols.ts';
 import type { Solver } from '../core/solver.ts';
 import type { ClassValue, Holder, TypeLike } from '../core/values.ts';
 import { servesTests } from './calls.ts';
+import { framesIn } from './contents.ts';
 
 export function collectStructure(s: Solver): Edge[] {
   const lines = new Map<SymbolId, number>();
-  for (const { facts } of s.program.units.values())
+  for (const { facts } of s.program.units)
     for (const { id, startLine } of facts.symbols) lines.set(id, startLine);
   const edges = new Map<string, Edge>();
   const add = (
@@ -21,12 +23,12 @@ export function collectStructure(s: Solver): Edge[] {
   ): void => {
     if (from !== to) edges.set(`${from}\n${to}\n${kind}\n${line}`, { from, to, kind, line, via });
   };
-  for (const [id, types] of s.types) {
-    for (const type of types) {
-      for (const subtype of type.subtypes) if (subtype.id) add(subtype.id, id, relation(subtype, type));
+  for (const { id, kind } of gather(s.program.units, ({ facts }) => facts.symbols)) {
+    for (const type of kind === 'function' || kind === 'method' ? [] : s.types(id).items) {
+      for (const subtype of type.subtypes.items) if (subtype.id) add(subtype.id, id, relation(subtype, type));
     }
   }
-  for (const declared of s.classes) for (const [from, to] of overrides(declared)) add(from, to, 'overrides');
+  for (const declared of gather(s.program.units, ({ classes }) => classes.items)) for (const [from, to] of overrides(declared)) add(from, to, 'overrides');
   forEachMemberRead(s, (from, to, line) => add(from, to, 'reference', line, 'read'));
   return [...edges.values()];
 }
@@ -37,7 +39,7 @@ function relation(subtype: TypeLike, supertype: TypeLike): StructureKind {
 
 function overrides({ prototype }: ClassValue): [SymbolId, SymbolId][] {
   const pairs: [SymbolId, SymbolId][] = [];
-  for (const name of prototype.fields?.keys() ?? []) {
+  for (const name of prototype.writtenNames) {
     const own = methodOf(prototype, name);
     const inherited = own && inheritedMethod(prototype, name);
     if (own && inherited) pairs.push([own, inherited]);
@@ -46,7 +48,7 @@ function overrides({ prototype }: ClassValue): [SymbolId, SymbolId][] {
 }
 
 function methodOf(prototype: Holder, name: string): SymbolId | undefined {
-  const cell = prototype.fields?.get(name);
+  const cell = prototype.ownField(name);
   const method = cell?.hides ? cell.values[0] : undefined;
   return method?.kind === 'closure' ? method.fn.id : undefined;
 }
@@ -64,8 +66,8 @@ function inheritedMethod(prototype: Holder, name: string): SymbolId | undefined 
 /** `this.onClick` used as a value. Names that are not members are resolved lexically, in ../references.ts. */
 function forEachMemberRead(s: Solver, visit: (from: SymbolId, to: SymbolId, line: number) => void): void {
   const methods = new Set<string>();
-  for (const fn of s.closures.keys()) if (fn.symbol?.kind === 'method') methods.add(fn.name);
-  for (const frame of s.frames) {
+  for (const fn of gather(s.program.units, ({ functions }) => functions)) if (fn.symbol?.kind === 'method') methods.add(fn.name);
+  for (const frame of gather(s.program.units, framesIn)) {
     if (servesTests(frame)) continue;
     for (const fact of frame.fn.facts.facts) {
       if (fact[OP] !== Op.Load || fact[Load.line] === 0 || fact[SUBJECT] === NONE) continue;

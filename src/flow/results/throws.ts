@@ -1,9 +1,11 @@
 // Which errors can escape each function: its own, and those of its callees that it does not catch.
-import { addTo } from '../../model/collections.ts';
+import { addTo, gather } from '../../model/collections.ts';
 import type { SymbolId } from '../../model/symbols.ts';
+import { Mark } from '../core/frames.ts';
 import type { Frame, Site, Target } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
 import { servesTests } from './calls.ts';
+import { framesIn } from './contents.ts';
 
 /** A longer list tells a reader nothing. A function's own errors come first, then the nearest callees'. */
 const MAX_ERRORS = 12;
@@ -19,7 +21,7 @@ export function collectThrows(s: Solver): Map<SymbolId, string[]> {
     errors.set(frame, known.add(name));
     queue.push([frame, name]);
   };
-  for (const frame of s.frames) for (const name of ownErrors(s, frame)) add(frame, name);
+  for (const frame of gather(s.program.units, framesIn)) for (const name of ownErrors(s, frame)) add(frame, name);
   const callers = exposedCallers(s);
   for (const [frame, name] of queue) for (const caller of callers.get(frame) ?? []) add(caller, name);
 
@@ -46,7 +48,7 @@ function ownErrors(s: Solver, frame: Frame): string[] {
 
 function exposedCallers(s: Solver): Map<Frame, Frame[]> {
   const callers = new Map<Frame, Frame[]>();
-  for (const frame of s.frames) {
+  for (const frame of gather(s.program.units, framesIn)) {
     for (const site of frame.sites) {
       if (site.targets.length > MAX_TARGETS) continue;
       for (const target of site.targets) if (letsThrough(site, target)) addTo(callers, target.frame, frame);
@@ -55,10 +57,11 @@ function exposedCallers(s: Solver): Map<Frame, Frame[]> {
   return callers;
 }
 
-function letsThrough({ fact, modelled }: Site, { kind, via, frame }: Target): boolean {
+function letsThrough(site: Site, { kind, via, frame }: Target): boolean {
+  const { fact } = site;
   if (via === 'guess' || kind === 'render') return false;
   // `map` and `then` pass a callback's error on. Whether a library does is not known.
-  if (kind === 'passed' && !modelled) return false;
+  if (kind === 'passed' && !site.is(Mark.Modelled)) return false;
   // A `try` does not catch the rejection of a promise that it does not await.
   return !fact.caught || (frame.fn.facts.async === true && kind === 'call' && !fact.awaited);
 }

@@ -7,20 +7,20 @@ import { isArray, ObjectValue } from '../core/values.ts';
 import { addParent, field, iterate, unnamed, writable } from './heap.ts';
 
 export function bindArguments(s: Solver, args: Arguments, frame: Frame): void {
-  const { parameters, rest, argumentsSlot } = frame.fn.facts;
+  const { parameters, rest, usesArguments } = frame.fn.traits;
   const plain = rest ? parameters - 1 : parameters;
   for (let position = 0; position < plain; position++) {
-    if (args.cells[position] || args.spread)
-      flowArgument(s, args, position, s.slot(frame, FIRST_PARAMETER_SLOT + position));
+    if (args.cells[position] || args.spread) flowArgument(s, args, position, frame.slot(FIRST_PARAMETER_SLOT + position));
   }
-  if (rest) collect(s, args, plain, (frame.rest ??= arrayIn(s, frame, FIRST_PARAMETER_SLOT + plain)));
-  if (argumentsSlot !== undefined) collect(s, args, 0, (frame.allArguments ??= arrayIn(s, frame, argumentsSlot)));
+  if (rest) collect(s, args, plain, s.tellOnce((frame.rest ??= new ObjectValue(frame.task, 'array', frame)), placeArray, 1));
+  if (usesArguments)
+    collect(s, args, 0, s.tellOnce((frame.allArguments ??= new ObjectValue(frame.task, 'array', frame)), placeArray, 1));
 }
 
-function arrayIn(s: Solver, frame: Frame, slot: number): ObjectValue {
-  const array = new ObjectValue('array', frame);
-  s.net.add(s.slot(frame, slot), array);
-  return array;
+function placeArray(s: Solver, array: ObjectValue): void {
+  const frame = array.frame as Frame;
+  const { parameters, argumentsSlot = 0 } = frame.fn.facts;
+  s.net.add(frame.slot(array === frame.rest ? FIRST_PARAMETER_SLOT + parameters - 1 : argumentsSlot), array);
 }
 
 function flowArgument(s: Solver, { cells, spread = [] }: Arguments, position: number, to: Cell): void {
@@ -35,7 +35,7 @@ function flowArgument(s: Solver, { cells, spread = [] }: Arguments, position: nu
 /** The cell of one argument, even if it is inside a spread. */
 export function argumentAt(s: Solver, args: Arguments, position: number): Cell | undefined {
   if (position < args.cells.length || !args.spread) return args.cells[position];
-  const cell = s.net.cell();
+  const cell = s.net.cell(undefined, args.spread[0]);
   flowArgument(s, args, position, cell);
   return cell;
 }

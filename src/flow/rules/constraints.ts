@@ -1,5 +1,4 @@
 // Opening a frame: each of its function's facts becomes a constraint between cells.
-import { addTo } from '../../model/collections.ts';
 import {
   ArrayLiteral,
   Concat,
@@ -22,27 +21,28 @@ import type { Fact, Var } from '../../model/flow-facts.ts';
 import type { Frame } from '../core/frames.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
-import { Closure, ObjectValue } from '../core/values.ts';
-import type { Holder, Value } from '../core/values.ts';
-import { isWrapper, sharedFrame } from './cloning.ts';
+import { Phase, Wait } from '../core/timing.ts';
+import { isCalled } from '../core/traits.ts';
+import { adoptMethods, openUncalled, supplyReceiver } from '../fallbacks/outside.ts';
+import type { Holder, ObjectValue, Value } from '../core/values.ts';
+import { makeClosure, sharedFrame } from './frames.ts';
 import { applyTypeFact } from './declared-types.ts';
 import { addParent, defined, iterate, keys, load, spread, watchHolders, writable } from './heap.ts';
-import { declareClass } from './hierarchy.ts';
+import { declareClass, prototypeIn } from './hierarchy.ts';
 import { loadKey, loadMethodByKey, storeKey } from './keys.ts';
 import { importModule, loadGlobal } from './modules.ts';
 import { addAccess, addSite } from './sites.ts';
 import { concat } from './strings.ts';
-import { isCalled } from './traits.ts';
 
-export function openFrame(s: Solver, frame: Frame): void {
+
+export function applyFacts(s: Solver, frame: Frame): void {
   const { facts, calls, usesThis } = frame.fn.facts;
-  s.net.spend(facts.length + calls.length);
+  s.net.steps += facts.length + calls.length;
   for (const fact of facts) apply(s, frame, fact);
   for (const call of calls) addSite(s, frame, call);
-  if (usesThis) s.waiting.receivers.push(frame);
-  for (const [position, argument] of frame.closure?.supplied ?? []) {
-    s.net.connect(argument, s.slot(frame, FIRST_PARAMETER_SLOT + position));
-  }
+  if (usesThis) s.later(Wait.Receivers, supplyReceiver, frame);
+  for (const { closure, position, values } of frame.fn.supplied.items)
+    if (closure === frame.closure) s.net.connect(values, frame.slot(FIRST_PARAMETER_SLOT + position));
 }
 
 function apply(s: Solver, frame: Frame, fact: Fact): void {
@@ -51,10 +51,7 @@ function apply(s: Solver, frame: Frame, fact: Fact): void {
     case Op.Copy:
       return s.net.connect(s.cell(frame, fact[Copy.from]), subject);
     case Op.Object:
-      return s.net.add(
-        subject,
-        withFields(s, frame, new ObjectValue('object', frame), fact[ObjectLiteral.names], fact[ObjectLiteral.values]),
-      );
+      return s.net.add(subject, allocateObject(s, frame, fact));
     case Op.Array:
       return s.net.add(subject, allocateArray(s, frame, fact[ArrayLiteral.values]));
     case Op.Concat:
@@ -97,19 +94,25 @@ function addValue(s: Solver, cell: Cell | undefined, value: Value | undefined): 
   if (value) s.net.add(cell, value);
 }
 
+function allocateObject(s: Solver, frame: Frame, fact: FactOf<Op.Object>): ObjectValue {
+  const names = fact[ObjectLiteral.names];
+  const object = prototypeIn(s, frame, fact[SUBJECT]) ?? s.object('object', frame, frame, names[0]);
+  return withFields(s, frame, object, names, fact[ObjectLiteral.values]);
+}
+
 function withFields<T extends Holder>(s: Solver, frame: Frame, holder: T, names: string[], values: Var[]): T {
   const mayHoldMethods = !frame.cloned && holder.kind === 'object' && holder.shape === 'object';
   names.forEach((name, i) => {
     const value = values[i] ?? NONE;
     const cell = defined(s, holder, name);
     s.net.connect(s.cell(frame, value), cell);
-    if (mayHoldMethods && value > NONE) s.waiting.members.push({ holder, cell });
+    if (mayHoldMethods && value > NONE) s.later(Wait.Members, adoptMethods, holder, cell);
   });
   return holder;
 }
 
 function allocateArray(s: Solver, frame: Frame, values: Var[]): ObjectValue {
-  const array = new ObjectValue('array', frame);
+  const array = s.object('array', frame);
   values.forEach((v, i) => void (v !== NONE && s.net.connect(s.cell(frame, v), writable(s, array, String(i)))));
   return array;
 }
@@ -145,7 +148,7 @@ function applyStore(
     // A method that top-level code puts on a prototype overrides the inherited one.
     const overrides = !frame.closure && value?.values[0]?.kind === 'closure';
     if (value && holder.kind === 'object' && holder.shape === 'prototype')
-      s.waiting.members.push({ holder, cell: value });
+      s.later(Wait.Members, adoptMethods, holder, value);
     s.net.connect(value, overrides ? defined(s, holder, name) : writable(s, holder, name));
   });
   if (line > 0 && s.program.setters.has(name)) {
@@ -156,11 +159,10 @@ function applyStore(
 function addClosure(s: Solver, frame: Frame, index: number, home: Cell | undefined, to: Cell | undefined): void {
   const fn = frame.fn.unit.functions[index];
   if (!fn) return;
-  const closure = new Closure(fn, frame, home);
-  addTo(s.closures, fn, closure);
+  const closure = makeClosure(s, frame, fn, home);
   s.net.add(to, closure);
   // Every function is analysed, called or not. One that may only ever run as a clone waits to see whether it does.
-  if (frame.cloned || isWrapper(fn)) s.waiting.closures.push(closure);
-  else if (s.postponed) s.postponed.push(() => sharedFrame(s, closure));
-  else sharedFrame(s, closure);
+  if (frame.cloned || fn.traits.wrapper) s.later(Wait.Closures, openUncalled, closure);
+  else if (s.isLaidOut) sharedFrame(s, closure);
+  else s.inPhase(Phase.Run, sharedFrame, closure);
 }

@@ -1,13 +1,17 @@
 // Fields. Each object has its own cell for each name, and a parent's field flows into it unless it is hidden.
+// A function here that gives a field only names it. Its owner sets it up, in the job of the same name below.
 import { RESULT_SLOT, THIS_SLOT, TYPE_PREFIX } from '../../model/flow-facts.ts';
-import type { Cell, Field } from '../core/propagation.ts';
-import type { Solver } from '../core/solver.ts';
-import { isArray, LibraryValue, ObjectValue } from '../core/values.ts';
-import type { Closure, Holder, Value } from '../core/values.ts';
-import { sharedFrame } from './cloning.ts';
+import { Field, Flag } from '../core/cells.ts';
+import type { Cell } from '../core/cells.ts';
+import { TABLE_REACH } from '../core/propagation.ts';
+import type { Job, Solver } from '../core/solver.ts';
+import { Wait } from '../core/timing.ts';
+import { isArray } from '../core/values.ts';
+import type { Closure, Holder, LibraryValue, ObjectValue, Value } from '../core/values.ts';
+import { inheritFromLibrary, libraryMember } from './members.ts';
+import { sharedFrame } from './frames.ts';
+import { now } from '../replay/reading.ts';
 
-/** `a.b.c.d` is followed below an import or a result, and no further. */
-const MAX_MEMBER_DEPTH = 4;
 /** An object that code merges many others into is a generic helper's, and says nothing about any of them. */
 const MAX_PARENTS = 16;
 /** A literal with more entries than a cell keeps objects is a table, wherever it is written. */
@@ -15,23 +19,35 @@ const MAX_PLAIN_LITERAL = 24;
 const ITERATOR_METHODS = ['Symbol.iterator', 'Symbol.asyncIterator'];
 const INDEX = /^\d/;
 
-export function field(s: Solver, holder: Holder, name: string): Field {
-  return holder.fields?.get(name) ?? addField(s, holder, name, false);
+/** Asks for `job`, after which the field has `flag`. */
+export function ask(s: Solver, cell: Field, job: Job<Field>, flag: Flag): Field {
+  // Another task's flags may be from a later time, unless nothing is ever replayed.
+  const isDone = (cell.flags & flag) !== 0 && (cell.task === now.task || !now.isRecording);
+  return isDone ? cell : s.tellOnce(cell, job, flag);
 }
 
-function addField(s: Solver, holder: Holder, name: string, hides: boolean): Field {
-  const cell = s.net.field();
-  cell.hides = hides;
-  (holder.fields ??= new Map()).set(name, cell);
-  if (hides) return cell;
+/** For its owner. Returns false if it is open already. */
+export function markOpen(s: Solver, cell: Field): boolean {
+  if (cell.flags & Flag.Open) return false;
+  cell.raise(s.inTests ? Flag.Open | Flag.ForTests : Flag.Open);
+  return true;
+}
+
+export function field(s: Solver, holder: Holder, name: string): Field {
+  return ask(s, holder.fieldNamed(name), openField, Flag.Open);
+}
+
+function openField(s: Solver, cell: Field): void {
+  if (!markOpen(s, cell)) return;
+  cell.holder.addInheriting(cell);
+  const { holder, name } = cell;
   if (isArray(holder) && INDEX.test(name)) s.net.connect(unnamed(s, holder), cell);
   else if (name === 'prototype' && holder.kind === 'closure') s.net.add(cell, makePrototype(s, holder));
   if (holder.parents) for (const parent of holder.parents) inherit(s, parent, name, cell);
-  return cell;
 }
 
 function makePrototype(s: Solver, owner: Closure): ObjectValue {
-  const prototype = new ObjectValue('prototype');
+  const prototype = s.object('prototype', undefined, owner);
   prototype.owner = owner;
   s.net.add(defined(s, prototype, 'constructor'), owner);
   return prototype;
@@ -46,40 +62,51 @@ function inherit(s: Solver, parent: Holder, name: string, cell: Cell): void {
 
 /** The cell that a store to `holder.name` writes. */
 export function writable(s: Solver, holder: Holder, name: string): Cell {
-  return markWritten(s, holder, name, field(s, holder, name));
+  return ask(s, holder.fieldNamed(name), markWritten, Flag.Written);
 }
 
-function markWritten(s: Solver, holder: Holder, name: string, cell: Field): Cell {
-  if (cell.written) return cell;
-  cell.written = true;
-  holder.writtenNames = undefined;
-  if ((holder.keys || holder.every) && isEnumerable(holder, name)) {
-    if (holder.keys) s.net.add(holder.keys, s.string(name));
-    s.net.connect(cell, holder.every);
+function markWritten(s: Solver, cell: Field): void {
+  openField(s, cell);
+  if (cell.written) return;
+  const { holder, name } = cell;
+  cell.raise(Flag.Written);
+  holder.addName(name);
+  const [all, names] = [opened(holder.everyField), opened(holder.keysField)];
+  if ((all || names) && isEnumerable(holder, name)) {
+    s.net.add(names, s.string(name));
+    s.net.connect(cell, all);
   }
-  return cell;
+}
+
+function opened(cell: Field | undefined): Field | undefined {
+  return cell?.isOpen ? cell : undefined;
 }
 
 /** Like `writable`, for a field that hides any inherited one. */
 export function defined(s: Solver, holder: Holder, name: string): Cell {
-  const cell = holder.fields?.get(name) ?? addField(s, holder, name, true);
-  cell.hides = true;
-  return markWritten(s, holder, name, cell);
+  return ask(s, holder.fieldNamed(name), markDefined, Flag.Hides);
+}
+
+function markDefined(s: Solver, cell: Field): void {
+  markOpen(s, cell);
+  cell.raise(Flag.Hides);
+  markWritten(s, cell);
 }
 
 /** The cell that a read of `holder.name` sees, the member of a library aside. */
 export function readable(s: Solver, holder: Holder, name: string): Cell {
-  const cell = field(s, holder, name);
-  if (!cell.read) {
-    cell.read = true;
-    if (!cell.written && holder.kind === 'object' && holder.standsFor) noteDeclaredMember(s, holder, name, cell);
-    if (!cell.written && holder.parents) s.waiting.inherited.push({ holder, name, cell });
-  }
-  return cell;
+  return ask(s, holder.fieldNamed(name), markRead, Flag.Read);
 }
 
-function noteDeclaredMember(s: Solver, { standsFor }: ObjectValue, name: string, cell: Cell): void {
-  if (standsFor?.kind === 'type') s.waiting.parameters.push({ cell, type: field(s, standsFor, name) });
+function markRead(s: Solver, cell: Field): void {
+  openField(s, cell);
+  if (cell.read) return;
+  cell.raise(Flag.Read);
+  const { holder, name } = cell;
+  if (cell.written) return;
+  const type = holder.kind === 'object' ? holder.standsFor : undefined;
+  if (type?.kind === 'type') s.later(Wait.Parameters, s.steps.seed, cell, field(s, type, name));
+  if (holder.parents) s.later(Wait.Inherited, inheritFromLibrary, cell);
 }
 
 export function load(s: Solver, value: Value, name: string, to: Cell | undefined): void {
@@ -94,89 +121,77 @@ export function load(s: Solver, value: Value, name: string, to: Cell | undefined
 
 /** A library's value has a field of its own only if the project stores one, as in `request.user = user`. */
 export function mayHaveField(s: Solver, value: LibraryValue, name: string): boolean {
-  return value.source !== 'language' && s.program.storedNames.has(name);
-}
-
-export function libraryMember(of: LibraryValue, written: string): LibraryValue | undefined {
-  const name = written.startsWith(TYPE_PREFIX) ? written.slice(TYPE_PREFIX.length) : written;
-  // Bundlers and Node both let a CommonJS package be its own default export.
-  if (name === 'default' && of.path.kind === 'import') return of;
-  let member = of.members?.get(name);
-  if (!member && of.depth < MAX_MEMBER_DEPTH) {
-    member =
-      name === 'prototype'
-        ? new LibraryValue({ kind: 'instance', of }, of)
-        : new LibraryValue({ kind: 'member', of, name }, of, of.depth + 1);
-    // `a.prototype.prototype` must end somewhere, like any other path.
-    if (name === 'prototype' && hasInstanceStep(of)) return undefined;
-    (of.members ??= new Map()).set(name, member);
-  }
-  return member;
-}
-
-function hasInstanceStep({ path }: LibraryValue): boolean {
-  return path.kind === 'instance' || (path.kind === 'member' && hasInstanceStep(path.of));
+  return value.source !== 'language' && s.isAssigned(name);
 }
 
 export function addParent(s: Solver, holder: Holder, parent: Value): void {
   if (parent === holder || parent.kind === 'string' || holder.kind === 'library') return;
-  if (parent.kind === 'library' && parent.source === 'language') return;
-  const parents = (holder.parents ??= []);
+  if (parent.kind !== 'library' || parent.source !== 'language') s.tell(holder, adoptParent, parent);
+}
+
+function adoptParent(s: Solver, holder: Holder, parent: Holder): void {
+  const { parents = [] } = holder;
   const isModule = holder.kind === 'object' && holder.shape === 'module';
   if (parents.includes(parent) || (parents.length >= MAX_PARENTS && !isModule)) return;
-  parents.push(parent);
-  if (parent.kind === 'library' || parents.length === 1) {
-    for (const [name, cell] of holder.fields ?? []) if (cell.read) s.waiting.inherited.push({ holder, name, cell });
-  }
+  const mayInheritFromLibrary = parent.kind === 'library' || parents.length === 0;
+  holder.addParent(parent);
+  const fields = holder.inheriting?.slice() ?? [];
+  if (mayInheritFromLibrary) for (const cell of fields) if (cell.read) s.later(Wait.Inherited, inheritFromLibrary, cell);
   if (parent.kind === 'library') return;
-  (parent.children ??= []).push(holder);
-  for (const [name, cell] of holder.fields ?? []) if (!cell.hides) inherit(s, parent, name, cell);
+  parent.children.add(holder);
+  for (const cell of fields) if (!cell.hides) inherit(s, parent, cell.name, cell);
   if (!isListed(parent)) return;
-  if (holder.every) s.net.connect(every(s, parent), holder.every);
-  if (holder.keys) s.net.connect(keys(s, parent), holder.keys);
+  if (opened(holder.everyField)) s.net.connect(every(s, parent), holder.everyField);
+  if (opened(holder.keysField)) s.net.connect(keys(s, parent), holder.keysField);
 }
 
 /** A long literal, or a collection that top-level code makes, is a table, and keeps more than the usual bounds allow. */
-function contentsCell(s: Solver, holder: Holder): Cell {
+function openContents(s: Solver, cell: Field): boolean {
+  if (!markOpen(s, cell)) return false;
+  const { holder } = cell;
   const isTable = holder.kind === 'object' && holder.frame && (!holder.frame.closure || isLongLiteral(holder));
-  return isTable && !s.inTests && !s.precision.wrappersOnly ? s.net.table() : s.net.cell();
+  if (isTable && !s.inTests) s.net.widen(cell, TABLE_REACH);
+  return true;
 }
 
-function isLongLiteral({ shape, fields }: ObjectValue): boolean {
-  if (!fields || fields.size <= MAX_PLAIN_LITERAL) return false;
-  if (shape === 'array') return fields.get(String(MAX_PLAIN_LITERAL))?.written === true;
-  return shape === 'object' && [...fields.values()].filter(({ hides }) => hides).length > MAX_PLAIN_LITERAL;
+function isLongLiteral(object: ObjectValue): boolean {
+  if (object.writtenNames.length <= MAX_PLAIN_LITERAL) return false;
+  if (object.shape === 'array') return object.ownField(String(MAX_PLAIN_LITERAL))?.written === true;
+  return object.shape === 'object' && object.writtenFields.filter(({ hides }) => hides).length > MAX_PLAIN_LITERAL;
 }
 
 export function unnamed(s: Solver, holder: Holder): Cell {
-  if (!holder.unnamed) {
-    holder.unnamed = contentsCell(s, holder);
-    s.net.connect(holder.unnamed, holder.every);
-  }
-  return holder.unnamed;
+  return ask(s, holder.unnamed, openUnnamed, Flag.Open);
+}
+
+function openUnnamed(s: Solver, cell: Field): void {
+  if (openContents(s, cell)) s.net.connect(cell, opened(cell.holder.everyField));
 }
 
 /** The values of all fields and elements, inherited ones included. */
 export function every(s: Solver, holder: Holder): Cell {
-  if (holder.every) return holder.every;
-  const all = (holder.every = contentsCell(s, holder));
+  return ask(s, (holder.everyField ??= new Field(holder, '')), openEvery, Flag.Open);
+}
+
+function openEvery(s: Solver, all: Field): void {
+  if (!openContents(s, all)) return;
+  const { holder } = all;
   // Nothing is known of a library's collection but that its elements come from there, so it stands for them.
   if (holder.kind === 'library' && holder.source !== 'language') s.net.add(all, holder);
-  s.net.connect(holder.unnamed, all);
-  for (const [name, cell] of holder.fields ?? [])
-    if (cell.written && isEnumerable(holder, name)) s.net.connect(cell, all);
+  s.net.connect(opened(holder.unnamedField), all);
+  for (const name of holder.writtenNames) if (isEnumerable(holder, name)) s.net.connect(holder.fieldNamed(name), all);
   for (const parent of holder.parents ?? []) if (isListed(parent)) s.net.connect(every(s, parent), all);
-  return all;
 }
 
 export function keys(s: Solver, holder: Holder): Cell {
-  if (holder.keys) return holder.keys;
-  const all = (holder.keys = contentsCell(s, holder));
-  for (const [name, cell] of holder.fields ?? []) {
-    if (cell.written && isEnumerable(holder, name)) s.net.add(all, s.string(name));
-  }
+  return ask(s, (holder.keysField ??= new Field(holder, '')), openKeys, Flag.Open);
+}
+
+function openKeys(s: Solver, all: Field): void {
+  if (!openContents(s, all)) return;
+  const { holder } = all;
+  for (const name of holder.writtenNames) if (isEnumerable(holder, name)) s.net.add(all, s.string(name));
   for (const parent of holder.parents ?? []) if (isListed(parent)) s.net.connect(keys(s, parent), all);
-  return all;
 }
 
 /** Whether a loop over a child sees this parent's fields. It never sees a class's methods. */
@@ -190,9 +205,15 @@ function isClassPrototype(holder: Holder): boolean {
 
 /** What `every` leaves out: one cell for the methods of each class that `holder` inherits from. */
 export function inheritedMethods(s: Solver, holder: Holder): Cell[] {
-  const ancestors = new Set(holder.parents);
+  const ancestors = new Set(parentsOf(holder));
   for (const ancestor of ancestors) for (const parent of ancestor.parents ?? []) ancestors.add(parent);
   return [...ancestors].filter(isClassPrototype).map((prototype) => every(s, prototype));
+}
+
+/** An instance may reach a task before its owner has set it up. */
+export function parentsOf(holder: Holder): readonly Holder[] {
+  const owner = holder.kind === 'object' && holder.shape === 'instance' ? holder.owner : undefined;
+  return holder.parents ?? (owner?.kind === 'class' ? [owner.prototype] : []);
 }
 
 function isEnumerable(holder: Holder, name: string): boolean {
@@ -218,19 +239,25 @@ export function iterate(s: Solver, iterable: Cell | undefined, to: Cell | undefi
   watchHolders(s, iterable, (holder) => {
     if (isArray(holder) || holder.kind === 'library') s.net.connect(every(s, holder), to);
     else if (holder.kind === 'object' && holder.shape === 'map') s.net.connect(entries(s, holder), to);
-    else if (holder.kind === 'object' && s.program.hasIterators) s.net.connect(yielded(s, holder), to);
+    else if (holder.kind === 'object' && s.program.uses.has('iterators')) s.net.connect(yielded(s, holder), to);
   });
+}
+
+/** A cell of the analysis's own, under a name that no property has. */
+function hidden(s: Solver, holder: Holder, name: string, open: Job<Field>): Cell {
+  return ask(s, holder.fieldNamed(`${TYPE_PREFIX}(${name})`), open, Flag.Open);
 }
 
 /** What an object's own `Symbol.iterator` or `next` gives. */
 function yielded(s: Solver, holder: Holder): Cell {
-  const name = `${TYPE_PREFIX}(yielded)`;
-  const known = holder.fields?.get(name);
-  if (known) return known;
-  const cell = addField(s, holder, name, true);
-  for (const method of ITERATOR_METHODS) iterate(s, resultOf(s, holder, method), cell);
-  s.net.watch(resultOf(s, holder, 'next'), (step) => load(s, step, 'value', cell));
-  return cell;
+  return hidden(s, holder, 'yielded', openYielded);
+}
+
+function openYielded(s: Solver, cell: Field): void {
+  if (!markOpen(s, cell)) return;
+  cell.raise(Flag.Hides);
+  for (const method of ITERATOR_METHODS) iterate(s, resultOf(s, cell.holder, method), cell);
+  s.net.watch(resultOf(s, cell.holder, 'next'), (step) => load(s, step, 'value', cell));
 }
 
 /** The result of a method that the language calls with no call written. */
@@ -239,28 +266,33 @@ function resultOf(s: Solver, holder: Holder, method: string): Cell {
   s.net.watch(field(s, holder, method), (value) => {
     if (value.kind !== 'closure') return;
     const frame = sharedFrame(s, value);
-    s.net.add(s.slot(frame, THIS_SLOT), holder);
-    s.net.connect(s.slot(frame, RESULT_SLOT), result);
+    s.net.add(frame.slot(THIS_SLOT), holder);
+    s.net.connect(frame.slot(RESULT_SLOT), result);
   });
   return result;
 }
 
 /** A cell that holds one `[key, value]` pair for all of `holder`'s entries. */
 export function entries(s: Solver, holder: Holder): Cell {
-  const name = `${TYPE_PREFIX}(entries)`;
-  const known = holder.fields?.get(name);
-  if (known) return known;
-  const pair = new ObjectValue('array');
-  const cell = addField(s, holder, name, true);
-  s.net.add(cell, pair);
-  s.net.connect(
-    holder.kind === 'object' && holder.shape === 'map' ? mapKeys(s, holder) : keys(s, holder),
-    defined(s, pair, '0'),
-  );
-  s.net.connect(every(s, holder), defined(s, pair, '1'));
-  return cell;
+  return hidden(s, holder, 'entries', openEntries);
 }
 
+function openEntries(s: Solver, cell: Field): void {
+  if (!markOpen(s, cell)) return;
+  const { holder } = cell;
+  const pair = s.object('array', undefined, cell);
+  cell.raise(Flag.Hides);
+  s.net.add(cell, pair);
+  const names = holder.kind === 'object' && holder.shape === 'map' ? mapKeys(s, holder) : keys(s, holder);
+  s.net.connect(names, defined(s, pair, '0'));
+  s.net.connect(every(s, holder), defined(s, pair, '1'));
+}
+
+/** A map's keys need not be strings, so `keys` cannot hold them. */
 export function mapKeys(s: Solver, map: ObjectValue): Cell {
-  return (map.mapKeys ??= contentsCell(s, map));
+  return hidden(s, map, 'keys', openMapKeys);
+}
+
+function openMapKeys(s: Solver, cell: Field): void {
+  if (openContents(s, cell)) cell.raise(Flag.Hides);
 }

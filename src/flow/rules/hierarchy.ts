@@ -1,14 +1,33 @@
 // Classes and interfaces, and which extends or implements which.
-import { addTo } from '../../model/collections.ts';
-import type { ClassFact } from '../../model/flow-facts.ts';
+import { MakeClass, OP } from '../../model/fact-fields.ts';
+import { Op } from '../../model/flow-facts.ts';
+import type { ClassFact, Var } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import type { Frame } from '../core/frames.ts';
+import type { Fn } from '../core/program.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
-import { ClassValue, Closure, ObjectValue } from '../core/values.ts';
-import type { Holder, TypeLike } from '../core/values.ts';
+import { Wait } from '../core/timing.ts';
+import { ClassValue } from '../core/values.ts';
+import type { ObjectValue, TypeLike } from '../core/values.ts';
+import { constructUnconstructed } from '../fallbacks/outside.ts';
+import { makeClosure } from './frames.ts';
 import { addParent, defined, load } from './heap.ts';
-import { sharedInstance } from './invoke.ts';
+
+/** The object to make for the literal in `v`, if that is a class's prototype. */
+export function prototypeIn(s: Solver, frame: Frame, v: Var): ObjectValue | undefined {
+  const { fn } = frame;
+  const fact = fn.children.length > 0 ? s.own.memo(classesIn, fn, () => classesIn(fn)).get(v) : undefined;
+  const construct = fact && fn.unit.functions[fact.construct];
+  return construct && s.object('prototype', frame, construct, `${fn.unit.symbolId(fact.symbol)} ${fact.abstract}`);
+}
+
+function classesIn({ facts }: Fn): Map<Var, ClassFact> {
+  const classes = new Map<Var, ClassFact>();
+  for (const fact of facts.facts)
+    if (fact[OP] === Op.Class) classes.set(fact[MakeClass.declaration].prototype, fact[MakeClass.declaration]);
+  return classes;
+}
 
 export function declareClass(s: Solver, frame: Frame, fact: ClassFact): ClassValue | undefined {
   const { unit } = frame.fn;
@@ -16,17 +35,16 @@ export function declareClass(s: Solver, frame: Frame, fact: ClassFact): ClassVal
   const home = s.cell(frame, fact.prototype);
   const prototype = home?.values[0];
   if (!fn || prototype?.kind !== 'object') return undefined;
-  const construct = new Closure(fn, frame, home);
-  addTo(s.closures, fn, construct);
-  const declared = new ClassValue(unit.symbolId(fact.symbol), fact, construct, prototype);
-  prototype.shape = 'prototype';
+  const construct = makeClosure(s, frame, fn, home);
+  const declared = s.keep(prototype, fn, new ClassValue(unit.symbolId(fact.symbol), fact, construct, prototype));
+  declared.fact = fact;
   prototype.owner = declared;
   s.net.add(defined(s, declared, 'prototype'), prototype);
   s.net.add(defined(s, declared, 'name'), s.string(declared.name));
   s.net.add(defined(s, prototype, 'constructor'), declared);
-  addTo(s.types, declared.id, declared);
-  s.classes.push(declared);
-  s.waiting.classes.push(declared);
+  s.types(declared.id).add(declared);
+  unit.classes.add(declared);
+  s.later(Wait.Classes, constructUnconstructed, declared);
   extend(s, declared, s.cell(frame, fact.extends));
   for (const type of fact.implements) linkSubtype(s, declared, s.cell(frame, type));
   return declared;
@@ -46,49 +64,23 @@ function extend(s: Solver, declared: ClassValue, parents: Cell | undefined): voi
 export function linkSubtype(s: Solver, subtype: TypeLike, supertypes: Cell | undefined): void {
   s.net.watch(supertypes, (supertype) => {
     if (supertype.kind !== 'class' && supertype.kind !== 'type') return;
-    supertype.subtypes.push(subtype);
-    subtype.supertypes.push(supertype);
-    for (const below of family(subtype)) below.lineage = undefined;
+    supertype.subtypes.add(subtype);
+    subtype.supertypes.add(supertype);
+    const above = [supertype, ...supertype.ancestors.items];
+    for (const { ancestors } of family(subtype)) {
+      const known = new Set(ancestors.items);
+      for (const ancestor of above) if (known.size < known.add(ancestor).size) ancestors.add(ancestor);
+    }
   });
 }
 
 /** `type` and everything below it. */
 export function family(type: TypeLike): Set<TypeLike> {
   const found = new Set([type]);
-  for (const member of found) for (const subtype of member.subtypes) found.add(subtype);
+  for (const member of found) for (const subtype of member.subtypes.items) found.add(subtype);
   return found;
 }
 
-export function descendsFrom(type: TypeLike, ids: readonly SymbolId[]): boolean {
-  const lineage = (type.lineage ??= lineageOf(type));
-  for (const id of ids) if (lineage.has(id)) return true;
-  return false;
-}
-
-function lineageOf(type: TypeLike): Set<SymbolId | undefined> {
-  const ancestors = new Set([type]);
-  for (const ancestor of ancestors) for (const supertype of ancestor.supertypes) ancestors.add(supertype);
-  return new Set([...ancestors].map(({ id }) => id));
-}
-
-/** The objects that are known to have `type`. A class that nothing constructs is taken to be constructed from outside. */
-export function implementersOf(s: Solver, type: TypeLike): Holder[] {
-  const found: Holder[] = [];
-  for (const member of family(type)) {
-    for (const literal of member.literals) found.push(literal);
-    if (member.kind !== 'class' || (member.fact.abstract && member.subtypes.length > 0)) continue;
-    if (member.instances.length === 0) sharedInstance(s, member);
-    for (const instance of member.instances) found.push(instance);
-  }
-  return found;
-}
-
-/** One object for every value of `type`. A method call on it goes to all implementers. */
-export function standInFor(s: Solver, type: TypeLike): ObjectValue {
-  if (!type.standIn) {
-    type.standIn = new ObjectValue('object');
-    type.standIn.standsFor = type;
-    if (type.kind === 'class') addParent(s, type.standIn, sharedInstance(s, type));
-  }
-  return type.standIn;
+export function descendsFrom(type: TypeLike, ids: readonly (SymbolId | undefined)[]): boolean {
+  return ids.includes(type.id) || type.ancestors.some(({ id }) => ids.includes(id));
 }

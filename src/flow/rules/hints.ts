@@ -23,9 +23,10 @@ export function memberFits(member: Value, receiver: Holder, name: string, hint: 
 
 /** An object that instances were copied into seems to have all their classes' methods. The checker says which is meant. */
 function isUnrelatedMethod(member: Closure, receiver: Holder, { bodies, owners, outside }: MemberHint): boolean {
-  const home = member.home?.values[0];
+  if (outside !== 'builtIn' && (bodies.length === 0 || owners.length === 0)) return false;
+  const home = member.home.values[0];
   if (home?.kind !== 'object' || home.owner?.kind !== 'class') return false;
   const own = receiver.kind === 'object' ? receiver.owner : undefined;
   if (own?.kind === 'class' && descendsFrom(own, [home.owner.id])) return false;
-  return outside === 'builtIn' || (bodies.length > 0 && owners.length > 0 && !descendsFrom(home.owner, owners));
+  return outside === 'builtIn' || !descendsFrom(home.owner, owners);
 }

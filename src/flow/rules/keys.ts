@@ -1,7 +1,9 @@
 // `object[key]`. A key's constant strings name fields; a key that stays unknown may be any of them.
-import type { Cell } from '../core/propagation.ts';
+import { Group } from '../core/cells.ts';
+import type { Cell } from '../core/cells.ts';
 import type { Solver } from '../core/solver.ts';
-import { Group, isArray } from '../core/values.ts';
+import { Wait } from '../core/timing.ts';
+import { isArray } from '../core/values.ts';
 import type { Holder, Value } from '../core/values.ts';
 import { every, inheritedMethods, load, unnamed, watchHolders, writable } from './heap.ts';
 import { HOLE } from './strings.ts';
@@ -19,7 +21,11 @@ function keyName(value: Value): string | undefined {
   return `Symbol.${value.path.name}`;
 }
 
-export function isUnknownKey(key: Cell): boolean {
+export function ifUnknown(_: Solver, key: Cell, work: () => void): void {
+  if (isUnknownKey(key)) work();
+}
+
+function isUnknownKey(key: Cell): boolean {
   const dropped = (key.saturated & (1 << Group.String)) !== 0;
   return dropped || key.values.length === 0 || key.values.some((value) => keyName(value) === undefined);
 }
@@ -41,7 +47,7 @@ export function accessByKey(s: Solver, object: Cell | undefined, key: Cell | und
   });
   if (!key) return;
   const whenUnknown = (): void => watchHolders(s, object, (holder) => void (isArray(holder) || access.any(holder)));
-  s.waiting.keys.push({ key, whenUnknown });
+  s.later(Wait.Keys, ifUnknown, key, whenUnknown);
 }
 
 export function loadKey(s: Solver, object: Cell | undefined, key: Cell | undefined, to: Cell | undefined): void {

@@ -1,6 +1,7 @@
 // Calling something outside the project: the call is recorded, and the functions given to it are taken to run.
 import { NONE } from '../../model/flow-facts.ts';
-import type { Call, LibraryCall } from '../core/frames.ts';
+import { LibraryCall, Mark } from '../core/frames.ts';
+import type { Call } from '../core/frames.ts';
 import { constantCell } from '../core/cells.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
@@ -20,21 +21,21 @@ export function callLibrary(s: Solver, callee: LibraryValue, call: Call): void {
   if (wrapped && site.first(callee)) invokeAll(s, wrapped, throughWrapper(call));
   if (call.kind === 'passed' || call.kind === 'link' || call.kind === 'access') return;
   if (callee.source === 'language' || callee.model) {
-    site.builtIn = true;
+    site.mark(Mark.BuiltIn);
     if (callee.model && site.first(callee.model)) callee.model(call);
     return;
   }
   const isFirst = !site.library;
-  const record = (site.library ??= startLibraryCall(s, callee, call));
+  const record = site.library ?? startLibraryCall(s, callee, call);
   const { receiver } = call;
   const isNewReceiver =
     receiver && 'kind' in receiver && receiver.kind !== 'library' && !record.receivers.includes(receiver);
   const isNewCallee = !record.callees.includes(callee);
-  if (isNewReceiver) record.receivers.push(receiver);
-  if (isNewCallee) record.callees.push(callee);
+  if (isNewReceiver) record.change({ ownReceivers: [...record.receivers, receiver] });
+  if (isNewCallee) record.change({ ownCallees: [...record.callees, callee] });
   if (!isFirst && !isNewReceiver && !isNewCallee) return;
   // `styled(Button)` is called again before anything renders it.
-  if (wrapped && record.result) s.net.connect(wrapped, (record.wrapped ??= s.net.cell()));
+  if (wrapped && record.result) s.net.connect(wrapped, record.wrapped ?? startWrapping(s, record));
   s.onLibraryCall?.(call, callee, record);
 }
 
@@ -45,26 +46,26 @@ function throughWrapper({ site, kind, args, receiver, result, construct }: Call)
 }
 
 function startLibraryCall(s: Solver, callee: LibraryValue, { site, args, construct, result }: Call): LibraryCall {
-  const record: LibraryCall = {
-    site,
-    args,
-    construct,
-    callees: [callee],
-    receivers: [],
-    result: undefined,
-    wrapped: undefined,
-  };
-  s.libraryCalls.push(record);
-  record.result = new LibraryValue({ kind: 'result', call: record }, callee);
-  s.net.add(result, record.result);
+  const record = s.keep(site, LibraryCall, new LibraryCall(site, construct));
+  site.callLibrary(record, args);
+  record.change({ ownCallees: [callee] });
+  const made = s.keep(record, LibraryValue, new LibraryValue(s.task, { kind: 'result', call: record }, callee));
+  record.change({ ownResult: made });
+  s.net.add(result, made);
   if (site.fact.kind === 'decorate') return record;
   const keepsFunctions =
     result && !construct && (site.fact.receiver === NONE || callee.depth > 0) && isImported(callee);
   if (keepsFunctions && !s.program.libraryNames.returnsHandle.has(site.fact.name ?? site.fact.text))
-    record.wrapped = s.net.cell();
+    startWrapping(s, record);
   args.cells.forEach((cell, argument) => handOver(s, record, cell, argument, undefined, 0));
   for (const cell of args.spread ?? []) handOver(s, record, cell, args.cells.length, undefined, 0);
   return record;
+}
+
+function startWrapping(s: Solver, record: LibraryCall): Cell {
+  const wrapped = s.net.cell(undefined, record);
+  record.change({ ownWrapped: wrapped });
+  return wrapped;
 }
 
 /** Whether it is a package's own function, or made by one, and not a method of some object such as a router. */
@@ -89,8 +90,8 @@ function handOver(
         value.frame?.fn.unit === record.site.frame.fn.unit && (value.shape === 'object' || value.shape === 'array');
       if (!isLiteral || depth === MAX_HANDOVER_DEPTH || s.inTests) return;
       if (value.shape === 'array') return handOver(s, record, every(s, value), argument, property, depth + 1);
-      for (const [name, member] of value.fields ?? [])
-        if (member.hides) handOver(s, record, member, argument, name, depth + 1);
+      for (const member of value.writtenFields)
+        if (member.hides) handOver(s, record, member, argument, member.name, depth + 1);
       return;
     }
     if (!isRunnable(value)) return;
@@ -111,14 +112,14 @@ function callFromLibrary(
   argument: number,
   property: string | undefined,
 ): Call {
-  const listed = fn.kind === 'closure' && !fn.fn.facts.rest && fn.fn.facts.argumentsSlot === undefined;
-  const count = listed ? fn.fn.facts.parameters : USUAL_ARGUMENTS;
+  const traits = fn.kind === 'closure' ? fn.fn.traits : undefined;
+  const count = traits && !traits.rest && !traits.usesArguments ? traits.parameters : USUAL_ARGUMENTS;
   if (count === 0) return passedCall(call.site, [], undefined);
   // All the functions in one place get the same parameters.
   const made = call.site.memo(property === undefined ? argument : `${argument} ${property}`, (): Cell[] => []);
   for (let position = made.length; position < count; position++) {
     const path = { kind: 'parameter', call, argument, property, position } as const;
-    made.push(constantCell(new LibraryValue(path, call.result ?? s.globals)));
+    made.push(constantCell(s.keep(call, position, new LibraryValue(s.task, path, call.result ?? s.globals))));
   }
   return passedCall(call.site, made.slice(0, count), undefined);
 }

@@ -8,13 +8,16 @@ import type { Call, Frame } from '../core/frames.ts';
 import type { Fn, Unit } from '../core/program.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
+import { Wait } from '../core/timing.ts';
 import { isArray, ObjectValue } from '../core/values.ts';
 import { every, field, unnamed, watchHolders } from './heap.ts';
+import { ifUnknown } from './keys.ts';
 
 /** The language's functions that give back elements of the list that they are given. */
 const KEEPS_ELEMENTS = new Set(['sort', 'toSorted', 'slice', 'filter', 'from']);
 
 interface Registry {
+  table: string;
   /** The field that objects are filed under. */
   tag: string;
 }
@@ -29,33 +32,23 @@ interface Lookup {
   result: Var;
 }
 
-const rolesCache = new WeakMap<Unit, Map<Fn, Role>>();
-const filed = new WeakMap<Solver, Map<Registry, ObjectValue>>();
-
 /** Models a call from another file into a registry. Returns whether that has provided the call's result. */
 export function callRegistry(s: Solver, frame: Frame, call: Call): boolean {
   const { fn } = frame;
-  const role = call.kind === 'call' && fn.unit !== call.site.frame.fn.unit ? rolesOf(s, fn.unit).get(fn) : undefined;
+  const role = call.kind === 'call' && fn.unit !== call.site.frame.fn.unit ? fn.unit.derived(rolesIn).find(([each]) => each === fn)?.[1] : undefined;
   if (!role) return false;
-  const lists = listsOf(s, role.registry);
+  const lists = s.common(fn.unit, role.registry.table, () => new ObjectValue(fn.unit.task, 'object'));
   if (role.position === undefined) {
     for (const argument of call.args.cells) file(s, argument, role.registry, lists, false);
     return false;
   }
   const key = call.args.cells[role.position];
   if (!key || !call.result) return false;
-  const list = new ObjectValue('array', call.site.frame);
+  const list = s.object('array', call.site.frame, call.site);
   s.net.add(call.result, list);
   s.net.watch(key, (name) => name.kind === 'string' && s.net.connect(field(s, lists, name.text), unnamed(s, list)));
-  s.waiting.keys.push({ key, whenUnknown: () => s.net.connect(s.slot(frame, RESULT_SLOT), call.result) });
+  s.later(Wait.Keys, ifUnknown, key, () => s.net.connect(frame.slot(RESULT_SLOT), call.result));
   return true;
-}
-
-function listsOf(s: Solver, registry: Registry): ObjectValue {
-  const all = filed.get(s) ?? new Map<Registry, ObjectValue>();
-  const lists = all.get(registry) ?? new ObjectValue('object');
-  filed.set(s, all.set(registry, lists));
-  return lists;
 }
 
 function file(s: Solver, given: Cell | undefined, registry: Registry, lists: ObjectValue, inList: boolean): void {
@@ -68,38 +61,32 @@ function file(s: Solver, given: Cell | undefined, registry: Registry, lists: Obj
   });
 }
 
-function rolesOf(s: Solver, unit: Unit): Map<Fn, Role> {
-  let roles = rolesCache.get(unit);
-  if (!roles) rolesCache.set(unit, (roles = findRoles(s, unit)));
-  return roles;
-}
-
-function findRoles(s: Solver, unit: Unit): Map<Fn, Role> {
+function rolesIn(unit: Unit): [Fn, Role][] {
   const roles = new Map<Fn, Role>();
   for (const writer of unit.functions) {
-    const found = filingIn(s, writer);
+    const found = filingIn(writer);
     if (!found) continue;
-    const registry = { tag: found.tag };
+    const registry = found;
     for (const reader of unit.functions) {
-      const position = keyPosition(s, reader, found.table);
+      const position = keyPosition(reader, found.table);
       if (position >= 0) roles.set(reader, { registry, position });
     }
     for (const fn of unit.functions) if (fn === writer || forwardsTo(fn, writer)) roles.set(fn, { registry });
   }
-  return roles;
+  return [...roles];
 }
 
 /** Finds `table[parameter.tag].push(…)`. */
-function filingIn(s: Solver, fn: Fn): { table: string; tag: string } | undefined {
+function filingIn(fn: Fn): { table: string; tag: string } | undefined {
   const pushes = fn.facts.parameters > 0 ? fn.facts.calls.filter(({ name }) => name === 'push') : [];
   if (pushes.length === 0) return undefined;
   for (const { table, key, result } of lookupsIn(fn)) {
     const load = loadInto(fn, key);
     if (!load || parameterOf(fn, load.object) < 0) continue;
-    const lists = carriers(s, fn, result);
+    const lists = carriers(fn, result);
     const filesParameter = pushes.some(
       ({ receiver, args }) =>
-        lists.has(receiver) && args.some((argument) => carriers(s, fn, load.object).has(argument)),
+        lists.has(receiver) && args.some((argument) => carriers(fn, load.object).has(argument)),
     );
     if (filesParameter) return { table, tag: load.name };
   }
@@ -107,9 +94,9 @@ function filingIn(s: Solver, fn: Fn): { table: string; tag: string } | undefined
 }
 
 /** The position of `parameter` in `return table[parameter]`, or -1. */
-function keyPosition(s: Solver, fn: Fn, table: string): number {
+function keyPosition(fn: Fn, table: string): number {
   const returned = variable(fn.facts.level, RESULT_SLOT);
-  const found = lookupsIn(fn).find((lookup) => lookup.table === table && carriers(s, fn, lookup.result).has(returned));
+  const found = lookupsIn(fn).find((lookup) => lookup.table === table && carriers(fn, lookup.result).has(returned));
   return found ? parameterOf(fn, found.key) : -1;
 }
 
@@ -146,7 +133,7 @@ function parameterOf(fn: Fn, v: Var): number {
 }
 
 /** The variables of `fn` that hold the value of `start`, a copy of it, or a selection of its elements. */
-function carriers(s: Solver, fn: Fn, start: Var): Set<Var> {
+function carriers(fn: Fn, start: Var): Set<Var> {
   const found = new Set(start === NONE ? [] : [start]);
   for (const v of found) {
     for (const fact of fn.facts.facts) {
@@ -155,7 +142,7 @@ function carriers(s: Solver, fn: Fn, start: Var): Set<Var> {
     for (const { text, receiver, args, result } of fn.facts.calls) {
       if (result === NONE || (receiver !== v && args[0] !== v)) continue;
       const name = text.slice(text.lastIndexOf('.') + 1);
-      if (KEEPS_ELEMENTS.has(name) || s.program.libraryNames.keepsElements.has(name)) found.add(result);
+      if (KEEPS_ELEMENTS.has(name) || fn.unit.libraryNames.keepsElements.has(name)) found.add(result);
     }
   }
   return found;

@@ -6,22 +6,24 @@ import { callCollectionMethod } from '../built-ins/collections.ts';
 import { callFunctionMethod } from '../built-ins/functions.ts';
 import { modelPromiseMethod } from '../built-ins/promises.ts';
 import { callStringMethod } from '../built-ins/strings.ts';
-import { callOn, NO_ARGUMENTS, Site } from '../core/frames.ts';
+import { callOn, Mark, NO_ARGUMENTS, Site } from '../core/frames.ts';
 import type { Arguments, Call, Frame } from '../core/frames.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
+import { Wait } from '../core/timing.ts';
 import type { Holder, Value } from '../core/values.ts';
 import {
   every,
   field,
   inheritedMethods,
-  libraryMember,
   mayHaveField,
   readable,
   unnamed,
   watchHolders,
 } from './heap.ts';
-import { implementersOf } from './hierarchy.ts';
+import { family } from './hierarchy.ts';
+import { implementersOf } from './instances.ts';
+import { libraryMember } from './members.ts';
 import { memberFits, receiverFits } from './hints.ts';
 import { invoke, invokeAll } from './invoke.ts';
 import { accessByKey } from './keys.ts';
@@ -30,9 +32,8 @@ export function addSite(s: Solver, frame: Frame, fact: CallFact): void {
   const receiver = s.cell(frame, fact.receiver);
   const byValue = fact.callee !== NONE || (fact.name === undefined && fact.key === undefined);
   const subject = byValue ? s.cell(frame, fact.callee) : receiver;
-  const site = new Site(frame, fact, argumentsOf(s, frame, fact), s.cell(frame, fact.result), subject);
-  frame.sites.push(site);
-  s.waiting.hinted.push(site);
+  const site = placeSite(s, frame, fact, subject);
+  s.later(Wait.Hinted, s.steps.useChecker, site);
   const call = callAt(site, fact.fixed ? 'direct' : 'flow');
   if (byValue) return callValue(s, call, receiver);
   const { name, key = NONE } = fact;
@@ -42,6 +43,12 @@ export function addSite(s: Solver, frame: Frame, fact: CallFact): void {
   s.net.watch(receiver, (value) => {
     if (!hint || receiverFits(value, name, hint)) callMethod(s, call, value, name);
   });
+}
+
+function placeSite(s: Solver, frame: Frame, fact: CallFact, subject: Cell | undefined): Site {
+  const site = s.keep(frame, fact.text, new Site(s.task, frame));
+  frame.addSite(site.place(fact, argumentsOf(s, frame, fact), s.cell(frame, fact.result), subject));
+  return site;
 }
 
 export function callAt(site: Site, via: RunVia): Call {
@@ -81,12 +88,12 @@ export function callMethod(s: Solver, call: Call, receiver: Value, name: string)
   const hint = hintOf(call.site);
   s.net.watch(members, (member) => {
     if (hint && !memberFits(member, receiver, name, hint)) return;
-    if (members.saturated) call.site.saturated = true;
+    if (members.saturated) call.site.mark(Mark.Saturated);
     invoke(s, member, withReceiver);
   });
   if (s.program.getters.has(name)) invokeAll(s, getterResult(s, call.site, receiver, name), withReceiver);
   if (receiver.kind === 'object' && receiver.standsFor && call.site.first(receiver)) {
-    for (const implementer of implementersOf(s, receiver.standsFor)) {
+    for (const implementer of implementersOf(s, family(receiver.standsFor))) {
       if (!hint || receiverFits(implementer, name, hint))
         callMethod(s, callOn(call, undefined, 'dispatch'), implementer, name);
     }
@@ -135,8 +142,7 @@ export function addAccess(
     args: io.args,
     result: io.result,
   };
-  const site = new Site(frame, fact, argumentsOf(s, frame, fact), s.cell(frame, io.result), s.cell(frame, object));
-  frame.sites.push(site);
+  const site = placeSite(s, frame, fact, s.cell(frame, object));
   watchHolders(s, site.subject, (receiver) => {
     if (receiver.kind === 'library') return;
     invokeAll(s, field(s, receiver, accessor), accessOn(site, receiver));

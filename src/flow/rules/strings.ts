@@ -2,6 +2,7 @@
 import { gather } from '../../model/collections.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
+import { Wait } from '../core/timing.ts';
 
 /** Stands in a string for a part that is known only at run time. */
 export const HOLE = '\u0000';
@@ -32,10 +33,11 @@ export function concat(s: Solver, parts: (Cell | undefined)[], to: Cell | undefi
   }
   join();
   if (s.inTests) return;
-  s.waiting.texts.push(() => {
+  const fillHoles = (): void => {
     hasHoles = true;
     if (to.values.length === 0) join();
-  });
+  };
+  s.later(Wait.Texts, fillHoles, undefined);
 }
 
 function combinations(parts: (Cell | undefined)[], withHoles: boolean): string[] {

@@ -5,7 +5,7 @@ import { levelOf, NONE, Op, slotOf } from '../../model/flow-facts.ts';
 import type { CallFact, Fact, Var } from '../../model/flow-facts.ts';
 import type { Frame, Site } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
-import type { Callers } from '../results/callers.ts';
+import { directCallersOf } from '../results/callers.ts';
 import type { Sender } from './messages.ts';
 
 /** How many calls above a publisher a job may be written. */
@@ -17,7 +17,7 @@ export interface Carriers {
   callers: Set<Frame>;
 }
 
-export function findCarriers(s: Solver, callers: Callers, senders: readonly Sender<Frame, Site>[]): Carriers {
+export function findCarriers(s: Solver, senders: readonly Sender<Frame, Site>[]): Carriers {
   const found: Carriers = { positions: new Map(), callers: new Set() };
   let reached = senders.flatMap(({ frame, sends }) =>
     [sends?.key, sends?.payload].flatMap((operand) => (operand ? parametersIn(s, frame, operand[0], new Set()) : [])),
@@ -27,7 +27,7 @@ export function findCarriers(s: Solver, callers: Callers, senders: readonly Send
       const positions = found.positions.get(frame) ?? new Set();
       if (positions.has(position)) return [];
       found.positions.set(frame, positions.add(position));
-      return callers.direct(frame).flatMap((site) => {
+      return directCallersOf(frame).flatMap((site) => {
         found.callers.add(site.frame);
         return parametersIn(s, site.frame, site.fact.args[position] ?? NONE, new Set());
       });

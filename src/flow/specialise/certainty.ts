@@ -3,7 +3,8 @@ import { cached } from '../../model/collections.ts';
 import type { Cell } from '../core/propagation.ts';
 import { isArray } from '../core/values.ts';
 import type { ClassValue, Closure, ObjectValue, Value } from '../core/values.ts';
-import { libraryBases } from '../fallbacks/outside.ts';
+import { libraryBases } from '../rules/members.ts';
+import { Memo } from '../replay/memo.ts';
 import { fieldCell } from '../results/objects.ts';
 
 /** How far into a payload names are looked for. */
@@ -56,14 +57,14 @@ export function member(known: Certainty | undefined, name: string): Certainty | 
 }
 
 /** For each depth. Solving has ended, and the same few models and payloads are read thousands of times. */
-const knownOfCell = Array.from({ length: MAX_DEPTH + 1 }, () => new WeakMap<Cell, Certainty | undefined>());
+const knownOfCell = Array.from({ length: MAX_DEPTH + 1 }, () => new WeakMap<Cell, Memo<Certainty | undefined>>());
 
 /** What the solver found, where that is the whole story. */
 export function fromCell(cell: Cell | undefined, depth = 0): Certainty | undefined {
   if (!cell || cell.saturated || cell.values.length === 0) return undefined;
   const cache = knownOfCell[depth];
-  if (!cache?.has(cell)) cache?.set(cell, either(cell.values.map((value) => fromValue(value, depth))));
-  return cache?.get(cell);
+  if (!cache?.has(cell)) cache?.set(cell, new Memo(() => either(cell.values.map((value) => fromValue(value, depth)))));
+  return cache?.get(cell)?.value;
 }
 
 function fromValue(value: Value, depth: number): Certainty | undefined {
@@ -77,23 +78,22 @@ function fromValue(value: Value, depth: number): Certainty | undefined {
 }
 
 /** Like the rules' sources, an array stands for its elements. */
-function elementsOf({ fields, unnamed }: ObjectValue, depth: number): Certainty | undefined {
-  const cells = [...(fields?.values() ?? [])].filter(({ written }) => written);
-  const loose = unnamed?.values.length || unnamed?.saturated ? [unnamed] : [];
+function elementsOf({ writtenFields: cells, unnamed }: ObjectValue, depth: number): Certainty | undefined {
+  const loose = unnamed.values.length || unnamed.saturated ? [unnamed] : [];
   const known = either([...cells, ...loose].map((cell) => fromCell(cell, depth + 1)));
   return known?.kind === 'data' ? data([...known.fields].filter(([name]) => !/^\d/.test(name))) : undefined;
 }
 
 function fieldsOf(object: ObjectValue, depth: number): Certainty | undefined {
   const holders = object.shape === 'object' ? [...(object.parents ?? []), object] : [object];
-  const names = new Set(holders.flatMap(({ fields }) => [...(fields?.keys() ?? [])]));
+  const names = new Set(holders.flatMap(({ writtenNames }) => writtenNames));
   return data([...names].map((name) => [name, fromCell(fieldCell(object, name), depth + 1)]));
 }
 
 /** The elements of an array that holds only whole strings. */
-export function stringsIn({ fields, unnamed, parents }: ObjectValue): string[] | undefined {
-  if (parents || unnamed?.values.length || unnamed?.saturated) return undefined;
-  const elements = [...(fields?.values() ?? [])].filter(({ written }) => written).map((cell) => fromCell(cell));
+export function stringsIn({ writtenFields, unnamed, parents }: ObjectValue): string[] | undefined {
+  if (parents || unnamed.values.length || unnamed.saturated) return undefined;
+  const elements = writtenFields.map((cell) => fromCell(cell));
   const texts = elements.flatMap((each) => (each?.kind === 'text' && each.texts.length === 1 ? each.texts : []));
   return texts.length === elements.length ? texts : undefined;
 }

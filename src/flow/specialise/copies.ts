@@ -3,7 +3,6 @@ import { addTo } from '../../model/collections.ts';
 import type { CloneEdge, LinkedGraph } from '../../model/edges.ts';
 import type { Frame, Site } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
-import type { Callers } from '../results/callers.ts';
 import { Doubts } from './doubts.ts';
 import type { Messages, Specialised } from './messages.ts';
 import { isSkipped, Planner } from './planner.ts';
@@ -13,11 +12,10 @@ export type CloneGraph = Pick<LinkedGraph, 'clones' | 'cloneEdges'>;
 
 export function specialise(
   s: Solver,
-  callers: Callers,
   graph: CloneGraph,
   messages: Messages<Frame, Site>,
 ): Specialised[] {
-  const planner = new Planner(s, callers, messages, graph.clones.length);
+  const planner = new Planner(s, messages, graph.clones.length);
   planner.planAll();
   const plans = [...planner.plans].toSorted(([a], [b]) => a - b);
   addCopies(graph, new Map(plans));

@@ -1,6 +1,7 @@
 // In `for (const r of routes) app.use(r.path, r.router)` each argument has many values, but only some go together.
 // Such a call is read once for each object that its arguments are taken from.
 import { gather } from '../../model/collections.ts';
+import { Flag } from '../core/cells.ts';
 import type { Frame, LibraryCall } from '../core/frames.ts';
 import type { Fn } from '../core/program.ts';
 import type { Solver } from '../core/solver.ts';
@@ -92,7 +93,7 @@ export function valuesUnder(s: Solver, frame: Frame, v: Var, binding: Binding | 
         'object',
         fields.map(([name, value]) => [name, variable(value)]),
       );
-      object.parents = solved(v).filter((value) => value.kind === 'object');
+      object.ownParents = solved(v).filter((value) => value.kind === 'object');
       return [object];
     },
   });
@@ -106,7 +107,7 @@ function pairsOf(s: Solver, frame: Frame, value: Value): Value[] | undefined {
   const table = sites
     .flatMap(({ fact, args }) => (fact.text === 'Object.entries' ? (args.cells[0]?.values ?? []) : []))
     .find((given) => fieldValues(given, `${TYPE_PREFIX}(entries)`).includes(value));
-  if (table?.kind !== 'object' || table.unnamed?.values.length) return undefined;
+  if (table?.kind !== 'object' || table.unnamed.values.length > 0) return undefined;
   return fieldNames(table).map((key) =>
     objectOf(s, 'array', [
       ['0', [s.string(key)]],
@@ -117,10 +118,9 @@ function pairsOf(s: Solver, frame: Frame, value: Value): Value[] | undefined {
 
 /** An object that is only read, and is no part of the solver's state. */
 function objectOf(s: Solver, shape: Shape, fields: [name: string, values: readonly Value[]][]): ObjectValue {
-  const object = new ObjectValue(shape);
-  object.fields = new Map(
-    fields.map(([name, values]) => [name, Object.assign(s.net.field(), { values, written: true })]),
-  );
+  const object = new ObjectValue(s.commons, shape);
+  object.names = fields.map(([name]) => name);
+  for (const [name, held] of fields) Object.assign(object.fieldNamed(name), { held, flags: Flag.Open | Flag.Written });
   return object;
 }
 

@@ -3,7 +3,6 @@
 import type { Frame, Site, Target } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
 import { addTo, cached } from '../../model/collections.ts';
-import type { Callers } from '../results/callers.ts';
 import { findCarriers } from './carriers.ts';
 import type { Carriers } from './carriers.ts';
 import { narrowLoop, skippedCalls } from './conditions.ts';
@@ -65,14 +64,14 @@ export class Planner {
   private readonly copies = new Map<string, number>();
   private readonly signatures = new Map<Plan, string>();
 
-  constructor(s: Solver, callers: Callers, messages: Messages<Frame, Site>, firstCopy: number) {
+  constructor(s: Solver, messages: Messages<Frame, Site>, firstCopy: number) {
     this.s = s;
     this.messages = messages;
     this.nextCopy = firstCopy;
     this.tables = new Tables(s);
-    this.surroundings = { s, tables: this.tables, inputs: new OpenInputs(s, callers) };
+    this.surroundings = { s, tables: this.tables, inputs: new OpenInputs(s) };
     this.selectors = new Selectors(s.program, messages.senders);
-    this.carriers = findCarriers(s, callers, messages.senders);
+    this.carriers = findCarriers(s, messages.senders);
     messages.senders.forEach((sender, index) => addTo(this.senders, sender.frame, { ...sender, index }));
   }
 

@@ -17,7 +17,7 @@ export class Selectors {
   private readonly trimmed = new Map<Certainty, Certainty | undefined>();
 
   constructor(program: Program, senders: readonly Sender<Frame, Site>[]) {
-    for (const { isTest, functions } of program.units.values()) {
+    for (const { isTest, functions } of program.units) {
       for (const fn of isTest ? [] : functions) for (const operand of testedIn(fn)) this.add(fn, operand);
     }
     for (const { frame, sends } of senders) if (sends?.key) this.add(frame.fn, sends.key);

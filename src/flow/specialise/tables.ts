@@ -14,7 +14,7 @@ export class Tables {
   private readonly lists = new Map<ObjectValue, string[] | undefined>();
 
   constructor(s: Solver) {
-    for (const each of s.classes) {
+    for (const each of s.program.units.flatMap(({ classes }) => classes.items)) {
       if (!each.construct.environment.forTests) addTo(this.classesByName, each.name, each);
     }
   }
@@ -39,7 +39,7 @@ export class Tables {
     const classes = isClosed ? undefined : this.classesByName.get(name);
     if (!classes) return named.length > 0 && !cells.some(({ saturated }) => saturated) ? named : undefined;
     // A table that is filled at run time and asked for a class's name is taken to hold that class or its instance.
-    return [...classes, ...classes.flatMap(({ instances }) => instances)];
+    return [...classes, ...classes.flatMap(({ instances }) => instances.items)];
   }
 
   /** The classes that have a static field of that name. */
@@ -57,22 +57,21 @@ export class Tables {
 
   instancesOf(values: Runnable[]): Certainty | undefined {
     const classes = values.filter((runnable) => runnable.kind === 'class');
-    const instances = classes.flatMap((each) => (each.instances.length > 0 ? each.instances : [each.prototype]));
+    const instances = classes.flatMap((each) => (each.instances.isEmpty ? [each.prototype] : each.instances.items));
     return values.some(({ kind }) => kind === 'closure') ? undefined : { kind: 'code', values: instances };
   }
 }
 
 /** Whether no table in `cell` is written to hold a class under a name other than its own. */
 export function goesByClassName(cell: Cell | undefined): boolean {
-  const entries = cell?.values.flatMap((table) => (table.kind === 'object' ? [...(table.fields ?? [])] : [])) ?? [];
-  return entries.every(([name, { hides, values }]) => !hides || values.some((value) => classOf(value)?.name === name));
+  const entries = cell?.values.flatMap((table) => (table.kind === 'object' ? table.writtenFields : [])) ?? [];
+  return entries.every(({ name, hides, values }) => !hides || values.some((value) => classOf(value)?.name === name));
 }
 
 /** Whether all its names are in its literal, and it has some. */
-function isWrittenOut({ unnamed, parents, fields, shape }: ObjectValue): boolean {
-  const written = [...(fields?.values() ?? [])].filter((cell) => cell.written);
+function isWrittenOut({ unnamed, parents, writtenFields: written, shape }: ObjectValue): boolean {
   const isLiteral = shape === 'object' && written.length > 0 && written.every(({ hides }) => hides);
-  return isLiteral && !parents && !unnamed?.values.length;
+  return isLiteral && !parents && unnamed.values.length === 0;
 }
 
 function classOf(value: Value): ClassValue | undefined {

@@ -5,6 +5,7 @@ import type { Frame, Site, Target } from '../core/frames.ts';
 import type { Closure } from '../core/values.ts';
 import { traitsOf } from '../rules/traits.ts';
 import { fieldCell } from '../results/objects.ts';
+import { sharedInstanceOf } from '../rules/instances.ts';
 import { member } from './certainty.ts';
 import type { Certainty, Runnable } from './certainty.ts';
 import type { Scope } from './scope.ts';
@@ -53,8 +54,8 @@ function calledAs(runnable: Runnable): Closure[] | undefined {
 
 /** A table with more entries than the solver keeps has callees that are not among the site's targets. */
 function targetsOf(site: Site, closure: Closure, runnable: Runnable): Target[] {
-  const receiver = runnable.kind === 'class' && closure === runnable.construct ? runnable.instance : runnable;
-  const own = receiver && closure.framesByReceiver?.get(receiver);
+  const receiver = runnable.kind === 'class' && closure === runnable.construct ? sharedInstanceOf(runnable) : runnable;
+  const own = closure.frameOn(receiver);
   const found = site.targets.filter(
     ({ frame, kind }) => kind !== 'passed' && (own ? frame === own : frame.closure === closure),
   );

@@ -1,25 +1,87 @@
-// What a function does with its parameters, which decides whether it is worth cloning.
+// All that a call needs to know of its callee: how it takes its arguments, and whether it is worth cloning.
 import { Concat, Copy, LoadKey, ObjectLiteral, OP, Spread, Store, StoreKey, SUBJECT } from '../../model/fact-fields.ts';
-import { NONE, Op, RESULT_SLOT, slotOf, variable } from '../../model/flow-facts.ts';
+import { FIRST_PARAMETER_SLOT, NONE, Op, RESULT_SLOT, slotOf, variable } from '../../model/flow-facts.ts';
 import type { Var } from '../../model/flow-facts.ts';
-import type { Fn, Traits } from '../core/program.ts';
+import type { Fn } from './functions.ts';
 
+const MAX_CLONED_SIZE = 150;
+const MAX_THIN_SIZE = 20;
+const MAX_NAMING_SIZE = 60;
 const FUNCTION_METHODS = new Set<string | undefined>(['call', 'apply', 'bind']);
 /** The options by which libraries are told a destination, as in `producer.send({ topic })`. */
 const NAMING_OPTION = /^(?:topic|table|queue|channel|exchange|url|sql|query|text)(?:name|url)?$/i;
 
+/** Each of `called`, `used` and `naming` has a bit for each parameter. */
+export interface Traits {
+  parameters: number;
+  /** The last parameter collects the remaining arguments. */
+  rest: boolean;
+  usesArguments: boolean;
+  usesThis: boolean;
+  /** Its size, so roughly that few edits change it. */
+  weight: number;
+  /** It is small enough to clone for a call. All that follows is false or 0 unless it is. */
+  isSmall: boolean;
+  /** It costs next to nothing to clone. */
+  isThin: boolean;
+  wrapper: boolean;
+  called: number;
+  /** Called, called upon, stored or passed on. */
+  used: number;
+  /** Used as a key, in a string, as a first argument, or as an option that says where to. */
+  naming: number;
+  /** It is worth a clone for each name that it is given. */
+  takesNames: boolean;
+  /** It has a library run some work, which it may have been given. */
+  runsWork: boolean;
+  /** It returns what another call made. */
+  isFactory: boolean;
+}
+
+export function isSmall(size: number): boolean {
+  return size <= MAX_CLONED_SIZE;
+}
+
 export function traitsOf(fn: Fn): Traits {
-  let { traits } = fn;
-  if (!traits) {
-    const called = (fn.facts.callbacks ?? []).reduce((bits, position) => bits | (1 << position), 0);
-    traits = { wrapper: false, called, used: 0, naming: 0 };
-    if (fn.facts.parameters > 0) {
-      noteUses(fn, fn, traits);
-      traits.wrapper = traits.called !== 0 || returnsParameterOrClosure(fn);
-    }
-    fn.traits = traits;
-  }
+  const { size, facts, unit } = fn;
+  const { parameters, calls } = facts;
+  const small = isSmall(size);
+  const isClonable = small && parameters > 0;
+  const traits: Traits = {
+    parameters,
+    rest: facts.rest === true,
+    usesArguments: facts.argumentsSlot !== undefined,
+    usesThis: facts.usesThis === true,
+    weight: 2 ** Math.round(Math.log2(size + 1)),
+    isSmall: small,
+    isThin: size <= MAX_THIN_SIZE,
+    wrapper: false,
+    called: 0,
+    used: 0,
+    naming: 0,
+    takesNames: isClonable && (size <= MAX_NAMING_SIZE || makesNamed(fn)),
+    runsWork: isClonable && calls.some(({ name, text }) => unit.libraryNames.runsArgument.has(name ?? text)),
+    isFactory: small && returnsResult(fn),
+  };
+  if (!isClonable) return traits;
+  for (const position of facts.callbacks ?? []) traits.called |= 1 << position;
+  noteUses(fn, fn, traits);
+  traits.wrapper = traits.called !== 0 || returnsParameterOrClosure(fn);
   return traits;
+}
+
+/** Whether it constructs something under a name that it is given, as `createQueue(name)` does. */
+function makesNamed(fn: Fn): boolean {
+  const first = variable(fn.level, FIRST_PARAMETER_SLOT);
+  return fn.facts.calls.some(({ kind, args }) => kind === 'new' && args[0] === first);
+}
+
+function returnsResult({ facts: { facts, calls }, level }: Fn): boolean {
+  if (calls.length === 0) return false;
+  const returned = new Set([variable(level, RESULT_SLOT)]);
+  for (const v of returned)
+    for (const fact of facts) if (fact[OP] === Op.Copy && fact[SUBJECT] === v) returned.add(fact[Copy.from]);
+  return calls.some(({ result }) => result !== NONE && returned.has(result));
 }
 
 function noteUses(fn: Fn, inner: Fn, traits: Traits): void {

@@ -1,0 +1,108 @@
+// How much one task may do. No budget is shared, so what one file spends changes nothing about another.
+import type { Frame } from './frames.ts';
+import type { Fn } from './program.ts';
+import type { Bounds } from './propagation.ts';
+
+interface Precision {
+  bounds: Bounds;
+  /** The next precision takes over after this many steps, and this many more for each of the file's facts. */
+  steps: number;
+  stepsPerFact: number;
+}
+
+const boundsOf = (most: Record<'objects' | 'callables' | 'strings' | 'libraries' | 'derived', number>): Bounds => [
+  most.objects,
+  most.callables,
+  most.strings,
+  most.libraries,
+  most.derived,
+];
+
+/** Applications take up to about 15 steps a fact. Libraries built from combinators take several times that. */
+const PRECISIONS: Precision[] = [
+  {
+    bounds: boundsOf({ objects: 24, callables: 63, strings: 16, libraries: 32, derived: 6 }),
+    steps: Number(process.env.S1 ?? 100_000),
+    stepsPerFact: Number(process.env.P1 ?? 30),
+  },
+  {
+    bounds: boundsOf({ objects: 8, callables: 10, strings: 8, libraries: 8, derived: 4 }),
+    steps: Number(process.env.S2 ?? 500_000),
+    stepsPerFact: 100,
+  },
+  // With no more clones and small bounds, the work is linear in the facts.
+  {
+    bounds: boundsOf({ objects: 4, callables: 8, strings: 4, libraries: 4, derived: 2 }),
+    steps: Infinity,
+    stepsPerFact: 0,
+  },
+];
+
+/** The facts that a task's clones may add up to: this many, and twice those of its file. */
+const FREE_CLONED_FACTS = Number(process.env.CF ?? 8000);
+/** Clones made from clones are the first to go as the budget runs low, since they multiply. */
+const SHARE_FOR_NESTED = 0.6;
+/** A function is cloned no more once its clones have this many targets each, beyond an allowance for them all. */
+const USUAL_TARGETS = 6;
+const FREE_TARGETS = Number(process.env.FT ?? 100);
+
+export class Budget {
+  /** Something was left out or merged to stay within it. */
+  isExceeded = false;
+  private level = 0;
+  private readonly size: number;
+  private clonedFacts = 0;
+  /** For each function: the clones asked for, and the targets that they and the frames nested in them have found. */
+  private readonly clones = new Map<Fn, { count: number; targets: number }>();
+  private readonly paid = new Set<Frame>();
+
+  /** `size` is the number of the file's facts. */
+  constructor(size: number) {
+    this.size = size;
+  }
+
+  get bounds(): Bounds {
+    return (PRECISIONS[this.level] as Precision).bounds;
+  }
+
+  /** Narrowing is far cheaper than starting again, and what has been found so far is mostly the direct calls. */
+  boundsAfter(steps: number): Bounds {
+    const limitOf = (it: Precision): number => it.steps + it.stepsPerFact * this.size;
+    this.level = PRECISIONS.findIndex((precision) => steps <= limitOf(precision));
+    this.isExceeded ||= this.level > 0;
+    return this.bounds;
+  }
+
+  canClone(fn: Fn, from: Frame): boolean {
+    // Top-level code runs once, so its clones cannot multiply.
+    if (!from.closure) return true;
+    if (this.level === PRECISIONS.length - 1) return false;
+    const clones = this.clones.get(fn);
+    // Clones that each call nearly everything tell nothing apart.
+    if (clones && clones.targets > FREE_TARGETS + clones.count * USUAL_TARGETS) return false;
+    const spent = this.clonedFacts / (FREE_CLONED_FACTS + 2 * this.size);
+    if (spent >= 1) this.isExceeded = true;
+    return spent < (from.cloned ? SHARE_FOR_NESTED : 1);
+  }
+
+  hasPaidFor(frame: Frame): boolean {
+    return this.paid.has(frame);
+  }
+
+  /** The task that asks for a clone pays for it, whichever task it runs in. */
+  payFor(frame: Frame): void {
+    if (this.paid.size === this.paid.add(frame).size) return;
+    this.clonedFacts += frame.fn.traits.weight;
+    this.clonesOf(frame.fn).count++;
+  }
+
+  noteTarget(from: Frame): void {
+    this.clonesOf((from.context ?? from).fn).targets++;
+  }
+
+  private clonesOf(fn: Fn): { count: number; targets: number } {
+    let clones = this.clones.get(fn);
+    if (!clones) this.clones.set(fn, (clones = { count: 0, targets: 0 }));
+    return clones;
+  }
+}

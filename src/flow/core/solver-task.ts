@@ -1,0 +1,86 @@
+// The solver's work for one file, or for a rule that belongs to no file.
+import { now } from '../replay/reading.ts';
+import { Task } from '../replay/task.ts';
+import type { Planner } from '../replay/task.ts';
+import { Budget } from './budget.ts';
+import type { Frame } from './frames.ts';
+import type { Unit } from './program.ts';
+import { Network } from './propagation.ts';
+import type { Solver } from './solver.ts';
+import { isInTests } from './timing.ts';
+
+/** What a task needs only while it is awake. */
+export class Workspace {
+  readonly budget: Budget;
+  readonly net: Network;
+  /** Frames whose facts have not been applied yet. */
+  unopened: Frame[] = [];
+  /** The bits already asked for, of each of another task's objects. */
+  readonly asked = new Map<object, number>();
+  private readonly memos = new Map<unknown, Map<unknown, unknown>>();
+
+  constructor(task: Task, size: number) {
+    this.budget = new Budget(size);
+    this.net = new Network(task, this.budget.bounds);
+  }
+
+  /** What `make` gave the first time that this task asked for these two keys. */
+  memo<T>(space: unknown, key: unknown, make: () => T): T {
+    let memos = this.memos.get(space);
+    if (!memos) this.memos.set(space, (memos = new Map()));
+    if (!memos.has(key)) memos.set(key, make());
+    return memos.get(key) as T;
+  }
+}
+
+export class SolverTask extends Task {
+  unit: Unit | undefined = undefined;
+  /** Its last run left something out to stay within its budget. */
+  wasCoarse = false;
+  workspace: Workspace | undefined = undefined;
+  private readonly s: Solver;
+  private readonly begin: (task: SolverTask) => void;
+
+  /** `begin` gives it the first jobs of each run. */
+  constructor(name: string, s: Solver, planner: Planner, begin: (task: SolverTask) => void) {
+    super(name, planner);
+    this.s = s;
+    this.begin = begin;
+  }
+
+  /** Production code is solved, so none of its cells will pass anything on again. */
+  freeze(): void {
+    const net = this.workspace?.net;
+    if (!net || net.inTests) return;
+    net.unwire();
+    net.inTests = true;
+  }
+
+  protected start(): void {
+    this.workspace = new Workspace(this, this.unit?.functions[0]?.size ?? 0);
+    this.begin(this);
+  }
+
+  protected perform(work: (s: Solver) => void): void {
+    const { s } = this;
+    const own = this.workspace as Workspace;
+    if (now.time && isInTests(now.time)) this.freeze();
+    s.enter(this, own);
+    work(s);
+    do {
+      while (own.unopened.length > 0) {
+        const frames = own.unopened;
+        own.unopened = [];
+        for (const frame of frames) s.steps.applyFacts(s, frame);
+      }
+      own.net.bounds = own.budget.boundsAfter(own.net.steps);
+    } while (own.net.propagate() || own.unopened.length > 0);
+  }
+
+  protected finish(): void {
+    this.wasCoarse = this.unit?.isTest === false && this.workspace?.budget.isExceeded === true;
+    if (process.env.STATS && this.workspace && this.workspace.net.steps > 30000) console.error(this.name, this.workspace.net.steps, this.unit?.functions[0]?.size, (this.workspace.budget as any).clonedFacts, (this.workspace.budget as any).level);
+    this.workspace?.net.unwire();
+    this.workspace = undefined;
+  }
+}

@@ -1,0 +1,215 @@
+// A task is the work of one file. It changes only what it owns, and asks other tasks by message to change the rest.
+import { cached } from '../../model/collections.ts';
+import type { Moment, Time } from './clock.ts';
+import type { Log } from './log.ts';
+import { isEqual, now, Reading, Source } from './reading.ts';
+import { Spares } from './spares.ts';
+import type { Tracked, Version } from './tracked.ts';
+
+/** A function and its two arguments for each job, in one flat list, since there are millions. */
+type Jobs = unknown[];
+
+/** What a task did at one time that others can see, besides changing its own state. */
+export interface Turn extends Moment {
+  readonly task: Task;
+  readonly sent: Map<Task, Jobs>;
+  readonly logs: Log<unknown>[];
+}
+
+/** Keeps a task up to date with something that others change. Syncing with nothing new must do nothing. */
+export interface Follower {
+  readonly task: Task;
+  /** Followers sync in the order of their making, whatever order the changes came in. */
+  readonly order: number;
+  sync(): void;
+  /** The run is over. */
+  release(): void;
+}
+
+interface Agenda {
+  jobs: Jobs;
+  followers: Set<Follower>;
+  /** What changed at this time in the last run. */
+  checks: Tracked[];
+}
+
+/** What a task needs of whatever orders the turns. */
+export interface Planner {
+  plan(task: Task, time: Time): void;
+  wake(task: Task): void;
+  isOver(moment: Moment): boolean;
+}
+
+/** As a source, it changes whenever it is woken. */
+export abstract class Task extends Source {
+  /** Tasks are ranked by name, so adding one changes the order of no others. */
+  readonly name: string;
+  rank = 0;
+  isAwake = false;
+  turn: Turn | undefined = undefined;
+  private readonly planner: Planner;
+  private reading: Reading | undefined = undefined;
+  // The record of its last run.
+  private readonly inbox = new Map<Time, Map<Task, Jobs>>();
+  private readonly turns = new Map<Time, Turn>();
+  private touched: Tracked[] = [];
+  private made: unknown[] = [];
+  // Only while it is awake.
+  private readonly agenda = new Map<Time, Agenda>();
+  private followers: Follower[] = [];
+  private replay: { versions: Map<Tracked, Version<unknown>[]>; spares: Spares; changed: Tracked[] } | undefined;
+
+  constructor(name: string, planner: Planner) {
+    super();
+    this.name = name;
+    this.planner = planner;
+  }
+
+  /** Sets up a run, and gives it its first jobs. */
+  protected abstract start(): void;
+  /** Does a turn's `work`, and all that follows from it within the task. */
+  protected abstract perform(work: (context: unknown) => void): void;
+  protected abstract finish(): void;
+
+  at<A, B>(time: Time, job: (context: never, a: A, b: B) => void, a: A, b: B): void {
+    this.agendaAt(time).jobs.push(job, a, b);
+  }
+
+  /** `to` does the job at the next step. Its arguments are compared from one run to the next with `isEqual`. */
+  send<A, B>(to: Task, job: (context: never, a: A, b: B) => void, a: A, b: B): void {
+    const { sent } = this.turn as Turn;
+    const jobs = sent.get(to);
+    if (jobs) jobs.push(job, a, b);
+    else sent.set(to, [job, a, b]);
+  }
+
+  /** Gives `fresh`, or its like from the last run. `parent` and `label` only say where to look for that. */
+  keep<T extends Tracked>(parent: unknown, label: unknown, fresh: T): T {
+    if (!now.isRecording || now.task !== this) return fresh;
+    const kept = this.replay?.spares.take(parent, label, fresh) ?? fresh;
+    this.made.push(parent, label, kept);
+    return kept;
+  }
+
+  follow(sync: () => void, release: () => void): Follower {
+    return this.adopt({ task: this, order: this.followerCount, sync, release });
+  }
+
+  get followerCount(): number {
+    return this.followers.length;
+  }
+
+  adopt<F extends Follower>(follower: F): F {
+    this.followers.push(follower);
+    return follower;
+  }
+
+  /** Has `follower` sync as soon as it can see a change. Since none syncs later than that, an extra sync is harmless. */
+  expect(follower: Follower, change: Moment): void {
+    const time = change.task.rank < this.rank ? change.time : change.time.step;
+    if (this === now.task || !this.planner.isOver({ time, task: this })) this.agendaAt(time).followers.add(follower);
+  }
+
+  noteChange(item: Tracked, isFirst: boolean): void {
+    if (isFirst) this.touched.push(item);
+    this.replay?.changed.push(item);
+  }
+
+  /** Forgets its state, and plans a turn at each time at which its last run did or got anything. */
+  wake(): void {
+    this.isAwake = true;
+    if (this.reading) {
+      this.reading.stage = 'over';
+      this.replay = { versions: new Map(), spares: new Spares(this.made), changed: [] };
+      for (const item of this.touched) this.rewind(item);
+      for (const time of [...this.inbox.keys(), ...this.turns.keys()]) this.agendaAt(time);
+      [this.touched, this.made] = [[], []];
+      this.changed();
+    }
+    this.reading = now.isRecording ? new Reading(this, true, () => this.planner.wake(this)) : undefined;
+    this.start();
+  }
+
+  get nextTime(): Time | undefined {
+    let next: Time | undefined;
+    for (const time of this.agenda.keys()) if (!next || time.order < next.order) next = time;
+    return next;
+  }
+
+  takeTurn(time: Time): void {
+    const agenda = this.agenda.get(time);
+    if (!agenda) return;
+    this.agenda.delete(time);
+    const old = this.turns.get(time);
+    const taken = new Map(old?.logs.map((log) => [log, log.takeBack(old)]));
+    const turn: Turn = { time, task: this, sent: new Map(), logs: [] };
+    [this.turn, now.task, now.time, now.reading] = [turn, this, time, this.reading];
+    this.perform((context) => this.work(context, time, agenda));
+    this.turn = now.task = now.time = now.reading = undefined;
+    this.publish(turn, old, taken);
+    this.checkState(time, agenda);
+  }
+
+  sleep(): void {
+    const { replay } = this;
+    for (const item of replay ? [...replay.versions.keys(), ...this.touched] : [])
+      item.checkEnd(replay?.versions.get(item));
+    for (const follower of this.followers) follower.release();
+    this.finish();
+    if (this.reading) this.reading.stage = 'asleep';
+    [this.isAwake, this.followers, this.replay] = [false, [], undefined];
+  }
+
+  private rewind(item: Tracked): void {
+    const versions = item.rewind();
+    if (!versions) return;
+    this.replay?.versions.set(item, versions);
+    if (item.hasSleepers(true)) for (const { time } of versions) this.agendaAt(time).checks.push(item);
+  }
+
+  private agendaAt(time: Time): Agenda {
+    let agenda = this.agenda.get(time);
+    if (!agenda) {
+      this.agenda.set(time, (agenda = { jobs: [], followers: new Set(), checks: [] }));
+      this.planner.plan(this, time);
+    }
+    return agenda;
+  }
+
+  private work(context: unknown, time: Time, { jobs, followers }: Agenda): void {
+    for (const [, sent] of [...(this.inbox.get(time) ?? [])].sort(([a], [b]) => a.rank - b.rank)) run(context, sent);
+    if (!now.isRecording) this.inbox.delete(time);
+    for (const follower of [...followers].sort((a, b) => a.order - b.order)) follower.sync();
+    run(context, jobs);
+  }
+
+  private publish(turn: Turn, old: Turn | undefined, taken: Map<Log<unknown>, unknown[]>): void {
+    const { time, sent, logs } = turn;
+    for (const [to, jobs] of sent) to.receive(this, time.step, jobs);
+    for (const to of old?.sent.keys() ?? []) if (!sent.has(to)) to.receive(this, time.step, undefined);
+    for (const log of logs) if (!taken.has(log)) log.check(turn, []);
+    for (const [log, items] of taken) log.check(turn, items);
+    if (now.isRecording && (sent.size > 0 || logs.length > 0)) this.turns.set(time, turn);
+    else this.turns.delete(time);
+  }
+
+  private receive(from: Task, time: Time, jobs: Jobs | undefined): void {
+    const inbox = cached(this.inbox, time, () => new Map());
+    if (!this.isAwake && !isEqual(inbox.get(from), jobs)) this.planner.wake(this);
+    if (jobs) inbox.set(from, jobs);
+    else if (inbox.delete(from) && inbox.size === 0) this.inbox.delete(time);
+    if (this.isAwake && !this.planner.isOver({ time, task: this })) this.agendaAt(time);
+  }
+
+  private checkState(time: Time, { checks }: Agenda): void {
+    const { replay } = this;
+    if (!replay) return;
+    for (const item of new Set([...checks, ...replay.changed])) item.checkAt(time, replay.versions.get(item));
+    replay.changed = [];
+  }
+}
+
+function run(context: unknown, jobs: Jobs): void {
+  for (let index = 0; index < jobs.length; index += 3)
+    (jobs[index] as (context: unknown, a: unknown, b: unknown) => void)(context, jobs[index + 1], jobs[index + 2]);
+}
