@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { solveFlow } from '../flow/api.ts';
+import { Flow, isEqual, Unrepeatable } from '../flow/api.ts';
 import type { FlowBuilder, FlowReader, LibraryCall } from '../flow/api.ts';
 import { distinct } from '../model/collections.ts';
 import type { LinkedGraph } from '../model/edges.ts';
@@ -40,17 +40,72 @@ interface Prepared {
   followed: ReadonlySet<LibraryCall>;
 }
 
+/** A solved program, and what it was solved for. */
+interface Solved {
+  flow: Flow;
+  project: ProjectInfo;
+  libraries: Library[];
+  prepared: Prepared;
+}
+
 /** Turns the facts of all files, sorted by path, into one graph. The same input always gives the same graph. */
-export function link(files: FileFacts[], project: ProjectInfo, readCode: ReadCode): LinkedGraph {
-  const selection = selectLibraries(files, project);
+export class Linker {
+  /** The tasks that the last link ran. */
+  replayed: string[] = [];
+  private readonly isKept: boolean;
+  private last: Solved | undefined;
+
+  /** One that is kept does again only what an edit reaches. A file or a project counts as changed unless it is the same object. */
+  constructor(isKept: boolean) {
+    this.isKept = isKept;
+  }
+
+  link(files: FileFacts[], project: ProjectInfo, readCode: ReadCode): LinkedGraph {
+    const selection = selectLibraries(files, project);
+    const setupFiles = testSetupFiles(files, project);
+    const solved = this.update(files, setupFiles, project, selection) ?? this.start(files, setupFiles, project, selection);
+    const graph = solved.flow.during(() => readOff(solved, files, selection, readCode));
+    if (this.isKept) this.last = solved;
+    return graph;
+  }
+
+  private update(files: FileFacts[], setupFiles: Set<string>, project: ProjectInfo, { libraries }: Selection): Solved | undefined {
+    const { last } = this;
+    this.last = undefined;
+    if (last?.project !== project || !isEqual(last.libraries, libraries)) return undefined;
+    const { flow } = last;
+    try {
+      return flow.during(() => {
+        flow.setFiles(files, setupFiles);
+        if (flow.isOutdated) return undefined;
+        this.replayed = flow.solve();
+        return last;
+      });
+    } catch (error) {
+      if (error instanceof Unrepeatable && !process.env.CHAIN_MAP_STRICT_REPLAY) return undefined;
+      throw error;
+    }
+  }
+
+  private start(files: FileFacts[], setupFiles: Set<string>, project: ProjectInfo, { libraries }: Selection): Solved {
+    const flow = new Flow({
+      isKept: this.isKept,
+      libraryNames: libraryNames(),
+      readJson: (from, specifier) => project.documents.get(posix.join(posix.dirname(from), specifier)),
+    });
+    return flow.during(() => {
+      flow.setFiles(files, setupFiles);
+      const prepared = flow.prepare((builder) => prepare(builder, libraries, project));
+      this.replayed = flow.solve();
+      return { flow, project, libraries, prepared };
+    });
+  }
+}
+
+function readOff(solved: Solved, files: FileFacts[], selection: Selection, readCode: ReadCode): LinkedGraph {
   const { libraries, librariesByPackage } = selection;
-  const solved = solveFlow(files, {
-    setupFiles: testSetupFiles(files, project),
-    libraryNames: libraryNames(),
-    readJson: (from, specifier) => project.documents.get(posix.join(posix.dirname(from), specifier)),
-    prepare: (builder) => prepare(builder, libraries, project),
-  });
-  const { flow } = solved;
+  const { project } = solved;
+  const flow = solved.flow.read;
   const paths = files.map(({ path }) => path);
   const findings = new Findings({ ...project, paths, libraries, modelledPackages: new Set(librariesByPackage.keys()) });
   const readers = new Readers(flow, new Matcher(flow, libraries));
@@ -64,7 +119,7 @@ export function link(files: FileFacts[], project: ProjectInfo, readCode: ReadCod
   const unmatched = unmatchedCalls(found);
   markRegistrations(found, flow);
   const routed = routeRequests(found, flow);
-  const graph = solved.graph();
+  const graph = solved.flow.graph(files);
   reserveCopies(found, graph);
   const requests = linkRequests(found, routed, graph);
   graph.warnings.push(...found.rows(WARNINGS));
@@ -111,9 +166,9 @@ function joinRows(found: Join, libraries: Library[]): void {
 }
 
 function markRegistrations(found: Join, flow: FlowReader): void {
-  for (const { clone, call, clones, via } of found.rows(REGISTRATIONS)) {
+  const markings = found.rows(REGISTRATIONS).flatMap(({ clone, call, clones, via, isResolved }) => {
     const site = siteAt(flow, clone, call);
-    const frames = clones.flatMap((id) => flow.frame(id) ?? []);
-    if (site) flow.markRegistered(site, frames, via);
-  }
+    return site ? { site, registers: clones.flatMap((id) => flow.frame(id) ?? []), linkedVia: via, isResolved } : [];
+  });
+  flow.mark(markings);
 }

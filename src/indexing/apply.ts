@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { link } from '../frameworks/link.ts';
+import { Linker } from '../frameworks/link.ts';
 import type { LinkedGraph } from '../model/edges.ts';
 import type { IndexState } from '../store/index-state.ts';
 import { writeLinks } from '../store/index-writer.ts';
@@ -38,7 +38,7 @@ export async function applyChanges(
     kept,
     warmState,
   );
-  const graph = input && linkFiles(input, ordered);
+  const graph = input && linkFiles(new Linker(false), input, ordered);
   const warnings = {
     compiler: extraction.warnings,
     files: files.flatMap(({ path, warnings: ofFile }) => ofFile.map((warning) => `${path}: ${warning}`)),
@@ -55,7 +55,7 @@ export async function applyChanges(
   return { state, read: extraction.read.size, removed };
 }
 
-function linkFiles({ files, project, hasLenders }: LinkInput, ordered: OrderedFiles): LinkedGraph {
-  const graph = ordered.during(() => link(files, project, (path) => ordered.read(path)));
+function linkFiles(linker: Linker, { files, project, hasLenders }: LinkInput, ordered: OrderedFiles): LinkedGraph {
+  const graph = ordered.during(() => linker.link(files, project, (path) => ordered.read(path)));
   return hasLenders ? withoutLenders(graph) : graph;
 }

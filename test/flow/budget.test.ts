@@ -17,7 +17,7 @@ const PLAIN = 'function leaf() {}\nconst run = (fn) => fn();\nexport function st
 test('past its budget the analysis is coarser, says so, and still follows ordinary code', async () => {
   const map = await openProject({ 'plain.js': PLAIN, 'tangle.js': tangle(60, 1500) }, { db: ':memory:' });
   expect((await map.runtime.index()).warnings).toEqual([
-    'Value flow was too large to follow in full, so only direct wrappers are told apart. Some paths may be false.',
+    'Some files are so large, or pass functions around so much, that they are followed less closely. Some paths may be false.',
   ]);
   expect((await map.graph.reach('start')).callees.map(({ name }) => name)).toEqual(['run', 'leaf']);
 

@@ -64,8 +64,7 @@ export function traitsOf(fn: Fn): Traits {
     isFactory: small && returnsResult(fn),
   };
   if (!isClonable) return traits;
-  for (const position of facts.callbacks ?? []) traits.called |= 1 << position;
-  noteUses(fn, fn, traits);
+  Object.assign(traits, usesOf(fn));
   traits.wrapper = traits.called !== 0 || returnsParameterOrClosure(fn);
   return traits;
 }
@@ -84,7 +83,16 @@ function returnsResult({ facts: { facts, calls }, level }: Fn): boolean {
   return calls.some(({ result }) => result !== NONE && returned.has(result));
 }
 
-function noteUses(fn: Fn, inner: Fn, traits: Traits): void {
+type Uses = Pick<Traits, 'called' | 'used' | 'naming'>;
+
+export function usesOf(fn: Fn): Uses {
+  const uses = { called: 0, used: 0, naming: 0 };
+  for (const position of fn.facts.callbacks ?? []) uses.called |= 1 << position;
+  noteUses(fn, fn, uses);
+  return uses;
+}
+
+function noteUses(fn: Fn, inner: Fn, traits: Uses): void {
   const bit = (v: Var | undefined): number => {
     const origin = inner.originOf(v ?? NONE);
     const position = origin?.fn === fn ? fn.parameterAt(origin.slot) : -1;

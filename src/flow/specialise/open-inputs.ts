@@ -6,15 +6,13 @@ import type { Operand } from '../../model/branches.ts';
 import { Copy, ObjectLiteral } from '../../model/fact-fields.ts';
 import { isConstant, levelOf, NONE, Op, slotOf } from '../../model/flow-facts.ts';
 import { isFact } from '../core/definitions.ts';
-import type { Callers } from '../results/callers.ts';
+import { directCallersOf } from '../results/callers.ts';
 
 export class OpenInputs {
   private readonly s: Solver;
   private readonly answers = new Map<string, boolean>();
-  private readonly callers: Callers;
 
-  constructor(s: Solver, callers: Callers) {
-    this.callers = callers;
+  constructor(s: Solver) {
     this.s = s;
   }
 
@@ -48,7 +46,7 @@ export class OpenInputs {
   private hasOpenArgument(frame: Frame, [v, ...fields]: Operand): boolean {
     const position = frame.fn.parameterAt(slotOf(v));
     if (position < 0) return false;
-    const sites = this.callers.direct(frame);
+    const sites = directCallersOf(frame);
     return (
       sites.length === 0 || sites.some((site) => this.isOpen(site.frame, [site.fact.args[position] ?? NONE, ...fields]))
     );

@@ -3,7 +3,8 @@ import { NONE } from '../../model/flow-facts.ts';
 import type { Var } from '../../model/flow-facts.ts';
 import type { Frame, Site, Target } from '../core/frames.ts';
 import type { Closure } from '../core/values.ts';
-import { traitsOf } from '../rules/traits.ts';
+import type { Fn } from '../core/program.ts';
+import { usesOf } from '../core/traits.ts';
 import { fieldCell } from '../results/objects.ts';
 import { sharedInstanceOf } from '../rules/instances.ts';
 import { member } from './certainty.ts';
@@ -96,6 +97,10 @@ export function enclosingRun(scope: Scope | undefined, frame: Frame): Scope | un
 
 /** `scope`, where it hands a callback to a function of the project that runs it, as a tracer's `activate` does. */
 export function lendingRun(scope: Scope, { fact }: Site, { kind, frame }: Target): Scope | undefined {
-  const runsCallback = fact.passesFunction === true && kind !== 'passed' && traitsOf(frame.fn).called !== 0;
+  const runsCallback = fact.passesFunction === true && kind !== 'passed' && callsParameter(frame.fn);
   return runsCallback && scope.key !== '' ? scope : undefined;
+}
+
+function callsParameter(fn: Fn): boolean {
+  return (fn.traits.isSmall ? fn.traits : usesOf(fn)).called !== 0;
 }

@@ -170,6 +170,11 @@ export class FileScan extends Emitter {
     if (clones.length > 0) this.emit(REGISTRATIONS, { clone: site.frame.id, call: callNumber(site), clones });
   }
 
+  /** What is called at `site` is known, so it is not reported as unresolved. */
+  markResolved(site: Site): void {
+    this.emit(REGISTRATIONS, { clone: site.frame.id, call: callNumber(site), clones: [], isResolved: true });
+  }
+
   /** One handler for each function among the sources' values. */
   handlers(match: Match, sources: string | string[]): Handler[] {
     return this.read.values(match, sources).flatMap((value) => this.handler([value], match.call.site) ?? []);

@@ -44,6 +44,8 @@ export interface RegistrationRow {
   clones: number[];
   /** Its links of this kind only register too. They were needed to give the functions their arguments. */
   via?: string;
+  /** What it calls is known, so it is not reported as unresolved. */
+  isResolved?: boolean;
 }
 
 export const ENTRIES = rowKind<Entry>('entries');

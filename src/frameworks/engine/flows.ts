@@ -146,7 +146,8 @@ export class Flows {
   private carried({ library, record, hit: { subject } }: FlowPoint): Cell | undefined {
     if (!subject) return undefined;
     const { rule, hit } = subject;
-    const at = { library, hit, record: hit.call ?? { ...record, args: { cells: [] } } };
+    const { site, construct, result } = record;
+    const at = { library, hit, record: hit.call ?? { site, construct, result, args: { cells: [] } } };
     if (rule.carries === undefined) return this.carried(at);
     const values = this.flow.cell();
     this.read(at, parseSource(rule.carries) ?? [], (cell) => this.flow.connect(cell, values));

@@ -52,7 +52,7 @@ export function stepsOf(file: FileScan, values: Value[], method: string, registr
     const step = { name, method, runs: runsOf(file, value, method), clones: frames.map(({ id }) => id), ...bound };
     if (method === 'canActivate') return { ...step, passport: passportOf(flow, value) };
     if (method !== 'use') return step;
-    for (const { fn } of frames) explainNext(flow, fn, fn);
+    for (const { fn } of frames) explainNext(file, fn, fn);
     return step;
   });
 }
@@ -124,12 +124,13 @@ function codeOf(file: FileScan, value: Value, method: string, call?: LibraryCall
 }
 
 /** The server supplies a middleware's `next`, so a call of it is not unresolved, however it is typed. */
-function explainNext(flow: FlowReader, middleware: Fn, fn: Fn): void {
+function explainNext(file: FileScan, middleware: Fn, fn: Fn): void {
+  const { flow } = file;
   for (const site of flow.framesOfFn(fn).flatMap((frame) => flow.sites(frame))) {
     const origin = flow.libraryCall(site) || site.fact.name !== undefined ? undefined : fn.originOf(site.fact.callee);
-    if (origin?.fn === middleware && middleware.parameterAt(origin.slot) === NEXT_POSITION) flow.markResolved(site);
+    if (origin?.fn === middleware && middleware.parameterAt(origin.slot) === NEXT_POSITION) file.markResolved(site);
   }
-  for (const child of fn.children) explainNext(flow, middleware, child);
+  for (const child of fn.children) explainNext(file, middleware, child);
 }
 
 /** The order in which decorators are applied. */
