@@ -46,6 +46,7 @@ interface Solved {
   project: ProjectInfo;
   libraries: Library[];
   prepared: Prepared;
+  kept: Map<unknown, unknown>;
 }
 
 /** Turns the facts of all files, sorted by path, into one graph. The same input always gives the same graph. */
@@ -63,13 +64,19 @@ export class Linker {
   link(files: FileFacts[], project: ProjectInfo, readCode: ReadCode): LinkedGraph {
     const selection = selectLibraries(files, project);
     const setupFiles = testSetupFiles(files, project);
-    const solved = this.update(files, setupFiles, project, selection) ?? this.start(files, setupFiles, project, selection);
+    const solved =
+      this.update(files, setupFiles, project, selection) ?? this.start(files, setupFiles, project, selection);
     const graph = solved.flow.during(() => readOff(solved, files, selection, readCode));
     if (this.isKept) this.last = solved;
     return graph;
   }
 
-  private update(files: FileFacts[], setupFiles: Set<string>, project: ProjectInfo, { libraries }: Selection): Solved | undefined {
+  private update(
+    files: FileFacts[],
+    setupFiles: Set<string>,
+    project: ProjectInfo,
+    { libraries }: Selection,
+  ): Solved | undefined {
     const { last } = this;
     this.last = undefined;
     if (last?.project !== project || !isEqual(last.libraries, libraries)) return undefined;
@@ -97,7 +104,7 @@ export class Linker {
       flow.setFiles(files, setupFiles);
       const prepared = flow.prepare((builder) => prepare(builder, libraries, project));
       this.replayed = flow.solve();
-      return { flow, project, libraries, prepared };
+      return { flow, project, libraries, prepared, kept: new Map() };
     });
   }
 }
@@ -107,7 +114,10 @@ function readOff(solved: Solved, files: FileFacts[], selection: Selection, readC
   const { project } = solved;
   const flow = solved.flow.read;
   const paths = files.map(({ path }) => path);
-  const findings = new Findings({ ...project, paths, libraries, modelledPackages: new Set(librariesByPackage.keys()) });
+  const findings = new Findings(
+    { ...project, paths, libraries, modelledPackages: new Set(librariesByPackage.keys()) },
+    solved.kept,
+  );
   const readers = new Readers(flow, new Matcher(flow, libraries));
   scanFiles(readers, findings, selection, solved.prepared);
   let world: World | undefined;

@@ -38,7 +38,7 @@ export async function applyChanges(
     kept,
     warmState,
   );
-  const graph = input && linkFiles(new Linker(false), input, ordered);
+  const graph = input && linkFiles((kept.linker ??= new Linker(warmState !== undefined)), input, ordered);
   const warnings = {
     compiler: extraction.warnings,
     files: files.flatMap(({ path, warnings: ofFile }) => ofFile.map((warning) => `${path}: ${warning}`)),

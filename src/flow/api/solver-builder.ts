@@ -73,11 +73,20 @@ export class SolverBuilder implements FlowBuilder {
   slot(space: unknown, key: unknown): Cell {
     const { s } = this;
     const slots = s.common(Field, space, () => ({}));
-    return heap.ask(s, s.common(slots, key, () => new Field(s.scripts, '')), heap.markOpen, Flag.Open);
+    return heap.ask(
+      s,
+      s.common(slots, key, () => new Field(s.scripts, '')),
+      heap.markOpen,
+      Flag.Open,
+    );
   }
 
   shared<Item>(space: unknown, key?: unknown): SharedList<Item> {
-    return this.s.common(this.s.common(this, space, () => ({})), key, () => this.sharedList<Item>(space, key));
+    return this.s.common(
+      this.s.common(this, space, () => ({})),
+      key,
+      () => this.sharedList<Item>(space, key),
+    );
   }
 
   local<T>(space: unknown, key: unknown, make: () => T): T {
@@ -86,7 +95,11 @@ export class SolverBuilder implements FlowBuilder {
 
   sharedObject(space: unknown, key: unknown): ObjectValue {
     const { s } = this;
-    return s.common(s.common(ObjectValue, space, () => ({})), key, () => new ObjectValue(s.commons, 'object'));
+    return s.common(
+      s.common(ObjectValue, space, () => ({})),
+      key,
+      () => new ObjectValue(s.commons, 'object'),
+    );
   }
 
   variable(frame: Frame, v: Var): Cell | undefined {
@@ -323,7 +336,10 @@ export class SolverBuilder implements FlowBuilder {
   }
 
   private sharedList<Item>(space: unknown, key: unknown): SharedList<Item> {
-    const log = this.s.log<Item>(this.s.common('lists', space, () => ({})), key);
+    const log = this.s.log<Item>(
+      this.s.common('lists', space, () => ({})),
+      key,
+    );
     return {
       add: (item) => this.act(() => log.add(item)),
       get items() {

@@ -89,7 +89,10 @@ const MODELS: Record<string, Model> = {
 export function installBuiltIns(s: Solver): void {
   const language = { source: 'language', package: 'global' } as const;
   s.globals.members = new Map(
-    LANGUAGE_GLOBALS.map((name) => [name, new LibraryValue(s.commons, { kind: 'member', of: s.globals, name }, language, 1)]),
+    LANGUAGE_GLOBALS.map((name) => [
+      name,
+      new LibraryValue(s.commons, { kind: 'member', of: s.globals, name }, language, 1),
+    ]),
   );
   for (const [path, model] of Object.entries(MODELS)) {
     const value = path

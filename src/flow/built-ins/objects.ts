@@ -4,7 +4,18 @@ import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { ObjectValue } from '../core/values.ts';
 import { argumentAt } from '../rules/arguments.ts';
-import { addParent, defined, field, iterate, keys, load, parentsOf, spread, watchHolders, writable } from '../rules/heap.ts';
+import {
+  addParent,
+  defined,
+  field,
+  iterate,
+  keys,
+  load,
+  parentsOf,
+  spread,
+  watchHolders,
+  writable,
+} from '../rules/heap.ts';
 import { invokeAll, passedCall } from '../rules/invoke.ts';
 import { loadKey, storeKey } from '../rules/keys.ts';
 

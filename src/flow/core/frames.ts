@@ -153,7 +153,15 @@ interface SiteState {
 }
 
 /** A call that is written nowhere. */
-export const NO_CALL: CallFact = { kind: 'new', line: 0, text: '', callee: NONE, receiver: NONE, result: NONE, args: [] };
+export const NO_CALL: CallFact = {
+  kind: 'new',
+  line: 0,
+  text: '',
+  callee: NONE,
+  receiver: NONE,
+  result: NONE,
+  args: [],
+};
 
 const BLANK_SITE: SiteState = {
   ownFact: NO_CALL,

@@ -213,7 +213,8 @@ export class Network {
   private enter(cell: Cell): number {
     const outer = this.tableHops;
     // A table that is no longer than the usual bound for its keys fits anywhere.
-    if (tableHopsOf(cell) > outer && cell.held.length > this.bounds[Group.String]) this.tableHops = tableHopsOf(cell) - 1;
+    if (tableHopsOf(cell) > outer && cell.held.length > this.bounds[Group.String])
+      this.tableHops = tableHopsOf(cell) - 1;
     return outer;
   }
 

@@ -79,7 +79,15 @@ export class SolverTask extends Task {
 
   protected finish(): void {
     this.wasCoarse = this.unit?.isTest === false && this.workspace?.budget.isExceeded === true;
-    if (process.env.STATS && this.workspace && this.workspace.net.steps > 30000) console.error(this.name, this.workspace.net.steps, this.unit?.functions[0]?.size, (this.workspace.budget as any).clonedFacts, (this.workspace.budget as any).level);
+    // oxlint-disable-next-line
+    if (process.env.STATS && this.workspace && this.workspace.net.steps > 30000)
+      console.error(
+        this.name,
+        this.workspace.net.steps,
+        this.unit?.functions[0]?.size,
+        (this.workspace.budget as any).clonedFacts,
+        (this.workspace.budget as any).level,
+      );
     this.workspace?.net.unwire();
     this.workspace = undefined;
   }

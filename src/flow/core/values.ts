@@ -98,7 +98,13 @@ export class Closure extends Fielded {
     if (!receiver && forTests === this.environment.forTests)
       return (this.shared ??= new Frame(this.task, this.fn, this, forTests));
     const frames = cached((this.others ??= new Map()), receiver, () => []) as (Frame | undefined)[];
-    return (frames[Number(forTests)] ??= new Frame((receiver ?? this).task, this.fn, this, forTests, receiver && { receiver }));
+    return (frames[Number(forTests)] ??= new Frame(
+      (receiver ?? this).task,
+      this.fn,
+      this,
+      forTests,
+      receiver && { receiver },
+    ));
   }
 }
 

@@ -54,7 +54,8 @@ function followHint(s: Solver, site: Site, { bodies, owners }: MemberHint): void
     if (isMethod && !type.subtypes.isEmpty && !isSaturated(site)) continue;
     const below = family(type);
     for (const implementer of implementersOf(s, below)) callMethod(s, dispatch, implementer, name);
-    for (const { id } of below) for (const fn of s.program.members.get(declaredKey(name, id))) invokeFunction(s, fn, dispatch);
+    for (const { id } of below)
+      for (const fn of s.program.members.get(declaredKey(name, id))) invokeFunction(s, fn, dispatch);
   }
   for (const body of bodies) {
     if (!site.targets.some(({ frame }) => frame.fn.id === body))
@@ -72,7 +73,9 @@ function overridesOf(s: Solver, type: TypeLike, name: string): Fn[] {
 /** Whether any clone of the site found what it calls. */
 function isResolvedAnywhere(site: Site): boolean {
   const index = site.frame.sites.indexOf(site);
-  return site.frame.fn.frames.some(({ sites: { [index]: twin } }) => !!twin && (isOutside(twin) || twin.targets.some(isFound)));
+  return site.frame.fn.frames.some(
+    ({ sites: { [index]: twin } }) => !!twin && (isOutside(twin) || twin.targets.some(isFound)),
+  );
 }
 
 export function isFound({ kind, via }: Site['targets'][number]): boolean {

@@ -24,7 +24,15 @@ export function constructUnconstructed(s: Solver, declared: ClassValue): void {
 /** As if called from where it is declared, so that each receiver has its own frame however many clones there are. */
 export function callFromOutside(s: Solver, closure: Closure, receiver: Holder | undefined, apart = false): Frame {
   const site = new Site(s.task, closure.environment);
-  const call: Call = { site, kind: 'call', via: 'direct', args: NO_ARGUMENTS, receiver, result: undefined, construct: true };
+  const call: Call = {
+    site,
+    kind: 'call',
+    via: 'direct',
+    args: NO_ARGUMENTS,
+    receiver,
+    result: undefined,
+    construct: true,
+  };
   const frame = apart ? newFrame(s, closure, {}, receiver) : frameFor(s, closure, call);
   if (receiver) s.net.add(frame.slot(THIS_SLOT), receiver);
   return frame;
@@ -35,7 +43,8 @@ function hasRun(s: Solver, construct: Closure, instance: Holder): boolean {
 }
 
 export function adoptMethods(s: Solver, holder: Holder, cell: Cell): void {
-  for (const value of cell.values) if (value.kind === 'closure' && value.fn.traits.usesThis) s.tell(value, adopt, holder);
+  for (const value of cell.values)
+    if (value.kind === 'closure' && value.fn.traits.usesThis) s.tell(value, adopt, holder);
 }
 
 function adopt(s: Solver, { home }: Closure, holder: Holder): void {

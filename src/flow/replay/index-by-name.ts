@@ -29,7 +29,11 @@ export class IndexByName<Item> {
   set(file: string, said: Iterable<readonly [name: string, item: Item]>): void {
     const old = this.byFile.get(file);
     const byName = new Map<string, Item[]>();
-    for (const [name, pairs] of groupBy(said, ([key]) => key)) byName.set(name, pairs.map(([, item]) => item));
+    for (const [name, pairs] of groupBy(said, ([key]) => key))
+      byName.set(
+        name,
+        pairs.map(([, item]) => item),
+      );
     for (const name of old?.keys() ?? []) if (!byName.has(name)) this.replace(name, file, undefined);
     for (const [name, items] of byName) if (!isEqual(old?.get(name), items)) this.replace(name, file, items);
     if (byName.size > 0 && now.isRecording) this.byFile.set(file, byName);

@@ -17,7 +17,14 @@ interface Now {
 }
 
 /** Linking never waits, so one of these serves a thread, and no getter needs to be handed its reader. */
-export const now: Now = { isRecording: false, reading: undefined, task: undefined, time: undefined, commons: undefined, seesMarks: false };
+export const now: Now = {
+  isRecording: false,
+  reading: undefined,
+  task: undefined,
+  time: undefined,
+  commons: undefined,
+  seesMarks: false,
+};
 
 /** One run of a task or of a memo. */
 export class Reading {

@@ -38,7 +38,8 @@ export abstract class Tracked<State = unknown> extends Source {
     const { reading, task, time } = now;
     if (!reading || reading.home === this.task) return this as unknown as State;
     this.note();
-    if (!task || !time || !this.changedAt || this.isVisible(this.changedAt, task, time)) return this as unknown as State;
+    if (!task || !time || !this.changedAt || this.isVisible(this.changedAt, task, time))
+      return this as unknown as State;
     return this.past?.findLast((version) => this.isVisible(version.time, task, time))?.state ?? this.blank;
   }
 

@@ -18,9 +18,7 @@ export class ClassNames {
 
   constructor({ program }: Solver) {
     const classes = gather(program.units, (unit) => unit.classes.items);
-    this.names = new Set(
-      classes.filter((each) => each.ownField('name')?.read).map(({ name }) => name.toLowerCase()),
-    );
+    this.names = new Set(classes.filter((each) => each.ownField('name')?.read).map(({ name }) => name.toLowerCase()));
   }
 
   has(word: string): boolean {

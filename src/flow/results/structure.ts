@@ -11,8 +11,7 @@ import { framesIn } from './contents.ts';
 
 export function collectStructure(s: Solver): Edge[] {
   const lines = new Map<SymbolId, number>();
-  for (const { facts } of s.program.units)
-    for (const { id, startLine } of facts.symbols) lines.set(id, startLine);
+  for (const { facts } of s.program.units) for (const { id, startLine } of facts.symbols) lines.set(id, startLine);
   const edges = new Map<string, Edge>();
   const add = (
     from: SymbolId,
@@ -28,7 +27,8 @@ export function collectStructure(s: Solver): Edge[] {
       for (const subtype of type.subtypes.items) if (subtype.id) add(subtype.id, id, relation(subtype, type));
     }
   }
-  for (const declared of gather(s.program.units, ({ classes }) => classes.items)) for (const [from, to] of overrides(declared)) add(from, to, 'overrides');
+  for (const declared of gather(s.program.units, ({ classes }) => classes.items))
+    for (const [from, to] of overrides(declared)) add(from, to, 'overrides');
   forEachMemberRead(s, (from, to, line) => add(from, to, 'reference', line, 'read'));
   return [...edges.values()];
 }
@@ -66,7 +66,8 @@ function inheritedMethod(prototype: Holder, name: string): SymbolId | undefined 
 /** `this.onClick` used as a value. Names that are not members are resolved lexically, in ../references.ts. */
 function forEachMemberRead(s: Solver, visit: (from: SymbolId, to: SymbolId, line: number) => void): void {
   const methods = new Set<string>();
-  for (const fn of gather(s.program.units, ({ functions }) => functions)) if (fn.symbol?.kind === 'method') methods.add(fn.name);
+  for (const fn of gather(s.program.units, ({ functions }) => functions))
+    if (fn.symbol?.kind === 'method') methods.add(fn.name);
   for (const frame of gather(s.program.units, framesIn)) {
     if (servesTests(frame)) continue;
     for (const fact of frame.fn.facts.facts) {

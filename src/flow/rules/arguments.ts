@@ -10,11 +10,18 @@ export function bindArguments(s: Solver, args: Arguments, frame: Frame): void {
   const { parameters, rest, usesArguments } = frame.fn.traits;
   const plain = rest ? parameters - 1 : parameters;
   for (let position = 0; position < plain; position++) {
-    if (args.cells[position] || args.spread) flowArgument(s, args, position, frame.slot(FIRST_PARAMETER_SLOT + position));
+    if (args.cells[position] || args.spread)
+      flowArgument(s, args, position, frame.slot(FIRST_PARAMETER_SLOT + position));
   }
-  if (rest) collect(s, args, plain, s.tellOnce((frame.rest ??= new ObjectValue(frame.task, 'array', frame)), placeArray, 1));
+  if (rest)
+    collect(s, args, plain, s.tellOnce((frame.rest ??= new ObjectValue(frame.task, 'array', frame)), placeArray, 1));
   if (usesArguments)
-    collect(s, args, 0, s.tellOnce((frame.allArguments ??= new ObjectValue(frame.task, 'array', frame)), placeArray, 1));
+    collect(
+      s,
+      args,
+      0,
+      s.tellOnce((frame.allArguments ??= new ObjectValue(frame.task, 'array', frame)), placeArray, 1),
+    );
 }
 
 function placeArray(s: Solver, array: ObjectValue): void {

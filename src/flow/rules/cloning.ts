@@ -71,7 +71,8 @@ function handedOver({ fact, frame }: Site, { used, naming, takesNames }: Traits)
     const bit = 1 << position;
     if (argument === NONE || ((used | naming) & bit) === 0) return;
     const text = leadingText(frame.fn, argument);
-    if (text === undefined ? isDistinct(frame, argument, fact) : (naming & bit) !== 0 && isName(text, takesNames)) handed |= bit;
+    if (text === undefined ? isDistinct(frame, argument, fact) : (naming & bit) !== 0 && isName(text, takesNames))
+      handed |= bit;
   });
   return handed;
 }

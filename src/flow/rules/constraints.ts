@@ -34,7 +34,6 @@ import { importModule, loadGlobal } from './modules.ts';
 import { addAccess, addSite } from './sites.ts';
 import { concat } from './strings.ts';
 
-
 export function applyFacts(s: Solver, frame: Frame): void {
   const { facts, calls, usesThis } = frame.fn.facts;
   s.net.steps += facts.length + calls.length;

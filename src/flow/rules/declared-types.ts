@@ -18,7 +18,10 @@ export function applyTypeFact(s: Solver, frame: Frame, fact: Fact, subject: Cell
     case Op.Type:
       return s.net.add(subject, declareType(s, frame, fact));
     case Op.ListType: {
-      const list = { shape: fact[ListType.keyed] ? 'map' : 'array', element: s.cell(frame, fact[ListType.element]) } as const;
+      const list = {
+        shape: fact[ListType.keyed] ? 'map' : 'array',
+        element: s.cell(frame, fact[ListType.element]),
+      } as const;
       return s.net.add(subject, s.keep(frame, list.element, new TypeValue(s.task, undefined, list)));
     }
     case Op.GenericType: {
@@ -67,7 +70,12 @@ function declareVariable(s: Solver, frame: Frame, v: Var, cell: Cell | undefined
   if (!cell || !type) return;
   const { fn } = frame;
   const isParameter = levelOf(v) === fn.facts.level && fn.parameterAt(slotOf(v)) >= 0;
-  s.later(!isParameter ? Wait.Variables : fn.name === 'constructor' ? Wait.Injected : Wait.Parameters, seed, cell, type);
+  s.later(
+    !isParameter ? Wait.Variables : fn.name === 'constructor' ? Wait.Injected : Wait.Parameters,
+    seed,
+    cell,
+    type,
+  );
 }
 
 export function keepOnly(s: Solver, cell: Cell, group: Group): void {

@@ -136,7 +136,8 @@ function adoptParent(s: Solver, holder: Holder, parent: Holder): void {
   const mayInheritFromLibrary = parent.kind === 'library' || parents.length === 0;
   holder.addParent(parent);
   const fields = holder.inheriting?.slice() ?? [];
-  if (mayInheritFromLibrary) for (const cell of fields) if (cell.read) s.later(Wait.Inherited, inheritFromLibrary, cell);
+  if (mayInheritFromLibrary)
+    for (const cell of fields) if (cell.read) s.later(Wait.Inherited, inheritFromLibrary, cell);
   if (parent.kind === 'library') return;
   parent.children.add(holder);
   for (const cell of fields) if (!cell.hides) inherit(s, parent, cell.name, cell);

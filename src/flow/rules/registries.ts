@@ -35,7 +35,10 @@ interface Lookup {
 /** Models a call from another file into a registry. Returns whether that has provided the call's result. */
 export function callRegistry(s: Solver, frame: Frame, call: Call): boolean {
   const { fn } = frame;
-  const role = call.kind === 'call' && fn.unit !== call.site.frame.fn.unit ? fn.unit.derived(rolesIn).find(([each]) => each === fn)?.[1] : undefined;
+  const role =
+    call.kind === 'call' && fn.unit !== call.site.frame.fn.unit
+      ? fn.unit.derived(rolesIn).find(([each]) => each === fn)?.[1]
+      : undefined;
   if (!role) return false;
   const lists = s.common(fn.unit, role.registry.table, () => new ObjectValue(fn.unit.task, 'object'));
   if (role.position === undefined) {
@@ -85,8 +88,7 @@ function filingIn(fn: Fn): { table: string; tag: string } | undefined {
     if (!load || parameterOf(fn, load.object) < 0) continue;
     const lists = carriers(fn, result);
     const filesParameter = pushes.some(
-      ({ receiver, args }) =>
-        lists.has(receiver) && args.some((argument) => carriers(fn, load.object).has(argument)),
+      ({ receiver, args }) => lists.has(receiver) && args.some((argument) => carriers(fn, load.object).has(argument)),
     );
     if (filesParameter) return { table, tag: load.name };
   }

@@ -12,15 +12,7 @@ import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { Wait } from '../core/timing.ts';
 import type { Holder, Value } from '../core/values.ts';
-import {
-  every,
-  field,
-  inheritedMethods,
-  mayHaveField,
-  readable,
-  unnamed,
-  watchHolders,
-} from './heap.ts';
+import { every, field, inheritedMethods, mayHaveField, readable, unnamed, watchHolders } from './heap.ts';
 import { family } from './hierarchy.ts';
 import { implementersOf } from './instances.ts';
 import { libraryMember } from './members.ts';

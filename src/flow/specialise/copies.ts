@@ -10,11 +10,7 @@ import type { Plan } from './planner.ts';
 
 export type CloneGraph = Pick<LinkedGraph, 'clones' | 'cloneEdges'>;
 
-export function specialise(
-  s: Solver,
-  graph: CloneGraph,
-  messages: Messages<Frame, Site>,
-): Specialised[] {
+export function specialise(s: Solver, graph: CloneGraph, messages: Messages<Frame, Site>): Specialised[] {
   const planner = new Planner(s, messages, graph.clones.length);
   planner.planAll();
   const plans = [...planner.plans].toSorted(([a], [b]) => a - b);

@@ -9,7 +9,7 @@ import type {
   Middleware,
   Pin,
 } from '../../model/behaviour.ts';
-import { addTo } from '../../model/collections.ts';
+import { addTo, cached } from '../../model/collections.ts';
 import { harmlessLabel, withoutUrlSecrets } from '../../model/redaction.ts';
 import type { LibraryRules, ProjectInfo } from '../../model/rules.ts';
 import type { SymbolId } from '../../model/symbols.ts';
@@ -85,8 +85,12 @@ export class Findings {
   readonly byKind = new Map<string, unknown[]>();
   readonly derived = new Map<unknown, unknown>();
 
-  constructor(project: Project) {
+  /** Outlives this link, for as long as the solved program does. */
+  readonly kept: Map<unknown, unknown>;
+
+  constructor(project: Project, kept: Map<unknown, unknown>) {
     this.project = project;
+    this.kept = kept;
   }
 }
 
@@ -116,6 +120,11 @@ export abstract class Emitter {
 
   warn(text: string): void {
     this.emit(WARNINGS, text);
+  }
+
+  /** The same object from one link to the next, to hold memos and inputs. `make` is the key, so it must be a named function. */
+  kept<T>(make: () => T): T {
+    return cached(this.findings.kept, make, make) as T;
   }
 
   /** What `make` gives for this project, computed once. `make` is the key, so it must be a named function. */
