@@ -102,7 +102,7 @@ function giveUp(error: unknown, path: string, isTest: boolean, session: Compiler
 
 function emptyFacts(file: CompiledFile, isTest: boolean, warnings: string[]): FileFacts {
   const { path, source } = file;
-  const symbols = [moduleRecord(file, hashOf([source.text]))];
+  const symbols = [moduleRecord(file, hashOf(source.text))];
   return {
     path,
     isTest,

@@ -3,7 +3,7 @@ import { createFileSystemLayer } from 'typescript/fs';
 import type { StaticModuleResolution } from 'typescript/proto';
 import type { API, ModuleResolver, Project, Snapshot } from 'typescript/sync';
 import { ParseError } from '../model/errors.ts';
-import { isDeclaration } from '../model/extensions.ts';
+import { isDeclaration, isJavaScript } from '../model/extensions.ts';
 import type { ImportTarget } from '../model/facts.ts';
 import { folderOf } from '../model/paths.ts';
 import type { Lookup } from '../workspace/lookups.ts';
@@ -45,6 +45,8 @@ export interface CompiledFile {
   program: ProgramIds;
   resolve(specifiers: string[]): ImportTarget[];
 }
+
+export type FetchedFile = () => CompiledFile;
 
 export type Place = { kind: 'project'; path: string } | { kind: 'builtIn' } | { kind: 'library' };
 
@@ -130,9 +132,15 @@ export class CompilerSession {
 
   /** Creates the file's program on first need. */
   file(path: string): CompiledFile {
+    return this.fetch(path)();
+  }
+
+  /** Does only the part of `file` that waits for the compiler. */
+  fetch(path: string): FetchedFile {
     this.expect([path]);
     const program = this.#programOf(path);
-    return { path, source: this.#treeOf(path, program), program, resolve: this.resolve.bind(this, path) };
+    const tree = this.#fetchTree(path, program);
+    return () => ({ path, source: tree(), program, resolve: this.resolve.bind(this, path) });
   }
 
   /** Each as `line 3: ...`. */
@@ -156,7 +164,7 @@ export class CompilerSession {
 
   /** Of a file that `program` holds. */
   membersOf(path: string, program: ProgramIds): DeclaredMembers {
-    return this.#members.get(path) ?? this.noteMembers(path, buildSymbolTable(this.#treeOf(path, program), path));
+    return this.#members.get(path) ?? this.noteMembers(path, buildSymbolTable(this.#fetchTree(path, program)(), path));
   }
 
   /** Where the imports of the file at `path` lead. It creates no program. */
@@ -216,10 +224,10 @@ export class CompilerSession {
     return { ...target, file: this.#tree.typesOf(target.file) };
   }
 
-  #treeOf(path: string, program: ProgramIds): SourceFile {
+  #fetchTree(path: string, program: ProgramIds): () => SourceFile {
     const bytes = this.questions.encodedTree(this.#fileOf(path), program);
     if (!bytes) throw new ParseError(path, 'not_found', `The compiler could not read ${path}.`);
-    return withTranslation(decodeTree(bytes), this.#translations.of(path));
+    return () => withTranslation(decodeTree(bytes), this.#translations.of(path));
   }
 
   #fileOf(path: string): string {
@@ -270,9 +278,15 @@ export class CompilerSession {
     return { snapshot, project };
   }
 
+  /** The compiler adds an import of the JSX runtime to each file that could hold elements. */
+  #likelyImportsOf(path: string, { options }: ProgramPlan): string[] {
+    const written = this.#likelyImports?.get(path) ?? [];
+    return isJavaScript(path) || path.endsWith('.tsx') ? [...written, `${options.jsxImportSource}/jsx-runtime`] : written;
+  }
+
   #bridge(plan: ProgramPlan): ModuleResolver {
     const entries = this.#resolver
-      .resolveAhead(plan.files, this.#likelyImports)
+      .resolveAhead(plan.files, (path) => this.#likelyImportsOf(path, plan))
       .map((entry) => ({ ...entry, result: unlessComponent(entry.result) ?? {} }));
     return this.#api.createModuleResolver(plan.options, {
       moduleResolutions: { entries, fallback: 'resolve' },

@@ -4,7 +4,7 @@ import type { FoundApps } from '../compiler/apps/index.ts';
 import { bindsOtherwise } from '../compiler/auto-imports/bind.ts';
 import type { Pending } from '../compiler/client/questions.ts';
 import { extractFile } from '../compiler/extract.ts';
-import { type CompiledFile, CompilerSession } from '../compiler/session.ts';
+import { CompilerSession, type FetchedFile } from '../compiler/session.ts';
 import { ParseError } from '../model/errors.ts';
 import type { FileFacts } from '../model/facts.ts';
 import type { IndexState } from '../store/index-state.ts';
@@ -17,7 +17,7 @@ import { textOf } from './sources.ts';
 
 /** Enough source for the compiler's share of the work and ours to even out. */
 const BATCH_BYTES = 100_000;
-const IMPORT = /(?:from |require\()['"]([\w@.~#][\w@./~#:-]{0,200})['"]/g;
+const IMPORT = /(?:from |import[ (]|require\()['"]([\w@.~#][\w@./~#:-]{0,200})['"]/g;
 
 export interface ExtractionInput {
   tree: WorkingTree;
@@ -135,10 +135,10 @@ class Extractor {
       const message = `Reading file ${done + 1} of ${paths.length}`;
       if (done === 0) await pacer.announce(message, from);
       else await pacer.step(message, from + ((to - from) * done) / paths.length);
-      const files = batch.flatMap((path) => this.#fetch(path) ?? []);
+      const files = new Map(batch.map((path) => [path, this.#fetch(path)]));
       questions.send();
-      for (const file of files) {
-        open.set(file.path, extractFile(file, this.#session, stamps.get(file.path)?.isTest ?? false));
+      for (const [path, file] of files) {
+        if (file) open.set(path, extractFile(file(), this.#session, stamps.get(path)?.isTest ?? false));
       }
       done += batch.length;
     }
@@ -155,9 +155,9 @@ class Extractor {
   }
 
   /** One bad file never stops the rest. */
-  #fetch(path: string): CompiledFile | undefined {
+  #fetch(path: string): FetchedFile | undefined {
     try {
-      return this.#session.file(path);
+      return this.#session.fetch(path);
     } catch (error) {
       if (!(error instanceof ParseError)) throw error;
       this.#record(path, undefined, `could not be analysed (${error.message})`);

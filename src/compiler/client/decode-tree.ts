@@ -32,7 +32,7 @@ export function decodeTree(bytes: Uint8Array): ts.SourceFile {
   const header = new RemoteSourceFile(bytes, decoder) as unknown as Header;
   sliceStrings(header);
   const { view } = header;
-  const tree: Tree = { header, root: undefined };
+  const tree: Tree = { header, root: undefined, lineStarts: undefined };
   const count = header.nodes.length;
   const nodes = Array<TreeNode | undefined>(count).fill(undefined);
   const lastChildren = new Int32Array(count);

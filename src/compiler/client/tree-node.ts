@@ -12,7 +12,10 @@ export interface Header extends Pick<RemoteSourceFile, keyof RemoteSourceFile> {
 export interface Tree {
   header: Header;
   root: TreeNode | undefined;
+  lineStarts: readonly number[] | undefined;
 }
+
+const OTHER_LINE_BREAK = /\r(?!\n)|[\u2028\u2029]/;
 
 const WHOLE_FILE = [
   'externalModuleIndicator',
@@ -85,7 +88,7 @@ export class TreeNode {
   }
 
   getLineStarts(): readonly number[] {
-    return this.tree.header.getLineStarts();
+    return (this.tree.lineStarts ??= lineStartsOf(this.tree.header));
   }
 
   // The client's accessors, such as `body` and `operator`, need only `kind`, `data` and the four members below.
@@ -108,6 +111,15 @@ export class TreeNode {
     }
     return undefined;
   }
+}
+
+/** The client looks at every character. */
+function lineStartsOf(header: Header): readonly number[] {
+  const text = header.text ?? '';
+  if (OTHER_LINE_BREAK.test(text)) return header.getLineStarts();
+  const starts = [0];
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+  return starts;
 }
 
 for (const [name, accessor] of Object.entries(Object.getOwnPropertyDescriptors(RemoteNode.prototype))) {

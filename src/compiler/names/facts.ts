@@ -11,17 +11,37 @@ import type { SymbolTable } from '../symbols/table.ts';
 import { actingSymbols } from './effects.ts';
 import type { FileNames, Target } from './uses.ts';
 
-/** Distinct paths, each with a number. */
+interface PathStep {
+  index: number;
+  next: Map<string | number, PathStep> | undefined;
+}
+
+/** Distinct paths, each with a number. They are kept as a tree, since joining each into a key takes longer. */
 export class PathList {
   readonly paths: NamePath[] = [];
-  private readonly indexes = new Map<string, number>();
+  private readonly root: PathStep = { index: -1, next: undefined };
 
   add(path: NamePath): number {
-    const key = `${typeof path[0] === 'string' ? '"' : ''}${path.join('\0')}`;
-    let index = this.indexes.get(key);
-    if (index === undefined) this.indexes.set(key, (index = this.paths.push(path) - 1));
-    return index;
+    let step = this.root;
+    for (const name of path) {
+      const next = (step.next ??= new Map<string | number, PathStep>());
+      const known = next.get(name);
+      step = known ?? { index: -1, next: undefined };
+      if (!known) next.set(name, step);
+    }
+    if (step.index < 0) step.index = this.paths.push(path) - 1;
+    return step.index;
   }
+}
+
+/** What the few declarations of one name are numbered, each number once. */
+export function distinctNumbers(declarations: ts.Node[], numberOf: (node: ts.Node) => number | undefined): number[] {
+  const numbers: number[] = [];
+  for (const declaration of declarations) {
+    const number = numberOf(declaration);
+    if (number !== undefined && !numbers.includes(number)) numbers.push(number);
+  }
+  return numbers;
 }
 
 export function exportTable({ exports }: FileNames, pathsOf: (target: Target) => NamePath[]): ExportTable {
@@ -42,11 +62,11 @@ export function isScript(source: ts.SourceFile, { loads, exports }: FileNames, p
 }
 
 export function nameFacts({ source, path }: CompiledFile, table: SymbolTable, names: FileNames): NameFacts {
+  const symbolOf = (node: ts.Node): number | undefined => table.indexOf(node) ?? table.startedBy(node);
   const pathsOf = ({ origin, members }: Target): NamePath[] => {
     if (origin === undefined) return members.length > 0 ? [[GLOBAL, ...members]] : [];
     if (typeof origin === 'string') return [[origin, ...members]];
-    const symbols = origin.declarations.flatMap((node) => table.indexOf(node) ?? table.startedBy(node) ?? []);
-    return [...new Set(symbols)].map((symbol) => [symbol, ...members]);
+    return distinctNumbers(origin.declarations, symbolOf).map((symbol) => [symbol, ...members]);
   };
   const exports = exportTable(names, (target) => {
     const paths = pathsOf(target);

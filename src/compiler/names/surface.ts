@@ -10,7 +10,7 @@ import { hashOf } from '../symbols/fingerprint.ts';
 import type { Fingerprints, Hole } from '../symbols/fingerprint.ts';
 import { afterExports, dottedNames, isAssignment, isJsx } from '../symbols/syntax.ts';
 import type { SymbolTable } from '../symbols/table.ts';
-import { PathList, exportTable, isScript } from './facts.ts';
+import { PathList, distinctNumbers, exportTable, isScript } from './facts.ts';
 import { summaryOfBody, summaryOfPart } from './inference.ts';
 import { declaredNames } from './modules.ts';
 import { isAmbientBlock } from './scopes.ts';
@@ -41,7 +41,7 @@ export function surfaceOf(
 /** For a file that could not be read: any change to it changes everything taken from it. */
 export function opaqueSurface(text: string): Surface {
   return {
-    declarations: [{ name: LOOSE, hash: hashOf([text]), mentions: [] }],
+    declarations: [{ name: LOOSE, hash: hashOf(text), mentions: [] }],
     paths: [],
     exports: { named: [], stars: [], whole: [[0]] },
   };
@@ -146,11 +146,11 @@ class SurfaceBuilder {
     const loose = this.groups.get(LOOSE);
     const touched = new Set<number>();
     for (const use of this.names.uses) {
+      // Binding a name or passing it on tells this file nothing about it.
+      if (use.usage === 'import') continue;
       // The type of an element comes from the factory that it uses, however opaque it is.
       const statement = isJsx(use.node) ? this.statementAround(use.node) : this.visibleIn(use.node);
       const group = statement && this.groupOf.get(statement);
-      // Binding a name or passing it on tells this file nothing about it.
-      if (use.usage === 'import') continue;
       if (!group && (typeof use.origin !== 'string' || use.usage === 'export')) continue;
       for (const path of this.pathsOf(use)) {
         const index = this.paths.add(path);
@@ -185,8 +185,8 @@ class SurfaceBuilder {
       const own = members[0] === 'exports' ? this.names.exports.named.filter(([name]) => name === members[1]) : [];
       return own.flatMap(([, target]) => (target.origin === undefined ? [] : this.pathsOf(target)));
     }
-    const groups = origin.declarations.flatMap((node) => this.groupOf.get(this.statementAround(node)) ?? []);
-    return [...new Set(groups)].map(({ index }) => [index]);
+    const groups = distinctNumbers(origin.declarations, (node) => this.groupOf.get(this.statementAround(node))?.index);
+    return groups.map((index) => [index]);
   }
 }
 
@@ -224,6 +224,6 @@ function docTagsOf(statement: ts.Node): string[] {
 
 function declarationOf({ name, parts, mentions, global }: Group): SurfaceDeclaration {
   const [only] = parts;
-  const hash = only !== undefined && parts.length === 1 ? only : hashOf([parts.join('\0')]);
+  const hash = only !== undefined && parts.length === 1 ? only : hashOf(parts.join('\0'));
   return { name, hash, mentions: [...mentions], ...(global && { global }) };
 }

@@ -91,12 +91,12 @@ export class ImportResolver {
   }
 
   /** What `resolveForChecker` would say of these files' imports, once for each folder. */
-  resolveAhead(files: string[], specifiers: Map<string, string[]> | undefined): ModuleResolutionEntry[] {
+  resolveAhead(files: string[], specifiersOf: (file: string) => string[]): ModuleResolutionEntry[] {
     const entries = new Map<string, ModuleResolutionEntry>();
     for (const file of files) {
       const folder = folderOf(file);
       const containingDirectory = this.#tree.absolute(folder);
-      for (const moduleName of (isOutsideProject(folder) ? undefined : specifiers?.get(file)) ?? []) {
+      for (const moduleName of isOutsideProject(folder) ? [] : specifiersOf(file)) {
         const result = this.resolve(folder, moduleName).types ?? {};
         entries.set(`${folder}\0${moduleName}`, { moduleName, containingDirectory, result });
       }

@@ -1,6 +1,6 @@
 // Writes a file's tree as a stream of numbers with no trace of formatting, so that any part of it can be hashed.
-import { createHash, hash as hashAtOnce } from 'node:crypto';
-import { NodeFlags, SyntaxKind } from 'typescript/ast';
+import { hash } from 'node:crypto';
+import { NodeFlags, SyntaxKind, skipTrivia } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { isJavaScript } from '../../model/extensions.ts';
 import { type Translation, translationOf } from '../components/translation.ts';
@@ -11,12 +11,8 @@ import type { SymbolTable } from './table.ts';
 const HASH_LENGTH = 16;
 const CLOSE = 0xffff;
 
-export function hashOf(parts: (string | NodeJS.ArrayBufferView)[]): string {
-  const [only] = parts;
-  if (only !== undefined && parts.length === 1) return hashAtOnce('sha1', only).slice(0, HASH_LENGTH);
-  const hash = createHash('sha1');
-  for (const part of parts) hash.update(part);
-  return hash.digest('hex').slice(0, HASH_LENGTH);
+export function hashOf(data: string | Uint8Array): string {
+  return hash('sha1', data).slice(0, HASH_LENGTH);
 }
 
 /** A node that a hash leaves out, and what stands in its place. */
@@ -30,12 +26,14 @@ export class Fingerprints {
   /** Kept for symbols, function bodies, parts and top-level statements. */
   private readonly spans = new Map<ts.Node, [start: number, end: number]>();
   private readonly source: ts.SourceFile;
+  private readonly text: string;
   private readonly table: SymbolTable;
   private readonly hasJsDocNodes: boolean;
   private readonly translation: Translation | undefined;
 
   constructor(source: ts.SourceFile, path: string, table: SymbolTable) {
     this.source = source;
+    this.text = source.text;
     this.table = table;
     this.translation = translationOf(source);
     this.hasJsDocNodes = isJavaScript(path) || this.translation?.language === 'js';
@@ -46,15 +44,20 @@ export class Fingerprints {
   /** The hash of `node` without its holes, which are inside it, apart and in source order. */
   hash(node: ts.Node, holes: Hole[] = []): string {
     const span = this.spans.get(node);
-    if (!span) return isFromJsDoc(node) ? hashOf([node.getFullText().replace(/[\s*]+/g, '')]) : hashOf([]);
-    const pieces: (Uint16Array | string)[] = [];
+    if (!span) return isFromJsDoc(node) ? hashOf(node.getFullText().replace(/[\s*]+/g, '')) : hashOf('');
+    if (holes.length === 0) return hashOf(this.bytes(span[0], span[1]));
+    const pieces: Uint8Array[] = [];
     let [start] = span;
     for (const [hole, text] of holes) {
       const [from, to] = this.spans.get(hole) ?? [start, start];
-      pieces.push(this.stream.subarray(start, from), text);
+      pieces.push(this.bytes(start, from), Buffer.from(text));
       start = to;
     }
-    return hashOf([...pieces, this.stream.subarray(start, span[1])]);
+    return hashOf(Buffer.concat([...pieces, this.bytes(start, span[1])]));
+  }
+
+  private bytes(start: number, end: number): Uint8Array {
+    return new Uint8Array(this.stream.buffer, 2 * start, 2 * Math.max(0, end - start));
   }
 
   private readonly visit = (node: ts.Node): void => {
@@ -90,7 +93,7 @@ export class Fingerprints {
 
   private writeToken(node: ts.Node, kind: SyntaxKind): void {
     if (kind === SyntaxKind.Identifier) {
-      this.writeText(kind, this.source.text, startOf(node), node.end);
+      this.writeText(kind, this.text, skipTrivia(this.text, node.pos), node.end);
     } else if (kind === SyntaxKind.JsxText) {
       // Formatters move JSX text between lines and around `{' '}`.
       const text = (node as ts.JsxText).text.replace(/\s+/g, '');
@@ -107,17 +110,23 @@ export class Fingerprints {
 
   private writeText(kind: SyntaxKind, text: string, start = 0, end = text.length): void {
     this.write(kind);
-    this.write(end - start);
-    for (let index = start; index < end; index++) this.write(text.charCodeAt(index));
+    this.write(Math.max(0, end - start));
+    while (this.length + end - start > this.stream.length) this.grow();
+    const { stream } = this;
+    let at = this.length;
+    for (let index = start; index < end; index++) stream[at++] = text.charCodeAt(index);
+    this.length = at;
   }
 
   private write(value: number): void {
-    if (this.length === this.stream.length) {
-      const larger = new Uint16Array(this.length * 2);
-      larger.set(this.stream);
-      this.stream = larger;
-    }
+    if (this.length === this.stream.length) this.grow();
     this.stream[this.length++] = value;
+  }
+
+  private grow(): void {
+    const larger = new Uint16Array(this.stream.length * 2);
+    larger.set(this.stream);
+    this.stream = larger;
   }
 }
 
