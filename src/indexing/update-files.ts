@@ -1,7 +1,9 @@
 // The part of an update that comes before linking.
+import { isHuge } from '../compiler/client/process.ts';
+import { collectGarbageSooner, mayTuneEngine } from '../launch/engine.ts';
 import type { FileFacts } from '../model/facts.ts';
 import type { Statements } from '../store/database.ts';
-import { packFacts, readAllFacts } from '../store/file-writer.ts';
+import { packFacts, readAllFacts, unpackFacts } from '../store/file-writer.ts';
 import type { FileChanges, UpdatedFile } from '../store/index-writer.ts';
 import type { LineMap } from '../store/line-mover.ts';
 import type { Changes, WorkingTree } from './changes.ts';
@@ -50,12 +52,14 @@ export async function updateFiles(
 ): Promise<Analysed> {
   const { tree, before, changes } = job;
   const { db } = destination;
+  if (isHuge(tree) && mayTuneEngine()) collectGarbageSooner();
   const texts = readChangedSources(tree, changes);
   const stored = kept.facts ?? (before ? readAllFacts(db) : new Map<string, FileFacts>());
   const extraction = await extractChanges({ ...job, stored, texts, pacer, warmState });
   forgetHashesOfMovingFiles(tree.root, changes.state);
 
   const { removed, updated } = compareFiles(tree.root, stored, extraction, texts);
+  if (isHuge(tree)) compact(extraction.facts, updated, db);
   kept.facts = extraction.facts;
   const files = tree.files.flatMap(({ path }) => extraction.facts.get(path) ?? []);
   const mayKeepLinks = before && !changes.configsChanged && !changes.documentsChanged && removed.length === 0;
@@ -68,6 +72,11 @@ export async function updateFiles(
   destination.writeFiles({ removed, updated });
   const input = shifts ? undefined : await kept.inputs.read(tree, changes, files, extraction.apps, db);
   return { extraction, ordered, files, removed: removed.length, shifts, input };
+}
+
+/** Facts that are read back take a third less room: their lists have none to spare, and no string holds a file's text. */
+function compact(facts: Map<string, FileFacts>, updated: UpdatedFile[], db: Statements): void {
+  for (const { path, facts: packed, isChanged } of updated) if (isChanged) facts.set(path, unpackFacts(db, packed));
 }
 
 /** Puts the stored facts back where the new ones equal them. */

@@ -12,6 +12,14 @@ export function tuneEngineForIndexing(): void {
   v8.setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
 }
 
+/**
+ * V8 lets a heap grow to four times what it keeps before it collects again, which for a huge project is all the memory
+ * that there is.
+ */
+export function collectGarbageSooner(): void {
+  process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=25');
+}
+
 /** Has each indexing thread tune the engine as it starts, since its code cache holds only under one set of flags. */
 export function letThreadsTuneEngine(): void {
   process.getBuiltinModule('node:worker_threads').setEnvironmentData(TUNES_ENGINE, true);

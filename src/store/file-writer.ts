@@ -18,6 +18,10 @@ export function packFacts({ path, isTest, symbols, imports, mentions, ...rest }:
   return { outline: JSON.stringify({ path, isTest, symbols, imports, mentions }), rest: JSON.stringify(rest) };
 }
 
+export function unpackFacts(db: Statements, { outline, rest }: PackedFacts): FileFacts {
+  return Object.assign(db.parse(outline) as FileOutline, db.parse(rest)) as FileFacts;
+}
+
 export function readAllFacts(db: Statements): Map<string, FileFacts> {
   const files = db.all<{ key: number; path: string }>('SELECT key, path FROM files');
   const facts = new Map<string, FileFacts>();
@@ -29,7 +33,7 @@ export function readAllFacts(db: Statements): Map<string, FileFacts> {
     );
     for (const { key, path } of batch) {
       const { outline = '', rest = '' } = rows.find(({ file }) => file === key) ?? {};
-      facts.set(path, Object.assign(db.parse(outline) as FileOutline, db.parse(rest)) as FileFacts);
+      facts.set(path, unpackFacts(db, { outline, rest }));
     }
   }
   return facts;

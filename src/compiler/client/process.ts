@@ -8,11 +8,19 @@ const SMALL_HEAP_BYTES = 16_000_000;
 /** From this much, about a million lines, even Go's usual twice is gigabytes too many. */
 const HUGE_HEAP_BYTES = 40_000_000;
 
+/** Whether memory matters more than time. */
+export function isHuge(scan: WorkspaceScan): boolean {
+  return sourceBytes(scan) >= HUGE_HEAP_BYTES;
+}
+
+function sourceBytes({ files }: WorkspaceScan): number {
+  return files.reduce((sum, { size }) => sum + size, 0);
+}
+
 /** By what percentage the compiler's heap may grow between collections. In one update little of it is garbage. */
-function heapGrowth({ files }: WorkspaceScan, isLongLived: boolean): string | undefined {
-  const bytes = files.reduce((sum, { size }) => sum + size, 0);
-  if (bytes >= HUGE_HEAP_BYTES) return '50';
-  return bytes <= SMALL_HEAP_BYTES && !isLongLived ? '400' : undefined;
+function heapGrowth(scan: WorkspaceScan, isLongLived: boolean): string | undefined {
+  if (isHuge(scan)) return '50';
+  return sourceBytes(scan) <= SMALL_HEAP_BYTES && !isLongLived ? '400' : undefined;
 }
 
 export function startCompiler(scan: WorkspaceScan, isLongLived = false): API {

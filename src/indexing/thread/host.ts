@@ -5,6 +5,7 @@ import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { throwIfCancelled } from '../../model/errors.ts';
 import { outOfMemory } from '../../model/out-of-memory.ts';
 import type { RunOptions } from '../../model/progress.ts';
+import type { FileChanges } from '../../store/index-writer.ts';
 import type { Applied, Destination, Job } from '../apply.ts';
 import { type HostMessage, JobCodec, unpackFailure, type WorkerInput, type WorkerMessage } from './messages.ts';
 
@@ -21,6 +22,11 @@ const LIMITS = {
 /** False when running from source, or from another program's bundle. */
 export function hasWorker(): boolean {
   return fs.existsSync(WORKER_FILE);
+}
+
+/** Empties them, since their message would hold every file's text and facts until linking is over. */
+function takeFiles({ removed, updated }: FileChanges): FileChanges {
+  return { removed, updated: updated.splice(0) };
 }
 
 /** A worker that applies one job, or if it is `warm`, one after another until one fails. */
@@ -91,7 +97,7 @@ export class IndexThread {
 
         if (message.type === 'done') return this.#codec.unpackApplied(job, message.applied);
         if (message.type === 'progress') onProgress?.(message.event);
-        else if (message.type === 'files') destination.writeFiles(message.changes);
+        else if (message.type === 'files') destination.writeFiles(takeFiles(message.changes));
         else if (message.type === 'ask') this.#answer(db[message.method](message.sql, ...message.parameters));
         else if (message.type === 'exec') db.exec(message.sql);
         else db.insertRows(message.sql, message.width, message.values);
