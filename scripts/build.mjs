@@ -49,7 +49,7 @@ const modules = {
 const [parsers, vendor] = await Promise.all([
   buildParsers(outdir),
   buildVendor(outdir, modules.banner),
-  buildScript(shared, { name: 'cli', launcher: 'src/cli/main.ts', entry: 'src/cli/program.ts' }),
+  buildScript(shared, { name: 'cli', launcher: 'src/cli/main.ts', entry: 'src/cli/program.ts', isCommonJs: true }),
   buildScript(shared, {
     name: 'index-worker',
     launcher: 'src/indexing/thread/launch.ts',
@@ -58,6 +58,8 @@ const [parsers, vendor] = await Promise.all([
   build({ ...modules, entryPoints: { index: 'src/index.ts' }, splitting: true }),
   buildGrammars(outdir),
 ]);
+// The docs give this name for running a checkout.
+writeFileSync(path.join(outdir, 'cli.js'), "#!/usr/bin/env node\nimport './cli.cjs';\n", { mode: 0o755 });
 writeFileSync(
   path.join(outdir, 'THIRD-PARTY-LICENSES.txt'),
   [...INLINED, ...CLI_PACKAGES, ...PAGE_PACKAGES, ...GRAMMAR_PACKAGES, ...packagesIn([...parsers, vendor])]

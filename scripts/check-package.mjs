@@ -10,7 +10,7 @@ const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'chain-map-package-'));
 const node = (args, cwd = folder) => execFileSync(process.execPath, args, { cwd, encoding: 'utf8' });
 // Through Node, since on Windows `npm` is a script that only a shell can run.
 const npm = (args, cwd) => node([process.env.npm_execpath, ...args], cwd);
-const cli = path.join(folder, 'node_modules/chain-map/dist/cli.js');
+const cli = path.join(folder, 'node_modules/chain-map/dist/cli.cjs');
 
 const PROGRAM = `import { ChainMap, type Callers } from 'chain-map';
 const map = await ChainMap.open('shop', { db: ':memory:' });

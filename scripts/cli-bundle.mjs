@@ -8,7 +8,15 @@ import path from 'node:path';
 import { build } from 'esbuild';
 import { closedChunks } from './closed-chunks.mjs';
 
-export const CLI_PACKAGES = ['inflection', 'node-gyp-build', 'p-limit', 'picomatch', 'scule', 'yocto-queue'];
+export const CLI_PACKAGES = [
+  'fastest-levenshtein',
+  'inflection',
+  'node-gyp-build',
+  'p-limit',
+  'picomatch',
+  'scule',
+  'yocto-queue',
+];
 
 const require = createRequire(import.meta.url);
 const SQLITE = '@photostructure/sqlite';
@@ -22,6 +30,14 @@ const SQLITE_BINDING = `
   import loadBinding from 'node-gyp-build';
   export const { DatabaseSync } = loadBinding(path.dirname(path.dirname(require.resolve('${SQLITE}'))));
 `;
+
+/** A query is over so soon that starting Node's loader of ES modules would show. */
+const COMMON_JS = {
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  banner: { js: '"use strict"; const __moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
+  define: { 'import.meta.url': '__moduleUrl' },
+};
 
 const quickStartPlugin = {
   name: 'quick-start',
@@ -41,16 +57,17 @@ const quickStartPlugin = {
   },
 };
 
-/** Builds `name-bundle.cjs`, and `name.js`, which launches it. `shared` are esbuild's options for every bundle. */
-export async function buildScript(shared, { name, launcher, entry }) {
+/** Builds `name-bundle.cjs`, and `name.js` or `name.cjs`, which launches it. `shared` are options for every bundle. */
+export async function buildScript(shared, { name, launcher, entry, isCommonJs = false }) {
   await build(await scriptOptions(shared, { [`${name}-bundle`]: entry }));
   const script = readFileSync(path.join(shared.outdir, `${name}-bundle.cjs`));
   if (!isAscii(script)) throw new Error(`${entry} must bundle to ASCII: use \\u escapes in regular expressions.`);
+  const format = isCommonJs ? COMMON_JS : { format: 'esm', define: {} };
   await build({
     ...shared,
     entryPoints: { [name]: launcher },
-    format: 'esm',
-    define: { BUILT_BUNDLE_HASH: JSON.stringify(hash('sha1', script).slice(0, 12)) },
+    ...format,
+    define: { ...format.define, BUILT_BUNDLE_HASH: JSON.stringify(hash('sha1', script).slice(0, 12)) },
   });
 }
 

@@ -281,7 +281,9 @@ export class CompilerSession {
   /** The compiler adds an import of the JSX runtime to each file that could hold elements. */
   #likelyImportsOf(path: string, { options }: ProgramPlan): string[] {
     const written = this.#likelyImports?.get(path) ?? [];
-    return isJavaScript(path) || path.endsWith('.tsx') ? [...written, `${options.jsxImportSource}/jsx-runtime`] : written;
+    return isJavaScript(path) || path.endsWith('.tsx')
+      ? [...written, `${options.jsxImportSource}/jsx-runtime`]
+      : written;
   }
 
   #bridge(plan: ProgramPlan): ModuleResolver {

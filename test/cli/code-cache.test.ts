@@ -10,12 +10,12 @@ function installCopy(padding = '') {
   const built = path.dirname(builtFile('cli.js'));
   const folder = fs.mkdtempSync(`${built}-copy-`);
   onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true }));
-  for (const name of ['cli.js', 'cli-bundle.cjs', 'index-worker.js', 'index-worker-bundle.cjs'])
+  for (const name of ['cli.cjs', 'cli-bundle.cjs', 'index-worker.js', 'index-worker-bundle.cjs'])
     fs.copyFileSync(path.join(built, name), path.join(folder, name));
   const cwd = makeProject({ 'a.ts': `function send() {}\nexport function order() { send(); }\n${padding}` });
   const env = { ...process.env, NODE_V8_COVERAGE: '' };
   const callers = () =>
-    execFileSync(process.execPath, [path.join(folder, 'cli.js'), 'callers', 'send'], { cwd, env, encoding: 'utf8' });
+    execFileSync(process.execPath, [path.join(folder, 'cli.cjs'), 'callers', 'send'], { cwd, env, encoding: 'utf8' });
   return { cache: path.join(folder, '.code-cache'), callers, cwd };
 }
 
