@@ -10,6 +10,8 @@ import { hasSameStats, isRecent } from '../workspace/readings.ts';
 import { type FileStat, scanWorkspace, statFile, type WorkspaceScan } from '../workspace/scan.ts';
 import { loadSettings } from '../workspace/settings.ts';
 
+const LONGEST_PLAIN_LIST = 20_000;
+
 export interface WorkingTree extends WorkspaceScan {
   /** Just before the first file was looked at. */
   scannedAt: number;
@@ -41,7 +43,7 @@ export async function scanWorkingTree(root: string): Promise<WorkingTree> {
 }
 
 export function findChanges(tree: WorkingTree, before: IndexState | undefined): Changes {
-  const otherFiles = createHash('sha1').update(tree.otherFiles.join('\0')).digest('base64');
+  const otherFiles = signatureOf(tree.otherFiles);
   const warnings = before?.warnings ?? { compiler: [], files: [], linker: [] };
   const configs = new Set(tree.configFiles.map(({ path }) => path));
   const gone = [...(before?.configs.keys() ?? [])].filter((path) => !configs.has(path));
@@ -89,6 +91,12 @@ export function findChanges(tree: WorkingTree, before: IndexState | undefined): 
   }
   if (before) lookAgain(tree, before, changes);
   return changes;
+}
+
+/** A short list stands for itself, which spares a query the loading of `crypto`. */
+function signatureOf(paths: string[]): string {
+  const list = paths.join('\0');
+  return list.length > LONGEST_PLAIN_LIST ? createHash('sha1').update(list).digest('base64') : list;
 }
 
 function noteConfig(changes: Changes, path: string): void {

@@ -32,7 +32,7 @@ export interface IndexState {
   configs: Map<string, Stamp>;
   /** The JSON files that the code imports, and the files outside the root that lend it values. */
   data?: [path: string, stamp: Stamp][];
-  /** A digest of the names of the files that can be imported but are not indexed. */
+  /** The names of the files that can be imported but are not indexed, or a digest of many. */
   otherFiles: string;
   /** The places outside the scan where an import was looked for, and the names that were there. */
   lookups?: [path: string, names: string][];
