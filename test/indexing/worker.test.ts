@@ -32,6 +32,14 @@ test('the worker makes the same index as one thread, from nothing and after edit
   expect(contentsOf(store)).toEqual(await freshContents(root));
 });
 
+test('a huge project, whose facts are compacted, gets the edges of a small one', () => {
+  const comments = `// ${'filler '.repeat(130)}\n`.repeat(3700);
+  const huge = Object.fromEntries(Object.entries(FILES).map(([path, text]) => [path, text + comments]));
+  const [small, large] = [FILES, huge].map((files) => runCliJson(makeProject(files), ['export']).edges);
+  expect(small.length).toBeGreaterThan(PARTS);
+  expect(large).toEqual(small);
+});
+
 test('damage that the worker meets in stored facts leads to a rebuild', async () => {
   const root = makeProject(FILES);
   const map = await openBundled(root);
