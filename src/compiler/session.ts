@@ -3,7 +3,7 @@ import { createFileSystemLayer } from 'typescript/fs';
 import type { StaticModuleResolution } from 'typescript/proto';
 import type { API, ModuleResolver, Project, Snapshot } from 'typescript/sync';
 import { ParseError } from '../model/errors.ts';
-import { isDeclaration, isJavaScript } from '../model/extensions.ts';
+import { isDeclaration, mayHoldJsx } from '../model/extensions.ts';
 import type { ImportTarget } from '../model/facts.ts';
 import { folderOf } from '../model/paths.ts';
 import type { Lookup } from '../workspace/lookups.ts';
@@ -281,9 +281,7 @@ export class CompilerSession {
   /** The compiler adds an import of the JSX runtime to each file that could hold elements. */
   #likelyImportsOf(path: string, { options }: ProgramPlan): string[] {
     const written = this.#likelyImports?.get(path) ?? [];
-    return isJavaScript(path) || path.endsWith('.tsx')
-      ? [...written, `${options.jsxImportSource}/jsx-runtime`]
-      : written;
+    return mayHoldJsx(path) ? [...written, `${options.jsxImportSource}/jsx-runtime`] : written;
   }
 
   #bridge(plan: ProgramPlan): ModuleResolver {

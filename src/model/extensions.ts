@@ -69,6 +69,10 @@ export function isJavaScript(path: string): boolean {
 }
 
 /** Declarations included. */
+export function mayHoldJsx(path: string): boolean {
+  return isJavaScript(path) || path.endsWith('.tsx');
+}
+
 export function isTypeScript(path: string): boolean {
   return TYPESCRIPT.test(path);
 }
