@@ -1,6 +1,6 @@
 // All that code outside src/flow may know of it. A rule extends the flow through a `FlowBuilder` while it is solved,
 // and reads it through a `FlowReader`. Whatever solving changes is behind a method, so that each read can be recorded.
-export type { FlowBuilder, OutsideCall } from './api/builder.ts';
+export type { FlowBuilder, OutsideCall, SharedList } from './api/builder.ts';
 export type { Binding, FlowReader, OwnField } from './api/reader.ts';
 export type * from './api/views.ts';
 export type { LibraryNames } from './core/program.ts';

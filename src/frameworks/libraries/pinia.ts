@@ -1,6 +1,6 @@
 // Checked against the types of pinia 4.1.1. `mapStores` is not followed.
 import { isArray } from '../../flow/api.ts';
-import type { Call, Cell, FlowBuilder, LibraryCall, ObjectValue, Site } from '../../flow/api.ts';
+import type { Call, Cell, FlowBuilder, LibraryCall, ObjectValue, SharedList, Site } from '../../flow/api.ts';
 import { makerOf } from '../engine/calls.ts';
 import type { Feedback } from '../engine/feedback.ts';
 import type { Library } from '../engine/library.ts';
@@ -38,16 +38,17 @@ function storeAt({ m, site, text }: Invocation): Val {
 
 function followStores(feedback: Feedback): void {
   const { flow } = feedback;
-  const stores = new Map<LibraryCall | undefined, ObjectValue>();
+  const stores = (definition: LibraryCall | undefined): SharedList<ObjectValue> =>
+    flow.shared('pinia/store', definition);
   feedback.onCall('pinia', '<pinia>.defineStore', (call, record) =>
-    stores.set(record, defineStore(flow, call, record)),
+    stores(record).add(defineStore(flow, call, record)),
   );
   // A setup store's state is what its function makes reactive.
   feedback.onCall('pinia', '<vue>.{ref,shallowRef,reactive,shallowReactive}', ({ site, result }) =>
     flow.connect(flow.slot(SETUPS, site.frame.fn), result),
   );
   feedback.onCall('pinia', '<pinia>.defineStore()', ({ result }, _, hit) => {
-    const store = stores.get(hit.call);
+    const store = stores(hit.call).items.at(-1);
     if (store) flow.add(result, store);
   });
   feedback.onCall(
@@ -57,7 +58,7 @@ function followStores(feedback: Feedback): void {
       const mapped = flow.object(site.frame);
       flow.add(result, mapped);
       flow.watch(args.cells[0], (definition) => {
-        const store = stores.get(makerOf(definition));
+        const store = stores(makerOf(definition)).items.at(-1);
         if (store) mapMembers(flow, store, args.cells[1], mapped);
       });
       flow.returnsNoWrapper(record);

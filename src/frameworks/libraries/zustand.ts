@@ -1,5 +1,5 @@
 // Checked against the types of zustand 5.1.1. The `redux` middleware is not followed.
-import type { Call, Cell, FlowBuilder, LibraryCall, ObjectValue, Value } from '../../flow/api.ts';
+import type { Call, Cell, FlowBuilder, LibraryCall, ObjectValue, SharedList, Value } from '../../flow/api.ts';
 import { makerOf } from '../engine/calls.ts';
 import type { Feedback } from '../engine/feedback.ts';
 import type { Library } from '../engine/library.ts';
@@ -42,18 +42,18 @@ export const zustand: Library = {
 function followStores(feedback: Feedback): void {
   const { flow } = feedback;
   /** By the call that was given the initializer. */
-  const states = new Map<LibraryCall | undefined, ObjectValue>();
+  const states = (store: LibraryCall | undefined): SharedList<ObjectValue> => flow.shared('zustand/state', store);
   const select = ({ site, result }: Call, store: LibraryCall | undefined, selector: Cell | undefined): void => {
-    const state = states.get(store);
+    const state = states(store).items.at(-1);
     if (state && selector) flow.callWith(site, selector, [flow.constant(state)], { result });
     else if (state) flow.add(result, state);
   };
 
   feedback.onCall('zustand', ['$create', '$create()'], (call, record, hit) => {
     const [first] = call.args.cells;
-    if (!first || states.has(hit.call)) return;
+    if (!first || !states(hit.call).isEmpty) return;
     const state = flow.object(call.site.frame);
-    states.set(record, state);
+    states(record).add(state);
     flow.returnsNoWrapper(record);
     watchInitial(flow, first, new Set(), (part) => flow.inherit(state, part));
   });
@@ -66,7 +66,7 @@ function followStores(feedback: Feedback): void {
     select(call, hit.call ?? hit.subject?.hit.call, undefined);
   });
   feedback.onCall('zustand', [...inBothForms('@0'), '$store.{setState,subscribe}'], ({ site, args }, _, hit) => {
-    const state = states.get(hit.call ?? hit.subject?.hit.call);
+    const state = states(hit.call ?? hit.subject?.hit.call).items.at(-1);
     if (!state) return;
     const changes = flow.cell();
     flow.connect(args.cells[0], changes);

@@ -3,17 +3,14 @@ import type { Library } from '../../engine/library.ts';
 import { pinDeployed, scanDeployable } from './deployed.ts';
 import { scanHandedOut } from './handed-out.ts';
 import { addListed, scanListed } from './listed.ts';
-import { addDeclared, declaredFiles, packageOf, scanDeclared } from './manifests.ts';
+import { addDeclared, findDeclared, packageOf, scanDeclared } from './manifests.ts';
 import type { Declared } from './manifests.ts';
 import { describesLibrary } from './published.ts';
 
 export const manifests: Library<Declared> = {
   name: 'package',
   always: true,
-  prepare({ project, flow }) {
-    const sources = flow.read.files().filter((path) => !flow.read.unit(path)?.isTest);
-    return declaredFiles(project, sources);
-  },
+  prepare: findDeclared,
   scan(file, declared) {
     scanHandedOut(file);
     scanDeclared(file, declared);

@@ -1,6 +1,7 @@
 // The files that each package.json offers, runs or leaves to a tool.
-import { addTo } from '../../../model/collections.ts';
+import type { SharedList } from '../../../flow/api.ts';
 import type { ProjectInfo } from '../../../model/rules.ts';
+import type { Feedback } from '../../engine/feedback.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { ENTRIES, rowKind } from '../../engine/findings.ts';
 import type { Join } from '../../engine/findings.ts';
@@ -23,19 +24,31 @@ interface Mention {
   command?: string;
 }
 
-/** By file. */
-export type Declared = Map<string, Mention[]>;
+export type Declared = (file: string) => readonly Mention[];
 
 const DECLARED = rowKind<Mention & { loaded: LoadedFile; api: ApiFunction[] }>('package/declared');
 /** The folders of the packages that another package of the project imports. */
 const IMPORTED = rowKind<string>('package/imported');
 
-export function declaredFiles({ manifests }: ProjectInfo, paths: string[]): Declared {
+/** Each file has a list of its own, so a new file outdates only the scans of those that it displaces. */
+export function findDeclared({ project, flow }: Feedback): Declared {
+  const mentionsOf = (file: string): SharedList<Mention> => flow.shared('package/mentions', file);
+  flow.whenLaidOut(() => {
+    const paths = flow.read.files().filter((path) => !flow.read.unit(path)?.isTest);
+    visitMentions(project, paths, (file, mention) => mentionsOf(file).add(mention));
+  });
+  return (file) => mentionsOf(file).items;
+}
+
+function visitMentions(
+  { manifests }: ProjectInfo,
+  paths: string[],
+  visit: (file: string, mention: Mention) => void,
+): void {
   const sources = new Sources(paths);
-  const declared: Declared = new Map();
   let order = 0;
   const add = (files: string[], mention: Omit<Mention, 'order'> = {}): void => {
-    for (const file of files) addTo(declared, file, { ...mention, order: order++ });
+    for (const file of files) visit(file, { ...mention, order: order++ });
   };
   for (const [folder, manifest] of manifests) {
     const behind = (written: string[]): string[] => written.flatMap((it) => sources.behind(folder, it));
@@ -45,8 +58,7 @@ export function declaredFiles({ manifests }: ProjectInfo, paths: string[]): Decl
     const words = stringsIn(manifest.scripts).flatMap((script) => script.match(SCRIPT_WORD) ?? []);
     add(behind(words.filter((word) => /[./]/.test(word) && !word.includes('*'))));
   }
-  add(paths.filter((path) => TOOL_FILE.test(path) || TOOL_CONFIG.test(path)));
-  return declared;
+  for (const path of paths) if (TOOL_FILE.test(path) || TOOL_CONFIG.test(path)) visit(path, { order });
 }
 
 function binariesOf({ name, bin }: Manifest): [command: string, written: unknown][] {
@@ -64,7 +76,7 @@ export function packageOf({ manifests }: ProjectInfo, file: string): string {
 
 export function scanDeclared(file: FileScan, declared: Declared): void {
   const { project, path, unit } = file;
-  const mentions = declared.get(path) ?? [];
+  const mentions = declared(path);
   if (mentions.length > 0) {
     const loaded = loadedFile(file);
     const api = mentions.some(({ exportedBy }) => exportedBy !== undefined) ? exportedApi(file) : [];
