@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { Flow, isEqual, Unrepeatable } from '../flow/api.ts';
-import type { FlowBuilder, FlowReader, LibraryCall } from '../flow/api.ts';
+import type { FlowBuilder, FlowReader } from '../flow/api.ts';
 import { distinct } from '../model/collections.ts';
 import type { LinkedGraph } from '../model/edges.ts';
 import type { FileFacts } from '../model/facts.ts';
@@ -36,8 +36,6 @@ import type { Selection } from './selection.ts';
 interface Prepared {
   /** What each library's `prepare` returned. */
   states: unknown[];
-  /** The calls that a rule matched while solving. */
-  followed: ReadonlySet<LibraryCall>;
 }
 
 /** A solved program, and what it was solved for. */
@@ -148,10 +146,10 @@ function prepare(flow: FlowBuilder, libraries: Library[], project: ProjectInfo):
     prepareServer(feedback, library);
     return state;
   });
-  return { states, followed: feedback.matched };
+  return { states };
 }
 
-function scanFiles(readers: Readers, findings: Findings, selection: Selection, { states, followed }: Prepared): void {
+function scanFiles(readers: Readers, findings: Findings, selection: Selection, { states }: Prepared): void {
   const { libraries, librariesByPackage } = selection;
   const applyRows = rowScanner(
     libraries.flatMap((library) =>
@@ -163,7 +161,7 @@ function scanFiles(readers: Readers, findings: Findings, selection: Selection, {
   for (const file of fileScans(readers, findings)) {
     applyRows(file);
     libraries.forEach((library, index) => library.scan?.(file, states[index]));
-    scanOpenCalls(file, clients, followed);
+    scanOpenCalls(file, clients);
   }
   for (const file of testScans(readers, findings)) for (const library of libraries) library.scanTest?.(file);
 }

@@ -35,6 +35,14 @@ export interface SharedList<Item> {
   watch(visit: (item: Item) => void): void;
 }
 
+/** What the project does with fields of a library's values, as with `request.user`. */
+export interface LibraryFieldHooks {
+  /** For each assignment, in the task that makes it. */
+  stored(holder: LibraryValue, name: string, values: Cell): void;
+  /** Once for each field that is read, in its holder's task. Only a name that is assigned or expected has a field. */
+  read(holder: LibraryValue, name: string, field: Cell): void;
+}
+
 /** Adds the flow that a library causes, while the solver runs. A missing cell is a value that is not followed. */
 export interface FlowBuilder {
   /** What is known so far. More may arrive, so prefer `watch`. */
@@ -133,6 +141,8 @@ export interface FlowBuilder {
   returnsNoWrapper(record: LibraryCall): void;
   /** What is called at `site` is known, so it is not reported as unresolved. */
   markResolved(site: Site): void;
+  /** A rule knows this call, so it is not reported as unmodelled. */
+  markFollowed(call: LibraryCall): void;
   /** What `make` gave the first time this site asked for `key`. It keeps the values that a site makes finite. */
   memo<T>(site: Site, key: unknown, make: () => T): T;
   /** True only the first time for each site and key. */
@@ -141,6 +151,8 @@ export interface FlowBuilder {
   // Time
   /** Runs for each callee of each library call. `call` has the receiver and the cell of the result. */
   onLibraryCall(run: (call: Call, callee: LibraryValue, record: LibraryCall) => void): void;
+  /** Only `prepare` itself may call this. */
+  onLibraryField(hooks: LibraryFieldHooks): void;
   /** Runs in each file's own task, before any file is laid out. Only `prepare` itself may call this. */
   onFile(visit: (unit: Unit) => void): void;
   /** Runs once imports, classes and prototypes are laid out, which may be now. */

@@ -124,6 +124,8 @@ export interface FlowReader {
   callsProject(site: Site): boolean;
   libraryCall(site: Site): LibraryCall | undefined;
   callees(call: LibraryCall): readonly LibraryValue[];
+  /** Whether a rule has matched it while solving. */
+  isFollowed(call: LibraryCall): boolean;
   /** The project's own objects that it is called on, which inherit the callee. */
   receivers(call: LibraryCall): readonly Value[];
 

@@ -21,12 +21,12 @@ import { sharedInstance } from '../rules/instances.ts';
 import { invoke, invokeAll, passedCall } from '../rules/invoke.ts';
 import { libraryMember } from '../rules/members.ts';
 import type { Solution } from '../solve.ts';
-import type { FlowBuilder, SharedList } from './builder.ts';
+import type { FlowBuilder, LibraryFieldHooks, SharedList } from './builder.ts';
 import type { FlowReader } from './reader.ts';
 
 type Cells = readonly (Cell | undefined)[];
 
-const markResolved = (_: Solver, site: Site): void => site.mark(Mark.BuiltIn);
+const mark = (_: Solver, site: Site, marks: Mark): void => site.mark(marks);
 const dropWrapped = (_: Solver, record: LibraryCall): void => record.change({ ownWrapped: undefined });
 const run = (_: Solver, work: () => void): void => work();
 
@@ -284,7 +284,11 @@ export class SolverBuilder implements FlowBuilder {
   }
 
   markResolved(site: Site): void {
-    this.s.tell(site, markResolved, undefined);
+    this.s.tell(site, mark, Mark.BuiltIn);
+  }
+
+  markFollowed({ site }: LibraryCall): void {
+    this.s.tell(site, mark, Mark.Followed);
   }
 
   memo<T>(site: Site, key: unknown, make: () => T): T {
@@ -303,6 +307,10 @@ export class SolverBuilder implements FlowBuilder {
       earlier?.(call, callee, record);
       this.concerning(call.site, () => hook(call, callee, record), undefined);
     };
+  }
+
+  onLibraryField(hooks: LibraryFieldHooks): void {
+    this.s.onLibraryField.push(hooks);
   }
 
   onFile(visit: (unit: Unit) => void): void {

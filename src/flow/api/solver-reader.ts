@@ -2,6 +2,7 @@ import { RESULT_SLOT } from '../../model/flow-facts.ts';
 import type { Var } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import type { Cell } from '../core/cells.ts';
+import { Mark } from '../core/frames.ts';
 import type { Frame, LibraryCall, Site, Target } from '../core/frames.ts';
 import type { Fn, Unit } from '../core/program.ts';
 import type { Solver } from '../core/solver.ts';
@@ -242,6 +243,10 @@ export class SolverReader implements FlowReader {
 
   callees(call: LibraryCall): readonly LibraryValue[] {
     return call.callees;
+  }
+
+  isFollowed({ site }: LibraryCall): boolean {
+    return site.is(Mark.Followed);
   }
 
   receivers(call: LibraryCall): readonly Value[] {

@@ -138,6 +138,8 @@ export enum Mark {
   Modelled = 2,
   /** It has dropped targets, or a field that the callee was read from has dropped values. */
   Saturated = 4,
+  /** A framework's rule has matched its library call. */
+  Followed = 8,
 }
 
 /** Its fact and cells are state too, so that a call outlives an edit that renumbers the variables around it. */

@@ -48,6 +48,8 @@ export class Solver {
   readonly expectedFields = new Set<string>();
   /** Lets framework rules add flow that a library causes. It is told of each callee of each library call. */
   onLibraryCall: ((call: Call, callee: LibraryValue, record: LibraryCall) => void) | undefined;
+  /** They are told of each store to a field of a library's value, and of each such field that is read. */
+  readonly onLibraryField: Record<'stored' | 'read', (holder: LibraryValue, name: string, cell: Cell) => void>[] = [];
   /** The text of the JSON file that `from` imports as `specifier`, where it is known. */
   readJson: ((from: string, specifier: string) => string | undefined) | undefined;
   task: SolverTask;

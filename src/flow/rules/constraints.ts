@@ -149,6 +149,7 @@ function applyStore(
     if (value && holder.kind === 'object' && holder.shape === 'prototype')
       s.later(Wait.Members, adoptMethods, holder, value);
     s.net.connect(value, overrides ? defined(s, holder, name) : writable(s, holder, name));
+    if (value && holder.kind === 'library') for (const hooks of s.onLibraryField) hooks.stored(holder, name, value);
   });
   if (line > 0 && s.program.setters.has(name)) {
     addAccess(s, frame, object, SETTER_PREFIX + name, line, { args: [v], result: NONE });

@@ -103,6 +103,7 @@ function markRead(s: Solver, cell: Field): void {
   if (cell.read) return;
   cell.raise(Flag.Read);
   const { holder, name } = cell;
+  if (holder.kind === 'library') for (const hooks of s.onLibraryField) hooks.read(holder, name, cell);
   if (cell.written) return;
   const type = holder.kind === 'object' ? holder.standsFor : undefined;
   if (type?.kind === 'type') s.later(Wait.Parameters, s.steps.seed, cell, field(s, type, name));

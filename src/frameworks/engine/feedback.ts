@@ -26,9 +26,8 @@ export class Feedback {
   readonly flow: FlowBuilder;
   readonly flows: Flows;
   readonly project: ProjectInfo;
-  readonly matcher: Matcher;
-  /** The calls that some hook has run for. */
-  readonly matched = new Set<LibraryCall>();
+  /** What it remembers of a value holds only until the flow changes, so each question starts by forgetting. */
+  private readonly matcher: Matcher;
   private readonly hooks = new PathIndex<Hook>();
   private readonly packages: Pattern[] = [];
   private readonly covered = new Map<string, boolean>();
@@ -61,6 +60,18 @@ export class Feedback {
     const known = this.covered.get(specifier) ?? this.packages.some((it) => it.test(specifier) || it.test(name));
     this.covered.set(specifier, known);
     return known;
+  }
+
+  /** As far as is known by now. */
+  match(value: LibraryValue, path: ParsedPath): Hit[] {
+    this.matcher.forget();
+    return this.matcher.match(value, path);
+  }
+
+  /** The same for a sort, by its full name, `library:sort`. */
+  hasSort(value: LibraryValue, sort: string): boolean {
+    this.matcher.forget();
+    return this.matcher.subjects(value, sort).length > 0;
   }
 
   addRows(library: LibraryRules): void {
@@ -96,7 +107,7 @@ export class Feedback {
     for (const { path, run, isPerCallee } of this.hooks.forValue(callee, this.matcher)) {
       const [hit] = this.matcher.match(callee, path);
       if (!hit) continue;
-      this.matched.add(record);
+      this.flow.markFollowed(record);
       const done = this.flow.memo(call.site, run, () => new Set<unknown>());
       const way = isPerCallee ? callee : projectReceiver(call);
       if (done.has(way)) continue;

@@ -1,5 +1,5 @@
 // Calls on a known library's client that no rule matches. Having rules for a package must not hide the rest of it.
-import type { LibraryCall, LibraryValue } from '../../flow/api.ts';
+import type { LibraryValue } from '../../flow/api.ts';
 import type { UnmatchedCall } from '../../model/behaviour.ts';
 import { memberName } from './calls.ts';
 import { pathsOf } from './check.ts';
@@ -44,8 +44,7 @@ export function clientsOf(librariesByPackage: Map<string, Library[]>): Map<strin
   return clients;
 }
 
-/** `followed` holds the calls that a rule matched while solving. */
-export function scanOpenCalls(file: FileScan, clients: Map<string, Client>, followed: ReadonlySet<LibraryCall>): void {
+export function scanOpenCalls(file: FileScan, clients: Map<string, Client>): void {
   const isOpen = (callee: LibraryValue): boolean => {
     const client = clients.get(callee.package);
     const matches = (path: ParsedPath): boolean => file.matcher.match(callee, path).length > 0;
@@ -53,7 +52,7 @@ export function scanOpenCalls(file: FileScan, clients: Map<string, Client>, foll
   };
   for (const call of file.libraryCalls) {
     const { frame, fact } = call.site;
-    if (followed.has(call)) file.markMatched(call);
+    if (file.flow.isFollowed(call)) file.markMatched(call);
     if (file.hasMatched(call) || !file.flow.callees(call).some(isOpen)) continue;
     const key = callKey(call.site);
     file.emit(OPEN_CALLS, { key, symbol: frame.fn.id, callee: fact.text, clone: frame.id, line: fact.line });

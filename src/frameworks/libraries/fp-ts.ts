@@ -3,7 +3,6 @@
 import { isArray } from '../../flow/api.ts';
 import type { Cell, FlowBuilder, LibraryCall, LibraryValue, Site, Value } from '../../flow/api.ts';
 import { makerOf } from '../engine/calls.ts';
-import type { Feedback } from '../engine/feedback.ts';
 import type { Library } from '../engine/library.ts';
 
 /** Modules whose values are functions, which do their work when they are called. */
@@ -24,7 +23,7 @@ export const fpTs: Library = {
   name: 'fp-ts',
   packages: ['fp-ts'],
   prepare(feedback) {
-    new Pipelines(feedback).follow();
+    new Pipelines(feedback.flow).follow();
   },
 };
 
@@ -34,12 +33,10 @@ interface Operator {
 }
 
 class Pipelines {
-  private readonly feedback: Feedback;
   private readonly flow: FlowBuilder;
 
-  constructor(feedback: Feedback) {
-    this.feedback = feedback;
-    this.flow = feedback.flow;
+  constructor(flow: FlowBuilder) {
+    this.flow = flow;
   }
 
   follow(): void {
@@ -47,7 +44,7 @@ class Pipelines {
     flow.onLibraryCall(({ site, args: { cells }, result }, callee, record) => {
       const operator = callee.package === 'fp-ts' ? this.operatorOf(callee) : undefined;
       if (!operator || !flow.first(site, this)) return;
-      this.feedback.matched.add(record);
+      flow.markFollowed(record);
       const isApplied = callee.path.kind === 'result' && !operator.name.startsWith('traverse');
       if (isApplied) flow.connect(cells[0] && this.apply(site, flow.constant(callee), cells[0]), result);
       else if (operator.name === 'pipe') flow.connect(this.thread(site, cells.slice(1), cells[0]), result);

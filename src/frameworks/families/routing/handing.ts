@@ -14,7 +14,7 @@ export function prepareServer(feedback: Feedback, { name, server }: Library): vo
 /** Runs a function that the framework finds by itself, with `argument` at `position`. */
 export function handArgument(flow: FlowBuilder, closure: Closure, position: number, argument: Cell): void {
   const args = [...Array<undefined>(position).fill(undefined), argument];
-  if (position < closure.fn.facts.parameters) flow.callFromOutside(closure, { args });
+  if (position < closure.fn.traits.parameters) flow.callFromOutside(closure, { args });
 }
 
 /** Has `call` run the functions in `cell`, and in its arrays, with a request and a response. */

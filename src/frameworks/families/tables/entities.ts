@@ -74,7 +74,7 @@ function relatedAt(scan: TableScan, at: Reading, sources: Source | Source[] | un
 
 /** A class's rows are one object however they came about, so only a `new` in the same function tells. */
 export function isNew(models: Models, { fact, frame: { fn } }: Site, source: string | undefined, row?: Value): boolean {
-  if (row && models.unsaved.has(row)) return true;
+  if (row && models.isUnsaved(row)) return true;
   const origin = fn.originOf(source === 'receiver' ? fact.receiver : (fact.args[0] ?? NONE));
   if (origin?.fn !== fn || origin.loaded) return false;
   return fn.facts.calls.some(({ kind, result }) => kind === 'new' && fn.originOf(result)?.slot === origin.slot);

@@ -1,8 +1,8 @@
 // `queries` rows while solving: what a query returns, and which hooks it gives a row to.
 import { projectReceiver } from '../../../flow/api.ts';
-import type { Call, Cell, Closure, FlowBuilder, Frame, Holder, LibraryCall, Value } from '../../../flow/api.ts';
-import { addTo } from '../../../model/collections.ts';
+import type { Call, Cell, Closure, FlowBuilder, Frame, Holder, Value } from '../../../flow/api.ts';
 import type { QueryRule, Result } from '../../../model/table-rules.ts';
+import { CallNotes } from '../../engine/call-notes.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import type { FlowPoint } from '../../engine/flows.ts';
 import { listOf } from '../../engine/paths.ts';
@@ -31,7 +31,7 @@ interface Query extends FlowPoint {
 }
 
 export class Follower {
-  readonly firings = new Map<LibraryCall, Firing[]>();
+  readonly firings: CallNotes<Firing>;
   private readonly feedback: Feedback;
   private readonly flow: FlowBuilder;
   private readonly orm: Orm;
@@ -40,6 +40,7 @@ export class Follower {
   constructor(feedback: Feedback, orm: Orm, models: Models) {
     this.feedback = feedback;
     this.flow = feedback.flow;
+    this.firings = new CallNotes(this.flow);
     this.orm = orm;
     this.models = models;
     for (const rule of orm.queries ?? []) {
@@ -72,12 +73,14 @@ export class Follower {
   private follow(query: Query): void {
     const { flow, models } = this;
     const { call, rule, model, given } = query;
-    const unsaved = given.kind === 'object' && models.unsaved.has(given) ? given : undefined;
-    const row = rule.builds === undefined ? (unsaved ?? model.row) : models.build(model, call.args.cells[rule.builds]);
-    if (rule.builds !== undefined && !rule.operation) models.unsaved.add(row);
+    const unsaved = given.kind === 'object' && models.isUnsaved(given) ? given : undefined;
+    const row =
+      rule.builds === undefined
+        ? (unsaved ?? model.row)
+        : models.build(model, call.args.cells[rule.builds], !rule.operation);
     const [callback] = parseSource(rule.callback ?? '') ?? [];
     for (const kind of listOf(rule.returns)) {
-      const result = kind === 'row' && models.unsaved.has(row) ? row : this.resultOf(kind, query);
+      const result = kind === 'row' && models.isUnsaved(row) ? row : this.resultOf(kind, query);
       flow.add(call.result, result);
       if (callback) this.feedback.flows.write(query, callback, flow.cell(result));
     }
@@ -131,7 +134,7 @@ export class Follower {
           options: this.optionsOf(query),
         });
         const frame = flow.callFromOutside(hook, { ...called, apart: isApart(hook) });
-        addTo(this.firings, record, { model: model.name, event, frame, rule });
+        this.firings.add(record, { model: model.name, event, frame, rule });
       });
     }
   }

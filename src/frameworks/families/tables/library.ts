@@ -70,10 +70,7 @@ function interpret(orm: Orm, feedback: Feedback): Scanner {
     rows(file);
     if (builders.length > 0) new StepScan(scan, builders).run();
     for (const { rule, paths } of classes) scanListeners(scan, rule, paths, events);
-    for (const call of firings.size > 0 ? file.libraryCalls : []) {
-      const fired = firings.get(call);
-      if (fired) scanFirings(scan, call, fired);
-    }
+    for (const [call, fired] of orm.hookCall ? firings.in(file) : []) scanFirings(scan, call, fired);
     orm.scanMore?.(file, state);
   };
 }

@@ -19,7 +19,6 @@ const SAVE_HOOKS = ['pre validate', 'post validate', 'pre save', 'post save'];
 export class Schemas {
   private readonly flow: FlowBuilder;
   private readonly models: Models;
-  private readonly schemas = new Map<Value, Members>();
   private readonly modelBase = libraryInstance('mongoose', 'Model');
   private readonly documentBase = libraryInstance('mongoose', 'Document');
 
@@ -48,7 +47,7 @@ export class Schemas {
     });
     on('$schema.plugin', ({ site, args }) => flow.link(site, args.cells[0], [site.subject, args.cells[1]], 'plugin'));
     on('$schema.{pre,post,static,method,plugin,index,set,add,clone}', ({ site, result }) =>
-      flow.watch(site.subject, (value) => void (this.schemas.has(value) && flow.add(result, value))),
+      flow.watch(site.subject, (value) => void (this.membersOf(value) && flow.add(result, value))),
     );
     models.onAdd = (model) => {
       const collection = models.alias(flow.object(), model);
@@ -74,7 +73,7 @@ export class Schemas {
       if (fields.kind === 'object')
         for (const name of flow.read.fieldNames(fields)) this.embed(members, name, flow.field(fields, name));
     });
-    this.schemas.set(schema, members);
+    flow.shared(this, schema).add(members);
     flow.add(result, schema);
   }
 
@@ -142,9 +141,13 @@ export class Schemas {
     return all;
   }
 
+  private membersOf(value: Value): Members | undefined {
+    return value.kind === 'object' ? this.flow.shared<Members>(this, value).items[0] : undefined;
+  }
+
   private watchSchemas(cell: Cell | undefined, visit: (members: Members) => void): void {
     this.flow.watch(cell, (value) => {
-      const members = this.schemas.get(value);
+      const members = this.membersOf(value);
       if (members) visit(members);
     });
   }

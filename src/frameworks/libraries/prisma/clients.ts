@@ -22,6 +22,6 @@ export function onClients(steps: string): string[] {
   return CLIENTS.map((client) => `${client}.${steps}`);
 }
 
-export function isClient(matcher: Matcher, value: LibraryValue): boolean {
+export function isClient(matcher: Pick<Matcher, 'match'>, value: LibraryValue): boolean {
   return PARSED.some((path) => matcher.match(value, path).length > 0);
 }

@@ -1,46 +1,39 @@
 // What `$extends` adds to a client: methods of its own and of its models, and functions that wrap its queries.
-import type { Call, Cell, LibraryCall, LibraryValue } from '../../../flow/api.ts';
-import { addTo } from '../../../model/collections.ts';
+import type { Cell, Holder, LibraryValue, SharedList } from '../../../flow/api.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { listen } from '../../families/tables/hooks.ts';
 import { isClient, onClients } from './clients.ts';
 import { modelNamed, readSchema } from './schema.ts';
 
-interface MethodCall {
-  call: Call;
-  record: LibraryCall;
-  on: LibraryValue;
+interface Method {
+  /** The model that it is added to. */
+  owner: string;
+  holder: Holder;
 }
 
 /** Stands for the client where a model's property would be. */
 const CLIENT = '';
 
 export function followExtensions(feedback: Feedback): void {
-  const { flow, matcher } = feedback;
-  // Nothing tells a call of an added method from any other until the extension is known, and either may come first.
-  const calls = new Map<string, MethodCall[]>();
-  const methods = new Map<string, ((call: MethodCall) => void)[]>();
-  flow.onLibraryCall((call, { path }, record) => {
-    if (path.kind !== 'member') return;
-    addTo(calls, path.name, { call, record, on: path.of });
-    for (const run of methods.get(path.name) ?? []) run({ call, record, on: path.of });
-  });
+  const { flow } = feedback;
+  const methods = (name: string): SharedList<Method> => flow.shared(followExtensions, name);
   const isOwner = (owner: string, on: LibraryValue): boolean =>
     owner === CLIENT
-      ? isClient(matcher, on)
-      : on.path.kind === 'member' && [on.path.name, '$allModels'].includes(owner) && isClient(matcher, on.path.of);
+      ? isClient(feedback, on)
+      : on.path.kind === 'member' && [on.path.name, '$allModels'].includes(owner) && isClient(feedback, on.path.of);
+  // Nothing tells a call of an added method from any other until the extension is known, and either may come first.
+  flow.onLibraryCall(({ site, args, result }, { path, source }, record) => {
+    if (path.kind !== 'member' || source === 'host') return;
+    methods(path.name).watch(({ owner, holder }) => {
+      if (!isOwner(owner, path.of)) return;
+      flow.markFollowed(record);
+      flow.callWith(site, flow.field(holder, path.name), args.cells, { result, receiver: path.of });
+    });
+  });
   const addMethods = (owner: string, cell: Cell): void =>
     flow.watchHolders(cell, (holder) => {
-      for (const name of flow.read.fieldNames(holder)) {
-        const run = ({ call, record, on }: MethodCall): void => {
-          if (!isOwner(owner, on)) return;
-          feedback.matched.add(record);
-          flow.callWith(call.site, flow.field(holder, name), call.args.cells, { result: call.result, receiver: on });
-        };
-        addTo(methods, name, run);
-        calls.get(name)?.forEach(run);
-      }
+      for (const name of flow.read.fieldNames(holder)) methods(name).add({ owner, holder });
     });
   feedback.onCall('prisma', onClients('$extends'), ({ args: { cells } }) => {
     addMethods(CLIENT, flow.option(cells[0], 'client'));

@@ -1,8 +1,8 @@
 // The methods that an association adds to a model's rows, such as `post.addTag(tag)` and `post.$add('tags', tag)`.
 import { pluralize, singularize } from 'inflection';
 import { projectReceiver } from '../../../flow/api.ts';
-import type { Call, Cell, FlowBuilder, LibraryCall } from '../../../flow/api.ts';
-import { addTo } from '../../../model/collections.ts';
+import type { Call, Cell, FlowBuilder, LibraryCall, SharedList } from '../../../flow/api.ts';
+import { CallNotes } from '../../engine/call-notes.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import type { FlowPoint } from '../../engine/flows.ts';
@@ -22,22 +22,20 @@ interface Association {
   alias: string;
 }
 
-type Visit = (association: Association) => void;
-
 const MIXIN = /^(get|set|add|remove|create|has|count)([A-Z]\w*)$/;
 const OPERATIONS = { create: 'INSERT', add: 'LINK', remove: 'UNLINK', set: 'RELINK' } as const;
 
 export class Associations {
   private readonly flow: FlowBuilder;
   private readonly models: Models;
-  /** By model and singular alias. Either side may be found first. */
-  private readonly meetings = new Map<string, { associations: Association[]; visits: Visit[] }>();
-  private readonly declared = new Map<LibraryCall, Association[]>();
-  private readonly used = new Map<LibraryCall, { association: Association; verb: string }[]>();
+  private readonly declared: CallNotes<Association>;
+  private readonly used: CallNotes<{ association: Association; verb: string }>;
 
   constructor(feedback: Feedback, models: Models) {
     this.flow = feedback.flow;
     this.models = models;
+    this.declared = new CallNotes(this.flow);
+    this.used = new CallNotes(this.flow);
     const on = feedback.onCall.bind(feedback, 'sequelize');
     on('$model.{belongsTo,hasOne,hasMany,belongsToMany}', (call, record, { member = '' }) =>
       this.declare(call, record, member),
@@ -54,8 +52,8 @@ export class Associations {
 
   scan(file: FileScan): void {
     const { flow } = file;
-    for (const call of file.libraryCalls) {
-      for (const { kind, source, target, options, through, alias } of this.declared.get(call) ?? []) {
+    for (const [, declared] of this.declared.in(file)) {
+      for (const { kind, source, target, options, through, alias } of declared) {
         const between = flow.values(through).flatMap((it) => this.models.known(it)?.name ?? file.read.textsOf(it));
         const holders = flow.values(options).flatMap((it) => [it, ...flow.field(it, 'foreignKey')]);
         file.emit(RELATIONS, {
@@ -68,7 +66,9 @@ export class Associations {
           onDelete: flow.texts(holders.flatMap((it) => flow.field(it, 'onDelete')))[0],
         });
       }
-      for (const { association, verb } of this.used.get(call) ?? []) {
+    }
+    for (const [call, used] of this.used.in(file)) {
+      for (const { association, verb } of used) {
         const operation = verb in OPERATIONS ? OPERATIONS[verb as keyof typeof OPERATIONS] : 'SELECT';
         addUse(file, call, {
           table: association.source.name,
@@ -129,31 +129,24 @@ export class Associations {
   private add(record: LibraryCall, association: Association): void {
     const { source, target, kind, alias } = association;
     this.flow.add(this.flow.writable(source.row, alias), kind.endsWith('Many') ? target.rows : target.row);
-    addTo(this.declared, record, association);
-    const { associations, visits } = this.meeting(source, alias);
-    associations.push(association);
-    for (const visit of visits) visit(association);
+    this.declared.add(record, association);
+    this.named(source, alias).add(association);
   }
 
   private access(call: Call, record: LibraryCall, verb: string, alias: string): void {
     const receiver = projectReceiver(call);
     const model = receiver && this.models.of(receiver);
     if (!model) return;
-    const visit: Visit = (association) => {
+    this.named(model, alias).watch((association) => {
       const { kind, target } = association;
-      addTo(this.used, record, { association, verb });
+      this.used.add(record, { association, verb });
       if (verb === 'get' || verb === 'create')
         this.flow.add(call.result, verb === 'get' && kind.endsWith('Many') ? target.rows : target.row);
-    };
-    const { associations, visits } = this.meeting(model, alias);
-    visits.push(visit);
-    associations.forEach(visit);
+    });
   }
 
-  private meeting({ name }: Model, alias: string): { associations: Association[]; visits: Visit[] } {
-    const key = `${name} ${singularize(alias).toLowerCase()}`;
-    const meeting = this.meetings.get(key) ?? { associations: [], visits: [] };
-    this.meetings.set(key, meeting);
-    return meeting;
+  /** A model's associations with this alias, singular or plural. */
+  private named({ name }: Model, alias: string): SharedList<Association> {
+    return this.flow.shared(this, `${name} ${singularize(alias).toLowerCase()}`);
   }
 }

@@ -55,16 +55,16 @@ function loadFolder(flow: FlowBuilder, site: Site, { connection, registry }: Def
 /** Other tools run migrations too, so it goes by the name that both of these give the parameter. */
 export function supplyQueryInterfaces(flow: FlowBuilder): void {
   const given = flow.constant(libraryInstance('sequelize', 'QueryInterface'));
-  flow.whenSettled(() => {
-    for (const file of flow.read.files().filter(isMigrationFile)) {
-      const calls = flow.read.unit(file)?.functions.flatMap(({ facts }) => facts.calls) ?? [];
-      if (!calls.some(({ text }) => text.startsWith('queryInterface.'))) continue;
-      const defaults = flow.read.exported(file, 'default');
+  flow.onFile(({ path, isTest, functions }) => {
+    if (isTest || !isMigrationFile(path)) return;
+    if (!functions.some(({ facts }) => facts.calls.some(({ text }) => text.startsWith('queryInterface.')))) return;
+    flow.whenSettled(() => {
+      const defaults = flow.read.exported(path, 'default');
       const steps = ['up', 'down'].flatMap((name) => [
-        ...flow.read.exported(file, name),
+        ...flow.read.exported(path, name),
         ...defaults.flatMap((it) => flow.read.field(it, name)),
       ]);
       for (const step of new Set(steps)) if (step.kind === 'closure') flow.supply(step, 0, given);
-    }
+    });
   });
 }
