@@ -14,9 +14,11 @@ import { withoutIdleEffects } from './engine/idle-frames.ts';
 import { siteAt } from './engine/ids.ts';
 import type { Library } from './engine/library.ts';
 import { Matcher } from './engine/matcher.ts';
+import { WatchedProject } from './engine/project.ts';
 import { plainAppliers, rowScanner } from './engine/rows.ts';
-import { fileScans, testScans } from './engine/scan.ts';
-import { clientsOf, scanOpenCalls, unmatchedCalls } from './engine/unmatched.ts';
+import { Scans } from './engine/scan.ts';
+import type { Scanner } from './engine/scan.ts';
+import { scanOpenCalls, unmatchedCalls } from './engine/unmatched.ts';
 import { judge } from './families/access/judge.ts';
 import { World } from './families/access/world.ts';
 import { joinConsumers } from './families/channels/consumers.ts';
@@ -32,19 +34,15 @@ import { testSetupFiles } from './libraries/test-setup.ts';
 import { libraryNames, selectLibraries } from './selection.ts';
 import type { Selection } from './selection.ts';
 
-/** What solving leaves for the scans. */
-interface Prepared {
-  /** What each library's `prepare` returned. */
-  states: unknown[];
-}
-
 /** A solved program, and what it was solved for. */
 interface Solved {
   flow: Flow;
-  project: ProjectInfo;
+  project: WatchedProject;
+  info: ProjectInfo;
   libraries: Library[];
-  prepared: Prepared;
-  kept: Map<unknown, unknown>;
+  readers: Readers;
+  findings: Findings;
+  scans: Scans;
 }
 
 /** Turns the facts of all files, sorted by path, into one graph. The same input always gives the same graph. */
@@ -64,7 +62,7 @@ export class Linker {
     const setupFiles = testSetupFiles(files, project);
     const solved =
       this.update(files, setupFiles, project, selection) ?? this.start(files, setupFiles, project, selection);
-    const graph = solved.flow.during(() => readOff(solved, files, selection, readCode));
+    const graph = solved.flow.during(() => readOff(solved, files, readCode));
     if (this.isKept) this.last = solved;
     return graph;
   }
@@ -73,15 +71,16 @@ export class Linker {
     files: FileFacts[],
     setupFiles: Set<string>,
     project: ProjectInfo,
-    { libraries }: Selection,
+    { libraries, librariesByPackage }: Selection,
   ): Solved | undefined {
     const { last } = this;
     this.last = undefined;
-    if (last?.project !== project || !isEqual(last.libraries, libraries)) return undefined;
+    if (last?.info !== project || !isEqual(last.libraries, libraries)) return undefined;
     const { flow } = last;
     try {
       return flow.during(() => {
         flow.setFiles(files, setupFiles);
+        last.project.update(project, flow.read.files(), librariesByPackage);
         if (flow.isOutdated) return undefined;
         this.replayed = flow.solve();
         return last;
@@ -92,39 +91,43 @@ export class Linker {
     }
   }
 
-  private start(files: FileFacts[], setupFiles: Set<string>, project: ProjectInfo, { libraries }: Selection): Solved {
+  private start(
+    files: FileFacts[],
+    setupFiles: Set<string>,
+    info: ProjectInfo,
+    { libraries, librariesByPackage }: Selection,
+  ): Solved {
+    const project = new WatchedProject(info, libraries);
     const flow = new Flow({
       isKept: this.isKept,
       libraryNames: libraryNames(),
-      readJson: (from, specifier) => project.documents.get(posix.join(posix.dirname(from), specifier)),
+      readJson: (from, specifier) => project.view.documents.get(posix.join(posix.dirname(from), specifier)),
     });
     return flow.during(() => {
       flow.setFiles(files, setupFiles);
-      const prepared = flow.prepare((builder) => prepare(builder, libraries, project));
+      project.update(info, flow.read.files(), librariesByPackage);
+      const states = flow.prepare((builder) => prepare(builder, libraries, project.view));
       this.replayed = flow.solve();
-      return { flow, project, libraries, prepared, kept: new Map() };
+      const readers = new Readers(flow.read, new Matcher(flow.read, libraries));
+      const findings = new Findings(project.view);
+      const scans = new Scans(readers, findings, scannerOf(libraries, states));
+      return { flow, project, info, libraries, readers, findings, scans };
     });
   }
 }
 
-function readOff(solved: Solved, files: FileFacts[], selection: Selection, readCode: ReadCode): LinkedGraph {
-  const { libraries, librariesByPackage } = selection;
-  const { project } = solved;
+function readOff(solved: Solved, files: FileFacts[], readCode: ReadCode): LinkedGraph {
+  const { libraries, readers, findings } = solved;
   const flow = solved.flow.read;
-  const paths = files.map(({ path }) => path);
-  const findings = new Findings(
-    { ...project, paths, libraries, modelledPackages: new Set(librariesByPackage.keys()) },
-    solved.kept,
-  );
-  const readers = new Readers(flow, new Matcher(flow, libraries));
-  scanFiles(readers, findings, selection, solved.prepared);
+  solved.scans.update();
   let world: World | undefined;
-  const found = new Join(findings, (task, rows) =>
-    judge((world ??= new World(readers, rows, libraries, readCode)), task),
-  );
+  const found = new Join(findings, (task, rows) => {
+    rows.dependOnLink();
+    return judge((world ??= new World(readers.fresh(), rows, libraries, readCode)), task);
+  });
   joinParts(found, flow);
   joinRows(found, libraries);
-  const unmatched = unmatchedCalls(found);
+  const unmatched = found.step(unmatchedCalls, () => unmatchedCalls(found));
   markRegistrations(found, flow);
   const routed = routeRequests(found, flow);
   const graph = solved.flow.graph(files);
@@ -138,39 +141,41 @@ function readOff(solved: Solved, files: FileFacts[], selection: Selection, readC
   return { ...graph, behaviour: behaviourOf(found, withoutIdleEffects(found, flow), connections, requests, unmatched) };
 }
 
-function prepare(flow: FlowBuilder, libraries: Library[], project: ProjectInfo): Prepared {
+/** Gives each library's state. */
+function prepare(flow: FlowBuilder, libraries: Library[], project: ProjectInfo): unknown[] {
   const feedback = new Feedback(flow, new Matcher(flow.read, libraries), project);
-  const states = libraries.map((library) => {
+  return libraries.map((library) => {
     feedback.addRows(library);
     const state = library.prepare?.(feedback);
     prepareServer(feedback, library);
     return state;
   });
-  return { states };
 }
 
-function scanFiles(readers: Readers, findings: Findings, selection: Selection, { states }: Prepared): void {
-  const { libraries, librariesByPackage } = selection;
+function scannerOf(libraries: Library[], states: unknown[]): Scanner {
   const applyRows = rowScanner(
     libraries.flatMap((library) =>
       [routingAppliers, plainAppliers, channelAppliers, requestAppliers].flatMap((of) => of(library)),
     ),
     libraries,
   );
-  const clients = clientsOf(librariesByPackage);
-  for (const file of fileScans(readers, findings)) {
-    applyRows(file);
-    libraries.forEach((library, index) => library.scan?.(file, states[index]));
-    scanOpenCalls(file, clients);
-  }
-  for (const file of testScans(readers, findings)) for (const library of libraries) library.scanTest?.(file);
+  return {
+    scan(file) {
+      applyRows(file);
+      libraries.forEach((library, index) => library.scan?.(file, states[index]));
+      scanOpenCalls(file);
+    },
+    scanTest(file) {
+      for (const library of libraries) library.scanTest?.(file);
+    },
+  };
 }
 
 function joinRows(found: Join, libraries: Library[]): void {
-  for (const library of libraries) library.join?.(found);
-  joinConsumers(found);
-  joinRoutes(found);
-  for (const library of libraries) library.finish?.(found);
+  libraries.forEach((library, index) => library.join && found.step(`join ${index}`, () => library.join?.(found)));
+  found.step(joinConsumers, () => joinConsumers(found));
+  found.step(joinRoutes, () => joinRoutes(found));
+  libraries.forEach((library, index) => library.finish && found.step(`finish ${index}`, () => library.finish?.(found)));
 }
 
 function markRegistrations(found: Join, flow: FlowReader): void {

@@ -168,9 +168,9 @@ export interface ProjectInfo {
   /** The folders and layers of its frameworks, and what their configs say. */
   apps: Apps;
   /** Every package.json or its like, parsed, by its folder: '' for the root. */
-  manifests: Map<string, Record<string, unknown>>;
+  manifests: ReadonlyMap<string, Record<string, unknown>>;
   /** Files that are not code but that rules read, such as Prisma schemas, by path. */
-  documents: Map<string, string>;
+  documents: ReadonlyMap<string, string>;
   /** The user's own rules. */
   rules: LibraryRules[];
   /** Selectors of the user's extra entry points. */

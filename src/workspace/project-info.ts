@@ -23,8 +23,8 @@ export async function readProjectInfo(
 }
 
 /** By folder, which is empty for the root. */
-export function readManifests(tree: WorkspaceScan): ProjectInfo['manifests'] {
-  const manifests: ProjectInfo['manifests'] = new Map();
+export function readManifests(tree: WorkspaceScan): Map<string, Manifest> {
+  const manifests = new Map<string, Manifest>();
   for (const { path: file } of tree.configFiles) {
     if (file.startsWith('../') || !isManifest(file)) continue;
     manifests.set(folderOf(file), withManifest(manifests.get(folderOf(file)), file, readFields(tree, file)));

@@ -43,6 +43,7 @@ export interface FlowReader {
   // Files. Frames, calls and classes include those made for tests: see `Frame.forTests`.
   /** The paths of all files, tests included, in order. */
   files(): readonly string[];
+  units(): readonly Unit[];
   unit(file: string): Unit | undefined;
   module(file: string): Module | undefined;
   /** The frames of the functions that are written in a file. */

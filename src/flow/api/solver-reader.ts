@@ -48,6 +48,10 @@ export class SolverReader implements FlowReader {
     return this.s.program.paths;
   }
 
+  units(): readonly Unit[] {
+    return this.s.program.units;
+  }
+
   unit(file: string): Unit | undefined {
     return this.s.program.unit(file);
   }

@@ -72,6 +72,31 @@ export class Input<T> extends Source {
   }
 }
 
+/** A memo whose readers are outdated only if it comes out different. Its owner calls `review` before they are asked. */
+export class Reviewed<T> {
+  private readonly memo: Memo<T>;
+  private readonly isSame: (a: T, b: T) => boolean;
+  private readonly input: Input<T>;
+  private computed: T;
+
+  constructor(compute: () => T, isSame: (a: T, b: T) => boolean = isEqual) {
+    this.memo = new Memo(compute);
+    this.isSame = isSame;
+    this.computed = readingAs(undefined, () => this.memo.value);
+    this.input = new Input(this.computed);
+  }
+
+  get value(): T {
+    return this.input.value;
+  }
+
+  review(): void {
+    const { value } = this.memo;
+    if (value !== this.computed && !this.isSame(this.input.value, value)) this.input.set(value);
+    this.computed = value;
+  }
+}
+
 /** An input for each key. */
 export class Inputs<Key, T> {
   private readonly values = new Map<Key, T>();

@@ -46,7 +46,7 @@ export function behaviourOf(
     conventional: [...new Set(found.rows(CONVENTIONAL))].toSorted(),
     pinned: mergePins(found.rows(PINS)),
     frameworks: [...new Set(rules)].toSorted(),
-    modelledPackages: [...found.project.modelledPackages].toSorted(),
+    modelledPackages: [...found.project.modelledPackages.keys()].toSorted(),
     unmatched,
   };
 }

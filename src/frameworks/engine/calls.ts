@@ -1,7 +1,6 @@
 // Finds the library calls that match a rule.
-import type { Binding, FlowReader, Frame, LibraryCall, LibraryValue, Unit, Value } from '../../flow/api.ts';
-import { addTo, cached, distinct, gather } from '../../model/collections.ts';
-import { decoratorsAt } from './decorators.ts';
+import type { Binding, FlowReader, Frame, LibraryCall, LibraryValue, Value } from '../../flow/api.ts';
+import { addTo, cached, gather } from '../../model/collections.ts';
 import type { Application } from './decorators.ts';
 import type { Hit, Matcher } from './matcher.ts';
 import type { Origin } from './origins.ts';
@@ -71,34 +70,20 @@ export class CallList {
 
 const NO_CALLS: readonly LibraryCall[] = [];
 
-export class CallIndex {
+/** Where a decorator's call is applied. Undefined for any other call. */
+export type Applications = (call: LibraryCall) => Application[] | undefined;
+
+export class CallFinder {
   private readonly flow: FlowReader;
   private readonly matcher: Matcher;
-  private readonly byUnit = new Map<Unit, LibraryCall[]>();
-  private readonly applications = new Map<LibraryCall, Application[]>();
   private readonly bindings = new Map<LibraryCall, (Binding | undefined)[]>();
 
   constructor(flow: FlowReader, matcher: Matcher) {
     this.flow = flow;
     this.matcher = matcher;
-    for (const frame of gather(flow.files(), (path) => flow.frames(path))) {
-      if (frame.forTests || !frame.fn.facts.calls.some(({ decorates }) => decorates)) continue;
-      for (const { call, ...applied } of flow.sites(frame).flatMap((site) => decoratorsAt(flow, site)))
-        addTo(this.applications, call, applied);
-    }
-    for (const call of gather(flow.files(), (path) => flow.libraryCalls(path))) {
-      if (call.site.frame.forTests) continue;
-      const places = this.applications.get(call);
-      const units = places ? distinct(places.map(({ frame }) => frame.fn.unit)) : [call.site.frame.fn.unit];
-      for (const unit of units) addTo(this.byUnit, unit, call);
-    }
   }
 
-  placedIn(unit: Unit): CallList {
-    return new CallList(this.flow, this.matcher, this.byUnit.get(unit) ?? []);
-  }
-
-  find(paths: ParsedPath[], among: CallList): Match[] {
+  find(paths: ParsedPath[], among: CallList, applicationsOf: Applications): Match[] {
     let hitsByCall: Map<LibraryCall, Hit[]> | undefined;
     for (const path of paths) {
       for (const call of among.candidates(path)) {
@@ -108,12 +93,13 @@ export class CallIndex {
       }
     }
     if (!hitsByCall) return [];
-    return gather([...hitsByCall], ([call, hits]) => gather(bestHits(hits), (hit) => this.expand(call, hit)));
+    return gather([...hitsByCall], ([call, hits]) =>
+      gather(bestHits(hits), (hit) => this.expand(call, hit, applicationsOf(call))),
+    );
   }
 
-  private expand(call: LibraryCall, hit: Hit): Match[] {
+  private expand(call: LibraryCall, hit: Hit, applications: Application[] | undefined): Match[] {
     const { frame, fact } = call.site;
-    const applications = this.applications.get(call);
     if (applications)
       return applications.map((applied) => ({ ...hit, call, applied, frame: applied.frame, line: applied.line }));
     const bindings = cached(this.bindings, call, () => this.flow.bindings(call));

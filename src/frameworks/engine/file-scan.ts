@@ -1,13 +1,14 @@
 // What a rule works with for one file, and where it puts what it finds. See library.ts.
 import type { ClassValue, Closure, FlowReader, Frame, LibraryCall, Module, Site, Unit, Value } from '../../flow/api.ts';
 import type { Effect } from '../../model/behaviour.ts';
-import { cached, gather } from '../../model/collections.ts';
+import { addTo, cached, gather } from '../../model/collections.ts';
 import type { CallFact } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
-import { CallIndex, CallList } from './calls.ts';
-import type { Match } from './calls.ts';
+import { AppliedDecorators } from './applied-decorators.ts';
+import { CallFinder, CallList } from './calls.ts';
+import type { Applications, Match } from './calls.ts';
 import { EFFECTS, Emitter, ENTRIES, entryRow, REGISTRATIONS, rowKind } from './findings.ts';
-import type { EffectRow, EntryDescription, Findings, HandlerRow, RegistrationRow } from './findings.ts';
+import type { EffectRow, EntryDescription, Findings, HandlerRow, RegistrationRow, RowKind } from './findings.ts';
 import { callNumber, Ids } from './ids.ts';
 import type { Identified } from './ids.ts';
 import type { Matcher } from './matcher.ts';
@@ -46,20 +47,25 @@ export function callKey(site: Site): string {
   return `${site.frame.fn.id} ${callNumber(site)}`;
 }
 
-/** What the scans of all files share. It holds readers and caches, and nothing that a rule has found. */
+/** Their caches hide reads, so each memo uses `fresh` ones. Those share only `decorators` and `ids`, which hide none. */
 export class Readers {
   readonly matcher: Matcher;
   readonly read: Reader;
-  readonly index: CallIndex;
-  readonly ids = new Ids();
+  readonly decorators: AppliedDecorators;
+  readonly ids: Ids;
   readonly flow: FlowReader;
   private readonly wrapped = new Map<Value, Closure[]>();
 
-  constructor(flow: FlowReader, matcher: Matcher) {
+  constructor(flow: FlowReader, matcher: Matcher, like?: Readers) {
     this.matcher = matcher;
     this.read = new Reader(flow, matcher);
     this.flow = flow;
-    this.index = new CallIndex(flow, matcher);
+    this.decorators = like?.decorators ?? new AppliedDecorators(flow);
+    this.ids = like?.ids ?? new Ids();
+  }
+
+  fresh(): Readers {
+    return new Readers(this.flow, this.matcher.fresh(), this);
   }
 
   /** A styled or memoised component is a long chain of wrappers, and is given to many elements. */
@@ -95,7 +101,12 @@ export class FileScan extends Emitter {
   readonly flow: FlowReader;
   readonly matcher: Matcher;
   readonly read: Reader;
+  /** Its rows so far, by the name of their kind. */
+  readonly emitted = new Map<string, unknown[]>();
   private readonly readers: Readers;
+  private readonly finder: CallFinder;
+  private readonly appliedHere: Applications;
+  private readonly own = new Map<unknown, unknown>();
   private knownElements: Site[] | undefined;
   private readonly marked = new Set<CallFact>();
 
@@ -107,7 +118,10 @@ export class FileScan extends Emitter {
     this.frames = frames;
     this.classes = classes;
     this.libraryCalls = calls;
-    this.placed = readers.index.placedIn(module.unit);
+    const placement = readers.decorators.placedIn(module.unit, calls);
+    this.placed = new CallList(readers.flow, readers.matcher, placement.calls);
+    this.appliedHere = (call) => placement.applications.get(call);
+    this.finder = new CallFinder(readers.flow, readers.matcher);
     this.matcher = readers.matcher;
     this.read = readers.read;
     this.flow = readers.flow;
@@ -121,15 +135,26 @@ export class FileScan extends Emitter {
     ));
   }
 
+  emit<Row>({ name }: RowKind<Row>, row: NoInfer<Row>): void {
+    addTo(this.emitted, name, row);
+  }
+
+  /** What `make` gives, once in this scan. A cache belongs here, since one that scans shared would hide their reads. */
+  local<T>(make: (file: FileScan) => T): T {
+    return cached(this.own, make, () => make(this)) as T;
+  }
+
   /** The file's calls that match. `library` is the one whose sorts the paths name. */
   calls(library: string, paths: Paths, conditions?: Conditions): Match[] {
     if (this.placed.all.length === 0) return [];
-    return this.find(this.placed, library, paths, conditions).filter(({ frame }) => frame.fn.unit === this.unit);
+    return this.find(this.placed, this.appliedHere, library, paths, conditions);
   }
 
   /** How one call matches, in whichever file it is. */
   matchesAt(call: LibraryCall | undefined, library: string, paths: Paths, conditions?: Conditions): Match[] {
-    return call ? this.find(new CallList(this.flow, this.matcher, [call]), library, paths, conditions) : [];
+    if (!call) return [];
+    const among = new CallList(this.flow, this.matcher, [call]);
+    return this.find(among, (it) => this.readers.decorators.of(it), library, paths, conditions);
   }
 
   /** A rule has dealt with the call, so it is not reported as unmodelled. */
@@ -193,9 +218,15 @@ export class FileScan extends Emitter {
     this.emit(EFFECTS, effectRow(at, effect));
   }
 
-  private find(among: CallList, library: string, paths: Paths, conditions: Conditions | undefined): Match[] {
+  private find(
+    among: CallList,
+    applications: Applications,
+    library: string,
+    paths: Paths,
+    conditions: Conditions | undefined,
+  ): Match[] {
     const parsed = listOf(paths).map((path) => this.readers.parse(library, path));
-    const found = this.readers.index.find(parsed, among);
+    const found = this.finder.find(parsed, among, applications);
     for (const { call } of found) this.markMatched(call);
     return conditions ? found.filter((match) => this.holds(match, conditions)) : found;
   }

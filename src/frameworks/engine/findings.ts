@@ -1,4 +1,6 @@
 // The plain rows that scans emit and joins read. Nothing here knows the solver.
+import { isDeepStrictEqual } from 'node:util';
+import { Reviewed } from '../../flow/api.ts';
 import type {
   Access,
   Authentication,
@@ -9,12 +11,15 @@ import type {
   Middleware,
   Pin,
 } from '../../model/behaviour.ts';
-import { addTo, cached } from '../../model/collections.ts';
+import { cached } from '../../model/collections.ts';
 import { harmlessLabel, withoutUrlSecrets } from '../../model/redaction.ts';
-import type { LibraryRules, ProjectInfo } from '../../model/rules.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import type { Task, Verdict } from '../families/access/task.ts';
+import type { Project } from './project.ts';
+import { RowStore } from './row-store.ts';
 import { printable } from './targets.ts';
+
+export type { Project };
 
 export interface RowKind<Row> {
   name: string;
@@ -57,16 +62,6 @@ export const PINS = rowKind<Pin>('pins');
 export const CONVENTIONAL = rowKind<SymbolId>('conventional');
 export const WARNINGS = rowKind<string>('warnings');
 
-/** All that a rule knows of the project besides its code. */
-export interface Project extends ProjectInfo {
-  /** Of the indexed files, tests included, in order. */
-  paths: readonly string[];
-  /** Those that apply to it, in order. */
-  libraries: readonly LibraryRules[];
-  /** The imported packages that have rules, or are known to touch nothing. */
-  modelledPackages: ReadonlySet<string>;
-}
-
 export interface EntryDescription {
   category: EntryCategory;
   label: string;
@@ -79,18 +74,20 @@ export interface EntryDescription {
   rule: string;
 }
 
-/** Every row of one link. */
+/** What scans and joins leave for one another. It lasts as long as the solved program does. */
 export class Findings {
   readonly project: Project;
-  readonly byKind = new Map<string, unknown[]>();
-  readonly derived = new Map<unknown, unknown>();
+  readonly store = new RowStore();
+  readonly derived = new Map<unknown, Reviewed<unknown>>();
+  readonly kept = new Map<unknown, unknown>();
 
-  /** Outlives this link, for as long as the solved program does. */
-  readonly kept: Map<unknown, unknown>;
-
-  constructor(project: Project, kept: Map<unknown, unknown>) {
+  constructor(project: Project) {
     this.project = project;
-    this.kept = kept;
+  }
+
+  /** Comes first in each link. */
+  review(): void {
+    for (const derived of this.derived.values()) derived.review();
   }
 }
 
@@ -109,9 +106,8 @@ export abstract class Emitter {
     this.emit(PINS, { symbol, reason, isUsed: true });
   }
 
-  emit<Row>(kind: RowKind<Row>, row: NoInfer<Row>): void {
-    addTo(this.findings.byKind, kind.name, row);
-  }
+  /** Nothing may change the row afterwards: it is kept for later links. */
+  abstract emit<Row>(kind: RowKind<Row>, row: NoInfer<Row>): void;
 
   /** A framework uses it by convention. */
   keep(symbol: SymbolId): void {
@@ -129,9 +125,8 @@ export abstract class Emitter {
 
   /** What `make` gives for this project, computed once. `make` is the key, so it must be a named function. */
   derived<T>(make: (project: Project) => T): T {
-    const { derived } = this.findings;
-    if (!derived.has(make)) derived.set(make, make(this.project));
-    return derived.get(make) as T;
+    const { derived, project } = this.findings;
+    return cached(derived, make, () => new Reviewed<unknown>(() => make(project), isDeepStrictEqual)).value as T;
   }
 }
 
@@ -144,15 +139,30 @@ export class Join extends Emitter {
     this.judge = (task) => judge(task, this);
   }
 
+  /**
+   * Runs `work` as a memo, which may also read, emit and remove rows. While nothing that it read has changed, its rows
+   * and its result are used again. `key` names it from one link to the next, and stands for all that it captures.
+   */
+  step<T>(key: unknown, work: () => T): T {
+    return this.findings.store.step(key, work);
+  }
+
+  /** Outdates the step or memo that calls it at the next link. */
+  dependOnLink(): void {
+    void this.findings.store.link.value;
+  }
+
   rows<Row>({ name }: RowKind<Row>): readonly Row[] {
-    return (this.findings.byKind.get(name) ?? []) as Row[];
+    return this.findings.store.rows(name) as Row[];
+  }
+
+  emit<Row>({ name }: RowKind<Row>, row: NoInfer<Row>): void {
+    this.findings.store.add(name, row);
   }
 
   remove<Row>(kind: RowKind<Row>, isRemoved: (row: Row) => boolean): void {
-    this.findings.byKind.set(
-      kind.name,
-      this.rows(kind).filter((row) => !isRemoved(row)),
-    );
+    const left = this.rows(kind).filter((row) => !isRemoved(row));
+    this.findings.store.replace(kind.name, left);
   }
 
   addEntry(entry: EntryDescription & { file: string; handler: HandlerRow }): void {

@@ -1,45 +1,35 @@
-// Ids for what rows refer to. An id says how the thing was made, so it does not depend on which file asks for it.
-import type { FlowReader, LibraryCall, LibraryValue, Site, Value } from '../../flow/api.ts';
+// Ids for what rows refer to. One thing has one id, whichever scan asks and in whichever link.
+import type { FlowReader, LibraryCall, Site, Value } from '../../flow/api.ts';
+import type { SortRule } from '../../model/rules.ts';
 import type { Subject } from './matcher.ts';
 
 export type Identified = Value | LibraryCall | Subject;
 
+/** Like a frame's number, an id depends on earlier edits. It says only whether two things are the same. */
 export class Ids {
-  private readonly known = new Map<Identified, string>();
-  private readonly items = new Map<string, Identified>();
-  private readonly taken = new Map<string, number>();
+  private readonly known = new Map<Value | LibraryCall | SortRule, string>();
+  private readonly items = new Map<string, Value | LibraryCall>();
 
   of(item: Identified): string {
-    let id = this.known.get(item);
-    if (id !== undefined) return id;
-    // Things that are made alike, such as two literals of one frame, are told apart by a count.
-    const origin = this.originOf(item);
-    const count = this.taken.get(origin) ?? 0;
-    this.taken.set(origin, count + 1);
-    this.known.set(item, (id = count === 0 ? origin : `${origin}~${count}`));
-    this.items.set(id, item);
+    const id = 'sort' in item ? this.ofSubject(item) : this.numberOf(item);
+    this.items.set(id, 'sort' in item ? item.value : item);
     return id;
   }
 
-  find(id: string): Identified | undefined {
+  /** A sorted value's id gives the value. */
+  find(id: string): Value | LibraryCall | undefined {
     return this.items.get(id);
   }
 
-  private originOf(item: Identified): string {
-    if ('sort' in item) return `$${item.sort} ${this.of(item.value)}`;
-    if ('site' in item) return `${item.site.frame.id}:${callNumber(item.site)}`;
-    if (item.kind === 'library') return this.pathOf(item);
-    if (item.kind === 'string') return JSON.stringify(item.text);
-    if (item.kind === 'closure') return `${item.fn.id} in ${item.environment.id}`;
-    if (item.kind === 'object') return `${item.owner ? this.of(item.owner) : ''} ${item.shape} ${item.frame?.id}`;
-    return item.kind === 'native' ? 'native' : (item.id ?? 'type');
+  /** Each scan makes its own subjects, so one goes by all that tells it from the others. */
+  private ofSubject({ value, rule, hit: { member = '', subject } }: Subject): string {
+    return `${this.numberOf(value)}${this.numberOf(rule)}.${member}(${subject ? this.ofSubject(subject) : ''})`;
   }
 
-  private pathOf({ path }: LibraryValue): string {
-    if (path.kind === 'import') return `<${path.specifier}>`;
-    if (path.kind === 'member') return `${this.of(path.of)}.${path.name}`;
-    if (path.kind === 'result') return `${this.of(path.call)}()`;
-    return path.kind === 'parameter' ? `${this.of(path.call)}@${path.position}` : `${this.of(path.of)}#`;
+  private numberOf(item: Value | LibraryCall | SortRule): string {
+    let id = this.known.get(item);
+    if (id === undefined) this.known.set(item, (id = `#${this.known.size}`));
+    return id;
   }
 }
 

@@ -39,15 +39,17 @@ const NO_HITS: Hit[] = [];
 /** A builder in a loop can be reached in very many ways, which all say the same. */
 const MAX_SUBJECTS = 32;
 
+/** It remembers what it has found, which hides reads. So each memo uses a `fresh` one. */
 export class Matcher {
   private readonly flow: FlowReader;
-  private readonly sorts = new Map<string, SortPath[]>();
+  private readonly sorts: Map<string, SortPath[]>;
   private readonly origins: Origins;
   private known = new Map<LibraryValue, Map<string, Subject[]>>();
 
-  constructor(flow: FlowReader, libraries: LibraryRules[]) {
+  constructor(flow: FlowReader, libraries: LibraryRules[], like?: Matcher) {
     this.flow = flow;
-    this.origins = new Origins(flow);
+    this.sorts = like?.sorts ?? new Map<string, SortPath[]>();
+    this.origins = like?.origins ?? new Origins(flow);
     for (const { name, sorts = [] } of libraries) {
       for (const rule of sorts) {
         const sort = qualify(name, rule.sort);
@@ -56,6 +58,11 @@ export class Matcher {
         for (const { path } of paths) this.origins.addSort(sort, path.root);
       }
     }
+  }
+
+  /** One with the same sorts, which has read nothing yet. */
+  fresh(): Matcher {
+    return new Matcher(this.flow, [], this);
   }
 
   /** While solving goes on, what is known of a value can still grow. */

@@ -1,5 +1,5 @@
 // Which imports a library value comes from. Most values come from other packages than a path's, which spares the walk.
-import type { FlowReader, LibraryCall, LibraryValue } from '../../flow/api.ts';
+import type { FlowReader, LibraryValue } from '../../flow/api.ts';
 import { addTo, cached, distinct } from '../../model/collections.ts';
 import type { ParsedPath, Pattern, Root } from './paths.ts';
 
@@ -29,8 +29,8 @@ export class Origins {
   /** The sorts whose paths start at each sort. */
   private readonly derived = new Map<string, string[]>();
   private readonly bySpecifiers = new Map<string, Origin>();
-  /** A call only gains callees, so their number tells whether this still holds. */
-  private readonly byCall = new Map<LibraryCall, { callees: number; origin: Origin }>();
+  /** A list of callees only grows, so its length tells whether this still holds. */
+  private readonly byCallees = new WeakMap<readonly LibraryValue[], { length: number; origin: Origin }>();
 
   constructor(flow: FlowReader) {
     this.flow = flow;
@@ -48,14 +48,14 @@ export class Origins {
     if (path.kind === 'import') return this.ofImport(value.specifier);
     const callees = this.flow.callees(path.call);
     if (callees.length === 1) return this.ofImport(value.specifier);
-    const known = this.byCall.get(path.call);
-    return known?.callees === callees.length ? known.origin : this.ofCall(path.call, callees);
+    const known = this.byCallees.get(callees);
+    return known?.length === callees.length ? known.origin : this.ofCallees(callees);
   }
 
-  private ofCall(call: LibraryCall, callees: readonly LibraryValue[]): Origin {
+  private ofCallees(callees: readonly LibraryValue[]): Origin {
     const specifiers = distinct(callees.map(({ specifier }) => specifier)).sort();
     const origin = cached(this.bySpecifiers, specifiers.join('\n'), () => this.make(specifiers));
-    this.byCall.set(call, { callees: callees.length, origin });
+    this.byCallees.set(callees, { length: callees.length, origin });
     return origin;
   }
 

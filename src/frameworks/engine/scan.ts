@@ -1,24 +1,63 @@
-// Runs the part of each rule that looks at one file.
+// Runs the part of each rule that looks at one file. A file is scanned again only if something that it read has changed.
+import { FileResults } from '../../flow/api.ts';
+import type { Unit } from '../../flow/api.ts';
 import { FileScan } from './file-scan.ts';
-import type { Readers } from './file-scan.ts';
+import type { Contents, Readers } from './file-scan.ts';
 import type { Findings } from './findings.ts';
+import { reuseKinds } from './row-store.ts';
+import type { Rows } from './row-store.ts';
 
-/** One for each file that has code outside tests, in the order of paths. */
-export function* fileScans(readers: Readers, findings: Findings): Iterable<FileScan> {
-  const { flow } = readers;
-  for (const path of flow.files()) {
+export interface Scanner {
+  scan(file: FileScan): void;
+  /** A test file has the module, and no frames, classes or calls to start from. */
+  scanTest(file: FileScan): void;
+}
+
+const NO_ROWS: Rows = new Map();
+
+export class Scans {
+  private readonly readers: Readers;
+  private readonly findings: Findings;
+  private readonly scanner: Scanner;
+  private readonly rows = new FileResults((unit) => this.scan(unit), reuseKinds);
+
+  constructor(readers: Readers, findings: Findings, scanner: Scanner) {
+    this.readers = readers;
+    this.findings = findings;
+    this.scanner = scanner;
+  }
+
+  /** Gives the joins the rows of all files: in the order of paths, but tests last. */
+  update(): void {
+    const { flow, decorators } = this.readers;
+    const units = flow.units();
+    const production = units.filter(({ isTest }) => !isTest);
+    this.findings.review();
+    decorators.update(production);
+    const kinds = new Set<string>();
+    for (const { old, fresh } of this.rows.update([...production, ...units.filter(({ isTest }) => isTest)])) {
+      for (const kind of [...(old?.keys() ?? []), ...(fresh?.keys() ?? [])])
+        if (old?.get(kind) !== fresh?.get(kind)) kinds.add(kind);
+    }
+    this.findings.store.begin(this.rows.all, kinds);
+  }
+
+  private scan(unit: Unit): Rows {
+    const contents = this.contentsOf(unit);
+    if (!contents) return NO_ROWS;
+    const file = new FileScan(this.readers.fresh(), this.findings, contents);
+    if (unit.isTest) this.scanner.scanTest(file);
+    else this.scanner.scan(file);
+    return file.emitted.size > 0 ? file.emitted : NO_ROWS;
+  }
+
+  private contentsOf({ path, isTest }: Unit): Contents | undefined {
+    const { flow } = this.readers;
     const module = flow.module(path);
+    if (!module || isTest) return module && { module, frames: [], classes: [], calls: [] };
     const frames = flow.frames(path).filter(({ forTests }) => !forTests);
     const classes = flow.classes(path).filter(({ construct }) => !construct.environment.forTests);
     const calls = flow.libraryCalls(path).filter(({ site }) => !site.frame.forTests);
-    if (module && frames.length > 0) yield new FileScan(readers, findings, { module, frames, classes, calls });
-  }
-}
-
-/** One for each test file. It has the module, and no frames, classes or calls to start from. */
-export function* testScans(readers: Readers, findings: Findings): Iterable<FileScan> {
-  for (const path of readers.flow.files()) {
-    const module = readers.flow.module(path);
-    if (module?.unit.isTest) yield new FileScan(readers, findings, { module, frames: [], classes: [], calls: [] });
+    return frames.length > 0 ? { module, frames, classes, calls } : undefined;
   }
 }

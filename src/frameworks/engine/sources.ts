@@ -1,6 +1,6 @@
 // Evaluates the sources and texts of rules at a matched call. The language is described in model/rules.ts.
 import type { Binding, FlowReader, LibraryCall, Value } from '../../flow/api.ts';
-import { gather } from '../../model/collections.ts';
+import { cached, gather } from '../../model/collections.ts';
 import type { Decorated, Var } from '../../model/flow-facts.ts';
 import { nameOfId } from '../../model/symbols.ts';
 import type { Application } from './decorators.ts';
@@ -22,12 +22,12 @@ export type Slot = readonly Value[];
 
 export const TEXT_WORD = /^(?:member|name|memberName|handler|=.*)$/s;
 const MAX_TEXTS = 64;
+const PARSED = new Map<string, Alternatives>();
 
 export class Reader {
   private readonly flow: FlowReader;
   private readonly matcher: Matcher;
   private readonly naming = new Set<Subject>();
-  private readonly parsed = new Map<string, Alternatives>();
 
   constructor(flow: FlowReader, matcher: Matcher) {
     this.flow = flow;
@@ -36,7 +36,7 @@ export class Reader {
 
   /** One slot for each argument or element, in order. */
   slots(at: Reading, sources: string | string[]): Slot[] {
-    return gather(listOf(sources), (source) => firstOf(this.parse(source), (one) => this.evaluate(at, one)));
+    return gather(listOf(sources), (source) => firstOf(parse(source), (one) => this.evaluate(at, one)));
   }
 
   values(at: Reading, sources: string | string[]): Value[] {
@@ -83,12 +83,6 @@ export class Reader {
     if (word === 'handler') return listOf(at.handler);
     if (word === 'memberName') return listOf(at.applied?.target.member);
     return this.slots(at, word).flatMap((slot) => slot.flatMap((value) => this.textsOf(value)));
-  }
-
-  private parse(text: string): Alternatives {
-    let sources = this.parsed.get(text);
-    if (!sources) this.parsed.set(text, (sources = parseSource(text) ?? []));
-    return sources;
   }
 
   private evaluate(at: Reading, { start, steps }: ParsedSource): Slot[] {
@@ -147,6 +141,10 @@ export class Reader {
         return applied ? flow.variable(applied.frame, decoratedVariable(start, applied.target)) : [];
     }
   }
+}
+
+function parse(text: string): Alternatives {
+  return cached(PARSED, text, () => parseSource(text) ?? []);
 }
 
 export function decoratedVariable({ kind }: Start, target: Decorated): Var | undefined {

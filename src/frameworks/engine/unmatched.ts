@@ -1,4 +1,5 @@
 // Calls on a known library's client that no rule matches. Having rules for a package must not hide the rest of it.
+import { Memos } from '../../flow/api.ts';
 import type { LibraryValue } from '../../flow/api.ts';
 import type { UnmatchedCall } from '../../model/behaviour.ts';
 import { memberName } from './calls.ts';
@@ -38,15 +39,21 @@ interface OpenCall extends UnmatchedCall {
 
 const OPEN_CALLS = rowKind<OpenCall>('open calls');
 
-export function clientsOf(librariesByPackage: Map<string, Library[]>): Map<string, Client> {
-  const clients = new Map([...librariesByPackage].map(([name, libraries]) => [name, clientOf(libraries)]));
-  clients.delete('global');
-  return clients;
+function newClients(): Memos<string, Client | undefined> {
+  return new Memos();
 }
 
-export function scanOpenCalls(file: FileScan, clients: Map<string, Client>): void {
+function clientIn(file: FileScan, name: string): Client | undefined {
+  const { project } = file;
+  return file.kept(newClients).get(name, () => {
+    const libraries = name === 'global' ? undefined : project.modelledPackages.get(name);
+    return libraries && clientOf(libraries);
+  });
+}
+
+export function scanOpenCalls(file: FileScan): void {
   const isOpen = (callee: LibraryValue): boolean => {
-    const client = clients.get(callee.package);
+    const client = clientIn(file, callee.package);
     const matches = (path: ParsedPath): boolean => file.matcher.match(callee, path).length > 0;
     return !!client?.calls.some(matches) && !PLUMBING.test(memberName(callee)) && !client.known.some(matches);
   };
@@ -69,7 +76,7 @@ export function unmatchedCalls(found: Join): UnmatchedCall[] {
   return [...new Map(unmatched.map(({ symbol, callee }) => [`${symbol} ${callee}`, { symbol, callee }])).values()];
 }
 
-function clientOf(libraries: Library[]): Client {
+function clientOf(libraries: readonly Library[]): Client {
   const parsed = (paths: (library: Library) => string[]): ParsedPath[] =>
     libraries.flatMap((library) => [...new Set(paths(library))].map((path) => parsePath(library.name, path)));
   const touching = parsed(({ effects = [], publishes = [] }) =>

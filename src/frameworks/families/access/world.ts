@@ -61,8 +61,7 @@ export class World {
   }
 
   find(id: string): Value | LibraryCall | undefined {
-    const found = this.readers.ids.find(id);
-    return found && 'sort' in found ? found.value : found;
+    return this.readers.ids.find(id);
   }
 
   codeOf({ unit: { path } }: Fn): OrderedCode | undefined {
