@@ -23,7 +23,7 @@ export function handContext(flow: FlowBuilder, values: readonly Value[], positio
   for (const closure of values.flatMap((value) => flow.read.closures(value))) {
     // A wrapper passes on `...args`.
     const args = [...Array<undefined>(position).fill(undefined), contextCell(flow)];
-    if (closure.fn.facts.rest) flow.callFromOutside(closure, { args });
+    if (closure.fn.traits.rest) flow.callFromOutside(closure, { args });
     else handArgument(flow, closure, position, contextCell(flow));
   }
 }

@@ -5,8 +5,14 @@ import type { Feedback } from '../../engine/feedback.ts';
 
 const EMITS = /^(?:emit|next|set|update)$/;
 
+/** All copies of one written call share it. Its key outlives an edit that moves the call. */
+function slotOf(flow: FlowBuilder, { site: { frame, fact } }: LibraryCall, kind: string): Cell {
+  const place = frame.fn.facts.calls.filter(({ text }) => text === fact.text).indexOf(fact);
+  return flow.slot(frame.fn, `angular/${kind} ${place} ${fact.text}`);
+}
+
 export function heldBy(flow: FlowBuilder, maker: LibraryCall): Cell {
-  return flow.slot('angular/signal', maker.site.fact);
+  return slotOf(flow, maker, 'signal');
 }
 
 /** Runs `handlers` wherever the output emits. Their own entry points get what it emits as well. */
@@ -16,11 +22,11 @@ export function listen(flow: FlowBuilder, maker: LibraryCall, handlers: Cell): v
 }
 
 function emittedBy(flow: FlowBuilder, maker: LibraryCall): Cell {
-  return flow.slot('angular/emitted', maker.site.fact);
+  return slotOf(flow, maker, 'emitted');
 }
 
 function listenersOf(flow: FlowBuilder, maker: LibraryCall): Cell {
-  return flow.slot('angular/listeners', maker.site.fact);
+  return slotOf(flow, maker, 'listeners');
 }
 
 /** The inputs and outputs of a file's classes that templates know by another name. */

@@ -1,10 +1,10 @@
 // Joins the elements and pipes of templates to the project's classes. compiler/components/angular writes them as calls.
-import type { Call, Cell, FlowBuilder, ObjectValue, Site, Value } from '../../../flow/api.ts';
+import type { Call, Cell, ClassValue, FlowBuilder, ObjectValue, Site, Value } from '../../../flow/api.ts';
 import { templateFrameworkOf } from '../../../model/extensions.ts';
 import { SETTER_PREFIX } from '../../../model/flow-facts.ts';
 import { makerOf } from '../../engine/calls.ts';
 import type { Feedback } from '../../engine/feedback.ts';
-import { type Declaration, Declarations } from './declarations.ts';
+import { Declarations } from './declarations.ts';
 import { aliased, heldBy, listen } from './signals.ts';
 
 export function addTemplates(feedback: Feedback): void {
@@ -20,7 +20,7 @@ export function addTemplates(feedback: Feedback): void {
     const [name, ...given] = args.cells;
     flow.markResolved(site);
     flow.whenSettled(() => {
-      for (const { owner } of declarations.pipes(flow.read.texts(name).join(), site)) {
+      for (const owner of declarations.pipes(flow.read.texts(name).join(), site)) {
         const receiver = flow.instance(owner);
         flow.callWith(site, flow.field(receiver, 'transform'), given, { result, receiver, kind: 'call' });
       }
@@ -53,14 +53,17 @@ function renderElement(flow: FlowBuilder, declarations: Declarations, { site, ar
   if (props?.kind !== 'object') return;
   const names = read.fieldNames(props);
   const attributes = new Map(names.map((name) => [eventOf(name) ?? name, read.texts(read.field(props, name))]));
-  for (const declaration of declarations.onElement({ tag: site.fact.text.slice(1, -1), attributes }, site)) {
-    const { owner, kind } = declaration;
+  for (const owner of declarations.onElement({ tag: site.fact.text.slice(1, -1), attributes }, site)) {
     const instance = flow.instance(owner);
     flow.callWith(site, owner.construct, [], { receiver: instance, kind: 'render' });
-    const exported = read.texts(declarations.option(declaration, 'exportAs')).flatMap((text) => text.split(/\s*,\s*/));
-    if ([...exported, ...(kind === 'Component' ? [''] : [])].some((name) => names.includes(`#${name}`)))
+    const exported = read.texts(declarations.option(owner, 'exportAs')).flatMap((text) => text.split(/\s*,\s*/));
+    if (
+      [...exported, ...(declarations.kindOf(owner) === 'Component' ? [''] : [])].some((name) =>
+        names.includes(`#${name}`),
+      )
+    )
       flow.add(result, instance);
-    const child = { flow, site, instance, declarations, lineage: declarations.lineage(declaration) };
+    const child = { flow, site, instance, declarations, lineage: declarations.lineage(owner) };
     for (const name of names) {
       const event = eventOf(name);
       bindInput(child, name, flow.field(props, name));
@@ -74,7 +77,7 @@ interface Child {
   site: Site;
   instance: ObjectValue;
   declarations: Declarations;
-  lineage: Declaration[];
+  lineage: ClassValue[];
 }
 
 function bindInput(child: Child, name: string, values: Cell): void {
@@ -108,9 +111,9 @@ function bindOutput(child: Child, event: string, handlers: Cell): void {
 /** The members that a decorator binds to the name, or that the class's options list, as in `inputs: ['size: width']`. */
 function watchDeclared(child: Child, option: string, name: string, visit: (member: string) => void): void {
   const { flow, declarations, lineage } = child;
-  for (const declaration of lineage) {
-    flow.watchTexts(membersNamed(flow, declaration.owner, name), visit);
-    for (const text of flow.read.texts(declarations.option(declaration, option))) {
+  for (const owner of lineage) {
+    flow.watchTexts(membersNamed(flow, owner, name), visit);
+    for (const text of flow.read.texts(declarations.option(owner, option))) {
       const [member = '', alias = member] = text.split(/\s*:\s*/);
       if (alias === name) visit(member);
     }
@@ -119,7 +122,7 @@ function watchDeclared(child: Child, option: string, name: string, visit: (membe
 
 /** Where an `input()`, a `model()` or an `output()` of that name would be. */
 function madeFields({ flow, instance, lineage }: Child, name: string): Cell[] {
-  const files = lineage.map(({ owner }) => owner.construct.fn.unit.path);
+  const files = lineage.map((owner) => owner.construct.fn.unit.path);
   return [flow.field(instance, name), ...files.map((file) => aliased(flow, file, name))];
 }
 

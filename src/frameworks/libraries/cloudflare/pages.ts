@@ -19,10 +19,13 @@ export function preparePages(flow: FlowBuilder): void {
   flow.add(flow.writable(context, 'data'), flow.object());
   const given = flow.cell(libraryInstance('cloudflare:workers', 'EventContext'));
   flow.add(given, context);
-  const exported = read
-    .files()
-    .flatMap((path) => (FUNCTION.test(path) ? EXPORTS.flatMap((it) => read.exported(path, it)) : []));
-  for (const closure of read.elements(exported).flatMap((it) => read.closures(it))) flow.supply(closure, 0, given);
+  const supply = (path: string): void => {
+    const exported = read.elements(EXPORTS.flatMap((name) => read.exported(path, name)));
+    for (const closure of exported.flatMap((it) => read.closures(it))) flow.supply(closure, 0, given);
+  };
+  flow.onFile(({ path, isTest }) => {
+    if (!isTest && FUNCTION.test(path)) flow.whenSettled(() => supply(path));
+  });
 }
 
 export function scanPages(file: FileScan): void {

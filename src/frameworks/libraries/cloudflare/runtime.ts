@@ -1,6 +1,6 @@
 // The flow that the runtime causes: handlers get `env`, and a binding leads to the class or the worker behind it.
 import { libraryExport, libraryInstance } from '../../../flow/api.ts';
-import type { Cell, FlowBuilder, FlowReader, Holder, Value } from '../../../flow/api.ts';
+import type { Cell, FlowBuilder, FlowReader, Holder, SharedList, Value } from '../../../flow/api.ts';
 import { makerOf } from '../../engine/calls.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import { preparePages } from './pages.ts';
@@ -13,13 +13,22 @@ const HANDLERS = ['fetch', 'scheduled', 'queue', 'email', 'tail'];
 
 export function prepareWorkers(feedback: Feedback): void {
   const { flow, project } = feedback;
-  const workers = workersOf({ ...project, paths: flow.read.files() });
-  flow.whenSettled(() => {
-    for (const worker of workers) start(flow, worker);
-    preparePages(flow);
-    prepareTypes(flow);
+  prepareTypes(flow);
+  preparePages(flow);
+  // Only `main` depends on which files there are.
+  const workers = workersOf({ ...project, paths: [] });
+  if (workers.length === 0) return;
+  flow.whenLaidOut(() => {
+    for (const { config, main } of workersOf({ ...project, paths: flow.read.files() }))
+      if (main !== undefined) mainOf(flow, config).add(main);
   });
-  if (workers.length > 0) followBindings(feedback, workers);
+  for (const { config } of workers)
+    flow.whenSettled(() => mainOf(flow, config).items.forEach((main) => start(flow, main)));
+  followBindings(feedback, workers);
+}
+
+function mainOf(flow: FlowBuilder, config: string): SharedList<string> {
+  return flow.shared('cloudflare/main', config);
 }
 
 /** What a module exports under a name, seen through a wrapper such as Sentry's, which is given it last. */
@@ -33,10 +42,10 @@ export function exportedBy(flow: FlowReader, main: string, name: string): Value[
   return flow.exported(main, name).flatMap(unwrap);
 }
 
-function start(flow: FlowBuilder, { main }: Worker): void {
+function start(flow: FlowBuilder, main: string): void {
   const { read } = flow;
-  const exports = main === undefined ? undefined : read.module(main)?.exports;
-  if (main === undefined || !exports) return;
+  const exports = read.module(main)?.exports;
+  if (!exports) return;
   const env = flow.constant(libraryExport(PACKAGE, 'env'));
   const give = (functions: Cell): void =>
     flow.watchHolders(functions, (value) => {
@@ -58,8 +67,9 @@ function followBindings(feedback: Feedback, workers: Worker[]): void {
   const behind = (binding: Binding, visit: (holder: Holder) => void): void => {
     const isOwner = (it: Worker): boolean =>
       binding.worker ? it.name === binding.worker : it.bindings.includes(binding);
-    const main = workers.find(isOwner)?.main;
+    const owner = workers.find(isOwner);
     flow.whenSettled(() => {
+      const [main] = owner ? mainOf(flow, owner.config).items : [];
       for (const value of main === undefined ? [] : exportedBy(flow.read, main, binding.target ?? 'default'))
         if (value.kind === 'class' || value.kind === 'object')
           visit(value.kind === 'class' ? flow.instance(value) : value);

@@ -21,12 +21,14 @@ export function typedFields({ fn }: Frame): { name: string; type: Var | undefine
 }
 
 export function prepareTypes(flow: FlowBuilder): void {
-  for (const path of flow.read.files()) {
-    const module = path.endsWith('worker-configuration.d.ts') ? flow.read.module(path) : undefined;
-    if (!module) continue;
-    useRuntimeTypes(flow, module.frame);
-    exportEnv(flow, module);
-  }
+  flow.onFile(({ path, isTest }) => {
+    const module = !isTest && path.endsWith('worker-configuration.d.ts') ? flow.read.module(path) : undefined;
+    if (!module) return;
+    flow.whenSettled(() => {
+      useRuntimeTypes(flow, module.frame);
+      exportEnv(flow, module);
+    });
+  });
 }
 
 /** The generated file declares the runtime's types too, which would make them the project's own. */

@@ -29,32 +29,24 @@ export const hub = {
   harmless: ['$blob.{get,head,list,serve}', '$kv.{get*,has*,keys}'],
 } satisfies Partial<LibraryRules>;
 
-export function prepareHub(flow: FlowBuilder): void {
-  const { read } = flow;
-  const paths = read.files().filter((path) => SCHEMA_FILE.test(path));
-  if (paths.length === 0) return;
-  for (const name of ['schema', ...paths.flatMap((path) => [...read.exportedSymbols(path).keys()])])
-    flow.expectField(name);
-  flow.whenSettled(() => offerSchema(flow, paths));
-}
-
 /** What the schema's files export is the export `schema` of the client, and a module of its own. */
-function offerSchema(flow: FlowBuilder, paths: string[]): void {
-  const { read } = flow;
-  const modules = read.files().flatMap((path) => read.module(path) ?? []);
-  const schemas = paths.flatMap((path) => read.module(path)?.exports ?? []);
-  const offer = (imported: Holder, specifier: string): void => {
-    for (const schema of schemas) {
-      if (CLIENT.has(specifier)) flow.add(flow.writable(imported, 'schema'), schema);
-      else
-        for (const name of read.fieldNames(schema))
-          flow.connect(flow.field(schema, name), flow.writable(imported, name));
+export function prepareHub(flow: FlowBuilder): void {
+  const schemas = flow.shared<Holder>('nuxt/hub schemas');
+  flow.onFile(({ path, isTest }) => {
+    const module = isTest ? undefined : flow.read.module(path);
+    if (!module) return;
+    if (SCHEMA_FILE.test(path)) {
+      flow.expectField('schema');
+      schemas.add(module.exports);
     }
-  };
-  for (const { frame } of modules) {
-    for (const [op, to, specifier] of frame.fn.facts.facts) {
-      if (op === Op.Import && (CLIENT.has(specifier) || SCHEMA.has(specifier)))
-        flow.watchHolders(flow.variable(frame, to), (imported) => offer(imported, specifier));
+    for (const [op, to, specifier] of module.frame.fn.facts.facts) {
+      if (op !== Op.Import || !(CLIENT.has(specifier) || SCHEMA.has(specifier))) continue;
+      const imported = flow.variable(module.frame, to);
+      const offer = (schema: Holder): void =>
+        SCHEMA.has(specifier)
+          ? flow.add(imported, schema)
+          : flow.watchHolders(imported, (client) => flow.add(flow.writable(client, 'schema'), schema));
+      flow.whenSettled(() => schemas.items.forEach(offer));
     }
-  }
+  });
 }

@@ -87,8 +87,9 @@ function roleOf(flow: FlowReader, path: string): Role {
 }
 
 function exportsAny(flow: FlowReader, path: string, names: string[]): boolean {
-  const exported = flow.exportedSymbols(path);
-  return names.some((name) => exported.has(name) || flow.exported(path, name).length > 0);
+  const module = flow.module(path);
+  const exported = module ? flow.fieldNames(module.exports) : [];
+  return names.some((name) => exported.includes(name));
 }
 
 /** Those whose own URL an index route below them answers. */

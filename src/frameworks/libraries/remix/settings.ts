@@ -70,14 +70,15 @@ function remixVersion({ project, root }: Application): string | undefined {
 /** Nothing in the project calls the `routes` of a `remix.config`. */
 export function runRoutesOption(flow: FlowBuilder): void {
   const define = flow.constant(libraryExport('@remix-run/dev', 'defineRoutes'));
-  flow.whenSettled(() => {
-    for (const path of flow.read.files().filter((it) => /(?:^|\/)remix\.config\.\w+$/.test(it))) {
-      const module = flow.read.module(path);
-      for (const settings of module ? [flow.result(module.frame), flow.field(module.exports, 'default')] : []) {
+  flow.onFile(({ path, isTest }) => {
+    const module = !isTest && /(?:^|\/)remix\.config\.\w+$/.test(path) ? flow.read.module(path) : undefined;
+    if (!module) return;
+    flow.whenSettled(() => {
+      for (const settings of [flow.result(module.frame), flow.field(module.exports, 'default')]) {
         flow.watch(flow.option(settings, 'routes'), (routes) => {
           if (routes.kind === 'closure') flow.callFromOutside(routes, { args: [define] });
         });
       }
-    }
+    });
   });
 }

@@ -103,9 +103,9 @@ export function loadComponent(flow: FlowBuilder, site: Site, loaders: Cell | und
 
 /** A tag that nothing declares is a global name, and `app.component(…)` may give it a value. */
 function expectRegisteredTags(flow: FlowBuilder): void {
-  for (const path of flow.read.files().filter(isComponent)) {
-    for (const fact of flow.read.unit(path)?.functions[0]?.facts.facts ?? []) {
+  flow.onFile(({ path, functions }) => {
+    for (const fact of isComponent(path) ? (functions[0]?.facts.facts ?? []) : []) {
       if (fact[OP] === Op.Global && /^[A-Z]/.test(fact[Global.name])) flow.expectField(fact[Global.name]);
     }
-  }
+  });
 }

@@ -107,7 +107,7 @@ class Instance {
     const flow = this.#flow;
     const to = flow.writable(this.#self, name);
     flow.watch(values, (value) => {
-      const isLoader = value.kind === 'closure' && value.fn.facts.parameters === 0;
+      const isLoader = value.kind === 'closure' && value.fn.traits.parameters === 0;
       if (isLoader) loadComponent(flow, this.#site, flow.constant(value), to);
       else flow.add(to, value);
     });

@@ -1,5 +1,5 @@
 // A Vuex store runs its actions and mutations by name. https://vuex.vuejs.org/api/
-import type { Call, Cell, FlowBuilder, Holder, Value } from '../../../flow/api.ts';
+import type { Call, Cell, FlowBuilder, Holder } from '../../../flow/api.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import { watchFields } from '../../families/components/instances.ts';
 
@@ -13,8 +13,7 @@ const KINDS = [
 
 export function addVuexFlow(feedback: Feedback): void {
   const { flow } = feedback;
-  const seen = new Set<Value>();
-  feedback.onCall('vue', MAKES_STORE, ({ args }) => watchModules(flow, args.cells[0], undefined, '', seen));
+  feedback.onCall('vue', MAKES_STORE, ({ args }) => watchModules(flow, args.cells[0], undefined, ''));
   for (const { kind, runs, lends } of KINDS) {
     feedback.onCall('vue', `$store.${runs}`, (call) => run(flow, call, kind, ''));
     feedback.onCall('vue', `<vuex>.${lends}`, (call) => lend(flow, call, kind));
@@ -25,21 +24,17 @@ function named(flow: FlowBuilder, kind: string, name: string): Cell {
   return flow.slot(`vuex/${kind}`, name);
 }
 
-function watchModules(
-  flow: FlowBuilder,
-  modules: Cell | undefined,
-  name: string | undefined,
-  outer: string,
-  seen: Set<Value>,
-): void {
+function watchModules(flow: FlowBuilder, modules: Cell | undefined, name: string | undefined, outer: string): void {
   flow.watch(modules, (module) => {
-    if (module.kind !== 'object' || seen.has(module)) return;
-    seen.add(module);
+    if (module.kind !== 'object') return;
+    const registered = flow.shared<true>('vuex/registered', module);
+    if (!registered.isEmpty) return;
+    registered.add(true);
     flow.whenSettled(() => {
       const isNamespaced = flow.read.texts(flow.read.field(module, 'namespaced')).includes('true');
       const prefix = isNamespaced && name !== undefined ? `${outer}${name}/` : outer;
       addModule(flow, module, prefix);
-      watchFields(flow, flow.field(module, 'modules'), (key, inner) => watchModules(flow, inner, key, prefix, seen));
+      watchFields(flow, flow.field(module, 'modules'), (key, inner) => watchModules(flow, inner, key, prefix));
     });
   });
 }
