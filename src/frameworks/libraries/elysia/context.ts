@@ -70,7 +70,6 @@ class Context {
   private readonly own: Cell;
   private readonly library: Cell;
   private readonly socket: Cell;
-  private readonly supplied = new Set<Closure>();
 
   constructor(flow: FlowBuilder) {
     this.flow = flow;
@@ -131,7 +130,6 @@ class Context {
   }
 
   private supply(closure: Closure, values: Cell): void {
-    if (!this.supplied.has(closure)) this.flow.supply(closure, 0, values);
-    this.supplied.add(closure);
+    this.flow.local(this, closure, () => this.flow.supply(closure, 0, values));
   }
 }

@@ -35,7 +35,7 @@ function loadFolder(flow: FlowBuilder, scopes: Scopes, call: LibraryCall, option
     const [directory, name] = [posix.dirname(path), posix.basename(path)];
     const plugins = flow.cell(module.exports);
     if (hookFiles.includes(path))
-      scopes.register(flow, call, plugins, given, { prefix: '', hooks: [], hookFile: path });
+      scopes.register(call, plugins, given, { prefix: '', hooks: [], hookFile: path });
     // A folder with an index file loads no other.
     const isSkipped = HOOKS.test(name) || (indexed.has(directory) && !INDEX.test(name));
     // `autoload` is only ever set to turn loading off.
@@ -44,7 +44,7 @@ function loadFolder(flow: FlowBuilder, scopes: Scopes, call: LibraryCall, option
     const reaches = (hook: string): boolean =>
       posix.dirname(hook) === directory || (isOn('cascadeHooks') && path.startsWith(`${posix.dirname(hook)}/`));
     const hooks = hookFiles.filter(reaches).slice(isOn('overwriteHooks') ? -1 : 0);
-    scopes.register(flow, call, plugins, given, {
+    scopes.register(call, plugins, given, {
       prefix: prefixOf(read, module, options, posix.dirname(path.slice(inside.length))),
       hooks,
     });

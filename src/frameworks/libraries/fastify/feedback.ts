@@ -1,6 +1,6 @@
 // The flow that Fastify causes: plugins get an instance, and handlers a request.
 import { libraryInstance } from '../../../flow/api.ts';
-import type { Cell, FlowBuilder, LibraryCall } from '../../../flow/api.ts';
+import type { Cell, FlowBuilder, LibraryCall, Unit } from '../../../flow/api.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import { handArgument, handRequest } from '../../families/routing/handing.ts';
 import { autoload } from './autoload.ts';
@@ -9,10 +9,10 @@ import { Scopes } from './scopes.ts';
 
 export function prepareFastify(feedback: Feedback): Scopes {
   const { flow } = feedback;
-  const scopes = new Scopes();
+  const scopes = new Scopes(flow);
   feedback.onCall('fastify', '$app.register', (_, call) => {
     const [plugins, options] = call.args.cells;
-    scopes.register(flow, call, plugins, options);
+    scopes.register(call, plugins, options);
     flow.watch(plugins, (plugin) => {
       const isLoader = plugin.kind === 'library' && AUTOLOAD.test(plugin.package);
       if (isLoader && flow.first(call.site, AUTOLOAD)) flow.whenSettled(() => autoload(flow, scopes, call));
@@ -26,7 +26,7 @@ export function prepareFastify(feedback: Feedback): Scopes {
   feedback.onCall('fastify', ['<fastify-plugin>', '<fastify-plugin>.fastifyPlugin'], ({ site, args }) =>
     flow.callWith(site, args.cells[0], [anyInstance]),
   );
-  flow.whenSettled(() => startApplications(flow, anyInstance));
+  flow.onFile((unit) => startApplication(flow, unit, anyInstance));
   return scopes;
 }
 
@@ -39,12 +39,12 @@ function handOptions(flow: FlowBuilder, call: LibraryCall, options: Cell | undef
 }
 
 /** `fastify start app.js` runs the file's export as the root plugin, so no code calls it. */
-function startApplications(flow: FlowBuilder, instance: Cell): void {
+function startApplication(flow: FlowBuilder, { path, isTest, imports }: Unit, instance: Cell): void {
   const { read } = flow;
-  for (const path of read.files()) {
-    if (![...(read.unit(path)?.imports.keys() ?? [])].some((specifier) => AUTOLOAD.test(specifier))) continue;
+  if (isTest || ![...imports.keys()].some((specifier) => AUTOLOAD.test(specifier))) return;
+  flow.whenSettled(() => {
     for (const closure of read.exported(path, 'default').flatMap((value) => read.closures(value))) {
       if (closure.fn.facts.calls.some(({ name }) => name === 'register')) handArgument(flow, closure, 0, instance);
     }
-  }
+  });
 }

@@ -18,6 +18,7 @@ import type { Scope, Scopes } from './scopes.ts';
 const REGISTER = '$app.register';
 
 export function scanFastify(file: FileScan, scopes: Scopes): void {
+  const registered = new Map(scopes.byCall.in(file));
   const tree = new PluginTree(file, scopes);
   const { read } = file;
   for (const [match, router] of tree.calls('$app.addHook')) {
@@ -44,7 +45,7 @@ export function scanFastify(file: FileScan, scopes: Scopes): void {
     if (values.length > 0)
       addUse(file, router, { ...registrationOf(match, ''), values, anyOrder: true, runs: { says: 'unknown' } });
     for (const relation of read.texts(match, '{arg1.defaultRelation}')) file.emit(DEFAULT_RELATIONS, relation);
-    for (const scope of scopes.byCall.get(match.call) ?? []) {
+    for (const scope of registered.get(match.call) ?? []) {
       if (isShared(file.flow, scope) || scope.loaded?.hookFile || !tree.starts(match, scope)) continue;
       for (const path of scope.loaded ? [scope.loaded.prefix] : prefixes)
         addMount(file, router, file.idOf(scope.instance), registrationOf(match, path));
@@ -52,7 +53,7 @@ export function scanFastify(file: FileScan, scopes: Scopes): void {
   }
   for (const match of file.calls('fastify', '$app.decorateRequest')) addDecorations(file, match, 'fastify:request');
   for (const match of file.calls('fastify', '$app.decorateReply')) addDecorations(file, match, 'fastify:reply');
-  for (const call of file.libraryCalls) borrowLoadedHooks(file, scopes.byCall.get(call));
+  for (const ofCall of registered.values()) borrowLoadedHooks(file, ofCall);
 }
 
 function isOfficial(value: Value): boolean {
@@ -89,7 +90,7 @@ function hooksAt(file: FileScan, match: Match, source: string): Conditional[] {
 }
 
 /** A file of hooks adds them to every plugin that is loaded from its folder. */
-function borrowLoadedHooks(file: FileScan, scopes: Scope[] = []): void {
+function borrowLoadedHooks(file: FileScan, scopes: Scope[]): void {
   for (const scope of scopes) {
     const { instance, loaded } = scope;
     const files = (loaded?.hooks ?? []).flatMap((path) => scopes.filter((other) => other.loaded?.hookFile === path));
@@ -124,13 +125,13 @@ class PluginTree {
   /** Where a call is made on an instance that is known, the ones that only a type gives are left out. */
   private best(matches: Match[]): Match[] {
     const isKnown = ({ subject }: Match): boolean =>
-      subject !== undefined && (!subject.declared || this.scopes.byInstance.has(subject.value));
+      subject !== undefined && (!subject.declared || this.scopes.of(subject.value) !== undefined);
     const known = new Set(matches.filter(isKnown).map(({ call }) => call));
     return matches.filter((match) => isKnown(match) || !known.has(match.call));
   }
 
   private routersAt(match: Match): string[] {
-    const scope = match.subject && this.scopes.byInstance.get(match.subject.value);
+    const scope = match.subject && this.scopes.of(match.subject.value);
     if (!scope) return [routerAt(this.file, match)];
     if (!isShared(this.file.flow, scope) || scope.loaded?.hookFile) return [this.file.idOf(scope.instance)];
     if (!this.parents.has(scope)) {

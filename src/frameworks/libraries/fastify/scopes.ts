@@ -1,7 +1,7 @@
 // Each registration of a plugin gives it an instance of its own, so that a route can be traced to its prefix and hooks.
 import { libraryInstance } from '../../../flow/api.ts';
 import type { Cell, FlowBuilder, FlowReader, Holder, LibraryCall, LibraryValue } from '../../../flow/api.ts';
-import { addTo } from '../../../model/collections.ts';
+import { CallNotes } from '../../engine/call-notes.ts';
 import { makerOf } from '../../engine/calls.ts';
 
 export interface Scope {
@@ -31,18 +31,28 @@ export function isShared(flow: FlowReader, { wrapper }: Scope): boolean {
 }
 
 export class Scopes {
-  readonly byInstance = new Map<LibraryValue, Scope>();
-  readonly byCall = new Map<LibraryCall, Scope[]>();
+  readonly byCall: CallNotes<Scope>;
+  private readonly flow: FlowBuilder;
+
+  constructor(flow: FlowBuilder) {
+    this.flow = flow;
+    this.byCall = new CallNotes(flow);
+  }
+
+  of(instance: LibraryValue): Scope | undefined {
+    return this.flow.shared<Scope>(this, instance).items[0];
+  }
 
   /** Runs each plugin in `plugins` with a new instance. */
-  register(flow: FlowBuilder, call: LibraryCall, plugins: Cell | undefined, options?: Cell, loaded?: Loaded): void {
+  register(call: LibraryCall, plugins: Cell | undefined, options?: Cell, loaded?: Loaded): void {
+    const { flow } = this;
     const start = (plugin: Holder, runnable: Holder): void => {
       const wrapper =
         runnable.kind === 'library' && runnable.package === 'fastify-plugin' ? makerOf(runnable) : undefined;
       if (runnable.kind !== 'closure' && runnable.kind !== 'native' && !wrapper) return;
       const scope = { instance: libraryInstance('fastify', 'FastifyInstance'), call, plugin, wrapper, loaded };
-      this.byInstance.set(scope.instance, scope);
-      addTo(this.byCall, call, scope);
+      flow.shared(this, scope.instance).add(scope);
+      this.byCall.add(call, scope);
       // A site runs a wrapper only once, and flow has already done that.
       const functions = runnable.kind === 'closure' ? flow.constant(runnable) : flow.read.wrapped(runnable);
       flow.callWith(call.site, functions, [flow.constant(scope.instance), options]);

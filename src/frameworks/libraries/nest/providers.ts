@@ -68,7 +68,7 @@ function supplyFactory({ flow, flows }: Feedback, at: FlowPoint, factory: Closur
     flow.watch(tokens, (token) => flow.connect(flows.ask(at, 'token', token), found));
     return found;
   };
-  const { parameters, rest } = factory.fn.facts;
+  const { parameters, rest } = factory.fn.traits;
   if (rest && parameters === 1) flow.supply(factory, 0, flow.cell(flow.list(ask(flow.elements(list)))));
   for (let position = 0; position < (rest ? 0 : parameters); position++)
     flow.supply(factory, position, ask(flow.field(list, String(position))));
