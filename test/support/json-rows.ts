@@ -1,21 +1,27 @@
 import { expect, vi } from 'vitest';
-import { Emitter } from '../../src/frameworks/engine/findings.ts';
+import { FileScan } from '../../src/frameworks/engine/file-scan.ts';
+import { type Emitter, Join } from '../../src/frameworks/engine/findings.ts';
 
 // oxlint-disable-next-line typescript/unbound-method -- It is called with the spy's `this`.
-const { emit } = Emitter.prototype;
+const EMITTERS = [FileScan.prototype, Join.prototype].map((prototype: Emitter) => ({
+  prototype,
+  emit: prototype.emit,
+}));
 
 /** Runs `work` with every row that a rule emits replaced by its copy from JSON. Fails if a copy differs. */
 export async function withRowsThroughJson<T>(work: () => Promise<T>) {
   const kinds = new Set<string>();
-  const spy = vi.spyOn(Emitter.prototype, 'emit').mockImplementation(function (this: Emitter, kind, row) {
-    const copy: unknown = JSON.parse(JSON.stringify(row));
-    expect(copy, `a row of "${kind.name}"`).toEqual(row);
-    kinds.add(kind.name);
-    emit.call(this, kind, copy);
-  });
+  const spies = EMITTERS.map(({ prototype, emit }) =>
+    vi.spyOn(prototype, 'emit').mockImplementation(function (this: Emitter, kind, row) {
+      const copy: unknown = JSON.parse(JSON.stringify(row));
+      expect(copy, `a row of "${kind.name}"`).toEqual(row);
+      kinds.add(kind.name);
+      emit.call(this, kind, copy);
+    }),
+  );
   try {
     return { result: await work(), kinds };
   } finally {
-    spy.mockRestore();
+    for (const spy of spies) spy.mockRestore();
   }
 }

@@ -34,8 +34,7 @@ function loadFolder(flow: FlowBuilder, scopes: Scopes, call: LibraryCall, option
     const { path } = module.unit;
     const [directory, name] = [posix.dirname(path), posix.basename(path)];
     const plugins = flow.cell(module.exports);
-    if (hookFiles.includes(path))
-      scopes.register(call, plugins, given, { prefix: '', hooks: [], hookFile: path });
+    if (hookFiles.includes(path)) scopes.register(call, plugins, given, { prefix: '', hooks: [], hookFile: path });
     // A folder with an index file loads no other.
     const isSkipped = HOOKS.test(name) || (indexed.has(directory) && !INDEX.test(name));
     // `autoload` is only ever set to turn loading off.
