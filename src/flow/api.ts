@@ -6,6 +6,7 @@ export type * from './api/views.ts';
 export type { LibraryNames } from './core/program.ts';
 export type { Sent } from './specialise/messages.ts';
 export { Flow } from './api/solve.ts';
+export type { CloneGraph } from './results/clone-graph.ts';
 export type { Marking } from './results/marks.ts';
 export { Input, Inputs, Memo, Memos, Reviewed } from './replay/memo.ts';
 export { isEqual } from './replay/reading.ts';

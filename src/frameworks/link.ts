@@ -6,7 +6,7 @@ import type { LinkedGraph } from '../model/edges.ts';
 import type { FileFacts } from '../model/facts.ts';
 import type { ReadCode } from '../model/ordered-code.ts';
 import type { ProjectInfo } from '../model/rules.ts';
-import { addLinks, behaviourOf } from './engine/behaviour.ts';
+import { behaviourOf } from './engine/behaviour.ts';
 import { Feedback } from './engine/feedback.ts';
 import { Readers } from './engine/file-scan.ts';
 import { Findings, Join, LINKS, REGISTRATIONS, WARNINGS } from './engine/findings.ts';
@@ -130,15 +130,15 @@ function readOff(solved: Solved, files: FileFacts[], readCode: ReadCode): Linked
   const unmatched = found.step(unmatchedCalls, () => unmatchedCalls(found));
   markRegistrations(found, flow);
   const routed = routeRequests(found, flow);
-  const graph = solved.flow.graph(files);
+  const graph = solved.flow.graph();
   reserveCopies(found, graph);
-  const requests = linkRequests(found, routed, graph);
-  graph.warnings.push(...found.rows(WARNINGS));
+  const requests = linkRequests(found, flow, routed, graph);
   const connections = distinct(deliver(found, flow, graph), JSON.stringify);
-  addLinks(graph, connections);
-  addLinks(graph, [...found.rows(LINKS)]);
+  graph.addLinks(connections);
+  graph.addLinks(found.rows(LINKS));
   connections.push(...fillCopies(found, flow, graph, connections));
-  return { ...graph, behaviour: behaviourOf(found, withoutIdleEffects(found, flow), connections, requests, unmatched) };
+  const behaviour = behaviourOf(found, withoutIdleEffects(found, flow), connections, requests, unmatched);
+  return graph.finish(behaviour, found.rows(WARNINGS));
 }
 
 /** Gives each library's state. */

@@ -33,19 +33,25 @@ export interface Edge {
  * reach each other. Reachability is computed on clones; they are merged only for display.
  */
 export interface Clone {
+  /** It lasts from one link to the next, but depends on the history of edits: nothing may be sorted by it. */
+  id: number;
   symbol: SymbolId;
   /** A copy of production code that only tests reach. Traversals pass through it but never start at it. */
   forTests?: boolean;
+  edges: readonly OutEdge[];
 }
 
-/** `from` and `to` index the graph's clones. */
-export interface CloneEdge {
-  from: number;
+/** An edge as the clone that it starts at holds it, so that copies can share it. `to` is a clone's id. */
+export interface OutEdge {
   to: number;
   kind: RunKind;
   line: number;
   via: RunVia | LinkVia;
   saturated?: boolean;
+}
+
+export interface CloneEdge extends OutEdge {
+  from: number;
 }
 
 export interface LinkedEdge extends Edge {
@@ -83,19 +89,45 @@ export interface CallCounts {
   unresolved: number;
 }
 
+/** All of the graph that starts at one file's symbols. It never changes: a link that finds otherwise makes another. */
+export interface FileGraph {
+  path: string;
+  /** Every function, module and class with an implicit constructor has at least one. */
+  clones: readonly Clone[];
+  /** Edges of every kind between symbols, clones merged, without duplicates. */
+  edges: readonly LinkedEdge[];
+  unresolved: readonly UnresolvedCall[];
+  libraryUses: readonly LibraryUse[];
+  /** Error types that can escape each function, from its own `throw`s and its callees'. */
+  throws: readonly [symbol: SymbolId, names: string[]][];
+  counts: CallCounts;
+}
+
 /** The linker's result. Every list is in a deterministic order. */
 export interface LinkedGraph {
-  /** Every function, module and class with an implicit constructor has at least one. */
-  clones: Clone[];
-  cloneEdges: CloneEdge[];
-  /** Edges of every kind between symbols, clones merged, without duplicates. */
-  edges: LinkedEdge[];
-  unresolved: UnresolvedCall[];
-  libraryUses: LibraryUse[];
-  /** Error types that can escape each function, from its own `throw`s and its callees'. */
-  throws: Map<SymbolId, string[]>;
-  counts: CallCounts;
+  /** A file that an edit has not reached has the same object as in the last link. */
+  files: readonly FileGraph[];
   behaviour: Behaviour;
   /** Says where the analysis had to be coarser than usual. */
   warnings: string[];
+}
+
+/** An edge of either graph, but for where it starts. */
+export interface EdgeTo<End> extends Omit<LinkedEdge, 'from' | 'to'> {
+  to: End;
+}
+
+export function isSameEdge<End>(a: EdgeTo<End>, b: EdgeTo<End>): boolean {
+  return (
+    a.to === b.to &&
+    a.line === b.line &&
+    a.kind === b.kind &&
+    a.via === b.via &&
+    a.saturated === b.saturated &&
+    a.argumentCount === b.argumentCount
+  );
+}
+
+export function isSameEdges<End>(a: readonly EdgeTo<End>[], b: readonly EdgeTo<End>[]): boolean {
+  return a === b || (a.length === b.length && a.every((edge, index) => isSameEdge(edge, b[index] as EdgeTo<End>)));
 }

@@ -1,13 +1,28 @@
-import { hash } from 'node:crypto';
-import { type EdgeKind, type Via } from '../model/edges.ts';
-import type { NumberDigest } from './number-digest.ts';
+// Packs each node's edges into one JSON list for each direction: `PackedEdge[]`. A row for each edge takes several
+// times as long to write, and no query wants less than a node's whole list.
+import { appended, compareText } from '../model/collections.ts';
+import { type EdgeKind, type EdgeTo, isSameEdges, type Via } from '../model/edges.ts';
+import type { SqlValue, Statements } from './database.ts';
+import { ABSENT, type LinkedFile, LinkedTable, Row } from './linked-table.ts';
+import { RowHash } from './row-hash.ts';
 
-interface Site {
-  kind: EdgeKind;
-  line: number;
-  via: Via;
-  saturated?: boolean;
-  argumentCount?: number;
+const NONE: never[] = [];
+
+/** A symbol or a clone. One that is not stored is in no list. */
+export class Node<Name> extends Row {
+  readonly name: Name;
+  /** Where its symbol comes in its file. Incoming edges are in the order of their sources' paths, positions and ids. */
+  position = 0;
+  forTests = false;
+  outgoing: readonly EdgeTo<Name>[] = NONE;
+  /** Each source once for each of its edges to here, and that edge. */
+  sources: Node<Name>[] = NONE;
+  incoming: EdgeTo<Name>[] = NONE;
+
+  constructor(name: Name) {
+    super();
+    this.name = name;
+  }
 }
 
 /** All of an edge but its ends and its line. Many edges share one. */
@@ -18,111 +33,154 @@ interface Shape {
   code: number;
 }
 
-const NONE = -1;
+export class EdgeLists<Name> extends LinkedTable<Node<Name>> {
+  readonly #nodes = new Map<Name, Node<Name>>();
+  readonly #hasFlag: boolean;
+  readonly #hash = new RowHash();
+  readonly #shapes = new Map<Via, Partial<Record<EdgeKind, Shape[]>>>();
+  /** Sources whose edges are to be taken out of their targets' lists and put in again, and those targets. */
+  #rewired = new Set<Node<Name>>();
+  #left = new Set<Node<Name>>();
 
-/**
- * Packs each node's edges into one JSON list for each direction: `PackedEdge[]`. A row for each edge takes several
- * times as long to write, and no query wants less than a node's whole list.
- */
-export class EdgeLists<Edge extends Site> {
-  /** The stored key of each node. */
-  readonly #keys: readonly number[];
-  readonly #lines: Int32Array;
-  readonly #shapes: Shape[];
-  readonly #outgoing: Direction;
-  readonly #incoming: Direction;
-
-  /** `nodeOf` gives an index into `keys`. An edge with an end that is not there is left out. */
-  constructor(
-    keys: readonly number[],
-    edges: readonly Edge[],
-    nodeOf: (edge: Edge, end: 'from' | 'to') => number | undefined,
-  ) {
-    this.#keys = keys;
-    this.#lines = new Int32Array(edges.length);
-    this.#shapes = edges.map(shapeFinder());
-    this.#outgoing = new Direction(keys.length, edges.length);
-    this.#incoming = new Direction(keys.length, edges.length);
-    edges.forEach((edge, index) => {
-      const from = nodeOf(edge, 'from');
-      const to = nodeOf(edge, 'to');
-      if (from === undefined || to === undefined) return;
-      this.#lines[index] = edge.line;
-      this.#outgoing.append(from, index, to);
-      this.#incoming.append(to, index, from);
-    });
+  constructor(table: 'edges' | 'clones') {
+    super(table);
+    this.#hasFlag = table === 'clones';
   }
 
-  outgoing(node: number): string {
-    return this.#pack(this.#outgoing, node);
+  idOf(name: Name): number | undefined {
+    const id = this.#nodes.get(name)?.id;
+    return id === ABSENT ? undefined : id;
   }
 
-  incoming(node: number): string {
-    return this.#pack(this.#incoming, node);
+  node(name: Name): Node<Name> {
+    let node = this.#nodes.get(name);
+    if (!node) this.#nodes.set(name, (node = new Node(name)));
+    return node;
   }
 
-  /** Adds what the node's key and lists would say, at a fraction of the cost of their text. */
-  addTo(digest: NumberDigest, node: number): void {
-    digest.add(this.#keys[node] ?? NONE);
-    this.#addList(digest, this.#outgoing, node);
-    this.#addList(digest, this.#incoming, node);
+  /** Says under which id it is stored. */
+  place(node: Node<Name>, id: number, file: LinkedFile | undefined): void {
+    if (node.id === id && node.file === file) return;
+    this.rewire(node);
+    for (const source of node.sources) this.touch(source);
+    node.id = id;
+    node.file = file;
   }
 
-  #addList(digest: NumberDigest, { first, next, otherEnd }: Direction, node: number): void {
-    for (let index = first[node] ?? NONE; index !== NONE; index = next[index] ?? NONE) {
-      digest.add(this.#keys[otherEnd[index] ?? NONE] ?? NONE);
-      digest.add(this.#lines[index] ?? NONE);
-      digest.add((this.#shapes[index] as Shape).code);
+  remove(node: Node<Name>): void {
+    this.place(node, ABSENT, undefined);
+    node.outgoing = NONE;
+  }
+
+  setEdges(node: Node<Name>, edges: readonly EdgeTo<Name>[] = NONE): void {
+    if (isSameEdges(node.outgoing, edges)) return;
+    this.rewire(node);
+    node.outgoing = edges;
+  }
+
+  /** Comes before a change to its edges, or to its place among their targets' sources. */
+  rewire(node: Node<Name>): void {
+    if (this.#rewired.has(node)) return;
+    this.#rewired.add(node);
+    this.touch(node);
+    for (const { to } of node.outgoing) this.#left.add(this.node(to));
+  }
+
+  /** The same for each row that holds one of its edges. */
+  distrustEdges(node: Node<Name>): void {
+    this.distrust(node);
+    for (const { to } of node.outgoing) this.distrust(this.node(to));
+  }
+
+  override write(db: Statements, unknown: LinkedFile[]): Set<LinkedFile> {
+    const [rewired, left] = [this.#rewired, this.#left];
+    [this.#rewired, this.#left] = [new Set(), new Set()];
+    for (const target of left) this.#takeOut(target, rewired);
+    const disordered = new Set<Node<Name>>();
+    for (const source of [...rewired].sort(compareNodes)) this.#putIn(source, disordered);
+    for (const target of disordered) sortIncoming(target);
+    for (const nodes of [left, rewired])
+      for (const { id, name, sources } of nodes) if (id === ABSENT && sources.length === 0) this.#nodes.delete(name);
+    return super.write(db, unknown);
+  }
+
+  protected hashOf({ id, forTests, outgoing, sources, incoming }: Node<Name>): number {
+    this.#hash.add(id);
+    this.#hash.add(Number(forTests));
+    for (const edge of outgoing) this.#hashEdge(this.idOf(edge.to), edge);
+    this.#hash.add(ABSENT);
+    incoming.forEach((edge, index) => this.#hashEdge(sources[index]?.id, edge));
+    return this.#hash.take();
+  }
+
+  protected valuesOf({ id, forTests, outgoing, sources, incoming }: Node<Name>): SqlValue[] {
+    const from = this.#pack(outgoing, ({ to }) => this.idOf(to));
+    const to = this.#pack(incoming, (_, index) => sources[index]?.id);
+    return this.#hasFlag ? [id, Number(forTests), from, to] : [id, from, to];
+  }
+
+  #takeOut(target: Node<Name>, gone: Set<Node<Name>>): void {
+    this.touch(target);
+    const stays = target.sources.map((source) => !gone.has(source));
+    target.sources = target.sources.filter((_, index) => stays[index]);
+    target.incoming = target.incoming.filter((_, index) => stays[index]);
+  }
+
+  #putIn(source: Node<Name>, disordered: Set<Node<Name>>): void {
+    for (const edge of source.outgoing) {
+      const target = this.node(edge.to);
+      const last = target.sources.at(-1);
+      if (last && compareNodes(last, source) > 0) disordered.add(target);
+      this.touch(target);
+      target.sources = appended(target.sources, source);
+      target.incoming = appended(target.incoming, edge);
     }
-    digest.add(NONE);
   }
 
-  #pack({ first, next, otherEnd }: Direction, node: number): string {
+  #hashEdge(otherEnd: number | undefined, edge: EdgeTo<Name>): void {
+    if (otherEnd === undefined) return;
+    this.#hash.add(otherEnd);
+    this.#hash.add(edge.line);
+    this.#hash.add(this.#shapeOf(edge).code);
+  }
+
+  #pack(edges: readonly EdgeTo<Name>[], otherEnd: (edge: EdgeTo<Name>, index: number) => number | undefined): string {
     const packed: string[] = [];
-    for (let index = first[node] ?? NONE; index !== NONE; index = next[index] ?? NONE) {
-      const { beforeLine, afterLine } = this.#shapes[index] as Shape;
-      packed.push(`${this.#keys[otherEnd[index] ?? NONE]}${beforeLine}${this.#lines[index]}${afterLine}`);
-    }
+    edges.forEach((edge, index) => {
+      const [id, { beforeLine, afterLine }] = [otherEnd(edge, index), this.#shapeOf(edge)];
+      if (id !== undefined) packed.push(`${id}${beforeLine}${edge.line}${afterLine}`);
+    });
     return packed.length > 0 ? `[[${packed.join('],[')}]]` : '[]';
   }
+
+  #shapeOf(edge: EdgeTo<Name>): Shape {
+    let byKind = this.#shapes.get(edge.via);
+    if (!byKind) this.#shapes.set(edge.via, (byKind = {}));
+    const variant = 2 * (1 + (edge.argumentCount ?? -1)) + (edge.saturated ? 1 : 0);
+    return ((byKind[edge.kind] ??= [])[variant] ??= shapeOf(edge));
+  }
 }
 
-function shapeFinder(): (site: Site) => Shape {
-  const known = new Map<Via, Partial<Record<EdgeKind, Shape[]>>>();
-  return (site) => {
-    let byKind = known.get(site.via);
-    if (!byKind) known.set(site.via, (byKind = {}));
-    const variant = 2 * (1 + (site.argumentCount ?? NONE)) + (site.saturated ? 1 : 0);
-    return ((byKind[site.kind] ??= [])[variant] ??= shapeOf(site));
-  };
-}
-
-function shapeOf({ kind, via, saturated, argumentCount }: Site): Shape {
+function shapeOf({ kind, via, saturated, argumentCount }: EdgeTo<unknown>): Shape {
   const flag = saturated ? ',1' : '';
   const rest = argumentCount === undefined ? flag : `${flag || ',0'},${argumentCount}`;
   const [beforeLine, afterLine] = [`,"${kind}",`, `,${JSON.stringify(via)}${rest}`];
-  return { beforeLine, afterLine, code: hash('sha1', beforeLine + afterLine, 'buffer').readUIntBE(0, 6) };
+  const hash = new RowHash();
+  hash.addText(beforeLine + afterLine);
+  return { beforeLine, afterLine, code: hash.take() };
 }
 
-/** A linked list of edges for each node, in typed arrays so that the garbage collector has nothing to trace. */
-class Direction {
-  readonly first: Int32Array;
-  readonly next: Int32Array;
-  readonly otherEnd: Int32Array;
-  readonly #last: Int32Array;
+function compareNodes<Name>(a: Node<Name>, b: Node<Name>): number {
+  return a.file === b.file
+    ? a.position - b.position || a.id - b.id
+    : compareText(a.file?.path ?? '', b.file?.path ?? '');
+}
 
-  constructor(nodes: number, edges: number) {
-    this.first = new Int32Array(nodes).fill(NONE);
-    this.#last = new Int32Array(nodes).fill(NONE);
-    this.next = new Int32Array(edges).fill(NONE);
-    this.otherEnd = new Int32Array(edges);
-  }
-
-  append(node: number, edge: number, otherEnd: number): void {
-    const last = this.#last[node] ?? NONE;
-    if (last === NONE) this.first[node] = edge;
-    else this.next[last] = edge;
-    this.#last[node] = edge;
-    this.otherEnd[edge] = otherEnd;
-  }
+/** The edges of one source stay in their order. */
+function sortIncoming<Name>(target: Node<Name>): void {
+  const { sources, incoming } = target;
+  const pairs = sources.map((source, index) => ({ source, edge: incoming[index] as EdgeTo<Name> }));
+  pairs.sort((a, b) => compareNodes(a.source, b.source));
+  target.sources = pairs.map(({ source }) => source);
+  target.incoming = pairs.map(({ edge }) => edge);
 }

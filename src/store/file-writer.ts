@@ -1,7 +1,7 @@
 import type { FileFacts, FileOutline } from '../model/facts.ts';
 import type { SymbolId, SymbolRecord } from '../model/symbols.ts';
 import type { Database, SqlValue, Statements } from './database.ts';
-import { removeLinkedRows } from './graph-writer.ts';
+import { removeLinkedRows } from './linked-table.ts';
 import { RowBatch } from './row-batch.ts';
 import { lastName } from './schema.ts';
 

@@ -1,179 +1,164 @@
-import { hash } from 'node:crypto';
-import type { LinkedGraph } from '../model/edges.ts';
-import type { SymbolId } from '../model/symbols.ts';
+// Makes the stored graph equal a linked one. It remembers what it wrote, and looks only at the files that have changed.
+import { groupBy } from '../model/collections.ts';
+import type { FileGraph } from '../model/edges.ts';
+import type { FileFacts } from '../model/facts.ts';
+import { isFunctionKind, type SymbolId } from '../model/symbols.ts';
 import type { Statements } from './database.ts';
-import { EdgeLists } from './edge-lists.ts';
-import { NumberDigest } from './number-digest.ts';
-import { RowBatch } from './row-batch.ts';
-import type { CloneId } from './rows.ts';
+import { EdgeLists, type Node } from './edge-lists.ts';
+import { FindingsTable } from './findings-table.ts';
+import { LinkedFile } from './linked-table.ts';
+import type { CloneId, GraphCounts } from './rows.ts';
 import { CLONES_PER_SYMBOL } from './schema.ts';
 
-/** The part of the graph that is stored under one symbol. */
-interface LinkedSymbol {
-  key: number;
-  /** Its place among all symbols. */
-  node: number;
-  /** Indexes into the graph's clones. */
-  clones: number[];
-  throws?: string[];
-  unresolved?: unknown[];
-  libraryUses?: unknown[];
+class WrittenFile extends LinkedFile {
+  facts: FileFacts | undefined = undefined;
+  graph: FileGraph | undefined = undefined;
+  /** In source order. */
+  symbols: Node<SymbolId>[] = [];
+  clones: Node<number>[] = [];
+  functions = 0;
+  edges = 0;
 }
 
-type Symbols = Map<SymbolId, LinkedSymbol>;
+export class GraphWriter {
+  readonly #files = new Map<string, WrittenFile>();
+  readonly #symbols = new EdgeLists<SymbolId>('edges');
+  readonly #clones = new EdgeLists<number>('clones');
+  readonly #findings = new FindingsTable();
 
-interface LinkedFile {
-  key: number;
-  /** One for each table, as last written. */
-  oldDigests: string[];
-  digests: string[];
-  symbols: LinkedSymbol[];
-}
-
-/** What one table should hold. */
-interface Rows {
-  /** Differs whenever the rows of these symbols do. */
-  digest(symbols: LinkedSymbol[]): string;
-  write(symbol: LinkedSymbol, batch: RowBatch): void;
-}
-
-/** For each table, how to remove the rows of a JSON list of symbol keys. */
-const REMOVALS = {
-  edges: 'DELETE FROM edges WHERE symbol IN (SELECT value FROM json_each(?))',
-  findings: 'DELETE FROM findings WHERE symbol IN (SELECT value FROM json_each(?))',
-  clones: `DELETE FROM clones WHERE id IN (
-    SELECT c.id FROM json_each(?) k
-    CROSS JOIN clones c ON c.id >= k.value * ${CLONES_PER_SYMBOL} AND c.id < (k.value + 1) * ${CLONES_PER_SYMBOL})`,
-};
-
-type Table = keyof typeof REMOVALS;
-
-/**
- * Makes the stored graph equal `graph`, given that its symbols are stored. Only files whose rows differ are written.
- * Gives the id of each of the graph's clones, or undefined if its symbol is not stored.
- */
-export function writeGraph(db: Statements, graph: LinkedGraph): (CloneId | undefined)[] {
-  const symbols: Symbols = new Map();
-  const files = readFiles(db, symbols);
-  const cloneIds = graph.clones.map((clone, index) => {
-    const symbol = symbols.get(clone.symbol);
-    return symbol && cloneId(symbol, symbol.clones.push(index) - 1);
-  });
-  writeTable(db, 'edges', edgeRows(graph, symbols), files);
-  writeTable(db, 'findings', findingRows(graph, symbols), files);
-  writeTable(db, 'clones', cloneRows(graph, cloneIds), files);
-  const changed = files.flatMap(({ key, oldDigests, digests }) =>
-    digests.join() === oldDigests.join() ? [] : [[key, digests.join()]],
-  );
-  db.run(
-    'UPDATE files SET digests = d.value ->> 1 FROM json_each(?) d WHERE files.key = d.value ->> 0',
-    JSON.stringify(changed),
-  );
-  return cloneIds;
-}
-
-/** Appends to each file's `digests`. */
-function writeTable(db: Statements, table: Table, rows: Rows, files: LinkedFile[]): void {
-  for (const { digests, symbols } of files) digests.push(rows.digest(symbols));
-  const stale = files.filter(({ digests, oldDigests }) => digests.at(-1) !== oldDigests[digests.length - 1]);
-  const written = stale.filter(({ oldDigests }) => oldDigests.length > 0).flatMap(({ symbols }) => symbols);
-  if (written.length > 0) db.run(REMOVALS[table], JSON.stringify(written.map(({ key }) => key)));
-  const batch = new RowBatch(db, table);
-  for (const { symbols } of stale) for (const symbol of symbols) rows.write(symbol, batch);
-  batch.flush();
-}
-
-/** Removes what is stored under these symbols. Edges that point at them go in the `writeGraph` that must follow. */
-export function removeLinkedRows(db: Statements, symbolKeys: number[]): void {
-  if (symbolKeys.length === 0) return;
-  for (const removal of Object.values(REMOVALS)) db.run(removal, JSON.stringify(symbolKeys));
-}
-
-/** Also fills `symbols`. */
-function readFiles(db: Statements, symbols: Symbols): LinkedFile[] {
-  const rows = db.all<{ key: number; digests: string | null; list: string }>(`
-    SELECT f.key, f.digests,
-      (SELECT json_group_array(json_array(s.id, s.key) ORDER BY s.key) FROM symbols s WHERE s.file = f.key) AS list
-    FROM files f ORDER BY f.key`);
-  return rows.map((row) => ({
-    key: row.key,
-    oldDigests: row.digests?.split(',') ?? [],
-    digests: [],
-    symbols: (db.parse(row.list) as [SymbolId, number][]).map(([id, key]) => {
-      const symbol: LinkedSymbol = { key, node: symbols.size, clones: [] };
-      symbols.set(id, symbol);
-      return symbol;
-    }),
-  }));
-}
-
-function edgeRows(graph: LinkedGraph, symbols: Symbols): Rows {
-  const keys = Array.from(symbols.values(), ({ key }) => key);
-  const lists = new EdgeLists(keys, graph.edges, (edge, end) => symbols.get(edge[end])?.node);
-  const digest = new NumberDigest();
-  return {
-    digest(ofFile) {
-      for (const { node } of ofFile) lists.addTo(digest, node);
-      return digest.take();
-    },
-    write: ({ key, node }, batch) => batch.add(key, lists.outgoing(node), lists.incoming(node)),
-  };
-}
-
-function findingRows(graph: LinkedGraph, symbols: Symbols): Rows {
-  for (const { from, line, callee, reason } of graph.unresolved) {
-    const symbol = symbols.get(from);
-    if (symbol) (symbol.unresolved ??= []).push([line, callee, reason]);
+  /** `files` are all the stored files. Whatever starts or ends in another is left out. */
+  write(db: Statements, files: FileFacts[], graphs: readonly FileGraph[]): void {
+    const edited = this.#updateSymbols(db, files);
+    const byPath = new Map(graphs.map((graph) => [graph.path, graph]));
+    for (const [path, file] of this.#files) {
+      const graph = byPath.get(path);
+      if (graph !== file.graph || edited.has(file)) this.#updateGraph(file, graph, edited.has(file));
+    }
+    const unknown = [...edited].filter(({ found }) => found);
+    const touched = [this.#symbols, this.#findings, this.#clones].flatMap((table) => [...table.write(db, unknown)]);
+    const digests = [...new Set([...touched, ...unknown])].flatMap(({ path, digests: now, found }) =>
+      now.join() === found?.digests.join() ? [] : [[path, now.join()]],
+    );
+    db.run(
+      'UPDATE files SET digests = d.value ->> 1 FROM json_each(?) d WHERE files.path = d.value ->> 0',
+      JSON.stringify(digests),
+    );
+    for (const file of unknown) file.found = undefined;
   }
-  for (const use of graph.libraryUses) {
-    const symbol = symbols.get(use.from);
-    if (symbol) (symbol.libraryUses ??= []).push([use.line, use.callee, use.package]);
-  }
-  for (const [id, types] of graph.throws) {
-    const symbol = symbols.get(id);
-    if (symbol && types.length > 0) symbol.throws = types;
-  }
-  const hasAny = ({ throws, unresolved, libraryUses }: LinkedSymbol): boolean =>
-    Boolean(throws ?? unresolved ?? libraryUses);
-  return {
-    digest(ofFile) {
-      const found = ofFile.filter(hasAny).map((it) => [it.key, it.throws, it.unresolved, it.libraryUses]);
-      return hash('sha1', JSON.stringify(found), 'base64');
-    },
-    write(symbol, batch) {
-      const { key, throws, unresolved, libraryUses } = symbol;
-      if (hasAny(symbol)) batch.add(key, toJson(throws), toJson(unresolved), toJson(libraryUses));
-    },
-  };
-}
 
-function cloneRows({ clones, cloneEdges }: LinkedGraph, ids: (CloneId | undefined)[]): Rows {
-  const keys = ids.map((id) => id ?? 0);
-  const lists = new EdgeLists(keys, cloneEdges, (edge, end) => (ids[edge[end]] === undefined ? undefined : edge[end]));
-  const forTests = (index: number): number => (clones[index]?.forTests ? 1 : 0);
-  const digest = new NumberDigest();
-  return {
-    digest(ofFile) {
-      for (const symbol of ofFile) {
-        for (const index of symbol.clones) {
-          digest.add(forTests(index));
-          lists.addTo(digest, index);
-        }
-      }
-      return digest.take();
-    },
-    write(symbol, batch) {
-      symbol.clones.forEach((index, number) => {
-        batch.add(cloneId(symbol, number), forTests(index), lists.outgoing(index), lists.incoming(index));
+  /** The stored lines of these files' sites have been changed behind its back. */
+  distrust(paths: Iterable<string>): void {
+    for (const path of paths) {
+      const file = this.#files.get(path);
+      if (!file) continue;
+      for (const node of file.symbols) this.#symbols.distrustEdges(node);
+      for (const node of file.clones) this.#clones.distrustEdges(node);
+      this.#findings.distrustFile(file);
+    }
+  }
+
+  /** Undefined if its symbol is not stored. */
+  idOf(clone: number): CloneId | undefined {
+    return this.#clones.idOf(clone);
+  }
+
+  /** Of a clone that is stored. */
+  symbolOf(clone: number): SymbolId {
+    const { file, position } = this.#clones.node(clone);
+    return this.#files.get(file?.path ?? '')?.symbols[position]?.name ?? '';
+  }
+
+  counts(): Omit<GraphCounts, 'calls'> {
+    const counts = { files: this.#files.size, symbols: 0, functions: 0, edges: 0 };
+    for (const { symbols, functions, edges } of this.#files.values()) {
+      counts.symbols += symbols.length;
+      counts.functions += functions;
+      counts.edges += edges;
+    }
+    return counts;
+  }
+
+  /** Gives the files whose facts have changed. */
+  #updateSymbols(db: Statements, files: FileFacts[]): Set<WrittenFile> {
+    const byPath = new Map(files.map((facts) => [facts.path, facts]));
+    for (const [path, file] of this.#files) {
+      if (byPath.has(path)) continue;
+      this.#setSymbols(file, [], []);
+      this.#updateGraph(file, undefined, true);
+      this.#files.delete(path);
+    }
+    const paths = files.filter((facts) => this.#files.get(facts.path)?.facts !== facts).map(({ path }) => path);
+    const edited = new Set<WrittenFile>();
+    for (const [path, digests, keys] of readKeys(db, paths)) {
+      const facts = byPath.get(path) as FileFacts;
+      const file = this.#files.get(path) ?? new WrittenFile(path);
+      if (!file.facts) file.found = { digests: digests?.split(',') ?? [], keys };
+      file.facts = facts;
+      this.#setSymbols(file, facts.symbols, keys);
+      this.#files.set(path, file);
+      edited.add(file);
+    }
+    return edited;
+  }
+
+  #setSymbols(file: WrittenFile, symbols: FileFacts['symbols'], keys: number[]): void {
+    const nodes = symbols.map(({ id }) => this.#symbols.node(id));
+    const staying = nodes.filter((node) => node.file === file);
+    if (staying.some(({ position }, index) => position < (staying[index - 1]?.position ?? 0))) {
+      for (const node of file.symbols) this.#symbols.rewire(node);
+      for (const node of file.clones) this.#clones.rewire(node);
+    }
+    const present = new Set(staying);
+    for (const node of file.symbols) if (!present.has(node)) this.#symbols.remove(node);
+    nodes.forEach((node, position) => {
+      this.#symbols.place(node, keys[position] as number, file);
+      node.position = position;
+    });
+    file.symbols = nodes;
+    file.functions = symbols.filter(({ kind }) => isFunctionKind(kind)).length;
+  }
+
+  #updateGraph(file: WrittenFile, graph: FileGraph | undefined, isEdited: boolean): void {
+    const old = isEdited ? undefined : file.graph;
+    if (!old || old.edges !== graph?.edges) this.#setEdges(file, graph?.edges ?? []);
+    if (!old || old.clones !== graph?.clones) this.#setClones(file, graph?.clones ?? []);
+    this.#findings.set(file, graph, (symbol) => this.#symbols.idOf(symbol));
+    file.graph = graph;
+  }
+
+  #setEdges(file: WrittenFile, edges: FileGraph['edges']): void {
+    const bySource = groupBy(edges, ({ from }) => from);
+    for (const node of file.symbols) this.#symbols.setEdges(node, bySource.get(node.name)?.slice());
+    file.edges = edges.filter(({ to }) => this.#symbols.idOf(to) !== undefined).length;
+  }
+
+  #setClones(file: WrittenFile, clones: FileGraph['clones']): void {
+    const bySymbol = groupBy(clones, ({ symbol }) => symbol);
+    const nodes: Node<number>[] = [];
+    for (const { name, id: key, position } of file.symbols) {
+      bySymbol.get(name)?.forEach(({ id, forTests = false, edges }, number) => {
+        const node = this.#clones.node(id);
+        this.#clones.place(node, key * CLONES_PER_SYMBOL + number, file);
+        this.#clones.setEdges(node, edges);
+        if (node.forTests !== forTests) this.#clones.touch(node);
+        node.forTests = forTests;
+        node.position = position;
+        nodes.push(node);
       });
-    },
-  };
+    }
+    // A copy's number may have gone to a clone in another file.
+    const present = new Set(file.clones.length > 0 ? nodes : []);
+    for (const node of file.clones) if (node.file === file && !present.has(node)) this.#clones.remove(node);
+    file.clones = nodes;
+  }
 }
 
-function cloneId({ key }: LinkedSymbol, number: number): number {
-  return key * CLONES_PER_SYMBOL + number;
-}
-
-function toJson(list: unknown[] | undefined): string | null {
-  return list ? JSON.stringify(list) : null;
+/** For each file, its stored digests and the keys of its symbols in source order. */
+function readKeys(db: Statements, paths: string[]): [path: string, digests: string | null, keys: number[]][] {
+  const rows = db.all<{ path: string; digests: string | null; keys: string }>(
+    `SELECT f.path, f.digests, (SELECT json_group_array(key ORDER BY position) FROM symbols WHERE file = f.key) AS keys
+     FROM json_each(?) p CROSS JOIN files f ON f.path = p.value`,
+    JSON.stringify(paths),
+  );
+  return rows.map(({ path, digests, keys }) => [path, digests, db.parse(keys) as number[]]);
 }

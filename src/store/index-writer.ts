@@ -1,12 +1,6 @@
-import type { LinkedGraph } from '../model/edges.ts';
-import type { FileFacts, FileOutline } from '../model/facts.ts';
-import { isFunctionKind } from '../model/symbols.ts';
-import { writeBehaviour } from './behaviour-writer.ts';
-import type { Database, Statements } from './database.ts';
+import type { FileOutline } from '../model/facts.ts';
+import type { Database } from './database.ts';
 import { FileWriter, type PackedFacts } from './file-writer.ts';
-import { writeGraph } from './graph-writer.ts';
-import { writeMeta } from './index-state.ts';
-import type { GraphCounts } from './rows.ts';
 import { INDEX_APPLICATION_ID, INDEX_TABLES, SYMBOL_LOOKUPS } from './schema.ts';
 import { removeSearchDocuments, SEARCH_SCHEMA, SearchWriter } from './search-index.ts';
 
@@ -48,18 +42,4 @@ export function writeFiles(db: Database, { removed, updated }: FileChanges): voi
   writer.finish();
   search.finish();
   db.exec(SYMBOL_LOOKUPS);
-}
-
-/** `files` are all the stored files, and `graph` is what linking them gave. */
-export function writeLinks(db: Statements, files: FileFacts[], graph: LinkedGraph): void {
-  writeBehaviour(db, graph, writeGraph(db, graph));
-  const symbols = files.flatMap((file) => file.symbols);
-  const counts: GraphCounts = {
-    files: files.length,
-    symbols: symbols.length,
-    functions: symbols.filter(({ kind }) => isFunctionKind(kind)).length,
-    edges: graph.edges.length,
-    calls: graph.counts,
-  };
-  writeMeta(db, 'counts', JSON.stringify(counts));
 }

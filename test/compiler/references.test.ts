@@ -1,15 +1,20 @@
 import { expect, test } from 'vitest';
-import { exportedSymbols, linkNames } from '../../src/flow/references.ts';
+import { NameIndex } from '../../src/flow/names/name-index.ts';
+import { linkNames } from '../../src/flow/references.ts';
 import { extractProject } from './support.ts';
 
 async function link(files: Record<string, string>, from: string) {
   const facts = [...(await extractProject(files)).values()];
-  const edges = linkNames(facts).filter((edge) => edge.from.startsWith(from) && edge.via !== 'import');
-  return { facts, edges: edges.map((edge) => `${edge.from.split('::')[1]} ${edge.via} ${edge.to}`) };
+  const names = new NameIndex();
+  names.update(facts);
+  const edges = facts
+    .flatMap((file) => linkNames(file, names))
+    .filter((edge) => edge.from.startsWith(from) && edge.via !== 'import');
+  return { facts, names, edges: edges.map((edge) => `${edge.from.split('::')[1]} ${edge.via} ${edge.to}`) };
 }
 
 test('names lead through barrels and namespaces to their declarations, unless they are shadowed', async () => {
-  const { facts, edges } = await link(
+  const { names, edges } = await link(
     {
       'state.ts': `export const cache = new Map(); export function set() {}
 export type Id = string; export const Id = 1; export namespace Deep { export type Key = 1 }`,
@@ -37,7 +42,7 @@ async function later() { const { set } = await import('./state'); set(); }`,
     'read read state.ts::Id',
     'later call state.ts::set',
   ]);
-  expect(Object.fromEntries(exportedSymbols(facts)('index.ts'))).toEqual({
+  expect(Object.fromEntries(names.exportedSymbols('index.ts'))).toEqual({
     Deep: 'state.ts::Deep',
     Id: 'state.ts::Id',
     all: 'state.ts::<module>',

@@ -1,7 +1,7 @@
 import type { Var } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import type { Marking } from '../results/marks.ts';
-import type { CloneGraph } from '../specialise/copies.ts';
+import type { CloneGraph } from '../results/clone-graph.ts';
 import type { Messages, Specialised } from '../specialise/messages.ts';
 import type {
   Cell,
@@ -103,6 +103,8 @@ export interface FlowReader {
   closuresOfFn(fn: Fn): readonly Closure[];
   framesOfFn(fn: Fn): readonly Frame[];
   frame(id: number): Frame | undefined;
+  /** The id for a copy. The same key gives the same one in every link, and it is never a frame's. */
+  cloneNumber(key: unknown): number;
   /** The project's functions that run when `value` is called, through `bind` and libraries' wrappers. */
   closures(value: Value): Closure[];
   /** The functions that a bound function or a library's result directly wraps. */

@@ -1,8 +1,8 @@
-import type { LinkedGraph } from '../../model/edges.ts';
 import type { FileFacts } from '../../model/facts.ts';
 import type { LibraryNames } from '../core/program.ts';
 import { now, Reading, readingAs } from '../replay/reading.ts';
-import { collectGraph } from '../results/graph.ts';
+import { CloneGraph } from '../results/clone-graph.ts';
+import { GraphParts } from '../results/graph.ts';
 import { Solution } from '../solve.ts';
 import type { FlowBuilder } from './builder.ts';
 import type { FlowReader } from './reader.ts';
@@ -24,12 +24,14 @@ export class Flow {
   isOutdated = false;
   private readonly reader: SolverReader;
   private readonly solution: Solution;
+  private readonly parts: GraphParts;
   private readonly isKept: boolean;
 
   constructor({ isKept, libraryNames, readJson }: FlowOptions) {
     this.isKept = isKept;
     this.solution = new Solution(libraryNames);
     this.solution.solver.readJson = readJson;
+    this.parts = new GraphParts(this.solution.solver);
     this.read = this.reader = new SolverReader(this.solution.solver);
   }
 
@@ -64,8 +66,8 @@ export class Flow {
     return ran;
   }
 
-  /** Reads the edges off, with the marks that `read` has been given. */
-  graph(files: FileFacts[]): Omit<LinkedGraph, 'behaviour'> {
-    return collectGraph(this.solution, files);
+  /** Its edges have the marks that `read` has been given. */
+  graph(): CloneGraph {
+    return new CloneGraph(this.solution, this.parts);
   }
 }

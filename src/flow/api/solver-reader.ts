@@ -8,7 +8,6 @@ import type { Fn, Unit } from '../core/program.ts';
 import type { Solver } from '../core/solver.ts';
 import type { ClassValue, Closure, LibraryValue, Module, ObjectValue } from '../core/values.ts';
 import type { StringValue, Holder, TypeLike, Value } from '../core/values.ts';
-import { exportedSymbols } from '../references.ts';
 import { callersOf } from '../results/callers.ts';
 import { ClassNames } from '../results/class-names.ts';
 import { handedOutInstances } from '../results/handed-out.ts';
@@ -21,7 +20,7 @@ import { sharedInstanceOf } from '../rules/instances.ts';
 import { CONSTRUCTIONS } from '../rules/invoke.ts';
 import { libraryBases } from '../rules/members.ts';
 import { specialise } from '../specialise/copies.ts';
-import type { CloneGraph } from '../specialise/copies.ts';
+import type { CloneGraph } from '../results/clone-graph.ts';
 import type { Messages, Specialised } from '../specialise/messages.ts';
 import { bindingsOf, valuesUnder } from '../specialise/correlation.ts';
 import type { Binding } from '../specialise/correlation.ts';
@@ -34,14 +33,13 @@ export class SolverReader implements FlowReader {
   private readonly marks = new Marks();
   private knownHandedOut: Map<string, ObjectValue[]> | undefined;
   private knownClassNames: ClassNames | undefined;
-  private exportsOf: ((file: string) => Map<string, SymbolId>) | undefined;
 
   constructor(solver: Solver) {
     this.s = solver;
   }
 
   forget(): void {
-    this.knownHandedOut = this.knownClassNames = this.exportsOf = undefined;
+    this.knownHandedOut = this.knownClassNames = undefined;
   }
 
   files(): readonly string[] {
@@ -73,8 +71,7 @@ export class SolverReader implements FlowReader {
   }
 
   exportedSymbols(file: string): Map<string, SymbolId> {
-    this.exportsOf ??= exportedSymbols(this.s.program.units.map(({ facts }) => facts));
-    return this.exportsOf(file);
+    return this.s.program.names.exportedSymbols(file);
   }
 
   exported(file: string, name: string): readonly Value[] {
@@ -195,6 +192,10 @@ export class SolverReader implements FlowReader {
 
   framesOfFn(fn: Fn): readonly Frame[] {
     return fn.frames.items;
+  }
+
+  cloneNumber(key: unknown): number {
+    return this.s.cloneNumber(key);
   }
 
   frame(id: number): Frame | undefined {

@@ -2,6 +2,7 @@
 import type { FileFacts } from '../../model/facts.ts';
 import { Load, OP, Store, SUBJECT } from '../../model/fact-fields.ts';
 import { GETTER_PREFIX, NONE, Op, SETTER_PREFIX, THIS_SLOT, variable } from '../../model/flow-facts.ts';
+import { NameIndex } from '../names/name-index.ts';
 import { IndexByName } from '../replay/index-by-name.ts';
 import { Input, Inputs } from '../replay/memo.ts';
 import type { Task } from '../replay/task.ts';
@@ -33,6 +34,7 @@ export class Program {
   readonly reassignedNames = new IndexByName<true>();
   /** `iterators` if some code mentions `Symbol.iterator` or its asynchronous twin, and `scripts` if a file is one. */
   readonly uses = new IndexByName<true>();
+  readonly names = new NameIndex();
   private readonly byPath = new Inputs<string, Unit>();
   private readonly order = new Input<readonly string[]>([]);
 
@@ -54,6 +56,7 @@ export class Program {
 
   /** A file counts as edited unless its facts are the same object. `setupFiles` serve the tests, whatever their paths. */
   update(files: FileFacts[], setupFiles: ReadonlySet<string>, tasks: Tasks): void {
+    this.names.update(files);
     const byPath = new Map(files.map((file) => [file.path, file]));
     for (const path of this.paths) if (!byPath.has(path)) this.set(path, undefined, tasks);
     const production = productionFiles(byPath);

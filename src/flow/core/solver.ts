@@ -29,6 +29,9 @@ export interface Steps {
   callLibrary: Job<LibraryValue, Call>;
 }
 
+/** Above the id of any frame, and still a small integer to the engine. */
+const FIRST_COPY = 2 ** 29;
+
 export class Solver {
   readonly program: Program;
   readonly steps: Steps;
@@ -56,6 +59,7 @@ export class Solver {
   own: Workspace;
   net: Network;
   private readonly strings = new Map<string, StringValue>();
+  private readonly cloneNumbers = new Map<unknown, number>();
   private readonly shared = new Map<unknown, Map<unknown, unknown>>();
 
   constructor(program: Program, steps: Steps) {
@@ -137,6 +141,11 @@ export class Solver {
       key,
       make,
     ) as T;
+  }
+
+  /** The id of a clone that is no frame: the same for the same key, for as long as the program is kept. */
+  cloneNumber(key: unknown): number {
+    return cached(this.cloneNumbers, key, () => FIRST_COPY + this.cloneNumbers.size);
   }
 
   log<Item>(space: unknown, key: unknown): Log<Item> {

@@ -28,6 +28,7 @@ export class NameResolver {
   private readonly lookups = new Map<string, Lookup | undefined>();
   /** By file and name. */
   private readonly known = new Map<string, Map<string, Resolved[]>>();
+  private readonly closures = new Map<string, ReadonlySet<string>>();
   /** The exports being followed, since barrels may form a circle. */
   private readonly active = new Set<string>();
   private readonly onOutside: ((file: string, path: NamePath) => Resolved[]) | undefined;
@@ -43,8 +44,13 @@ export class NameResolver {
     const [origin, ...members] = path;
     if (typeof origin === 'number') return [{ file, declaration: origin, rest: members }];
     const target = this.lookup(file)?.files.get(origin);
-    if (target !== undefined && this.lookup(target)) return this.read({ file: target, rest: [] }, members);
+    if (target !== undefined && this.lookup(target)) return this.inModule(target, members);
     return this.onOutside?.(file, path) ?? [];
+  }
+
+  /** What it means to read `members` from a module, one after another. */
+  inModule(file: string, members: string[]): Resolved[] {
+    return this.lookup(file) ? this.read({ file, rest: [] }, members) : [];
   }
 
   /** The names that a file exports, with those of its `export *`. */
@@ -108,7 +114,11 @@ export class NameResolver {
   }
 
   /** The file and all whose exports it passes on, nearest first. */
-  starClosure(file: string): Set<string> {
+  starClosure(file: string): ReadonlySet<string> {
+    return cached(this.closures, file, () => this.followStars(file));
+  }
+
+  private followStars(file: string): Set<string> {
     const files = new Set([file]);
     for (const source of files) {
       const lookup = this.lookup(source);

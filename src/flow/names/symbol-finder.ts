@@ -1,5 +1,5 @@
 // Turns a name path into symbols, across modules, scripts and namespaces.
-import { addTo, gather } from '../../model/collections.ts';
+import { cached, gather, groupBy } from '../../model/collections.ts';
 import type { FileFacts } from '../../model/facts.ts';
 import { GLOBAL } from '../../model/name-facts.ts';
 import type { NamePath } from '../../model/name-facts.ts';
@@ -18,9 +18,9 @@ export interface FoundSymbol {
 export class SymbolFinder {
   private readonly files: Map<string, FileFacts>;
   private readonly resolver: NameResolver;
-  private readonly globals = new Map<string, SymbolRecord[]>();
-  /** By the namespace's id and the member's qualified name. */
-  private readonly members = new Map<string, SymbolRecord[]>();
+  private readonly globals: Map<string, SymbolRecord[]>;
+  /** By the namespace's id, and then by the member's qualified name. */
+  private readonly members = new Map<string, Map<string, SymbolRecord[]>>();
 
   constructor(files: FileFacts[]) {
     this.files = new Map(files.map((file) => [file.path, file]));
@@ -28,7 +28,8 @@ export class SymbolFinder {
       const file = this.files.get(path);
       return file && { imports: file.imports, exports: file.names.exports };
     });
-    for (const file of files) this.register(file);
+    const globals = gather(files, ({ symbols, names }) => names.globals.flatMap((index) => symbols[index] ?? []));
+    this.globals = groupBy(globals, ({ name }) => name);
   }
 
   find(file: string, path: NamePath): FoundSymbol[] {
@@ -38,6 +39,10 @@ export class SymbolFinder {
     // Unrelated scripts reuse names, and nothing says which one a third file means.
     if (symbols.some((symbol) => symbol.file !== symbols[0]?.file)) return [];
     return symbols.flatMap((symbol) => this.enter({ symbol, rest }));
+  }
+
+  inModule(file: string, members: string[]): FoundSymbol[] {
+    return gather(this.resolver.inModule(file, members), (found) => this.symbolsOf(found));
   }
 
   exportsOf(file: string): [name: string, found: FoundSymbol[]][] {
@@ -51,13 +56,10 @@ export class SymbolFinder {
     ]);
   }
 
-  private register({ symbols, names }: FileFacts): void {
-    for (const symbol of names.globals.flatMap((index) => symbols[index] ?? []))
-      addTo(this.globals, symbol.name, symbol);
-    const namespaces = new Set(symbols.filter(({ kind }) => kind === 'namespace').map(({ id }) => id));
-    for (const symbol of symbols) {
-      if (namespaces.has(symbol.parent ?? '')) addTo(this.members, `${symbol.parent}\0${symbol.name}`, symbol);
-    }
+  private membersOf({ id, file }: SymbolRecord): Map<string, SymbolRecord[]> {
+    return cached(this.members, id, () =>
+      groupBy(this.files.get(file)?.symbols.filter(({ parent }) => parent === id) ?? [], ({ name }) => name),
+    );
   }
 
   private symbolsOf({ file, declaration, rest }: Resolved, seen: string[] = []): FoundSymbol[] {
@@ -73,8 +75,7 @@ export class SymbolFinder {
   private enter(found: FoundSymbol): FoundSymbol[] {
     if (found.symbol.kind !== 'namespace') return [found];
     const [name, ...rest] = found.rest;
-    const members =
-      name === undefined ? undefined : this.members.get(`${found.symbol.id}\0${found.symbol.name}.${name}`);
+    const members = name === undefined ? undefined : this.membersOf(found.symbol).get(`${found.symbol.name}.${name}`);
     return members?.flatMap((symbol) => this.enter({ symbol, rest, inNamespace: true })) ?? [found];
   }
 }

@@ -1,19 +1,11 @@
 // From solved frames to edges: between clones for reachability, and between symbols for display.
 import { addTo, gather } from '../../model/collections.ts';
-import type {
-  CallCounts,
-  Clone,
-  CloneEdge,
-  LibraryUse,
-  LinkedEdge,
-  RunKind,
-  UnresolvedCall,
-} from '../../model/edges.ts';
+import type { CallCounts, Clone, LibraryUse, LinkedEdge, OutEdge, RunKind, UnresolvedCall } from '../../model/edges.ts';
 import type { CallFact } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import { Mark } from '../core/frames.ts';
 import type { Frame, Site, Target } from '../core/frames.ts';
-import type { Fn } from '../core/program.ts';
+import type { Fn, Unit } from '../core/program.ts';
 import type { Solver } from '../core/solver.ts';
 import { isSaturated, isStandardMethod } from '../fallbacks/dispatch.ts';
 import { hintOf } from '../rules/sites.ts';
@@ -21,31 +13,33 @@ import { hintOf } from '../rules/sites.ts';
 /** A site with more targets than this is wide dispatch. */
 const MAX_LISTED_TARGETS = 8;
 const VIA_ORDER = ['direct', 'dispatch', 'flow', 'wrapper', 'guess'];
+const NO_EDGES: readonly OutEdge[] = [];
 
 export interface CallResults {
   clones: Clone[];
-  cloneEdges: CloneEdge[];
   edges: LinkedEdge[];
   unresolved: UnresolvedCall[];
   libraryUses: LibraryUse[];
   counts: CallCounts;
 }
 
-export function collectCalls(s: Solver): CallResults {
-  const clones = s.frames.map((frame): Clone => {
-    if (!frame.isOpen) return { symbol: '' };
-    return servesTests(frame) ? { symbol: frame.fn.id, forTests: true } : { symbol: frame.fn.id };
-  });
+export function collectCalls(s: Solver, unit: Unit): CallResults {
   const counts = { project: 0, library: 0, builtIn: 0, unresolved: 0 };
-  const results: CallResults = { clones, cloneEdges: [], edges: [], unresolved: [], libraryUses: [], counts };
-  for (const unit of s.program.units) {
-    for (const fn of unit.functions) {
-      const frames = fn.frames.items;
-      if (frames.length > 0) collectFunction(fn, frames, results);
-      else clones.push({ symbol: fn.id });
-    }
+  const results: CallResults = { clones: [], edges: [], unresolved: [], libraryUses: [], counts };
+  const frameless = new Set<SymbolId>();
+  for (const fn of unit.functions) {
+    const frames = fn.frames.items;
+    if (frames.length > 0) collectFunction(fn, frames, results);
+    else frameless.add(fn.id);
   }
+  for (const symbol of frameless)
+    results.clones.push({ id: s.cloneNumber(`frameless ${symbol}`), symbol, edges: NO_EDGES });
   return results;
+}
+
+/** A frame with its own edges, before any rule replaces them or adds links. */
+export function cloneOf(frame: Frame): Clone {
+  return readFrame(frame, undefined);
 }
 
 export function servesTests(frame: Frame): boolean {
@@ -57,16 +51,23 @@ function collectFunction(fn: Fn, frames: readonly Frame[], results: CallResults)
   const sitesByFact = new Map<CallFact, Site[]>();
   for (const frame of frames) {
     const shown = !servesTests(frame);
-    for (const site of frame.sites) {
-      if (shown && site.fact.kind !== 'access') addTo(sitesByFact, site.fact, site);
-      if (site.targets.length > 0) collectSite(site, results.cloneEdges, shown ? merged : undefined);
-    }
+    results.clones.push(readFrame(frame, shown ? merged : undefined));
+    if (shown) for (const site of frame.sites) if (site.fact.kind !== 'access') addTo(sitesByFact, site.fact, site);
   }
   for (const edge of merged.edges) results.edges.push(edge);
   for (const [fact, sites] of sitesByFact) classify(fn, fact, sites, results);
 }
 
-function collectSite(site: Site, cloneEdges: CloneEdge[], merged: MergedEdges | undefined): void {
+function readFrame(frame: Frame, merged: MergedEdges | undefined): Clone {
+  const found: OutEdge[] = [];
+  for (const site of frame.sites) if (site.targets.length > 0) collectSite(site, found, merged);
+  // A list that has grown has room to spare, which its copy has not.
+  const edges = found.length > 0 ? found.slice() : NO_EDGES;
+  const { id, fn } = frame;
+  return servesTests(frame) ? { id, symbol: fn.id, forTests: true, edges } : { id, symbol: fn.id, edges };
+}
+
+function collectSite(site: Site, cloneEdges: OutEdge[], merged: MergedEdges | undefined): void {
   const { frame, fact, targets } = site;
   const { line } = fact;
   const count =
@@ -78,9 +79,8 @@ function collectSite(site: Site, cloneEdges: CloneEdge[], merged: MergedEdges | 
     seen?.set(target.frame, target.kind);
     const kind: RunKind = target.kind === 'call' && count > MAX_LISTED_TARGETS ? 'wide' : target.kind;
     const via = viaOf(site, target, count);
-    const cloneEdge: CloneEdge = { from: frame.id, to: target.frame.id, kind, line, via };
-    if (saturated) cloneEdge.saturated = true;
-    cloneEdges.push(cloneEdge);
+    const to = target.frame.id;
+    cloneEdges.push(saturated ? { to, kind, line, via, saturated } : { to, kind, line, via });
     if (!merged) continue;
     const edge: LinkedEdge = { from: frame.fn.id, to: target.frame.fn.id, kind, line, via };
     if (saturated) edge.saturated = true;

@@ -1,14 +1,91 @@
-import type { LinkedGraph } from '../../model/edges.ts';
-import type { FileFacts } from '../../model/facts.ts';
+// Reads the graph off a solved program, one file at a time, and keeps each file's part for as long as it holds.
+import type { Edge, FileGraph } from '../../model/edges.ts';
+import type { Unit } from '../core/program.ts';
+import type { Solver } from '../core/solver.ts';
 import { linkNames } from '../references.ts';
+import { Memo } from '../replay/memo.ts';
+import { isEqual } from '../replay/reading.ts';
+import { isSameAdditions, withAdditions } from './additions.ts';
+import type { Additions } from './additions.ts';
 import { collectCalls } from './calls.ts';
+import type { CallResults } from './calls.ts';
+import { EscapingErrors } from './escaping-errors.ts';
 import { collectStructure } from './structure.ts';
-import { collectThrows } from './throws.ts';
-import type { Solution } from '../solve.ts';
+import { collectThrowers } from './throws.ts';
+import type { Thrower } from './throws.ts';
 
-/** Reads the graph off a solved program. */
-export function collectGraph({ solver, warnings }: Solution, files: FileFacts[]): Omit<LinkedGraph, 'behaviour'> {
-  const calls = collectCalls(solver);
-  const edges = [...calls.edges, ...collectStructure(solver), ...linkNames(files)];
-  return { ...calls, edges, throws: collectThrows(solver), warnings };
+/** What a file's frames say. */
+interface Solved {
+  calls: CallResults;
+  structure: Edge[];
+  throwers: Thrower[];
+}
+
+interface Part {
+  unit: Unit;
+  solved: Memo<Solved>;
+  names: Memo<Edge[]>;
+  /** The throwers that `EscapingErrors` was last given. */
+  throwers?: Thrower[];
+  /** The last result, and what it was made of. */
+  last?: { solved: Solved; names: Edge[]; additions: Additions | undefined; graph: FileGraph };
+}
+
+export class GraphParts {
+  private readonly s: Solver;
+  private readonly errors = new EscapingErrors();
+  private parts = new Map<string, Part>();
+
+  constructor(s: Solver) {
+    this.s = s;
+  }
+
+  /** `additions` are by path. */
+  collect(additions: ReadonlyMap<string, Additions>): FileGraph[] {
+    this.listParts();
+    for (const [path, part] of this.parts) {
+      const { throwers } = part.solved.value;
+      if (part.throwers !== throwers) this.errors.set(path, (part.throwers = throwers));
+    }
+    const rethrown = this.errors.settle();
+    return Array.from(this.parts, ([path, part]) => this.graphOf(part, additions.get(path), rethrown.has(path)));
+  }
+
+  private listParts(): void {
+    const old = this.parts;
+    this.parts = new Map();
+    for (const unit of this.s.program.units) {
+      const part = old.get(unit.path);
+      if (part?.unit === unit) old.delete(unit.path);
+      this.parts.set(unit.path, part?.unit === unit ? part : partOf(this.s, unit));
+    }
+    for (const path of old.keys()) this.errors.set(path, []);
+  }
+
+  private graphOf(part: Part, additions: Additions | undefined, isRethrown: boolean): FileGraph {
+    const { last, unit } = part;
+    const [solved, names] = [part.solved.value, part.names.value];
+    const throws = last && !isRethrown ? last.graph.throws : this.errors.of(unit.path);
+    if (last?.solved === solved && last.names === names && isSameAdditions(last.additions, additions)) {
+      if (!isEqual(last.graph.throws, throws)) last.graph = { ...last.graph, throws };
+      last.additions = additions;
+      return last.graph;
+    }
+    const { calls, structure } = solved;
+    const own = { ...calls, path: unit.path, edges: calls.edges.concat(structure, names), throws };
+    part.last = { solved, names, additions, graph: additions ? withAdditions(own, additions) : own };
+    return part.last.graph;
+  }
+}
+
+function partOf(s: Solver, unit: Unit): Part {
+  const solved = (): Solved => ({
+    calls: collectCalls(s, unit),
+    structure: collectStructure(s, unit),
+    throwers: collectThrowers(s, unit),
+  });
+  const { program } = s;
+  // Asking for the unit again ends the memo when the file goes.
+  const names = (): Edge[] => linkNames((program.unit(unit.path) ?? unit).facts, program.names);
+  return { unit, solved: new Memo(solved, unit.task), names: new Memo(names) };
 }

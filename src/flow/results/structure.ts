@@ -4,32 +4,27 @@ import type { Edge, StructureKind } from '../../model/edges.ts';
 import { Load, OP, SUBJECT } from '../../model/fact-fields.ts';
 import { NONE, Op } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
+import type { Fn, Unit } from '../core/program.ts';
 import type { Solver } from '../core/solver.ts';
 import type { ClassValue, Holder, TypeLike } from '../core/values.ts';
 import { servesTests } from './calls.ts';
-import { framesIn } from './contents.ts';
 
-export function collectStructure(s: Solver): Edge[] {
-  const lines = new Map<SymbolId, number>();
-  for (const { facts } of s.program.units) for (const { id, startLine } of facts.symbols) lines.set(id, startLine);
+/** The edges that start in the file. */
+export function collectStructure(s: Solver, unit: Unit): Edge[] {
+  const { symbols } = unit.facts;
   const edges = new Map<string, Edge>();
-  const add = (
-    from: SymbolId,
-    to: SymbolId,
-    kind: StructureKind,
-    line = lines.get(from) ?? 1,
-    via = 'direct',
-  ): void => {
-    if (from !== to) edges.set(`${from}\n${to}\n${kind}\n${line}`, { from, to, kind, line, via });
+  const add = (from: SymbolId, to: SymbolId, kind: StructureKind, line: number | undefined, via = 'direct'): void => {
+    if (from !== to && line !== undefined) edges.set(`${from}\n${to}\n${kind}\n${line}`, { from, to, kind, line, via });
   };
-  for (const { id, kind } of gather(s.program.units, ({ facts }) => facts.symbols)) {
-    for (const type of kind === 'function' || kind === 'method' ? [] : s.types(id).items) {
-      for (const subtype of type.subtypes.items) if (subtype.id) add(subtype.id, id, relation(subtype, type));
-    }
+  const lines = new Map(symbols.map(({ id, startLine }) => [id, startLine]));
+  const classes = unit.classes.items;
+  const types = gather(symbols, ({ id, kind }) => (kind === 'function' || kind === 'method' ? [] : s.types(id).items));
+  for (const type of new Set([...classes, ...types])) {
+    for (const above of type.supertypes.items)
+      if (type.id && above.id) add(type.id, above.id, relation(type, above), lines.get(type.id));
   }
-  for (const declared of gather(s.program.units, ({ classes }) => classes.items))
-    for (const [from, to] of overrides(declared)) add(from, to, 'overrides');
-  forEachMemberRead(s, (from, to, line) => add(from, to, 'reference', line, 'read'));
+  for (const [from, to] of gather(classes, overrides)) add(from, to, 'overrides', lines.get(from));
+  for (const fn of unit.functions) forEachMemberRead(s, fn, (to, line) => add(fn.id, to, 'reference', line, 'read'));
   return [...edges.values()];
 }
 
@@ -64,18 +59,16 @@ function inheritedMethod(prototype: Holder, name: string): SymbolId | undefined 
 }
 
 /** `this.onClick` used as a value. Names that are not members are resolved lexically, in ../references.ts. */
-function forEachMemberRead(s: Solver, visit: (from: SymbolId, to: SymbolId, line: number) => void): void {
-  const methods = new Set<string>();
-  for (const fn of gather(s.program.units, ({ functions }) => functions))
-    if (fn.symbol?.kind === 'method') methods.add(fn.name);
-  for (const frame of gather(s.program.units, framesIn)) {
-    if (servesTests(frame)) continue;
-    for (const fact of frame.fn.facts.facts) {
-      if (fact[OP] !== Op.Load || fact[Load.line] === 0 || fact[SUBJECT] === NONE) continue;
-      if (!methods.has(fact[Load.name])) continue;
-      for (const value of s.cell(frame, fact[SUBJECT])?.values ?? []) {
-        if (value.kind === 'closure' && value.fn.name === fact[Load.name] && value.fn.symbol?.kind === 'method')
-          visit(frame.fn.id, value.fn.id, fact[Load.line]);
+function forEachMemberRead(s: Solver, fn: Fn, visit: (to: SymbolId, line: number) => void): void {
+  for (const fact of fn.facts.facts) {
+    if (fact[OP] !== Op.Load || fact[Load.line] === 0 || fact[SUBJECT] === NONE) continue;
+    const name = fact[Load.name];
+    // The program does not list the members that tests declare, which only tests can read.
+    if (!fn.unit.isTest && !s.program.members.has(name)) continue;
+    for (const frame of fn.frames.items) {
+      for (const value of servesTests(frame) ? [] : (s.cell(frame, fact[SUBJECT])?.values ?? [])) {
+        if (value.kind === 'closure' && value.fn.name === name && value.fn.symbol?.kind === 'method')
+          visit(value.fn.id, fact[Load.line]);
       }
     }
   }

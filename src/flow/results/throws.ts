@@ -1,42 +1,38 @@
-// Which errors can escape each function: its own, and those of its callees that it does not catch.
-import { addTo, gather } from '../../model/collections.ts';
+// What each frame throws itself, and whose errors it lets through. escaping-errors.ts follows them to the callers.
 import type { SymbolId } from '../../model/symbols.ts';
 import { Mark } from '../core/frames.ts';
 import type { Frame, Site, Target } from '../core/frames.ts';
+import type { Unit } from '../core/program.ts';
 import type { Solver } from '../core/solver.ts';
 import { servesTests } from './calls.ts';
 import { framesIn } from './contents.ts';
 
-/** A longer list tells a reader nothing. A function's own errors come first, then the nearest callees'. */
-const MAX_ERRORS = 12;
 /** Errors are not carried through dispatch wider than this, where most targets never run. */
 const MAX_TARGETS = 8;
+const NO_ERRORS: readonly string[] = [];
 
-export function collectThrows(s: Solver): Map<SymbolId, string[]> {
-  const errors = new Map<Frame, Set<string>>();
-  const queue: [Frame, string][] = [];
-  const add = (frame: Frame, name: string): void => {
-    const known = errors.get(frame) ?? new Set();
-    if (known.has(name) || known.size === MAX_ERRORS) return;
-    errors.set(frame, known.add(name));
-    queue.push([frame, name]);
-  };
-  for (const frame of gather(s.program.units, framesIn)) for (const name of ownErrors(s, frame)) add(frame, name);
-  const callers = exposedCallers(s);
-  for (const [frame, name] of queue) for (const caller of callers.get(frame) ?? []) add(caller, name);
-
-  const bySymbol = new Map<SymbolId, string[]>();
-  for (const [frame, names] of errors) {
-    if (!servesTests(frame))
-      bySymbol.set(frame.fn.id, [...new Set([...(bySymbol.get(frame.fn.id) ?? []), ...names])].slice(0, MAX_ERRORS));
-  }
-  for (const names of bySymbol.values()) names.sort();
-  return bySymbol;
+/** A frame from which an error may escape. */
+export interface Thrower {
+  id: number;
+  /** Absent where its errors are not its function's, since it only serves tests. */
+  symbol: SymbolId | undefined;
+  own: readonly string[];
+  callees: readonly number[];
 }
 
-function ownErrors(s: Solver, frame: Frame): string[] {
+export function collectThrowers(s: Solver, unit: Unit): Thrower[] {
+  const throwers: Thrower[] = [];
+  for (const frame of framesIn(unit)) {
+    const [own, callees] = [ownErrors(s, frame), exposedCallees(frame)];
+    if (own.length > 0 || callees.length > 0)
+      throwers.push({ id: frame.id, symbol: servesTests(frame) ? undefined : frame.fn.id, own, callees });
+  }
+  return throwers;
+}
+
+function ownErrors(s: Solver, frame: Frame): readonly string[] {
   const { throws } = frame.fn.facts;
-  if (!throws) return [];
+  if (!throws) return NO_ERRORS;
   return throws.flatMap(({ name, value }) => {
     if (name !== undefined) return name;
     const thrown = s.cell(frame, value)?.values ?? [];
@@ -46,15 +42,13 @@ function ownErrors(s: Solver, frame: Frame): string[] {
   });
 }
 
-function exposedCallers(s: Solver): Map<Frame, Frame[]> {
-  const callers = new Map<Frame, Frame[]>();
-  for (const frame of gather(s.program.units, framesIn)) {
-    for (const site of frame.sites) {
-      if (site.targets.length > MAX_TARGETS) continue;
-      for (const target of site.targets) if (letsThrough(site, target)) addTo(callers, target.frame, frame);
-    }
+function exposedCallees({ sites }: Frame): number[] {
+  const callees: number[] = [];
+  for (const site of sites) {
+    if (site.targets.length > MAX_TARGETS) continue;
+    for (const target of site.targets) if (letsThrough(site, target)) callees.push(target.frame.id);
   }
-  return callers;
+  return callees.length > 1 ? [...new Set(callees)] : callees.slice();
 }
 
 function letsThrough(site: Site, { kind, via, frame }: Target): boolean {

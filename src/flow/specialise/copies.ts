@@ -1,17 +1,16 @@
 // Follows every message to its listeners, and adds the copies that doing so needs to the graph of clones.
-import { addTo } from '../../model/collections.ts';
-import type { CloneEdge, LinkedGraph } from '../../model/edges.ts';
+import type { Clone, OutEdge } from '../../model/edges.ts';
 import type { Frame, Site } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
+import { cloneOf } from '../results/calls.ts';
+import type { CloneGraph } from '../results/clone-graph.ts';
 import { Doubts } from './doubts.ts';
 import type { Messages, Specialised } from './messages.ts';
 import { isSkipped, Planner } from './planner.ts';
 import type { Plan } from './planner.ts';
 
-export type CloneGraph = Pick<LinkedGraph, 'clones' | 'cloneEdges'>;
-
 export function specialise(s: Solver, graph: CloneGraph, messages: Messages<Frame, Site>): Specialised[] {
-  const planner = new Planner(s, messages, graph.clones.length);
+  const planner = new Planner(s, messages);
   planner.planAll();
   const plans = [...planner.plans].toSorted(([a], [b]) => a - b);
   addCopies(graph, new Map(plans));
@@ -28,18 +27,15 @@ export function specialise(s: Solver, graph: CloneGraph, messages: Messages<Fram
 }
 
 function addCopies(graph: CloneGraph, plans: Map<number, Plan>): void {
-  const planned = new Set([...plans.values()].map(({ frame }) => frame.id));
-  const edges = new Map<number, CloneEdge[]>();
-  for (const edge of graph.cloneEdges) if (planned.has(edge.from)) addTo(edges, edge.from, edge);
-  graph.cloneEdges = graph.cloneEdges.filter(({ from }) => !plans.has(from));
-  for (const [clone, plan] of plans) {
-    const { id, fn } = plan.frame;
-    if (clone !== id) graph.clones[clone] = { symbol: fn.id };
-    for (const edge of edgesOf(plan, edges.get(id) ?? [])) graph.cloneEdges.push({ ...edge, from: clone });
-  }
+  const clones = Array.from(plans, ([id, plan]): Clone => {
+    const own = cloneOf(plan.frame);
+    const edges = edgesOf(plan, graph.edgesFrom(own.id));
+    return id === own.id ? { ...own, edges } : { id, symbol: own.symbol, edges };
+  });
+  for (const clone of clones) graph.put(clone);
 }
 
-function edgesOf({ frame, skipped, redirected }: Plan, original: CloneEdge[]): CloneEdge[] {
+function edgesOf({ frame, skipped, redirected }: Plan, original: readonly OutEdge[]): OutEdge[] {
   const kept = new Set<string>();
   const dropped = new Set<string>();
   for (const site of frame.sites) {
@@ -53,7 +49,7 @@ function edgesOf({ frame, skipped, redirected }: Plan, original: CloneEdge[]): C
       // A site that has lost targets is no longer wide.
       const same =
         runs.length < targets.length ? undefined : original.find((e) => e.line === line && e.to === callee.id);
-      edges.push({ from: frame.id, kind, via, line, ...same, to });
+      edges.push({ kind, via, line, ...same, to });
     }
   }
   return edges;

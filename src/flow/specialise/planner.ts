@@ -48,9 +48,9 @@ interface Run {
 }
 
 export class Planner {
-  /** By clone. Those that are no frame's own are numbered on from `firstCopy`. */
+  /** By clone. */
   readonly plans = new Map<number, Plan>();
-  private nextCopy: number;
+  private nextCopy = 0;
   private depth = 0;
   private readonly s: Solver;
   private readonly messages: Messages<Frame, Site>;
@@ -64,10 +64,9 @@ export class Planner {
   private readonly copies = new Map<string, number>();
   private readonly signatures = new Map<Plan, string>();
 
-  constructor(s: Solver, messages: Messages<Frame, Site>, firstCopy: number) {
+  constructor(s: Solver, messages: Messages<Frame, Site>) {
     this.s = s;
     this.messages = messages;
-    this.nextCopy = firstCopy;
     this.tables = new Tables(s);
     this.surroundings = { s, tables: this.tables, inputs: new OpenInputs(s) };
     this.selectors = new Selectors(s.program, messages.senders);
@@ -90,7 +89,7 @@ export class Planner {
     for (const known of used) key += ` ${this.keys.of(known)}`;
     const planned = this.runs.get(key);
     // A run that is still being planned has led back to itself, so it needs its number now.
-    if (planned) return (planned.clone ??= this.nextCopy++);
+    if (planned) return (planned.clone ??= this.s.cloneNumber(`copy ${this.nextCopy++}`));
     if (this.depth === MAX_DEPTH || this.runs.size === MAX_RUNS) return frame.id;
     const run: Run = { clone: undefined };
     this.runs.set(key, run);
@@ -110,7 +109,7 @@ export class Planner {
     if (own && cached(this.signatures, own, () => signatureOf(own)) === signature) return frame.id;
     let clone = this.copies.get(signature);
     if (clone === undefined) {
-      this.copies.set(signature, (clone = this.nextCopy++));
+      this.copies.set(signature, (clone = this.s.cloneNumber(`copy ${this.nextCopy++}`)));
       this.plans.set(clone, plan);
     }
     return clone;

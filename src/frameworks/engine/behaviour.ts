@@ -1,29 +1,9 @@
 // The last join: turns rows into what is stored.
 import type { Behaviour, Connection, Pin, Request, UnmatchedCall } from '../../model/behaviour.ts';
 import { compareText, distinct } from '../../model/collections.ts';
-import type { LinkedGraph } from '../../model/edges.ts';
 import { CONVENTIONAL, ENTRIES, PINS } from './findings.ts';
 import type { EffectRow, Join } from './findings.ts';
 import { mergeEntries } from './merged-entries.ts';
-
-export function addLinks(
-  { clones, cloneEdges, edges }: Omit<LinkedGraph, 'behaviour'>,
-  connections: Pick<Connection, 'kind' | 'clone' | 'line' | 'listeners'>[],
-): void {
-  const links = distinct(
-    connections.flatMap(({ kind: via, clone: from, line, listeners }) =>
-      listeners.map((to) => ({ from, to, line, via })),
-    ),
-    JSON.stringify,
-  );
-  for (const edge of links) cloneEdges.push({ ...edge, kind: 'link' });
-  const merged = links.map((edge) => ({
-    ...edge,
-    from: clones[edge.from]?.symbol ?? '',
-    to: clones[edge.to]?.symbol ?? '',
-  }));
-  for (const edge of distinct(merged, JSON.stringify)) edges.push({ ...edge, kind: 'link' });
-}
 
 export function behaviourOf(
   found: Join,

@@ -100,9 +100,8 @@ function withImports(file: FileFacts, added: Map<string, ImportFact>): FileFacts
   return { ...file, imports: [...file.imports, ...added.values()], flow: { ...file.flow, functions } };
 }
 
-/** The store leaves out clones of symbols that it does not have. These rows it would keep or count. */
+/** The store leaves out the clones and edges of symbols that it does not have. Their entries it would keep. */
 export function withoutLenders(graph: LinkedGraph): LinkedGraph {
-  const edges = graph.edges.filter(({ from, to }) => !isOutside(from) && !isOutside(to));
   const entries = graph.behaviour.entries.filter(({ file, symbol }) => !isOutside(file) && !isOutside(symbol));
-  return { ...graph, edges, behaviour: { ...graph.behaviour, entries } };
+  return { ...graph, behaviour: { ...graph.behaviour, entries } };
 }

@@ -1,9 +1,8 @@
 // Hands the joined channels to flow, which gives each message its own copies of its listeners. A copy has the effects
 // that it does not skip.
-import type { FlowReader } from '../../../flow/api.ts';
+import type { CloneGraph, FlowReader } from '../../../flow/api.ts';
 import type { Connection } from '../../../model/behaviour.ts';
 import { addTo } from '../../../model/collections.ts';
-import type { LinkedGraph } from '../../../model/edges.ts';
 import { EFFECTS } from '../../engine/findings.ts';
 import type { EffectRow, Join } from '../../engine/findings.ts';
 import { siteAt } from '../../engine/ids.ts';
@@ -11,11 +10,7 @@ import { Channels } from './channels.ts';
 import { PUBLISHERS } from './ends.ts';
 import type { PublisherRow } from './ends.ts';
 
-export function deliver(
-  found: Join,
-  flow: FlowReader,
-  graph: Pick<LinkedGraph, 'clones' | 'cloneEdges'>,
-): Connection[] {
+export function deliver(found: Join, flow: FlowReader, graph: CloneGraph): Connection[] {
   const senders = found.rows(PUBLISHERS).flatMap((row) => {
     const frame = flow.frame(row.clone);
     const site = siteAt(flow, row.clone, row.sends?.call);

@@ -1,11 +1,9 @@
 // The join of the requests family: links each request to the routes that answer it.
-import type { FlowReader } from '../../../flow/api.ts';
+import type { CloneGraph, FlowReader } from '../../../flow/api.ts';
 import { REQUEST_LINK } from '../../../model/behaviour.ts';
 import type { Entry, Request } from '../../../model/behaviour.ts';
 import { addTo, distinct, groupBy } from '../../../model/collections.ts';
-import type { LinkedGraph } from '../../../model/edges.ts';
 import { harmlessLabel, harmlessTarget } from '../../../model/redaction.ts';
-import { addLinks } from '../../engine/behaviour.ts';
 import { EFFECTS, ENTRIES, LINKS } from '../../engine/findings.ts';
 import type { EffectRow, Join } from '../../engine/findings.ts';
 import { idleTest } from '../../engine/idle-frames.ts';
@@ -132,12 +130,9 @@ function movedEffect({ category, rule }: EffectRow, { row, from }: RoutedRequest
   };
 }
 
-export function linkRequests(found: Join, routed: RoutedRequest[], graph: Omit<LinkedGraph, 'behaviour'>): Request[] {
-  const requests = recordRequests(found, routed, new OwnEntries(found, graph.clones));
-  addLinks(
-    graph,
-    requests.map((it) => ({ ...it, kind: REQUEST_LINK, listeners: [...it.middleware, ...it.handlers] })),
-  );
+export function linkRequests(found: Join, flow: FlowReader, routed: RoutedRequest[], graph: CloneGraph): Request[] {
+  const requests = recordRequests(found, routed, new OwnEntries(found, flow, graph));
+  graph.addLinks(requests.map((it) => ({ ...it, kind: REQUEST_LINK, listeners: [...it.middleware, ...it.handlers] })));
   return requests;
 }
 

@@ -1,18 +1,20 @@
 // Forms and query hooks are written in a component, but rendering it does not send them.
+import type { CloneGraph, FlowReader } from '../../../flow/api.ts';
 import { nameOfId } from '../../../model/symbols.ts';
-import type { Clone } from '../../../model/edges.ts';
 import type { EntryDescription, Join } from '../../engine/findings.ts';
 import type { RequestPlace } from './rows.ts';
 
 /** Gives such a place an entry point, whose handler is a clone of its function that does nothing else. */
 export class OwnEntries {
   private readonly found: Join;
-  private readonly clones: Clone[];
+  private readonly flow: FlowReader;
+  private readonly graph: CloneGraph;
   private readonly known = new Map<string, number>();
 
-  constructor(found: Join, clones: Clone[]) {
+  constructor(found: Join, flow: FlowReader, graph: CloneGraph) {
     this.found = found;
-    this.clones = clones;
+    this.flow = flow;
+    this.graph = graph;
   }
 
   form(place: RequestPlace, label: string, rule: string): number {
@@ -30,13 +32,14 @@ export class OwnEntries {
     const key = `${symbol} ${place.call}`;
     const known = this.known.get(key);
     if (known !== undefined) return known;
-    const added = this.clones.push({ symbol }) - 1;
+    const added = this.flow.cloneNumber(`entry ${key}`);
+    this.graph.put({ id: added, symbol, edges: [] });
     this.known.set(key, added);
     this.found.addEntry({ ...entry, file: place.file, line: place.line, handler: { symbol, clones: [added] } });
     return added;
   }
 
   private symbolOf({ clone }: RequestPlace): string {
-    return this.clones[clone]?.symbol ?? '';
+    return this.graph.symbolOf(clone) ?? '';
   }
 }

@@ -1,8 +1,7 @@
 // Each route of a split handler runs its own copies of the handler's frames, without the other routes' calls.
-import type { FlowReader } from '../../../../flow/api.ts';
+import type { CloneGraph, FlowReader } from '../../../../flow/api.ts';
 import type { Connection } from '../../../../model/behaviour.ts';
 import { addTo } from '../../../../model/collections.ts';
-import type { LinkedGraph } from '../../../../model/edges.ts';
 import { EFFECTS, rowKind } from '../../../engine/findings.ts';
 import type { Join } from '../../../engine/findings.ts';
 import { callNumber } from '../../../engine/ids.ts';
@@ -15,20 +14,16 @@ export interface CopyRow {
   skipped: number[];
 }
 
-type Graph = Pick<LinkedGraph, 'clones' | 'cloneEdges'>;
-
 /** A part is a route, or what runs before a router is given the request. */
 export const PARTS = rowKind<({ route: RouteRow } | { use: UseRow }) & { copies: CopyRow[] }>('routing/parts');
 /** The copies of one route, each with its number among the graph's clones. */
 const NUMBERED = rowKind<(CopyRow & { clone: number })[]>('routing/numbered copies');
 
-/** Makes the parts routes. Their copies are numbered from the end of the graph that is still to be read. */
+/** Makes the parts routes. */
 export function joinParts(found: Join, flow: FlowReader): void {
-  if (found.rows(PARTS).length === 0) return;
-  const functions = flow.files().flatMap((path) => flow.unit(path)?.functions ?? []);
-  let next = functions.reduce((sum, fn) => sum + Math.max(1, flow.framesOfFn(fn).length), 0);
+  let next = 0;
   for (const part of found.rows(PARTS)) {
-    const numbered = part.copies.map((copy) => ({ ...copy, clone: next++ }));
+    const numbered = part.copies.map((copy) => ({ ...copy, clone: flow.cloneNumber(`part ${next++}`) }));
     const { handler } = 'use' in part ? part.use.step : part.route.endpoint;
     const clones = (handler?.clones ?? []).flatMap((id) => numbered.find(({ frame }) => frame === id)?.clone ?? []);
     const copied = handler && { ...handler, clones };
@@ -42,15 +37,14 @@ export function joinParts(found: Join, flow: FlowReader): void {
 }
 
 /** Comes before anything else adds clones to the graph. */
-export function reserveCopies(found: Join, graph: Graph): void {
+export function reserveCopies(found: Join, graph: CloneGraph): void {
   for (const { frame, clone } of found.rows(NUMBERED).flat())
-    graph.clones[clone] = { symbol: graph.clones[frame]?.symbol ?? '' };
+    graph.put({ id: clone, symbol: graph.symbolOf(frame) ?? '', edges: [] });
 }
 
 /** Gives the copies their edges and effects, and returns their connections. Comes after all else that adds any. */
-export function fillCopies(found: Join, flow: FlowReader, graph: Graph, connections: Connection[]): Connection[] {
+export function fillCopies(found: Join, flow: FlowReader, graph: CloneGraph, connections: Connection[]): Connection[] {
   if (found.rows(NUMBERED).length === 0) return [];
-  const edges = byClone(graph.cloneEdges, ({ from }) => from);
   const effects = byClone(found.rows(EFFECTS), ({ clone }) => clone);
   const sent = byClone(connections, ({ clone }) => clone);
   return found.rows(NUMBERED).flatMap((copies) => {
@@ -58,8 +52,9 @@ export function fillCopies(found: Join, flow: FlowReader, graph: Graph, connecti
     return copies.flatMap((copy) => {
       const { frame, clone } = copy;
       const keeps = keeper(flow, copy);
-      for (const edge of edges.get(frame) ?? [])
-        if (keeps(edge.line, edge.to)) graph.cloneEdges.push({ ...edge, from: clone, to: own.get(edge.to) ?? edge.to });
+      const kept = graph.edgesFrom(frame).filter(({ line, to }) => keeps(line, to));
+      const edges = kept.map((edge) => ({ ...edge, to: own.get(edge.to) ?? edge.to }));
+      graph.put({ id: clone, symbol: graph.symbolOf(clone) ?? '', edges });
       for (const effect of effects.get(frame) ?? []) {
         const isKept =
           effect.call === undefined ? keeps(effect.line, effect.callee) : !copy.skipped.includes(effect.call);
