@@ -67,6 +67,10 @@ export interface FlowBuilder {
   local<T>(space: unknown, key: unknown, make: () => T): T;
   /** The same object in every task, with no fields at first. Whatever is done to it must be harmless to do twice. */
   sharedObject(space: unknown, key: unknown): ObjectValue;
+  /** The same value for a package in every task. It is apart from the one that the project imports. */
+  sharedPackage(space: unknown, specifier: string): LibraryValue;
+  /** The frames that belong to the current task so far, whichever file their functions are written in. */
+  ownFrames(): Frame[];
   variable(frame: Frame, v: Var): Cell | undefined;
   /** One argument, even if it is inside a spread. */
   argument(args: Arguments, position: number): Cell | undefined;

@@ -8,8 +8,8 @@ import type { Unit } from '../core/program.ts';
 import { TABLE_REACH } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { Phase, Wait } from '../core/timing.ts';
-import { ObjectValue } from '../core/values.ts';
-import type { ClassValue, Closure, LibraryValue, Holder, NativeValue, Value } from '../core/values.ts';
+import { LibraryValue, ObjectValue } from '../core/values.ts';
+import type { ClassValue, Closure, Holder, NativeValue, Value } from '../core/values.ts';
 import { callFromOutside } from '../fallbacks/outside.ts';
 import { seed } from '../fallbacks/seeds.ts';
 import { now } from '../replay/reading.ts';
@@ -100,6 +100,19 @@ export class SolverBuilder implements FlowBuilder {
       key,
       () => new ObjectValue(s.commons, 'object'),
     );
+  }
+
+  sharedPackage(space: unknown, specifier: string): LibraryValue {
+    const { s } = this;
+    return s.common(
+      s.common(LibraryValue, space, () => ({})),
+      specifier,
+      () => new LibraryValue(s.commons, { kind: 'import', specifier }, { source: 'package', package: specifier }),
+    );
+  }
+
+  ownFrames(): Frame[] {
+    return [...this.s.own.frames];
   }
 
   variable(frame: Frame, v: Var): Cell | undefined {

@@ -13,6 +13,7 @@ import { isInTests } from './timing.ts';
 export class Workspace {
   readonly budget: Budget;
   readonly net: Network;
+  readonly frames: Frame[] = [];
   /** Frames whose facts have not been applied yet. */
   unopened: Frame[] = [];
   /** The bits already asked for, of each of another task's objects. */

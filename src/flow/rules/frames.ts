@@ -44,5 +44,6 @@ function open(s: Solver, frame: Frame): void {
   if (frame.id < 0) frame.id = s.frames.push(frame) - 1;
   frame.fn.frames.add(frame);
   if (!frame.forTests) frame.closure?.frames.add(frame);
+  s.own.frames.push(frame);
   s.own.unopened.push(frame);
 }

@@ -1,11 +1,11 @@
 // Finds a framework's applications in a project, and reads their settings.
 import { posix } from 'node:path';
-import type { FlowReader } from '../../../flow/api.ts';
+import type { FlowBuilder, Unit } from '../../../flow/api.ts';
 import { type ConfigValue, listAt, valueAt } from '../../../model/apps.ts';
 import { isDeclaration, withoutExtension } from '../../../model/extensions.ts';
 import { baseName, folderOf } from '../../../model/paths.ts';
 import type { ProjectInfo } from '../../../model/rules.ts';
-import type { Application, FileRouting } from './rows.ts';
+import type { Application, FileRouting, Summary } from './rows.ts';
 
 /** The deepest come first. */
 export function rootsOf(routing: FileRouting, project: ProjectInfo, paths: readonly string[]): string[] {
@@ -17,7 +17,13 @@ export function rootsOf(routing: FileRouting, project: ProjectInfo, paths: reado
   return [...new Set(roots)].toSorted((a, b) => b.length - a.length);
 }
 
-export function applicationAt(root: string, routing: FileRouting, project: ProjectInfo, flow: FlowReader): Application {
+export function applicationAt(
+  root: string,
+  routing: FileRouting,
+  project: ProjectInfo,
+  builder: FlowBuilder,
+): Application {
+  const flow = builder.read;
   const paths = flow.files().filter((path) => !flow.unit(path)?.isTest && !isDeclaration(path));
   const configs = [...project.apps.configs].filter(([path]) => isConfig(routing, path) && folderOf(path) === root);
   const setting = (name: string): ConfigValue[] => configs.flatMap(([, config]) => settingIn(config, name.split('.')));
@@ -27,11 +33,20 @@ export function applicationAt(root: string, routing: FileRouting, project: Proje
     flow,
     setting,
     text: (name) => setting(name).find((value) => typeof value === 'string'),
+    summaryOf: <Data>(summary: Summary<Data>, path: string) => builder.shared<Data>(summary, path).items[0],
     filesIn(folder) {
       const prefix = prefixOf(root, folder);
       return paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
     },
   };
+}
+
+export function summarise(flow: FlowBuilder, unit: Unit, summary: Summary<unknown>): void {
+  if (summary.concerns?.(unit) === false) return;
+  flow.whenSettled(() => {
+    const data = summary.of(flow.read, unit.path);
+    if (data !== undefined) flow.shared(summary, unit.path).add(data);
+  });
 }
 
 /** What the paths of the files under a folder start with. */

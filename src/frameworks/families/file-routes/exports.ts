@@ -1,6 +1,6 @@
 // Finds the functions that a framework takes from a file, and notes that it uses them.
-import { libraryExport } from '../../../flow/api.ts';
-import type { Cell, FlowBuilder, FlowReader, Value } from '../../../flow/api.ts';
+import { libraryMember } from '../../../flow/api.ts';
+import type { FlowBuilder, FlowReader, Value } from '../../../flow/api.ts';
 import { nameOfId } from '../../../model/symbols.ts';
 import { makerOf } from '../../engine/calls.ts';
 import type { FileScan, Place } from '../../engine/file-scan.ts';
@@ -67,13 +67,14 @@ function functionsIn(flow: FlowReader, slot: Slot): Slot[] {
 }
 
 /** Gives each function of the role a frame of its own, as each use of a wrapper needs, and its arguments. */
-export function runExports(flow: FlowBuilder, path: string, role: Role, cellOf: (given: string) => Cell): void {
+export function runExports(flow: FlowBuilder, library: string, path: string, role: Role): void {
   const { read } = flow;
   for (const run of runsOf(role)) {
     for (const value of exportedBy(read, run, path).flatMap(({ slots }) => slots.flat())) {
       for (const closure of read.closures(value)) {
         run.given?.forEach((given, position) => {
-          if (given) flow.supply(closure, position, typeof given === 'string' ? cellOf(given) : given(flow));
+          const values = typeof given === 'string' ? flow.constant(valueAt(flow, library, given)) : given?.(flow);
+          if (values) flow.supply(closure, position, values);
         });
         if (!makerOf(value) && !read.outsideFrame(closure)) flow.callFromOutside(closure);
       }
@@ -81,10 +82,11 @@ export function runExports(flow: FlowBuilder, path: string, role: Role, cellOf: 
   }
 }
 
-/** The value at a path such as `<next>.NextApiResponse#`. */
-export function valueAt(path: string): Value {
+/** The value at a path such as `<next>.NextApiResponse#`, which is the same for all of a library's files. */
+function valueAt(flow: FlowBuilder, library: string, path: string): Value {
   const [, specifier = '', steps = ''] = /^<(.*?)>(.*)/.exec(path) ?? [];
-  return libraryExport(specifier, ...steps.replaceAll('#', '.prototype').split('.').filter(Boolean));
+  const names = steps.replaceAll('#', '.prototype').split('.').filter(Boolean);
+  return names.reduce((value, name) => libraryMember(value, name) ?? value, flow.sharedPackage(library, specifier));
 }
 
 export function placeOf(flow: FlowReader, path: string, { name, slots }: Found): Place | undefined {

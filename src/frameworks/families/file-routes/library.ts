@@ -1,10 +1,9 @@
 // Makes a library out of a row that describes its files.
-import type { Cell } from '../../../flow/api.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import type { Library } from '../../engine/library.ts';
-import { applicationAt, rootsOf } from './applications.ts';
+import { applicationAt, rootsOf, summarise } from './applications.ts';
 import { addLaterEntries, scanRendering } from './browser.ts';
-import { runExports, valueAt } from './exports.ts';
+import { runExports } from './exports.ts';
 import { Plan } from './plan.ts';
 import type { FileRouting } from './rows.ts';
 import { RouteFileScan } from './scan.ts';
@@ -25,9 +24,9 @@ export function withFileRoutes(
     },
     scan(file, plan) {
       // A page may show the components of any package.
-      if (plan.files.size > 0) scanRendering(file);
+      if (!plan.isEmpty) scanRendering(file);
       if (plan.routerOf(file.path) === undefined) return;
-      for (const at of plan.files.get(file.path) ?? []) new RouteFileScan(file, framework, at).run();
+      for (const at of plan.filesAt(file.path).items) new RouteFileScan(file, framework, at).run();
       library.scan?.(file, plan);
     },
     finish(found) {
@@ -39,19 +38,17 @@ export function withFileRoutes(
 
 /** Settings are code, so the plan is filled in once values have settled. */
 function preparePlan({ flow, project }: Feedback, library: string, routing: FileRouting): Plan {
-  const plan = new Plan();
-  const cells = new Map<string, Cell>();
-  const cellOf = (given: string): Cell => {
-    const cell = cells.get(given) ?? flow.constant(valueAt(given));
-    cells.set(given, cell);
-    return cell;
-  };
+  const plan = new Plan(flow, library);
   const fill = (): void => {
     for (const root of rootsOf(routing, project, flow.read.files()))
-      plan.add(library, routing, applicationAt(root, routing, project, flow.read));
-    for (const { path, role } of [...plan.files.values()].flat()) runExports(flow, path, role, cellOf);
+      plan.add(routing, applicationAt(root, routing, project, flow));
   };
-  // The library's own `prepare` gets one round to run what its settings hold.
+  // The library's own `prepare` gets one round to run what its settings hold, and each file to give its summary.
   flow.whenSettled(() => flow.whenSettled(fill));
+  flow.onFile((unit) => {
+    if (unit.isTest) return;
+    if (routing.summary) summarise(flow, unit, routing.summary);
+    plan.rolesAt(unit.path).watch((role) => runExports(flow, library, unit.path, role));
+  });
   return plan;
 }

@@ -1,14 +1,23 @@
 // Gives each file of an application its role, its URL and the layouts around it.
-import { addTo, compareText } from '../../../model/collections.ts';
+import type { FlowBuilder, SharedList } from '../../../flow/api.ts';
+import { compareText, groupBy } from '../../../model/collections.ts';
 import { joinPaths } from '../routing/labels.ts';
 import { prefixOf } from './applications.ts';
 import type { Application, FileRouting, Role, RouteFile } from './rows.ts';
 import { bracketUrl, isWithin } from './urls.ts';
 
-export interface PlannedFile extends RouteFile {
-  site: Site;
+export interface NestedFile extends RouteFile {
   /** Outermost first. */
   around: RouteFile[];
+}
+
+/** All that the scan of a file needs to know of the others, and no more, since it is redone when this changes. */
+export interface PlannedFile extends NestedFile {
+  site: Site;
+  /** For the first file of middleware: all of them, in running order. */
+  middleware: RouteFile[];
+  /** For the file that has a page's handler: all that make the page, itself last. */
+  page: NestedFile[];
 }
 
 /** One application. */
@@ -16,42 +25,61 @@ export interface Site {
   root: string;
   router: string;
   base: string;
-  /** In running order. */
-  middleware: RouteFile[];
-  /** The files that make the page at each URL, the one with its handler last. */
-  pages: Map<string, PlannedFile[]>;
 }
 
 /** What is known of a framework's applications before any file is scanned. */
 export class Plan {
-  readonly files = new Map<string, PlannedFile[]>();
+  private readonly flow: FlowBuilder;
+  private readonly library: string;
   /** The deepest come first. */
-  private readonly sites: Site[] = [];
+  private readonly sites: SharedList<Site>;
+  private readonly sitesWithFiles: SharedList<Site>;
 
-  add(library: string, routing: FileRouting, app: Application): void {
+  constructor(flow: FlowBuilder, library: string) {
+    this.flow = flow;
+    this.library = library;
+    this.sites = flow.shared(this, 'sites');
+    this.sitesWithFiles = flow.shared(this, 'sites with files');
+  }
+
+  get isEmpty(): boolean {
+    return this.sitesWithFiles.isEmpty;
+  }
+
+  add(routing: FileRouting, app: Application): void {
     const { root } = app;
     const found = [...namedFiles(routing, app), ...(routing.list?.(app) ?? [])];
     const all = found.flatMap((file) => routing.revise?.(file, app, found) ?? file);
-    const middleware = all.filter(({ role }) => role.middleware);
-    const base = routing.base?.(app) ?? '';
-    const site: Site = { root, router: `${library} ${root}`, base, middleware, pages: new Map() };
-    this.sites.push(site);
+    const site: Site = { root, router: `${this.library} ${root}`, base: routing.base?.(app) ?? '' };
+    this.sites.add(site);
+    if (all.length > 0) this.sitesWithFiles.add(site);
     const layouts = all.filter(({ role }) => role.wraps);
-    for (const file of all) {
-      const isNested = file.role.answers?.some(({ nested, page }) => nested || page);
+    const nested = all.map((file): NestedFile => {
+      const isNested = file.role.answers?.some((answer) => answer.nested || answer.page);
       const usual = isNested ? usualLayouts(file, layouts) : [];
-      const planned = { ...file, site, around: (isNested && routing.around?.(file, usual, app, all)) || usual };
-      addTo(this.files, file.path, planned);
-      if (file.url !== undefined && file.role.answers?.some(({ page }) => page)) addTo(site.pages, file.url, planned);
+      return { ...file, around: (isNested && routing.around?.(file, usual, app, all)) || usual };
+    });
+    const middleware = all.filter(({ role }) => role.middleware);
+    const pages = pagesByHandler(nested);
+    for (const file of nested) {
+      const isFirst = middleware[0]?.path === file.path;
+      this.filesAt(file.path).add({
+        ...file,
+        site,
+        middleware: isFirst ? middleware : [],
+        page: pages.get(file) ?? [],
+      });
+      this.rolesAt(file.path).add(file.role);
     }
-    // A parent shares its URL with its index, which is the page.
-    for (const [url, files] of site.pages) {
-      const depth = (file: PlannedFile): number => files.filter((it) => it !== file && isAround(it, file)).length;
-      site.pages.set(
-        url,
-        files.toSorted((a, b) => depth(a) - depth(b)),
-      );
-    }
+  }
+
+  filesAt(path: string): SharedList<PlannedFile> {
+    return this.flow.shared(`${this.library}/planned`, path);
+  }
+
+  /** Apart from the rest, so that a new layout does not have the files under it solved again. */
+  rolesAt(path: string): SharedList<Role> {
+    return this.flow.shared(`${this.library}/roles`, path);
   }
 
   /** The router of the application that a file is in. Code in a shared package goes with the first. */
@@ -60,11 +88,24 @@ export class Plan {
   }
 
   siteOf(path: string): Site | undefined {
-    return this.sites.find(({ root }) => isWithin(path, root)) ?? this.sites[0];
+    const sites = this.sites.items;
+    return sites.find(({ root }) => isWithin(path, root)) ?? sites[0];
   }
 }
 
-function isAround(outer: RouteFile, inner: PlannedFile): boolean {
+/** A parent shares its URL with its index, which is the page. */
+function pagesByHandler(all: NestedFile[]): Map<NestedFile | undefined, NestedFile[]> {
+  const answering = all.filter(({ url, role }) => url !== undefined && role.answers?.some(({ page }) => page));
+  return new Map(
+    Array.from(groupBy(answering, ({ url }) => url).values(), (files) => {
+      const depth = (file: NestedFile): number => files.filter((it) => it !== file && isAround(it, file)).length;
+      const ordered = files.toSorted((a, b) => depth(a) - depth(b));
+      return [ordered.at(-1), ordered];
+    }),
+  );
+}
+
+function isAround(outer: RouteFile, inner: NestedFile): boolean {
   return inner.around.some(({ path }) => path === outer.path);
 }
 

@@ -1,5 +1,5 @@
 // How a framework that goes by the paths of files and the names of their exports is described.
-import type { Cell, FlowBuilder, FlowReader } from '../../../flow/api.ts';
+import type { Cell, FlowBuilder, FlowReader, Unit } from '../../../flow/api.ts';
 import type { ConfigValue } from '../../../model/apps.ts';
 import type { EntryCategory } from '../../../model/behaviour.ts';
 import type { Path, ProjectInfo, Source } from '../../../model/rules.ts';
@@ -22,6 +22,8 @@ export interface FileRouting {
   base?(app: Application): string | undefined;
   /** A file has the first that fits it. */
   roles: Role[];
+  /** What `list`, `revise` and `around` need to know of each file's content. */
+  summary?: Summary<unknown>;
   /** Files that get their role from somewhere else than their name, such as a list of routes. */
   list?(app: Application): RouteFile[];
   /** What a file is once its content has been looked at. */
@@ -34,6 +36,14 @@ export interface FileRouting {
   chains?: { call: Path | Path[]; steps: Source | Source[] }[];
 }
 
+/** It is worked out in each file's own task, so only an edit that changes it has the whole plan made again. */
+export interface Summary<Data> {
+  /** Whether the file may have one, by its facts alone. By default any may. */
+  concerns?(unit: Unit): boolean;
+  /** Plain data, once values have settled. */
+  of(flow: FlowReader, path: string): Data | undefined;
+}
+
 export interface Application {
   /** Empty for the project's own folder. */
   root: string;
@@ -44,6 +54,7 @@ export interface Application {
   setting(name: string): ConfigValue[];
   /** Its text. One that depends on the environment has none. */
   text(name: string): string | undefined;
+  summaryOf<Data>(summary: Summary<Data>, path: string): Data | undefined;
   /** The indexed files outside tests under a folder, relative to it. The folder is relative to the root. */
   filesIn(folder: string): string[];
 }

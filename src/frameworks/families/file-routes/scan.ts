@@ -13,7 +13,7 @@ import { ACTION_TRIGGER } from './actions.ts';
 import { foundBy, keepExports, placeOf } from './exports.ts';
 import type { Found } from './exports.ts';
 import { mountGuests } from './guests.ts';
-import type { PlannedFile, Site } from './plan.ts';
+import type { NestedFile, PlannedFile, Site } from './plan.ts';
 import type { Answer, Hook, Middleware, RouteFile, Run, Wrap } from './rows.ts';
 import { namedStep, unfold } from './steps.ts';
 import type { Framework } from './steps.ts';
@@ -43,8 +43,7 @@ export class RouteFileScan {
     keepExports(file, this.framework.name, at.role);
     if (site.base !== '') setPrefixes(file, site.router, [site.base]);
     // One file speaks for all, since nothing else says in which order they run.
-    if (site.middleware[0]?.path === at.path)
-      for (const part of site.middleware.flatMap((it) => this.partsOf(it, it.role.middleware))) this.addUse(part);
+    for (const part of at.middleware.flatMap((it) => this.partsOf(it, it.role.middleware))) this.addUse(part);
     for (const part of this.partsOf(at, hooks)) this.addHook(part);
     if (at.url === undefined) return;
     for (const { fn } of file.exported(at.path, 'default').filter((it) => it.fn.unit !== file.unit))
@@ -54,15 +53,14 @@ export class RouteFileScan {
     const handlers = parts.flatMap(({ slots }) => unfold(file, this.framework, slots).slice(-1));
     if (!mountGuests(file, this.framework.name, site.router, at.url, handlers))
       for (const part of parts) this.addRoute(at.url, part.run.nested ? at.around : [], [part]);
-    const files = site.pages.get(at.url) ?? [];
-    if (files.at(-1) === at) this.addPage(at.url, files);
+    this.addPage(at.url, at.page);
   }
 
   private partsOf<Kind extends Run>(at: RouteFile, runs: Kind[] = []): Part<Kind>[] {
     return runs.flatMap((run) => foundBy(this.file, run, at.path).map((found) => ({ ...found, run, at })));
   }
 
-  private addPage(url: string, files: PlannedFile[]): void {
+  private addPage(url: string, files: NestedFile[]): void {
     const parts = files.flatMap((it) => this.partsOf(it, it.role.answers).filter(({ run }) => run.page));
     // The layouts of the file that has the handler are the outermost, and the only ones that are sure to run.
     const around = files.toReversed().flatMap((it) => it.around);

@@ -61,12 +61,11 @@ const NOT_RESOLVERS = rowKind<string>('graphql/other maps');
 
 export function prepareMaps({ flow }: Feedback): void {
   const { read } = flow;
-  flow.whenSettled(() => {
-    for (const frame of read.files().flatMap((path) => read.frames(path))) {
-      for (const { object } of writtenIn(read, frame))
-        for (const [, functions] of resolversOf(read, object)) handContext(flow, functions);
-    }
-  });
+  const hand = (): void => {
+    for (const { object } of flow.ownFrames().flatMap((frame) => writtenIn(read, frame)))
+      for (const [, functions] of resolversOf(read, object)) handContext(flow, functions);
+  };
+  flow.onFile(({ isTest }) => void (isTest || flow.whenSettled(hand)));
 }
 
 export function scanMaps(file: FileScan): void {

@@ -6,7 +6,7 @@ import { access } from './access.ts';
 import { hub, prepareHub } from './hub.ts';
 import { rootsOfKind, settingOf, textOf } from './layers.ts';
 import { listedHandlers, scanTasks, SERVER_ROLES, serverFolders } from './nitro.ts';
-import { aroundPage, PAGE_ROLES, pageFolders, revisePages } from './pages.ts';
+import { aroundPage, PAGE_ROLES, PAGE_SETTINGS, pageFolders, revisePages } from './pages.ts';
 import { shareProvided } from './provided.ts';
 
 const OAUTH = '<nuxt-auth-utils>.define*EventHandler';
@@ -74,6 +74,7 @@ export const nuxt = withFileRoutes(
       { in: 'server', name: /^db\/schema[./]?/, reads: ['*'] },
       { in: 'modules', name: /^[^/]+(?:\/index)?$/, reads: ['*'], isAdditive: true },
     ],
+    summary: PAGE_SETTINGS,
     list: listedHandlers,
     revise: revisePages,
     around: aroundPage,

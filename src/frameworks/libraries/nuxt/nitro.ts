@@ -92,7 +92,7 @@ function taskName({ place }: RouteFile): string {
 
 /** `runTask` finds a task by the name of its file. */
 export function scanTasks(file: FileScan, plan: Plan): void {
-  const at = plan.files.get(file.path)?.find(({ role }) => role === task);
+  const at = plan.filesAt(file.path).items.find(({ role }) => role === task);
   const run = at && file.handler(file.flow.exported(file.path, 'default'));
   if (run) {
     const end = { kind: TASKS.kind, channels: [TASKS.channel], keys: [taskName(at)], rule: 'nitro/task' };

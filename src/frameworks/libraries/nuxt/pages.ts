@@ -6,7 +6,7 @@ import { isInside } from '../../../model/paths.ts';
 import { memberName } from '../../engine/calls.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import type { Slot } from '../../engine/sources.ts';
-import type { Application, Role, RouteFile } from '../../families/file-routes/rows.ts';
+import type { Application, Role, RouteFile, Summary } from '../../families/file-routes/rows.ts';
 import { ROUTE_MIDDLEWARE } from './access.ts';
 import { inLayers, layersOf, settingOf } from './layers.ts';
 
@@ -46,6 +46,34 @@ export const PAGE_ROLES: Role[] = [
   page,
 ];
 
+/** What a file's `definePageMeta` and `<NuxtLayout>` say. */
+interface PageSettings {
+  path: string[];
+  alias: string[];
+  middleware: string[];
+  /** Empty if it is turned off or computed. */
+  layout: string[] | undefined;
+  /** The names that each `<NuxtLayout>` is given. */
+  rendered: string[][];
+}
+
+export const PAGE_SETTINGS: Summary<PageSettings> = {
+  concerns: ({ functions }) =>
+    functions.some(({ facts }) => facts.calls.some(({ text }) => /definePageMeta|nuxt-?layout/i.test(text))),
+  of(flow, path) {
+    const texts = (name: string): string[] => flow.texts(metaOf(flow, path, name));
+    const chosen = metaOf(flow, path, 'layout');
+    const names = (holders: Slot): Slot => holders.flatMap((holder) => flow.field(holder, 'name'));
+    return {
+      path: texts('path'),
+      alias: texts('alias'),
+      middleware: texts('middleware'),
+      layout: chosen.length > 0 ? flow.texts(chosen.flatMap((value) => [value, ...names([value])])) : undefined,
+      rendered: argumentsOf(flow, path, 'NuxtLayout').map((props) => flow.texts(names(props))),
+    };
+  },
+};
+
 export function pageFolders(app: Application): Record<string, string[]> {
   const names = ['pages', 'layouts', 'middleware', 'plugins', 'modules'] as const;
   return {
@@ -61,41 +89,40 @@ export function revisePages(file: RouteFile, app: Application, all: RouteFile[])
   if (settingOf(app, 'ssr') === false) return [{ ...file, url: undefined }];
   if (file.role === shell)
     return all.some(({ role }) => role === page) ? [file] : [{ ...file, url: '/', role: { ...shell, answers } }];
-  const absolute = (name: string): string[] =>
-    app.flow.texts(metaOf(app.flow, file.path, name)).filter((path) => path.startsWith('/'));
+  const absolute = (name: 'path' | 'alias'): string[] =>
+    app.summaryOf(PAGE_SETTINGS, file.path)?.[name].filter((path) => path.startsWith('/')) ?? [];
   const [own = file.url] = absolute('path');
   return [own, ...absolute('alias')].map((url) => ({ ...file, url }));
 }
 
 /** `matched` are the page's parents, then the page. */
 export function aroundPage(_: RouteFile, matched: RouteFile[], app: Application, all: RouteFile[]): RouteFile[] {
-  const { flow } = app;
   const withRole = (wanted: Role): RouteFile[] => all.filter(({ role }) => role === wanted);
   const called = (role: Role, names: string[]): RouteFile[] =>
     names.flatMap((name) => withRole(role).find(({ place }) => nameOf(place) === nameOf(name)) ?? []);
-  const middleware = matched.flatMap(({ path }) => flow.texts(metaOf(flow, path, 'middleware')));
+  const middleware = settingsOf(app, matched).flatMap((settings) => settings.middleware);
   const shells = withRole(shell);
   return distinct([
     ...lowestLayerFirst(app, withRole(plugin)),
     ...lowestLayerFirst(app, withRole(everywhere)),
     ...called(named, middleware),
     ...shells,
-    ...called(layout, layoutNames(flow, shells, matched)),
+    ...called(layout, layoutNames(app, shells, matched)),
     ...matched,
   ]);
 }
 
 /** A layout is rendered by `<NuxtLayout>`, which the built-in `app.vue` has. */
-function layoutNames(flow: FlowReader, shells: RouteFile[], matched: RouteFile[]): string[] {
-  const chosen = matched.map(({ path }) => metaOf(flow, path, 'layout')).findLast((values) => values.length > 0);
-  const usual = chosen ? flow.texts(chosen.flatMap((value) => [value, ...flow.field(value, 'name')])) : ['default'];
-  const rendered = [...shells, ...matched].flatMap(({ path }) =>
-    argumentsOf(flow, path, 'NuxtLayout').flatMap((props) => {
-      const names = flow.texts(props.flatMap((given) => flow.field(given, 'name')));
-      return names.length > 0 ? names : usual;
-    }),
-  );
+function layoutNames(app: Application, shells: RouteFile[], matched: RouteFile[]): string[] {
+  const usual = settingsOf(app, matched).findLast((settings) => settings.layout)?.layout ?? ['default'];
+  const rendered = settingsOf(app, [...shells, ...matched])
+    .flatMap((settings) => settings.rendered)
+    .flatMap((names) => (names.length > 0 ? names : usual));
   return shells.length === 0 ? [...usual, ...rendered] : rendered;
+}
+
+function settingsOf(app: Application, files: RouteFile[]): PageSettings[] {
+  return files.flatMap(({ path }) => app.summaryOf(PAGE_SETTINGS, path) ?? []);
 }
 
 function lowestLayerFirst(app: Application, files: RouteFile[]): RouteFile[] {

@@ -41,7 +41,7 @@ export const tanstackStart = withFileRoutes(
     scan(file, plan) {
       const router = plan.routerOf(file.path);
       if (router !== undefined) scanFunctions(file, router);
-      scanRegistrations(file, plan.files.has(file.path));
+      scanRegistrations(file, !plan.filesAt(file.path).isEmpty);
       if (START.some((name) => file.project.modelledPackages.has(name)))
         for (const match of file.calls(NAME, WEB_RESPONSES)) addWebResponse(file, match, NAME);
     },

@@ -5,7 +5,7 @@ import { chainOf, givenTo } from '../../engine/call-chains.ts';
 import type { Link } from '../../engine/call-chains.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import type { Slot } from '../../engine/sources.ts';
-import type { Answer, Application, FileRouting, Role, RouteFile } from '../../families/file-routes/rows.ts';
+import type { Answer, Application, FileRouting, Role, RouteFile, Summary } from '../../families/file-routes/rows.ts';
 import { joinPaths } from '../../families/routing/labels.ts';
 import { globalMiddleware, middlewareSteps, optionOf } from './chains.ts';
 
@@ -52,9 +52,12 @@ const GLOBAL: Role = { middleware: [{ pick: requestMiddleware, name: 'requestMid
 const LOADED: Role = { reads: ['default', 'getRouter', 'createRouter', 'startInstance'] };
 const ENTRY_FILE = /^(?:src|app)\/(?:router|start|client|server|ssr|api|global-middleware)\.\w+$|^app\.config\.\w+$/;
 
+const ROUTE: Summary<Route> = { of: routeIn };
+
 export const routing: FileRouting = {
   packages: [...START, ...ROUTER],
   roles: [],
+  summary: ROUTE,
   list: filesOf,
 };
 
@@ -68,6 +71,8 @@ interface Route {
   /** Such as `/_shop/carts/$id`. An index ends with `/`, and the root is empty. */
   id: string;
   isLazy: boolean;
+  /** The names in each object of options for a page. */
+  options: string[][];
 }
 
 function filesOf(app: Application): RouteFile[] {
@@ -75,7 +80,7 @@ function filesOf(app: Application): RouteFile[] {
   const served = isServed(app);
   const inner = [...app.project.manifests.keys()].filter((it) => it !== root && it.startsWith(root && `${root}/`));
   const names = app.filesIn('').filter((name) => !inner.some((it) => posix.join(root, name).startsWith(`${it}/`)));
-  const routes = names.flatMap((name) => routeIn(flow, posix.join(root, name)) ?? []);
+  const routes = names.flatMap((name) => app.summaryOf(ROUTE, posix.join(root, name)) ?? []);
   const eager = routes.filter(
     ({ path, id, isLazy }) => !isLazy || !routes.some((it) => it.id === id && it.path !== path),
   );
@@ -88,7 +93,7 @@ function filesOf(app: Application): RouteFile[] {
       (it) => it.id.startsWith(`${id}/`) && it.id.endsWith('/') && urlOf(it.id) === urlOf(id),
     );
     const isPathless = /(?:^|\/_[^/]*|\/\([^/]*\))$/.test(id);
-    const role = !served ? IN_BROWSER : !hasIndex && !isPathless && isPage(flow, path, routes) ? PAGE : LAYOUT;
+    const role = !served ? IN_BROWSER : !hasIndex && !isPathless && isPage(id, routes) ? PAGE : LAYOUT;
     return { path, role, place: id || '/', url: urlOf(id), parents };
   });
   const entries = names.filter((name) => served && ENTRY_FILE.test(name)).map((name) => posix.join(root, name));
@@ -107,7 +112,8 @@ function routeIn(flow: FlowReader, path: string): Route | undefined {
   const [first] = chainsIn(flow, path)[0] ?? [];
   if (!first) return undefined;
   const id = first.name.includes('Root') ? '' : (flow.texts(first.given)[0] ?? idByName(path));
-  return { path, id, isLazy: first.name.includes('Lazy') };
+  const options = optionsIn(flow, path).map((each) => flow.fieldNames(each));
+  return { path, id, isLazy: first.name.includes('Lazy'), options };
 }
 
 /** For a project that leaves the ids out. */
@@ -133,10 +139,9 @@ function optionsIn(flow: FlowReader, path: string): Value[] {
 }
 
 /** A file with nothing but handlers for the server shows no page. */
-function isPage(flow: FlowReader, path: string, routes: Route[]): boolean {
-  const { id } = routes.find((route) => route.path === path) ?? {};
-  const options = routes.filter((route) => route.id === id).flatMap((route) => optionsIn(flow, route.path));
-  const names = options.flatMap((each) => flow.fieldNames(each));
+function isPage(id: string, routes: Route[]): boolean {
+  const options = routes.flatMap((route) => (route.id === id ? route.options : []));
+  const names = options.flat();
   return options.length > 0 && (names.includes('component') || !names.includes('server'));
 }
 
