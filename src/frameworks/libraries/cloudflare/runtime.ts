@@ -15,11 +15,12 @@ export function prepareWorkers(feedback: Feedback): void {
   const { flow, project } = feedback;
   prepareTypes(flow);
   preparePages(flow);
+  const { documents } = project;
   // Only `main` depends on which files there are.
-  const workers = workersOf({ ...project, paths: [] });
+  const workers = workersOf({ documents, paths: [] });
   if (workers.length === 0) return;
   flow.whenLaidOut(() => {
-    for (const { config, main } of workersOf({ ...project, paths: flow.read.files() }))
+    for (const { config, main } of workersOf({ documents, paths: flow.read.files() }))
       if (main !== undefined) mainOf(flow, config).add(main);
   });
   for (const { config } of workers)
