@@ -1,4 +1,4 @@
-import { cyclicGroups } from '../graph/strongly-connected.ts';
+import { cyclicGroups } from '../model/strongly-connected.ts';
 import type { ChainNode } from '../model/chains.ts';
 import { groupBy } from '../model/collections.ts';
 

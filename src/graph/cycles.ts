@@ -5,7 +5,7 @@ import type { GraphReader } from '../store/graph-reader.ts';
 import { callingClones } from '../store/graph-scans.ts';
 import type { Store } from '../store/store.ts';
 import { compareSymbols, type Site, symbolLookup, type SymbolLookup, toSites } from './answers.ts';
-import { cyclicGroups } from './strongly-connected.ts';
+import { cyclicGroups } from '../model/strongly-connected.ts';
 
 /** Symbols that all lead to each other, and the edges among them. */
 export interface Cycle {

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { cyclicGroups } from '../graph/strongly-connected.ts';
+import { cyclicGroups } from '../model/strongly-connected.ts';
 import { compareText } from '../model/collections.ts';
 import type { Node, RunGraph } from './run-graph.ts';
 

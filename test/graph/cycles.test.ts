@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cyclicGroups } from '../../src/graph/strongly-connected.ts';
+import { cyclicGroups } from '../../src/model/strongly-connected.ts';
 import { openProject } from '../support/open.ts';
 
 test('recursion groups and circular imports', async () => {

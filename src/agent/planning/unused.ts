@@ -1,6 +1,6 @@
 // "Remove unused code": deletes what can be deleted, and says why the rest stays.
 import { findUnused } from '../../analysis/unused/index.ts';
-import { cyclicGroups } from '../../graph/strongly-connected.ts';
+import { cyclicGroups } from '../../model/strongly-connected.ts';
 import type { Problem } from '../../model/edits.ts';
 import { VerificationError } from '../../model/errors.ts';
 import type { OutcomeChange, Plan } from '../../model/plans.ts';

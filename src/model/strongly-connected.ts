@@ -7,11 +7,22 @@ interface Visit<Node> {
   finished: boolean;
 }
 
+type Successors<Node> = (node: Node) => readonly Node[];
+
+/** The groups of nodes that all lead to each other, among those that `starts` reach. A node alone must lead to itself. */
+export function cyclicGroups<Node>(starts: Iterable<Node>, successorsOf: Successors<Node>): Node[][] {
+  return groupsFromLeaves(starts, successorsOf).filter((group) => isCyclic(group, successorsOf));
+}
+
+export function isCyclic<Node>(group: Node[], successorsOf: Successors<Node>): boolean {
+  return group.length > 1 || group.some((node) => successorsOf(node).includes(node));
+}
+
 /**
- * The groups of nodes that all lead to each other, among those that `starts` reach. A node alone is a group only if it
- * leads to itself. This is Tarjan's algorithm with its own stack, since a call chain can be deeper than JavaScript's.
+ * The same, with each other node as a group of its own. A group comes after all that it leads to. This is Tarjan's
+ * algorithm with its own stack, since a call chain can be deeper than JavaScript's.
  */
-export function cyclicGroups<Node>(starts: Iterable<Node>, successorsOf: (node: Node) => Node[]): Node[][] {
+export function groupsFromLeaves<Node>(starts: Iterable<Node>, successorsOf: Successors<Node>): Node[][] {
   const visits = new Map<Node, Visit<Node>>();
   const path: Visit<Node>[] = [];
   const unfinished: Visit<Node>[] = [];
@@ -31,9 +42,7 @@ export function cyclicGroups<Node>(starts: Iterable<Node>, successorsOf: (node: 
     if (visit.lowest < visit.order) return;
     const members = unfinished.splice(unfinished.lastIndexOf(visit));
     for (const member of members) member.finished = true;
-    if (members.length > 1 || successorsOf(visit.node).includes(visit.node)) {
-      groups.push(members.map((member) => member.node));
-    }
+    groups.push(members.map((member) => member.node));
   };
 
   for (const start of starts) {
