@@ -50,7 +50,7 @@ function send(
       if (urls.length === 0 && (actions.length > 0 || methods.every((method) => /^get$/i.test(method)))) return [];
       return [fromPage(file, { methods, urls }, top)];
     },
-    formLabel,
+    { label: formLabel },
   );
 }
 

@@ -87,8 +87,9 @@ export class RequestRouter {
       return to.mayHaveBase ? table.at(method, path, file, true) : [];
     }
     if (first === undefined) return [];
-    const serving = this.servedBy(clone);
-    if (serving.length === 0) return exact.length > 0 ? exact : table.at(method, path, file, true);
+    const fitting = exact.length > 0 ? exact : table.at(method, path, file, true);
+    const serving = fitting.length > 0 ? this.servedBy(clone) : [];
+    if (serving.length === 0) return fitting;
     // A server's base is mostly another service's, whose paths the route may well mirror.
     return origin === 'setting' && !exact.some((route) => serving.includes(route)) ? exact : [];
   }

@@ -12,6 +12,7 @@ import type { UrlDestination } from './rows.ts';
 import type { Run, Term } from './terms.ts';
 import { isAbsolute, isNew, joined, textsOf } from './texts.ts';
 import { holdersOf, traceRequest } from './trace.ts';
+import type { ReadRequest } from './trace.ts';
 
 /**
  * Each field lists alternatives, of which the first that has a value counts: `arg1.method`, `member`, `=POST`, or
@@ -41,7 +42,7 @@ export function requestAppliers({ name, requests }: { name: string; requests?: R
 }
 
 export function sendRequest(file: FileScan, site: Site, shape: RequestShape, rule: string, hit: Hit = {}): void {
-  traceRequest(file, site, rule, (on, run, top) => {
+  const readRequest: ReadRequest = (on, run, top) => {
     const read = (sources = ''): string[] => firstTexts(on, sources, (word) => termsAt(on, run, site, hit, word));
     const methods = read(shape.method);
     const urls = withBase(read(shape.base), read(shape.url));
@@ -51,7 +52,14 @@ export function sendRequest(file: FileScan, site: Site, shape: RequestShape, rul
       mayHaveBase: shape.mayHaveBase,
     };
     return [shape.isFromPage ? fromPage(file, to, top) : to];
-  });
+  };
+  const captured = [JSON.stringify(shape), hit.member, ...clientsOf(hit.subject)];
+  traceRequest(file, site, rule, readRequest, { captured });
+}
+
+/** All that `clientOption` looks at: each client, and the call that made it. */
+function clientsOf(subject: Subject | undefined): (object | undefined)[] {
+  return subject ? [subject.value, subject.hit.call?.site, ...clientsOf(subject.hit.subject)] : [];
 }
 
 /** Rendering its component on a server does not send what the hook at `site` sends. */
