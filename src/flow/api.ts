@@ -15,6 +15,5 @@ export { isArray, libraryExport, libraryInstance, libraryMember, libraryValue, p
 export { NameResolver, type Resolved } from './names/resolver.ts';
 export { type FoundSymbol, SymbolFinder } from './names/symbol-finder.ts';
 export { FileResults } from './results/by-file.ts';
-export { wordsOf } from './results/class-names.ts';
 export { GLOBAL_OBJECT } from './rules/modules.ts';
 export { HOLE } from './rules/strings.ts';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { Flow, isEqual, Unrepeatable } from '../flow/api.ts';
-import type { FlowBuilder, FlowReader } from '../flow/api.ts';
+import type { FlowBuilder } from '../flow/api.ts';
 import { distinct } from '../model/collections.ts';
 import type { LinkedGraph } from '../model/edges.ts';
 import type { FileFacts } from '../model/facts.ts';
@@ -10,8 +10,6 @@ import { behaviourOf } from './engine/behaviour.ts';
 import { Feedback } from './engine/feedback.ts';
 import { Readers } from './engine/file-scan.ts';
 import { Findings, Join, LINKS, REGISTRATIONS, WARNINGS } from './engine/findings.ts';
-import { withoutIdleEffects } from './engine/idle-frames.ts';
-import { siteAt } from './engine/ids.ts';
 import type { Library } from './engine/library.ts';
 import { Matcher } from './engine/matcher.ts';
 import { WatchedProject } from './engine/project.ts';
@@ -31,14 +29,13 @@ import { prepareServer } from './families/routing/handing.ts';
 import { joinRoutes } from './families/routing/routes.ts';
 import { routingAppliers } from './families/routing/rows.ts';
 import { testSetupFiles } from './libraries/test-setup.ts';
-import { libraryNames, selectLibraries } from './selection.ts';
+import { libraryNames, Selector } from './selection.ts';
 import type { Selection } from './selection.ts';
 
 /** A solved program, and what it was solved for. */
 interface Solved {
   flow: Flow;
   project: WatchedProject;
-  info: ProjectInfo;
   libraries: Library[];
   readers: Readers;
   findings: Findings;
@@ -50,15 +47,16 @@ export class Linker {
   /** The tasks that the last link ran. */
   replayed: string[] = [];
   private readonly isKept: boolean;
+  private readonly selector = new Selector();
   private last: Solved | undefined;
 
-  /** One that is kept does again only what an edit reaches. A file or a project counts as changed unless it is the same object. */
+  /** One that is kept does again only what an edit reaches. A file counts as changed unless it is the same object. */
   constructor(isKept: boolean) {
     this.isKept = isKept;
   }
 
   link(files: FileFacts[], project: ProjectInfo, readCode: ReadCode): LinkedGraph {
-    const selection = selectLibraries(files, project);
+    const selection = this.selector.select(files, project);
     const setupFiles = testSetupFiles(files, project);
     const solved =
       this.update(files, setupFiles, project, selection) ?? this.start(files, setupFiles, project, selection);
@@ -75,7 +73,7 @@ export class Linker {
   ): Solved | undefined {
     const { last } = this;
     this.last = undefined;
-    if (last?.info !== project || !isEqual(last.libraries, libraries)) return undefined;
+    if (!last || !isEqual(last.libraries, libraries)) return undefined;
     const { flow } = last;
     try {
       return flow.during(() => {
@@ -111,7 +109,7 @@ export class Linker {
       const readers = new Readers(flow.read, new Matcher(flow.read, libraries));
       const findings = new Findings(project.view);
       const scans = new Scans(readers, findings, scannerOf(libraries, states));
-      return { flow, project, info, libraries, readers, findings, scans };
+      return { flow, project, libraries, readers, findings, scans };
     });
   }
 }
@@ -128,7 +126,7 @@ function readOff(solved: Solved, files: FileFacts[], readCode: ReadCode): Linked
   joinParts(found, flow);
   joinRows(found, libraries);
   const unmatched = found.step(unmatchedCalls, () => unmatchedCalls(found));
-  markRegistrations(found, flow);
+  flow.mark(found.rows(REGISTRATIONS));
   const routed = routeRequests(found, flow);
   const graph = solved.flow.graph();
   reserveCopies(found, graph);
@@ -137,7 +135,7 @@ function readOff(solved: Solved, files: FileFacts[], readCode: ReadCode): Linked
   graph.addLinks(connections);
   graph.addLinks(found.rows(LINKS));
   connections.push(...fillCopies(found, flow, graph, connections));
-  const behaviour = behaviourOf(found, withoutIdleEffects(found, flow), connections, requests, unmatched);
+  const behaviour = behaviourOf(found, flow, connections, requests, unmatched);
   return graph.finish(behaviour, found.rows(WARNINGS));
 }
 
@@ -176,12 +174,4 @@ function joinRows(found: Join, libraries: Library[]): void {
   found.step(joinConsumers, () => joinConsumers(found));
   found.step(joinRoutes, () => joinRoutes(found));
   libraries.forEach((library, index) => library.finish && found.step(`finish ${index}`, () => library.finish?.(found)));
-}
-
-function markRegistrations(found: Join, flow: FlowReader): void {
-  const markings = found.rows(REGISTRATIONS).flatMap(({ clone, call, clones, via, isResolved }) => {
-    const site = siteAt(flow, clone, call);
-    return site ? { site, registers: clones.flatMap((id) => flow.frame(id) ?? []), linkedVia: via, isResolved } : [];
-  });
-  flow.mark(markings);
 }

@@ -1,11 +1,11 @@
 // Which libraries' rules apply to a project.
+import { isEqual } from '../flow/api.ts';
 import type { LibraryNames } from '../flow/api.ts';
-import { addTo } from '../model/collections.ts';
+import { addTo, perObject } from '../model/collections.ts';
 import type { FileFacts } from '../model/facts.ts';
 import type { ProjectInfo } from '../model/rules.ts';
-import { checkRules, rootsOf } from './engine/check.ts';
+import { checkRules, packagesOf, rootsOf } from './engine/check.ts';
 import type { Library } from './engine/library.ts';
-import { globPattern } from './engine/paths.ts';
 import { BUILT_IN } from './libraries/index.ts';
 
 export interface Selection {
@@ -14,7 +14,32 @@ export interface Selection {
   librariesByPackage: Map<string, Library[]>;
 }
 
-export function selectLibraries(files: FileFacts[], project: ProjectInfo): Selection {
+const coverageOf = perObject((library: Library) => ({
+  packages: packagesOf(library),
+  sorts: new Set(rootsOf(library).flatMap((root) => (root.kind === 'sort' ? root.sort : []))),
+}));
+
+/** Chooses again only if the project, its paths or their imports of packages have changed. */
+export class Selector {
+  private last: { files: FileFacts[]; project: ProjectInfo; selection: Selection } | undefined;
+
+  select(files: FileFacts[], project: ProjectInfo): Selection {
+    const { last } = this;
+    const isAlike =
+      last?.project === project &&
+      last.files.length === files.length &&
+      files.every((file, index) => importsAlike(file, last.files[index] as FileFacts));
+    const selection = isAlike ? last.selection : selectLibraries(files, project);
+    this.last = { files: [...files], project, selection };
+    return selection;
+  }
+}
+
+function importsAlike(a: FileFacts, b: FileFacts): boolean {
+  return a === b || (a.path === b.path && isEqual([...importedPackages([a])], [...importedPackages([b])]));
+}
+
+function selectLibraries(files: FileFacts[], project: ProjectInfo): Selection {
   const own = project.rules;
   const paths = files.map(({ path }) => path);
   const all: Library[] = [...BUILT_IN, ...own];
@@ -23,8 +48,7 @@ export function selectLibraries(files: FileFacts[], project: ProjectInfo): Selec
   const librariesByPackage = new Map<string, Library[]>();
   const chosen = new Set<Library>();
   for (const library of all) {
-    const roots = rootsOf(library).flatMap((root) => (root.kind === 'import' ? root.specifier : []));
-    const pattern = globPattern([...roots, ...(library.packages ?? [])]);
+    const pattern = coverageOf(library).packages;
     // A library that can tell when it is there is not chosen for its global names alone.
     const candidates = library.impliedPackages ? imported.filter(([specifier]) => specifier !== 'global') : imported;
     const covered = candidates.filter(([specifier, name]) => pattern.test(specifier) || pattern.test(name));
@@ -34,8 +58,8 @@ export function selectLibraries(files: FileFacts[], project: ProjectInfo): Selec
   }
   // A library's rules may start at another's sorts.
   for (const library of chosen) {
-    for (const root of rootsOf(library)) {
-      for (const other of all) if (root.kind === 'sort' && root.sort.startsWith(`${other.name}:`)) chosen.add(other);
+    for (const sort of coverageOf(library).sorts) {
+      for (const other of all) if (sort.startsWith(`${other.name}:`)) chosen.add(other);
     }
   }
   return { libraries: all.filter((library) => chosen.has(library)), librariesByPackage };
@@ -53,8 +77,9 @@ export function libraryNames(): LibraryNames {
 /** The package of each specifier. */
 function importedPackages(files: FileFacts[]): Map<string, string> {
   const packages = new Map([['global', 'global']]);
-  for (const { specifier, target } of files.flatMap(({ imports }) => imports)) {
-    if (target.kind !== 'file') packages.set(specifier, target.kind === 'package' ? target.name : specifier);
+  for (const { imports } of files) {
+    for (const { specifier, target } of imports)
+      if (target.kind !== 'file') packages.set(specifier, target.kind === 'package' ? target.name : specifier);
   }
   return packages;
 }

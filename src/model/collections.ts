@@ -38,6 +38,12 @@ export function cached<Key, Item>(items: Map<Key, Item>, key: Key, make: () => N
   return made;
 }
 
+/** `make`, called once for each object. It must read nothing else, and the object must never change. */
+export function perObject<Key extends object, Item>(make: (key: Key) => Item): (key: Key) => Item {
+  const known = new WeakMap<Key, Item>();
+  return (key) => known.get(key) ?? (known.set(key, make(key)).get(key) as Item);
+}
+
 /** `push` reserves room for 16 more. Most of the solver's lists stay far shorter, and there are millions of them. */
 export function appended<T>(list: T[] | undefined, item: T): T[] {
   if (!list || list.length === 0) return [item];

@@ -141,11 +141,11 @@ export interface FlowReader {
   handedOut(file: string): readonly ObjectValue[];
   /** Whether some code reads the name of a class that is called this, in any case. */
   isClassName(word: string): boolean;
-  /** The texts that have such a word in them, among `values` and in their plain data down to `depth`. */
-  textsWithClassName(values: readonly Value[], depth: number): string[];
+  /** Whether any word is one. */
+  readsClassNames(): boolean;
   /** Gives each message its own copies of its listeners, without the branches that it does not select, in `graph`. */
   specialise(graph: CloneGraph, messages: Messages): Specialised[];
 
   /** Replaces what rules have said of calls. Whatever is read afterwards in this link has these marks. */
-  mark(markings: Iterable<Marking<Site, Frame>>): void;
+  mark(markings: readonly Marking[]): void;
 }

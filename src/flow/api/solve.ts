@@ -62,7 +62,7 @@ export class Flow {
   /** Returns the names of the tasks that ran. That of a file is its path. */
   solve(): string[] {
     const ran = this.solution.solve();
-    this.reader.forget();
+    this.reader.update();
     return ran;
   }
 

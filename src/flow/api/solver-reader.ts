@@ -10,7 +10,7 @@ import type { ClassValue, Closure, LibraryValue, Module, ObjectValue } from '../
 import type { StringValue, Holder, TypeLike, Value } from '../core/values.ts';
 import { callersOf } from '../results/callers.ts';
 import { ClassNames } from '../results/class-names.ts';
-import { handedOutInstances } from '../results/handed-out.ts';
+import { HandedOut } from '../results/handed-out.ts';
 import { framesIn, libraryCallsIn } from '../results/contents.ts';
 import { Marks } from '../results/marks.ts';
 import type { Marking } from '../results/marks.ts';
@@ -30,16 +30,20 @@ type Behind = (base: LibraryValue) => ClassValue[];
 
 export class SolverReader implements FlowReader {
   private readonly s: Solver;
-  private readonly marks = new Marks();
-  private knownHandedOut: Map<string, ObjectValue[]> | undefined;
-  private knownClassNames: ClassNames | undefined;
+  private readonly marks: Marks;
+  private readonly outside = new HandedOut();
+  private readonly classNames = new ClassNames();
 
   constructor(solver: Solver) {
     this.s = solver;
+    this.marks = new Marks(solver.frames);
   }
 
-  forget(): void {
-    this.knownHandedOut = this.knownClassNames = undefined;
+  /** Comes after each solving. */
+  update(): void {
+    const { units } = this.s.program;
+    this.outside.update(units.filter(({ isTest }) => !isTest));
+    this.classNames.update(units);
   }
 
   files(): readonly string[] {
@@ -267,26 +271,22 @@ export class SolverReader implements FlowReader {
   }
 
   handedOut(file: string): readonly ObjectValue[] {
-    return (this.knownHandedOut ??= handedOutInstances(this.s)).get(file) ?? [];
+    return this.outside.in(file);
   }
 
   isClassName(word: string): boolean {
     return this.classNames.has(word);
   }
 
-  textsWithClassName(values: readonly Value[], depth: number): string[] {
-    return this.classNames.textsIn(values, depth);
+  readsClassNames(): boolean {
+    return !this.classNames.isEmpty;
   }
 
   specialise(graph: CloneGraph, messages: Messages<Frame, Site>): Specialised[] {
     return specialise(this.s, graph, messages);
   }
 
-  private get classNames(): ClassNames {
-    return (this.knownClassNames ??= new ClassNames(this.s));
-  }
-
-  mark(markings: Iterable<Marking>): void {
+  mark(markings: readonly Marking[]): void {
     this.marks.set(markings);
   }
 }

@@ -31,6 +31,7 @@ export class Reading {
   /** What this task owns is not noted piece by piece: the run ends whenever that task is replayed. */
   readonly home: Task | undefined;
   readonly isTask: boolean;
+  readonly seesMarks = now.seesMarks;
   /** While it runs it sees each change for itself. Once it is over, another run has replaced it, or has to. */
   stage: 'running' | 'asleep' | 'over' = 'running';
   private readonly onChange: () => void;
@@ -76,6 +77,11 @@ export class Source {
   /** Ends the runs that have read it: all of them, or only those of tasks or of memos. */
   changed(ofTasks?: boolean): void {
     for (const reading of this.readers ?? []) if (ofTasks === undefined || reading.isTask === ofTasks) reading.end();
+  }
+
+  /** Ends the runs that have read it with the marks of rules on it. */
+  remarked(): void {
+    for (const reading of this.readers ?? []) if (reading.seesMarks) reading.end();
   }
 
   hasSleepers(ofTasks?: boolean): boolean {

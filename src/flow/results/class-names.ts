@@ -1,50 +1,34 @@
-// The solver holds a class's name as a plain string. This finds the texts that may have been made from one.
-import { gather } from '../../model/collections.ts';
-import type { Solver } from '../core/solver.ts';
-import type { Value } from '../core/values.ts';
-import { partsOf } from './objects.ts';
+// The names of the classes whose `name` some code reads.
+import { distinct, gather, groupBy } from '../../model/collections.ts';
+import type { Unit } from '../core/program.ts';
+import { Input, Inputs } from '../replay/memo.ts';
+import { FileResults } from './by-file.ts';
 
-const NO_TEXTS: string[] = [];
-
-export function wordsOf(text: string): string[] {
-  return text.match(/[\p{L}\p{N}$]+/gu) ?? [];
-}
+/** Scans ask about every word of every string. Noting their starts takes less memory, and a new name concerns few. */
+const START = 3;
 
 export class ClassNames {
-  /** Those that some code reads, in lower case. */
-  private readonly names: Set<string>;
-  /** For each depth. The same few objects are given to thousands of calls. */
-  private readonly known: Map<Value, string[]>[] = [];
+  private readonly read = new FileResults(namesRead);
+  private readonly byStart = new Inputs<string, string[]>();
+  private readonly any = new Input(false);
 
-  constructor({ program }: Solver) {
-    const classes = gather(program.units, (unit) => unit.classes.items);
-    this.names = new Set(classes.filter((each) => each.ownField('name')?.read).map(({ name }) => name.toLowerCase()));
+  get isEmpty(): boolean {
+    return !this.any.value;
   }
 
   has(word: string): boolean {
-    return this.names.has(word.toLowerCase());
+    const lower = word.toLowerCase();
+    return this.byStart.get(lower.slice(0, START))?.includes(lower) ?? false;
   }
 
-  textsIn(values: readonly Value[], depth: number): string[] {
-    if (this.names.size === 0) return NO_TEXTS;
-    let texts: Set<string> | undefined;
-    for (const value of values) for (const text of this.textsOf(value, depth)) (texts ??= new Set()).add(text);
-    return texts ? [...texts] : NO_TEXTS;
+  update(units: readonly Unit[]): void {
+    if (!this.read.update(units).some(({ old, fresh }) => old?.length || fresh?.length)) return;
+    const names = distinct(gather(this.read.all, (each) => each)).sort();
+    this.byStart.setAll(groupBy(names, (name) => name.slice(0, START)));
+    this.any.set(names.length > 0);
   }
+}
 
-  private textsOf(value: Value, depth: number): string[] {
-    const isData = value.kind === 'object' && !value.owner && value.shape !== 'module' && depth > 0;
-    if (value.kind !== 'string' && !isData) return NO_TEXTS;
-    const known = (this.known[isData ? depth : 0] ??= new Map());
-    let texts = known.get(value);
-    if (texts) return texts;
-    if (value.kind !== 'string')
-      texts = this.textsIn(
-        gather(partsOf(value), (part) => part),
-        depth - 1,
-      );
-    else texts = [value.text, ...wordsOf(value.text)].some((word) => this.has(word)) ? [value.text] : NO_TEXTS;
-    known.set(value, texts);
-    return texts;
-  }
+function namesRead({ classes }: Unit): string[] {
+  return classes.items.filter((each) => each.ownField('name')?.read).map(({ name }) => name.toLowerCase());
 }

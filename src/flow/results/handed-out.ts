@@ -1,35 +1,68 @@
 // The project's instances that reach code outside it.
-import { addTo, gather } from '../../model/collections.ts';
+import { distinct, gather, groupBy } from '../../model/collections.ts';
 import { RESULT_SLOT } from '../../model/flow-facts.ts';
-import type { Solver } from '../core/solver.ts';
+import type { Unit } from '../core/program.ts';
 import type { ObjectValue, Value } from '../core/values.ts';
+import { Inputs, Memos } from '../replay/memo.ts';
+import { FileResults } from './by-file.ts';
 import { isCalled } from './callers.ts';
-import { framesIn, libraryCallsIn } from './contents.ts';
+import { libraryCallsIn } from './contents.ts';
 import { partsOf } from './objects.ts';
 
 /** Enough for `use({ plugins: [{ value: new Plugin() }] })`. */
 const MAX_DEPTH = 3;
+const NONE: ObjectValue[] = [];
 
-/** By the file of their class or constructor function. */
-export function handedOutInstances(s: Solver): Map<string, ObjectValue[]> {
-  const byFile = new Map<string, ObjectValue[]>();
-  const depths = new Map<Value, number>();
-  function visit(value: Value, depth: number): void {
-    if (value.kind !== 'object' || value.standsFor || (depths.get(value) ?? Infinity) <= depth) return;
-    const owner = value.shape === 'instance' ? value.owner : undefined;
-    depths.set(value, owner ? 0 : depth);
-    if (owner) addTo(byFile, (owner.kind === 'class' ? owner.construct : owner).fn.unit.path, value);
-    else if (depth < MAX_DEPTH) for (const parts of partsOf(value)) for (const part of parts) visit(part, depth + 1);
+export class HandedOut {
+  private readonly given = new FileResults((unit) => this.givenToPackages(unit));
+  private readonly returned = new FileResults(returnedToNobody);
+  private readonly byFile = new Inputs<string | undefined, ObjectValue[]>();
+  /** For each depth. The same few objects are given to calls in many files. */
+  private readonly held = Array.from({ length: MAX_DEPTH }, () => new Memos<Value, ObjectValue[]>());
+
+  /** By the file of their class or constructor function. */
+  in(file: string): readonly ObjectValue[] {
+    return this.byFile.get(file) ?? [];
   }
-  for (const { site, callees, args } of gather(s.program.units, libraryCallsIn)) {
-    if (site.frame.fn.unit.isTest || !callees.some(({ source }) => source === 'package')) continue;
-    for (const cell of args.cells) for (const value of cell?.values ?? []) visit(value, 0);
+
+  update(units: readonly Unit[]): void {
+    const changes = [...this.given.update(units), ...this.returned.update(units)];
+    if (!changes.some(({ old, fresh }) => old?.length || fresh?.length)) return;
+    const all = distinct(gather([...this.given.all, ...this.returned.all], (instances) => instances));
+    this.byFile.setAll(groupBy(all, ({ owner }) => (owner?.kind === 'class' ? owner.construct : owner)?.fn.unit.path));
   }
-  // What a function returns goes outside too, if the project never calls it.
-  for (const frame of gather(s.program.units, framesIn)) {
-    const { values } = frame.slot(RESULT_SLOT);
-    if (!frame.closure || frame.fn.unit.isTest || values.length === 0 || isCalled(frame.fn)) continue;
-    for (const value of values) visit(value, MAX_DEPTH);
+
+  private givenToPackages(unit: Unit): ObjectValue[] {
+    const calls = libraryCallsIn(unit).filter(({ callees }) => callees.some(({ source }) => source === 'package'));
+    const lists = gather(calls, ({ args }) => args.cells).map((cell) => cell?.values ?? []);
+    return this.instancesIn(lists, 0);
   }
-  return byFile;
+
+  private instancesIn(lists: (readonly Value[])[], depth: number): ObjectValue[] {
+    let found: Set<ObjectValue> | undefined;
+    for (const values of lists) {
+      for (const value of values) {
+        if (value.kind !== 'object' || value.standsFor) continue;
+        for (const each of isInstance(value) ? [value] : this.heldBy(value, depth)) (found ??= new Set()).add(each);
+      }
+    }
+    return found ? [...found] : NONE;
+  }
+
+  private heldBy(object: ObjectValue, depth: number): ObjectValue[] {
+    return this.held[depth]?.get(object, () => this.instancesIn(partsOf(object), depth + 1)) ?? NONE;
+  }
+}
+
+/** What a function returns goes outside too, if the project never calls it. */
+function returnedToNobody({ functions }: Unit): ObjectValue[] {
+  return gather(functions, (fn) => {
+    const results = gather(fn.parent ? fn.frames.items : [], (frame) => frame.slot(RESULT_SLOT).values);
+    const instances = results.filter((value) => value.kind === 'object').filter(isInstance);
+    return instances.length > 0 && !isCalled(fn) ? distinct(instances) : NONE;
+  });
+}
+
+function isInstance({ shape, owner, standsFor }: ObjectValue): boolean {
+  return shape === 'instance' && owner !== undefined && !standsFor;
 }

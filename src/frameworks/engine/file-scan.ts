@@ -106,7 +106,6 @@ export class FileScan extends Emitter {
   private readonly readers: Readers;
   private readonly finder: CallFinder;
   private readonly appliedHere: Applications;
-  private readonly own = new Map<unknown, unknown>();
   private knownElements: Site[] | undefined;
   private readonly marked = new Set<CallFact>();
 
@@ -137,11 +136,6 @@ export class FileScan extends Emitter {
 
   emit<Row>({ name }: RowKind<Row>, row: NoInfer<Row>): void {
     addTo(this.emitted, name, row);
-  }
-
-  /** What `make` gives, once in this scan. A cache belongs here, since one that scans shared would hide their reads. */
-  local<T>(make: (file: FileScan) => T): T {
-    return cached(this.own, make, () => make(this)) as T;
   }
 
   /** The file's calls that match. `library` is the one whose sorts the paths name. */

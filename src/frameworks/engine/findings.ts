@@ -1,6 +1,7 @@
 // The plain rows that scans emit and joins read. Nothing here knows the solver.
 import { isDeepStrictEqual } from 'node:util';
 import { Reviewed } from '../../flow/api.ts';
+import type { Marking } from '../../flow/api.ts';
 import type {
   Access,
   Authentication,
@@ -43,15 +44,7 @@ export interface EffectRow extends Effect {
 }
 
 /** A call that hands functions to a library only registers them. */
-export interface RegistrationRow {
-  clone: number;
-  call: number;
-  clones: number[];
-  /** Its links of this kind only register too. They were needed to give the functions their arguments. */
-  via?: string;
-  /** What it calls is known, so it is not reported as unresolved. */
-  isResolved?: boolean;
-}
+export type RegistrationRow = Marking;
 
 export const ENTRIES = rowKind<Entry>('entries');
 export const EFFECTS = rowKind<EffectRow>('effects');

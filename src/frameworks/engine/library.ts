@@ -2,23 +2,30 @@
 //
 //   prepare(feedback)   While solving. Adds the flow that the library causes, through `feedback.flow`. What it returns is
 //                       handed to `scan`, so no state is kept in a module.
-//   scan(file, state)   After solving, once for each file outside tests, in the order of paths. It starts only from that
-//                       file: `file.calls(…)`, `.libraryCalls`, `.frames`, `.classes`, `.module`. It may follow values
-//                       with `file.flow`, but never lists the whole program, and cannot see what other scans found.
+//   scan(file, state)   After solving, for each file outside tests. It starts only from that file: `file.calls(…)`,
+//                       `.libraryCalls`, `.frames`, `.classes`, `.module`. It may follow values with `file.flow`, but
+//                       never lists the whole program, and cannot see what other scans found.
 //                       It emits plain rows: `addEntry`, `addEffect`, `keep`, `pin`, what the families offer (`publish`
 //                       and `subscribe` in channels/ends.ts, `addRoute`, `addUse` and `addMount` in routing/routers.ts),
 //                       and rows of its own: `file.emit(KIND, row)`, where `const KIND = rowKind<Row>('library/name')`.
-//   join(found)         Once, after every scan. It sees rows and the project's documents, and no solver object. It reads
+//   join(found)         After the scans. It sees rows and the project's documents, and no solver object. It reads
 //                       `found.rows(KIND)`, and may `emit`, `keep`, pin, `warn` and `remove`.
 //   finish(found)       A join that runs later, when routes have been assembled and so every entry point is a row.
 //
 // A row is JSON: texts, symbol ids, frame numbers (`frame.id`), and `file.idOf(…)` for a value, a call or a sorted value
 // that two files must agree on. Rows come back in the order of files, then of libraries, then of emission, so the same
-// project always gives the same answer. Since a scan depends only on what it reads, it can be replayed on its own.
+// project always gives the same answer.
+//
+// After an edit, a scan or a join runs again only if something that it read has changed. Otherwise its rows are used
+// again. That is exact as long as rules keep to these:
+//   - No row is changed after it is emitted, and no list from `rows` either.
+//   - Nothing is sorted by a frame's number or an id. Both depend on earlier edits, and only tell things apart.
+//   - No cache of what was read outlives one scan or join, since its next user would not be noted as a reader. What
+//     scans share is `derived(make)`, computed from the project's documents, or a `Memo` held by `kept(make)`.
 //
 // A scan runs for thousands of files, so it should begin with `file.calls(…)`, which is a lookup by member name.
-// `file.matchesAt(call, …)` tests a call that following a value led to. `derived(make)` computes something from the
-// project's documents once.
+// `file.matchesAt(call, …)` tests a call that following a value led to. A scan that reads `project.paths` or
+// `flow.files()` runs again whenever a file is added, so it should first make sure that its file needs them.
 import type { LibraryRules, Path, ProjectInfo, SubscribeRule } from '../../model/rules.ts';
 import type { AccessRules } from '../families/access/rules.ts';
 import type { BindRule } from '../families/channels/consumers.ts';

@@ -1,12 +1,17 @@
 // Clones of one registration are one entry, which may run any of their handlers.
 import type { Access, Entry } from '../../model/behaviour.ts';
+import { perObject } from '../../model/collections.ts';
 
 const EASIEST_FIRST = ['none', 'optional', 'unknown', 'required'];
+
+const keyOf = perObject(({ category, label, file, line, symbol }: Entry) =>
+  JSON.stringify([category, label, file, line, symbol]),
+);
 
 export function mergeEntries(entries: readonly Entry[]): Entry[] {
   const merged = new Map<string, Entry>();
   for (const entry of entries) {
-    const key = JSON.stringify([entry.category, entry.label, entry.file, entry.line, entry.symbol]);
+    const key = keyOf(entry);
     const known = merged.get(key);
     merged.set(key, known ? eitherOf(known, entry) : entry);
   }

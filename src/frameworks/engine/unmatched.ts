@@ -68,9 +68,13 @@ export function scanOpenCalls(file: FileScan): void {
 
 /** A call is unmatched only if all its clones are. */
 export function unmatchedCalls(found: Join): UnmatchedCall[] {
-  const withEffects = new Set(found.rows(EFFECTS).map(({ clone, line, callee }) => `${clone} ${line} ${callee}`));
-  const handled = new Set(found.rows(MATCHED));
   const open = found.rows(OPEN_CALLS);
+  if (open.length === 0) return [];
+  const clones = new Set(open.map(({ clone }) => clone));
+  const beside = found.rows(EFFECTS).filter(({ clone }) => clones.has(clone));
+  const withEffects = new Set(beside.map(({ clone, line, callee }) => `${clone} ${line} ${callee}`));
+  const keys = new Set(open.map(({ key }) => key));
+  const handled = new Set(found.rows(MATCHED).filter((key) => keys.has(key)));
   for (const { key, clone, line, callee } of open) if (withEffects.has(`${clone} ${line} ${callee}`)) handled.add(key);
   const unmatched = open.filter(({ key }) => !handled.has(key));
   return [...new Map(unmatched.map(({ symbol, callee }) => [`${symbol} ${callee}`, { symbol, callee }])).values()];

@@ -1,6 +1,7 @@
 // Files that replace a global for the tests' sake, whatever they are called. The application never runs with them.
 import { posix } from 'node:path';
 import { GLOBAL_OBJECT } from '../../flow/api.ts';
+import { gather, perObject } from '../../model/collections.ts';
 import type { FileFacts } from '../../model/facts.ts';
 import { ArrayLiteral, Copy, Global, ObjectLiteral, OP, SUBJECT } from '../../model/fact-fields.ts';
 import { constantIndex, isConstant, NONE, Op } from '../../model/flow-facts.ts';
@@ -23,19 +24,28 @@ const MANIFEST_FIELDS = ['jest', 'mocha', 'ava'];
 const TEST_COMMAND = /(?:^|\s)(?:mocha|ava|tap|jasmine|--test)(?:\s|$)/;
 const PRELOAD = /(?:^|\s)(?:-r|--require|--import|--file)[\s=]["']?([^\s"']+)/g;
 
+const signsOf = perObject((file: FileFacts) => {
+  const isCandidate = !file.isTest && replacesGlobal(file);
+  return { isCandidate, usesRunner: isCandidate && usesRunner(file) };
+});
+const namedBy = perObject((file: FileFacts) =>
+  namedByConfig(file).map((path) => [posix.dirname(file.path), path] as const),
+);
+
 export function testSetupFiles(files: FileFacts[], { manifests }: ProjectInfo): Set<string> {
-  const candidates = files.filter((file) => !file.isTest && replacesGlobal(file));
+  const candidates = files.filter((file) => signsOf(file).isCandidate);
   if (candidates.length === 0) return new Set();
   const sources = new Sources(candidates.map(({ path }) => path));
   const written = [
-    ...files.flatMap((file) => namedByConfig(file).map((path) => [posix.dirname(file.path), path] as const)),
+    ...gather(files, namedBy),
     ...[...manifests].flatMap(([folder, manifest]) => namedByManifest(manifest).map((path) => [folder, path] as const)),
   ];
   const named = written.flatMap(([folder, path]) => sources.behind(folder, path.replace('<rootDir>', '.')));
-  const found = new Set([...named, ...candidates.filter(usesRunner).map(({ path }) => path)]);
+  const found = new Set([...named, ...candidates.filter((file) => signsOf(file).usesRunner).map(({ path }) => path)]);
   const application = files.filter(({ path, isTest }) => !isTest && !found.has(path));
-  for (const { target, typeOnly } of application.flatMap(({ imports }) => imports))
-    if (target.kind === 'file' && !typeOnly) found.delete(target.file);
+  for (const { imports } of found.size > 0 ? application : []) {
+    for (const { target, typeOnly } of imports) if (target.kind === 'file' && !typeOnly) found.delete(target.file);
+  }
   return found;
 }
 

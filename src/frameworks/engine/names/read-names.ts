@@ -1,8 +1,8 @@
 // Classes and functions whose `name` the code reads, and then stores or sends.
-import { wordsOf } from '../../../flow/api.ts';
+import { Memos } from '../../../flow/api.ts';
 import type { FlowReader, Fn, Frame, LibraryCall } from '../../../flow/api.ts';
 import type { Effect, Pin } from '../../../model/behaviour.ts';
-import { addTo, cached, gather } from '../../../model/collections.ts';
+import { addTo, cached, distinct, gather, groupBy, perObject } from '../../../model/collections.ts';
 import { Load, OP, partsOfFact } from '../../../model/fact-fields.ts';
 import { NONE, Op, THIS_SLOT } from '../../../model/flow-facts.ts';
 import type { Var } from '../../../model/flow-facts.ts';
@@ -11,6 +11,7 @@ import { PUBLISHERS, SUBSCRIBERS } from '../../families/channels/ends.ts';
 import type { FileScan } from '../file-scan.ts';
 import { EFFECTS, rowKind } from '../findings.ts';
 import type { Join } from '../findings.ts';
+import { ClassTexts, newKnownTexts, wordsOf } from './class-texts.ts';
 import { isNameRead } from './members.ts';
 import { isInert, unknownPackageOf } from './unknown-packages.ts';
 
@@ -61,8 +62,8 @@ export function scanReadNames(file: FileScan): void {
   const { flow } = file;
   for (const declared of file.classes)
     if (isNameRead(flow, declared)) file.emit(READ_CLASSES, { id: declared.id, name: declared.name });
-  for (const word of new Set(gather(file.unit.facts.flow.strings, wordsOf)))
-    if (flow.isClassName(word)) file.emit(WRITTEN_WORDS, word);
+  const texts = new ClassTexts(flow, file.kept(newKnownTexts));
+  for (const word of texts.namesIn(file.unit.facts.flow.strings)) file.emit(WRITTEN_WORDS, word);
   const declarations = new Set(file.calls('names', DECLARATIONS).map(({ call }) => call));
   const readers = new Map<Fn, boolean>();
   for (const call of new Set([...file.libraryCalls, ...declarations])) {
@@ -73,10 +74,7 @@ export function scanReadNames(file: FileScan): void {
     const mayRead = cached(readers, frame.fn, () => readsName(frame.fn));
     const owners = mayRead ? fact.args.flatMap((v) => writtenInto(flow, frame, v)) : [];
     const given = gather(call.args.cells, (cell) => flow.values(cell));
-    const [direct, held] = [
-      flow.textsWithClassName(given, 0),
-      mayStore ? flow.textsWithClassName(given, MAX_DEPTH) : [],
-    ];
+    const [direct, held] = [texts.among(given, 0), mayStore ? texts.among(given, MAX_DEPTH) : []];
     if (owners.length + direct.length + held.length === 0) continue;
     const place = { clone: frame.id, line: fact.line, callee: fact.text };
     file.emit(NAMING_CALLS, { ...place, isDeclaration, isUnknown, owners, direct, held });
@@ -95,27 +93,35 @@ function mayHaveEffect(file: FileScan, call: LibraryCall): boolean {
 }
 
 export function readNamePins(found: Join): Pin[] {
-  const names = new ClassNames(found);
-  const pins = (ids: SymbolId[], to: string): Pin[] =>
-    ids.map((symbol) => ({ symbol, reason: `its name is read, and stored or sent by ${to}`, isUsed: false }));
+  if (found.rows(READ_CLASSES).length === 0 && found.rows(NAMING_CALLS).length === 0) return [];
+  const names = found.kept(newClassNames).get(ClassNames, () => new ClassNames(found));
+  const pins = new Map<SymbolId, Pin>();
+  const pin = (ids: readonly SymbolId[], to: string): void => {
+    for (const symbol of ids)
+      if (!pins.has(symbol))
+        pins.set(symbol, { symbol, reason: `its name is read, and stored or sent by ${to}`, isUsed: false });
+  };
   const lasting = found.rows(EFFECTS).filter(({ category }) => !PASSING_EFFECTS.has(category));
   const ends = [...found.rows(PUBLISHERS), ...found.rows(SUBSCRIBERS)].filter(
     ({ kind }) => !PASSING_CHANNELS.has(kind),
   );
-  const places = new Set([
-    ...lasting.map(({ clone, line, callee }) => `${clone} ${line} ${callee}`),
-    ...ends.map(({ clone, line }) => `${clone} ${line}`),
-  ]);
-  const fromCalls = found.rows(NAMING_CALLS).flatMap(({ clone, line, callee, owners, ...call }) => {
-    if (call.isDeclaration || places.has(`${clone} ${line}`) || places.has(`${clone} ${line} ${callee}`))
-      return pins([...owners, ...[...call.direct, ...call.held].flatMap((text) => names.inText(text))], callee);
+  const [effectsIn, endsIn] = [groupBy(lasting, ({ clone }) => clone), groupBy(ends, ({ clone }) => clone)];
+  const isLasting = ({ clone, line, callee }: NamingCall): boolean =>
+    endsIn.get(clone)?.some((end) => end.line === line) === true ||
+    effectsIn.get(clone)?.some((effect) => effect.line === line && effect.callee === callee) === true;
+  for (const call of found.rows(NAMING_CALLS)) {
+    if (call.isDeclaration || isLasting(call)) pin(names.inCall(call), call.callee);
     // What a package without rules is given is mostly data, in which a class's name would be a coincidence.
-    return call.isUnknown ? pins([...owners, ...call.direct.flatMap((text) => names.derivedIn(text))], callee) : [];
-  });
-  const fromTargets = lasting.flatMap(({ category, target, callee }) =>
-    category.startsWith('data_') ? [] : pins(names.inText(target), callee),
-  );
-  return [...fromCalls, ...fromTargets];
+    else if (call.isUnknown)
+      pin([...call.owners, ...gather(call.direct, (text) => names.derivedIn(text))], call.callee);
+  }
+  for (const { category, target, callee } of lasting)
+    if (!category.startsWith('data_')) pin(names.inText(target), callee);
+  return [...pins.values()];
+}
+
+function newClassNames(): Memos<unknown, ClassNames> {
+  return new Memos();
 }
 
 /** The solver holds a class's name as a plain string, so where one came from has to be worked out again. */
@@ -123,6 +129,10 @@ class ClassNames {
   /** By name in lower case. */
   readonly #classes = new Map<string, { id: SymbolId; name: string }[]>();
   readonly #written: Set<string>;
+  readonly #inTexts = new Map<string, SymbolId[]>();
+  readonly inCall = perObject(({ owners, direct, held }: NamingCall) =>
+    distinct([...owners, ...gather([...direct, ...held], (text) => this.inText(text))]),
+  );
 
   constructor(found: Join) {
     for (const row of found.rows(READ_CLASSES)) addTo(this.#classes, row.name.toLowerCase(), row);
@@ -130,8 +140,10 @@ class ClassNames {
   }
 
   inText(text: string): SymbolId[] {
-    const exact = this.#classes.get(text.toLowerCase())?.filter(({ name }) => name === text) ?? [];
-    return [...exact.map(({ id }) => id), ...this.derivedIn(text)];
+    return cached(this.#inTexts, text, () => {
+      const exact = this.#classes.get(text.toLowerCase())?.filter(({ name }) => name === text) ?? [];
+      return [...exact.map(({ id }) => id), ...this.derivedIn(text)];
+    });
   }
 
   /** A word that no string in the code has can only have come from the class. */

@@ -22,7 +22,6 @@ const DOM_EVENT_PROP =
 
 /** An element that is given a function. */
 interface Use {
-  clone: number;
   file: string;
   line: number;
   label: string;
@@ -93,7 +92,6 @@ function useAt(file: FileScan, site: Site, trigger: string, handler: Handler): O
   const element = text.startsWith('<') ? text : `<${text.replace(/^this\./, '')}>`;
   const rendered = file.flow.targets(site).filter(({ kind }) => kind === 'render');
   return {
-    clone: site.frame.id,
     file: file.path,
     line,
     label: [componentName(site), element, trigger].filter(Boolean).join(' '),
@@ -111,8 +109,7 @@ function useAt(file: FileScan, site: Site, trigger: string, handler: Handler): O
  * which is where a person would look for it: one for each function, event and file.
  */
 export function addHandlers(found: Join): void {
-  const uses = found.rows(USES).toSorted((a, b) => a.clone - b.clone);
-  for (const ofFunction of groupBy(uses, ({ handler }) => handler.symbol).values()) {
+  for (const ofFunction of groupBy(found.rows(USES), ({ handler }) => handler.symbol).values()) {
     const placed = placementsOf(ofFunction);
     const near = new Map(placed.filter((it) => it.nearness > 0).map(({ trigger, file }) => [trigger, file]));
     const groups = groupBy(
