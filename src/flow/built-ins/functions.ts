@@ -50,6 +50,6 @@ function bind(s: Solver, { site, args, result }: Call, self: Cell | undefined): 
     if (receiver !== self)
       watchHolders(s, self, (other) => void (other !== only && invokeAll(s, targets, { ...call, receiver: other })));
   };
-  s.net.add(result, s.native(site, run, targets));
+  s.net.add(result, s.native(site, run, [self, leading], targets));
   return targets;
 }

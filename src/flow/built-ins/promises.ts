@@ -1,6 +1,7 @@
 // A promise stands for what it resolves to, so its methods act on any value at all.
 import type { MemberHint } from '../../model/flow-facts.ts';
 import { constantCell } from '../core/cells.ts';
+import type { Cell } from '../core/cells.ts';
 import { Mark } from '../core/frames.ts';
 import type { Call } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
@@ -29,12 +30,10 @@ export function modelPromiseMethod(s: Solver, call: Call, name: string, hint: Me
 
 export function constructPromise(s: Solver, { site, args, result }: Call): void {
   site.mark(Mark.Modelled);
-  const resolve = s.native(site, (call) => {
+  const settle = (to: Cell | undefined) => (call: Call) => {
     if (call.kind === 'call') call.site.mark(Mark.BuiltIn);
-    s.net.connect(argumentAt(s, call.args, 0), result);
-  });
-  const reject = s.native(site, (call) => {
-    if (call.kind === 'call') call.site.mark(Mark.BuiltIn);
-  });
+    s.net.connect(to && argumentAt(s, call.args, 0), to);
+  };
+  const [resolve, reject] = [s.native(site, settle(result), [result]), s.native(site, settle(undefined), [])];
   invokeAll(s, args.cells[0], passedCall(site, [constantCell(resolve), constantCell(reject)], undefined));
 }

@@ -119,6 +119,14 @@ export class Cell extends Tracked<CellState> implements CellState {
   protected override looksAlike({ held, flags }: CellState): boolean {
     return ((flags ^ this.flags) & SOLVED_FLAGS) === 0 && isEqual(held, this.held);
   }
+
+  protected override followsAlike(old: CellState): boolean {
+    return mirroredFlags(old) === mirroredFlags(this) && isEqual(passedOn(old, 0), passedOn(this, 0));
+  }
+
+  protected override startsAlike(old: CellState): boolean {
+    return ((old.flags ^ this.flags) & Flag.Hub) === 0 && this.followsAlike(old);
+  }
 }
 
 /** Any task may name a field, but it takes part in the flow only once its owner has opened it. */
@@ -174,9 +182,20 @@ export function tableHopsOf({ flags }: Cell): number {
  * A hub that overflows is a generic helper's parameter or result, shared by unrelated callers. What it holds would be
  * wrong for nearly all of them, so it passes on only the fact that it overflowed.
  */
-export function mutedGroups({ flags }: Cell): number {
+export function mutedGroups({ flags }: CellState): number {
   if ((flags & Flag.Saturated) === 0) return 0;
   // A few of a library's values still say which library it is, except in a variable that any function passes through.
   const derived = flags & (1 << Group.Callable) ? 1 << Group.Derived : 0;
   return flags & Flag.Hub ? derived | (flags & (PROJECT_GROUPS | (1 << Group.String))) : derived;
+}
+
+/** What another task gets of a cell: these flags, and the values from `start` on that have been passed on. */
+export function mirroredFlags({ flags }: CellState): number {
+  return flags & (Flag.Saturated | Flag.TableHops | (flags & Flag.Saturated ? Flag.Hub : 0));
+}
+
+export function passedOn(state: CellState, start: number): Value[] {
+  const values = state.held.slice(start, state.passed);
+  const muted = mutedGroups(state);
+  return muted ? values.filter(({ group }) => (muted & (1 << group)) === 0) : values;
 }

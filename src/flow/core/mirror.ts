@@ -1,25 +1,32 @@
 // A task never attaches anything to another task's cell. It reads a copy of its own, which follows the original.
 import { appended } from '../../model/collections.ts';
 import type { Time } from '../replay/clock.ts';
+import { now } from '../replay/reading.ts';
 import type { Follower, Task } from '../replay/task.ts';
-import { Cell, Flag } from './cells.ts';
-
-const COPIED = Flag.Saturated | Flag.TableHops | Flag.Hub;
+import { Cell, Flag, mirroredFlags, passedOn } from './cells.ts';
 
 export class Mirror extends Cell implements Follower {
   readonly order: number;
   private readonly source: Cell;
   private readonly owner: { enqueue(cell: Cell): void };
+  /** How many of the original's values it has been through. */
+  private copied = 0;
 
-  constructor(source: Cell, task: Task, time: Time, forTests: boolean, owner: Mirror['owner']) {
+  constructor(source: Cell, task: Task, forTests: boolean, owner: Mirror['owner']) {
     super(task, forTests);
     this.source = source;
     this.owner = owner;
     this.order = task.followerCount;
-    source.mirrors = appended<Follower>(source.mirrors, task.adopt(this));
-    for (const ahead of source.timesAhead(task, time)) task.expect(this, { time: ahead, task: source.task });
+    source.mirrors = appended<Follower>(source.mirrors, task.follow(source, this));
+    if (now.isRecording)
+      for (const time of source.timesAhead(task, now.time as Time)) task.expect(this, { time, task: source.task });
     this.update();
     this.passed = this.held.length;
+  }
+
+  /** The original has many readers already, and need not be told of another. */
+  get isOfHub(): boolean {
+    return (this.source.stateFor(this.task, now.time as Time).flags & Flag.Hub) !== 0;
   }
 
   sync(): void {
@@ -36,11 +43,12 @@ export class Mirror extends Cell implements Follower {
   }
 
   private update(): boolean {
-    const { held, passed, flags } = this.source.seen();
-    const merged = (this.flags & ~Flag.TableHops) | (flags & COPIED);
-    if (passed === this.held.length && merged === this.flags) return false;
-    if (passed !== this.held.length) this.held = held.slice(0, passed);
-    this.flags = merged;
-    return true;
+    const { held, flags } = this;
+    const state = this.source.stateFor(this.task, now.time as Time);
+    const added = state.passed > this.copied ? passedOn(state, this.copied) : undefined;
+    if (added?.length) this.held = held.length > 0 ? held.concat(added) : added;
+    this.copied = state.passed;
+    this.flags = (flags & ~Flag.TableHops) | mirroredFlags(state);
+    return this.held !== held || this.flags !== flags;
   }
 }

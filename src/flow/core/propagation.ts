@@ -198,8 +198,8 @@ export class Network {
     if (cell.task === this.task || cell.flags & Flag.Constant) return cell;
     let mirror = this.mirrors.get(cell);
     if (!mirror) {
-      this.mirrors.set(cell, (mirror = new Mirror(cell, this.task, now.time as Time, this.inTests, this)));
-      if (!this.inTests && (mirror.flags & Flag.Hub) === 0) this.task.send(cell.task, countReader, cell, 0);
+      this.mirrors.set(cell, (mirror = new Mirror(cell, this.task, this.inTests, this)));
+      if (!this.inTests && !mirror.isOfHub) this.task.send(cell.task, countReader, cell, 0);
     }
     return mirror;
   }

@@ -128,8 +128,8 @@ export class Solver {
     return this.keep(parent, label, new ObjectValue(this.task, shape, frame));
   }
 
-  native(parent: unknown, run: (call: Call) => void, bound?: Cell): NativeValue {
-    const native = this.keep(parent, NativeValue, new NativeValue(this.task, run, bound));
+  native(parent: unknown, run: (call: Call) => void, captures?: unknown[], bound?: Cell): NativeValue {
+    const native = this.keep(parent, NativeValue, new NativeValue(this.task, run, captures, bound));
     native.run = run;
     return native;
   }

@@ -185,17 +185,20 @@ export class NativeValue extends Fielded {
   readonly group = Group.Callable;
   /** For a bound function: what it is bound to. */
   readonly bound: Cell | undefined;
+  /** All that `run` depends on, where that is known. */
+  private readonly captures: unknown[] | undefined;
   private behaviour: (call: Call) => void;
 
-  constructor(task: Task, run: (call: Call) => void, bound?: Cell) {
+  constructor(task: Task, run: (call: Call) => void, captures?: unknown[], bound?: Cell) {
     super(task);
     this.behaviour = run;
+    this.captures = captures;
     this.bound = bound;
   }
 
-  /** It runs in the caller's task. Two functions cannot be compared, so a caller is replayed whenever its maker is. */
+  /** It runs in the caller's task. Functions cannot be compared, so by default a caller is replayed whenever its maker is. */
   get run(): (call: Call) => void {
-    this.task.note();
+    if (!this.captures) this.task.note();
     return this.behaviour;
   }
 
@@ -204,7 +207,7 @@ export class NativeValue extends Fielded {
   }
 
   override get identity(): unknown[] {
-    return [this.bound];
+    return [this.captures, this.bound];
   }
 }
 

@@ -3,17 +3,34 @@ import { appended } from '../../model/collections.ts';
 import { compareMoments } from './clock.ts';
 import type { Moment } from './clock.ts';
 import { isEqual, now, Source } from './reading.ts';
+import type { Reading } from './reading.ts';
 import type { Follower, Turn } from './task.ts';
+import { sleepingTasks } from './turn-reading.ts';
 
 const NONE: never[] = [];
+
+interface Contents<Item> {
+  entries: Item[];
+  turns: Turn[];
+}
+
+/** The readers of only the first few entries, whom later ones do not concern. */
+class Head extends Source {
+  length = 0;
+
+  get all(): readonly Reading[] | undefined {
+    return this.readers;
+  }
+}
 
 /** Items are compared from one run to the next with `isEqual`, so they hold no function. */
 export class Log<Item> extends Source {
   private entries: Item[] = NONE;
   /** The turn that added each entry. Only while recording. */
   private turns: Turn[] = NONE;
-  /** For those that have read only the first few entries, whom later ones do not concern. */
-  private head: { source: Source; length: number } | undefined = undefined;
+  private head: Head | undefined = undefined;
+  /** What it held in the last run, from when it first differs in this one. */
+  private before: Contents<Item> | undefined = undefined;
   private followers: Follower[] | undefined = undefined;
 
   get items(): readonly Item[] {
@@ -28,9 +45,9 @@ export class Log<Item> extends Source {
 
   first(count: number): readonly Item[] {
     if (now.reading) {
-      this.head ??= { source: new Source(), length: count };
+      this.head ??= new Head();
       this.head.length = Math.max(this.head.length, count);
-      this.head.source.note();
+      this.head.note();
     }
     return this.entries.length === 0 ? NONE : this.entries.slice(0, Math.min(count, this.visible()));
   }
@@ -60,10 +77,14 @@ export class Log<Item> extends Source {
     if (!task) throw new Error('Only a task can watch a log.');
     let seen = 0;
     const sync = (): void => {
-      this.note();
       while (seen < this.visible()) visit(this.entries[seen++] as Item);
     };
-    const follower = task.follow(sync, () => (this.followers = undefined));
+    const follower = task.follow(this, {
+      task,
+      order: task.followerCount,
+      sync,
+      release: () => (this.followers = undefined),
+    });
     (this.followers ??= []).push(follower);
     for (const turn of this.turns.slice(this.visible())) task.expect(follower, turn);
     sync();
@@ -78,34 +99,60 @@ export class Log<Item> extends Source {
     return items;
   }
 
-  /** Tells its readers, if `turn` has added anything other than `old`. */
-  check(turn: Turn, old: Item[]): void {
+  /** Sees to its sleeping readers, if `turn` has added anything other than `old`. Returns whether it had not differed yet. */
+  check(turn: Turn, old: Item[]): boolean {
     const [start, end] = this.rangeOf(turn);
-    if (isEqual(old, this.entries.slice(start, end))) return;
-    this.changed();
-    if (this.head && start < this.head.length) this.head.source.changed();
+    if (isEqual(old, this.entries.slice(start, end))) return false;
+    for (const reading of sleepingTasks(this.readers))
+      if (reading.follows && compareMoments(reading, turn) < 0) reading.end();
+    if (this.before) return false;
+    this.before = {
+      entries: [...this.entries.slice(0, start), ...old, ...this.entries.slice(end)],
+      turns: [...this.turns.slice(0, start), ...old.map(() => turn), ...this.turns.slice(end)],
+    };
+    this.doubt(this.readers, turn, Infinity);
+    if (this.head) this.doubt(this.head.all, turn, this.head.length);
+    return true;
+  }
+
+  /** After a run in which it differed: ends the memos that have read it, unless it has ended up the same. */
+  checkEnd(): void {
+    const { before, entries, head } = this;
+    this.before = undefined;
+    if (!isEqual(before?.entries, entries)) this.changed(false);
+    if (head && !isEqual(before?.entries.slice(0, head.length), entries.slice(0, head.length))) head.changed(false);
+  }
+
+  private doubt(readers: readonly Reading[] | undefined, since: Turn, most: number): void {
+    const before = this.before as Contents<Item>;
+    for (const reading of sleepingTasks(readers)) {
+      const seenIn = ({ entries, turns }: Contents<Item>): Item[] =>
+        entries.slice(0, Math.min(most, countUpTo(turns, reading)));
+      const isSame = (): boolean => isEqual(seenIn(before), seenIn({ entries: this.entries, turns: this.turns }));
+      if (compareMoments(reading, since) > 0) reading.task.doubt(reading, isSame);
+    }
   }
 
   private visible(): number {
     const turn = now.task?.turn;
     const last = this.turns[this.turns.length - 1];
-    return turn && last && compareMoments(last, turn) > 0 ? this.countUpTo(turn) : this.entries.length;
+    return turn && last && compareMoments(last, turn) > 0 ? countUpTo(this.turns, turn) : this.entries.length;
   }
 
   private rangeOf(turn: Moment): [start: number, end: number] {
-    const end = this.countUpTo(turn);
+    const end = countUpTo(this.turns, turn);
     let start = end;
     while (start > 0 && compareMoments(this.turns[start - 1] as Turn, turn) === 0) start--;
     return [start, end];
   }
+}
 
-  private countUpTo(moment: Moment): number {
-    let [low, high] = [0, this.turns.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (compareMoments(this.turns[middle] as Turn, moment) > 0) high = middle;
-      else low = middle + 1;
-    }
-    return low;
+function countUpTo(turns: readonly Turn[], moment: Moment): number {
+  let [low, high] = [0, turns.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (compareMoments(turns[middle] as Turn, moment) > 0) high = middle;
+    else low = middle + 1;
   }
+  return low;
 }

@@ -12,6 +12,7 @@ interface Planned extends Moment {
 export class Unrepeatable extends Error {}
 
 export class Schedule implements Planner {
+  isUpdate = false;
   private readonly tasks = new Set<Task>();
   private readonly toWake = new Set<Task>();
   private awake: Task[] = [];
@@ -19,6 +20,7 @@ export class Schedule implements Planner {
   private readonly planned: Planned[] = [];
   /** The latest turn, not counting those of a task that is catching up. */
   private cursor: Moment | undefined;
+  private lastWork: (() => void)[] = [];
   private isRanked = true;
 
   add(task: Task): void {
@@ -40,18 +42,27 @@ export class Schedule implements Planner {
     return this.cursor !== undefined && compareMoments(moment, this.cursor) <= 0;
   }
 
+  whenDone(work: () => void): void {
+    this.lastWork.push(work);
+  }
+
   /** Returns the tasks that ran. `onTime` hears of each new time. */
   run(onTime: (time: Time, awake: readonly Task[]) => void): Task[] {
     this.rank();
     for (this.wakeAll(); this.planned.length > 0; this.wakeAll()) {
       const next = this.pop();
       if (this.isOver(next)) continue;
+      if (!next.task.isAwake) {
+        next.task.settleDoubts(next.time);
+        continue;
+      }
       if (next.time !== this.cursor?.time) onTime(next.time, this.awake);
       this.cursor = next;
       next.task.takeTurn(next.time);
     }
     const ran = this.awake;
-    [this.awake, this.cursor] = [[], undefined];
+    for (const work of this.lastWork) work();
+    [this.awake, this.cursor, this.lastWork, this.isUpdate] = [[], undefined, [], true];
     for (const task of ran) task.sleep();
     return ran;
   }

@@ -1,10 +1,11 @@
 // A task is the work of one file. It changes only what it owns, and asks other tasks by message to change the rest.
-import { cached } from '../../model/collections.ts';
+import { addTo, cached } from '../../model/collections.ts';
 import type { Moment, Time } from './clock.ts';
 import type { Log } from './log.ts';
-import { isEqual, now, Reading, Source } from './reading.ts';
+import { isEqual, now, Source } from './reading.ts';
 import { Spares } from './spares.ts';
-import type { Tracked, Version } from './tracked.ts';
+import type { Before, Tracked } from './tracked.ts';
+import { TurnReading } from './turn-reading.ts';
 
 /** A function and its two arguments for each job, in one flat list, since there are millions. */
 type Jobs = unknown[];
@@ -35,9 +36,12 @@ interface Agenda {
 
 /** What a task needs of whatever orders the turns. */
 export interface Planner {
+  /** Some tasks have run before. */
+  readonly isUpdate: boolean;
   plan(task: Task, time: Time): void;
   wake(task: Task): void;
   isOver(moment: Moment): boolean;
+  whenDone(work: () => void): void;
 }
 
 /** As a source, it changes whenever it is woken. */
@@ -48,16 +52,21 @@ export abstract class Task extends Source {
   isAwake = false;
   turn: Turn | undefined = undefined;
   private readonly planner: Planner;
-  private reading: Reading | undefined = undefined;
+  private readonly onChange = (): void => this.planner.wake(this);
+  private hasRun = false;
   // The record of its last run.
+  private readings: TurnReading[] = [];
   private readonly inbox = new Map<Time, Map<Task, Jobs>>();
   private readonly turns = new Map<Time, Turn>();
   private touched: Tracked[] = [];
   private made: unknown[] = [];
+  /** While it sleeps: whether what it read at each time is still the same. */
+  private readonly doubts = new Map<Time, (() => boolean)[]>();
   // Only while it is awake.
+  private following: TurnReading | undefined = undefined;
   private readonly agenda = new Map<Time, Agenda>();
   private followers: Follower[] = [];
-  private replay: { versions: Map<Tracked, Version<unknown>[]>; spares: Spares; changed: Tracked[] } | undefined;
+  private replay: { before: Map<Tracked, Before>; spares: Spares; changed: Tracked[] } | undefined;
 
   constructor(name: string, planner: Planner) {
     super();
@@ -91,15 +100,18 @@ export abstract class Task extends Source {
     return kept;
   }
 
-  follow(sync: () => void, release: () => void): Follower {
-    return this.adopt({ task: this, order: this.followerCount, sync, release });
-  }
-
   get followerCount(): number {
     return this.followers.length;
   }
 
-  adopt<F extends Follower>(follower: F): F {
+  /** From now on, any change to `source` matters to this run. */
+  follow<F extends Follower>(source: Source, follower: F): F {
+    const { reading, time } = now;
+    if (reading && time) {
+      now.reading = this.following ??= this.startReading(time, true);
+      source.note();
+      now.reading = reading;
+    }
     this.followers.push(follower);
     return follower;
   }
@@ -112,22 +124,34 @@ export abstract class Task extends Source {
 
   noteChange(item: Tracked, isFirst: boolean): void {
     if (isFirst) this.touched.push(item);
-    this.replay?.changed.push(item);
+    if (this.replay && item.hasSleepers(true)) this.replay.changed.push(item);
   }
 
   /** Forgets its state, and plans a turn at each time at which its last run did or got anything. */
   wake(): void {
     this.isAwake = true;
-    if (this.reading) {
-      this.reading.stage = 'over';
-      this.replay = { versions: new Map(), spares: new Spares(this.made), changed: [] };
+    this.doubts.clear();
+    if (this.hasRun) {
+      for (const reading of this.readings) reading.stage = 'over';
+      this.replay = { before: new Map(), spares: new Spares(this.made), changed: [] };
       for (const item of this.touched) this.rewind(item);
       for (const time of [...this.inbox.keys(), ...this.turns.keys()]) this.agendaAt(time);
-      [this.touched, this.made] = [[], []];
+      [this.readings, this.touched, this.made] = [[], [], []];
       this.changed();
     }
-    this.reading = now.isRecording ? new Reading(this, true, () => this.planner.wake(this)) : undefined;
+    this.hasRun = true;
     this.start();
+  }
+
+  /** Something that it read has changed earlier on. It may have changed back by the time of the read. */
+  doubt({ time }: TurnReading, isSame: () => boolean): void {
+    if (!this.doubts.has(time)) this.planner.plan(this, time);
+    addTo(this.doubts, time, isSame);
+  }
+
+  settleDoubts(time: Time): void {
+    if (this.doubts.get(time)?.some((isSame) => !isSame())) this.planner.wake(this);
+    this.doubts.delete(time);
   }
 
   get nextTime(): Time | undefined {
@@ -143,28 +167,37 @@ export abstract class Task extends Source {
     const old = this.turns.get(time);
     const taken = new Map(old?.logs.map((log) => [log, log.takeBack(old)]));
     const turn: Turn = { time, task: this, sent: new Map(), logs: [] };
-    [this.turn, now.task, now.time, now.reading] = [turn, this, time, this.reading];
+    this.turn = turn;
+    now.task = this;
+    now.time = time;
+    now.reading = now.isRecording ? this.startReading(time, false) : undefined;
     this.perform((context) => this.work(context, time, agenda));
-    this.turn = now.task = now.time = now.reading = undefined;
+    this.turn = this.following = now.task = now.time = now.reading = undefined;
     this.publish(turn, old, taken);
-    this.checkState(time, agenda);
+    this.checkState(turn, agenda);
   }
 
   sleep(): void {
     const { replay } = this;
-    for (const item of replay ? [...replay.versions.keys(), ...this.touched] : [])
-      item.checkEnd(replay?.versions.get(item));
+    for (const item of replay ? [...replay.before.keys(), ...this.touched] : [])
+      item.checkEnd(replay?.before.get(item));
     for (const follower of this.followers) follower.release();
     this.finish();
-    if (this.reading) this.reading.stage = 'asleep';
+    for (const reading of this.readings) reading.stage = 'asleep';
     [this.isAwake, this.followers, this.replay] = [false, [], undefined];
   }
 
+  private startReading(time: Time, follows: boolean): TurnReading {
+    const reading = new TurnReading(this, time, follows, this.onChange);
+    this.readings.push(reading);
+    return reading;
+  }
+
   private rewind(item: Tracked): void {
-    const versions = item.rewind();
-    if (!versions) return;
-    this.replay?.versions.set(item, versions);
-    if (item.hasSleepers(true)) for (const { time } of versions) this.agendaAt(time).checks.push(item);
+    const before = item.rewind();
+    if (!before) return;
+    this.replay?.before.set(item, before);
+    if (item.hasSleepers(true)) for (const { time } of before.versions) this.agendaAt(time).checks.push(item);
   }
 
   private agendaAt(time: Time): Agenda {
@@ -187,8 +220,8 @@ export abstract class Task extends Source {
     const { time, sent, logs } = turn;
     for (const [to, jobs] of sent) to.receive(this, time.step, jobs);
     for (const to of old?.sent.keys() ?? []) if (!sent.has(to)) to.receive(this, time.step, undefined);
-    for (const log of logs) if (!taken.has(log)) log.check(turn, []);
-    for (const [log, items] of taken) log.check(turn, items);
+    for (const log of logs) if (this.planner.isUpdate && !taken.has(log)) this.checkLog(log, turn, []);
+    for (const [log, items] of taken) this.checkLog(log, turn, items);
     if (now.isRecording && (sent.size > 0 || logs.length > 0)) this.turns.set(time, turn);
     else this.turns.delete(time);
   }
@@ -201,10 +234,18 @@ export abstract class Task extends Source {
     if (this.isAwake && !this.planner.isOver({ time, task: this })) this.agendaAt(time);
   }
 
-  private checkState(time: Time, { checks }: Agenda): void {
+  private checkLog(log: Log<unknown>, turn: Turn, old: unknown[]): void {
+    if (log.check(turn, old)) this.planner.whenDone(() => log.checkEnd());
+  }
+
+  private checkState(turn: Turn, { checks }: Agenda): void {
     const { replay } = this;
     if (!replay) return;
-    for (const item of new Set([...checks, ...replay.changed])) item.checkAt(time, replay.versions.get(item));
+    for (const item of new Set([...checks, ...replay.changed]))
+      item.checkAfter(
+        turn,
+        cached(replay.before, item, () => ({ versions: [], hasDiffered: false })),
+      );
     replay.changed = [];
   }
 }

@@ -1,11 +1,20 @@
 // State that one task owns and changes, and that any other may read.
-import type { Time } from './clock.ts';
+import { compareMoments } from './clock.ts';
+import type { Moment, Time } from './clock.ts';
 import { isEqual, now, Source } from './reading.ts';
 import type { Task } from './task.ts';
+import { sleepingTasks } from './turn-reading.ts';
 
 export interface Version<State> {
   time: Time;
   state: State;
+}
+
+/** What a thing was in its owner's last run. */
+export interface Before<State = unknown> {
+  versions: Version<State>[];
+  /** It has differed in this run, and each later read of it is going to be checked. */
+  hasDiffered: boolean;
 }
 
 /**
@@ -38,9 +47,13 @@ export abstract class Tracked<State = unknown> extends Source {
     const { reading, task, time } = now;
     if (!reading || reading.home === this.task) return this as unknown as State;
     this.note();
-    if (!task || !time || !this.changedAt || this.isVisible(this.changedAt, task, time))
-      return this as unknown as State;
-    return this.past?.findLast((version) => this.isVisible(version.time, task, time))?.state ?? this.blank;
+    return task && time ? this.stateFor(task, time) : (this as unknown as State);
+  }
+
+  /** The same, without noting a read. */
+  stateFor(task: Task, time: Time): State {
+    if (!this.changedAt || this.isVisible(this.changedAt, task, time)) return this as unknown as State;
+    return this.versionFor(this.past, task, time);
   }
 
   /** Returns whether this is the first change in this turn. */
@@ -63,29 +76,53 @@ export abstract class Tracked<State = unknown> extends Source {
   }
 
   /** Makes it blank for a replay of its owner. Returns its versions, if anything that is asleep has read it. */
-  rewind(): Version<State>[] | undefined {
+  rewind(): Before<State> | undefined {
     const { past = [], changedAt } = this;
     const versions = changedAt && this.hasSleepers() ? [...past, { time: changedAt, state: this.copy() }] : undefined;
     this.past = this.changedAt = undefined;
     this.clear();
-    return versions;
+    return versions && { versions, hasDiffered: false };
   }
 
-  /** During a replay: wakes the tasks that have read it, if it is no longer what it was at this time. */
-  checkAt(time: Time, versions: Version<State>[] | undefined): void {
-    if (!this.hasSleepers(true)) return;
-    const old = versions?.findLast((version) => version.time.order <= time.order);
-    if (!isEqual(old?.state ?? this.blank, this.copy())) this.changed(true);
+  /** After a turn of its owner's replay: sees to the sleeping tasks that have read it, if it is not what it was then. */
+  checkAfter(turn: Moment, before: Before<State>): void {
+    const old = before.versions.findLast(({ time }) => time.order <= turn.time.order)?.state ?? this.blank;
+    const [looksAlike, followsAlike] = [this.looksAlike(old), this.followsAlike(old)];
+    if (followsAlike && (before.hasDiffered || (looksAlike && this.startsAlike(old)))) return;
+    for (const reading of sleepingTasks(this.readers)) {
+      if (compareMoments(reading, turn) < 0) {
+        if (reading.follows && !followsAlike) reading.end();
+      } else if (!before.hasDiffered) {
+        reading.task.doubt(reading, () => {
+          const seen = this.versionFor(before.versions, reading.task, reading.time);
+          return reading.follows ? this.startsAlike(seen) : this.looksAlike(seen);
+        });
+      }
+    }
+    before.hasDiffered = true;
   }
 
   /** After a replay: ends the memos that have read it, if it has ended up otherwise. */
-  checkEnd(versions: Version<State>[] | undefined): void {
-    if (this.hasSleepers(false) && !this.looksAlike(versions?.at(-1)?.state ?? this.blank)) this.changed(false);
+  checkEnd(before: Before<State> | undefined): void {
+    if (this.hasSleepers(false) && !this.looksAlike(before?.versions.at(-1)?.state ?? this.blank)) this.changed(false);
   }
 
-  /** Whether a reader that comes after solving could not tell its state from `old`. */
+  /** Whether one look could not tell its state from `old`. */
   protected looksAlike(old: State): boolean {
     return isEqual(old, this.copy());
+  }
+
+  /** The same for a task that has been following it, and for one that starts to. */
+  protected followsAlike(_old: State): boolean {
+    return true;
+  }
+
+  protected startsAlike(old: State): boolean {
+    return this.followsAlike(old);
+  }
+
+  private versionFor(versions: Version<State>[] | undefined, task: Task, time: Time): State {
+    return versions?.findLast((version) => this.isVisible(version.time, task, time))?.state ?? this.blank;
   }
 
   private isVisible(changedAt: Time, reader: Task, time: Time): boolean {
