@@ -7,22 +7,26 @@ import { unreadStamp } from '../workspace/unread.ts';
 /** Keeps what is known of the files that the index does not follow, for as long as they stay the same. */
 export class Sight {
   #tree: WorkingTree | undefined;
-  #kept: { version: string; usage: Usage } | undefined;
+  #kept: { version: string; stamp: string; usage: Usage } | undefined;
+  #stamp: string | undefined;
 
   readonly onScanned = (tree: WorkingTree): void => {
     this.#tree = tree;
+    this.#stamp = undefined;
   };
 
-  /** Changes with any such file. */
+  /** Changes with any such file. It is taken once after each scan. */
   stamp(): string {
     const ignored = this.#kept?.usage.unread.files.filter(({ absence }) => absence === 'ignored') ?? [];
-    return unreadStamp(this.#scanned, ignored);
+    return (this.#stamp ??= unreadStamp(this.#scanned, ignored));
   }
 
   async usage(store: Store): Promise<Usage> {
-    const version = `${readRevision(store.index)} ${this.#scanned.settings.knownTools.join()} ${this.stamp()}`;
+    const version = `${readRevision(store.index)} ${this.#scanned.settings.knownTools.join()}`;
+    const stamp = this.stamp();
     const { Usage } = await import('../usage/index.ts');
-    if (this.#kept?.version !== version) this.#kept = { version, usage: new Usage(store, this.#scanned) };
+    const kept = this.#kept?.stamp === stamp ? this.#kept : undefined;
+    this.#kept = kept?.version === version ? kept : { version, stamp, usage: new Usage(store, this.#scanned, kept?.usage) };
     return this.#kept.usage;
   }
 

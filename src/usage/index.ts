@@ -1,4 +1,5 @@
 // The one answer to "may something out of sight use this, and does its name matter?".
+import { isDeepStrictEqual } from 'node:util';
 import { addTo } from '../model/collections.ts';
 import { CALLED_BY_NAME, FILE_ROUTE, LOADED_EXPORT, ROUTE_EXPORT } from '../model/conventions.ts';
 import { folderOf, isInside } from '../model/paths.ts';
@@ -38,10 +39,11 @@ export class Usage {
   readonly #loadsByFile = new Map<string, Load[]>();
   #triggers: Triggers | undefined;
 
-  constructor(store: Store, tree: WorkspaceScan & { settings: Settings }) {
+  /** `earlier` is of a tree with the same `unreadStamp`. */
+  constructor(store: Store, tree: WorkspaceScan & { settings: Settings }, earlier?: Usage) {
     this.scan = tree;
     this.layout = new Layout(store, readManifests(tree));
-    this.unread = readUnread(tree, (path) => this.layout.isRead(path));
+    this.unread = earlier && this.#readsAlike(earlier) ? earlier.unread : readUnread(tree, (path) => this.layout.isRead(path));
     this.tools = new Tools(this.layout, this.unread.files, tree.settings.knownTools);
     this.#loads = new Loads(this.layout, this.unread.files, this.tools);
     this.#words = new Words(this.layout, this.unread.files, tree.hasTemplatesAsText);
@@ -86,6 +88,13 @@ export class Usage {
     const { lost } = this.unread;
     const reason = `this and ${lost.length - 1} more files are outside the sparse checkout, and were not searched`;
     return lost.slice(0, 1).map((file) => ({ file, line: 1, reason, fix: 'Run `git sparse-checkout disable`.' }));
+  }
+
+  /** A watched project's scans share the list of other files for as long as no file comes or goes. */
+  #readsAlike(earlier: Usage): boolean {
+    if (earlier.scan.otherFiles !== this.scan.otherFiles) return false;
+    const unreadSources = ({ scan, layout }: Usage): unknown[] => scan.files.filter(({ path }) => !layout.isRead(path));
+    return isDeepStrictEqual(unreadSources(earlier), unreadSources(this));
   }
 
   #loadsOf(path: string): Load[] {

@@ -71,6 +71,19 @@ test('a query made straight after a write sees it', async () => {
   }
 });
 
+test('what is out of sight follows edits to sources and to other files alike', async () => {
+  const root = makeProject({ ...FILES, 'run.sh': 'node a.ts' });
+  const { map } = await watch(root);
+  const mentionsAfter = async (edit) => {
+    writeFiles(root, edit);
+    return (await map.graph.refs('c')).outOfSight.map(({ file }) => file);
+  };
+  expect(await mentionsAfter({})).toEqual([]);
+  expect(await mentionsAfter({ 'run.sh': 'node b.ts' })).toEqual(['run.sh']);
+  expect(await mentionsAfter({ 'a.ts': `${FILES['a.ts']}a();` })).toEqual(['run.sh']);
+  expect(await mentionsAfter({ 'a.ts': FILES['a.ts'], 'run.sh': 'node ./a.ts' })).toEqual([]);
+});
+
 test('a branch switch is one update, however long git takes', async () => {
   const parts = (body) => Object.fromEntries(Array.from({ length: 40 }, (_, n) => [`d${n % 8}/p${n}.ts`, body]));
   const root = makeProject({ ...parts('export const v = 1;'), '.gitattributes': 'd4/p4.ts filter=slow' });
