@@ -1,9 +1,8 @@
 import type { SourceFile } from 'typescript/ast';
 import { createFileSystemLayer } from 'typescript/fs';
-import type { StaticModuleResolution } from 'typescript/proto';
-import type { API, ModuleResolver, Project, Snapshot } from 'typescript/sync';
+import type { API } from 'typescript/sync';
 import { ParseError } from '../model/errors.ts';
-import { isDeclaration, mayHoldJsx } from '../model/extensions.ts';
+import { isDeclaration } from '../model/extensions.ts';
 import type { ImportTarget } from '../model/facts.ts';
 import { folderOf } from '../model/paths.ts';
 import type { Lookup } from '../workspace/lookups.ts';
@@ -13,13 +12,16 @@ import type { FoundApps } from './apps/index.ts';
 import type { AutoImports } from './auto-imports/index.ts';
 import { decodeTree } from './client/decode-tree.ts';
 import { type ProgramIds, programIds } from './client/handles.ts';
+import { Parser } from './client/parse.ts';
 import { exitOf, guarded, startCompiler } from './client/process.ts';
 import { type Pending, Questions, request } from './client/questions.ts';
 import { isTranslated, originalFileOf } from './components/translate.ts';
 import { withTranslation } from './components/translation.ts';
 import { Translations } from './components/translations.ts';
 import { MemberHints } from './lower/hints.ts';
+import { Bridge } from './projects/bridge.ts';
 import type { Libraries } from './projects/libraries.ts';
+import { LivePrograms, type Program } from './projects/live-programs.ts';
 import { planPrograms, type ProgramPlan } from './projects/programs.ts';
 import { readProject, resolutionDigest } from './projects/project.ts';
 import type { ImportResolver } from './projects/resolver.ts';
@@ -34,7 +36,7 @@ export interface SessionInput {
   /** The decoded text of files that are not UTF-8. */
   overlays: Map<string, string>;
   /** A guess at each file's specifiers. The compiler asks about the rest, at the cost of a round trip for each. */
-  likelyImports?: Map<string, string[]>;
+  likelyImports?: () => Map<string, string[]>;
   /** It will be refreshed many times. */
   isLongLived?: boolean;
 }
@@ -50,11 +52,8 @@ export type FetchedFile = () => CompiledFile;
 
 export type Place = { kind: 'project'; path: string } | { kind: 'builtIn' } | { kind: 'library' };
 
-interface Program {
-  snapshot: Snapshot;
-  project: Project;
-}
-
+/** With this many, as installed libraries bring, making a program twice costs less than asking after every edit. */
+const MANY_ROUND_TRIPS = 300;
 const BUILT_IN_FILE = /(?:^bundled:.*|\/@typescript[/+]typescript-[^/]+\/lib)\/lib(?:\.[\w.]+)?\.d\.ts$/;
 
 /**
@@ -65,7 +64,7 @@ export class CompilerSession {
   /** Tsconfigs and manifests that could not be read in full. */
   readonly warnings: string[];
   readonly apps: FoundApps;
-  /** A digest of all that the configs of tools do to the facts. */
+  /** A digest of all that manifests and the configs of tools do to the facts. */
   readonly resolution: string;
   autoImports: AutoImports;
   readonly questions: Questions;
@@ -74,15 +73,16 @@ export class CompilerSession {
   readonly #tree: SourceTree;
   readonly #overlays: [string, string][];
   readonly #translations: Translations;
-  /** Replaced programs, which open questions may still name. */
-  readonly #retired: Snapshot[] = [];
-  readonly #likelyImports: SessionInput['likelyImports'];
+  readonly #likelyImports: Map<string, string[]> | undefined;
+  readonly #isLongLived: boolean;
+  readonly #bridge: Bridge;
   readonly #libraries: Libraries;
   readonly #resolver: ImportResolver;
   readonly #plans: Map<string, ProgramPlan>;
-  readonly #programs = new Map<ProgramPlan, Program>();
+  readonly #programs: LivePrograms;
   readonly #places = new Map<string, Place>();
   readonly #members = new Map<string, DeclaredMembers>();
+  #isOnlyRefreshed = false;
 
   static open(input: SessionInput): CompilerSession {
     const api = guarded(() => startCompiler(input.scan, input.isLongLived));
@@ -94,14 +94,15 @@ export class CompilerSession {
     }
   }
 
-  private constructor(api: API, { scan, paths, overlays, likelyImports }: SessionInput) {
+  private constructor(api: API, input: SessionInput, earlier?: CompilerSession) {
+    const { scan, paths, overlays, likelyImports, isLongLived = false } = input;
     const tree = new SourceTree(scan, paths);
-    const project = readProject(api, scan, tree);
+    const project = readProject(api, scan, tree, earlier && earlier.#libraries);
     this.warnings = project.warnings;
     this.apps = project.apps;
     this.resolution = resolutionDigest(project);
     this.autoImports = project.autoImports;
-    this.questions = new Questions(api);
+    this.questions = earlier?.questions ?? new Questions(api);
     this.#api = api;
     this.#tree = tree;
     this.#overlays = [...overlays].map(([path, text]) => [tree.absolute(path), text]);
@@ -109,7 +110,10 @@ export class CompilerSession {
       (path) => tree.absolute(path),
       (path) => overlays.get(path) ?? { text: '', ...readIndexedSource(scan.root, path) }.text,
     );
-    this.#likelyImports = likelyImports;
+    this.#likelyImports = likelyImports?.();
+    this.#isLongLived = isLongLived;
+    this.#bridge = new Bridge(api, tree, project.resolver, earlier && earlier.#bridge);
+    this.#programs = earlier ? earlier.#programs : new LivePrograms();
     this.#libraries = project.libraries;
     this.#resolver = project.resolver;
     this.#plans = planPrograms(tree, project.configs, project.autoImports);
@@ -118,6 +122,18 @@ export class CompilerSession {
   /** Where imports have so far been looked for on disk. */
   get lookups(): Lookup[] {
     return this.#tree.lookups;
+  }
+
+  /** Whether the file may have been read from disk since the last refresh, without having been named to the session. */
+  mayHaveRead(path: string): boolean {
+    if (!this.#isOnlyRefreshed || !this.autoImports.isEmpty) return true;
+    // A new import can bring a file into a program that is not its own.
+    return this.#programs.plans.some((plan) => plan !== this.#plans.get(path));
+  }
+
+  /** One that shares this process. */
+  parser(): Parser {
+    return new Parser(this.#tree.absolute(''), this.#api);
   }
 
   /** Says which files will be asked for. Each time that there are new components among them costs a new program. */
@@ -196,15 +212,23 @@ export class CompilerSession {
     const fileSystem = renewed.length > 0 || !this.autoImports.isEmpty ? this.#layer() : undefined;
     this.hints.clear();
     for (const path of paths) this.#members.delete(path);
+    this.#isOnlyRefreshed = true;
     guarded(() => {
-      for (const snapshot of this.#retired.splice(0)) snapshot.dispose();
-      for (const [plan, { snapshot: old, project }] of this.#programs) {
-        const snapshot = old.update({ fileNotifications: { changed }, fileSystem, ensurePrograms: true });
-        const updated = snapshot.getProject(project.id);
-        if (!updated) throw new Error('it lost a program');
-        this.#programs.set(plan, { snapshot, project: updated });
-        old.dispose();
-      }
+      this.#programs.sweep();
+      this.#programs.update(changed, fileSystem);
+    });
+  }
+
+  /**
+   * The session that takes over this process after files came or went, and parses no unchanged file again. The installed
+   * packages must be the same.
+   */
+  reopen(input: SessionInput): CompilerSession {
+    return guarded(() => {
+      this.#programs.retireAll();
+      this.#programs.sweep();
+      this.#libraries.dispose();
+      return new CompilerSession(this.#api, input, this);
     });
   }
 
@@ -237,18 +261,14 @@ export class CompilerSession {
   /** Any program may import a script, and what is known of its members goes by their places in its tree. */
   #replaceScripts(paths: string[]): void {
     if (paths.length === 0) return;
-    for (const { snapshot } of this.#programs.values()) this.#retired.push(snapshot);
-    this.#programs.clear();
+    this.#programs.retireAll();
     for (const path of paths) this.#members.delete(path);
     this.hints.clear();
   }
 
   #retire(path: string): void {
     const plan = this.#plans.get(path);
-    const program = plan && this.#programs.get(plan);
-    if (!program) return;
-    this.#retired.push(program.snapshot);
-    this.#programs.delete(plan);
+    if (plan) this.#programs.retire(plan);
   }
 
   #layer(): ReturnType<typeof createFileSystemLayer> | undefined {
@@ -269,36 +289,18 @@ export class CompilerSession {
       ...plan.files.flatMap((it) => this.#translations.fileOf(it) ?? []),
       ...this.#libraries.globalTypes(plan.configs),
     ];
+    const resolver = this.#bridge.resolverFor(plan, this.#likelyImports);
+    const { roundTrips } = this.#bridge;
+    this.#isOnlyRefreshed = false;
     const snapshot = this.#api.createSnapshot({
-      createPrograms: [{ rootFiles, compilerOptions: plan.options, options: { moduleResolver: this.#bridge(plan) } }],
+      createPrograms: [{ rootFiles, compilerOptions: plan.options, options: { moduleResolver: resolver } }],
       fileSystem: this.#layer(),
     });
-    const project = snapshot.operation.createdPrograms[0].getProject();
-    this.#programs.set(plan, { snapshot, project });
-    return { snapshot, project };
+    const program = { snapshot, project: snapshot.operation.createdPrograms[0].getProject(), resolver };
+    this.#programs.set(plan, program);
+    const isSlowToUpdate = this.#isLongLived && this.#bridge.roundTrips - roundTrips >= MANY_ROUND_TRIPS;
+    return isSlowToUpdate ? this.#createProgram(plan) : program;
   }
-
-  /** The compiler adds an import of the JSX runtime to each file that could hold elements. */
-  #likelyImportsOf(path: string, { options }: ProgramPlan): string[] {
-    const written = this.#likelyImports?.get(path) ?? [];
-    return mayHoldJsx(path) ? [...written, `${options.jsxImportSource}/jsx-runtime`] : written;
-  }
-
-  #bridge(plan: ProgramPlan): ModuleResolver {
-    const entries = this.#resolver
-      .resolveAhead(plan.files, (path) => this.#likelyImportsOf(path, plan))
-      .map((entry) => ({ ...entry, result: unlessComponent(entry.result) ?? {} }));
-    return this.#api.createModuleResolver(plan.options, {
-      moduleResolutions: { entries, fallback: 'resolve' },
-      resolveModuleName: (specifier, directory, mode) =>
-        unlessComponent(this.#resolver.resolveForChecker(directory, specifier, mode)),
-    });
-  }
-}
-
-function unlessComponent(resolution: StaticModuleResolution | undefined): StaticModuleResolution | undefined {
-  const file = resolution?.resolvedFileName;
-  return typeof file === 'string' && isTranslated(file) ? undefined : resolution;
 }
 
 function closeQuietly(api: API): void {

@@ -11,6 +11,7 @@ import type { IndexState } from '../store/index-state.ts';
 import { ANGULAR, IMPORTS_ANGULAR } from '../workspace/templates.ts';
 import { affectedFiles } from './affected.ts';
 import type { Changes, WorkingTree } from './changes.ts';
+import type { Importers } from './importers.ts';
 import type { WarmState } from './warm-state.ts';
 import type { Pacer } from './pacer.ts';
 import { textOf } from './sources.ts';
@@ -27,6 +28,7 @@ export interface ExtractionInput {
   stored: Map<string, FileFacts>;
   /** Of the new and changed sources. */
   texts: Map<string, string>;
+  importers: Importers;
   pacer: Pacer;
   warmState: WarmState | undefined;
 }
@@ -38,6 +40,8 @@ export interface Extraction {
   read: Set<string>;
   apps: FoundApps;
   warnings: string[];
+  /** Only if it is still running. */
+  session?: CompilerSession;
 }
 
 /** Extracts the changed files and those that they affect. Only a compiler from `warmState` outlives the call. */
@@ -48,14 +52,14 @@ export async function extractChanges(input: ExtractionInput): Promise<Extraction
   const decoded = paths.filter((path) => stamps.get(path)?.decoded);
   const overlays = new Map(decoded.map((path) => [path, textOf(tree.root, path, texts)]));
   await pacer.announce('Starting the compiler', 0);
-  const wanted = { scan: tree, paths, overlays, likelyImports: likelyImports(input) };
+  const wanted = { scan: tree, paths, overlays, likelyImports: () => likelyImports(input) };
   const session = warmState ? await warmState.compilerFor(wanted, changes) : CompilerSession.open(wanted);
   try {
     noteApps(changes, session);
     const extraction = await new Extractor(input, session, paths).run();
     const earlier = changes.factsOutdated ? [] : (changes.state.lookups ?? []);
     changes.state.lookups = [...new Map([...session.lookups, ...earlier])];
-    return extraction;
+    return warmState ? { ...extraction, session } : extraction;
   } finally {
     if (!warmState) session.close();
   }
@@ -191,17 +195,20 @@ class Extractor {
 
   /** Unchanged files with a name that a framework now imports from somewhere else. */
   #reboundFiles(): string[] {
+    // Losing the last of them changes the resolution, which outdates all facts.
+    if (this.#session.autoImports.isEmpty) return [];
     const unread = [...this.#facts.values()].filter(({ path }) => !this.#read.has(path));
     return unread.filter((facts) => bindsOtherwise(facts, this.#session.autoImports)).map(({ path }) => path);
   }
 
   #affectedFiles(): string[] {
-    const { before, stored } = this.#input;
+    const { before, changes, stored, importers } = this.#input;
     const changed = new Set([...this.#read, ...[...stored.keys()].filter((path) => !this.#facts.has(path))]);
     // Other files may have been extracted against some passing state of a file with no hash, so it counts as new.
-    const known = new Map([...stored].filter(([path]) => before?.sources.get(path)?.hash !== undefined));
-    const affected = new Set(affectedFiles(known, this.#facts, [...changed]));
-    return this.#paths.filter((path) => affected.has(path) && !this.#read.has(path));
+    const unsure = changes.changed.filter((path) => stored.has(path) && before?.sources.get(path)?.hash === undefined);
+    const known = unsure.length > 0 ? new Map(stored) : stored;
+    for (const path of unsure) known.delete(path);
+    return affectedFiles(known, this.#facts, [...changed], importers);
   }
 
   #fileSetChanged(): boolean {

@@ -1,5 +1,6 @@
 import type { Linker } from '../frameworks/link.ts';
 import type { FileFacts } from '../model/facts.ts';
+import { Importers } from './importers.ts';
 import { LinkInputs } from './link-inputs.ts';
 import type { KeptCode } from './ordered-files.ts';
 
@@ -8,6 +9,7 @@ export class Kept {
   linker: Linker | undefined;
   /** A file's facts stay the same object for as long as they are equal. */
   facts: Map<string, FileFacts> | undefined;
+  readonly importers = new Importers();
   readonly code: KeptCode = { parsed: new Map() };
   readonly inputs = new LinkInputs();
 }

@@ -83,7 +83,7 @@ export class OrderedFiles {
 
   #make(facts: FileFacts): string {
     const { path } = facts;
-    const source = (this.#parser ??= new Parser(this.#root)).parse({
+    const source = (this.#parser ??= this.#extraction.session?.parser() ?? new Parser(this.#root)).parse({
       path,
       text: textOf(this.#root, path, new Map()),
     });

@@ -1,8 +1,6 @@
-import fs from 'node:fs';
-import { join } from 'node:path';
 import type { IndexState, SourceStamp, Stamp } from '../store/index-state.ts';
 import { readSource } from '../workspace/read.ts';
-import { hasSameStats } from '../workspace/readings.ts';
+import { hasSameStats, statOrUndefined } from '../workspace/readings.ts';
 import { type Changes, stampOf, type WorkingTree } from './changes.ts';
 
 /** Reads the new and changed sources and stamps them in `changes.state`. Returns the text of those that are readable. */
@@ -35,18 +33,16 @@ export function textOf(root: string, path: string, texts: Map<string, string>): 
  * The compiler reads the disk for itself, later than the hashes were taken. If a file has changed in between, its hash
  * no longer says what was analysed, even should the edit be undone before the next update.
  */
-export function forgetHashesOfMovingFiles(root: string, state: IndexState): void {
-  for (const stamps of [state.sources, state.configs]) {
-    for (const [path, stamp] of stamps) {
-      if (hasMoved(join(root, path), stamp)) stamps.set(path, { ...stamp, hash: undefined });
-    }
-  }
+export function forgetHashesOfMovingFiles(root: string, state: IndexState, mayHaveRead: (source: string) => boolean): void {
+  state.sources.forEach((stamp, path) => {
+    if (mayHaveRead(path) && hasMoved(root, path, stamp)) state.sources.set(path, { ...stamp, hash: undefined });
+  });
+  state.configs.forEach((stamp, path) => {
+    if (hasMoved(root, path, stamp)) state.configs.set(path, { ...stamp, hash: undefined });
+  });
 }
 
-function hasMoved(file: string, stamp: Stamp): boolean {
-  try {
-    return !hasSameStats(fs.statSync(file), stamp);
-  } catch {
-    return true;
-  }
+function hasMoved(root: string, path: string, stamp: Stamp): boolean {
+  const stats = statOrUndefined(`${root}/${path}`);
+  return !stats || !hasSameStats(stats, stamp);
 }

@@ -55,13 +55,14 @@ export async function updateFiles(
   if (isHuge(tree) && mayTuneEngine()) collectGarbageSooner();
   const texts = readChangedSources(tree, changes);
   const stored = kept.facts ?? (before ? readAllFacts(db) : new Map<string, FileFacts>());
-  const extraction = await extractChanges({ ...job, stored, texts, pacer, warmState });
-  forgetHashesOfMovingFiles(tree.root, changes.state);
+  const extraction = await extractChanges({ ...job, stored, texts, importers: kept.importers, pacer, warmState });
+  const { read, session } = extraction;
+  forgetHashesOfMovingFiles(tree.root, changes.state, (path) => read.has(path) || (session?.mayHaveRead(path) ?? true));
 
   const { removed, updated } = compareFiles(tree.root, stored, extraction, texts);
   if (isHuge(tree)) compact(extraction.facts, updated, db);
   kept.facts = extraction.facts;
-  const files = tree.files.flatMap(({ path }) => extraction.facts.get(path) ?? []);
+  const files = tree.files.map(({ path }) => extraction.facts.get(path)).filter((facts) => facts !== undefined);
   const mayKeepLinks = before && !changes.configsChanged && !changes.documentsChanged && removed.length === 0;
   const changed = updated.flatMap(({ path }) => extraction.facts.get(path) ?? []);
   const ordered = new OrderedFiles(tree.root, db, extraction, kept.code, !before);

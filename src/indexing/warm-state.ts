@@ -4,11 +4,13 @@ import { ChainMapError } from '../model/errors.ts';
 import type { Changes } from './changes.ts';
 import type { Kept } from './kept.ts';
 
+type SessionFiles = Pick<SessionInput, 'paths' | 'overlays'>;
+
 /** What one update leaves for the next: the compiler, and all that it knew of the index. */
 export class WarmState {
   /** Absent during an update, so that one that fails leaves nothing to be trusted. */
   #last: { revision: string; kept: Kept } | undefined;
-  #compiler: { session: CompilerSession; input: SessionInput } | undefined;
+  #compiler: { session: CompilerSession; files: SessionFiles } | undefined;
 
   /** Starts an update. Another process may have written the index since, or the last update was rolled back. */
   async recall(revision: string | undefined): Promise<Kept | undefined> {
@@ -19,19 +21,24 @@ export class WarmState {
     return undefined;
   }
 
-  /** A compiler that sees the tree after `changes`. It starts anew unless only the text of sources has changed. */
-  async compilerFor(input: SessionInput, changes: Changes): Promise<CompilerSession> {
-    if (this.#compiler && resolvesAlike(this.#compiler.input, input, changes)) {
+  /** A compiler that sees the tree after `changes`. Its process starts anew only if no file's facts hold. */
+  async compilerFor(wanted: SessionInput, changes: Changes): Promise<CompilerSession> {
+    const input = { ...wanted, isLongLived: true };
+    const files = { paths: input.paths, overlays: input.overlays };
+    const compiler = this.#compiler;
+    if (compiler && !changes.factsOutdated) {
       try {
-        this.#compiler.session.refresh(changes.changed);
-        return this.#compiler.session;
+        if (resolvesAlike(compiler.files, files, changes)) compiler.session.refresh(changes.changed);
+        else compiler.session = compiler.session.reopen(input);
+        compiler.files = files;
+        return compiler.session;
       } catch (error) {
         // Its process may have been killed while it was idle.
         if (!(error instanceof ChainMapError)) throw error;
       }
     }
     await this.close();
-    this.#compiler = { session: CompilerSession.open({ ...input, isLongLived: true }), input };
+    this.#compiler = { session: CompilerSession.open(input), files };
     return this.#compiler.session;
   }
 
@@ -49,12 +56,12 @@ export class WarmState {
   }
 }
 
-function resolvesAlike(before: SessionInput, after: SessionInput, changes: Changes): boolean {
+function resolvesAlike(before: SessionFiles, after: SessionFiles, changes: Changes): boolean {
   return (
     !changes.configsChanged &&
     !changes.otherFilesChanged &&
     changes.removed.length === 0 &&
-    before.scan.files.length === after.scan.files.length &&
+    changes.added === 0 &&
     isDeepStrictEqual(before.paths, after.paths) &&
     isDeepStrictEqual(before.overlays, after.overlays)
   );

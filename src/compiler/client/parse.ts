@@ -15,23 +15,27 @@ export interface FileText {
 export class Parser {
   readonly #root: string;
   readonly #api: API;
+  readonly #isShared: boolean;
 
-  constructor(root: string) {
+  /** Without `api` it starts a process of its own. */
+  constructor(root: string, api?: API) {
     this.#root = root;
-    this.#api = guarded(() => new API({ cwd: root }));
+    this.#isShared = api !== undefined;
+    this.#api = api ?? guarded(() => new API({ cwd: root }));
   }
 
   /** Gives the very tree that facts are made from. The public client's loses the body of a function with a `@type`. */
   parse({ path, text }: FileText): ts.SourceFile {
     const translation = translate(path, text);
     const name = codeFileOf(`${this.#root}/${path}`, translation);
-    const { sourceFile } = guarded(() => this.#api.createSourceFile(name, translation?.code ?? text));
-    const { view } = sourceFile as unknown as Header;
+    const parsed = guarded(() => this.#api.createSourceFile(name, translation?.code ?? text));
+    const { view } = parsed.sourceFile as unknown as Header;
+    if (this.#isShared) guarded(() => parsed.dispose());
     return withTranslation(decodeTree(new Uint8Array(view.buffer, view.byteOffset, view.byteLength)), translation);
   }
 
   close(): void {
-    guarded(() => this.#api.close());
+    if (!this.#isShared) guarded(() => this.#api.close());
   }
 }
 

@@ -6,6 +6,9 @@ import { isTypeScript } from '../../model/extensions.ts';
 import { typesPackageOf } from './packages.ts';
 import type { GlobalTypesRequest } from './programs.ts';
 
+/** The key of a relative import in an installed file. */
+const WITHIN_PACKAGE = /\/node_modules\/[^\0]*\0\./;
+
 /** What is installed in `node_modules`, resolved by the compiler. Paths here are absolute. */
 export class Libraries {
   readonly #api: API;
@@ -13,8 +16,17 @@ export class Libraries {
   readonly #installs = new Map<string, string[]>();
   readonly #resolved = new Map<string, ResolvedModule | undefined>();
 
-  constructor(api: API) {
+  /** The same packages must be installed as for `earlier`. Only what one of them finds in itself is sure to hold. */
+  constructor(api: API, earlier?: Libraries) {
     this.#api = api;
+    for (const [key, resolved] of earlier ? earlier.#resolved : []) {
+      if (WITHIN_PACKAGE.test(key)) this.#resolved.set(key, resolved);
+    }
+  }
+
+  dispose(): void {
+    for (const resolver of this.#resolvers.values()) resolver.dispose();
+    this.#resolvers.clear();
   }
 
   /** The folder whose `node_modules` supplies `name` to `directory`. Without one the compiler need not be asked. */

@@ -24,12 +24,12 @@ export interface ProjectParts {
   warnings: string[];
 }
 
-export function readProject(api: API, scan: WorkspaceScan, tree: SourceTree): ProjectParts {
+export function readProject(api: API, scan: WorkspaceScan, tree: SourceTree, earlier?: Libraries): ProjectParts {
   const warnings: string[] = [];
   const configFiles = scan.configFiles.map((file) => file.path);
   const packages = new Packages(tree, configFiles, warnings);
   const configs = new Configs(api, tree, packages, configFiles, warnings);
-  const libraries = new Libraries(api);
+  const libraries = new Libraries(api, earlier);
   const apps = findApps(api, scan, tree, packages);
   const importMaps = new ImportMaps(tree, configFiles, warnings);
   const hubOf = (folder: string): string | undefined => autoImports.declarationsFor(folder);

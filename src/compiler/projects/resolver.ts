@@ -1,8 +1,7 @@
 import { isBuiltin } from 'node:module';
-import type { ModuleResolutionEntry, ResolutionMode, ResolvedModule, StaticModuleResolution } from 'typescript/proto';
+import type { ResolutionMode, ResolvedModule, StaticModuleResolution } from 'typescript/proto';
 import type { Apps } from '../../model/apps.ts';
 import { alternativesOf, type ImportTarget } from '../../model/facts.ts';
-import { folderOf } from '../../model/paths.ts';
 import { Aliases } from '../apps/aliases.ts';
 import { comesWithFramework, virtualModule } from '../apps/virtual-modules.ts';
 import type { Configs } from './configs.ts';
@@ -88,20 +87,6 @@ export class ImportResolver {
     const folder = this.#tree.relative(directory);
     if (!isOutsideProject(folder)) return this.resolve(folder, specifier).types;
     return specifier.startsWith('node:') ? undefined : typesIn(this.#libraries.resolve(directory, specifier, mode));
-  }
-
-  /** What `resolveForChecker` would say of these files' imports, once for each folder. */
-  resolveAhead(files: string[], specifiersOf: (file: string) => string[]): ModuleResolutionEntry[] {
-    const entries = new Map<string, ModuleResolutionEntry>();
-    for (const file of files) {
-      const folder = folderOf(file);
-      const containingDirectory = this.#tree.absolute(folder);
-      for (const moduleName of isOutsideProject(folder) ? [] : specifiersOf(file)) {
-        const result = this.resolve(folder, moduleName).types ?? {};
-        entries.set(`${folder}\0${moduleName}`, { moduleName, containingDirectory, result });
-      }
-    }
-    return [...entries.values()];
   }
 
   #withTwins(folder: string, specifier: string, found: Resolution): Resolution {

@@ -1,5 +1,5 @@
 // Decides when to update in the background. No answer depends on it: every query checks the files for itself.
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { ScanPlan } from '../../workspace/scan.ts';
 import type { WorkingTree } from '../changes.ts';
 import { FileEvents } from './file-events.ts';
@@ -77,9 +77,9 @@ export class Watcher {
   }
 
   async #check(): Promise<void> {
-    const { root, scanner, afterCalls, signal, update, warn } = this.#input;
+    const { root, signal, update, warn } = this.#input;
     try {
-      const tree = await settledTree(root, () => afterCalls().then(scanner.scan), signal);
+      const tree = await settledTree(root, () => this.#scan(), signal);
       if (this.#hasGivenUp) await this.#events.stop();
       else await this.#follow(this.#foldersOf(tree));
       await update();
@@ -89,6 +89,13 @@ export class Watcher {
       if (!signal.aborted && problem !== this.#lastProblem) warn(problem);
       this.#lastProblem = problem;
     }
+  }
+
+  /** A scan holds the thread, so answers go first. */
+  async #scan(): Promise<WorkingTree> {
+    await this.#input.afterCalls();
+    await nextTurn();
+    return this.#input.scanner.scan();
   }
 
   #foldersOf(tree: WorkingTree): Folders {
