@@ -26,7 +26,8 @@ export class Sight {
     const stamp = this.stamp();
     const { Usage } = await import('../usage/index.ts');
     const kept = this.#kept?.stamp === stamp ? this.#kept : undefined;
-    this.#kept = kept?.version === version ? kept : { version, stamp, usage: new Usage(store, this.#scanned, kept?.usage) };
+    this.#kept =
+      kept?.version === version ? kept : { version, stamp, usage: new Usage(store, this.#scanned, kept?.usage) };
     return this.#kept.usage;
   }
 

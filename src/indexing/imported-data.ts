@@ -32,11 +32,12 @@ export function readImportedData(
   readByConfigs: string[],
 ): void {
   const imported = gather(files, dataImportedBy);
+  const confirmed = new Map(changes.state.data);
   const stamps: NonNullable<Changes['state']['data']> = [];
   for (const file of new Set([...imported, ...readByConfigs])) {
     const stats = file.startsWith('../') ? undefined : statFile(tree.root, file);
     if (!stats) continue;
-    stamps.push([file, stampOf(tree, stats, hashFile(tree.root, file))]);
+    stamps.push([file, confirmed.get(file) ?? stampOf(tree, stats, hashFile(tree.root, file))]);
     if (stats.size <= MAX_BYTES && !readByConfigs.includes(file))
       documents.set(file, readOptional(path.join(tree.root, file)) ?? '');
   }

@@ -33,7 +33,11 @@ export function textOf(root: string, path: string, texts: Map<string, string>): 
  * The compiler reads the disk for itself, later than the hashes were taken. If a file has changed in between, its hash
  * no longer says what was analysed, even should the edit be undone before the next update.
  */
-export function forgetHashesOfMovingFiles(root: string, state: IndexState, mayHaveRead: (source: string) => boolean): void {
+export function forgetHashesOfMovingFiles(
+  root: string,
+  state: IndexState,
+  mayHaveRead: (source: string) => boolean,
+): void {
   state.sources.forEach((stamp, path) => {
     if (mayHaveRead(path) && hasMoved(root, path, stamp)) state.sources.set(path, { ...stamp, hash: undefined });
   });

@@ -43,7 +43,8 @@ export class Usage {
   constructor(store: Store, tree: WorkspaceScan & { settings: Settings }, earlier?: Usage) {
     this.scan = tree;
     this.layout = new Layout(store, readManifests(tree));
-    this.unread = earlier && this.#readsAlike(earlier) ? earlier.unread : readUnread(tree, (path) => this.layout.isRead(path));
+    this.unread =
+      earlier && this.#readsAlike(earlier) ? earlier.unread : readUnread(tree, (path) => this.layout.isRead(path));
     this.tools = new Tools(this.layout, this.unread.files, tree.settings.knownTools);
     this.#loads = new Loads(this.layout, this.unread.files, this.tools);
     this.#words = new Words(this.layout, this.unread.files, tree.hasTemplatesAsText);

@@ -34,7 +34,7 @@ test('linking is given the same objects again for all that an edit left equal', 
     writeFiles(outer, edit);
     codes.mockClear();
     await updateIndex(store, root, { analyser });
-    const { files, project } = await inputs.mock.results.at(-1)?.value;
+    const { files, project } = await inputs.mock.results[inputs.mock.results.length - 1].value;
     const before = last;
     last = new Map([
       ...files.map((file) => [file.path, file]),

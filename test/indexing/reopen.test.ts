@@ -6,7 +6,12 @@ import { makeProject, writeFiles } from '../support/project.ts';
 import { compilerProcesses, contentsOf, freshContents, openStore } from './support.ts';
 
 const manifest = (fields = {}, ranges = {}) =>
-  JSON.stringify({ name: 'top', workspaces: ['kit'], dependencies: { typescript: '^5.1', kit: '1', ...ranges }, ...fields });
+  JSON.stringify({
+    name: 'top',
+    workspaces: ['kit'],
+    dependencies: { typescript: '^5.1', kit: '1', ...ranges },
+    ...fields,
+  });
 
 const FILES = {
   'package.json': manifest(),
@@ -46,7 +51,9 @@ test.skipIf(process.platform === 'win32')('files that come, move and go', async 
   const { readAfter, isSameCompiler } = await watched(FILES);
   const pick = `export const pick = () => 'near';`;
   expect(await readAfter({ 'src/pick.ts': pick })).toBe(2);
-  expect(await readAfter({ 'tools/run.ts': `import { pick } from '~/pick';\nexport const run = () => pick();` })).toBe(1);
+  expect(await readAfter({ 'tools/run.ts': `import { pick } from '~/pick';\nexport const run = () => pick();` })).toBe(
+    1,
+  );
   expect(await readAfter({ 'src/pick.ts': null, 'src/pick.tsx': pick })).toBe(3);
   expect(await readAfter({ 'src/idle.ts': null })).toBe(0);
   expect(await readAfter({ 'src/pick.tsx': 'export const pick = () => [true];' })).toBe(3);
@@ -74,7 +81,11 @@ test('an installed library with many imports of its own is still seen after edit
   });
   const [store, analyser] = [openStore(root, ':memory:'), new WarmAnalyser()];
   onTestFinished(() => analyser.close());
-  for (const [file, name] of [['a.ts', 'part1'], ['b.ts', 'part2'], ['a.ts', 'part3']]) {
+  for (const [file, name] of [
+    ['a.ts', 'part1'],
+    ['b.ts', 'part2'],
+    ['a.ts', 'part3'],
+  ]) {
     writeFiles(root, { [file]: `import './${name}';\n${use(name)}` });
     await updateIndex(store, root, { analyser });
     expect(store.graph.symbol(`${file}::use`)?.contract?.returnType).toContain(name);

@@ -10,8 +10,12 @@ export type Patch<Value> =
 export function patchOf<Value>(old: Value | undefined, now: Value): Patch<Value> {
   if (old === now) return undefined;
   if (!isContainer(old) || !isContainer(now) || !areAlike(old, now)) return { whole: now };
-  const [before, after] = [asMap(old), asMap(now)];
   const parts: [unknown, Patch<unknown>][] = [];
+  if (Array.isArray(old) && Array.isArray(now)) {
+    now.forEach((item: unknown, at) => item === old[at] || parts.push([at, patchOf<unknown>(old[at], item)]));
+    return { parts, gone: [] };
+  }
+  const [before, after] = [asMap(old), asMap(now)];
   let added = 0;
   after.forEach((part, key) => {
     const was = before.get(key);
@@ -27,11 +31,15 @@ export function patchOf<Value>(old: Value | undefined, now: Value): Patch<Value>
 export function patched<Value>(old: Value | undefined, patch: Patch<Value>): Value {
   if (!patch) return old as Value;
   if ('whole' in patch) return patch.whole;
+  if (Array.isArray(old)) {
+    const items: unknown[] = [...old];
+    for (const [at, part] of patch.parts) items[at as number] = patched(items[at as number], part);
+    return items as Value;
+  }
   const parts = new Map(asMap(old as object));
   for (const key of patch.gone) parts.delete(key);
   for (const [key, part] of patch.parts) parts.set(key, patched(parts.get(key), part));
-  if (old instanceof Map) return parts as Value;
-  return (Array.isArray(old) ? [...parts.values()] : Object.fromEntries(parts)) as Value;
+  return (old instanceof Map ? parts : Object.fromEntries(parts)) as Value;
 }
 
 function isContainer(value: unknown): value is object {
@@ -44,6 +52,5 @@ function areAlike(a: object, b: object): boolean {
 }
 
 function asMap(container: object): ReadonlyMap<unknown, unknown> {
-  if (container instanceof Map) return container as Map<unknown, unknown>;
-  return new Map<unknown, unknown>(Array.isArray(container) ? container.entries() : Object.entries(container));
+  return container instanceof Map ? (container as Map<unknown, unknown>) : new Map(Object.entries(container));
 }
