@@ -17,7 +17,7 @@ import { plainAppliers, rowScanner } from './engine/rows.ts';
 import { Scans } from './engine/scan.ts';
 import type { Scanner } from './engine/scan.ts';
 import { scanOpenCalls, unmatchedCalls } from './engine/unmatched.ts';
-import { judge } from './families/access/judge.ts';
+import { Verdicts } from './families/access/verdicts.ts';
 import { World } from './families/access/world.ts';
 import { joinConsumers } from './families/channels/consumers.ts';
 import { deliver } from './families/channels/delivery.ts';
@@ -26,6 +26,7 @@ import { fillCopies, joinParts, reserveCopies } from './families/routing/bare/co
 import { linkRequests, routeRequests } from './families/requests/link.ts';
 import { requestAppliers } from './families/requests/rules.ts';
 import { prepareServer } from './families/routing/handing.ts';
+import { joinResponses } from './families/routing/responses.ts';
 import { joinRoutes } from './families/routing/routes.ts';
 import { routingAppliers } from './families/routing/rows.ts';
 import { testSetupFiles } from './libraries/test-setup.ts';
@@ -37,15 +38,17 @@ interface Solved {
   flow: Flow;
   project: WatchedProject;
   libraries: Library[];
-  readers: Readers;
-  findings: Findings;
   scans: Scans;
+  found: Join;
+  verdicts: Verdicts;
 }
 
 /** Turns the facts of all files, sorted by path, into one graph. The same input always gives the same graph. */
 export class Linker {
   /** The tasks that the last link ran. */
   replayed: string[] = [];
+  /** The files whose ordered code the last link's result depends on. */
+  followed: string[] = [];
   private readonly isKept: boolean;
   private readonly selector = new Selector();
   private last: Solved | undefined;
@@ -61,6 +64,7 @@ export class Linker {
     const solved =
       this.update(files, setupFiles, project, selection) ?? this.start(files, setupFiles, project, selection);
     const graph = solved.flow.during(() => readOff(solved, files, readCode));
+    this.followed = solved.verdicts.world.followed;
     if (this.isKept) this.last = solved;
     return graph;
   }
@@ -109,22 +113,21 @@ export class Linker {
       const readers = new Readers(flow.read, new Matcher(flow.read, libraries));
       const findings = new Findings(project.view);
       const scans = new Scans(readers, findings, scannerOf(libraries, states));
-      return { flow, project, libraries, readers, findings, scans };
+      const found: Join = new Join(findings, (task) => verdicts.of(task));
+      const verdicts = new Verdicts(new World(readers, found, libraries), this.isKept);
+      return { flow, project, libraries, scans, found, verdicts };
     });
   }
 }
 
 function readOff(solved: Solved, files: FileFacts[], readCode: ReadCode): LinkedGraph {
-  const { libraries, readers, findings } = solved;
+  const { libraries, found, verdicts } = solved;
   const flow = solved.flow.read;
   solved.scans.update();
-  let world: World | undefined;
-  const found = new Join(findings, (task, rows) => {
-    rows.dependOnLink();
-    return judge((world ??= new World(readers.fresh(), rows, libraries, readCode)), task);
-  });
+  verdicts.world.review(readCode);
   joinParts(found, flow);
   joinRows(found, libraries);
+  verdicts.sweep();
   const unmatched = found.step(unmatchedCalls, () => unmatchedCalls(found));
   flow.mark(found.rows(REGISTRATIONS));
   const routed = routeRequests(found, flow);
@@ -172,6 +175,7 @@ function scannerOf(libraries: Library[], states: unknown[]): Scanner {
 function joinRows(found: Join, libraries: Library[]): void {
   libraries.forEach((library, index) => library.join && found.step(`join ${index}`, () => library.join?.(found)));
   found.step(joinConsumers, () => joinConsumers(found));
+  found.step(joinResponses, () => joinResponses(found));
   found.step(joinRoutes, () => joinRoutes(found));
   libraries.forEach((library, index) => library.finish && found.step(`finish ${index}`, () => library.finish?.(found)));
 }

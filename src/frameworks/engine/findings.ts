@@ -127,9 +127,9 @@ export class Join extends Emitter {
   /** Follows a request without credentials through a route. */
   readonly judge: (task: Task) => Verdict;
 
-  constructor(findings: Findings, judge: (task: Task, found: Join) => Verdict) {
+  constructor(findings: Findings, judge: (task: Task) => Verdict) {
     super(findings);
-    this.judge = (task) => judge(task, this);
+    this.judge = judge;
   }
 
   /**
@@ -138,11 +138,6 @@ export class Join extends Emitter {
    */
   step<T>(key: unknown, work: () => T): T {
     return this.findings.store.step(key, work);
-  }
-
-  /** Outdates the step or memo that calls it at the next link. */
-  dependOnLink(): void {
-    void this.findings.store.link.value;
   }
 
   rows<Row>({ name }: RowKind<Row>): readonly Row[] {

@@ -2,6 +2,7 @@
 import type { LibraryValue } from '../../../flow/api.ts';
 import { callOnList } from './lists.ts';
 import { keptBeside } from './memos.ts';
+import { altered } from './machine.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { copyFields, fieldOf, itemsOf, readKey, record } from './members.ts';
 import { concatenate } from './operators.ts';
@@ -41,8 +42,11 @@ export function callMethod(receiver: Single, key: Val, call: Invocation, isOptio
   ) {
     const [self, ...rest] = args;
     if (name === 'bind')
-      return native((later) => m.invoke(receiver, { ...later, receiver: self, args: [...rest, ...later.args] }));
-    return m.invoke(receiver, { ...call, receiver: self, args: name === 'call' ? rest : (itemsOf(rest[0]) ?? rest) });
+      return native((later) => m.invoke(receiver, altered(later, { receiver: self, args: [...rest, ...later.args] })));
+    return m.invoke(
+      receiver,
+      altered(call, { receiver: self, args: name === 'call' ? rest : (itemsOf(rest[0]) ?? rest) }),
+    );
   }
   const isList = receiver.kind === 'object' ? receiver.items !== undefined : receiver.kind === 'unknown';
   const result = isList && !isOwn ? callOnList(receiver, name, call) : undefined;

@@ -2,6 +2,7 @@
 import type { Fn } from '../../../flow/api.ts';
 import { OP, Store } from '../../../model/fact-fields.ts';
 import { Op } from '../../../model/flow-facts.ts';
+import type { FunctionFacts } from '../../../model/flow-facts.ts';
 import type {
   Call,
   Declaration,
@@ -50,8 +51,14 @@ export function once<Key extends object, T>(make: (key: Key) => T): (key: Key) =
   return (key) => known.get(key) ?? (known.set(key, make(key)).get(key) as T);
 }
 
+/** A function outlives an edit, and its facts do not. Reading them also notes the read, whoever asked first. */
+function oncePerEdit<T>(make: (fn: Fn) => T): (fn: Fn) => T {
+  const known = new WeakMap<FunctionFacts, T>();
+  return (fn) => known.get(fn.facts) ?? (known.set(fn.facts, make(fn)).get(fn.facts) as T);
+}
+
 /** Its place among the functions of its file. */
-export const numberOf = once((fn: Fn): number => fn.unit.functions.indexOf(fn));
+export const numberOf = oncePerEdit((fn): number => fn.unit.functions.indexOf(fn));
 
 function namesIn(pattern: Pattern | undefined): number[] {
   if (pattern?.is === 'name') return [pattern.binding];
@@ -104,7 +111,7 @@ export const prospectOf = once((body: Statement[]): Prospect => {
 });
 
 /** The names of the fields that a function assigns to, and those inside it. */
-export const storesOf = once((fn: Fn): string[] => [
+export const storesOf = oncePerEdit((fn): string[] => [
   ...fn.facts.facts.flatMap((fact) => (fact[OP] === Op.Store ? fact[Store.name] : [])),
   ...fn.children.flatMap(storesOf),
 ]);

@@ -12,7 +12,7 @@ const PLAIN = /^(?:Suspense|Fragment)$/;
 
 /** Runs the server components among the calls `sites` that may get at credentials. */
 export function render(m: Machine, scope: Scope, sites: number[]): void {
-  const all = sites.flatMap((number) => m.world.siteOf(scope.frame, scope.fn.facts.calls[number]) ?? []);
+  const all = sites.flatMap((number) => m.world.siteOf(scope, number) ?? []);
   for (const site of m.quiet ? [] : all) {
     const frames = m.flow.targets(site).map(({ frame }) => frame);
     const [frame] = frames;

@@ -3,7 +3,7 @@ import type { Fn, Frame, Site, Target } from '../../../flow/api.ts';
 import type { Access } from '../../../model/behaviour.ts';
 import { addTo } from '../../../model/collections.ts';
 import type { CallFact } from '../../../model/flow-facts.ts';
-import { indexOf, numberOf } from './code-index.ts';
+import { indexOf } from './code-index.ts';
 import { ALWAYS, NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
 import type { Machine } from './machine.ts';
@@ -58,7 +58,7 @@ export class Coverage {
 
   /** `starts` are the frames of the steps that were entered. `withAccidents` takes a `catch` to be sure. */
   lines(starts: number[], withAccidents: boolean): Pick<Access, 'followed' | 'closed' | 'unsure'> {
-    const { flow } = this.m;
+    const { flow, world } = this.m;
     const lines = new Map<Fn, Lines>();
     const callers = new Map<Fn, Fn[]>();
     const open = new Set(this.skipped);
@@ -82,7 +82,7 @@ export class Coverage {
     for (const fn of leading) for (const caller of callers.get(fn) ?? []) if (!open.has(caller)) leading.add(caller);
     const listed = (kind: keyof Lines): Access['closed'] =>
       limited.flatMap(([fn, own]): Access['closed'] => {
-        const [frame] = flow.framesOfFn(fn);
+        const frame = world.firstFrameOf(fn);
         return frame && own[kind].length > 0 ? [[frame.id, own[kind]]] : [];
       });
     return { followed: [...leading].map(({ id }) => id), closed: listed('closed'), unsure: listed('unsure') };
@@ -102,7 +102,7 @@ export class Coverage {
 
   private linesOf(fn: Fn, withAccidents: boolean): Lines {
     const { sets, world } = this.m;
-    const code = this.entered.has(fn) ? world.codeOf(fn)?.functions[numberOf(fn)] : undefined;
+    const code = this.entered.has(fn) ? world.bodyOf(fn) : undefined;
     const written = code && indexOf(code).sites;
     const byLine = new Map<number, When>();
     fn.facts.calls.forEach((fact, site) => {

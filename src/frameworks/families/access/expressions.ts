@@ -2,6 +2,7 @@ import type { Call, Expression } from '../../../model/ordered-code.ts';
 import { callMethod } from './built-ins.ts';
 import { render } from './components.ts';
 import { NEVER } from './conditions.ts';
+import { altered } from './machine.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { copyFields, opposite, read, readKey } from './members.ts';
 import { binary, concatenate, logical, typeOf } from './operators.ts';
@@ -126,7 +127,7 @@ function addLaterFields(m: Machine, made: Obj, scope: Scope, v: number, isEmpty:
 
 function evaluateCall(m: Machine, scope: Scope, { callee, args, site: number, optional }: Call): Val {
   const fact = scope.fn.facts.calls[number];
-  const site = m.world.siteOf(scope.frame, fact);
+  const site = m.world.siteOf(scope, number);
   const construct = fact?.kind === 'new';
   const make = (work: (call: Invocation) => Val): Val => {
     const { values } = evaluateAll(m, scope, args);
@@ -140,7 +141,7 @@ function evaluateCall(m: Machine, scope: Scope, { callee, args, site: number, op
   };
   if (!callee) {
     const parent = m.statics.valueOf(fact ? m.statics.solved(scope, fact.callee) : [], 'super');
-    return make((call) => m.invoke(parent, { ...call, receiver: m.statics.self(scope) }));
+    return make((call) => m.invoke(parent, altered(call, { receiver: m.statics.self(scope) })));
   }
   if (callee.is !== 'member' || construct) {
     return m.each(m.evaluate(scope, callee), (it) =>
@@ -155,6 +156,7 @@ function evaluateCall(m: Machine, scope: Scope, { callee, args, site: number, op
   return m.branch(
     { yes: skipped },
     () => plain(undefined, skips[0]?.[1].cause),
-    () => make((call) => m.each(receivers, (receiver) => callMethod(receiver, key, { ...call, receiver }, optional))),
+    () =>
+      make((call) => m.each(receivers, (receiver) => callMethod(receiver, key, altered(call, { receiver }), optional))),
   );
 }

@@ -4,6 +4,7 @@ import { GETTER_PREFIX } from '../../../model/flow-facts.ts';
 import { prospectOf, storesOf } from './code-index.ts';
 import { NEVER, TooMuch } from './conditions.ts';
 import { madeWith } from './instances.ts';
+import { altered } from './machine.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { expose, namesSettings } from './members.ts';
 import { callOutside } from './outside.ts';
@@ -40,7 +41,7 @@ export function invoke(callee: Val, call: Invocation): Val {
     if (it.kind === 'object' && it.solved?.kind === 'class') return construct(it.solved, call);
     if (isNullish(it) && it.cause !== undefined) return m.endings.crashes.raise(`calling ${call.text}`, it.cause);
     const bound = it.kind === 'object' && it.solved ? m.flow.closures(it.solved) : [];
-    if (bound.length > 0) return m.invoke(m.statics.valueOf(bound, call.text), { ...call, receiver: undefined });
+    if (bound.length > 0) return m.invoke(m.statics.valueOf(bound, call.text), altered(call, { receiver: undefined }));
     return callOutside(it.kind === 'unknown' ? it : undefined, call);
   });
 }
@@ -89,7 +90,7 @@ export function run(m: Machine, scope: Scope): Val {
   for (const exit of live) m.paths = m.sets.or(m.paths, exit[0]);
   if (!m.quiet && (m.stack.length === 1 || fn.id === m.task.symbol)) m.exits.push(...live);
   m.stack.pop();
-  if (!m.quiet) for (const name of [...storesOf(fn), ...prospectOf(body).stores]) m.assigned.add(name);
+  if (!m.quiet) for (const name of storesOf(fn).concat(prospectOf(body).stores)) m.assigned.add(name);
   m.jumps = jumps;
   m.isCatching = isCatching;
   m.setCause(cause, isFaint);
@@ -97,14 +98,14 @@ export function run(m: Machine, scope: Scope): Val {
 }
 
 /** The solver's copy of the function that is nearest to this call. */
-function frameOf({ flow }: Machine, { fn, closure, scope }: Func, site: Site | undefined): Frame | undefined {
+function frameOf({ flow, world }: Machine, { fn, closure, scope }: Func, site: Site | undefined): Frame | undefined {
   const own = closure ?? flow.closuresOfFn(fn).find(({ environment }) => environment === scope?.frame);
   const targets = (site ? flow.targets(site) : []).map(({ frame }) => frame).filter((frame) => frame.fn === fn);
   return (
     targets.find((frame) => frame.closure === own) ??
     (own && flow.framesOf(own)[0]) ??
     targets[0] ??
-    flow.framesOfFn(fn)[0]
+    world.firstFrameOf(fn)
   );
 }
 
@@ -153,12 +154,12 @@ function construct(owner: ClassValue, call: Invocation): Val {
   const constructor: Func = { kind: 'function', fn: owner.construct.fn, closure: owner.construct, fields: new Map() };
   if (self.kind !== 'object') return data(owner.name);
   const isFollowed =
-    !call.construct || self.isError === true || matters(constructor, undefined, { ...call, receiver: undefined });
+    !call.construct || self.isError === true || matters(constructor, undefined, altered(call, { receiver: undefined }));
   if (!isFollowed) {
     skip(constructor.fn, call);
     return unknown('data', owner.name, { isTruthy: true });
   }
-  callFunction(constructor, { ...call, receiver: self, construct: false });
+  callFunction(constructor, altered(call, { receiver: self, construct: false }));
   return self;
 }
 

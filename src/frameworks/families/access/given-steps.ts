@@ -1,6 +1,6 @@
 // A step may be among a call's arguments only for some settings, as in `isPrivate ? [guard] : []`.
-import type { Site, Value } from '../../../flow/api.ts';
-import type { OrderedFunction } from '../../../model/ordered-code.ts';
+import type { FlowReader, Site, Value } from '../../../flow/api.ts';
+import type { Expression, OrderedFunction } from '../../../model/ordered-code.ts';
 import { callNumber } from '../../engine/ids.ts';
 import { indexOf, partsOf } from './code-index.ts';
 import { ALWAYS, NEVER } from './conditions.ts';
@@ -13,13 +13,17 @@ import type { Scope, Single, Val } from './values.ts';
 /** An option that holds a list of lists. */
 const MAX_DEPTH = 3;
 
-/** The arguments, spread or not. Undefined if they cannot hold a choice. */
-export function choicesAt(m: Machine, scope: Scope, code: OrderedFunction, site: Site): Val[] | undefined {
-  const args = indexOf(code).sites.get(callNumber(site))?.args ?? [];
-  const isWritten = partsOf(args).some(
+export function mayChooseAt(flow: FlowReader, code: OrderedFunction | undefined, site: Site): boolean {
+  const isWritten = partsOf(argumentsAt(code, site)).some(
     (it) => it.is === 'choice' || it.is === 'spread' || (it.is === 'binary' && it.operator === '&&'),
   );
-  if (!isWritten && listsAt(m, site).length === 0) return undefined;
+  return isWritten || listsAt(flow, site).length > 0;
+}
+
+/** The arguments, spread or not. Undefined if they cannot hold a choice. */
+export function choicesAt(m: Machine, scope: Scope, code: OrderedFunction, site: Site): Val[] | undefined {
+  if (!mayChooseAt(m.flow, code, site)) return undefined;
+  const args = argumentsAt(code, site);
   return m.statics.quietly('argument', () => args.map((it) => m.evaluate(scope, it.is === 'spread' ? it.of : it)));
 }
 
@@ -52,7 +56,7 @@ export function whenGiven(m: Machine, given: Val[], values: Value[]): When {
 /** The calls that add one of `values` to a list that is given at `site`, in the function that makes the list. */
 export function pushesOf(m: Machine, site: Site, values: Value[]): Site[] {
   const { flow } = m;
-  return listsAt(m, site).flatMap((list) =>
+  return listsAt(flow, site).flatMap((list) =>
     (list.kind === 'object' && list.frame ? flow.sites(list.frame) : []).filter(
       ({ fact, frame, args }) =>
         /^(?:push|unshift)$/.test(fact.name ?? '') &&
@@ -62,6 +66,10 @@ export function pushesOf(m: Machine, site: Site, values: Value[]): Site[] {
   );
 }
 
-function listsAt({ flow }: Machine, { frame, fact }: Site): Value[] {
+function argumentsAt(code: OrderedFunction | undefined, site: Site): Expression[] {
+  return (code && indexOf(code).sites.get(callNumber(site))?.args) ?? [];
+}
+
+function listsAt(flow: FlowReader, { frame, fact }: Site): Value[] {
   return fact.args.flatMap((v) => flow.variable(frame, v)).filter((it) => it.kind === 'object' && it.shape === 'array');
 }

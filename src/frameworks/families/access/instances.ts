@@ -5,6 +5,7 @@ import type { Expression, Statement } from '../../../model/ordered-code.ts';
 import { storesOf } from './code-index.ts';
 import type { Machine } from './machine.ts';
 import { fieldOf } from './members.ts';
+import { NO_REQUEST } from './task.ts';
 import { list, object } from './values.ts';
 import type { Scope, Val } from './values.ts';
 import { bind } from './variables.ts';
@@ -25,16 +26,13 @@ export function madeWith(m: Machine, shared: Val, { construct }: ClassValue, arg
   return object({ solved: shared.solved, missing: (name) => assigned(m, scope, name) ?? fieldOf(m, shared, name) });
 }
 
-/** The constant that the constructor was given for a field. */
+/** The constant that the constructor was given for a field. It is the same for every request, and is worked out apart. */
 export function constructedField(m: Machine, instance: Value, name: string): Val | undefined {
-  const known = m.world.constructed.get(instance) ?? new Map<string, Val | undefined>();
-  m.world.constructed.set(instance, known);
-  if (!known.has(name)) {
-    const [frame, other] = constructorsOf(m, instance);
-    const scope = other ? undefined : m.statics.scopeOf(frame);
-    known.set(name, scope && assigned(m, scope, name));
-  }
-  return known.get(name);
+  if (instance.kind !== 'object' || instance.shape !== 'instance') return undefined;
+  if (m.task !== NO_REQUEST) return m.world.constructed(instance, name);
+  const [frame, other] = constructorsOf(m, instance);
+  const scope = other ? undefined : m.statics.scopeOf(frame);
+  return scope && assigned(m, scope, name);
 }
 
 function constructorsOf({ flow }: Machine, instance: Value | undefined): Frame[] {

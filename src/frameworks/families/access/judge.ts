@@ -8,8 +8,8 @@ import { DECLARED } from './declared.ts';
 import { Endings } from './endings.ts';
 import { evaluate } from './expressions.ts';
 import { invoke } from './functions.ts';
-import { Machine } from './machine.ts';
-import type { Invocation, Parts } from './machine.ts';
+import { altered, Machine } from './machine.ts';
+import type { AskJoin, Invocation, Parts } from './machine.ts';
 import { awaited } from './promises.ts';
 import { Registrations } from './registration.ts';
 import { keepError, takeError } from './pending-error.ts';
@@ -19,6 +19,7 @@ import type { Protocol } from './rules.ts';
 import { shapeWith } from './shapes.ts';
 import { execute } from './statements.ts';
 import { Statics } from './statics.ts';
+import { NO_REQUEST } from './task.ts';
 import type { Task, TaskStep, Verdict } from './task.ts';
 import { NOTHING, unknown } from './values.ts';
 import type { Val } from './values.ts';
@@ -37,8 +38,8 @@ const PARTS: Parts = {
 /** For a step that is only declared. */
 const BARE: Protocol = { params: [], passes: 'always' };
 
-export function judge(world: World, task: Task): Verdict {
-  const m = new Machine(world, task, PARTS);
+export function judge(world: World, task: Task, askJoin: AskJoin): Verdict {
+  const m = new Machine(world, task, askJoin, PARTS);
   const steps = [...task.steps.filter((it) => !it.isForErrors), task.handler];
   /** The paths that get to each step. */
   const reached: When[] = [];
@@ -53,7 +54,7 @@ export function judge(world: World, task: Task): Verdict {
       if (step.isExtra) m.looked = looked;
     }
   } catch (error) {
-    if (!(error instanceof TooMuch || error instanceof RangeError)) throw error;
+    if (!isBound(error)) throw error;
     bound = 'there are too many ways through this code to follow';
   }
   m.sets.finish();
@@ -68,6 +69,20 @@ export function judge(world: World, task: Task): Verdict {
   const starts = steps.slice(0, reached.length).flatMap(({ clones }) => clones);
   const lines = m.coverage.lines(starts, authentication !== 'required');
   return { authentication, access: { evidence, entered: reached.length, surelyEntered, ...lines } };
+}
+
+/** Undefined if it is too involved to follow. */
+export function beforeRequests<T>(world: World, work: (m: Machine) => T): T | undefined {
+  try {
+    return work(new Machine(world, NO_REQUEST, (question) => question(), PARTS));
+  } catch (error) {
+    if (isBound(error)) return undefined;
+    throw error;
+  }
+}
+
+function isBound(error: unknown): boolean {
+  return error instanceof TooMuch || error instanceof RangeError;
 }
 
 /** An error handler that passes a request on has let it in. */
@@ -119,7 +134,7 @@ function protocolOf(m: Machine, { runs }: TaskStep): Protocol | undefined {
 
 function callStep(m: Machine, { name, runs }: TaskStep, values: Value[], protocol: Protocol | undefined): Val {
   const call: Invocation = { m, args: [], text: '', library: m.library, isStep: true };
-  if (runs.says) return perform(DECLARED[runs.says], { ...call, text: name }, () => NOTHING);
+  if (runs.says) return perform(DECLARED[runs.says], altered(call, { text: name }), () => NOTHING);
   if (protocol?.isInert) return NOTHING;
   const isOwn = values.some((it) => m.flow.closures(it).length > 0);
   if (!protocol && isOwn) {
@@ -132,6 +147,6 @@ function callStep(m: Machine, { name, runs }: TaskStep, values: Value[], protoco
   const callee =
     values.length > 0 ? (registeredValue(m, runs, values) ?? m.statics.valueOf(values, name)) : unknown('unseen', name);
   const receiver = instance.length > 0 ? m.statics.valueOf(instance, 'this') : undefined;
-  const given = { ...call, args, receiver, text: name };
+  const given = altered(call, { args, receiver, text: name });
   return protocol?.run ? protocol.run(given, callee) : m.invoke(callee, given);
 }

@@ -38,6 +38,32 @@ export interface Invocation {
   refused?: ((paths: When) => void) | undefined;
 }
 
+/** Stands for `{ ...call, ...changes }`, which is several times slower and gives calls of many shapes. */
+export function altered(call: Omit<Invocation, 'm'> & { m?: Machine }, changes: Partial<Invocation>): Invocation {
+  const { m, args, receiver, site, text, construct, isStep, library, member, step, made, result, within, refused } =
+    call;
+  const copy = {
+    m,
+    args,
+    receiver,
+    site,
+    text,
+    construct,
+    isStep,
+    library,
+    member,
+    step,
+    made,
+    result,
+    within,
+    refused,
+  };
+  return Object.assign(copy, changes) as Invocation;
+}
+
+/** For a question whose answer changes while routes are judged. It is asked again before a kept verdict is used. */
+export type AskJoin = <T>(question: () => T) => T;
+
 /** The parts that call one another. */
 export interface Parts {
   evaluate(m: Machine, scope: Scope, expression: Expression): Val;
@@ -66,6 +92,7 @@ export class Machine {
   readonly world: World;
   readonly flow: FlowReader;
   readonly task: Task;
+  readonly askJoin: AskJoin;
   readonly sets = new Conditions();
   readonly statics: Statics;
   readonly endings: Endings;
@@ -99,10 +126,11 @@ export class Machine {
   steps = 0;
   private readonly parts: Parts;
 
-  constructor(world: World, task: Task, parts: Parts) {
+  constructor(world: World, task: Task, askJoin: AskJoin, parts: Parts) {
     this.world = world;
     this.flow = world.flow;
     this.task = task;
+    this.askJoin = askJoin;
     this.parts = parts;
     this.at = { file: task.file, line: task.line };
     this.step = task.handler;
@@ -122,7 +150,7 @@ export class Machine {
   }
 
   invoke(callee: Val, call: Omit<Invocation, 'm'>): Val {
-    return this.parts.invoke(callee, 'm' in call ? (call as Invocation) : { ...call, m: this });
+    return this.parts.invoke(callee, 'm' in call ? (call as Invocation) : altered(call, { m: this }));
   }
 
   /** Calls a function back, as a library or the language does. */
@@ -151,7 +179,7 @@ export class Machine {
 
   /** The paths on which a setting, or code out of sight, does what `text` says. */
   doubt(text: string): When {
-    return this.sets.ask({ ...this.at, text });
+    return this.sets.ask({ file: this.at.file, line: this.at.line, text });
   }
 
   /** Asks each question of a value once. */

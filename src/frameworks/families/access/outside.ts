@@ -5,6 +5,7 @@ import { callGlobal } from './built-ins.ts';
 import { NEVER } from './conditions.ts';
 import { isAboutSigningIn, isHarmless, mayBeCheck } from './harmless.ts';
 import { forMissing, forwardsCredentials } from './lookups.ts';
+import { altered } from './machine.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { isMemo } from './memos.ts';
 import { expose, namesSettings } from './members.ts';
@@ -44,7 +45,10 @@ export function callOutside(callee: Unknown | undefined, call: Invocation): Val 
   if (m.quiet) return resultOf(call, made, 'setting');
   const targets = own.length > 0 || rows.length > 0 ? [] : targetsAt(call);
   if (targets.length > 0)
-    return m.invoke(m.statics.valueOf(targets, call.text), { ...call, site: targets.length > 4 ? undefined : site });
+    return m.invoke(
+      m.statics.valueOf(targets, call.text),
+      altered(call, { site: targets.length > 4 ? undefined : site }),
+    );
   const usual = (): Val => (call.isStep ? PASSES : resultOf(call, made, 'data'));
   return applyRows(
     rows,
@@ -98,13 +102,12 @@ function callMade(libraries: readonly LibraryValue[], call: Invocation, otherwis
   const rows = m.world.callRows(makers);
   if (!maker || rows.length === 0) return otherwise();
   const of = makers.flatMap(({ path }) => (path.kind === 'member' ? path.of : []));
-  const making = {
-    ...call,
+  const making = altered(call, {
     args: m.statics.givenTo(maker),
     step: call.args,
     receiver: m.statics.valueOf(of),
     text: maker.site.fact.text,
-  };
+  });
   return applyRows(
     rows,
     making,
@@ -113,7 +116,7 @@ function callMade(libraries: readonly LibraryValue[], call: Invocation, otherwis
       let done = NEVER;
       const result = perform(
         row.middleware,
-        { ...at, refused: (paths) => (done = m.sets.or(done, paths)) },
+        altered(at, { refused: (paths) => (done = m.sets.or(done, paths)) }),
         () => NOTHING,
       );
       const isWhole = (row.middleware.runs ?? row.middleware.sends) !== undefined;
@@ -213,7 +216,7 @@ function runWrapped(wrapped: Val[], call: Invocation): Val {
   const before = [endings.sent, endings.passed];
   if (wrapped.length > 1 && call.args.some((it) => holds(it, bearsCredentials, 1)))
     endings.mayRefuse(`${call.text} runs several functions in an order that is not known`);
-  const result = m.invoke(wrapped.at(-1) ?? NOTHING, { ...call, receiver: undefined });
+  const result = m.invoke(wrapped.at(-1) ?? NOTHING, altered(call, { receiver: undefined }));
   if (!call.isStep || endings.isInHandler || !call.args.some((it) => it.kind === 'object' && it.run)) return result;
   const value = awaited(m, result);
   const isIdle =

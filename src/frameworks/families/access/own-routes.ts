@@ -16,8 +16,12 @@ export function fetchOwnRoute(refused?: Shape): (call: Invocation) => Val {
     const method = textOf(m.narrow(m.shape('arg1.method|=GET', call)));
     m.mayFail();
     if (!url?.startsWith('/') || method === undefined) return data(`${text}()`);
-    const table = new RouteTable(found.rows(ENTRIES), found.project.manifests.keys());
-    const verdicts = table.at(method.toUpperCase(), url.replace(/\?.*/, ''), m.at.file).map((it) => it.authentication);
+    const { file } = m.at;
+    const verdicts = m.askJoin(() =>
+      new RouteTable(found.rows(ENTRIES), found.project.manifests.keys())
+        .at(method.toUpperCase(), url.replace(/\?.*/, ''), file)
+        .map((it) => it.authentication),
+    );
     if (verdicts.length > 0 && verdicts.every((it) => it === 'none')) return data(`${text}()`);
     if (verdicts.length === 0 || verdicts.some((it) => it !== 'required'))
       return unknown('unseen', `the answer of ${url}`);

@@ -1,14 +1,15 @@
 // Middleware that is registered under a condition, as in `if (config.isPrivate) app.use(guard)`, runs only where that holds.
-import type { Site, Value } from '../../../flow/api.ts';
+import type { FlowReader, Site, Value } from '../../../flow/api.ts';
 import type { Expression, OrderedFunction, Statement, Switch } from '../../../model/ordered-code.ts';
 import { callNumber, siteAt } from '../../engine/ids.ts';
-import { numberOf, once } from './code-index.ts';
+import { once } from './code-index.ts';
 import { ALWAYS, NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
-import { choicesAt, pushesOf, whenGiven } from './given-steps.ts';
+import { choicesAt, mayChooseAt, pushesOf, whenGiven } from './given-steps.ts';
 import type { Machine } from './machine.ts';
 import type { TaskStep } from './task.ts';
 import type { Scope, Val } from './values.ts';
+import type { World } from './world.ts';
 
 /** The calls of one arm share one of these. */
 interface Condition {
@@ -20,7 +21,6 @@ export class Registrations {
   private readonly answers = new Map<Expression, When>();
   private readonly choices = new Map<Site, Val[] | undefined>();
   private readonly m: Machine;
-  private conditionsMet = 0;
   /** The paths that take the steps which are extra. */
   private longerWay: When | undefined;
 
@@ -31,10 +31,7 @@ export class Registrations {
   /** The paths on which the step is there. */
   whenRegistered(step: TaskStep): When {
     const { sets, world } = this.m;
-    const key = `${String(step.usedAt)} ${String(step.runs.values)}`;
-    const met = this.conditionsMet;
-    const when = world.unconditional.has(key) ? ALWAYS : this.whenCalled(step);
-    if (this.conditionsMet === met) world.unconditional.add(key);
+    const when = !step.usedAt || world.alwaysRegisters(step.usedAt) ? ALWAYS : this.whenCalled(step);
     return step.isExtra ? sets.and(when, (this.longerWay ??= sets.ask('input'))) : when;
   }
 
@@ -44,7 +41,7 @@ export class Registrations {
     const { sets } = m;
     const site = usedAt && siteAt(m.flow, ...usedAt);
     if (!site) return ALWAYS;
-    const made = [...this.outwardsFrom(site)].reduce((all, it) => sets.and(all, this.whenMade(it, step)), ALWAYS);
+    const made = [...outwardsFrom(m.flow, site)].reduce((all, it) => sets.and(all, this.whenMade(it, step)), ALWAYS);
     const values = runs.values.map((id) => m.find(id)).filter((it): it is Value => it !== undefined && 'kind' in it);
     const pushes = pushesOf(m, site, values).map((it) => this.whenMade(it, step));
     const given = pushes.length > 0 ? pushes.reduce((a, b) => sets.or(a, b)) : this.whenAmong(site, values, name);
@@ -55,11 +52,10 @@ export class Registrations {
   private whenMade(site: Site, { name, servedAt = this.m.task.servedAt }: TaskStep): When {
     const { sets, statics } = this.m;
     const { fn } = site.frame;
-    const code = this.codeAt(site);
+    const code = this.m.world.bodyOf(fn);
     const under = (call: number): Condition[] => (code && conditionsOf(code).get(call)) ?? [];
     let when = ALWAYS;
     for (const condition of under(callNumber(site))) {
-      this.conditionsMet++;
       const isShared = servedAt?.some(([id, call]) => id === fn.id && under(call).includes(condition));
       const scope = isShared ? undefined : statics.scopeOf(site.frame);
       if (!scope) continue;
@@ -72,26 +68,11 @@ export class Registrations {
 
   private whenAmong(site: Site, values: Value[], name: string): When {
     const { m } = this;
-    const [code, scope] = [this.codeAt(site), m.statics.scopeOf(site.frame)];
+    const [code, scope] = [m.world.bodyOf(site.frame.fn), m.statics.scopeOf(site.frame)];
     m.at = { file: site.frame.fn.unit.path, line: site.fact.line };
     if (!this.choices.has(site)) this.choices.set(site, code && scope && choicesAt(m, scope, code, site));
     const given = this.choices.get(site);
-    if (given) this.conditionsMet++;
     return given ? this.asSetting(whenGiven(m, given, values), name) : ALWAYS;
-  }
-
-  private codeAt({ frame: { fn } }: Site): OrderedFunction | undefined {
-    return this.m.world.codeOf(fn)?.functions[numberOf(fn)];
-  }
-
-  /** A call, then the only call of the function that it is in, and so on. */
-  private outwardsFrom(site: Site): Set<Site> {
-    const sites = new Set([site]);
-    for (const { frame } of sites) {
-      const [caller, other] = this.m.flow.callers(frame);
-      if (caller && !other) sites.add(caller);
-    }
-    return sites;
   }
 
   private answer(scope: Scope, test: Expression, name: string): When {
@@ -107,6 +88,28 @@ export class Registrations {
     const { m } = this;
     return m.sets.forSomeInput(when) === when ? when : m.doubt(`${name} is registered only under a condition`);
   }
+}
+
+/** Most calls are made under no condition, and their arguments hold no choice. */
+export function isUnconditional(world: World, site: Site): boolean {
+  const isConditional = (each: Site): boolean => {
+    const code = world.bodyOf(each.frame.fn);
+    return code !== undefined && conditionsOf(code).has(callNumber(each));
+  };
+  return (
+    ![...outwardsFrom(world.flow, site)].some(isConditional) &&
+    !mayChooseAt(world.flow, world.bodyOf(site.frame.fn), site)
+  );
+}
+
+/** A call, then the only call of the function that it is in, and so on. */
+function outwardsFrom(flow: FlowReader, site: Site): Set<Site> {
+  const sites = new Set([site]);
+  for (const { frame } of sites) {
+    const [caller, other] = flow.callers(frame);
+    if (caller && !other) sites.add(caller);
+  }
+  return sites;
 }
 
 /** The environment of a server that strangers can call is not `test`. */

@@ -2,6 +2,7 @@
 import { ALWAYS, NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
 import { isCrash } from './crashes.ts';
+import { altered } from './machine.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { copyFields, itemsOf, write } from './members.ts';
 import { keepError } from './pending-error.ts';
@@ -24,7 +25,7 @@ export function applyRows(
   if (!last) return otherwise();
   const { m } = call;
   const { row, library, member } = last;
-  const at = { ...call, library, member, made: last.call };
+  const at = altered(call, { library, member, made: last.call });
   const all = (conditions: CallRow['when']): When[] =>
     Object.entries(conditions ?? {}).map(([text, pattern]) =>
       matches(m, m.shape(text.replace(/^\{(.*)\}$/, '$1'), at), new RegExp(pattern)),
@@ -86,7 +87,7 @@ function performAll(does: Does, call: Invocation, usual: () => Val, cause: strin
     callee && callee.kind !== 'plain'
       ? m.invoke(callee, { args, text: call.text, isStep: callee.kind === 'function' })
       : undefined;
-  if (does.gives !== undefined) return m.shape(does.gives, { ...call, result });
+  if (does.gives !== undefined) return m.shape(does.gives, altered(call, { result }));
   return result ?? (does.passes ? PASSES : usual());
 }
 

@@ -1,6 +1,7 @@
 // Turns the shapes of rows into values. rules.ts describes them.
 import { COMMON } from './common.ts';
 import { restOf } from './credentials.ts';
+import { altered } from './machine.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { fieldOf, readKey } from './members.ts';
 import type { Does, ObjectShape, Shape } from './rules.ts';
@@ -145,11 +146,12 @@ function objectOf(shape: ObjectShape, call: Invocation, perform: Perform): Obj {
     answer: $answer === undefined ? undefined : m.shape($answer, call),
   });
   if ($answer !== undefined) m.endings.setBody(call.args[0]);
-  const later = { ...call, within: undefined };
+  const later = altered(call, { within: undefined });
   const like = $like === undefined ? undefined : m.shape($like, call);
   made.isInert = isInert(shape, like);
   if ($does)
-    made.run = (given) => perform($does, { ...given, library: call.library, step: call.step }, () => data(given.text));
+    made.run = (given) =>
+      perform($does, altered(given, { library: call.library, step: call.step }), () => data(given.text));
   made.missing = (name) => {
     if (name === $status || (name === 'status' && made.answer && !Object.hasOwn(shape, name)))
       return made.answer ?? m.endings.status;

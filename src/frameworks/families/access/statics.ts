@@ -1,11 +1,11 @@
 // The values that were there before the request came: imports, constants, injected services, and what a factory was given.
 // The solver knows the functions and instances among them. It knows no booleans or numbers, so all else is worked out
 // from the code that declares it.
-import { HOLE, libraryExport } from '../../../flow/api.ts';
+import { HOLE } from '../../../flow/api.ts';
 import type { Fn, Frame, LibraryCall, LibraryValue, ObjectValue, Site, Value } from '../../../flow/api.ts';
 import { distinct } from '../../../model/collections.ts';
 import { GETTER_PREFIX, THIS_SLOT, variable as variableAt } from '../../../model/flow-facts.ts';
-import type { Expression } from '../../../model/ordered-code.ts';
+import type { Call, Expression } from '../../../model/ordered-code.ts';
 import { fileOfId, nameOfId } from '../../../model/symbols.ts';
 import { callNumber } from '../../engine/ids.ts';
 import { indexOf, numberOf } from './code-index.ts';
@@ -17,6 +17,7 @@ import { itemsOf } from './members.ts';
 import { data, list, object, plain, unknown } from './values.ts';
 import type { Origin, Scope, Single, Val } from './values.ts';
 import { bind, variable } from './variables.ts';
+import type { World } from './world.ts';
 import { candidatesAmong, isOnlyCode } from './candidates.ts';
 
 /** With more candidates than this, a value is out of sight. */
@@ -137,8 +138,7 @@ export class Statics {
   /** The arguments of a call that was made before the request came. */
   argumentsOf(site: Site): Val[] {
     const scope = this.scopeOf(site.frame);
-    const code = scope?.code.functions[scope.index];
-    const call = code && indexOf(code).sites.get(site.frame.fn.facts.calls.indexOf(site.fact));
+    const call = writtenAt(this.m.world, site);
     if (!scope || !call) return site.args.cells.map((cell) => this.valueOf(this.m.flow.values(cell)));
     return this.quietly('argument', () => evaluateAll(this.m, scope, call.args).values);
   }
@@ -220,8 +220,8 @@ export class Statics {
 
   /** The solver leaves out an import that is only tested. */
   private flagOf(specifier: string, name: string): Val | undefined {
-    const value = libraryExport(specifier, name);
-    return this.m.world.rowsAt(value).some(({ row }) => row.read) ? this.valueOf([value], name) : undefined;
+    const value = this.m.world.flagAt(specifier, name);
+    return value && this.valueOf([value], name);
   }
 
   private declare(scope: Scope, binding: number): boolean {
@@ -240,19 +240,34 @@ export class Statics {
   }
 
   private argumentsFor(frame: Frame | undefined): Val | undefined {
-    const { flow } = this.m;
-    // Calls without arguments share one frame, and are all alike.
-    const callers = distinct([...(frame ? flow.callers(frame) : [])], (site) =>
-      site.fact.args.length === 0 ? '' : `${site.frame.id} ${callNumber(site)}`,
-    );
-    const isDirect = (site: Site): boolean =>
-      flow.targets(site).some((it) => it.frame === frame && it.args === site.args);
-    if (callers.length === 0 || callers.length > MAX_CANDIDATES || !callers.every(isDirect)) return undefined;
+    const callers = frame && this.m.world.callersOf(frame);
+    if (!callers) return undefined;
     return this.oneOf(
-      callers.map((site) => list(this.argumentsOf(site))),
-      `what ${frame?.fn.name} is given`,
+      callers.map((site) => list(site ? this.argumentsOf(site) : [])),
+      `what ${frame.fn.name} is given`,
     );
   }
+}
+
+/**
+ * The calls that give a frame its arguments, unless they are many or do so indirectly. One that has no arguments is left
+ * blank, so that an edit to its file outdates nothing.
+ */
+export function directCallers(world: World, frame: Frame): (Site | undefined)[] | undefined {
+  const { flow } = world;
+  // Calls without arguments share one frame, and are all alike.
+  const callers = distinct([...flow.callers(frame)], (site) =>
+    site.fact.args.length === 0 ? '' : `${site.frame.id} ${callNumber(site)}`,
+  );
+  const isDirect = (site: Site): boolean =>
+    flow.targets(site).some((it) => it.frame === frame && it.args === site.args);
+  if (callers.length === 0 || callers.length > MAX_CANDIDATES || !callers.every(isDirect)) return undefined;
+  return callers.map((site) => (writtenAt(world, site)?.args.length === 0 ? undefined : site));
+}
+
+function writtenAt(world: World, site: Site): Call | undefined {
+  const code = world.bodyOf(site.frame.fn);
+  return code && indexOf(code).sites.get(callNumber(site));
 }
 
 /** Arguments or elements. They are not `isWhole` if something is spread whose elements are not known. */

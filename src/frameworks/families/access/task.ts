@@ -65,6 +65,18 @@ export interface Task {
   notes?: unknown;
 }
 
+/** For working out what was there before any request came. */
+export const NO_REQUEST: Task = {
+  method: 'ALL',
+  path: '/',
+  file: '',
+  line: 0,
+  library: '',
+  symbol: '',
+  steps: [],
+  handler: { name: '', runs: { values: [] }, clones: [] },
+};
+
 export interface Verdict {
   authentication: Authentication;
   access: Access;

@@ -127,14 +127,26 @@ export interface Scope {
   isLasting: boolean;
 }
 
-export const NOTHING: Plain = { kind: 'plain', value: undefined };
+export const NOTHING: Plain = plain(undefined);
 
+// Values are made with their optional fields, since code that meets few shapes of object runs faster.
 export function plain(value: Plain['value'], cause?: string): Plain {
-  return { kind: 'plain', value, cause };
+  return { kind: 'plain', value, cause, isRoute: undefined };
 }
 
 export function unknown(origin: Origin, text = '', more?: Partial<Unknown>): Unknown {
-  const made: Unknown = { kind: 'unknown', origin, text, fields: new Map(), tests: new Map() };
+  const made: Unknown = {
+    kind: 'unknown',
+    origin,
+    text,
+    fields: new Map(),
+    tests: new Map(),
+    cause: undefined,
+    libraries: undefined,
+    isTruthy: undefined,
+    isInput: undefined,
+    mayBeToken: undefined,
+  };
   return more ? Object.assign(made, more) : made;
 }
 

@@ -1,18 +1,25 @@
-// What the evaluations of all routes share: the solved program, the rows, and caches that depend on nothing else.
+// What the evaluations of all routes share. It lasts as long as the solved program does, and each thing that it remembers
+// is a memo of its own, so that no verdict depends on which route was judged first.
+import { Input, libraryExport, ReviewedMemos } from '../../../flow/api.ts';
 import type { FlowReader, Fn, Frame, LibraryCall, LibraryValue, Site, Value } from '../../../flow/api.ts';
-import type { CallFact } from '../../../model/flow-facts.ts';
-import type { OrderedCode, ReadCode } from '../../../model/ordered-code.ts';
+import type { OrderedCode, OrderedFunction, ReadCode } from '../../../model/ordered-code.ts';
 import { memberName } from '../../engine/calls.ts';
 import type { Readers } from '../../engine/file-scan.ts';
 import type { Join } from '../../engine/findings.ts';
+import { siteAt } from '../../engine/ids.ts';
 import type { Library } from '../../engine/library.ts';
 import type { Hit } from '../../engine/matcher.ts';
 import { listOf } from '../../engine/paths.ts';
 import { RowsByName } from '../../engine/rows.ts';
+import { numberOf } from './code-index.ts';
 import { COMMON, commonRules } from './common.ts';
 import { rowOfAuth } from './declared.ts';
 import { isAboutSigningIn } from './harmless.ts';
+import { constructedField } from './instances.ts';
+import { beforeRequests } from './judge.ts';
+import { isUnconditional } from './registration.ts';
 import type { AccessRules, CallRow } from './rules.ts';
+import { directCallers } from './statics.ts';
 import type { Val } from './values.ts';
 
 /** How many calls down a function is searched for a source of credentials or an answer. */
@@ -26,28 +33,63 @@ interface Listed {
 
 export type MatchedRow = Listed & Pick<Hit, 'call' | 'member'>;
 
+function pair(first: string | number, second: string | number): string {
+  return `${first}\0${second}`;
+}
+
+function byPair<T>(compute: (first: string, second: string) => T): ReviewedMemos<string, T> {
+  return new ReviewedMemos((key) => compute(key.slice(0, key.indexOf('\0')), key.slice(key.indexOf('\0') + 1)));
+}
+
 export class World {
   readonly flow: FlowReader;
   readonly found: Join;
   readonly rules: Map<string, AccessRules>;
-  /** The steps whose registration hangs on nothing. */
-  readonly unconditional = new Set<string>();
-  /** By instance and field: the constant that its constructor gives it, if any. */
-  readonly constructed = new Map<Value, Map<string, Val | undefined>>();
   private readonly readers: Readers;
-  private readonly readCode: ReadCode;
   private readonly rows: RowsByName<Listed>;
-  private readonly codes = new Map<string, OrderedCode | undefined>();
-  private readonly matches = new Map<LibraryValue, MatchedRow[]>();
-  private readonly sites = new Map<Frame, Map<CallFact, Site>>();
-  private readonly exports = new Map<string, Map<string, string>>();
-  private readonly sources = Array.from({ length: MAX_SOURCE_DEPTH + 1 }, () => new Map<Frame, boolean>());
+  /** New in each link, since a file's code can change while its facts stay as they are. */
+  private readonly readCode = new Input<ReadCode | undefined>(undefined);
+  private readonly codes = new ReviewedMemos((path: string) => this.readCode.value?.(path));
+  private readonly symbols = byPair((file, name) => this.flow.exportedSymbols(file).get(name));
+  private readonly matches = new ReviewedMemos((value: LibraryValue) => this.match(value));
+  private readonly flags = byPair((specifier, name) => {
+    const value = libraryExport(specifier, name);
+    return this.match(value).some(({ row }) => row.read) ? value : undefined;
+  });
+  private readonly sites = new ReviewedMemos((frame: Frame) => this.sitesByNumber(frame));
+  private readonly firstFrames = new ReviewedMemos((fn: Fn): Frame | undefined => this.flow.framesOfFn(fn)[0]);
+  private readonly callers = new ReviewedMemos((frame: Frame): (Site | undefined)[] | undefined =>
+    directCallers(this, frame),
+  );
+  private readonly unconditional = byPair((clone, call): boolean => {
+    const site = siteAt(this.flow, Number(clone), Number(call));
+    return !site || isUnconditional(this, site);
+  });
+  private readonly sources = Array.from(
+    { length: MAX_SOURCE_DEPTH + 1 },
+    (_, depth) => new ReviewedMemos((frame: Frame): boolean => this.callsSource(frame, depth)),
+  );
+  private readonly constants = byPair((id, name): Val | undefined =>
+    beforeRequests(this, (m) => constructedField(m, this.find(id) as Value, name)),
+  );
+  /** Each comes after those that it asks. */
+  private readonly memos = [
+    this.codes,
+    this.symbols,
+    this.matches,
+    this.flags,
+    this.sites,
+    this.firstFrames,
+    this.callers,
+    this.unconditional,
+    ...this.sources,
+    this.constants,
+  ];
 
-  constructor(readers: Readers, found: Join, libraries: Library[], readCode: ReadCode) {
+  constructor(readers: Readers, found: Join, libraries: Library[]) {
     this.flow = readers.flow;
     this.readers = readers;
     this.found = found;
-    this.readCode = readCode;
     const all = libraries.map(({ name, access = {}, auth = [] }): [string, AccessRules] => [
       name,
       { ...access, calls: [...auth.map(rowOfAuth), ...(access.calls ?? [])] },
@@ -60,39 +102,71 @@ export class World {
     );
   }
 
+  /** After `sweep`: the files whose ordered code some verdict depends on. */
+  get followed(): string[] {
+    return this.codes.keys;
+  }
+
+  /** Comes before the first join of a link. */
+  review(readCode: ReadCode): void {
+    this.readCode.set((path) => readCode(path));
+    for (const memos of this.memos) memos.review();
+  }
+
+  sweep(): void {
+    for (const memos of this.memos.toReversed()) memos.sweep();
+  }
+
   find(id: string): Value | LibraryCall | undefined {
     return this.readers.ids.find(id);
   }
 
-  codeOf({ unit: { path } }: Fn): OrderedCode | undefined {
-    if (!this.codes.has(path)) this.codes.set(path, this.readCode(path));
-    return this.codes.get(path);
+  codeOf({ unit }: Fn): OrderedCode | undefined {
+    return this.codes.get(unit.path);
   }
 
-  siteOf(frame: Frame | undefined, fact: CallFact | undefined): Site | undefined {
-    if (!frame || !fact) return undefined;
-    let sites = this.sites.get(frame);
-    if (!sites) this.sites.set(frame, (sites = new Map(this.flow.sites(frame).map((site) => [site.fact, site]))));
-    return sites.get(fact);
+  bodyOf(fn: Fn): OrderedFunction | undefined {
+    return this.codeOf(fn)?.functions[numberOf(fn)];
+  }
+
+  /** `number` is that of one of the calls of `fn`. */
+  siteOf({ fn, frame }: { fn: Fn; frame: Frame | undefined }, number: number): Site | undefined {
+    return frame?.fn === fn ? this.sites.get(frame)[number] : undefined;
+  }
+
+  /** Any edit may give a helper another clone, but seldom another first one. */
+  firstFrameOf(fn: Fn): Frame | undefined {
+    return this.firstFrames.get(fn);
+  }
+
+  /** See `directCallers`. */
+  callersOf(frame: Frame): (Site | undefined)[] | undefined {
+    return this.callers.get(frame);
+  }
+
+  /** Whether all that the call is given is registered, whatever the settings are. */
+  alwaysRegisters([clone, call]: [number, number]): boolean {
+    return this.unconditional.get(pair(clone, call));
   }
 
   /** The id of the symbol that a file exports under a name. */
   exported(file: string, name: string): string | undefined {
-    if (!this.exports.has(file)) this.exports.set(file, this.flow.exportedSymbols(file));
-    return this.exports.get(file)?.get(name);
+    return this.symbols.get(pair(file, name));
+  }
+
+  /** A package's export, if a row says what reading it gives. */
+  flagAt(specifier: string, name: string): LibraryValue | undefined {
+    return this.flags.get(pair(specifier, name));
+  }
+
+  /** See `constructedField`. */
+  constructed(instance: Value, name: string): Val | undefined {
+    return this.constants.get(pair(this.readers.ids.of(instance), name));
   }
 
   /** The rows whose path it matches, in order. */
   rowsAt(value: LibraryValue): MatchedRow[] {
-    let found = this.matches.get(value);
-    if (found) return found;
-    found = this.rows.for([memberName(value)]).flatMap((listed) => {
-      const paths = listOf(listed.rule.call).map((path) => this.readers.parse(listed.library, path));
-      const [hit] = paths.flatMap((path) => this.readers.matcher.match(value, path));
-      return hit ? { ...listed, call: hit.call, member: hit.member } : [];
-    });
-    this.matches.set(value, found);
-    return found;
+    return this.matches.get(value);
   }
 
   callRows(callees: readonly LibraryValue[]): MatchedRow[] {
@@ -108,20 +182,34 @@ export class World {
 
   /** Whether it may get at credentials or end the request without being given anything. */
   reachesSource(frame: Frame, depth = MAX_SOURCE_DEPTH): boolean {
-    const known = this.sources[depth];
-    let reaches = known?.get(frame);
-    if (reaches === undefined) {
-      reaches = this.flow
-        .sites(frame)
-        .some(
-          (site) =>
-            this.calleesAt(site).some((callee) => this.isSource(callee)) ||
-            (depth > 0 &&
-              this.flow.targets(site).some((it) => it.kind !== 'wide' && this.reachesSource(it.frame, depth - 1))),
-        );
-      known?.set(frame, reaches);
-    }
-    return reaches;
+    return this.sources[depth]?.get(frame) ?? false;
+  }
+
+  private match(value: LibraryValue): MatchedRow[] {
+    const candidates = this.rows.for([memberName(value)]);
+    if (candidates.length === 0) return [];
+    const matcher = this.readers.matcher.fresh();
+    return candidates.flatMap((listed) => {
+      const paths = listOf(listed.rule.call).map((path) => this.readers.parse(listed.library, path));
+      const [hit] = paths.flatMap((path) => matcher.match(value, path));
+      return hit ? { ...listed, call: hit.call, member: hit.member } : [];
+    });
+  }
+
+  private sitesByNumber(frame: Frame): (Site | undefined)[] {
+    const byFact = new Map(this.flow.sites(frame).map((site) => [site.fact, site]));
+    return frame.fn.facts.calls.map((fact) => byFact.get(fact));
+  }
+
+  private callsSource(frame: Frame, depth: number): boolean {
+    return this.flow
+      .sites(frame)
+      .some(
+        (site) =>
+          this.calleesAt(site).some((callee) => this.isSource(callee)) ||
+          (depth > 0 &&
+            this.flow.targets(site).some((it) => it.kind !== 'wide' && this.reachesSource(it.frame, depth - 1))),
+      );
   }
 
   private isSource(callee: LibraryValue): boolean {

@@ -17,8 +17,7 @@ export function httpMethod(written: string): string | undefined {
 }
 
 export function joinPaths(...parts: string[]): string {
-  const segments = parts.flatMap((part) => part.split('/')).filter((segment) => segment !== '');
-  return `/${segments.join('/')}`;
+  return `/${parts.join('/')}`.replaceAll(/\/\/+/g, '/').replace(/(?<=.)\/$/s, '');
 }
 
 export function depthOf(path: string): number {
@@ -46,6 +45,8 @@ export function plainPaths(written: string): string[] {
 
 /** Whether `path` is `prefix`, or continues it with more segments. */
 export function isUnder(path: string, prefix: string): boolean {
+  // Most middleware is for every path.
+  if (prefix === '' || prefix === '/') return true;
   const segments = joinPaths(path).split('/');
   const fits = (wanted: string, i: number): boolean =>
     wanted === '' ||

@@ -6,6 +6,7 @@ import { effectRow } from '../../engine/file-scan.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import { EFFECTS, rowKind } from '../../engine/findings.ts';
 import type { EffectRow, Join } from '../../engine/findings.ts';
+import { ROUTES } from './router-rows.ts';
 import type { Step } from './router-rows.ts';
 
 const RESPONSE = { category: 'http_response', target: '' } as const;
@@ -13,6 +14,9 @@ export const WEB_RESPONSES = ['<global>.Response', '<global>.Response.{json,redi
 
 /** What a handler returns is sent, unless it sends a response itself. */
 export const RETURNS = rowKind<EffectRow>('routing/returns');
+
+/** Those of the handlers that may pass a request on. Most edits change some effect, but none of these. */
+const PASSING_RESPONSES = rowKind<EffectRow>('routing/passing responses');
 
 /** For frameworks whose handlers return the platform's `Response`. `match` is one of `WEB_RESPONSES`. */
 export function addWebResponse(file: FileScan, match: Match, library: string): void {
@@ -36,30 +40,30 @@ export function returnsOf(file: FileScan, handlers: readonly Value[], rule: stri
   );
 }
 
-export function addReturnedResponses(found: Join): void {
-  const responding = respondingFrames(found);
+/** Adds the responses that handlers return, and picks out those that the join of routes asks about. */
+export function joinResponses(found: Join): void {
+  const responses = found.rows(EFFECTS).filter(({ category }) => category === 'http_response');
+  const responding = new Set(responses.map(({ clone }) => clone));
   for (const effect of found.rows(RETURNS)) {
-    if (!responding.has(effect.clone)) found.emit(EFFECTS, effect);
+    if (responding.has(effect.clone)) continue;
+    found.emit(EFFECTS, effect);
+    responses.push(effect);
     responding.add(effect.clone);
   }
+  const passing = new Set(found.rows(ROUTES).flatMap((route) => route.passing?.frames ?? []));
+  for (const effect of responses) if (passing.has(effect.clone)) found.emit(PASSING_RESPONSES, effect);
 }
 
-export function respondingFrames(found: Join): Set<number> {
-  return new Set(found.rows(EFFECTS).flatMap(({ category, clone }) => (category === 'http_response' ? clone : [])));
+export function responsesOf(found: Join, { frames }: Step): EffectRow[] {
+  return found.rows(PASSING_RESPONSES).filter(({ clone }) => frames.includes(clone));
 }
 
 /** A guard's last word is `next()` or a refusal. A handler passes on what is not its own, and then answers. */
-export function endsInAnswer(found: Join, { frames, lastNext = 0 }: Step, evidence: Evidence[]): boolean {
-  return found
-    .rows(EFFECTS)
-    .some(
-      ({ category, clone, line, callee }) =>
-        category === 'http_response' &&
-        frames.includes(clone) &&
-        line > lastNext &&
-        !/status/i.test(callee) &&
-        !evidence.some((it) => it.kind === 'refuses' && it.line === line),
-    );
+export function endsInAnswer(responses: EffectRow[], { lastNext = 0 }: Step, evidence: Evidence[]): boolean {
+  return responses.some(
+    ({ line, callee }) =>
+      line > lastNext && !/status/i.test(callee) && !evidence.some((it) => it.kind === 'refuses' && it.line === line),
+  );
 }
 
 export function firstLine({ fn }: Pick<Frame, 'fn'>): number {

@@ -8,21 +8,19 @@ import { matchesWhole } from './coverage.ts';
 import { depthOf, expandPath, httpMethod, isUnder, isWebhook, joinPaths, middlewareName } from './labels.ts';
 import { foldPlacements } from './placements.ts';
 import type { Folded } from './placements.ts';
-import { addReturnedResponses, endsInAnswer, respondingFrames } from './responses.ts';
+import { endsInAnswer, responsesOf } from './responses.ts';
 import { AFTER_HANDLER, DELEGATES, libraryOf, WEBSOCKET } from './router-rows.ts';
 import type { DelegateRow, Endpoint, RouteRow, Step, UseRow } from './router-rows.ts';
 import { RouterTree } from './tree.ts';
 import type { PlacedUse, Placement, Router } from './tree.ts';
 
 export function joinRoutes(found: Join): void {
-  addReturnedResponses(found);
   new Assembly(found).run();
 }
 
 class Assembly {
   private readonly found: Join;
   private readonly tree: RouterTree;
-  private readonly responding: ReadonlySet<number>;
   private readonly delegates = new Map<string, DelegateRow[]>();
   private readonly applied = new Set<Step>();
   private readonly registered = new Set<Step | Endpoint>();
@@ -30,7 +28,6 @@ class Assembly {
   constructor(found: Join) {
     this.found = found;
     this.tree = new RouterTree(found);
-    this.responding = respondingFrames(found);
     for (const delegate of found.rows(DELEGATES)) addTo(this.delegates, delegate.madeBy, delegate);
   }
 
@@ -64,11 +61,11 @@ class Assembly {
   private isOnlyStep(route: RouteRow): boolean {
     const { passing, method, path } = route;
     if (!passing || !this.applied.has(passing)) return false;
-    const answers = passing.frames.some((clone) => this.responding.has(clone));
-    if (!answers || httpMethod(method) === 'ALL') return true;
+    const responses = responsesOf(this.found, passing);
+    if (responses.length === 0 || httpMethod(method) === 'ALL') return true;
     const [asked, first = '/'] = [httpMethod(method) ?? 'ALL', expandPath(path)[0]];
     const { authentication, access } = this.judge(route, [], asked, first, [], { below: depthOf(path) });
-    return authentication !== 'none' && !endsInAnswer(this.found, passing, access.evidence);
+    return authentication !== 'none' && !endsInAnswer(responses, passing, access.evidence);
   }
 
   private addAlone(router: Router, use: UseRow, routers: Router[]): void {

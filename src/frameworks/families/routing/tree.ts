@@ -66,8 +66,9 @@ export class RouterTree {
 
   constructor(found: Join) {
     for (const route of found.rows(ROUTES)) this.get(route.router).routes.push(route);
-    // Where nothing says which registration runs first, the frame that was made first does.
-    for (const use of found.rows(USES).toSorted((a, b) => a.clone - b.clone)) this.get(use.router).uses.push(use);
+    // Where nothing says which registration runs first, the one that is fewer calls away from a file's top level does.
+    const uses = found.rows(USES).toSorted((a, b) => a.position.length - b.position.length);
+    for (const use of uses) this.get(use.router).uses.push(use);
     for (const mount of found.rows(MOUNTS)) {
       const { mounts } = this.get(mount.child);
       // Every file that uses a derived router says where it comes from.
