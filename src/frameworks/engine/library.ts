@@ -1,7 +1,7 @@
 // The shape of a rule. A library is rows of data (model/rules.ts), and may have code for what rows cannot say:
 //
-//   prepare(feedback)   While solving. Adds the flow that the library causes, through `feedback.flow`. What it returns is
-//                       handed to `scan`, so no state is kept in a module.
+//   prepare(feedback)   Once, before solving. Sets the hooks that add the flow which the library causes, through
+//                       `feedback.flow`. What it returns is handed to `scan`.
 //   scan(file, state)   After solving, for each file outside tests. It starts only from that file: `file.calls(…)`,
 //                       `.libraryCalls`, `.frames`, `.classes`, `.module`. It may follow values with `file.flow`, but
 //                       never lists the whole program, and cannot see what other scans found.
@@ -11,6 +11,17 @@
 //   join(found)         After the scans. It sees rows and the project's documents, and no solver object. It reads
 //                       `found.rows(KIND)`, and may `emit`, `keep`, pin, `warn` and `remove`.
 //   finish(found)       A join that runs later, when routes have been assembled and so every entry point is a row.
+//
+// A hook runs in the task of some file, and after an edit only some tasks run again. That is exact as long as:
+//   - No hook changes a map, a set or a variable that another task, a later run or a scan can see. Tasks share values
+//     through `flow.slot`, and anything else through `flow.shared`. `CallNotes` carries notes on calls to a scan, and
+//     `flow.local`, `flow.memo` and `flow.first` remember within one run of one task.
+//   - Their keys are texts, the solver's objects or things that `prepare` made, never a `Hit`, a `Subject` or a fact.
+//     Whoever reads a list runs again when it changes, so a key should be narrow.
+//   - A hook does not read back what it wrote to another file's object, which arrives a step later. It watches.
+//   - A native captures only the solver's objects and data that never changes, since it runs in its caller's task.
+// `prepare` itself reads no file and no list of files, or any change to those would start the whole link anew. Such
+// reads belong in `flow.onFile`. Of another file's function, read `fn.traits`: any edit to that file outdates `fn.facts`.
 //
 // A row is JSON: texts, symbol ids, frame numbers (`frame.id`), and `file.idOf(…)` for a value, a call or a sorted value
 // that two files must agree on. Rows come back in the order of files, then of libraries, then of emission, so the same
