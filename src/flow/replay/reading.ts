@@ -97,8 +97,12 @@ export function isEqual(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((it, i) => isEqual(it, b[i]));
   if (!isPlain(a) || !isPlain(b)) return false;
-  const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((key) => key in b && isEqual(a[key], b[key]));
+  let count = 0;
+  for (const key in a) {
+    if (!(key in b) || !isEqual(a[key], b[key])) return false;
+    count++;
+  }
+  return count === Object.keys(b).length;
 }
 
 function isPlain(value: unknown): value is Record<string, unknown> {

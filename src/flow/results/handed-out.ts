@@ -1,24 +1,30 @@
 // The project's instances that reach code outside it.
 import { distinct, gather, groupBy } from '../../model/collections.ts';
-import { RESULT_SLOT } from '../../model/flow-facts.ts';
+import { RESULT_SLOT, TYPE_PREFIX } from '../../model/flow-facts.ts';
 import type { Unit } from '../core/program.ts';
-import type { ObjectValue, Value } from '../core/values.ts';
+import type { Holder, ObjectValue, Value } from '../core/values.ts';
 import { Inputs, Memos } from '../replay/memo.ts';
 import { FileResults } from './by-file.ts';
 import { isCalled } from './callers.ts';
 import { libraryCallsIn } from './contents.ts';
-import { partsOf } from './objects.ts';
+import { ancestry } from './objects.ts';
 
 /** Enough for `use({ plugins: [{ value: new Plugin() }] })`. */
 const MAX_DEPTH = 3;
 const NONE: ObjectValue[] = [];
+
+/** A field that holds instances. */
+interface Part {
+  name: string;
+  instances: ObjectValue[];
+}
 
 export class HandedOut {
   private readonly given = new FileResults((unit) => this.givenToPackages(unit));
   private readonly returned = new FileResults(returnedToNobody);
   private readonly byFile = new Inputs<string | undefined, ObjectValue[]>();
   /** For each depth. The same few objects are given to calls in many files. */
-  private readonly held = Array.from({ length: MAX_DEPTH }, () => new Memos<Value, ObjectValue[]>());
+  private readonly held = Array.from({ length: MAX_DEPTH }, () => new Memos<Holder, Part[]>());
 
   /** By the file of their class or constructor function. */
   in(file: string): readonly ObjectValue[] {
@@ -50,7 +56,20 @@ export class HandedOut {
   }
 
   private heldBy(object: ObjectValue, depth: number): ObjectValue[] {
-    return this.held[depth]?.get(object, () => this.instancesIn(partsOf(object), depth + 1)) ?? NONE;
+    const known = this.held[depth];
+    if (!known) return NONE;
+    return gather(ancestry(object), (holder) => {
+      const parts = known.get(holder, () => this.ownParts(holder, depth));
+      return gather(parts, ({ name, instances }) =>
+        holder !== object && object.ownField(name)?.hides ? NONE : instances,
+      );
+    });
+  }
+
+  private ownParts(holder: Holder, depth: number): Part[] {
+    return [...holder.writtenFields.filter(({ name }) => !name.startsWith(TYPE_PREFIX)), holder.unnamed]
+      .map(({ name, values }) => ({ name, instances: this.instancesIn([values], depth + 1) }))
+      .filter(({ instances }) => instances.length > 0);
   }
 }
 

@@ -8,7 +8,7 @@ import type { Closure, Holder, Value } from '../core/values.ts';
 import { libraryMember } from '../rules/members.ts';
 
 /** `holder`, then the project's objects that it inherits from, the nearest first. */
-function ancestry(holder: Holder): Holder[] {
+export function ancestry(holder: Holder): Holder[] {
   if (!holder.parents) return [holder];
   const holders = new Set([holder]);
   for (const { parents } of holders)

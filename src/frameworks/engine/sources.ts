@@ -28,6 +28,8 @@ export class Reader {
   private readonly flow: FlowReader;
   private readonly matcher: Matcher;
   private readonly naming = new Set<Subject>();
+  /** By position. A rule asks for several parts of one argument, which takes long to work out under a binding. */
+  private readonly bound = new Map<Binding, Map<LibraryCall, Slot[]>>();
 
   constructor(flow: FlowReader, matcher: Matcher) {
     this.flow = flow;
@@ -113,17 +115,21 @@ export class Reader {
   }
 
   private argumentSlots({ call, binding }: Reading, first: number, last: number): Slot[] {
-    return call ? this.argumentsOf(call, binding).slice(first, last + 1 || undefined) : [];
+    if (!call) return [];
+    const { flow } = this;
+    const { cells, spread } = call.args;
+    const rest = spread?.flatMap((cell) => flow.values(cell).flatMap((list) => flow.parts(list))) ?? [];
+    const positions = [...cells, ...rest].map((_, position) => position).slice(first, last + 1 || undefined);
+    return positions.map((position) =>
+      position < cells.length ? this.argumentAt(call, position, binding) : (rest[position - cells.length] as Slot),
+    );
   }
 
-  private argumentsOf({ site, args }: LibraryCall, binding: Binding | undefined): Slot[] {
-    const { flow } = this;
-    const plain = args.cells.map((cell, i): Slot => {
-      const v = site.fact.args[i];
-      return binding && v !== undefined ? flow.variableUnder(site.frame, v, binding) : flow.values(cell);
-    });
-    if (!args.spread) return plain;
-    return [...plain, ...args.spread.flatMap((cell) => flow.values(cell).flatMap((list) => flow.parts(list)))];
+  private argumentAt(call: LibraryCall, position: number, binding: Binding | undefined): Slot {
+    const v = call.site.fact.args[position];
+    if (!binding || v === undefined) return this.flow.values(call.args.cells[position]);
+    const byCall = cached(this.bound, binding, () => new Map());
+    return (cached(byCall, call, () => [])[position] ??= this.flow.variableUnder(call.site.frame, v, binding));
   }
 
   private named({ call, applied, typeArguments, subject }: Reading, start: Start): Slot {

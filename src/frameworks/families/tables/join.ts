@@ -1,5 +1,6 @@
 // From the uses of tables to effects, with what relations add to them, and the names that each table has.
-import { addTo } from '../../../model/collections.ts';
+import { Memos } from '../../../flow/api.ts';
+import { addTo, gather, perObject } from '../../../model/collections.ts';
 import type { LinkOperation } from '../../../model/table-rules.ts';
 import { EFFECTS } from '../../engine/findings.ts';
 import type { EffectRow, Join } from '../../engine/findings.ts';
@@ -21,31 +22,63 @@ const BETWEEN = { LINK: 'INSERT', UNLINK: 'DELETE', RELINK: 'UPSERT' } as const;
 const isLink = (operation: string): operation is LinkOperation => operation in BETWEEN;
 
 export function joinTables(found: Join): void {
-  const schema = new Schema(found.rows(MODELS), found.rows(RELATIONS));
+  const tables = found
+    .kept(newTables)
+    .get(Tables, () => new Tables(new Schema(found.rows(MODELS), found.rows(RELATIONS))));
   const direct = [...found.rows(USES), ...usesOfChains(found.rows(STEPS))];
   const uses = [...direct, ...flushed(found, direct)];
   raiseEvents(
     found,
-    uses.flatMap((use) => subjectOf(schema, use)),
+    uses.map((use) => subjectOf(tables.schema, use)),
   );
-  const own = uses.map((use) => ({ use, effects: effectsOf(schema, use) }));
-  const soft = new Set(own.flatMap(({ use, effects }) => (use.soft ? effects : [])));
-  const effects = [...found.rows(EFFECTS), ...own.flatMap((each) => each.effects)];
-  const keys = new ForeignKeys(schema);
-  const cascades = effects
-    .filter((effect) => effect.category === 'data_mutation' && effect.operation === 'DELETE' && !soft.has(effect))
-    .flatMap((effect) => keys.afterDelete(effect.target).map((cascade) => cascadeEffect(effect, cascade)));
+  const effects = [...found.rows(EFFECTS).map(tables.ofEffect), ...gather(uses, tables.ofUse)];
+  const all = [...effects, ...gather(effects, ({ cascades }) => cascades)];
   found.remove(EFFECTS, () => true);
-  for (const effect of withoutRepeats(schema, [...effects, ...cascades])) {
-    found.emit(
-      EFFECTS,
-      effect.category.startsWith('data_') ? { ...effect, ...schema.otherNames(effect.target) } : effect,
-    );
+  for (const { row } of withoutRepeats(all)) found.emit(EFFECTS, row);
+}
+
+function newTables(): Memos<unknown, Tables> {
+  return new Memos();
+}
+
+/** An effect, with what the schema adds to it. */
+interface Completed {
+  row: EffectRow;
+  /** For a write to a known table: the same for each way in which its call writes that table. The lowest rank stands. */
+  write: { key: string; rank: number } | undefined;
+  cascades: Completed[];
+}
+
+/** It lasts while the schema does, so only the rows that an edit has changed are worked on. */
+class Tables {
+  readonly schema: Schema;
+  readonly ofEffect = perObject((effect: EffectRow) => this.complete(effect, true));
+  readonly ofUse = perObject((use: UseRow) => effectsOf(this.schema, use).map((it) => this.complete(it, !use.soft)));
+  private readonly keys: ForeignKeys;
+
+  constructor(schema: Schema) {
+    this.schema = schema;
+    this.keys = new ForeignKeys(schema);
+  }
+
+  private complete(effect: EffectRow, mayCascade: boolean): Completed {
+    const { category, clone, line, call, callee, operation, target, cascadeFrom } = effect;
+    if (!category.startsWith('data_')) return { row: effect, write: undefined, cascades: [] };
+    const names = this.schema.otherNames(target);
+    const isWrite = category === 'data_mutation';
+    const key = `${clone} ${line} ${call} ${callee} ${operation} ${this.schema.keyOf(target)}`;
+    const cascades = isWrite && mayCascade && operation === 'DELETE' ? this.keys.afterDelete(target) : [];
+    return {
+      row: { ...effect, ...names },
+      write: isWrite && target !== '' ? { key, rank: cascadeFrom ? 2 : Number('table' in names) } : undefined,
+      cascades: cascades.map((cascade) => this.complete(cascadeEffect(effect, cascade), false)),
+    };
   }
 }
 
 /** What its function assigns to. Where that writes nothing else, what it loads, since a method may have changed that. */
 function flushed(found: Join, uses: UseRow[]): UseRow[] {
+  if (found.rows(FLUSHES).length === 0) return [];
   const byClone = new Map<number, UseRow[]>();
   for (const use of uses) addTo(byClone, use.clone, use);
   return found.rows(FLUSHES).flatMap(({ changed, ...flush }) => {
@@ -117,18 +150,9 @@ function cascadeEffect(cause: CallPlace & { call?: number }, { table, operation,
 }
 
 /** A line that writes one table in two ways has one effect: under the database's name if it uses that, and no cascade. */
-function withoutRepeats(schema: Schema, effects: EffectRow[]): EffectRow[] {
-  const keyOf = ({ clone, line, call, callee, operation, target }: EffectRow): string =>
-    `${clone} ${line} ${call} ${callee} ${operation} ${schema.keyOf(target)}`;
-  const rank = ({ cascadeFrom, target }: EffectRow): number =>
-    cascadeFrom ? 2 : Number('table' in schema.otherNames(target));
-  const isWrite = ({ category, target }: EffectRow): boolean => category === 'data_mutation' && target !== '';
-  const best = new Map(
-    effects
-      .filter(isWrite)
-      .sort((a, b) => rank(a) - rank(b))
-      .reverse()
-      .map((it) => [keyOf(it), it]),
-  );
-  return effects.filter((effect) => !isWrite(effect) || best.get(keyOf(effect)) === effect);
+function withoutRepeats(effects: Completed[]): Completed[] {
+  const best = new Map<string, Completed['write']>();
+  for (const { write } of effects)
+    if (write && write.rank < (best.get(write.key)?.rank ?? Infinity)) best.set(write.key, write);
+  return effects.filter(({ write }) => !write || best.get(write.key) === write);
 }

@@ -41,11 +41,11 @@ const LISTS: [kind: Binding['kind'], path: string, target?: string, worker?: str
 ];
 
 export function workersOf({ documents, paths }: Pick<Project, 'documents' | 'paths'>): Worker[] {
-  return [...documents]
-    .filter(([path]) => posix.basename(path).startsWith('wrangler.') && !path.endsWith('.sql'))
-    .map(([config, text]) => {
+  return [...documents.keys()]
+    .filter((path) => posix.basename(path).startsWith('wrangler.') && !path.endsWith('.sql'))
+    .map((config) => {
       try {
-        return workerOf(config, dataOf(parseDocument(config, text)), paths);
+        return workerOf(config, dataOf(parseDocument(config, documents.get(config) ?? '')), paths);
       } catch (error) {
         return { ...workerOf(config, {}, paths), problem: (error as Error).message.split('\n')[0] ?? '' };
       }
