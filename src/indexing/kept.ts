@@ -1,5 +1,6 @@
 import type { Linker } from '../frameworks/link.ts';
 import type { FileFacts } from '../model/facts.ts';
+import { LinkWriter } from '../store/link-writer.ts';
 import { Importers } from './importers.ts';
 import { LinkInputs } from './link-inputs.ts';
 import type { KeptCode } from './ordered-files.ts';
@@ -12,4 +13,5 @@ export class Kept {
   readonly importers = new Importers();
   readonly code: KeptCode = { parsed: new Map() };
   readonly inputs = new LinkInputs();
+  readonly writer = new LinkWriter();
 }

@@ -1,4 +1,5 @@
 import type { Connection, Effect, Entry, Pin, Request, UnmatchedCall } from '../model/behaviour.ts';
+import { gather } from '../model/collections.ts';
 import type { SymbolId } from '../model/symbols.ts';
 import type { Database } from './database.ts';
 
@@ -33,14 +34,12 @@ export class BehaviourReader {
 
   /** By symbol. One call has an effect for each clone of its function. */
   effects(): StoredEffect[] {
-    const db = this.#store.index;
-    const rows = db.all<{ list: string }>('SELECT list FROM effects ORDER BY name');
-    return rows.flatMap(({ list }) => db.parse(list) as StoredEffect[]);
+    return this.#lists('SELECT list FROM effects ORDER BY name') as StoredEffect[];
   }
 
   /** Those of the symbol's own code. */
   effectsOf(symbol: SymbolId): StoredEffect[] {
-    return this.#list('SELECT list FROM effects WHERE name = ?', symbol) as StoredEffect[];
+    return this.#lists('SELECT list FROM effects WHERE name = ?', symbol) as StoredEffect[];
   }
 
   connections(): StoredConnection[] {
@@ -72,12 +71,12 @@ export class BehaviourReader {
   }
 
   #part<Name extends keyof BehaviourParts>(name: Name): BehaviourParts[Name] {
-    return this.#list('SELECT list FROM behaviour WHERE name = ?', name) as BehaviourParts[Name];
+    return this.#lists('SELECT list FROM behaviour WHERE name GLOB ? ORDER BY name', `${name}/*`) as BehaviourParts[Name];
   }
 
-  #list(sql: string, name: string): unknown {
+  /** The lists of all rows, as one. */
+  #lists(sql: string, ...parameters: string[]): unknown[] {
     const db = this.#store.index;
-    const row = db.get<{ list: string }>(sql, name);
-    return row ? db.parse(row.list) : [];
+    return gather(db.all<{ list: string }>(sql, ...parameters), ({ list }) => db.parse(list) as unknown[]);
   }
 }

@@ -15,6 +15,8 @@ export class Node<Name> extends Row {
   position = 0;
   forTests = false;
   outgoing: readonly EdgeTo<Name>[] = NONE;
+  /** The node that each outgoing edge leads to. */
+  targets: Node<Name>[] = NONE;
   /** Each source once for each of its edges to here, and that edge. */
   sources: Node<Name>[] = NONE;
   incoming: EdgeTo<Name>[] = NONE;
@@ -41,6 +43,8 @@ export class EdgeLists<Name> extends LinkedTable<Node<Name>> {
   /** Sources whose edges are to be taken out of their targets' lists and put in again, and those targets. */
   #rewired = new Set<Node<Name>>();
   #left = new Set<Node<Name>>();
+  /** Then all sources are put in at once, and so in order. */
+  #isFirstWrite = true;
 
   constructor(table: 'edges' | 'clones') {
     super(table);
@@ -50,6 +54,10 @@ export class EdgeLists<Name> extends LinkedTable<Node<Name>> {
   idOf(name: Name): number | undefined {
     const id = this.#nodes.get(name)?.id;
     return id === ABSENT ? undefined : id;
+  }
+
+  find(name: Name): Node<Name> | undefined {
+    return this.#nodes.get(name);
   }
 
   node(name: Name): Node<Name> {
@@ -83,13 +91,13 @@ export class EdgeLists<Name> extends LinkedTable<Node<Name>> {
     if (this.#rewired.has(node)) return;
     this.#rewired.add(node);
     this.touch(node);
-    for (const { to } of node.outgoing) this.#left.add(this.node(to));
+    for (const target of node.targets) this.#left.add(target);
   }
 
-  /** The same for each row that holds one of its edges. */
+  /** Distrusts each row that holds one of its edges. */
   distrustEdges(node: Node<Name>): void {
     this.distrust(node);
-    for (const { to } of node.outgoing) this.distrust(this.node(to));
+    for (const target of node.targets) this.distrust(target);
   }
 
   override write(db: Statements, unknown: LinkedFile[]): Set<LinkedFile> {
@@ -101,21 +109,20 @@ export class EdgeLists<Name> extends LinkedTable<Node<Name>> {
     for (const target of disordered) sortIncoming(target);
     for (const nodes of [left, rewired])
       for (const { id, name, sources } of nodes) if (id === ABSENT && sources.length === 0) this.#nodes.delete(name);
+    this.#isFirstWrite = false;
     return super.write(db, unknown);
   }
 
-  protected hashOf({ id, forTests, outgoing, sources, incoming }: Node<Name>): number {
+  protected hashOf({ id, forTests, outgoing, targets, incoming, sources }: Node<Name>): number {
     this.#hash.add(id);
     this.#hash.add(Number(forTests));
-    for (const edge of outgoing) this.#hashEdge(this.idOf(edge.to), edge);
-    this.#hash.add(ABSENT);
-    incoming.forEach((edge, index) => this.#hashEdge(sources[index]?.id, edge));
+    this.#hashList(outgoing, targets);
+    this.#hashList(incoming, sources);
     return this.#hash.take();
   }
 
-  protected valuesOf({ id, forTests, outgoing, sources, incoming }: Node<Name>): SqlValue[] {
-    const from = this.#pack(outgoing, ({ to }) => this.idOf(to));
-    const to = this.#pack(incoming, (_, index) => sources[index]?.id);
+  protected valuesOf({ id, forTests, outgoing, targets, incoming, sources }: Node<Name>): SqlValue[] {
+    const [from, to] = [this.#pack(outgoing, targets), this.#pack(incoming, sources)];
     return this.#hasFlag ? [id, Number(forTests), from, to] : [id, from, to];
   }
 
@@ -127,29 +134,38 @@ export class EdgeLists<Name> extends LinkedTable<Node<Name>> {
   }
 
   #putIn(source: Node<Name>, disordered: Set<Node<Name>>): void {
-    for (const edge of source.outgoing) {
+    if (source.outgoing.length + source.targets.length === 0) return;
+    source.targets = source.outgoing.map((edge) => {
       const target = this.node(edge.to);
-      const last = target.sources.at(-1);
+      const last = this.#isFirstWrite ? undefined : target.sources.at(-1);
       if (last && compareNodes(last, source) > 0) disordered.add(target);
       this.touch(target);
       target.sources = appended(target.sources, source);
       target.incoming = appended(target.incoming, edge);
-    }
-  }
-
-  #hashEdge(otherEnd: number | undefined, edge: EdgeTo<Name>): void {
-    if (otherEnd === undefined) return;
-    this.#hash.add(otherEnd);
-    this.#hash.add(edge.line);
-    this.#hash.add(this.#shapeOf(edge).code);
-  }
-
-  #pack(edges: readonly EdgeTo<Name>[], otherEnd: (edge: EdgeTo<Name>, index: number) => number | undefined): string {
-    const packed: string[] = [];
-    edges.forEach((edge, index) => {
-      const [id, { beforeLine, afterLine }] = [otherEnd(edge, index), this.#shapeOf(edge)];
-      if (id !== undefined) packed.push(`${id}${beforeLine}${edge.line}${afterLine}`);
+      return target;
     });
+  }
+
+  #hashList(edges: readonly EdgeTo<Name>[], otherEnds: Node<Name>[]): void {
+    for (let index = 0; index < edges.length; index++) {
+      const edge = edges[index] as EdgeTo<Name>;
+      const { id } = otherEnds[index] as Node<Name>;
+      if (id === ABSENT) continue;
+      this.#hash.add(id);
+      this.#hash.add(edge.line);
+      this.#hash.add(this.#shapeOf(edge).code);
+    }
+    this.#hash.add(ABSENT);
+  }
+
+  #pack(edges: readonly EdgeTo<Name>[], otherEnds: Node<Name>[]): string {
+    const packed: string[] = [];
+    for (let index = 0; index < edges.length; index++) {
+      const edge = edges[index] as EdgeTo<Name>;
+      const { id } = otherEnds[index] as Node<Name>;
+      const { beforeLine, afterLine } = this.#shapeOf(edge);
+      if (id !== ABSENT) packed.push(`${id}${beforeLine}${edge.line}${afterLine}`);
+    }
     return packed.length > 0 ? `[[${packed.join('],[')}]]` : '[]';
   }
 

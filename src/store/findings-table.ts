@@ -7,7 +7,8 @@ import { ABSENT, type LinkedFile, LinkedTable, Row } from './linked-table.ts';
 import { RowHash } from './row-hash.ts';
 
 class Findings extends Row {
-  lists: (readonly unknown[] | undefined)[] = [];
+  /** As JSON. */
+  lists: (string | null)[] = [];
 }
 
 export class FindingsTable extends LinkedTable<Findings> {
@@ -36,7 +37,7 @@ export class FindingsTable extends LinkedTable<Findings> {
         throws.get(symbol),
         unresolved.get(symbol)?.map(({ line, callee, reason }) => [line, callee, reason]),
         uses.get(symbol)?.map((use) => [use.line, use.callee, use.package]),
-      ];
+      ].map((list) => (list ? JSON.stringify(list) : null));
       return row;
     });
     if (rows.length > 0) this.#rows.set(file, rows);
@@ -49,11 +50,11 @@ export class FindingsTable extends LinkedTable<Findings> {
 
   protected hashOf({ id, lists }: Findings): number {
     this.#hash.add(id);
-    this.#hash.addText(JSON.stringify(lists));
+    for (const list of lists) this.#hash.addText(list ?? '');
     return this.#hash.take();
   }
 
   protected valuesOf({ id, lists }: Findings): SqlValue[] {
-    return [id, ...lists.map((list) => (list ? JSON.stringify(list) : null))];
+    return [id, ...lists];
   }
 }

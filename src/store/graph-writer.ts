@@ -6,7 +6,7 @@ import { isFunctionKind, type SymbolId } from '../model/symbols.ts';
 import type { Statements } from './database.ts';
 import { EdgeLists, type Node } from './edge-lists.ts';
 import { FindingsTable } from './findings-table.ts';
-import { LinkedFile } from './linked-table.ts';
+import { ABSENT, LinkedFile } from './linked-table.ts';
 import type { CloneId, GraphCounts } from './rows.ts';
 import { CLONES_PER_SYMBOL } from './schema.ts';
 
@@ -21,29 +21,34 @@ class WrittenFile extends LinkedFile {
 }
 
 export class GraphWriter {
+  /** The clones for which the last write changed what `idOf` gives. Empty after the first. */
+  readonly renumbered = new Set<number>();
   readonly #files = new Map<string, WrittenFile>();
   readonly #symbols = new EdgeLists<SymbolId>('edges');
   readonly #clones = new EdgeLists<number>('clones');
   readonly #findings = new FindingsTable();
+  #hasWritten = false;
 
-  /** `files` are all the stored files. Whatever starts or ends in another is left out. */
+  /** `files` are all the stored files, and each has a graph. Whatever starts or ends in another is left out. */
   write(db: Statements, files: FileFacts[], graphs: readonly FileGraph[]): void {
+    this.renumbered.clear();
     const edited = this.#updateSymbols(db, files);
-    const byPath = new Map(graphs.map((graph) => [graph.path, graph]));
-    for (const [path, file] of this.#files) {
-      const graph = byPath.get(path);
-      if (graph !== file.graph || edited.has(file)) this.#updateGraph(file, graph, edited.has(file));
+    const changed: WrittenFile[] = [];
+    for (const graph of graphs) {
+      const file = this.#files.get(graph.path);
+      if (!file || (graph === file.graph && !edited.has(file))) continue;
+      this.#updateGraph(file, graph, edited.has(file));
+      changed.push(file);
     }
     const unknown = [...edited].filter(({ found }) => found);
     const touched = [this.#symbols, this.#findings, this.#clones].flatMap((table) => [...table.write(db, unknown)]);
-    const digests = [...new Set([...touched, ...unknown])].flatMap(({ path, digests: now, found }) =>
-      now.join() === found?.digests.join() ? [] : [[path, now.join()]],
-    );
-    db.run(
-      'UPDATE files SET digests = d.value ->> 1 FROM json_each(?) d WHERE files.path = d.value ->> 0',
-      JSON.stringify(digests),
-    );
+    for (const { path, digests, found } of new Set([...touched, ...unknown])) {
+      const text = digests.join();
+      if (text !== found?.digests.join()) db.run('UPDATE files SET digests = ? WHERE path = ?', text, path);
+    }
     for (const file of unknown) file.found = undefined;
+    for (const file of changed) file.edges = countEdges(file.symbols);
+    this.#hasWritten = true;
   }
 
   /** The stored lines of these files' sites have been changed behind its back. */
@@ -62,10 +67,10 @@ export class GraphWriter {
     return this.#clones.idOf(clone);
   }
 
-  /** Of a clone that is stored. */
+  /** Empty if its symbol is not stored. */
   symbolOf(clone: number): SymbolId {
-    const { file, position } = this.#clones.node(clone);
-    return this.#files.get(file?.path ?? '')?.symbols[position]?.name ?? '';
+    const node = this.#clones.find(clone);
+    return node?.file instanceof WrittenFile ? (node.file.symbols[node.position]?.name ?? '') : '';
   }
 
   counts(): Omit<GraphCounts, 'calls'> {
@@ -80,16 +85,16 @@ export class GraphWriter {
 
   /** Gives the files whose facts have changed. */
   #updateSymbols(db: Statements, files: FileFacts[]): Set<WrittenFile> {
-    const byPath = new Map(files.map((facts) => [facts.path, facts]));
-    for (const [path, file] of this.#files) {
-      if (byPath.has(path)) continue;
-      this.#setSymbols(file, [], []);
-      this.#updateGraph(file, undefined, true);
-      this.#files.delete(path);
+    const byPath = new Map<string, FileFacts>();
+    let staying = 0;
+    for (const facts of files) {
+      const file = this.#files.get(facts.path);
+      if (file) staying++;
+      if (file?.facts !== facts) byPath.set(facts.path, facts);
     }
-    const paths = files.filter((facts) => this.#files.get(facts.path)?.facts !== facts).map(({ path }) => path);
+    if (staying < this.#files.size) this.#keepOnly(new Set(files.map(({ path }) => path)));
     const edited = new Set<WrittenFile>();
-    for (const [path, digests, keys] of readKeys(db, paths)) {
+    for (const [path, digests, keys] of readKeys(db, [...byPath.keys()])) {
       const facts = byPath.get(path) as FileFacts;
       const file = this.#files.get(path) ?? new WrittenFile(path);
       if (!file.facts) file.found = { digests: digests?.split(',') ?? [], keys };
@@ -99,6 +104,15 @@ export class GraphWriter {
       edited.add(file);
     }
     return edited;
+  }
+
+  #keepOnly(paths: Set<string>): void {
+    for (const [path, file] of this.#files) {
+      if (paths.has(path)) continue;
+      this.#setSymbols(file, [], []);
+      this.#updateGraph(file, undefined, true);
+      this.#files.delete(path);
+    }
   }
 
   #setSymbols(file: WrittenFile, symbols: FileFacts['symbols'], keys: number[]): void {
@@ -129,7 +143,6 @@ export class GraphWriter {
   #setEdges(file: WrittenFile, edges: FileGraph['edges']): void {
     const bySource = groupBy(edges, ({ from }) => from);
     for (const node of file.symbols) this.#symbols.setEdges(node, bySource.get(node.name)?.slice());
-    file.edges = edges.filter(({ to }) => this.#symbols.idOf(to) !== undefined).length;
   }
 
   #setClones(file: WrittenFile, clones: FileGraph['clones']): void {
@@ -138,7 +151,9 @@ export class GraphWriter {
     for (const { name, id: key, position } of file.symbols) {
       bySymbol.get(name)?.forEach(({ id, forTests = false, edges }, number) => {
         const node = this.#clones.node(id);
-        this.#clones.place(node, key * CLONES_PER_SYMBOL + number, file);
+        const stored = key * CLONES_PER_SYMBOL + number;
+        if (node.id !== stored && this.#hasWritten) this.renumbered.add(id);
+        this.#clones.place(node, stored, file);
         this.#clones.setEdges(node, edges);
         if (node.forTests !== forTests) this.#clones.touch(node);
         node.forTests = forTests;
@@ -148,9 +163,19 @@ export class GraphWriter {
     }
     // A copy's number may have gone to a clone in another file.
     const present = new Set(file.clones.length > 0 ? nodes : []);
-    for (const node of file.clones) if (node.file === file && !present.has(node)) this.#clones.remove(node);
+    for (const node of file.clones) {
+      if (node.file !== file || present.has(node)) continue;
+      this.renumbered.add(node.name);
+      this.#clones.remove(node);
+    }
     file.clones = nodes;
   }
+}
+
+function countEdges(symbols: Node<SymbolId>[]): number {
+  let count = 0;
+  for (const { targets } of symbols) for (const { id } of targets) if (id !== ABSENT) count++;
+  return count;
 }
 
 /** For each file, its stored digests and the keys of its symbols in source order. */

@@ -30,9 +30,10 @@ const EDGE_TABLES: EdgeTable[] = [
   { name: 'edges', id: 'symbol', idsPerSymbol: 1 },
   { name: 'clones', id: 'id', idsPerSymbol: CLONES_PER_SYMBOL },
 ];
+const PLACED_PARTS = ['entries', 'connections', 'requests'];
 const IN_LIST = 'IN (SELECT value FROM json_each(?))';
 
-/** Equal to no digest, so the next link writes the file's rows again. */
+/** Equal to no digest, so a writer that does not know the file's rows writes them all again. */
 const NO_DIGESTS = 'moved';
 
 /** Moves every site in the files that `byPath` names. Their symbols must have kept their ids. */
@@ -50,11 +51,9 @@ export function moveLines(db: Statements, byPath: ReadonlyMap<string, LineMap>):
   rewriteLists<Finding>(db, 'findings', findings, ['unresolved', 'library_uses'], (finding, { symbol }) => {
     finding[0] = moved(finding[0], byKey.get(Number(symbol)));
   });
-  for (const [table, names] of Object.entries({
-    behaviour: ['entries', 'connections', 'requests'],
-    effects: byId.keys(),
-  })) {
-    const rows = db.all<Row>(`SELECT * FROM ${table} WHERE name ${IN_LIST}`, listOf(names));
+  const behaviour = PLACED_PARTS.flatMap((part) => db.all<Row>('SELECT * FROM behaviour WHERE name GLOB ?', `${part}/*`));
+  const effects = db.all<Row>(`SELECT * FROM effects WHERE name ${IN_LIST}`, listOf(byId.keys()));
+  for (const [table, rows] of Object.entries({ behaviour, effects })) {
     rewriteLists<Placed>(db, table, rows, ['list'], (item) => {
       item.line = moved(item.line, item.file === undefined ? byId.get(item.symbol) : byPath.get(item.file));
       if (item.access) moveAccess(item.access, byPath, byKey);

@@ -32,6 +32,12 @@ export class LinkWriter {
 }
 
 function countCalls({ files }: LinkedGraph): CallCounts {
-  const sum = (outcome: keyof CallCounts): number => files.reduce((total, { counts }) => total + counts[outcome], 0);
-  return { project: sum('project'), library: sum('library'), builtIn: sum('builtIn'), unresolved: sum('unresolved') };
+  const sum = { project: 0, library: 0, builtIn: 0, unresolved: 0 };
+  for (const { counts } of files) {
+    sum.project += counts.project;
+    sum.library += counts.library;
+    sum.builtIn += counts.builtIn;
+    sum.unresolved += counts.unresolved;
+  }
+  return sum;
 }

@@ -57,7 +57,8 @@ CREATE TABLE clones (
   incoming TEXT NOT NULL
 );
 
--- What framework rules found, as JSON: a row for each of BehaviourParts, and for each symbol id with effects.
+-- What framework rules found, as JSON: a row for each page of each of BehaviourParts, named by pageName,
+-- and one for each symbol id with effects.
 CREATE TABLE behaviour (name TEXT PRIMARY KEY, list TEXT NOT NULL);
 CREATE TABLE effects (name TEXT PRIMARY KEY, list TEXT NOT NULL);
 
@@ -80,6 +81,11 @@ export const INDEX_APPLICATION_ID = 0x636d4958;
 
 /** A clone's id is its symbol's key times this, plus its number among that symbol's clones. */
 export const CLONES_PER_SYMBOL = 2 ** 20;
+
+/** The pages of a part sort in their order, and match `${part}/*`. */
+export function pageName(part: string, page: number): string {
+  return `${part}/${String(page).padStart(6, '0')}`;
+}
 
 /** The part of a qualified name after its last dot. */
 export function lastName(name: string): string {

@@ -72,7 +72,9 @@ export class GraphParts {
       return last.graph;
     }
     const { calls, structure } = solved;
-    const own = { ...calls, path: unit.path, edges: calls.edges.concat(structure, names), throws };
+    const { clones, unresolved, libraryUses, counts } = calls;
+    const edges = calls.edges.concat(structure, names);
+    const own = { path: unit.path, clones, edges, unresolved, libraryUses, throws, counts };
     part.last = { solved, names, additions, graph: additions ? withAdditions(own, additions) : own };
     return part.last.graph;
   }
