@@ -18,6 +18,15 @@ class WrittenFile extends LinkedFile {
   clones: Node<number>[] = [];
   functions = 0;
   edges = 0;
+
+  /** Follows a write that may have changed its rows. */
+  finish(db: Statements): void {
+    const digests = this.digests.join();
+    if (digests !== this.found?.digests.join()) db.run('UPDATE files SET digests = ? WHERE path = ?', digests, this.path);
+    this.found = undefined;
+    this.edges = 0;
+    for (const { targets } of this.symbols) for (const { id } of targets) if (id !== ABSENT) this.edges++;
+  }
 }
 
 export class GraphWriter {
@@ -33,21 +42,13 @@ export class GraphWriter {
   write(db: Statements, files: FileFacts[], graphs: readonly FileGraph[]): void {
     this.renumbered.clear();
     const edited = this.#updateSymbols(db, files);
-    const changed: WrittenFile[] = [];
     for (const graph of graphs) {
       const file = this.#files.get(graph.path);
-      if (!file || (graph === file.graph && !edited.has(file))) continue;
-      this.#updateGraph(file, graph, edited.has(file));
-      changed.push(file);
+      if (file && (graph !== file.graph || edited.has(file))) this.#updateGraph(file, graph, edited.has(file));
     }
     const unknown = [...edited].filter(({ found }) => found);
     const touched = [this.#symbols, this.#findings, this.#clones].flatMap((table) => [...table.write(db, unknown)]);
-    for (const { path, digests, found } of new Set([...touched, ...unknown])) {
-      const text = digests.join();
-      if (text !== found?.digests.join()) db.run('UPDATE files SET digests = ? WHERE path = ?', text, path);
-    }
-    for (const file of unknown) file.found = undefined;
-    for (const file of changed) file.edges = countEdges(file.symbols);
+    for (const { path } of new Set([...touched, ...unknown])) this.#files.get(path)?.finish(db);
     this.#hasWritten = true;
   }
 
@@ -170,12 +171,6 @@ export class GraphWriter {
     }
     file.clones = nodes;
   }
-}
-
-function countEdges(symbols: Node<SymbolId>[]): number {
-  let count = 0;
-  for (const { targets } of symbols) for (const { id } of targets) if (id !== ABSENT) count++;
-  return count;
 }
 
 /** For each file, its stored digests and the keys of its symbols in source order. */
