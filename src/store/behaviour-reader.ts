@@ -71,7 +71,10 @@ export class BehaviourReader {
   }
 
   #part<Name extends keyof BehaviourParts>(name: Name): BehaviourParts[Name] {
-    return this.#lists('SELECT list FROM behaviour WHERE name GLOB ? ORDER BY name', `${name}/*`) as BehaviourParts[Name];
+    return this.#lists(
+      'SELECT list FROM behaviour WHERE name GLOB ? ORDER BY name',
+      `${name}/*`,
+    ) as BehaviourParts[Name];
   }
 
   /** The lists of all rows, as one. */

@@ -22,7 +22,8 @@ class WrittenFile extends LinkedFile {
   /** Follows a write that may have changed its rows. */
   finish(db: Statements): void {
     const digests = this.digests.join();
-    if (digests !== this.found?.digests.join()) db.run('UPDATE files SET digests = ? WHERE path = ?', digests, this.path);
+    if (digests !== this.found?.digests.join())
+      db.run('UPDATE files SET digests = ? WHERE path = ?', digests, this.path);
     this.found = undefined;
     this.edges = 0;
     for (const { targets } of this.symbols) for (const { id } of targets) if (id !== ABSENT) this.edges++;

@@ -51,7 +51,9 @@ export function moveLines(db: Statements, byPath: ReadonlyMap<string, LineMap>):
   rewriteLists<Finding>(db, 'findings', findings, ['unresolved', 'library_uses'], (finding, { symbol }) => {
     finding[0] = moved(finding[0], byKey.get(Number(symbol)));
   });
-  const behaviour = PLACED_PARTS.flatMap((part) => db.all<Row>('SELECT * FROM behaviour WHERE name GLOB ?', `${part}/*`));
+  const behaviour = PLACED_PARTS.flatMap((part) =>
+    db.all<Row>('SELECT * FROM behaviour WHERE name GLOB ?', `${part}/*`),
+  );
   const effects = db.all<Row>(`SELECT * FROM effects WHERE name ${IN_LIST}`, listOf(byId.keys()));
   for (const [table, rows] of Object.entries({ behaviour, effects })) {
     rewriteLists<Placed>(db, table, rows, ['list'], (item) => {

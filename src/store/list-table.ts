@@ -43,7 +43,10 @@ export class ListTable {
     }
     db.insertRows(`INSERT OR REPLACE INTO ${this.#name}`, 2, changed);
     if (stored.size > 0)
-      db.run(`DELETE FROM ${this.#name} WHERE name IN (SELECT value FROM json_each(?))`, JSON.stringify([...stored.keys()]));
+      db.run(
+        `DELETE FROM ${this.#name} WHERE name IN (SELECT value FROM json_each(?))`,
+        JSON.stringify([...stored.keys()]),
+      );
     [this.#last, this.#next, this.#isKnown] = [this.#next, new Map(), true];
   }
 

@@ -13,7 +13,12 @@ function linker(isKept: boolean) {
       flow.setFiles(facts, new Set());
       if (!isPrepared) flow.prepare(() => (isPrepared = true));
       flow.solve();
-      return new Map(flow.graph().finish({} as never, []).files.map((file) => [file.path, file]));
+      return new Map(
+        flow
+          .graph()
+          .finish({} as never, [])
+          .files.map((file) => [file.path, file]),
+      );
     });
 }
 

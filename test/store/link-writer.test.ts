@@ -38,7 +38,14 @@ class Project {
 
   get files() {
     return [...this.names].flatMap(([path, names]) => {
-      const symbols = names?.map((name) => ({ id: `${path}::${name}`, name, kind: 'function', file: path, startLine: 1, endLine: 9 }));
+      const symbols = names?.map((name) => ({
+        id: `${path}::${name}`,
+        name,
+        kind: 'function',
+        file: path,
+        startLine: 1,
+        endLine: 9,
+      }));
       return symbols ? this.#same({ path, isTest: false, symbols, imports: [], mentions: {} }) : [];
     });
   }
@@ -60,7 +67,12 @@ class Project {
             return { id, symbol: symbolOf(id), forTests, edges };
           }),
         edges: own.map(({ clone, to, line }) => ({ from: symbolOf(clone), ...edge(line, symbolOf(to)) })),
-        unresolved: own.map(({ clone, to, line }) => ({ from: symbolOf(clone), line, callee: `x${to}`, reason: 'unknown' })),
+        unresolved: own.map(({ clone, to, line }) => ({
+          from: symbolOf(clone),
+          line,
+          callee: `x${to}`,
+          reason: 'unknown',
+        })),
         libraryUses: [],
         throws: [],
         counts: { project: own.length, library: 0, builtIn: 0, unresolved: 0 },
@@ -145,5 +157,9 @@ test('after any changes the store holds what a new one would, and a kept writer 
     }
     index.store.close();
   };
-  fc.assert(fc.property(fc.array(edit, { minLength: 15, maxLength: 15 }), check), { seed: 1, numRuns: 15, endOnFailure: true });
+  fc.assert(fc.property(fc.array(edit, { minLength: 15, maxLength: 15 }), check), {
+    seed: 1,
+    numRuns: 15,
+    endOnFailure: true,
+  });
 });
