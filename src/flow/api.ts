@@ -4,7 +4,7 @@ export type { FlowBuilder, OutsideCall, SharedList } from './api/builder.ts';
 export type { Binding, FlowReader, OwnField } from './api/reader.ts';
 export type * from './api/views.ts';
 export type { LibraryNames } from './core/program.ts';
-export type { Sent } from './specialise/messages.ts';
+export type { Messages, Sender, Sent, Specialised, Specialiser } from './specialise/messages.ts';
 export { Flow } from './api/solve.ts';
 export type { CloneGraph } from './results/clone-graph.ts';
 export type { Marking } from './results/marks.ts';

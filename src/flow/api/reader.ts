@@ -1,8 +1,7 @@
 import type { Var } from '../../model/flow-facts.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import type { Marking } from '../results/marks.ts';
-import type { CloneGraph } from '../results/clone-graph.ts';
-import type { Messages, Specialised } from '../specialise/messages.ts';
+import type { Messages, Specialiser } from '../specialise/messages.ts';
 import type {
   Cell,
   ClassValue,
@@ -143,8 +142,8 @@ export interface FlowReader {
   isClassName(word: string): boolean;
   /** Whether any word is one. */
   readsClassNames(): boolean;
-  /** Gives each message its own copies of its listeners, without the branches that it does not select, in `graph`. */
-  specialise(graph: CloneGraph, messages: Messages): Specialised[];
+  /** Gives each message its own copies of its listeners, without the branches that it does not select. Keep it for later links. */
+  specialiser(messages: Messages): Specialiser;
 
   /** Replaces what rules have said of calls. Whatever is read afterwards in this link has these marks. */
   mark(markings: readonly Marking[]): void;

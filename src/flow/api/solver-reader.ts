@@ -19,9 +19,8 @@ import { family } from '../rules/hierarchy.ts';
 import { sharedInstanceOf } from '../rules/instances.ts';
 import { CONSTRUCTIONS } from '../rules/invoke.ts';
 import { libraryBases } from '../rules/members.ts';
-import { specialise } from '../specialise/copies.ts';
-import type { CloneGraph } from '../results/clone-graph.ts';
-import type { Messages, Specialised } from '../specialise/messages.ts';
+import { Copies } from '../specialise/copies.ts';
+import type { Messages, Specialiser } from '../specialise/messages.ts';
 import { bindingsOf, valuesUnder } from '../specialise/correlation.ts';
 import type { Binding } from '../specialise/correlation.ts';
 import type { FlowReader, OwnField } from './reader.ts';
@@ -282,8 +281,8 @@ export class SolverReader implements FlowReader {
     return !this.classNames.isEmpty;
   }
 
-  specialise(graph: CloneGraph, messages: Messages<Frame, Site>): Specialised[] {
-    return specialise(this.s, graph, messages);
+  specialiser(messages: Messages<Frame, Site>): Specialiser {
+    return new Copies(this.s, messages);
   }
 
   mark(markings: readonly Marking[]): void {

@@ -1,39 +1,73 @@
 // The functions that publish what their callers give them, such as `enqueue(job)`. Each caller sends its own job.
-import { gather } from '../../model/collections.ts';
+import { addTo, gather } from '../../model/collections.ts';
 import { Load, OP, partsOfFact } from '../../model/fact-fields.ts';
 import { levelOf, NONE, Op, slotOf } from '../../model/flow-facts.ts';
 import type { CallFact, Fact, Var } from '../../model/flow-facts.ts';
 import type { Frame, Site } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
+import { Memo, Memos } from '../replay/memo.ts';
+import { ReviewedMap } from '../replay/reviewed.ts';
 import { directCallersOf } from '../results/callers.ts';
-import type { Sender } from './messages.ts';
+import type { Messages } from './messages.ts';
 
 /** How many calls above a publisher a job may be written. */
 const MAX_DISTANCE = 3;
 
-export interface Carriers {
-  /** The positions of the parameters that each one publishes. */
-  positions: Map<Frame, Set<number>>;
-  callers: Set<Frame>;
-}
+type Parameter = [frame: Frame, position: number];
 
-export function findCarriers(s: Solver, senders: readonly Sender<Frame, Site>[]): Carriers {
-  const found: Carriers = { positions: new Map(), callers: new Set() };
-  let reached = senders.flatMap(({ frame, sends }) =>
-    [sends?.key, sends?.payload].flatMap((operand) => (operand ? parametersIn(s, frame, operand[0], new Set()) : [])),
-  );
-  for (let distance = 0; distance < MAX_DISTANCE; distance++) {
-    reached = reached.flatMap(([frame, position]) => {
-      const positions = found.positions.get(frame) ?? new Set();
-      if (positions.has(position)) return [];
-      found.positions.set(frame, positions.add(position));
-      return directCallersOf(frame).flatMap((site) => {
-        found.callers.add(site.frame);
-        return parametersIn(s, site.frame, site.fact.args[position] ?? NONE, new Set());
-      });
-    });
+export class Carriers {
+  private readonly s: Solver;
+  private readonly messages: Messages<Frame, Site>;
+  private readonly found = new Memo(() => this.find());
+  private readonly positions = new ReviewedMap(() => this.found.value.positions);
+  private readonly sent = new Memos<Frame, Parameter[]>();
+  private readonly given = new Memos<string, { callers: Frame[]; from: Parameter[] }>();
+
+  constructor(s: Solver, messages: Messages<Frame, Site>) {
+    this.s = s;
+    this.messages = messages;
   }
-  return found;
+
+  get callers(): ReadonlySet<Frame> {
+    return this.found.value.callers;
+  }
+
+  /** Of the parameters that it publishes. */
+  positionsOf(frame: Frame): readonly number[] | undefined {
+    return this.positions.get(frame);
+  }
+
+  review(): void {
+    this.positions.review();
+  }
+
+  private find(): { positions: Map<Frame, number[]>; callers: Set<Frame> } {
+    const [positions, callers] = [new Map<Frame, number[]>(), new Set<Frame>()];
+    let reached = gather(this.messages.frames(), (frame) => this.sent.get(frame, () => this.sentBy(frame)));
+    for (let distance = 0; distance < MAX_DISTANCE; distance++) {
+      reached = gather(reached, ([frame, position]) => {
+        if (positions.get(frame)?.includes(position)) return [];
+        addTo(positions, frame, position);
+        const given = this.given.get(`${frame.id} ${position}`, () => this.givenTo(frame, position));
+        for (const caller of given.callers) callers.add(caller);
+        return given.from;
+      });
+    }
+    return { positions, callers };
+  }
+
+  private sentBy(frame: Frame): Parameter[] {
+    const operands = gather(this.messages.sendersIn(frame), ({ sends }) => [sends?.key, sends?.payload]);
+    return gather(operands, (operand) => (operand ? parametersIn(this.s, frame, operand[0], new Set()) : []));
+  }
+
+  private givenTo(frame: Frame, position: number): { callers: Frame[]; from: Parameter[] } {
+    const sites = directCallersOf(frame);
+    return {
+      callers: sites.map((site) => site.frame),
+      from: gather(sites, (site) => parametersIn(this.s, site.frame, site.fact.args[position] ?? NONE, new Set())),
+    };
+  }
 }
 
 /** Whether a call gives an object with the fields of its first argument, as an ORM's `build` does. */
@@ -44,7 +78,7 @@ export function copiesArgument(s: Solver, frame: Frame, { args: [first = NONE], 
 }
 
 /** The parameters that `v` is made from. */
-function parametersIn(s: Solver, frame: Frame, v: Var, seen: Set<Var>): [Frame, number][] {
+function parametersIn(s: Solver, frame: Frame, v: Var, seen: Set<Var>): Parameter[] {
   if (v <= NONE || levelOf(v) === 0 || !frame.closure || seen.has(v)) return [];
   if (levelOf(v) < frame.fn.facts.level) return parametersIn(s, frame.closure.environment, v, seen);
   seen.add(v);

@@ -1,5 +1,5 @@
 // What is certain about a value on one way through the code. `undefined` means that it may be anything.
-import { cached } from '../../model/collections.ts';
+import { Numbering } from '../../model/numbering.ts';
 import type { Cell } from '../core/propagation.ts';
 import { isArray } from '../core/values.ts';
 import type { ClassValue, Closure, ObjectValue, Value } from '../core/values.ts';
@@ -62,9 +62,10 @@ const knownOfCell = Array.from({ length: MAX_DEPTH + 1 }, () => new WeakMap<Cell
 /** What the solver found, where that is the whole story. */
 export function fromCell(cell: Cell | undefined, depth = 0): Certainty | undefined {
   if (!cell || cell.saturated || cell.values.length === 0) return undefined;
-  const cache = knownOfCell[depth];
-  if (!cache?.has(cell)) cache?.set(cell, new Memo(() => either(cell.values.map((value) => fromValue(value, depth)))));
-  return cache?.get(cell)?.value;
+  const compute = (): Certainty | undefined => either(cell.values.map((value) => fromValue(value, depth)));
+  let memo = knownOfCell[depth]?.get(cell);
+  if (!memo) knownOfCell[depth]?.set(cell, (memo = new Memo(compute)));
+  return memo?.value;
 }
 
 function fromValue(value: Value, depth: number): Certainty | undefined {
@@ -100,21 +101,23 @@ export function stringsIn({ writtenFields, unnamed, parents }: ObjectValue): str
 
 /** Gives equal numbers to equal knowledge. */
 export class Keys {
-  private readonly ids = new Map<Runnable | string, number>();
-  private readonly known = new Map<Certainty, number>();
+  private readonly numbers = new Numbering();
+  private readonly known = new WeakMap<Certainty, number>();
 
   of(known: Certainty | undefined): number {
-    return known ? cached(this.known, known, () => this.idOf(this.describe(known))) : 0;
+    if (!known) return 0;
+    let key = this.known.get(known);
+    if (key === undefined) this.known.set(known, (key = this.numbers.of(this.describe(known))));
+    return key;
   }
 
   private describe(known: Certainty): string {
-    if (known.kind === 'text') return JSON.stringify(known.texts);
-    if (known.kind === 'shape') return `(${known.names.join()})`;
-    if (known.kind === 'code') return `<${known.values.map((runnable) => this.idOf(runnable)).join()}>`;
-    return `{${[...known.fields].map(([name, value]) => `${name}:${this.of(value)}`).join()}}`;
-  }
-
-  private idOf(item: Runnable | string): number {
-    return cached(this.ids, item, () => this.ids.size + 1);
+    const { numbers } = this;
+    if (known.kind === 'text') return `"${known.texts.map((each) => numbers.of(each)).join()}`;
+    if (known.kind === 'shape') return `(${known.names.map((name) => numbers.of(name)).join()}`;
+    if (known.kind === 'code') return `<${known.values.map((runnable) => numbers.of(runnable)).join()}`;
+    let fields = '{';
+    for (const [name, value] of known.fields) fields += `${numbers.of(name)}:${this.of(value)},`;
+    return fields;
   }
 }

@@ -1,56 +1,82 @@
-// Follows every message to its listeners, and adds the copies that doing so needs to the graph of clones.
-import type { Clone, OutEdge } from '../../model/edges.ts';
+// Follows every message to its listeners, and says which copies that needs in the graph of clones.
+import type { OutEdge } from '../../model/edges.ts';
 import type { Frame, Site } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
+import { Input, Memo } from '../replay/memo.ts';
 import { cloneOf } from '../results/calls.ts';
-import type { CloneGraph } from '../results/clone-graph.ts';
 import { Doubts } from './doubts.ts';
-import type { Messages, Specialised } from './messages.ts';
+import type { Messages, Specialised, Specialiser } from './messages.ts';
 import { isSkipped, Planner } from './planner.ts';
-import type { Plan } from './planner.ts';
+import { Plans } from './plans.ts';
+import type { Plan } from './plans.ts';
+import type { Run } from './runs.ts';
 
-export function specialise(s: Solver, graph: CloneGraph, messages: Messages<Frame, Site>): Specialised[] {
-  const planner = new Planner(s, messages);
-  planner.planAll();
-  const plans = [...planner.plans].toSorted(([a], [b]) => a - b);
-  addCopies(graph, new Map(plans));
-  const doubts = new Doubts(s, planner.plans);
-  return plans.map(([clone, plan]) => ({
-    clone,
-    frame: plan.frame.id,
-    skips: (place, site: Site | undefined) => isSkipped(plan, place, site),
-    sent: plan.deliveries.map((delivery) => {
-      const { sender, key, listeners } = delivery;
-      return { sender: sender.index, clone, key, listeners, isUnselected: doubts.isUnselected(delivery) };
-    }),
-  }));
-}
+export class Copies implements Specialiser {
+  private readonly planner: Planner;
+  private readonly foundRoots = new Memo(() => this.planner.roots());
+  private readonly roots = new Input<Run[]>([]);
+  private readonly plans: Memo<ReadonlyMap<number, Plan>>;
+  private readonly all = new Memo(() => this.specialise());
+  private last = new Map<Plan, Specialised>();
 
-function addCopies(graph: CloneGraph, plans: Map<number, Plan>): void {
-  const clones = Array.from(plans, ([id, plan]): Clone => {
-    const own = cloneOf(plan.frame);
-    const edges = edgesOf(plan, graph.edgesFrom(own.id));
-    return id === own.id ? { ...own, edges } : { id, symbol: own.symbol, edges };
-  });
-  for (const clone of clones) graph.put(clone);
-}
-
-function edgesOf({ frame, skipped, redirected }: Plan, original: readonly OutEdge[]): OutEdge[] {
-  const kept = new Set<string>();
-  const dropped = new Set<string>();
-  for (const site of frame.sites) {
-    const list = skipped.has(site) || redirected.has(site) ? dropped : kept;
-    for (const target of site.targets) list.add(`${site.fact.line} ${target.frame.id}`);
+  constructor(s: Solver, messages: Messages<Frame, Site>) {
+    this.planner = new Planner(s, messages);
+    const plans = new Plans(s, this.planner.runs);
+    this.plans = new Memo(() => plans.from(this.roots.value));
   }
-  const edges = original.filter(({ line, to }) => kept.has(`${line} ${to}`) || !dropped.has(`${line} ${to}`));
-  for (const [{ fact, targets }, runs] of redirected) {
-    const { line } = fact;
-    for (const [{ kind, via, frame: callee }, to] of runs) {
-      // A site that has lost targets is no longer wide.
-      const same =
-        runs.length < targets.length ? undefined : original.find((e) => e.line === line && e.to === callee.id);
-      edges.push({ kind, via, line, ...same, to });
+
+  update(): readonly Specialised[] {
+    this.planner.review();
+    this.roots.set(this.foundRoots.value);
+    return this.all.value;
+  }
+
+  private specialise(): Specialised[] {
+    const plans = this.plans.value;
+    const doubts = new Doubts(plans);
+    const made = new Map<Plan, Specialised>();
+    for (const plan of plans.values()) {
+      const unselected = plan.deliveries.map((delivery) => doubts.isUnselected(delivery));
+      const old = this.last.get(plan);
+      const isSame = old?.sent.every(({ isUnselected }, index) => isUnselected === unselected[index]);
+      made.set(plan, old && isSame ? old : specialised(plan, unselected));
     }
+    this.last = made;
+    return [...made.values()];
+  }
+}
+
+function specialised(plan: Plan, unselected: boolean[]): Specialised {
+  const { clone, frame, skipped, redirected, deliveries } = plan;
+  return {
+    clone,
+    frame: frame.id,
+    symbol: frame.fn.id,
+    sent: deliveries.map(({ sender, key, listeners }, index) => {
+      return { sender, key, listeners, isUnselected: unselected[index] === true };
+    }),
+    edges: () => (clone === frame.id && skipped.length + redirected.length === 0 ? undefined : edgesOf(plan)),
+    skips: (place, site: Site | undefined) => isSkipped(plan, place, site),
+  };
+}
+
+function edgesOf({ frame, skipped, redirected }: Plan): readonly OutEdge[] {
+  const original = cloneOf(frame).edges;
+  const replaced = new Set([...skipped, ...redirected.map(({ site }) => site)]);
+  if (replaced.size === 0) return original;
+  // Two calls on a line may give the same edge, which stays if either does.
+  const lines = new Set([...replaced].map(({ fact }) => fact.line));
+  const others = frame.sites.filter((site) => !replaced.has(site) && lines.has(site.fact.line));
+  const isKept = ({ line, to }: OutEdge): boolean =>
+    !lines.has(line) ||
+    others.some(({ fact, targets }) => fact.line === line && targets.some((target) => target.frame.id === to));
+  const edges = original.filter(isKept);
+  for (const { site, callees } of redirected) {
+    const { line } = site.fact;
+    // A site that has lost targets is no longer wide.
+    const alike = callees.length < site.targets.length ? [] : original.filter((edge) => edge.line === line);
+    for (const { kind, via, frame: callee, clone } of callees)
+      edges.push({ kind, via, line, ...alike.find(({ to }) => to === callee.id), to: clone });
   }
   return edges;
 }

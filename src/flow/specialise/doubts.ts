@@ -1,58 +1,59 @@
 // Which jobs enter all of a consumer's branches only because too little is known of them.
 import type { Frame, Site } from '../core/frames.ts';
-import type { Solver } from '../core/solver.ts';
-import type { Delivery, Plan } from './planner.ts';
+import type { Plan } from './plans.ts';
+import type { Delivery } from './runs.ts';
 
 export class Doubts {
-  private readonly s: Solver;
-  private readonly plans: Map<number, Plan>;
-  /** The frames that some job runs only in part. */
-  private readonly copied = new Set<Frame>();
+  private readonly plans: ReadonlyMap<number, Plan>;
+  /** The frames that some job runs only in part, by id. */
+  private readonly copied = new Map<number, Frame>();
   /** The sites at which some job picks among the targets. */
   private readonly dispatches = new Set<Site>();
   private readonly undecided = new Map<number, boolean>();
 
-  constructor(s: Solver, plans: Map<number, Plan>) {
-    this.s = s;
+  constructor(plans: ReadonlyMap<number, Plan>) {
     this.plans = plans;
-    for (const [clone, plan] of plans) {
-      if (clone !== plan.frame.id) this.copied.add(plan.frame);
-      for (const site of plan.redirected.keys()) if (picks(plan, site)) this.dispatches.add(site);
+    for (const { clone, frame, redirected } of plans.values()) {
+      if (clone !== frame.id) this.copied.set(frame.id, frame);
+      for (const each of redirected) if (picks(each)) this.dispatches.add(each.site);
     }
   }
 
-  isUnselected({ sender, key, listeners, isDescribed, isUndecided }: Delivery): boolean {
-    if (!sender.isQueued) return false;
-    const lacksName = key === undefined && sender.keys !== undefined;
-    if (isUndecided || (lacksName && listeners.length > 1)) return true;
-    const branches = (clone: number): boolean => {
-      const frame = this.s.frames[clone];
-      return frame !== undefined && this.copied.has(frame);
-    };
-    return listeners.some((clone) => ((lacksName || !isDescribed) && branches(clone)) || this.isUndecided(clone));
+  isUnselected({ listeners, doubt }: Delivery<number>): boolean {
+    if (doubt === 'never' || doubt === 'always') return doubt === 'always';
+    return listeners.some((clone) => (doubt === 'at a branch' && this.copied.has(clone)) || this.isUndecided(clone));
   }
 
   /** Whether it comes to a dispatch at which it picks nothing, before any at which it does. */
-  private isUndecided(clone: number): boolean {
-    if (!this.undecided.has(clone)) {
-      this.undecided.set(clone, false);
-      this.undecided.set(clone, this.search(clone));
+  private isUndecided(start: number): boolean {
+    const known = this.undecided.get(start);
+    if (known !== undefined) return known;
+    const reached = new Set([start]);
+    for (const clone of reached) {
+      if (this.undecided.get(clone) ?? this.search(clone, reached)) {
+        this.undecided.set(start, true);
+        return true;
+      }
     }
-    return this.undecided.get(clone) === true;
+    for (const clone of reached) this.undecided.set(clone, false);
+    return false;
   }
 
-  private search(clone: number): boolean {
+  /** Whether the clone itself has such a dispatch. If it decides nothing, its callees are added to `reached`. */
+  private search(clone: number, reached: Set<number>): boolean {
     const plan = this.plans.get(clone);
-    const frame = plan?.frame ?? this.s.frames[clone];
-    if (!frame || !this.copied.has(frame)) return false;
-    const sites = frame.sites.filter((site) => !plan?.skipped.has(site));
-    if (plan && (plan.skipped.size > 0 || sites.some((site) => picks(plan, site)))) return false;
-    const callees = (site: Site): number[] =>
-      plan?.redirected.get(site)?.map(([, to]) => to) ?? site.targets.map((target) => target.frame.id);
-    return sites.some((site) => this.dispatches.has(site) || callees(site).some((to) => this.isUndecided(to)));
+    const frame = this.copied.get(plan?.frame.id ?? clone);
+    if (!frame || (plan && (plan.skipped.length > 0 || plan.redirected.some(picks)))) return false;
+    for (const site of frame.sites) {
+      if (this.dispatches.has(site)) return true;
+      const callees = plan?.redirected.find((each) => each.site === site)?.callees;
+      if (callees) for (const callee of callees) reached.add(callee.clone);
+      else for (const target of site.targets) reached.add(target.frame.id);
+    }
+    return false;
   }
 }
 
-function picks({ redirected }: Plan, site: Site): boolean {
-  return (redirected.get(site)?.length ?? Infinity) < site.targets.length;
+function picks({ site, callees }: Plan['redirected'][number]): boolean {
+  return callees.length < site.targets.length;
 }

@@ -6,49 +6,60 @@ import type { Operand } from '../../model/branches.ts';
 import { Copy, ObjectLiteral } from '../../model/fact-fields.ts';
 import { isConstant, levelOf, NONE, Op, slotOf } from '../../model/flow-facts.ts';
 import { isFact } from '../core/definitions.ts';
+import { ReviewedMemos } from '../replay/reviewed.ts';
 import { directCallersOf } from '../results/callers.ts';
 
 export class OpenInputs {
   private readonly s: Solver;
-  private readonly answers = new Map<string, boolean>();
+  private readonly answers = new ReviewedMemos<string, boolean>();
 
   constructor(s: Solver) {
     this.s = s;
   }
 
-  /** Whether some copy, literal or argument puts a value there that is no known text. */
-  isOpen(frame: Frame, operand: Operand): boolean {
-    const [v] = operand;
-    if (v === NONE || isConstant(v)) return false;
-    if (frame.closure && levelOf(v) < frame.fn.facts.level) return this.isOpen(frame.closure.environment, operand);
-    const key = `${frame.id} ${operand.join('\0')}`;
-    if (!this.answers.has(key)) {
-      this.answers.set(key, false);
-      this.answers.set(key, this.hasOpenSource(frame, operand) || this.hasOpenArgument(frame, operand));
-    }
-    return this.answers.get(key) === true;
+  review(): void {
+    this.answers.review();
   }
 
-  private hasOpenSource(frame: Frame, [v, ...fields]: Operand): boolean {
-    const values = this.s.cell(frame, v)?.values ?? [];
-    const isUnknown = values.length === 0 || values.some(({ kind }) => kind === 'library');
+  /** Whether some copy, literal or argument puts a value there that is no known text. */
+  isOpen(frame: Frame, operand: Operand): boolean {
+    if (operand[0] === NONE || isConstant(operand[0])) return false;
+    return this.answers.get(keyOf(frame, operand), () => this.search(frame, operand, new Set()));
+  }
+
+  /** Each question has a search of its own. What is found on the way round a cycle holds only for that one. */
+  private search(frame: Frame, operand: Operand, seen: Set<string>): boolean {
+    const [v] = operand;
+    if (v === NONE || isConstant(v)) return false;
+    if (frame.closure && levelOf(v) < frame.fn.level) return this.search(frame.closure.environment, operand, seen);
+    if (seen.size === seen.add(keyOf(frame, operand)).size) return false;
+    return this.hasOpenSource(frame, operand, seen) || this.hasOpenArgument(frame, operand, seen);
+  }
+
+  private hasOpenSource(frame: Frame, [v, ...fields]: Operand, seen: Set<string>): boolean {
     return frame.fn.definitions.sourcesOf(v).some((source) => {
-      if (isFact(source, Op.Copy)) return this.isOpen(frame, [source[Copy.from], ...fields]);
-      if (!isFact(source, Op.Object)) return isUnknown;
+      if (isFact(source, Op.Copy)) return this.search(frame, [source[Copy.from], ...fields], seen);
+      if (!isFact(source, Op.Object)) {
+        const values = this.s.cell(frame, v)?.values ?? [];
+        return values.length === 0 || values.some(({ kind }) => kind === 'library');
+      }
       const [name = '', ...rest] = fields;
-      return this.isOpen(frame, [
-        source[ObjectLiteral.values][source[ObjectLiteral.names].indexOf(name)] ?? NONE,
-        ...rest,
-      ]);
+      const value = source[ObjectLiteral.values][source[ObjectLiteral.names].indexOf(name)] ?? NONE;
+      return this.search(frame, [value, ...rest], seen);
     });
   }
 
-  private hasOpenArgument(frame: Frame, [v, ...fields]: Operand): boolean {
+  private hasOpenArgument(frame: Frame, [v, ...fields]: Operand, seen: Set<string>): boolean {
     const position = frame.fn.parameterAt(slotOf(v));
     if (position < 0) return false;
     const sites = directCallersOf(frame);
     return (
-      sites.length === 0 || sites.some((site) => this.isOpen(site.frame, [site.fact.args[position] ?? NONE, ...fields]))
+      sites.length === 0 ||
+      sites.some((site) => this.search(site.frame, [site.fact.args[position] ?? NONE, ...fields], seen))
     );
   }
+}
+
+function keyOf(frame: Frame, operand: Operand): string {
+  return `${frame.id} ${operand.join('\0')}`;
 }

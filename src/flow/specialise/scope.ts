@@ -19,19 +19,11 @@ import { evaluate, fieldsOfLiteral, joinTexts } from './evaluate.ts';
 import { data, either, fromCell, member, text } from './certainty.ts';
 import type { Certainty } from './certainty.ts';
 import type { OpenInputs } from './open-inputs.ts';
+import type { Run } from './runs.ts';
 import { goesByClassName } from './tables.ts';
 import type { Tables } from './tables.ts';
 
 const MAX_COMBINATIONS = 32;
-
-export interface Given {
-  args: (Certainty | undefined)[];
-  self?: Certainty | undefined;
-  /** The run of the enclosing function. */
-  outer?: Scope | undefined;
-  /** The run that wrote a callback and handed it to this function. */
-  lender?: Scope | undefined;
-}
 
 /** What all runs share. */
 export interface Surroundings {
@@ -40,31 +32,30 @@ export interface Surroundings {
   inputs: OpenInputs;
 }
 
+/** Its caches hide reads, so each draft has its own, for the runs around it too. */
 export class Scope {
   readonly frame: Frame;
-  readonly given: Given;
-  /** Tells this run from the frame's others. */
-  readonly key: string;
+  readonly run: Run;
   private readonly s: Solver;
   private readonly tables: Tables;
-  private readonly inputs: OpenInputs;
+  private readonly surroundings: Surroundings;
   private readonly definitions: Definitions;
   private readonly reading = new Set<Var>();
   private readonly values = new Map<Var, Certainty | undefined>();
+  private outer: Scope | undefined = undefined;
 
-  constructor({ s, tables, inputs }: Surroundings, frame: Frame, given: Given, key: string) {
-    this.s = s;
-    this.tables = tables;
-    this.inputs = inputs;
-    this.frame = frame;
-    this.definitions = frame.fn.definitions;
-    this.given = given;
-    this.key = key;
+  constructor(surroundings: Surroundings, run: Run) {
+    this.s = surroundings.s;
+    this.tables = surroundings.tables;
+    this.surroundings = surroundings;
+    this.run = run;
+    this.frame = run.frame;
+    this.definitions = run.frame.fn.definitions;
   }
 
   /** The same run, where some variables are taken to have these values. */
   assuming(values: [Var, Certainty | undefined][]): Scope {
-    const scope = new Scope({ s: this.s, tables: this.tables, inputs: this.inputs }, this.frame, this.given, this.key);
+    const scope = new Scope(this.surroundings, this.run);
     for (const [v, known] of values) scope.values.set(v, known);
     return scope;
   }
@@ -76,7 +67,7 @@ export class Scope {
 
   /** Whether it may also hold a text that the solver does not know. */
   isOpen(operand: Operand): boolean {
-    return this.inputs.isOpen(this.frame, operand);
+    return this.surroundings.inputs.isOpen(this.frame, operand);
   }
 
   private unlessOpen(operand: Operand, known: Certainty | undefined): Certainty | undefined {
@@ -104,7 +95,9 @@ export class Scope {
   /** What is known of `v` because of what this run was given. */
   derived(v: Var): Certainty | undefined {
     if (v === NONE || isConstant(v)) return undefined;
-    if (levelOf(v) < this.frame.fn.facts.level) return this.given.outer?.derived(v);
+    const { outer } = this.run.given;
+    if (levelOf(v) < this.frame.fn.level)
+      return outer && (this.outer ??= new Scope(this.surroundings, outer)).derived(v);
     if (!this.values.has(v)) {
       // A variable that depends on itself stays unknown.
       this.values.set(v, undefined);
@@ -190,7 +183,7 @@ export class Scope {
 
   private parameter(slot: number): Certainty | undefined {
     const { fn } = this.frame;
-    const { args, self } = this.given;
+    const { args, self } = this.run.given;
     if (slot === THIS_SLOT) return self;
     const position = fn.parameterAt(slot);
     const isRest = fn.facts.rest && position === fn.facts.parameters - 1;

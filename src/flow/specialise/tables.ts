@@ -1,22 +1,30 @@
 // Dispatch tables: objects and maps from a job's name to the function or class that does it.
 import type { Cell } from '../core/propagation.ts';
-import type { Solver } from '../core/solver.ts';
+import type { Program } from '../core/program.ts';
 import type { ClassValue, ObjectValue, Value } from '../core/values.ts';
 import { HOLE } from '../rules/strings.ts';
-import { addTo, cached } from '../../model/collections.ts';
+import { gather, groupBy } from '../../model/collections.ts';
+import { Memo, Memos } from '../replay/memo.ts';
+import { ReviewedMap, ReviewedMemos } from '../replay/reviewed.ts';
 import { fieldCell } from '../results/objects.ts';
 import { stringsIn } from './certainty.ts';
 import type { Certainty, Runnable } from './certainty.ts';
 
 export class Tables {
-  private readonly classesByName = new Map<string, ClassValue[]>();
-  private readonly byField = new Map<string, ClassValue[]>();
-  private readonly lists = new Map<ObjectValue, string[] | undefined>();
+  private readonly classes: Memo<ClassValue[]>;
+  private readonly classesByName = new ReviewedMap(() => groupBy(this.classes.value, ({ name }) => name));
+  private readonly byField = new ReviewedMemos<string, ClassValue[]>();
+  private readonly lists = new Memos<ObjectValue, string[] | undefined>();
 
-  constructor(s: Solver) {
-    for (const each of s.program.units.flatMap(({ classes }) => classes.items)) {
-      if (!each.construct.environment.forTests) addTo(this.classesByName, each.name, each);
-    }
+  constructor(program: Program) {
+    this.classes = new Memo(() =>
+      gather(program.units, ({ classes }) => classes.items).filter(({ construct }) => !construct.environment.forTests),
+    );
+  }
+
+  review(): void {
+    this.classesByName.review();
+    this.byField.review();
   }
 
   /** What the tables in `cell` hold under any of the names in `key`. */
@@ -44,15 +52,12 @@ export class Tables {
 
   /** The classes that have a static field of that name. */
   classesWith(name: string): ClassValue[] {
-    const found =
-      this.byField.get(name) ?? [...this.classesByName.values()].flat().filter((each) => fieldCell(each, name));
-    this.byField.set(name, found);
-    return found;
+    return this.byField.get(name, () => this.classes.value.filter((each) => fieldCell(each, name)));
   }
 
   /** The same few lists are asked about for every message. */
   stringsIn(list: ObjectValue): string[] | undefined {
-    return cached(this.lists, list, () => stringsIn(list));
+    return this.lists.get(list, () => stringsIn(list));
   }
 
   instancesOf(values: Runnable[]): Certainty | undefined {

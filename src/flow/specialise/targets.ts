@@ -9,6 +9,7 @@ import { fieldCell } from '../results/objects.ts';
 import { sharedInstanceOf } from '../rules/instances.ts';
 import { member } from './certainty.ts';
 import type { Certainty, Runnable } from './certainty.ts';
+import type { Run } from './runs.ts';
 import type { Scope } from './scope.ts';
 
 /** How many arguments are read out of a spread. */
@@ -69,13 +70,13 @@ export function argumentsFor(
   scope: Scope,
   site: Site,
   target: Target,
-  positions?: Set<number>,
+  positions: readonly number[] | undefined,
 ): (Certainty | undefined)[] {
   const { args, spreadAt = args.length, name } = site.fact;
   const isDirect = target.args === site.args;
   if (target.kind === 'passed' || (!isDirect && !isIndirect(site))) return [];
   const read = (v: Var, i: number): Certainty | undefined =>
-    isDirect && positions?.has(i) ? scope.known(v) : scope.derived(v);
+    isDirect && positions?.includes(i) ? scope.known(v) : scope.derived(v);
   const written =
     spreadAt === args.length
       ? args.map(read)
@@ -89,16 +90,15 @@ function elementsOf(list: Certainty | undefined): (Certainty | undefined)[] {
 }
 
 /** The run that a nested function takes its captured variables from. */
-export function enclosingRun(scope: Scope | undefined, frame: Frame): Scope | undefined {
-  if (!scope) return undefined;
-  if (scope.frame === frame.closure?.environment) return scope.key === '' ? undefined : scope;
-  return enclosingRun(scope.given.outer, frame) ?? enclosingRun(scope.given.lender, frame);
+export function enclosingRun(run: Run | undefined, frame: Frame): Run | undefined {
+  if (!run) return undefined;
+  if (run.frame === frame.closure?.environment) return run.isOwn ? undefined : run;
+  return enclosingRun(run.given.outer, frame) ?? enclosingRun(run.given.lender, frame);
 }
 
-/** `scope`, where it hands a callback to a function of the project that runs it, as a tracer's `activate` does. */
-export function lendingRun(scope: Scope, { fact }: Site, { kind, frame }: Target): Scope | undefined {
-  const runsCallback = fact.passesFunction === true && kind !== 'passed' && callsParameter(frame.fn);
-  return runsCallback && scope.key !== '' ? scope : undefined;
+/** `run`, where it hands a callback to a function of the project that runs it, as a tracer's `activate` does. */
+export function lendingRun(run: Run, { fact }: Site, { kind, frame }: Target): Run | undefined {
+  return !run.isOwn && fact.passesFunction === true && kind !== 'passed' && callsParameter(frame.fn) ? run : undefined;
 }
 
 function callsParameter(fn: Fn): boolean {

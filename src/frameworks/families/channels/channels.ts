@@ -1,82 +1,95 @@
-// Finds the subscribers that hear a publisher, and says what its sending amounts to. It sees only rows.
-import { HOLE } from '../../../flow/api.ts';
-import type { Sent } from '../../../flow/api.ts';
-import type { Connection } from '../../../model/behaviour.ts';
-import { addTo, cached, distinct } from '../../../model/collections.ts';
-import { withoutUrlSecrets } from '../../../model/redaction.ts';
-import { EFFECTS } from '../../engine/findings.ts';
-import type { Join } from '../../engine/findings.ts';
+// Finds the subscribers that hear a publisher. It lasts from one link to the next, and is read by name and by frame.
+import { HOLE, Input, Inputs, Memos } from '../../../flow/api.ts';
+import type { FlowReader, Frame, Messages, Sender } from '../../../flow/api.ts';
+import { addTo, distinct, gather, groupBy } from '../../../model/collections.ts';
+import { siteAt } from '../../engine/ids.ts';
 import { globPattern } from '../../engine/paths.ts';
 import { printable } from '../../engine/targets.ts';
-import { SUBSCRIBERS } from './ends.ts';
 import type { PublisherRow, SubscriberRow } from './ends.ts';
 
-interface Audience {
-  subscribers: SubscriberRow[];
-  byKey: Map<string | undefined, number[]>;
-}
+/** A subscriber without its place, so that moving it outdates nothing. */
+type Listening = Pick<SubscriberRow, 'kind' | 'keys' | 'clones'>;
 
-export class Channels {
-  readonly connections: Connection[] = [];
-  private readonly found: Join;
-  private readonly byName = new Map<string, SubscriberRow[]>();
-  private readonly byHolder = new Map<string, SubscriberRow[]>();
-  /** A publisher is asked about once for each way that leads to it, which may be thousands. */
-  private readonly audiences = new Map<PublisherRow, Audience>();
+export class Channels implements Messages {
+  private readonly flow: FlowReader;
+  private readonly sending = new Input<number[]>([]);
+  private readonly publishers = new Inputs<number, PublisherRow[]>();
+  private readonly byName = new Inputs<string, Listening[]>();
+  private readonly byHolder = new Inputs<string, Listening[]>();
+  private readonly senders = new Memos<Frame, Sender[]>();
+  private readonly ids = new WeakMap<SubscriberRow, string>();
 
-  constructor(found: Join) {
-    this.found = found;
+  constructor(flow: FlowReader) {
+    this.flow = flow;
+  }
+
+  setPublishers(rows: readonly PublisherRow[]): void {
+    const byFrame = groupBy(rows, ({ clone }) => clone);
+    this.publishers.setAll(byFrame);
+    this.sending.set([...byFrame.keys()]);
+  }
+
+  setSubscribers(rows: readonly SubscriberRow[]): void {
+    const [byName, byHolder] = [new Map<string, Listening[]>(), new Map<string, Listening[]>()];
     // An ORM's hook has a row for each query that runs it.
-    const subscribers = distinct(found.rows(SUBSCRIBERS), ({ kind, keys, names, holders, clones }) =>
-      JSON.stringify([kind, keys, names, holders, clones]),
-    );
-    for (const subscriber of subscribers) {
-      for (const name of subscriber.names) addTo(this.byName, name, subscriber);
-      for (const holder of subscriber.holders) addTo(this.byHolder, holder, subscriber);
+    for (const row of distinct(rows, (each) => this.idOf(each))) {
+      const listening = { kind: row.kind, keys: row.keys, clones: row.clones };
+      for (const name of row.names) addTo(byName, name, listening);
+      for (const holder of row.holders) addTo(byHolder, holder, listening);
     }
+    this.byName.setAll(byName);
+    this.byHolder.setAll(byHolder);
   }
 
-  listenersOf(publisher: PublisherRow, key: string | undefined): number[] {
-    const { subscribers, byKey } = cached(this.audiences, publisher, () => ({
-      subscribers: this.subscribersNear(publisher),
-      byKey: new Map(),
-    }));
-    return cached(byKey, key, () => [
-      ...new Set(subscribers.flatMap((each) => (hears(each, publisher, key) ? each.clones : []))),
-    ]);
+  frames(): Frame[] {
+    return this.sending.value.flatMap((id) => this.flow.frame(id) ?? []);
   }
 
-  private subscribersNear({ names, holders, kind }: PublisherRow): SubscriberRow[] {
-    const nearby = new Set([
-      ...names.flatMap((name) => this.byName.get(name) ?? []),
-      ...holders.flatMap((holder) => this.byHolder.get(holder) ?? []),
-    ]);
-    return [...nearby].filter((each) => each.kind === kind);
+  /** In the order of `sendersIn`. */
+  publishersIn(frame: number): readonly PublisherRow[] {
+    return this.publishers.get(frame) ?? [];
   }
 
-  /** Records the connection and the outcome of a delivery that `clone` makes. */
-  add(publisher: PublisherRow, { clone, key, listeners, isUnselected }: Sent): void {
-    const { kind, line, rule, category, silent, callee } = publisher;
-    const names = publisher.names.map(shown);
-    const shownKey = shown(key ?? '');
-    const name = [names[0], shownKey].filter(Boolean).join(':');
-    const doubt = isUnselected ? { unselected: true as const } : {};
-    if (listeners.length > 0) this.connections.push({ kind, name, clone, line, rule, listeners, ...doubt });
-    if (category) {
-      for (const target of names.length > 0 ? names : [''])
-        this.found.emit(EFFECTS, { category, target, operation: shownKey, clone, line, callee, rule });
-    } else if (listeners.length === 0 && !silent) {
-      const target = publisher.keys ? shownKey : (names[0] ?? '');
-      this.found.emit(EFFECTS, { category: 'external_event', target, operation: '', clone, line, callee, rule });
-    }
+  sendersIn(frame: Frame): readonly Sender[] {
+    if (!this.publishers.get(frame.id)) return [];
+    return this.senders.get(frame, () => this.publishersIn(frame.id).map((row) => this.senderOf(row)));
+  }
+
+  private senderOf(row: PublisherRow): Sender {
+    const { line, callee, keys, kind, category } = row;
+    const site = siteAt(this.flow, row.clone, row.sends?.call);
+    // A publisher is asked about once for each way that leads to it, which may be thousands.
+    const listeners = new Memos<string | undefined, Frame[]>();
+    return {
+      line,
+      callee,
+      keys,
+      wrapsPayload: kind === 'queue',
+      isQueued: category === 'queue_publish',
+      sends: site && { ...row.sends, site },
+      listenersOf: (key) => listeners.get(key, () => this.listenersOf(row, key)),
+    };
+  }
+
+  private listenersOf(publisher: PublisherRow, key: string | undefined): Frame[] {
+    const nearby = [
+      ...gather(publisher.names, (name) => this.byName.get(name) ?? []),
+      ...gather(publisher.holders, (holder) => this.byHolder.get(holder) ?? []),
+    ];
+    const clones = gather(nearby, (each) => (hears(each, publisher, key) ? each.clones : []));
+    return distinct(clones).flatMap((id) => this.flow.frame(id) ?? []);
+  }
+
+  private idOf(row: SubscriberRow): string {
+    const { kind, keys, names, holders, clones } = row;
+    let id = this.ids.get(row);
+    if (id === undefined) this.ids.set(row, (id = JSON.stringify([kind, keys, names, holders, clones])));
+    return id;
   }
 }
 
-function shown(text: string): string {
-  return withoutUrlSecrets(printable(text));
-}
-
-function hears({ keys }: SubscriberRow, publisher: PublisherRow, key: string | undefined): boolean {
+function hears({ kind, keys }: Listening, publisher: PublisherRow, key: string | undefined): boolean {
+  if (kind !== publisher.kind) return false;
   if (keys === undefined || publisher.keys === undefined) return true;
   // A job whose name is not known may be any of its queue's. Such an event is joined to nothing, as an emitter's
   // events have little in common and joining them all would invent outcomes.

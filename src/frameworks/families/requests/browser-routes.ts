@@ -1,9 +1,10 @@
 // Forms that a router in the browser answers itself, by running a route's action.
 import { posix } from 'node:path';
-import { entryRow } from '../../engine/findings.ts';
-import type { Entry } from '../../../model/behaviour.ts';
+import { harmlessLabel } from '../../../model/redaction.ts';
 import type { Join } from '../../engine/findings.ts';
+import { printable } from '../../engine/targets.ts';
 import { RouteTable } from './route-table.ts';
+import type { Served } from './route-table.ts';
 import { urlsOf } from './routing.ts';
 import { BROWSER_ROUTES, ROUTER_FORMS } from './rows.ts';
 import type { BrowserRoute, RequestRow } from './rows.ts';
@@ -25,7 +26,7 @@ export function browserActions(found: Join): (row: RequestRow) => number[] {
 }
 
 /** It is placed in its folder, since the file that lists the routes is no page's module. */
-function asEntry({ file, path }: BrowserRoute, method: string, clones: number[]): Entry {
-  const entry = { category: 'http_route', label: `${method} ${path}`, line: 1, rule: ROUTER_FORMS } as const;
-  return entryRow(entry, `${posix.dirname(file)}/`, { symbol: '', clones });
+function asEntry({ file, path }: BrowserRoute, method: string, clones: number[]): Served {
+  const label = harmlessLabel('http_route', printable(`${method} ${path}`));
+  return { label, file: `${posix.dirname(file)}/`, rule: ROUTER_FORMS, handlers: [...new Set(clones)], middleware: [] };
 }

@@ -1,72 +1,82 @@
 // The join of the requests family: links each request to the routes that answer it.
+import { Input } from '../../../flow/api.ts';
 import type { CloneGraph, FlowReader } from '../../../flow/api.ts';
 import { REQUEST_LINK } from '../../../model/behaviour.ts';
-import type { Entry, Request } from '../../../model/behaviour.ts';
-import { addTo, distinct, groupBy } from '../../../model/collections.ts';
+import type { Connection, Request } from '../../../model/behaviour.ts';
+import { addTo, cached, distinct, groupBy } from '../../../model/collections.ts';
 import { harmlessLabel, harmlessTarget } from '../../../model/redaction.ts';
-import { EFFECTS, ENTRIES, LINKS } from '../../engine/findings.ts';
+import { EFFECTS, LINKS, rowKind } from '../../engine/findings.ts';
 import type { EffectRow, Join } from '../../engine/findings.ts';
 import { idleTest } from '../../engine/idle-frames.ts';
 import { printable, tidyTargets } from '../../engine/targets.ts';
 import { withoutSettings } from './addresses.ts';
-import { browserActions } from './browser-routes.ts';
-import { OwnEntries } from './own-entries.ts';
-import { RequestRouter } from './routing.ts';
-import type { Routed } from './routing.ts';
-import { QUERIES, REQUESTS } from './rows.ts';
+import { Answers } from './answers.ts';
+import type { Answer } from './answers.ts';
+import { OWN_CLONES, OwnEntries } from './own-entries.ts';
+import { QUERIES } from './rows.ts';
 import type { RequestPlace, RequestRow } from './rows.ts';
-import { servedBy } from './serving.ts';
 
-export interface RoutedRequest extends Routed {
-  row: RequestRow;
-  /** What a router in the browser runs for it, instead of a route. */
-  actions: number[];
+export const REQUEST_LINKS = rowKind<Pick<Connection, 'kind' | 'clone' | 'line' | 'listeners'>>('requests/links');
+
+interface RoutedRequest extends Answer {
   /** The innermost call that always leads to these routes. */
   from: RequestPlace;
 }
 
-export function routeRequests(found: Join, flow: FlowReader): RoutedRequest[] {
-  const entries = found.rows(ENTRIES);
-  const routes = entries.filter(({ category }) => category === 'http_route' || category === 'webhook_receiver');
-  const router = new RequestRouter(found, routes, servedBy(flow, routes));
-  const isIdle = idleTest(found, flow);
-  const actionsOf = browserActions(found);
-  const all = found.rows(REQUESTS).map((row) => {
-    const actions = actionsOf(row);
-    return { row, actions, ...(actions.length > 0 ? { routes: [] } : router.route(row)) };
-  });
-  const isSpare = ({ row, routes: reached }: (typeof all)[number]): boolean =>
-    reached.length === 0 && (!!row.isSpare || isIdle(flow.frame(row.places.at(-1)?.clone ?? -1)));
-  const routed = [
-    ...groupBy(
-      all.filter((it) => !isSpare(it)),
-      ({ row }) => keyOf(row.places.slice(0, 1)),
-    ).values(),
-  ].flatMap(placeLinks);
-  replaceEffects(
-    found,
-    routed,
-    all.filter(isSpare).map(({ row }) => row),
-  );
-  return routed;
+/** What each step of the join leaves for the next. Those run again only if it differs. */
+class Passed {
+  readonly answers = new Answers();
+  readonly sent = new Input<Answer[]>([]);
+  readonly spare = new Input<RequestRow[]>([]);
+  readonly routed = new Input<RoutedRequest[]>([]);
 }
 
-/** The same for all clones, so that a link is where a person would look for it. */
-function keyOf(places: RequestPlace[]): string {
-  return places.map(({ file, line, call }) => `${file}:${line}:${call}`).join();
+function newPassed(): Passed {
+  return new Passed();
+}
+
+/** Comes after the marks, and before any frame is copied. */
+export function linkRequests(found: Join, flow: FlowReader, graph: CloneGraph): Request[] {
+  const { answers, sent, spare, routed } = found.kept(newPassed);
+  found.step(Answers, () => {
+    const all = answers.all(found, flow);
+    const isSpare = spareTest(found, flow);
+    sent.set(all.filter((answer) => !isSpare(answer)));
+    spare.set(all.filter(isSpare).map(({ row }) => row));
+  });
+  found.step(placeLinks, () =>
+    routed.set([...groupBy(sent.value, ({ row }) => prefixesOf(row)[0]).values()].flatMap(placeLinks)),
+  );
+  found.step(replaceEffects, () => replaceEffects(found, routed.value, spare.value));
+  const requests = found.step(recordRequests, () => recordRequests(found, routed.value, new OwnEntries(found, flow)));
+  for (const clone of found.rows(OWN_CLONES)) graph.put(clone);
+  graph.addLinks(found.rows(REQUEST_LINKS));
+  return requests;
+}
+
+function spareTest(found: Join, flow: FlowReader): (answer: Answer) => boolean {
+  let isIdle: ReturnType<typeof idleTest> | undefined;
+  return ({ row: { isSpare, places }, routes }) =>
+    routes.length === 0 && (!!isSpare || (isIdle ??= idleTest(found, flow))(flow.frame(places.at(-1)?.clone ?? -1)));
+}
+
+/** A text for each start of its chain of calls. It is the same for all clones, so that a link is where a person would look. */
+function prefixesOf({ places }: RequestRow): string[] {
+  let prefix = '';
+  return places.map(({ file, line, call }) => (prefix += `${file}:${line}:${call},`));
 }
 
 /** `group` has the rows of one sending call. Callers that differ only in an id share one link. */
-function placeLinks(group: Omit<RoutedRequest, 'from'>[]): RoutedRequest[] {
+function placeLinks(group: Answer[]): RoutedRequest[] {
   const answers = new Map<string, Set<string>>();
-  const prefixes = ({ places }: RequestRow): string[] => places.map((_, index) => keyOf(places.slice(0, index + 1)));
-  for (const { row, routes, actions } of group) {
+  const prefixes = group.map(({ row }) => prefixesOf(row));
+  group.forEach(({ routes, actions }, index) => {
     const answer = [...routes.map(({ label, file }) => `${label} ${file}`), ...actions].join();
-    for (const prefix of prefixes(row)) answers.set(prefix, (answers.get(prefix) ?? new Set<string>()).add(answer));
-  }
-  return group.flatMap((each) => {
+    for (const prefix of prefixes[index] ?? []) cached(answers, prefix, () => new Set()).add(answer);
+  });
+  return group.flatMap((each, index) => {
     const { places, form } = each.row;
-    const from = places.at(form ? -1 : prefixes(each.row).findIndex((prefix) => answers.get(prefix)?.size === 1));
+    const from = places.at(form ? -1 : (prefixes[index] ?? []).findIndex((it) => answers.get(it)?.size === 1));
     return from ? { ...each, from } : [];
   });
 }
@@ -76,6 +86,7 @@ function placeLinks(group: Omit<RoutedRequest, 'from'>[]): RoutedRequest[] {
  * those of a wrapper whose callers choose different methods or hosts, or each caller would be said to send them all.
  */
 function replaceEffects(found: Join, routed: RoutedRequest[], spare: RequestRow[]): void {
+  if (routed.length === 0) return;
   const sendersOf = new Map<string, RoutedRequest[]>();
   const at = ({ clone, line, callee }: { clone: number; line: number; callee: string }): string =>
     `${clone} ${line} ${callee}`;
@@ -130,12 +141,6 @@ function movedEffect({ category, rule }: EffectRow, { row, from }: RoutedRequest
   };
 }
 
-export function linkRequests(found: Join, flow: FlowReader, routed: RoutedRequest[], graph: CloneGraph): Request[] {
-  const requests = recordRequests(found, routed, new OwnEntries(found, flow, graph));
-  graph.addLinks(requests.map((it) => ({ ...it, kind: REQUEST_LINK, listeners: [...it.middleware, ...it.handlers] })));
-  return requests;
-}
-
 function recordRequests(found: Join, routed: RoutedRequest[], own: OwnEntries): Request[] {
   const link = (kind: string, clone: number, line: number, listeners: number[], rule: string): void =>
     found.emit(LINKS, { kind, name: '', clone, line, listeners, rule });
@@ -159,11 +164,11 @@ function recordRequests(found: Join, routed: RoutedRequest[], own: OwnEntries): 
       return asks ? [{ clone, line, asks, handlers: [], middleware: [], ...(isSuspect && { isSuspect }) }] : [];
     }
     const clone = senderOf(each);
-    return routes.map((route) => ({ clone, line: from.line, ...(asks && { asks }), ...reaching(route) }));
+    const sent = { clone, line: from.line, ...(asks && { asks }) };
+    return routes.map(({ label, handlers, middleware }) => ({ ...sent, route: label, handlers, middleware }));
   });
-  return distinct(requests, JSON.stringify);
-}
-
-function reaching({ label, handlers, middleware }: Entry): Pick<Request, 'route' | 'handlers' | 'middleware'> {
-  return { route: label, handlers, middleware: middleware.flatMap(({ clones }) => clones) };
+  const unique = distinct(requests, JSON.stringify);
+  for (const { clone, line, middleware, handlers } of unique)
+    found.emit(REQUEST_LINKS, { kind: REQUEST_LINK, clone, line, listeners: [...middleware, ...handlers] });
+  return unique;
 }

@@ -1,11 +1,21 @@
 // Finds the routes that answer a request, as their servers would.
 import { posix } from 'node:path';
 import { HOLE } from '../../../flow/api.ts';
-import type { Entry } from '../../../model/behaviour.ts';
 import { cached, groupBy } from '../../../model/collections.ts';
 import type { Holder } from './rows.ts';
 
-interface Route {
+/** All that requests need of a route's entry point. It has no line, so moving a route routes no request again. */
+export interface Served {
+  label: string;
+  file: string;
+  rule: string;
+  handlers: number[];
+  middleware: number[];
+}
+
+type Routable = Omit<Served, 'middleware'>;
+
+interface Route<Entry> {
   entry: Entry;
   method: string;
   path: string;
@@ -18,8 +28,8 @@ export const API_PREFIX = /^(?:api|v\d+)$/;
 // How well a segment of a route fits, worst first.
 const [ANY, PARAMETER, EXACT] = ['1', '2', '3'];
 
-export class RouteTable {
-  private readonly routes: Route[];
+export class RouteTable<Entry extends Routable = Routable> {
+  private readonly routes: Route<Entry>[];
   private readonly byLabel: Map<string, Entry[]>;
   private readonly packages: string[];
   private readonly answers = new Map<string, Entry[]>();

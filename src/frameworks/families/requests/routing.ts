@@ -1,18 +1,20 @@
 // Decides which routes a request reaches, and whether one that reaches none is a mistake.
 import { posix } from 'node:path';
 import { HOLE } from '../../../flow/api.ts';
-import type { Entry } from '../../../model/behaviour.ts';
+import { cached, gather } from '../../../model/collections.ts';
+import { ENTRIES } from '../../engine/findings.ts';
 import type { Join } from '../../engine/findings.ts';
 import { isUnder } from '../routing/labels.ts';
 import { USES } from '../routing/router-rows.ts';
 import { addressOf, ownWords } from './addresses.ts';
 import type { Address } from './addresses.ts';
 import { API_PREFIX, isFile, isVague, RouteTable, segmentsOf } from './route-table.ts';
+import type { Served } from './route-table.ts';
 import { BASES, PROXIED, ROUTER_FORMS, SHOWN } from './rows.ts';
 import type { Destination, Holder, RequestRow, UrlDestination } from './rows.ts';
 
 export interface Routed {
-  routes: Entry[];
+  routes: Served[];
   /** `POST /api/x`, if it surely goes to the project's own origin. */
   asks?: string;
   /** No route answers it, though one should. */
@@ -20,27 +22,44 @@ export interface Routed {
 }
 
 /** The routes whose server code runs a frame. */
-export type ServedBy = (clone: number) => Entry[];
+export type ServedBy = (clone: number) => Served[];
+
+/** What answers requests. Most edits leave it equal. */
+export interface Servers {
+  routes: Served[];
+  /** Paths under which something answers that is not the project's code. */
+  elsewhere: string[];
+}
+
+export function serversOf(found: Join): Servers {
+  const routes = found
+    .rows(ENTRIES)
+    .filter(({ category }) => category === 'http_route' || category === 'webhook_receiver')
+    .map(({ label, file, rule, handlers, middleware }) => {
+      return { label, file, rule, handlers, middleware: gather(middleware, ({ clones }) => clones) };
+    });
+  const mounted = found
+    .rows(USES)
+    .filter(({ step, path }) => !step.handler && segmentsOf(path).some((it) => !it.includes('*')));
+  return { routes, elsewhere: [...found.rows(PROXIED), ...mounted.map(({ path }) => path)] };
+}
 
 export class RequestRouter {
-  private readonly table: RouteTable;
+  private readonly table: RouteTable<Served>;
   private readonly words: Set<string>;
   private readonly servedBy: ServedBy;
   private readonly shown: Holder[];
   private readonly bases: Map<string, string>;
-  /** Paths under which something answers that is not the project's code. */
   private readonly elsewhere: string[];
+  private readonly addresses = new Map<string, Address>();
 
-  constructor(found: Join, routes: readonly Entry[], servedBy: ServedBy) {
+  constructor(found: Join, { routes, elsewhere }: Servers, servedBy: ServedBy) {
     this.table = new RouteTable(routes, found.project.manifests.keys());
     this.words = ownWords(found.project);
     this.servedBy = servedBy;
     this.shown = found.rows(SHOWN).map((row) => ({ ...row, isOutermost: true }));
     this.bases = new Map(found.rows(BASES).map(({ file, base }) => [file, base]));
-    const mounted = found
-      .rows(USES)
-      .filter(({ step, path }) => !step.handler && segmentsOf(path).some((it) => !it.includes('*')));
-    this.elsewhere = [...found.rows(PROXIED), ...mounted.map(({ path }) => path)];
+    this.elsewhere = elsewhere;
   }
 
   route({ to, places, rule }: RequestRow): Routed {
@@ -58,7 +77,9 @@ export class RequestRouter {
     }
     if ('procedure' in to) return { routes: this.table.procedure(to.procedure, file) };
     const methods = to.methods.map((method) => (/^[a-z]+$/i.test(method) ? method.toUpperCase() : HOLE));
-    const all = urlsOf(this.table, to, this.shown).map((url) => addressOf(url, this.words));
+    const all = urlsOf(this.table, to, this.shown).map((url) =>
+      cached(this.addresses, url, () => addressOf(url, this.words)),
+    );
     // In `process.env.API ?? 'https://example.com'`, the default tells whose address the setting is.
     const isForeign = all.some(({ origin }) => origin === 'other');
     const addresses = all.filter(
@@ -76,7 +97,7 @@ export class RequestRouter {
     return { routes, asks: `${methods[0]} ${first.path}`, isSuspect };
   }
 
-  private find(method: string, { origin, path }: Address, to: UrlDestination, file: string, clone: number): Entry[] {
+  private find(method: string, { origin, path }: Address, to: UrlDestination, file: string, clone: number): Served[] {
     const { table } = this;
     const exact = table.at(method, path, file);
     const [first, ...rest] = segmentsOf(path);

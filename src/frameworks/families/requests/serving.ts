@@ -1,16 +1,14 @@
 // Tells a request that a route's server code sends from one that a page sends.
 import type { FlowReader } from '../../../flow/api.ts';
-import type { Entry } from '../../../model/behaviour.ts';
 import { REGISTERS } from '../../../model/behaviour.ts';
 import { renders } from './callers.ts';
+import type { Served } from './route-table.ts';
 import type { ServedBy } from './routing.ts';
 
-export function servedBy(flow: FlowReader, routes: readonly Entry[]): ServedBy {
+export function servedBy(flow: FlowReader, routes: readonly Served[]): ServedBy {
   return (clone) => {
     const running = framesAbove(flow, clone);
-    return routes.filter(({ handlers, middleware }) =>
-      [...middleware.flatMap(({ clones }) => clones), ...handlers].some((step) => running.has(step)),
-    );
+    return routes.filter(({ handlers, middleware }) => [...middleware, ...handlers].some((step) => running.has(step)));
   };
 }
 

@@ -1,10 +1,10 @@
 // Each route of a split handler runs its own copies of the handler's frames, without the other routes' calls.
 import type { CloneGraph, FlowReader } from '../../../../flow/api.ts';
-import type { Connection } from '../../../../model/behaviour.ts';
-import { addTo } from '../../../../model/collections.ts';
+import { groupBy } from '../../../../model/collections.ts';
 import { EFFECTS, rowKind } from '../../../engine/findings.ts';
 import type { Join } from '../../../engine/findings.ts';
 import { callNumber } from '../../../engine/ids.ts';
+import { CONNECTIONS } from '../../channels/delivery.ts';
 import { ROUTES, USES } from '../router-rows.ts';
 import type { RouteRow, UseRow } from '../router-rows.ts';
 
@@ -21,9 +21,19 @@ const NUMBERED = rowKind<(CopyRow & { clone: number })[]>('routing/numbered copi
 
 /** Makes the parts routes. */
 export function joinParts(found: Join, flow: FlowReader): void {
-  let next = 0;
+  found.step(joinParts, () => numberParts(found, flow));
+}
+
+function numberParts(found: Join, flow: FlowReader): void {
+  // Counted for each frame, so that a new route renumbers the copies of no other handler.
+  const counts = new Map<number, number>();
+  const numberOf = ({ frame }: CopyRow): number => {
+    const count = counts.get(frame) ?? 0;
+    counts.set(frame, count + 1);
+    return flow.cloneNumber(`part ${frame} ${count}`);
+  };
   for (const part of found.rows(PARTS)) {
-    const numbered = part.copies.map((copy) => ({ ...copy, clone: flow.cloneNumber(`part ${next++}`) }));
+    const numbered = part.copies.map((copy) => ({ ...copy, clone: numberOf(copy) }));
     const { handler } = 'use' in part ? part.use.step : part.route.endpoint;
     const clones = (handler?.clones ?? []).flatMap((id) => numbered.find(({ frame }) => frame === id)?.clone ?? []);
     const copied = handler && { ...handler, clones };
@@ -42,27 +52,35 @@ export function reserveCopies(found: Join, graph: CloneGraph): void {
     graph.put({ id: clone, symbol: graph.symbolOf(frame) ?? '', edges: [] });
 }
 
-/** Gives the copies their edges and effects, and returns their connections. Comes after all else that adds any. */
-export function fillCopies(found: Join, flow: FlowReader, graph: CloneGraph, connections: Connection[]): Connection[] {
-  if (found.rows(NUMBERED).length === 0) return [];
-  const effects = byClone(found.rows(EFFECTS), ({ clone }) => clone);
-  const sent = byClone(connections, ({ clone }) => clone);
-  return found.rows(NUMBERED).flatMap((copies) => {
+/** Gives the copies their edges, effects and connections. Comes after all else that adds any. */
+export function fillCopies(found: Join, flow: FlowReader, graph: CloneGraph): void {
+  for (const copies of found.rows(NUMBERED)) {
     const own = new Map(copies.map(({ frame, clone }) => [frame, clone]));
-    return copies.flatMap((copy) => {
-      const { frame, clone } = copy;
+    for (const copy of copies) {
       const keeps = keeper(flow, copy);
-      const kept = graph.edgesFrom(frame).filter(({ line, to }) => keeps(line, to));
+      const kept = graph.edgesFrom(copy.frame).filter(({ line, to }) => keeps(line, to));
       const edges = kept.map((edge) => ({ ...edge, to: own.get(edge.to) ?? edge.to }));
-      graph.put({ id: clone, symbol: graph.symbolOf(clone) ?? '', edges });
-      for (const effect of effects.get(frame) ?? []) {
-        const isKept =
-          effect.call === undefined ? keeps(effect.line, effect.callee) : !copy.skipped.includes(effect.call);
-        if (isKept) found.emit(EFFECTS, { ...effect, clone });
-      }
-      return (sent.get(frame) ?? []).filter(({ line }) => keeps(line)).map((it) => ({ ...it, clone }));
-    });
-  });
+      graph.put({ id: copy.clone, symbol: graph.symbolOf(copy.clone) ?? '', edges });
+    }
+  }
+  found.step(copyRows, () => copyRows(found, flow));
+}
+
+function copyRows(found: Join, flow: FlowReader): void {
+  const copies = found.rows(NUMBERED).flat();
+  if (copies.length === 0) return;
+  const effects = groupBy(found.rows(EFFECTS), ({ clone }) => clone);
+  const sent = groupBy(found.rows(CONNECTIONS), ({ clone }) => clone);
+  for (const copy of copies) {
+    const { frame, clone, skipped } = copy;
+    const keeps = keeper(flow, copy);
+    for (const effect of effects.get(frame) ?? []) {
+      const isKept = effect.call === undefined ? keeps(effect.line, effect.callee) : !skipped.includes(effect.call);
+      if (isKept) found.emit(EFFECTS, { ...effect, clone });
+    }
+    for (const connection of sent.get(frame) ?? [])
+      if (keeps(connection.line)) found.emit(CONNECTIONS, { ...connection, clone });
+  }
 }
 
 /** Whether the copy has what is on a line. One line may hold several calls, which a target or a callee tells apart. */
@@ -74,10 +92,4 @@ function keeper(flow: FlowReader, { frame: id, skipped }: CopyRow): (line: numbe
     const exact = onLine.filter((it) => it.fact.text === what || flow.targets(it).some((to) => to.frame.id === what));
     return onLine.length === 0 || (exact.length > 0 ? exact : onLine).some((it) => !skipped.includes(callNumber(it)));
   };
-}
-
-function byClone<Row>(rows: readonly Row[], cloneOf: (row: Row) => number): Map<number, Row[]> {
-  const groups = new Map<number, Row[]>();
-  for (const row of rows) addTo(groups, cloneOf(row), row);
-  return groups;
 }
