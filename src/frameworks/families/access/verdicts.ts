@@ -30,6 +30,7 @@ export class Verdicts {
   private readonly isKept: boolean;
   /** By their tasks, as JSON. */
   private readonly cases = new Map<string, Case>();
+  private readonly keys = new WeakMap<Task, string>();
 
   constructor(world: World, isKept: boolean) {
     this.world = world;
@@ -39,7 +40,9 @@ export class Verdicts {
   /** Only a join's step may ask. */
   of(task: Task): Verdict {
     if (!this.isKept) return judge(this.world, task, (question) => question());
-    const known = cached(this.cases, JSON.stringify(task), () => new Case(this.world, task));
+    const key = this.keys.get(task) ?? JSON.stringify(task);
+    this.keys.set(task, key);
+    const known = cached(this.cases, key, () => new Case(this.world, task));
     const { checks } = known;
     for (const check of checks) check();
     const verdict = known.verdict.value;
