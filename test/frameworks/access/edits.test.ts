@@ -16,7 +16,7 @@ async function serve(files: Record<string, string>) {
   });
   await updateIndex(store, root, { analyser });
   return {
-    async edit(path: string, from: string, to: string) {
+    edit: async (path: string, from: string, to: string) => {
       expect(files[path]).toContain(from);
       files[path] = files[path].replace(from, to);
       writeFiles(root, { [path]: files[path] });
@@ -24,7 +24,7 @@ async function serve(files: Record<string, string>) {
       await updateIndex(store, root, { analyser });
       return Object.fromEntries(judged.mock.contexts.map(({ m }) => [m.task.path, m.endings.verdict().authentication]));
     },
-    async expectFresh() {
+    expectFresh: async () => {
       expect(contentsOf(store)).toEqual(await freshContents(root));
     },
   };
@@ -72,6 +72,9 @@ test('an edit judges again only the routes whose evaluation read it', async () =
     '/barn': 'required',
     '/shed': 'required',
   });
+  // The routes that a router's new middleware runs for are placed again.
+  const guard = '.use((req, res, next) => (req.cookies.sid ? next() : res.sendStatus(401)))';
+  expect(await edit('main.ts', '.use(yard)', `${guard}.use(yard)`)).toMatchObject({ '/yard': 'required' });
   await expectFresh();
 });
 

@@ -1,8 +1,8 @@
 // The methods and functions of the language.
 import type { LibraryValue } from '../../../flow/api.ts';
+import { altered } from './altered.ts';
 import { callOnList } from './lists.ts';
 import { keptBeside } from './memos.ts';
-import { altered } from './machine.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { copyFields, fieldOf, itemsOf, readKey, record } from './members.ts';
 import { concatenate } from './operators.ts';

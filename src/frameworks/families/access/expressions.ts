@@ -1,8 +1,8 @@
 import type { Call, Expression } from '../../../model/ordered-code.ts';
+import { altered } from './altered.ts';
 import { callMethod } from './built-ins.ts';
 import { render } from './components.ts';
 import { NEVER } from './conditions.ts';
-import { altered } from './machine.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { copyFields, opposite, read, readKey } from './members.ts';
 import { binary, concatenate, logical, typeOf } from './operators.ts';

@@ -1,10 +1,10 @@
 // Calling the project's functions and classes.
 import type { ClassValue, Fn, Frame, Site } from '../../../flow/api.ts';
 import { GETTER_PREFIX } from '../../../model/flow-facts.ts';
+import { altered } from './altered.ts';
 import { prospectOf, storesOf } from './code-index.ts';
 import { NEVER, TooMuch } from './conditions.ts';
 import { madeWith } from './instances.ts';
-import { altered } from './machine.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { expose, namesSettings } from './members.ts';
 import { callOutside } from './outside.ts';

@@ -1,6 +1,7 @@
 // Follows a request without credentials through a route's steps and its handler. Each route is a task of its own.
 import type { Value } from '../../../flow/api.ts';
 import { makerOf } from '../../engine/calls.ts';
+import { altered } from './altered.ts';
 import { ALWAYS, NEVER, TooMuch } from './conditions.ts';
 import type { When } from './conditions.ts';
 import { Coverage } from './coverage.ts';
@@ -8,8 +9,8 @@ import { DECLARED } from './declared.ts';
 import { Endings } from './endings.ts';
 import { evaluate } from './expressions.ts';
 import { invoke } from './functions.ts';
-import { altered, Machine } from './machine.ts';
-import type { AskJoin, Invocation, Parts } from './machine.ts';
+import { Machine } from './machine.ts';
+import type { Invocation, Parts } from './machine.ts';
 import { awaited } from './promises.ts';
 import { Registrations } from './registration.ts';
 import { keepError, takeError } from './pending-error.ts';
@@ -20,7 +21,7 @@ import { shapeWith } from './shapes.ts';
 import { execute } from './statements.ts';
 import { Statics } from './statics.ts';
 import { NO_REQUEST } from './task.ts';
-import type { Task, TaskStep, Verdict } from './task.ts';
+import type { AskJoin, Task, TaskStep, Verdict } from './task.ts';
 import { NOTHING, unknown } from './values.ts';
 import type { Val } from './values.ts';
 import type { World } from './world.ts';

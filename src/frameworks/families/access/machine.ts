@@ -2,13 +2,14 @@
 // and a variable that differs between them holds a `Choice`.
 import type { FlowReader, Fn, LibraryCall, Site, Value } from '../../../flow/api.ts';
 import type { Expression, Statement } from '../../../model/ordered-code.ts';
+import { altered } from './altered.ts';
 import { ALWAYS, Conditions, NEVER, TooMuch } from './conditions.ts';
 import type { Place, When } from './conditions.ts';
 import type { Coverage } from './coverage.ts';
 import type { Endings } from './endings.ts';
 import type { Shape } from './rules.ts';
 import type { Statics } from './statics.ts';
-import type { Task, TaskStep } from './task.ts';
+import type { AskJoin, Task, TaskStep } from './task.ts';
 import { data, NOTHING, plain } from './values.ts';
 import type { Alternative, Scope, Single, Thrown, Unknown, Val } from './values.ts';
 import type { World } from './world.ts';
@@ -37,32 +38,6 @@ export interface Invocation {
   /** Told of the paths on which middleware has dealt with the request, and so does not pass it on. */
   refused?: ((paths: When) => void) | undefined;
 }
-
-/** Stands for `{ ...call, ...changes }`, which is several times slower and gives calls of many shapes. */
-export function altered(call: Omit<Invocation, 'm'> & { m?: Machine }, changes: Partial<Invocation>): Invocation {
-  const { m, args, receiver, site, text, construct, isStep, library, member, step, made, result, within, refused } =
-    call;
-  const copy = {
-    m,
-    args,
-    receiver,
-    site,
-    text,
-    construct,
-    isStep,
-    library,
-    member,
-    step,
-    made,
-    result,
-    within,
-    refused,
-  };
-  return Object.assign(copy, changes) as Invocation;
-}
-
-/** For a question whose answer changes while routes are judged. It is asked again before a kept verdict is used. */
-export type AskJoin = <T>(question: () => T) => T;
 
 /** The parts that call one another. */
 export interface Parts {

@@ -1,11 +1,11 @@
 // Calling what is not known to be a function of the project: a library's, or a method of some data.
 import type { Closure, LibraryCall, LibraryValue, Site, Value } from '../../../flow/api.ts';
 import { makerOf, memberName } from '../../engine/calls.ts';
+import { altered } from './altered.ts';
 import { callGlobal } from './built-ins.ts';
 import { NEVER } from './conditions.ts';
 import { isAboutSigningIn, isHarmless, mayBeCheck } from './harmless.ts';
 import { forMissing, forwardsCredentials } from './lookups.ts';
-import { altered } from './machine.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { isMemo } from './memos.ts';
 import { expose, namesSettings } from './members.ts';

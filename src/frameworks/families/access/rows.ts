@@ -1,8 +1,8 @@
 // Does what a row says. rules.ts describes the rows.
+import { altered } from './altered.ts';
 import { ALWAYS, NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
 import { isCrash } from './crashes.ts';
-import { altered } from './machine.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { copyFields, itemsOf, write } from './members.ts';
 import { keepError } from './pending-error.ts';

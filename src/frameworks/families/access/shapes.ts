@@ -1,7 +1,7 @@
 // Turns the shapes of rows into values. rules.ts describes them.
+import { altered } from './altered.ts';
 import { COMMON } from './common.ts';
 import { restOf } from './credentials.ts';
-import { altered } from './machine.ts';
 import type { Invocation, Machine } from './machine.ts';
 import { fieldOf, readKey } from './members.ts';
 import type { Does, ObjectShape, Shape } from './rules.ts';

@@ -1,4 +1,4 @@
-// What the evaluation is asked, and what it answers. Both are plain JSON.
+// What the evaluation is asked, and what it answers. A task and a verdict are plain JSON.
 import type { Access, Authentication } from '../../../model/behaviour.ts';
 import type { JsonShape } from '../../../model/rules.ts';
 import type { SymbolId } from '../../../model/symbols.ts';
@@ -76,6 +76,9 @@ export const NO_REQUEST: Task = {
   steps: [],
   handler: { name: '', runs: { values: [] }, clones: [] },
 };
+
+/** For a question whose answer changes while routes are judged. It is asked again before a kept verdict is used. */
+export type AskJoin = <T>(question: () => T) => T;
 
 export interface Verdict {
   authentication: Authentication;

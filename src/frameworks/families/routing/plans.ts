@@ -31,16 +31,14 @@ export interface Plan {
 
 export class Planner {
   private readonly tree: RouterTree;
-  private readonly delegateRows: readonly DelegateRow[];
   private readonly delegates: Map<string, DelegateRow[]>;
   private readonly plans = new Map<RouteRow, Plan>();
 
   /** Takes over the plans of `last`, the last link's, for the routes whose rows and routers are as they were. */
   constructor(tree: RouterTree, delegates: readonly DelegateRow[], last: Planner | undefined) {
     this.tree = tree;
-    this.delegateRows = delegates;
     this.delegates = groupBy(delegates, ({ madeBy }) => madeBy);
-    if (!last || !isEqual(last.delegateRows, delegates)) return;
+    if (!last || !isEqual([...last.delegates], [...this.delegates])) return;
     for (const { routes } of unchangedRouters(last.tree, tree)) {
       for (const route of routes) {
         const plan = last.plans.get(route);
@@ -80,7 +78,9 @@ export class Planner {
       endpoint.handler ?? (new Set(handlers.map(({ symbol }) => symbol)).size === 1 ? handlers[0] : undefined);
     const handler = { symbol: named?.symbol ?? route.symbol, clones: handlers.flatMap(({ clones }) => clones) };
     const middleware = steps.map((step) => ({ name: step.name, clones: this.clonesOf(step) }));
-    const tasks = expandPath(placed.path).map((path) => this.taskOf(route, before, { ...placed, path }, handler.clones));
+    const tasks = expandPath(placed.path).map((path) =>
+      this.taskOf(route, before, { ...placed, path }, handler.clones),
+    );
     return { method, steps, middleware, handler, tasks };
   }
 

@@ -92,7 +92,12 @@ class Assembly {
   }
 }
 
-function describe(route: RouteRow, method: string, path: string, authentication: Authentication): Pick<EntryDescription, 'category' | 'label' | 'trigger'> {
+function describe(
+  route: RouteRow,
+  method: string,
+  path: string,
+  authentication: Authentication,
+): Pick<EntryDescription, 'category' | 'label' | 'trigger'> {
   if (method === WEBSOCKET) return { category: 'websocket_handler', label: `ws ${path}`, trigger: 'WebSocket' };
   if (route.label !== undefined) {
     const trigger = route.trigger ?? `HTTP ${method}${path === '/' ? '' : ` ${path}`}`;
