@@ -40,6 +40,8 @@ const PRECISIONS: Precision[] = [
 
 /** The facts that a task's clones may add up to: this many, and twice those of its file. */
 const FREE_CLONED_FACTS = Number(process.env.CF ?? 8000);
+/** A test's own values cannot flow into production code, so its clones tell far less. It gets a quarter of its file's. */
+const FREE_CLONED_FACTS_IN_TESTS = Number(process.env.CT ?? 300);
 /** Clones made from clones are the first to go as the budget runs low, since they multiply. */
 const SHARE_FOR_NESTED = 0.6;
 /** A function is cloned no more once its clones have this many targets each, beyond an allowance for them all. */
@@ -51,14 +53,16 @@ export class Budget {
   isExceeded = false;
   private level = 0;
   private readonly size: number;
+  private readonly clonable: number;
   private clonedFacts = 0;
   /** For each function: the clones asked for, and the targets that they and the frames nested in them have found. */
   private readonly clones = new Map<Fn, { count: number; targets: number }>();
   private readonly paid = new Set<Frame>();
 
   /** `size` is the number of the file's facts. */
-  constructor(size: number) {
+  constructor(size: number, isTest: boolean) {
     this.size = size;
+    this.clonable = isTest ? FREE_CLONED_FACTS_IN_TESTS + size / 4 : FREE_CLONED_FACTS + 2 * size;
   }
 
   get bounds(): Bounds {
@@ -80,7 +84,7 @@ export class Budget {
     const clones = this.clones.get(fn);
     // Clones that each call nearly everything tell nothing apart.
     if (clones && clones.targets > FREE_TARGETS + clones.count * USUAL_TARGETS) return false;
-    const spent = this.clonedFacts / (FREE_CLONED_FACTS + 2 * this.size);
+    const spent = this.clonedFacts / this.clonable;
     if (spent >= 1) this.isExceeded = true;
     return spent < (from.cloned ? SHARE_FOR_NESTED : 1);
   }

@@ -15,6 +15,8 @@ export type Bounds = readonly [objects: number, callables: number, strings: numb
 
 /** A cell with more targets, watchers and reading tasks than this is a hub. */
 const MAX_FAN_OUT = 8;
+/** A hub that gathers more objects than this is shared by unrelated code, and each would go to all of its readers. */
+const MAX_HUB_OBJECTS = Number(process.env.HO ?? 24);
 /** The most values that a table keeps. */
 const MAX_TABLE_SIZE = 512;
 /** How many values the cells of one task may keep beyond their bounds. */
@@ -23,6 +25,15 @@ const MAX_TABLE_VALUES = 4000;
 export const TABLE_REACH = 8;
 const COUNT_BITS = 6;
 const COUNT_MASK = 63;
+
+/** What a task has told another's cell, so that it says nothing twice. */
+interface Sent {
+  values: Value[];
+  dropped: number;
+  hops: number;
+}
+
+const NO_VALUES: Value[] = [];
 
 interface Context {
   net: Network;
@@ -42,6 +53,7 @@ export class Network {
   inTests = false;
   private readonly task: Task;
   private readonly mirrors = new Map<Cell, Mirror>();
+  private readonly sent = new Map<Cell, Sent>();
   /** The cells that have targets or watchers. */
   private wired: Cell[] = [];
   private queue: Cell[] = [];
@@ -70,26 +82,23 @@ export class Network {
     }
     this.wired = [];
     this.mirrors.clear();
+    this.sent.clear();
   }
 
   add(cell: Cell | undefined, value: Value): void {
     if (!cell || this.isReadOnly(cell)) return;
-    if (cell.task !== this.task) {
-      if (this.tableHops > 0) this.widen(cell, this.tableHops);
-      return this.task.send(cell.task, addValue, cell, value);
-    }
+    if (cell.task !== this.task) return this.sendValue(cell, value);
     const { group } = value;
     const { flags } = cell;
     if (flags & (1 << (REFUSES_SHIFT + group))) return;
-    const shift = group * COUNT_BITS;
-    const isFull = ((cell.counts >>> shift) & COUNT_MASK) >= this.bounds[group];
+    const isFull = this.isFull(cell, group);
     // Full cells are the longest to search, and one that has overflowed already has nothing more to learn.
     if (isFull && flags & (1 << group) && (flags & Flag.TableHops) === 0 && this.tableHops === 0) return;
     if (cell.held.includes(value)) return;
     if (this.tableHops > 0) this.widen(cell, this.tableHops);
     if (isFull && !this.takesMore(cell, group)) return this.saturate(cell, 1 << group);
     cell.touch();
-    if (!isFull) cell.counts += 1 << shift;
+    if (!isFull) cell.counts += 1 << (group * COUNT_BITS);
     this.steps++;
     cell.held = appended(cell.held as Value[], value);
     this.enqueue(cell);
@@ -157,7 +166,11 @@ export class Network {
 
   /** Lets a cell outgrow its bounds, as those of a route list or a task registry must: they are long, and all meant. */
   widen(cell: Cell, hops: number): void {
-    if (cell.task !== this.task) return this.task.send(cell.task, widen, cell, hops);
+    if (cell.task !== this.task) {
+      const sent = this.sentTo(cell);
+      if (hops > sent.hops) this.task.send(cell.task, widen, cell, (sent.hops = hops));
+      return;
+    }
     if (hops <= tableHopsOf(cell) || this.isReadOnly(cell)) return;
     cell.touch();
     cell.flags = (cell.flags & ~Flag.TableHops) | (hops << HOPS_SHIFT);
@@ -165,7 +178,11 @@ export class Network {
 
   saturate(cell: Cell, dropped: number): void {
     if (this.isReadOnly(cell)) return;
-    if (cell.task !== this.task) return this.task.send(cell.task, saturate, cell, dropped);
+    if (cell.task !== this.task) {
+      const sent = this.sentTo(cell);
+      if (dropped & ~sent.dropped) this.task.send(cell.task, saturate, cell, (sent.dropped |= dropped));
+      return;
+    }
     const groups = dropped & ~(cell.flags >> REFUSES_SHIFT);
     if ((cell.flags & groups) === groups) return;
     cell.raise(groups);
@@ -186,6 +203,27 @@ export class Network {
     cell.flags |= Flag.Queued;
     if (cell.fanOut <= MAX_FAN_OUT) this.queue.push(cell);
     else if (this.hubs.push(cell) === 1) this.task.at((now.time as Time).next(Wait.Hubs), passHubs, 0, 0);
+  }
+
+  private isFull({ counts, flags }: Cell, group: Group): boolean {
+    const count = (counts >>> (group * COUNT_BITS)) & COUNT_MASK;
+    return count >= this.bounds[group] || (count >= MAX_HUB_OBJECTS && group === Group.Object && (flags & Flag.Hub) !== 0);
+  }
+
+  private sendValue(cell: Cell, value: Value): void {
+    if (this.tableHops > 0) this.widen(cell, this.tableHops);
+    // Another task's state may be from a later time, unless nothing is ever replayed.
+    if (!now.isRecording && cell.held.includes(value)) return;
+    const sent = this.sentTo(cell);
+    if (sent.values.includes(value)) return;
+    sent.values = appended(sent.values, value);
+    this.task.send(cell.task, addValue, cell, value);
+  }
+
+  private sentTo(cell: Cell): Sent {
+    let sent = this.sent.get(cell);
+    if (!sent) this.sent.set(cell, (sent = { values: NO_VALUES, dropped: 0, hops: 0 }));
+    return sent;
   }
 
   private isReadOnly(cell: Cell): boolean {

@@ -20,8 +20,8 @@ export class Workspace {
   readonly asked = new Map<object, number>();
   private readonly memos = new Map<unknown, Map<unknown, unknown>>();
 
-  constructor(task: Task, size: number) {
-    this.budget = new Budget(size);
+  constructor(task: Task, unit?: Unit) {
+    this.budget = new Budget(unit?.functions[0]?.size ?? 0, unit?.isTest ?? false);
     this.net = new Network(task, this.budget.bounds);
   }
 
@@ -58,7 +58,7 @@ export class SolverTask extends Task {
   }
 
   protected start(): void {
-    this.workspace = new Workspace(this, this.unit?.functions[0]?.size ?? 0);
+    this.workspace = new Workspace(this, this.unit);
     this.begin(this);
   }
 

@@ -38,8 +38,9 @@ export class Schedule implements Planner {
     if (!task.isAwake) this.toWake.add(task);
   }
 
-  isOver(moment: Moment): boolean {
-    return this.cursor !== undefined && compareMoments(moment, this.cursor) <= 0;
+  isOver(task: Task, time: Time): boolean {
+    const { cursor } = this;
+    return cursor !== undefined && (time.order - cursor.time.order || task.rank - cursor.task.rank) <= 0;
   }
 
   whenDone(work: () => void): void {
@@ -51,7 +52,7 @@ export class Schedule implements Planner {
     this.rank();
     for (this.wakeAll(); this.planned.length > 0; this.wakeAll()) {
       const next = this.pop();
-      if (this.isOver(next)) continue;
+      if (this.isOver(next.task, next.time)) continue;
       if (!next.task.isAwake) {
         next.task.settleDoubts(next.time);
         continue;
@@ -97,6 +98,7 @@ export class Schedule implements Planner {
   }
 
   private wakeAll(): void {
+    if (this.toWake.size === 0) return;
     for (const task of this.toWake) {
       this.toWake.delete(task);
       this.awake.push(task);
@@ -107,8 +109,9 @@ export class Schedule implements Planner {
 
   /** Up to now its inputs are those of its last run, so it does the same again, and wakes nobody. */
   private catchUp(task: Task): void {
+    if (!this.cursor) return;
     const waiting = this.toWake.size;
-    for (let time = task.nextTime; time && this.isOver({ time, task }); time = task.nextTime) task.takeTurn(time);
+    for (let time = task.nextTime; time && this.isOver(task, time); time = task.nextTime) task.takeTurn(time);
     if (this.toWake.size > waiting) throw new Unrepeatable(task.name);
   }
 }

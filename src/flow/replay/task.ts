@@ -29,7 +29,7 @@ export interface Follower {
 
 interface Agenda {
   jobs: Jobs;
-  followers: Set<Follower>;
+  followers: Follower[];
   /** What changed at this time in the last run. */
   checks: Tracked[];
 }
@@ -40,7 +40,7 @@ export interface Planner {
   readonly isUpdate: boolean;
   plan(task: Task, time: Time): void;
   wake(task: Task): void;
-  isOver(moment: Moment): boolean;
+  isOver(task: Task, time: Time): boolean;
   whenDone(work: () => void): void;
 }
 
@@ -119,7 +119,7 @@ export abstract class Task extends Source {
   /** Has `follower` sync as soon as it can see a change. Since none syncs later than that, an extra sync is harmless. */
   expect(follower: Follower, change: Moment): void {
     const time = change.task.rank < this.rank ? change.time : change.time.step;
-    if (this === now.task || !this.planner.isOver({ time, task: this })) this.agendaAt(time).followers.add(follower);
+    if (this === now.task || !this.planner.isOver(this, time)) this.agendaAt(time).followers.push(follower);
   }
 
   noteChange(item: Tracked, isFirst: boolean): void {
@@ -165,7 +165,7 @@ export abstract class Task extends Source {
     if (!agenda) return;
     this.agenda.delete(time);
     const old = this.turns.get(time);
-    const taken = new Map(old?.logs.map((log) => [log, log.takeBack(old)]));
+    const taken = old && new Map(old.logs.map((log) => [log, log.takeBack(old)]));
     const turn: Turn = { time, task: this, sent: new Map(), logs: [] };
     this.turn = turn;
     now.task = this;
@@ -203,27 +203,28 @@ export abstract class Task extends Source {
   private agendaAt(time: Time): Agenda {
     let agenda = this.agenda.get(time);
     if (!agenda) {
-      this.agenda.set(time, (agenda = { jobs: [], followers: new Set(), checks: [] }));
+      this.agenda.set(time, (agenda = { jobs: [], followers: [], checks: [] }));
       this.planner.plan(this, time);
     }
     return agenda;
   }
 
   private work(context: unknown, time: Time, { jobs, followers }: Agenda): void {
-    for (const [, sent] of [...(this.inbox.get(time) ?? [])].sort(([a], [b]) => a.rank - b.rank)) run(context, sent);
-    if (!now.isRecording) this.inbox.delete(time);
-    for (const follower of [...followers].sort((a, b) => a.order - b.order)) follower.sync();
+    const inbox = this.inbox.get(time);
+    if (inbox) for (const from of [...inbox.keys()].sort(byRank)) run(context, inbox.get(from) ?? []);
+    if (inbox && !now.isRecording) this.inbox.delete(time);
+    for (const follower of followers.sort(byOrder)) follower.sync();
     run(context, jobs);
   }
 
-  private publish(turn: Turn, old: Turn | undefined, taken: Map<Log<unknown>, unknown[]>): void {
+  private publish(turn: Turn, old: Turn | undefined, taken: Map<Log<unknown>, unknown[]> | undefined): void {
     const { time, sent, logs } = turn;
     for (const [to, jobs] of sent) to.receive(this, time.step, jobs);
     for (const to of old?.sent.keys() ?? []) if (!sent.has(to)) to.receive(this, time.step, undefined);
-    for (const log of logs) if (this.planner.isUpdate && !taken.has(log)) this.checkLog(log, turn, []);
-    for (const [log, items] of taken) this.checkLog(log, turn, items);
+    for (const log of logs) if (this.planner.isUpdate && !taken?.has(log)) this.checkLog(log, turn, []);
+    for (const [log, items] of taken ?? []) this.checkLog(log, turn, items);
     if (now.isRecording && (sent.size > 0 || logs.length > 0)) this.turns.set(time, turn);
-    else this.turns.delete(time);
+    else if (old) this.turns.delete(time);
   }
 
   private receive(from: Task, time: Time, jobs: Jobs | undefined): void {
@@ -231,7 +232,7 @@ export abstract class Task extends Source {
     if (!this.isAwake && !isEqual(inbox.get(from), jobs)) this.planner.wake(this);
     if (jobs) inbox.set(from, jobs);
     else if (inbox.delete(from) && inbox.size === 0) this.inbox.delete(time);
-    if (this.isAwake && !this.planner.isOver({ time, task: this })) this.agendaAt(time);
+    if (this.isAwake && !this.planner.isOver(this, time)) this.agendaAt(time);
   }
 
   private checkLog(log: Log<unknown>, turn: Turn, old: unknown[]): void {
@@ -249,6 +250,9 @@ export abstract class Task extends Source {
     replay.changed = [];
   }
 }
+
+const byRank = (a: Task, b: Task): number => a.rank - b.rank;
+const byOrder = (a: Follower, b: Follower): number => a.order - b.order;
 
 function run(context: unknown, jobs: Jobs): void {
   for (let index = 0; index < jobs.length; index += 3)
