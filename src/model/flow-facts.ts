@@ -142,6 +142,8 @@ export interface CallFact {
   hint?: number;
   /** The callee is a path from a name that is bound once, such as an import or a function declaration. */
   fixed?: boolean;
+  /** It is a tagged template. */
+  tagged?: boolean;
   /** An argument is written as a function, or as an object that holds one. */
   passesFunction?: boolean;
   /** The arguments written as `true` or `false`, by position. They have no variable. */

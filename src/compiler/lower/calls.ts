@@ -44,7 +44,7 @@ export function lowerTaggedTemplate(cx: Lowering, node: ts.TaggedTemplateExpress
   const text = cx.string([head, ...spans.map(({ literal }) => literal.text)].join('?'));
   const args = [text, ...spans.map(({ expression }) => cx.value(expression))];
   const result = cx.temp();
-  addCall(cx, { kind: 'call', ...callee, args, result }, node);
+  addCall(cx, { kind: 'call', ...callee, args, result, tagged: true }, node);
   return result;
 }
 

@@ -38,6 +38,8 @@ const PRECISIONS: Precision[] = [
   },
 ];
 
+export const WIDEST_BOUNDS = (PRECISIONS[0] as Precision).bounds;
+
 /** The facts that a task's clones may add up to: this many, and twice those of its file. */
 const FREE_CLONED_FACTS = Number(process.env.CF ?? 8000);
 /** A test's own values cannot flow into production code, so its clones tell far less. It gets a quarter of its file's. */

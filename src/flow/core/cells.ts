@@ -112,7 +112,7 @@ export class Cell extends Tracked<CellState> implements CellState {
 
   protected clear(): void {
     this.held = BLANK.held;
-    this.passed = this.counts = 0;
+    this.passed = this.counts = this.fanOut = 0;
     this.flags &= Flag.ForTests;
   }
 

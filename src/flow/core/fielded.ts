@@ -76,7 +76,7 @@ export abstract class Fielded extends Tracked<HolderState> implements HolderStat
   }
 
   addInheriting(field: Field): void {
-    if (!this.inheriting) this.touch();
+    this.enrol();
     this.inheriting = appended(this.inheriting, field);
   }
 
@@ -88,7 +88,7 @@ export abstract class Fielded extends Tracked<HolderState> implements HolderStat
   /** True only the first time in a run. */
   setUp(): boolean {
     if (this.isSetUp) return false;
-    this.touch();
+    this.enrol();
     return (this.isSetUp = true);
   }
 

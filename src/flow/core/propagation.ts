@@ -4,6 +4,7 @@ import type { Time } from '../replay/clock.ts';
 import { now } from '../replay/reading.ts';
 import type { Task } from '../replay/task.ts';
 import { Cell, Field, Flag, Group, HOPS_SHIFT, mutedGroups, REFUSES_SHIFT, tableHopsOf } from './cells.ts';
+import { addValue, countReader, MAX_FAN_OUT, saturate, widen } from './messages.ts';
 import { Mirror } from './mirror.ts';
 import { Wait } from './timing.ts';
 import type { Value } from './values.ts';
@@ -13,10 +14,6 @@ export type { Cell, Field };
 /** The most values that a cell keeps of each `Group`. Each must be under 64. */
 export type Bounds = readonly [objects: number, callables: number, strings: number, libraries: number, derived: number];
 
-/** A cell with more targets, watchers and reading tasks than this is a hub. */
-const MAX_FAN_OUT = 8;
-/** A hub that gathers more objects than this is shared by unrelated code, and each would go to all of its readers. */
-const MAX_HUB_OBJECTS = Number(process.env.HO ?? 24);
 /** The most values that a table keeps. */
 const MAX_TABLE_SIZE = 512;
 /** How many values the cells of one task may keep beyond their bounds. */
@@ -35,16 +32,7 @@ interface Sent {
 
 const NO_VALUES: Value[] = [];
 
-interface Context {
-  net: Network;
-}
-
-// What one task may ask of another's cell.
-const addValue = ({ net }: Context, cell: Cell, value: Value): void => net.add(cell, value);
-const saturate = ({ net }: Context, cell: Cell, groups: number): void => net.saturate(cell, groups);
-const widen = ({ net }: Context, cell: Cell, hops: number): void => net.widen(cell, hops);
-const countReader = ({ net }: Context, cell: Cell): void => void net.attachTo(cell);
-const passHubs = ({ net }: Context): void => net.passHubs();
+const passHubs = ({ net }: { net: Network }): void => net.passHubs();
 
 export class Network {
   steps = 0;
@@ -76,10 +64,7 @@ export class Network {
 
   /** Drops all that only serves to pass values on, which is a third of all memory. */
   unwire(): void {
-    for (const cell of this.wired) {
-      cell.targets = cell.watchers = undefined;
-      cell.fanOut = 0;
-    }
+    for (const cell of this.wired) cell.targets = cell.watchers = undefined;
     this.wired = [];
     this.mirrors.clear();
     this.sent.clear();
@@ -91,7 +76,7 @@ export class Network {
     const { group } = value;
     const { flags } = cell;
     if (flags & (1 << (REFUSES_SHIFT + group))) return;
-    const isFull = this.isFull(cell, group);
+    const isFull = ((cell.counts >>> (group * COUNT_BITS)) & COUNT_MASK) >= this.bounds[group];
     // Full cells are the longest to search, and one that has overflowed already has nothing more to learn.
     if (isFull && flags & (1 << group) && (flags & Flag.TableHops) === 0 && this.tableHops === 0) return;
     if (cell.held.includes(value)) return;
@@ -192,7 +177,10 @@ export class Network {
   /** Counts one more reader. False for a cell that has nothing more to pass on. */
   attachTo(cell: Cell): boolean {
     if (this.isReadOnly(cell)) return false;
-    if (cell.fanOut === 0) this.wired.push(cell);
+    if (cell.fanOut === 0) {
+      this.wired.push(cell);
+      cell.enrol();
+    }
     if (++cell.fanOut > MAX_FAN_OUT) cell.raise(Flag.Hub);
     return true;
   }
@@ -203,11 +191,6 @@ export class Network {
     cell.flags |= Flag.Queued;
     if (cell.fanOut <= MAX_FAN_OUT) this.queue.push(cell);
     else if (this.hubs.push(cell) === 1) this.task.at((now.time as Time).next(Wait.Hubs), passHubs, 0, 0);
-  }
-
-  private isFull({ counts, flags }: Cell, group: Group): boolean {
-    const count = (counts >>> (group * COUNT_BITS)) & COUNT_MASK;
-    return count >= this.bounds[group] || (count >= MAX_HUB_OBJECTS && group === Group.Object && (flags & Flag.Hub) !== 0);
   }
 
   private sendValue(cell: Cell, value: Value): void {

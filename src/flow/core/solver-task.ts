@@ -1,9 +1,12 @@
 // The solver's work for one file, or for a rule that belongs to no file.
+import type { Time } from '../replay/clock.ts';
+import type { Message } from '../replay/inbox.ts';
 import { now } from '../replay/reading.ts';
 import { Task } from '../replay/task.ts';
 import type { Planner } from '../replay/task.ts';
 import { Budget } from './budget.ts';
 import type { Frame } from './frames.ts';
+import { isIdle } from './messages.ts';
 import type { Unit } from './program.ts';
 import { Network } from './propagation.ts';
 import type { Solver } from './solver.ts';
@@ -78,17 +81,12 @@ export class SolverTask extends Task {
     } while (own.net.propagate() || own.unopened.length > 0);
   }
 
+  protected isIdle(time: Time, message: Message, earlier: Message[], isNew: boolean): boolean {
+    return isIdle(message, earlier, time, isNew);
+  }
+
   protected finish(): void {
     this.wasCoarse = this.unit?.isTest === false && this.workspace?.budget.isExceeded === true;
-    // oxlint-disable-next-line
-    if (process.env.STATS && this.workspace && this.workspace.net.steps > 30000)
-      console.error(
-        this.name,
-        this.workspace.net.steps,
-        this.unit?.functions[0]?.size,
-        (this.workspace.budget as any).clonedFacts,
-        (this.workspace.budget as any).level,
-      );
     this.workspace?.net.unwire();
     this.workspace = undefined;
   }

@@ -106,7 +106,7 @@ export class Solver {
   /** The same for a job that does nothing the second time. `bit` tells it from the other such jobs for `target`. */
   tellOnce<A extends Tracked>(target: A, job: Job<A>, bit: number): A {
     if (target.task === now.task) job(this, target, undefined);
-    else if (!now.task || this.isNew(target, bit)) this.tell(target, job, undefined);
+    else if (!now.task || this.isNew(target, bit)) this.tell(target, job as Job<A, unknown>, bit);
     return target;
   }
 

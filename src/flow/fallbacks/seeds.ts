@@ -39,7 +39,7 @@ function fillList(s: Solver, list: ObjectValue, element: Cell | undefined): void
 }
 
 function seedObjects(s: Solver, type: TypeLike, cell: Cell): void {
-  const implementers = implementersOf(s, family(type));
+  const implementers = implementersOf(s, family(type), MAX_SEEDED + 1);
   const isFew = implementers.length <= MAX_SEEDED;
   if (isFew) for (const implementer of implementers) s.net.add(cell, implementer);
   if (!isFew || (type.kind === 'type' && implementers.length === 0)) s.net.add(cell, standInFor(s, type));

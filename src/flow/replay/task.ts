@@ -1,14 +1,13 @@
 // A task is the work of one file. It changes only what it owns, and asks other tasks by message to change the rest.
 import { addTo, cached } from '../../model/collections.ts';
 import type { Moment, Time } from './clock.ts';
+import { Inbox, run } from './inbox.ts';
+import type { Jobs, Message } from './inbox.ts';
 import type { Log } from './log.ts';
-import { isEqual, now, Source } from './reading.ts';
+import { now, Source } from './reading.ts';
 import { Spares } from './spares.ts';
 import type { Before, Tracked } from './tracked.ts';
 import { TurnReading } from './turn-reading.ts';
-
-/** A function and its two arguments for each job, in one flat list, since there are millions. */
-type Jobs = unknown[];
 
 /** What a task did at one time that others can see, besides changing its own state. */
 export interface Turn extends Moment {
@@ -56,7 +55,7 @@ export abstract class Task extends Source {
   private hasRun = false;
   // The record of its last run.
   private readings: TurnReading[] = [];
-  private readonly inbox = new Map<Time, Map<Task, Jobs>>();
+  private readonly inbox = new Map<Time, Inbox>();
   private readonly turns = new Map<Time, Turn>();
   private touched: Tracked[] = [];
   private made: unknown[] = [];
@@ -79,6 +78,8 @@ export abstract class Task extends Source {
   /** Does a turn's `work`, and all that follows from it within the task. */
   protected abstract perform(work: (context: unknown) => void): void;
   protected abstract finish(): void;
+  /** Whether a message would change nothing about its last run. See `IsIdle`. */
+  protected abstract isIdle(time: Time, message: Message, earlier: Message[], isNew: boolean): boolean;
 
   at<A, B>(time: Time, job: (context: never, a: A, b: B) => void, a: A, b: B): void {
     this.agendaAt(time).jobs.push(job, a, b);
@@ -211,7 +212,7 @@ export abstract class Task extends Source {
 
   private work(context: unknown, time: Time, { jobs, followers }: Agenda): void {
     const inbox = this.inbox.get(time);
-    if (inbox) for (const from of [...inbox.keys()].sort(byRank)) run(context, inbox.get(from) ?? []);
+    for (const batch of inbox?.batches ?? []) run(context, batch);
     if (inbox && !now.isRecording) this.inbox.delete(time);
     for (const follower of followers.sort(byOrder)) follower.sync();
     run(context, jobs);
@@ -228,10 +229,11 @@ export abstract class Task extends Source {
   }
 
   private receive(from: Task, time: Time, jobs: Jobs | undefined): void {
-    const inbox = cached(this.inbox, time, () => new Map());
-    if (!this.isAwake && !isEqual(inbox.get(from), jobs)) this.planner.wake(this);
-    if (jobs) inbox.set(from, jobs);
-    else if (inbox.delete(from) && inbox.size === 0) this.inbox.delete(time);
+    const inbox = cached(this.inbox, time, () => new Inbox());
+    if (!this.isAwake && !inbox.hasSameEffect(from, jobs ?? [], (...message) => this.isIdle(time, ...message)))
+      this.planner.wake(this);
+    if (jobs) inbox.bySender.set(from, jobs);
+    else if (inbox.bySender.delete(from) && inbox.bySender.size === 0) this.inbox.delete(time);
     if (this.isAwake && !this.planner.isOver(this, time)) this.agendaAt(time);
   }
 
@@ -251,10 +253,4 @@ export abstract class Task extends Source {
   }
 }
 
-const byRank = (a: Task, b: Task): number => a.rank - b.rank;
 const byOrder = (a: Follower, b: Follower): number => a.order - b.order;
-
-function run(context: unknown, jobs: Jobs): void {
-  for (let index = 0; index < jobs.length; index += 3)
-    (jobs[index] as (context: unknown, a: unknown, b: unknown) => void)(context, jobs[index + 1], jobs[index + 2]);
-}

@@ -68,6 +68,11 @@ export abstract class Tracked<State = unknown> extends Source {
     return true;
   }
 
+  /** Has it cleared before a replay, for a change that no other task can see. */
+  enrol(): void {
+    if (now.isRecording && !this.changedAt) this.touch();
+  }
+
   /** When it changes that `task` cannot see yet. Only a sleeping owner, or one that is ahead, has such times. */
   timesAhead(task: Task, time: Time): Time[] {
     if (!this.changedAt || this.isVisible(this.changedAt, task, time)) return [];

@@ -10,13 +10,22 @@ import {
   MakeClosure,
   ObjectLiteral,
   OP,
+  partsOfFact,
   Spread,
   Store,
   StoreKey,
   SUBJECT,
 } from '../../model/fact-fields.ts';
 import type { FactOf } from '../../model/fact-fields.ts';
-import { FIRST_PARAMETER_SLOT, GETTER_PREFIX, NONE, Op, SETTER_PREFIX } from '../../model/flow-facts.ts';
+import {
+  FIRST_PARAMETER_SLOT,
+  GETTER_PREFIX,
+  NONE,
+  Op,
+  SETTER_PREFIX,
+  slotOf,
+  THIS_SLOT,
+} from '../../model/flow-facts.ts';
 import type { Fact, Var } from '../../model/flow-facts.ts';
 import type { Frame } from '../core/frames.ts';
 import type { Cell } from '../core/propagation.ts';
@@ -24,7 +33,8 @@ import type { Solver } from '../core/solver.ts';
 import { Phase, Wait } from '../core/timing.ts';
 import { isCalled } from '../core/traits.ts';
 import { adoptMethods, openUncalled, supplyReceiver } from '../fallbacks/outside.ts';
-import type { Holder, ObjectValue, Value } from '../core/values.ts';
+import { ObjectValue } from '../core/values.ts';
+import type { Holder, Shape, Value } from '../core/values.ts';
 import { makeClosure, sharedFrame } from './frames.ts';
 import { applyTypeFact } from './declared-types.ts';
 import { addParent, defined, iterate, keys, load, spread, watchHolders, writable } from './heap.ts';
@@ -50,9 +60,12 @@ function apply(s: Solver, frame: Frame, fact: Fact): void {
     case Op.Copy:
       return s.net.connect(s.cell(frame, fact[Copy.from]), subject);
     case Op.Object:
-      return s.net.add(subject, allocateObject(s, frame, fact));
+      return s.net.add(subject, sharedBlank(s, frame, fact, 'object') ?? allocateObject(s, frame, fact));
     case Op.Array:
-      return s.net.add(subject, allocateArray(s, frame, fact[ArrayLiteral.values]));
+      return s.net.add(
+        subject,
+        sharedBlank(s, frame, fact, 'array') ?? allocateArray(s, frame, fact[ArrayLiteral.values]),
+      );
     case Op.Concat:
       return concat(s, s.cells(frame, fact[Concat.parts]), subject);
     case Op.Load:
@@ -91,6 +104,26 @@ function apply(s: Solver, frame: Frame, fact: Fact): void {
 
 function addValue(s: Solver, cell: Cell | undefined, value: Value | undefined): void {
   if (value) s.net.add(cell, value);
+}
+
+/**
+ * `this.queue = []` in a method that is cloned for each call. If each clone made its own, the field would gather them
+ * all, and every clone would then go through all of them.
+ */
+function sharedBlank(
+  s: Solver,
+  frame: Frame,
+  fact: FactOf<Op.Object | Op.Array>,
+  shape: Shape,
+): ObjectValue | undefined {
+  const { closure, caller, fn } = frame;
+  if (!closure || !caller || partsOfFact(fact).length > 0 || frame.forTests) return undefined;
+  const isWhole = (v: Var, slot: number, of = fn.originOf(v)): boolean => of?.slot === slot && !of.loaded;
+  const store = fn.facts.facts.find(
+    (it) => it[OP] === Op.Store && isWhole(it[SUBJECT], THIS_SLOT) && isWhole(it[Store.value], slotOf(fact[SUBJECT])),
+  );
+  const key = store && `${shape} ${store[Store.name]}`;
+  return key ? s.common(closure, key, () => new ObjectValue(closure.task, shape)) : undefined;
 }
 
 function allocateObject(s: Solver, frame: Frame, fact: FactOf<Op.Object>): ObjectValue {

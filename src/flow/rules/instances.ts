@@ -39,13 +39,13 @@ function setUpInstance(s: Solver, instance: ObjectValue): void {
   addParent(s, instance, owner.prototype);
 }
 
-/** The objects that are known to have these types. A class that nothing constructs is taken to be constructed from outside. */
-export function implementersOf(s: Solver, types: Iterable<TypeLike>): Holder[] {
+/** The objects that are known to have these types. A class that nothing constructs is taken to be constructed from outside. `most` limits those of each type. */
+export function implementersOf(s: Solver, types: Iterable<TypeLike>, most?: number): Holder[] {
   const found: Holder[] = [];
   for (const type of types) {
-    for (const literal of type.literals.items) found.push(literal);
+    for (const literal of most ? type.literals.first(most) : type.literals.items) found.push(literal);
     if (type.kind !== 'class' || (type.isAbstract && !type.subtypes.isEmpty)) continue;
-    const instances = type.instances.items;
+    const instances = most ? type.instances.first(most) : type.instances.items;
     if (instances.length === 0) found.push(sharedInstance(s, type));
     for (const instance of instances) found.push(instance);
   }

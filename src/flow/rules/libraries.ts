@@ -42,7 +42,17 @@ export function callLibrary(s: Solver, callee: LibraryValue, call: Call): void {
 /** What a library returns when given a function is taken to be a wrapper that runs it, as `memo` and `debounce` do. */
 function throughWrapper({ site, kind, args, receiver, result, construct }: Call): Call {
   const isLink = kind === 'call';
-  return { site, kind: isLink ? 'link' : kind, via: isLink ? 'wrapper' : 'flow', args, receiver, result, construct };
+  // A template such as `styled(Box)` gives a component, and not what the functions in Box's template return.
+  const to = site.fact.tagged ? undefined : result;
+  return {
+    site,
+    kind: isLink ? 'link' : kind,
+    via: isLink ? 'wrapper' : 'flow',
+    args,
+    receiver,
+    result: to,
+    construct,
+  };
 }
 
 function startLibraryCall(s: Solver, callee: LibraryValue, { site, args, construct, result }: Call): LibraryCall {
