@@ -18,6 +18,7 @@ export interface Applied {
   state: IndexState;
   read: number;
   removed: number;
+  linked: number;
 }
 
 /** Extracts, links and writes. Without `warmState` it starts a compiler, and reads the facts of all files. */
@@ -50,7 +51,9 @@ export async function applyChanges(
   const revision = randomUUID();
   writeRevision(db, revision);
   warmState?.keep(revision, kept);
-  return { state, read: extraction.read.size, removed };
+  const replayed = new Set(graph && kept.linker?.replayed);
+  const linked = files.filter(({ path }) => replayed.has(path)).length;
+  return { state, read: extraction.read.size, removed, linked };
 }
 
 function linkFiles(linker: Linker, { files, project, hasLenders }: LinkInput, ordered: OrderedFiles): LinkedGraph {

@@ -85,6 +85,7 @@ function describe(store: Store, tree: WorkingTree, state: IndexState, applied?: 
   return {
     updated: applied !== undefined,
     files: { total: files, read: applied?.read ?? 0, removed: applied?.removed ?? 0 },
+    linked: applied?.linked ?? 0,
     skipped: listSkipped(tree, state),
     warnings: [...compiler, ...fileWarnings, ...linker],
     ...(compiler.length > 0 && { configProblems: [...compiler] }),

@@ -11,6 +11,8 @@ export interface IndexReport {
   updated: boolean;
   /** `read` counts the files analysed this time: those that changed, and those that a change could affect. */
   files: { total: number; read: number; removed: number };
+  /** The files whose flow was solved this time. A command solves all or none, and a server only those that an edit reaches. */
+  linked: number;
   skipped: SkippedFile[];
   /** Every warning that still holds, not only those from this update. */
   warnings: string[];

@@ -31,6 +31,7 @@ describe('the report', () => {
     expect(report).toEqual({
       updated: true,
       files: { total: 4, read: 4, removed: 0 },
+      linked: 4,
       skipped: [{ path: 'blob.ts', reason: 'binary' }],
       warnings: expect.arrayContaining([expect.stringMatching(/^bad\.ts: line 1/)]),
       symbols: 8,
@@ -42,6 +43,7 @@ describe('the report', () => {
       ...report,
       updated: false,
       files: { total: 4, read: 0, removed: 0 },
+      linked: 0,
       durationMs: expect.any(Number),
     });
     expect(events).toEqual([]);
