@@ -6,7 +6,7 @@ import { isFunctionKind, type SymbolId } from '../model/symbols.ts';
 import type { Statements } from './database.ts';
 import { EdgeLists, type Node } from './edge-lists.ts';
 import { FindingsTable } from './findings-table.ts';
-import { ABSENT, LinkedFile } from './linked-table.ts';
+import { LinkedFile } from './linked-table.ts';
 import type { CloneId, GraphCounts } from './rows.ts';
 import { CLONES_PER_SYMBOL } from './schema.ts';
 
@@ -18,16 +18,6 @@ class WrittenFile extends LinkedFile {
   clones: Node<number>[] = [];
   functions = 0;
   edges = 0;
-
-  /** Follows a write that may have changed its rows. */
-  finish(db: Statements): void {
-    const digests = this.digests.join();
-    if (digests !== this.found?.digests.join())
-      db.run('UPDATE files SET digests = ? WHERE path = ?', digests, this.path);
-    this.found = undefined;
-    this.edges = 0;
-    for (const { targets } of this.symbols) for (const { id } of targets) if (id !== ABSENT) this.edges++;
-  }
 }
 
 export class GraphWriter {
@@ -49,7 +39,7 @@ export class GraphWriter {
     }
     const unknown = [...edited].filter(({ found }) => found);
     const touched = [this.#symbols, this.#findings, this.#clones].flatMap((table) => [...table.write(db, unknown)]);
-    for (const { path } of new Set([...touched, ...unknown])) this.#files.get(path)?.finish(db);
+    for (const file of new Set([...touched, ...unknown])) if (file instanceof WrittenFile) this.#finish(db, file);
     this.#hasWritten = true;
   }
 
@@ -108,6 +98,13 @@ export class GraphWriter {
     return edited;
   }
 
+  #finish(db: Statements, file: WrittenFile): void {
+    const digests = file.digests.join();
+    if (digests !== file.found?.digests.join()) db.run('UPDATE files SET digests = ? WHERE path = ?', digests, file.path);
+    file.found = undefined;
+    file.edges = file.symbols.reduce((sum, node) => sum + this.#symbols.countEdges(node), 0);
+  }
+
   #keepOnly(paths: Set<string>): void {
     for (const [path, file] of this.#files) {
       if (paths.has(path)) continue;
@@ -144,7 +141,7 @@ export class GraphWriter {
 
   #setEdges(file: WrittenFile, edges: FileGraph['edges']): void {
     const bySource = groupBy(edges, ({ from }) => from);
-    for (const node of file.symbols) this.#symbols.setEdges(node, bySource.get(node.name)?.slice());
+    for (const node of file.symbols) this.#symbols.setEdges(node, bySource.get(node.name));
   }
 
   #setClones(file: WrittenFile, clones: FileGraph['clones']): void {
