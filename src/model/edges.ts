@@ -116,18 +116,3 @@ export interface LinkedGraph {
 export interface EdgeTo<End> extends Omit<LinkedEdge, 'from' | 'to'> {
   to: End;
 }
-
-export function isSameEdge<End>(a: EdgeTo<End>, b: EdgeTo<End>): boolean {
-  return (
-    a.to === b.to &&
-    a.line === b.line &&
-    a.kind === b.kind &&
-    a.via === b.via &&
-    a.saturated === b.saturated &&
-    a.argumentCount === b.argumentCount
-  );
-}
-
-export function isSameEdges<End>(a: readonly EdgeTo<End>[], b: readonly EdgeTo<End>[]): boolean {
-  return a === b || (a.length === b.length && a.every((edge, index) => isSameEdge(edge, b[index] as EdgeTo<End>)));
-}

@@ -1,6 +1,5 @@
 // What rules add to one file's part of the graph.
 import { distinct, groupBy } from '../../model/collections.ts';
-import { isSameEdge, isSameEdges } from '../../model/edges.ts';
 import type { Clone, CloneEdge, FileGraph, LinkedEdge, OutEdge } from '../../model/edges.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 
@@ -44,14 +43,18 @@ export function isSameAdditions(a: Additions | undefined, b: Additions | undefin
   return isSameList(a.clones, b.clones, isSameClone) && isSameList(a.links, b.links, isSameLink);
 }
 
-function isSameList<Item>(a: Item[], b: Item[], isSame: (a: Item, b: Item) => boolean): boolean {
-  return a.length === b.length && a.every((item, index) => isSame(item, b[index] as Item));
+function isSameList<Item>(a: readonly Item[], b: readonly Item[], isSame: (a: Item, b: Item) => boolean): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index] || isSame(item, b[index] as Item));
 }
 
 function isSameClone(a: Clone, b: Clone): boolean {
-  return a.id === b.id && a.symbol === b.symbol && a.forTests === b.forTests && isSameEdges(a.edges, b.edges);
+  return a.id === b.id && a.symbol === b.symbol && a.forTests === b.forTests && isSameList(a.edges, b.edges, isSameEdge);
 }
 
 function isSameLink(a: Link, b: Link): boolean {
   return a.from === b.from && a.fromSymbol === b.fromSymbol && a.toSymbol === b.toSymbol && isSameEdge(a, b);
+}
+
+function isSameEdge(a: OutEdge, b: OutEdge): boolean {
+  return a.to === b.to && a.line === b.line && a.kind === b.kind && a.via === b.via && a.saturated === b.saturated;
 }
