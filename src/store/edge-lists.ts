@@ -170,7 +170,8 @@ export class EdgeLists<Name> extends LinkedTable<Node<Name>> {
 
   /** The edges of one source stay in their order. */
   #sortIncoming(target: Node<Name>): void {
-    const bySource = (a: number, b: number): number => compareNodes(this.#end(a, Field.Source), this.#end(b, Field.Source));
+    const bySource = (a: number, b: number): number =>
+      compareNodes(this.#end(a, Field.Source), this.#end(b, Field.Source));
     this.#setIncoming(target, this.#incoming(target).sort(bySource));
   }
 
@@ -203,7 +204,8 @@ export class EdgeLists<Name> extends LinkedTable<Node<Name>> {
   #replaceEdges(source: Node<Name>, edges: readonly EdgeTo<Name>[]): void {
     this.#pool.free(source.firstOutgoing);
     source.firstOutgoing = edges.reduceRight(
-      (next, edge) => this.#pool.add(source.index, this.node(edge.to).index, edge.line, this.#shapes.numberOf(edge), next),
+      (next, edge) =>
+        this.#pool.add(source.index, this.node(edge.to).index, edge.line, this.#shapes.numberOf(edge), next),
       END,
     );
   }
@@ -235,5 +237,7 @@ export class EdgeLists<Name> extends LinkedTable<Node<Name>> {
 }
 
 function compareNodes<Name>(a: Node<Name>, b: Node<Name>): number {
-  return a.file === b.file ? a.position - b.position || a.id - b.id : compareText(a.file?.path ?? '', b.file?.path ?? '');
+  return a.file === b.file
+    ? a.position - b.position || a.id - b.id
+    : compareText(a.file?.path ?? '', b.file?.path ?? '');
 }

@@ -100,7 +100,8 @@ export class GraphWriter {
 
   #finish(db: Statements, file: WrittenFile): void {
     const digests = file.digests.join();
-    if (digests !== file.found?.digests.join()) db.run('UPDATE files SET digests = ? WHERE path = ?', digests, file.path);
+    if (digests !== file.found?.digests.join())
+      db.run('UPDATE files SET digests = ? WHERE path = ?', digests, file.path);
     file.found = undefined;
     file.edges = file.symbols.reduce((sum, node) => sum + this.#symbols.countEdges(node), 0);
   }

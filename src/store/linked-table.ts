@@ -96,7 +96,9 @@ export abstract class LinkedTable<R extends Row> {
     const batch = new RowBatch(db, this.#name);
     for (const row of differing.sort((a, b) => a.id - b.id)) batch.add(...this.valuesOf(row));
     batch.flush();
-    [this.#touched, this.#released, this.#files] = [[], new Map(), new Set()];
+    this.#touched = [];
+    this.#released = new Map();
+    this.#files = new Set();
     return files;
   }
 

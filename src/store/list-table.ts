@@ -47,7 +47,9 @@ export class ListTable {
         `DELETE FROM ${this.#name} WHERE name IN (SELECT value FROM json_each(?))`,
         JSON.stringify([...stored.keys()]),
       );
-    [this.#last, this.#next, this.#isKnown] = [this.#next, new Map(), true];
+    this.#last = this.#next;
+    this.#next = new Map();
+    this.#isKnown = true;
   }
 
   /** The stored rows have been changed behind its back. */

@@ -29,7 +29,7 @@ test('the errors that escape are the nearest, then the first by name, after any 
   const FILES = ['a', 'b', 'c', 'd'];
   const functions = FILES.flatMap((file) => [0, 1, 2].map((n) => `${file}${n}`));
   const body = fc.record({
-    own: fc.shuffledSubarray([...'ABCDEFGHIJKLMNOPQRST'], { maxLength: 7 }),
+    own: fc.shuffledSubarray('A B C D E F G H I J K L M N O P Q R S T'.split(' '), { maxLength: 7 }),
     calls: fc.shuffledSubarray(functions, { minLength: 1, maxLength: 2 }),
   });
   const versions = fc.sample(fc.array(body, { minLength: 12, maxLength: 12 }), { seed: 3, numRuns: 3 });
@@ -54,7 +54,7 @@ test('the errors that escape are the nearest, then the first by name, after any 
     const expected = functions.flatMap((name) => {
       const errors = new Set<string>();
       for (let level = [name], distance = 0; distance < functions.length; distance++) {
-        for (const error of level.flatMap((it) => bodyOf(it)?.own ?? []).sort()) errors.add(`${error}Error`);
+        for (const error of level.flatMap((it): string[] => bodyOf(it)?.own ?? []).sort()) errors.add(`${error}Error`);
         level = [...new Set(level.flatMap((it) => bodyOf(it)?.calls ?? []))];
       }
       lengths.add(errors.size);

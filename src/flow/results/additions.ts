@@ -48,7 +48,9 @@ function isSameList<Item>(a: readonly Item[], b: readonly Item[], isSame: (a: It
 }
 
 function isSameClone(a: Clone, b: Clone): boolean {
-  return a.id === b.id && a.symbol === b.symbol && a.forTests === b.forTests && isSameList(a.edges, b.edges, isSameEdge);
+  return (
+    a.id === b.id && a.symbol === b.symbol && a.forTests === b.forTests && isSameList(a.edges, b.edges, isSameEdge)
+  );
 }
 
 function isSameLink(a: Link, b: Link): boolean {
