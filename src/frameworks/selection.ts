@@ -19,32 +19,34 @@ const coverageOf = perObject((library: Library) => ({
   sorts: new Set(rootsOf(library).flatMap((root) => (root.kind === 'sort' ? root.sort : []))),
 }));
 
-/** Chooses again only if the project, its paths or their imports of packages have changed. */
+/** Chooses again only if the project, its paths or the packages that it imports have changed. */
 export class Selector {
-  private last: { files: FileFacts[]; project: ProjectInfo; selection: Selection } | undefined;
+  private last:
+    | { project: ProjectInfo; paths: string[]; imported: Map<string, string>; selection: Selection }
+    | undefined;
 
   select(files: FileFacts[], project: ProjectInfo): Selection {
     const { last } = this;
+    const [paths, imported] = [files.map(({ path }) => path), importedPackages(files)];
     const isAlike =
       last?.project === project &&
-      last.files.length === files.length &&
-      files.every((file, index) => importsAlike(file, last.files[index] as FileFacts));
-    const selection = isAlike ? last.selection : selectLibraries(files, project);
-    this.last = { files: [...files], project, selection };
-    return selection;
+      isEqual(last.paths, paths) &&
+      last.imported.size === imported.size &&
+      [...imported].every(([specifier, name]) => last.imported.get(specifier) === name);
+    if (isAlike) return last.selection;
+    this.last = { project, paths, imported, selection: selectLibraries(project, paths, [...imported]) };
+    return this.last.selection;
   }
 }
 
-function importsAlike(a: FileFacts, b: FileFacts): boolean {
-  return a === b || (a.path === b.path && isEqual([...importedPackages([a])], [...importedPackages([b])]));
-}
-
-function selectLibraries(files: FileFacts[], project: ProjectInfo): Selection {
+function selectLibraries(
+  project: ProjectInfo,
+  paths: string[],
+  imported: [specifier: string, name: string][],
+): Selection {
   const own = project.rules;
-  const paths = files.map(({ path }) => path);
   const all: Library[] = [...BUILT_IN, ...own];
   for (const library of own) checkRules(library, all);
-  const imported = [...importedPackages(files)];
   const librariesByPackage = new Map<string, Library[]>();
   const chosen = new Set<Library>();
   for (const library of all) {

@@ -73,27 +73,31 @@ export class Input<T> extends Source {
 }
 
 /** A memo whose readers are outdated only if it comes out different. Its owner calls `review` before they are asked. */
-export class Reviewed<T> {
+export class Reviewed<T> extends Source {
   private readonly memo: Memo<T>;
   private readonly isSame: (a: T, b: T) => boolean;
-  private readonly input: Input<T>;
   private computed: T;
+  private held: T;
 
   constructor(compute: () => T, isSame: (a: T, b: T) => boolean = isEqual) {
+    super();
     this.memo = new Memo(compute);
     this.isSame = isSame;
-    this.computed = readingAs(undefined, () => this.memo.value);
-    this.input = new Input(this.computed);
+    this.held = this.computed = readingAs(undefined, () => this.memo.value);
   }
 
   get value(): T {
-    return this.input.value;
+    this.note();
+    return this.held;
   }
 
   review(): void {
     const { value } = this.memo;
-    if (value !== this.computed && !this.isSame(this.input.value, value)) this.input.set(value);
+    const isNew = value !== this.computed && !this.isSame(this.held, value);
     this.computed = value;
+    if (!isNew) return;
+    this.held = value;
+    this.changed();
   }
 }
 

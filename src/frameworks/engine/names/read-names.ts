@@ -68,9 +68,11 @@ export function scanReadNames(file: FileScan): void {
   const readers = new Map<Fn, boolean>();
   for (const call of new Set([...file.libraryCalls, ...declarations])) {
     const { frame, fact } = call.site;
-    const [isDeclaration, isUnknown] = [declarations.has(call), unknownPackageOf(file, call) !== undefined];
+    if (fact.args.length === 0) continue;
+    const isDeclaration = declarations.has(call);
+    const isUnknown = unknownPackageOf(file, call) !== undefined;
     const mayStore = isDeclaration || mayHaveEffect(file, call);
-    if (fact.args.length === 0 || (!mayStore && !isUnknown)) continue;
+    if (!mayStore && !isUnknown) continue;
     const mayRead = cached(readers, frame.fn, () => readsName(frame.fn));
     const owners = mayRead ? fact.args.flatMap((v) => writtenInto(flow, frame, v)) : [];
     const given = gather(call.args.cells, (cell) => flow.values(cell));
@@ -102,10 +104,13 @@ export function readNamePins(found: Join): Pin[] {
         pins.set(symbol, { symbol, reason: `its name is read, and stored or sent by ${to}`, isUsed: false });
   };
   const lasting = found.rows(EFFECTS).filter(({ category }) => !PASSING_EFFECTS.has(category));
-  const ends = [...found.rows(PUBLISHERS), ...found.rows(SUBSCRIBERS)].filter(
+  const clones = new Set(found.rows(NAMING_CALLS).map(({ clone }) => clone));
+  const beside = <Row extends { clone: number }>(rows: readonly Row[]): Row[] =>
+    rows.filter(({ clone }) => clones.has(clone));
+  const ends = [...beside(found.rows(PUBLISHERS)), ...beside(found.rows(SUBSCRIBERS))].filter(
     ({ kind }) => !PASSING_CHANNELS.has(kind),
   );
-  const [effectsIn, endsIn] = [groupBy(lasting, ({ clone }) => clone), groupBy(ends, ({ clone }) => clone)];
+  const [effectsIn, endsIn] = [groupBy(beside(lasting), ({ clone }) => clone), groupBy(ends, ({ clone }) => clone)];
   const isLasting = ({ clone, line, callee }: NamingCall): boolean =>
     endsIn.get(clone)?.some((end) => end.line === line) === true ||
     effectsIn.get(clone)?.some((effect) => effect.line === line && effect.callee === callee) === true;

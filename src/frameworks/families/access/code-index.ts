@@ -1,4 +1,5 @@
 // Questions about ordered code, each answered once for each function or branch.
+import { perObject } from '../../../model/collections.ts';
 import type { Fn } from '../../../flow/api.ts';
 import { OP, Store } from '../../../model/fact-fields.ts';
 import { Op } from '../../../model/flow-facts.ts';
@@ -46,11 +47,6 @@ export function partsOf(node: unknown): Part[] {
   return parts;
 }
 
-export function once<Key extends object, T>(make: (key: Key) => T): (key: Key) => T {
-  const known = new WeakMap<Key, T>();
-  return (key) => known.get(key) ?? (known.set(key, make(key)).get(key) as T);
-}
-
 /** A function outlives an edit, and its facts do not. Reading them also notes the read, whoever asked first. */
 function oncePerEdit<T>(make: (fn: Fn) => T): (fn: Fn) => T {
   const known = new WeakMap<FunctionFacts, T>();
@@ -73,7 +69,7 @@ function keySetBy(part: Part): string[] {
   return method.is === 'constant' && method.value === 'set' && key?.is === 'constant' ? [String(key.value)] : [];
 }
 
-export const indexOf = once((fn: OrderedFunction): FunctionIndex => {
+export const indexOf = perObject((fn: OrderedFunction): FunctionIndex => {
   const index: FunctionIndex = {
     declarations: new Map(),
     parameters: new Set(namesIn(fn.params)),
@@ -89,7 +85,7 @@ export const indexOf = once((fn: OrderedFunction): FunctionIndex => {
   return index;
 });
 
-export const prospectOf = once((body: Statement[]): Prospect => {
+export const prospectOf = perObject((body: Statement[]): Prospect => {
   const prospect: Prospect = {
     assigns: [],
     stores: [],

@@ -1,8 +1,8 @@
 // Middleware that is registered under a condition, as in `if (config.isPrivate) app.use(guard)`, runs only where that holds.
+import { perObject } from '../../../model/collections.ts';
 import type { FlowReader, Site, Value } from '../../../flow/api.ts';
 import type { Expression, OrderedFunction, Statement, Switch } from '../../../model/ordered-code.ts';
 import { callNumber, siteAt } from '../../engine/ids.ts';
-import { once } from './code-index.ts';
 import { ALWAYS, NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
 import { choicesAt, mayChooseAt, pushesOf, whenGiven } from './given-steps.ts';
@@ -122,7 +122,7 @@ function whenServing(test: Expression): When | undefined {
 }
 
 /** By the number of the call. */
-const conditionsOf = once((fn: OrderedFunction): Map<number, Condition[]> => {
+const conditionsOf = perObject((fn: OrderedFunction): Map<number, Condition[]> => {
   const found = new Map<number, Condition[]>();
   const visit = (node: unknown, under: Condition[]): void => {
     if (typeof node !== 'object' || node === null) return;
