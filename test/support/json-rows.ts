@@ -2,9 +2,9 @@ import { expect, vi } from 'vitest';
 import { FileScan } from '../../src/frameworks/engine/file-scan.ts';
 import { type Emitter, Join } from '../../src/frameworks/engine/findings.ts';
 
-// oxlint-disable-next-line typescript/unbound-method -- It is called with the spy's `this`.
 const EMITTERS = [FileScan.prototype, Join.prototype].map((prototype: Emitter) => ({
   prototype,
+  // oxlint-disable-next-line typescript/unbound-method -- It is called with the spy's `this`.
   emit: prototype.emit,
 }));
 
