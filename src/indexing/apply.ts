@@ -47,7 +47,7 @@ export async function applyChanges(
   pacer.report('Writing the index', 0.9);
   if (graph) kept.writer.write(db, files, graph);
   if (shifts) kept.writer.moveLines(db, shifts);
-  ordered.save(graph !== undefined);
+  ordered.save(graph && kept.linker?.followed);
   const revision = randomUUID();
   writeRevision(db, revision);
   warmState?.keep(revision, kept);

@@ -7,7 +7,7 @@ import { readOrderedCode, writeOrderedCode } from '../store/ordered-code.ts';
 import type { Extraction } from './extraction.ts';
 import { textOf } from './sources.ts';
 
-/** The code that the last link asked for, as it is stored and as it was given. */
+/** The code that the last link depends on, as it is stored and as it was given. */
 export interface KeptCode {
   stored?: Map<string, string>;
   parsed: Map<string, { json: string; code: OrderedCode | undefined }>;
@@ -21,7 +21,6 @@ export class OrderedFiles {
   readonly #kept: KeptCode;
   readonly #stored: Map<string, string>;
   readonly #current = new Map<string, string>();
-  readonly #asked = new Set<string>();
   #parser: Parser | undefined;
 
   constructor(root: string, db: Statements, extraction: Extraction, kept: KeptCode, isNewIndex: boolean) {
@@ -32,11 +31,10 @@ export class OrderedFiles {
     this.#stored = kept.stored ?? (isNewIndex ? new Map<string, string>() : readOrderedCode(db));
   }
 
-  /** The same object from link to link, unless it differs. A link must ask for all the code that its result depends on. */
+  /** The same object from link to link, unless it differs. */
   read(path: string): OrderedCode | undefined {
     const facts = this.#extraction.facts.get(path);
     if (!facts) return undefined;
-    this.#asked.add(path);
     const json = this.#textOf(facts);
     let known = this.#kept.parsed.get(path);
     if (known?.json !== json) this.#kept.parsed.set(path, (known = { json, code: this.#parse(json) }));
@@ -49,9 +47,9 @@ export class OrderedFiles {
     return before === undefined ? [undefined, undefined] : [this.#parse(before), this.#parse(this.#textOf(facts))];
   }
 
-  /** After a link it keeps what that link asked for, and otherwise what the last one did. */
-  save(hasLinked: boolean): void {
-    const paths = hasLinked ? this.#asked : this.#stored.keys();
+  /** After a link it keeps the code that the link has `followed`, and otherwise what the last one did. */
+  save(followed: string[] | undefined): void {
+    const paths = followed?.filter((path) => this.#current.has(path)) ?? this.#stored.keys();
     const kept = [...paths].map((path) => [path, this.#current.get(path) ?? this.#stored.get(path) ?? 'null'] as const);
     const stored = new Map(kept);
     writeOrderedCode(this.#db, this.#stored, stored);

@@ -72,10 +72,10 @@ test('an edit judges again only the routes whose evaluation read it', async () =
     '/barn': 'required',
     '/shed': 'required',
   });
-  await expectFresh();
   // The routes that a router's new middleware runs for are placed again.
   const guard = '.use((req, res, next) => (req.cookies.sid ? next() : res.sendStatus(401)))';
   expect(await edit('main.ts', '.use(yard)', `${guard}.use(yard)`)).toMatchObject({ '/yard': 'required' });
+  await expectFresh();
 });
 
 test('a page is judged again when the route that it asks changes its mind', async () => {
