@@ -168,11 +168,14 @@ export interface ProjectInfo {
   /** The folders and layers of its frameworks, and what their configs say. */
   apps: Apps;
   /** Every package.json or its like, parsed, by its folder: '' for the root. */
-  manifests: ReadonlyMap<string, Record<string, unknown>>;
+  manifests: ByName<Record<string, unknown>>;
   /** Files that are not code but that rules read, such as Prisma schemas, by path. */
-  documents: ReadonlyMap<string, string>;
+  documents: ByName<string>;
   /** The user's own rules. */
   rules: LibraryRules[];
   /** Selectors of the user's extra entry points. */
   entries: string[];
 }
+
+/** The ways in which rules read a map of the project's. */
+export type ByName<T> = Omit<ReadonlyMap<string, T>, 'forEach'>;

@@ -1,7 +1,7 @@
 // All that a rule knows of the project besides its code. Each read is noted, so a change reaches only its readers.
 import { isDeepStrictEqual } from 'node:util';
 import { Input, Inputs } from '../../flow/api.ts';
-import type { LibraryRules, ProjectInfo } from '../../model/rules.ts';
+import type { ByName, LibraryRules, ProjectInfo } from '../../model/rules.ts';
 
 export interface Project extends ProjectInfo {
   /** Of the indexed files, tests included, in order. */
@@ -9,11 +9,11 @@ export interface Project extends ProjectInfo {
   /** Those that apply to it, in order. */
   libraries: readonly LibraryRules[];
   /** The imported packages that have rules, or are known to touch nothing, each with its libraries. */
-  modelledPackages: ReadonlyMap<string, readonly LibraryRules[]>;
+  modelledPackages: ByName<readonly LibraryRules[]>;
 }
 
 /** Reading one key depends on that key alone. */
-class WatchedMap<T> implements ReadonlyMap<string, T> {
+class WatchedMap<T> implements ByName<T> {
   private readonly byKey = new Inputs<string, T>();
   private readonly order = new Input<string[]>([]);
 
@@ -45,12 +45,8 @@ class WatchedMap<T> implements ReadonlyMap<string, T> {
     return this.entries();
   }
 
-  forEach(visit: (value: T, key: string, map: ReadonlyMap<string, T>) => void): void {
-    this.copy().forEach(visit);
-  }
-
-  update(values: ReadonlyMap<string, T>): void {
-    this.byKey.setAll(values);
+  update(values: ByName<T>): void {
+    this.byKey.setAll(new Map(values));
     this.order.set([...values.keys()]);
   }
 
