@@ -1,4 +1,5 @@
 // One project with every family of framework. `«a¦b»` marks a place that reads `a` at first, and that an edit can change.
+import { EVERY_LIBRARY } from './every-library.ts';
 
 const manifest = (name: string, packages: string) =>
   `{ "name": "${name}", "private": true, "dependencies": { ${packages.replaceAll(/[^ «»¦]+/g, '"$&": "*",')} "zod": "*" } }`;
@@ -297,6 +298,7 @@ export const EVERY_FAMILY: Record<string, string> = {
   ...ASTRO_AND_NEXT,
   ...ANGULAR,
   ...HOSTED,
+  ...EVERY_LIBRARY,
 };
 
 /** Where a file can move and still mean something. */

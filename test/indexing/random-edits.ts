@@ -11,11 +11,19 @@ const MARK = /«([^«»]*)»/g;
 const ORIGINALS = { ...EVERY_FAMILY, ...ADDITIONS };
 const COMMENTS = { html: '<!-- note -->', sql: '-- note', graphql: '# note', toml: '# note', yml: '# note', json: '' };
 
-const isCode = (path: string) => /(?<!\.config|folders)\.(?:[jt]sx?|vue|svelte|astro|html)$/.test(path);
+export const isCode = (path: string) => /(?<!\.config|folders)\.(?:[jt]sx?|vue|svelte|astro|html)$/.test(path);
 const commentFor = (path: string) => COMMENTS[path.split('.').at(-1)] ?? '/* note */';
 
 export function render(draft: Draft) {
   return new Map([...draft].map(([path, text]) => [path, `${text.replaceAll(MARK, (_, it) => it.split('¦')[0])}\n`]));
+}
+
+/** With each marked place at its next reading. */
+export function turned(text: string) {
+  return text.replaceAll(MARK, (_, readings) => {
+    const [first, ...others] = readings.split('¦');
+    return `«${[...others, first].join('¦')}»`;
+  });
 }
 
 function editLines(draft: Draft, path: string, change: (lines: string[]) => unknown) {
@@ -36,9 +44,8 @@ const EDITS: Record<string, [weight: number, edit: Edit]> = {
     (draft, pick) => {
       const places = [...draft].flatMap(([path, text]) => [...text.matchAll(MARK)].map((mark) => ({ path, mark })));
       const { path, mark } = pick(places);
-      const [first, ...others] = mark[1].split('¦');
       const [before, after] = [mark.input.slice(0, mark.index), mark.input.slice(mark.index + mark[0].length)];
-      draft.set(path, `${before}«${[...others, first].join('¦')}»${after}`);
+      draft.set(path, before + turned(mark[0]) + after);
     },
   ],
   'add lines to a file': [2, (draft, pick) => pad(draft, pick([...draft.keys()]), pick)],
