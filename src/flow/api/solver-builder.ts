@@ -1,6 +1,6 @@
 import { constantIndex, FIRST_PARAMETER_SLOT, isConstant, NONE, RESULT_SLOT } from '../../model/flow-facts.ts';
 import type { Var } from '../../model/flow-facts.ts';
-import { constantCell, Field, Flag, Group } from '../core/cells.ts';
+import { constantCell, Group } from '../core/cells.ts';
 import type { Cell } from '../core/cells.ts';
 import { Mark } from '../core/frames.ts';
 import type { Arguments, Call, Frame, LibraryCall, Site } from '../core/frames.ts';
@@ -8,8 +8,8 @@ import type { Unit } from '../core/program.ts';
 import { TABLE_REACH } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { Phase, Wait } from '../core/timing.ts';
-import { LibraryValue, ObjectValue } from '../core/values.ts';
-import type { ClassValue, Closure, Holder, NativeValue, Value } from '../core/values.ts';
+import { ObjectValue } from '../core/values.ts';
+import type { ClassValue, Closure, Holder, LibraryValue, NativeValue, Value } from '../core/values.ts';
 import { callFromOutside } from '../fallbacks/outside.ts';
 import { seed } from '../fallbacks/seeds.ts';
 import { now } from '../replay/reading.ts';
@@ -21,8 +21,9 @@ import { sharedInstance } from '../rules/instances.ts';
 import { invoke, invokeAll, passedCall } from '../rules/invoke.ts';
 import { libraryMember } from '../rules/members.ts';
 import type { Solution } from '../solve.ts';
-import type { FlowBuilder, LibraryFieldHooks, SharedList } from './builder.ts';
+import type { FlowBuilder, LibraryFieldHooks } from './builder.ts';
 import type { FlowReader } from './reader.ts';
+import { RuleState } from './rule-state.ts';
 
 type Cells = readonly (Cell | undefined)[];
 
@@ -30,25 +31,19 @@ const mark = (_: Solver, site: Site, marks: Mark): void => site.mark(marks);
 const dropWrapped = (_: Solver, record: LibraryCall): void => record.change({ ownWrapped: undefined });
 const run = (_: Solver, work: () => void): void => work();
 
-export class SolverBuilder implements FlowBuilder {
+export class SolverBuilder extends RuleState implements FlowBuilder {
   readonly read: FlowReader;
   readonly globals: LibraryValue;
-  private readonly s: Solver;
   private readonly solution: Solution;
-  /** The call that the running rule is about. What the rule makes is filed under it, to be found again in a replay. */
-  private about: Site | undefined;
   private standingTasks = 0;
 
   constructor(solution: Solution, read: FlowReader) {
-    this.s = solution.solver;
+    super(solution.solver);
     this.solution = solution;
     this.read = read;
     this.globals = this.s.globals;
   }
 
-  get inTests(): boolean {
-    return this.s.inTests;
-  }
 
   cell(value?: Value): Cell {
     const cell = this.s.net.cell(undefined, this.about);
@@ -70,50 +65,11 @@ export class SolverBuilder implements FlowBuilder {
     return cell;
   }
 
-  slot(space: unknown, key: unknown): Cell {
-    const { s } = this;
-    const slots = s.common(Field, space, () => ({}));
-    return heap.ask(
-      s,
-      s.common(slots, key, () => new Field(s.scripts, '')),
-      heap.markOpen,
-      Flag.Open,
-    );
-  }
 
-  shared<Item>(space: unknown, key?: unknown): SharedList<Item> {
-    return this.s.common(
-      this.s.common(this, space, () => ({})),
-      key,
-      () => this.sharedList<Item>(space, key),
-    );
-  }
 
-  local<T>(space: unknown, key: unknown, make: () => T): T {
-    return this.s.own.memo(space, key, make);
-  }
 
-  sharedObject(space: unknown, key: unknown): ObjectValue {
-    const { s } = this;
-    return s.common(
-      s.common(ObjectValue, space, () => ({})),
-      key,
-      () => new ObjectValue(s.commons, 'object'),
-    );
-  }
 
-  sharedPackage(space: unknown, specifier: string): LibraryValue {
-    const { s } = this;
-    return s.common(
-      s.common(LibraryValue, space, () => ({})),
-      specifier,
-      () => new LibraryValue(s.commons, { kind: 'import', specifier }, { source: 'package', package: specifier }),
-    );
-  }
 
-  ownFrames(): Frame[] {
-    return [...this.s.own.frames];
-  }
 
   variable(frame: Frame, v: Var): Cell | undefined {
     return this.s.cell(frame, v);
@@ -304,15 +260,7 @@ export class SolverBuilder implements FlowBuilder {
     this.s.tell(site, mark, Mark.Followed);
   }
 
-  memo<T>(site: Site, key: unknown, make: () => T): T {
-    return site.task === now.task ? site.memo(key, make) : this.local(site, key, make);
-  }
 
-  first(site: Site, key: unknown): boolean {
-    let isFirst = false;
-    this.memo(site, key, () => (isFirst = true));
-    return isFirst;
-  }
 
   onLibraryCall(hook: NonNullable<Solver['onLibraryCall']>): void {
     const earlier = this.s.onLibraryCall;
@@ -343,11 +291,6 @@ export class SolverBuilder implements FlowBuilder {
     this.plan(work, (job) => this.s.later(Wait.Texts, run, job));
   }
 
-  /** Before solving no task is running, so the work is noted, for each run of the commons to do. */
-  private act(work: () => void): void {
-    if (now.task) work();
-    else this.s.setUp.push(work);
-  }
 
   /** Work that is planned before solving belongs to no file, and gets a task of its own. */
   private plan(work: () => void, later: (job: () => void) => void): void {
@@ -356,37 +299,6 @@ export class SolverBuilder implements FlowBuilder {
     this.s.addTask(name, (task) => task.at(this.s.clock.start, () => later(work), 0, 0));
   }
 
-  private sharedList<Item>(space: unknown, key: unknown): SharedList<Item> {
-    const log = this.s.log<Item>(
-      this.s.common('lists', space, () => ({})),
-      key,
-    );
-    return {
-      add: (item) => this.act(() => log.add(item)),
-      get items() {
-        return log.items;
-      },
-      get isEmpty() {
-        return log.isEmpty;
-      },
-      watch: (visit) => {
-        const { inTests } = this;
-        // What tests add must not change production code.
-        const watcher = this.resumed((item: Item) => void (this.inTests === inTests && visit(item)));
-        this.act(() => log.watch(watcher));
-      },
-    };
-  }
 
-  private resumed<T>(visit: (given: T) => void): (given: T) => void {
-    const { about } = this;
-    return now.isRecording ? (given) => this.concerning(about, visit, given) : visit;
-  }
 
-  private concerning<T>(site: Site | undefined, work: (given: T) => void, given: T): void {
-    const outer = this.about;
-    this.about = site;
-    work(given);
-    this.about = outer;
-  }
 }
