@@ -82,6 +82,7 @@ async function serve() {
   const watch = { onUpdate: (report) => reports.push(report), onWarning: (text) => problems.push(text) };
   const server = await openFolder(root, { db: warm, watch });
   const first = await answersOf(server, warm);
+  expect(reports[0].linked).toBe(reports[0].files.total);
   let step = 0;
   async function edit(name: string, apply: () => void) {
     const before = render(draft);

@@ -44,7 +44,6 @@ export class SolverBuilder extends RuleState implements FlowBuilder {
     this.globals = this.s.globals;
   }
 
-
   cell(value?: Value): Cell {
     const cell = this.s.net.cell(undefined, this.about);
     if (value) this.add(cell, value);
@@ -64,12 +63,6 @@ export class SolverBuilder extends RuleState implements FlowBuilder {
     this.act(() => this.s.net.widen(cell, TABLE_REACH));
     return cell;
   }
-
-
-
-
-
-
 
   variable(frame: Frame, v: Var): Cell | undefined {
     return this.s.cell(frame, v);
@@ -260,8 +253,6 @@ export class SolverBuilder extends RuleState implements FlowBuilder {
     this.s.tell(site, mark, Mark.Followed);
   }
 
-
-
   onLibraryCall(hook: NonNullable<Solver['onLibraryCall']>): void {
     const earlier = this.s.onLibraryCall;
     this.s.onLibraryCall = (call, callee, record) => {
@@ -291,14 +282,10 @@ export class SolverBuilder extends RuleState implements FlowBuilder {
     this.plan(work, (job) => this.s.later(Wait.Texts, run, job));
   }
 
-
   /** Work that is planned before solving belongs to no file, and gets a task of its own. */
   private plan(work: () => void, later: (job: () => void) => void): void {
     if (now.task) return later(this.resumed<void>(work));
     const name = `\0${String(this.standingTasks++).padStart(4, '0')}`;
     this.s.addTask(name, (task) => task.at(this.s.clock.start, () => later(work), 0, 0));
   }
-
-
-
 }
