@@ -5,8 +5,7 @@ import type { Bounds } from './propagation.ts';
 
 interface Precision {
   bounds: Bounds;
-  /** The next precision takes over after this many steps, and this many more for each of the file's facts. */
-  steps: number;
+  /** The next precision takes over after this many steps for each fact that the task may have. */
   stepsPerFact: number;
 }
 
@@ -22,33 +21,38 @@ const boundsOf = (most: Record<'objects' | 'callables' | 'strings' | 'libraries'
 const PRECISIONS: Precision[] = [
   {
     bounds: boundsOf({ objects: 24, callables: 63, strings: 16, libraries: 32, derived: 6 }),
-    steps: Number(process.env.S1 ?? 100_000),
-    stepsPerFact: Number(process.env.P1 ?? 30),
+    stepsPerFact: Number(process.env.P1 ?? 12),
   },
   {
     bounds: boundsOf({ objects: 8, callables: 10, strings: 8, libraries: 8, derived: 4 }),
-    steps: Number(process.env.S2 ?? 500_000),
-    stepsPerFact: 100,
+    stepsPerFact: 60,
   },
   // With no more clones and small bounds, the work is linear in the facts.
   {
     bounds: boundsOf({ objects: 4, callables: 8, strings: 4, libraries: 4, derived: 2 }),
-    steps: Infinity,
-    stepsPerFact: 0,
+    stepsPerFact: Infinity,
   },
 ];
 
 export const WIDEST_BOUNDS = (PRECISIONS[0] as Precision).bounds;
 
-/** The facts that a task's clones may add up to: this many, and twice those of its file. */
-const FREE_CLONED_FACTS = Number(process.env.CF ?? 8000);
-/** A test's own values cannot flow into production code, so its clones tell far less. It gets a quarter of its file's. */
-const FREE_CLONED_FACTS_IN_TESTS = Number(process.env.CT ?? 300);
+/** The facts that a task's clones may add up to: this many for each of its file's, and its allowance. */
+const CLONED_PER_FACT = Number(process.env.K ?? 4);
+/** A test's own values cannot flow into production code, so its clones tell far less. */
+const CLONED_PER_FACT_IN_TESTS = 0.25;
+/** The files of a program share this evenly, so a small program is followed closely however its code is divided. */
+const ALLOWANCES = Number(process.env.A ?? 65536);
+const LEAST_ALLOWANCE = Number(process.env.L ?? 512);
 /** Clones made from clones are the first to go as the budget runs low, since they multiply. */
 const SHARE_FOR_NESTED = 0.6;
 /** A function is cloned no more once its clones have this many targets each, beyond an allowance for them all. */
 const USUAL_TARGETS = 6;
 const FREE_TARGETS = Number(process.env.FT ?? 100);
+
+/** A power of two, so that adding a file seldom changes it. Every task is replayed when it does. */
+export function allowanceAmong(files: number): number {
+  return Math.max(LEAST_ALLOWANCE, 2 ** Math.floor(Math.log2(ALLOWANCES / Math.max(files, 1))));
+}
 
 export class Budget {
   /** Something was left out or merged to stay within it. */
@@ -62,9 +66,9 @@ export class Budget {
   private readonly paid = new Set<Frame>();
 
   /** `size` is the number of the file's facts. */
-  constructor(size: number, isTest: boolean) {
-    this.size = size;
-    this.clonable = isTest ? FREE_CLONED_FACTS_IN_TESTS + size / 4 : FREE_CLONED_FACTS + 2 * size;
+  constructor(size: number, isTest: boolean, allowance: number) {
+    this.clonable = allowance + size * (isTest ? CLONED_PER_FACT_IN_TESTS : CLONED_PER_FACT);
+    this.size = size + this.clonable;
   }
 
   get bounds(): Bounds {
@@ -73,7 +77,7 @@ export class Budget {
 
   /** Narrowing is far cheaper than starting again, and what has been found so far is mostly the direct calls. */
   boundsAfter(steps: number): Bounds {
-    const limitOf = (it: Precision): number => it.steps + it.stepsPerFact * this.size;
+    const limitOf = (it: Precision): number => it.stepsPerFact * this.size;
     this.level = PRECISIONS.findIndex((precision) => steps <= limitOf(precision));
     this.isExceeded ||= this.level > 0;
     return this.bounds;

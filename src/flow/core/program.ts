@@ -6,6 +6,7 @@ import { NameIndex } from '../names/name-index.ts';
 import { IndexByName } from '../replay/index-by-name.ts';
 import { Input, Inputs } from '../replay/memo.ts';
 import type { Task } from '../replay/task.ts';
+import { allowanceAmong } from './budget.ts';
 import { Unit } from './functions.ts';
 import type { Fn, LibraryNames, Standing } from './functions.ts';
 
@@ -35,6 +36,8 @@ export class Program {
   /** `iterators` if some code mentions `Symbol.iterator` or its asynchronous twin, and `scripts` if a file is one. */
   readonly uses = new IndexByName<true>();
   readonly names = new NameIndex();
+  /** See `allowanceAmong`. */
+  allowance = 0;
   private readonly byPath = new Inputs<string, Unit>();
   private readonly order = new Input<readonly string[]>([]);
 
@@ -71,6 +74,9 @@ export class Program {
       }
     }
     this.order.set([...byPath.keys()]);
+    const allowance = allowanceAmong(production.size);
+    if (allowance !== this.allowance) for (const unit of this.units) tasks.assign(unit.path, unit);
+    this.allowance = allowance;
   }
 
   private set(path: string, unit: Unit | undefined, tasks: Tasks): void {

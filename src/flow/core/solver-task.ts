@@ -23,8 +23,8 @@ export class Workspace {
   readonly asked = new Map<object, number>();
   private readonly memos = new Map<unknown, Map<unknown, unknown>>();
 
-  constructor(task: Task, unit?: Unit) {
-    this.budget = new Budget(unit?.functions[0]?.size ?? 0, unit?.isTest ?? false);
+  constructor(task: Task, allowance: number, unit?: Unit) {
+    this.budget = new Budget(unit?.functions[0]?.size ?? 0, unit?.isTest ?? false, allowance);
     this.net = new Network(task, this.budget.bounds);
   }
 
@@ -61,7 +61,7 @@ export class SolverTask extends Task {
   }
 
   protected start(): void {
-    this.workspace = new Workspace(this, this.unit);
+    this.workspace = new Workspace(this, this.unit ? this.s.program.allowance : Infinity, this.unit);
     this.begin(this);
   }
 

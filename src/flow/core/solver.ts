@@ -68,7 +68,7 @@ export class Solver {
     this.task = this.commons = this.addTask('', (task) => {
       for (const job of this.setUp) task.at(this.clock.start, job, 0, 0);
     });
-    this.own = new Workspace(this.commons);
+    this.own = new Workspace(this.commons, 0);
     this.net = this.own.net;
     this.scripts = new ObjectValue(this.commons, 'module');
     const host = { source: 'host', package: 'global' } as const;
