@@ -58,8 +58,7 @@ function run(s: Solver, closure: Closure, call: Call): void {
   if (site.frame.cloned) s.own.budget.noteTarget(site.frame);
   bindArguments(s, args, frame);
   const isAnswered = callRegistry(s, frame, call);
-  // An element is not what its component returns.
-  if (call.result && !isAnswered && kind !== 'render') s.net.connect(frame.slot(RESULT_SLOT), call.result);
+  if (call.result && !isAnswered) s.net.connect(frame.slot(RESULT_SLOT), call.result);
   // A test's callback cannot flow into production code, so the test is said to hand it over.
   if (s.inTests && !frame.forTests && site.fact.passesFunction && site.first('handed')) handOverBlind(s, site);
 }
