@@ -45,7 +45,7 @@ function tablesOf({ clones, behaviour }, label) {
   const reached = new Set(lists.find((row) => row.label === label).handlers);
   for (const name of reached) for (const { to } of clones.find((it) => it.name === name).outgoing) reached.add(to);
   const deletes = lists.filter(({ category, clone }) => category === 'data_mutation' && reached.has(clone[0]));
-  return [...new Set(deletes.map(({ target }) => target))].toSorted();
+  return [...new Set<string>(deletes.map(({ target }) => target))].toSorted();
 }
 
 test('an edit plans and traces again only what it reaches, and gives what a fresh index has', async () => {
@@ -56,7 +56,7 @@ test('an edit plans and traces again only what it reaches, and gives what a fres
     vi.restoreAllMocks();
     await analyser.close();
   });
-  const filesOf = (frames) => [...new Set(frames.map(({ fn }) => fn.unit.path))].toSorted();
+  const filesOf = (frames) => [...new Set<string>(frames.map(({ fn }) => fn.unit.path))].toSorted();
   async function workAfter(edit) {
     writeFiles(root, edit);
     for (const spy of [drafts, traces]) spy.mockClear();

@@ -73,7 +73,7 @@ export class Carriers {
 /** Whether a call gives an object with the fields of its first argument, as an ORM's `build` does. */
 export function copiesArgument(s: Solver, frame: Frame, { args: [first = NONE], result }: CallFact): boolean {
   const given = s.cell(frame, first)?.values ?? [];
-  const made = s.cell(frame, result)?.values ?? [];
+  const made = given.length > 0 ? (s.cell(frame, result)?.values ?? []) : [];
   return made.some((value) => value.kind === 'object' && value.parents?.some((parent) => given.includes(parent)));
 }
 

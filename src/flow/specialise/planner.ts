@@ -1,6 +1,7 @@
 // Where one queue carries many jobs, each sender gets its own copies of the consumer's frames, which leave out the
 // branches that its payload does not select. Where nothing is known of a payload, it goes to the frames as they are.
 // This file plans one run at a time. A draft only names the runs that it leads to, so an edit outdates no other.
+import { gather } from '../../model/collections.ts';
 import type { Frame, Site, Target } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
 import { Carriers } from './carriers.ts';
@@ -113,7 +114,7 @@ export class Planner {
 
 /** Whether they have just the keys that the senders have by themselves. */
 function areUsual(senders: readonly Sender<Frame, Site>[], deliveries: Delivery[]): boolean {
-  const usual = senders.flatMap(({ keys }) => (keys?.length ? keys : [undefined]));
+  const usual = gather(senders, ({ keys }): (string | undefined)[] => (keys?.length ? keys : [undefined]));
   return deliveries.length === usual.length && deliveries.every(({ key }, index) => key === usual[index]);
 }
 

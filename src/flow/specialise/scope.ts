@@ -92,18 +92,18 @@ export class Scope {
     return known;
   }
 
-  /** What is known of `v` because of what this run was given. */
+  /** What is known of `v` because of what this run was given, or is assumed in it. */
   derived(v: Var): Certainty | undefined {
-    if (v === NONE || isConstant(v)) return undefined;
+    if (v === NONE || isConstant(v) || (this.run.isOwn && this.values.size === 0)) return undefined;
     const { outer } = this.run.given;
     if (levelOf(v) < this.frame.fn.level)
       return outer && (this.outer ??= new Scope(this.surroundings, outer)).derived(v);
-    if (!this.values.has(v)) {
-      // A variable that depends on itself stays unknown.
-      this.values.set(v, undefined);
-      this.values.set(v, this.derive(v));
-    }
-    return this.values.get(v);
+    if (this.values.has(v)) return this.values.get(v);
+    // A variable that depends on itself stays unknown.
+    this.values.set(v, undefined);
+    const known = this.derive(v);
+    if (known) this.values.set(v, known);
+    return known;
   }
 
   /** `this.alias ?? this.name`, where `alias` is a static field that only other classes set. */
