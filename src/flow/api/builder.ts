@@ -65,8 +65,6 @@ export interface FlowBuilder {
   shared<Item>(space: unknown, key?: unknown): SharedList<Item>;
   /** What `make` gave the first time that the current task asked for these two keys. Other tasks have their own. */
   local<T>(space: unknown, key: unknown, make: () => T): T;
-  /** The same object in every task, with no fields at first. Whatever is done to it must be harmless to do twice. */
-  sharedObject(space: unknown, key: unknown): ObjectValue;
   /** The same value for a package in every task. It is apart from the one that the project imports. */
   sharedPackage(space: unknown, specifier: string): LibraryValue;
   /** The frames that belong to the current task so far, whichever file their functions are written in. */

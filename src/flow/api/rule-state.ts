@@ -3,7 +3,7 @@ import { Field, Flag } from '../core/cells.ts';
 import type { Cell } from '../core/cells.ts';
 import type { Frame, Site } from '../core/frames.ts';
 import type { Solver } from '../core/solver.ts';
-import { LibraryValue, ObjectValue } from '../core/values.ts';
+import { LibraryValue } from '../core/values.ts';
 import { Log } from '../replay/log.ts';
 import { now } from '../replay/reading.ts';
 import * as heap from '../rules/heap.ts';
@@ -33,10 +33,6 @@ export class RuleState {
 
   local<T>(space: unknown, key: unknown, make: () => T): T {
     return this.s.own.memo(space, key, make);
-  }
-
-  sharedObject(space: unknown, key: unknown): ObjectValue {
-    return this.common(ObjectValue, space, key, () => new ObjectValue(this.s.commons, 'object'));
   }
 
   sharedPackage(space: unknown, specifier: string): LibraryValue {
