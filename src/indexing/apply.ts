@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { getHeapStatistics } from 'node:v8';
 import { Linker } from '../frameworks/link.ts';
 import type { LinkedGraph } from '../model/edges.ts';
 import type { IndexState } from '../store/index-state.ts';
@@ -12,6 +13,9 @@ import type { Pacer } from './pacer.ts';
 import { type Destination, type Job, updateFiles } from './update-files.ts';
 
 export type { Destination, Job };
+
+/** With room to spare for an update. */
+const KEPT_HEAP_PER_SOURCE_BYTE = 200;
 
 export interface Applied {
   /** For the caller to write. */
@@ -37,7 +41,8 @@ export async function applyChanges(
     kept,
     warmState,
   );
-  const graph = input && linkFiles((kept.linker ??= new Linker(warmState !== undefined)), input, ordered);
+  kept.linker ??= new Linker(warmState !== undefined && hasRoomToKeep(job));
+  const graph = input && linkFiles(kept.linker, input, ordered);
   const warnings = {
     compiler: extraction.warnings,
     files: files.flatMap(({ path, warnings: ofFile }) => ofFile.map((warning) => `${path}: ${warning}`)),
@@ -54,6 +59,11 @@ export async function applyChanges(
   const replayed = new Set(graph && kept.linker?.replayed);
   const linked = files.filter(({ path }) => replayed.has(path)).length;
   return { state, read: extraction.read.size, removed, linked };
+}
+
+function hasRoomToKeep({ tree }: Job): boolean {
+  const bytes = tree.files.reduce((sum, { size }) => sum + size, 0);
+  return bytes * KEPT_HEAP_PER_SOURCE_BYTE < getHeapStatistics().heap_size_limit;
 }
 
 function linkFiles(linker: Linker, { files, project, hasLenders }: LinkInput, ordered: OrderedFiles): LinkedGraph {

@@ -21,7 +21,7 @@ const boundsOf = (most: Record<'objects' | 'callables' | 'strings' | 'libraries'
 const PRECISIONS: Precision[] = [
   {
     bounds: boundsOf({ objects: 24, callables: 63, strings: 16, libraries: 32, derived: 6 }),
-    stepsPerFact: Number(process.env.P1 ?? 12),
+    stepsPerFact: 12,
   },
   {
     bounds: boundsOf({ objects: 8, callables: 10, strings: 8, libraries: 8, derived: 4 }),
@@ -37,17 +37,17 @@ const PRECISIONS: Precision[] = [
 export const WIDEST_BOUNDS = (PRECISIONS[0] as Precision).bounds;
 
 /** The facts that a task's clones may add up to: this many for each of its file's, and its allowance. */
-const CLONED_PER_FACT = Number(process.env.K ?? 4);
+const CLONED_PER_FACT = 4;
 /** A test's own values cannot flow into production code, so its clones tell far less. */
 const CLONED_PER_FACT_IN_TESTS = 0.25;
 /** The files of a program share this evenly, so a small program is followed closely however its code is divided. */
-const ALLOWANCES = Number(process.env.A ?? 65536);
-const LEAST_ALLOWANCE = Number(process.env.L ?? 512);
+const ALLOWANCES = 65_536;
+const LEAST_ALLOWANCE = 512;
 /** Clones made from clones are the first to go as the budget runs low, since they multiply. */
 const SHARE_FOR_NESTED = 0.6;
 /** A function is cloned no more once its clones have this many targets each, beyond an allowance for them all. */
 const USUAL_TARGETS = 6;
-const FREE_TARGETS = Number(process.env.FT ?? 100);
+const FREE_TARGETS = 100;
 
 /** A power of two, so that adding a file seldom changes it. Every task is replayed when it does. */
 export function allowanceAmong(files: number): number {

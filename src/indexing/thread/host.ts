@@ -19,6 +19,12 @@ const LIMITS = {
   stackSizeMb: 1.15,
 };
 
+/** A solved program that is kept needs several times the heap of one that is not, and Node's default ends at 4 GB. */
+function warmHeapMb(): number {
+  const memory = Math.min(process.getBuiltinModule('node:os').totalmem(), process.constrainedMemory() || Infinity);
+  return Math.max(memory / 2, process.getBuiltinModule('node:v8').getHeapStatistics().heap_size_limit) / 2 ** 20;
+}
+
 /** False when running from source, or from another program's bundle. */
 export function hasWorker(): boolean {
   return fs.existsSync(WORKER_FILE);
@@ -48,7 +54,7 @@ export class IndexThread {
     this.#worker = new Worker(WORKER_FILE, {
       workerData,
       transferList: [answers],
-      resourceLimits: LIMITS,
+      resourceLimits: warm ? { ...LIMITS, maxOldGenerationSizeMb: warmHeapMb() } : LIMITS,
       execArgv: [],
     });
     // An error that comes after the outcome, with nobody listening, would end the process.
