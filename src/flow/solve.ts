@@ -13,6 +13,8 @@ import { applyFacts } from './rules/constraints.ts';
 import { callLibrary } from './rules/libraries.ts';
 import { layOutModule } from './rules/modules.ts';
 
+/** Most large programs have a few such files, whose dropped values are marked at each call. */
+const COARSE_SHARE = 0.1;
 const COARSE =
   'Some files are so large, or pass functions around so much, that they are followed less closely. Some paths may be false.';
 
@@ -28,7 +30,13 @@ export class Solution implements Tasks {
   }
 
   get warnings(): string[] {
-    return [...this.tasks.values()].some(({ wasCoarse }) => wasCoarse) ? [COARSE] : [];
+    let [all, coarse] = [0, 0];
+    for (const { unit, wasCoarse } of this.tasks.values()) {
+      const size = unit && !unit.isTest ? (unit.functions[0]?.size ?? 0) : 0;
+      all += size;
+      if (wasCoarse) coarse += size;
+    }
+    return coarse > all * COARSE_SHARE ? [COARSE] : [];
   }
 
   /** Wakes the tasks of the files that differ, and of those that have read what differs. */
