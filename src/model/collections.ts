@@ -53,3 +53,8 @@ export function appended<T>(list: T[] | undefined, item: T): T[] {
   list.push(item);
   return list;
 }
+
+/** What a list holds now, whatever is `appended` to it later. A short one is never changed in place. */
+export function snapshot<List extends readonly unknown[] | undefined>(list: List): List {
+  return (list && list.length > 3 ? list.slice() : list) as List;
+}

@@ -1,7 +1,8 @@
 // What a rule may keep while solving: for all tasks, or for one run of one task.
 import { Field, Flag } from '../core/cells.ts';
 import type { Cell } from '../core/cells.ts';
-import type { Frame, Site } from '../core/frames.ts';
+import type { Frame } from '../core/frames.ts';
+import type { Site } from '../core/sites.ts';
 import type { Solver } from '../core/solver.ts';
 import { LibraryValue } from '../core/values.ts';
 import { Log } from '../replay/log.ts';

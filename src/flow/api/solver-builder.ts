@@ -2,8 +2,9 @@ import { constantIndex, FIRST_PARAMETER_SLOT, isConstant, NONE, RESULT_SLOT } fr
 import type { Var } from '../../model/flow-facts.ts';
 import { constantCell, Group } from '../core/cells.ts';
 import type { Cell } from '../core/cells.ts';
-import { Mark } from '../core/frames.ts';
-import type { Arguments, Call, Frame, LibraryCall, Site } from '../core/frames.ts';
+import { Mark } from '../core/sites.ts';
+import type { Frame } from '../core/frames.ts';
+import type { Arguments, Call, LibraryCall, Site } from '../core/sites.ts';
 import type { Unit } from '../core/program.ts';
 import { TABLE_REACH } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';

@@ -1,6 +1,6 @@
 // Arrays, sets, iterators and maps. The first three are all arrays here.
-import { Mark } from '../core/frames.ts';
-import type { Call } from '../core/frames.ts';
+import { Mark } from '../core/sites.ts';
+import type { Call } from '../core/sites.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { isArray } from '../core/values.ts';

@@ -1,6 +1,6 @@
 // `call`, `apply` and `bind`.
-import { Mark } from '../core/frames.ts';
-import type { Call } from '../core/frames.ts';
+import { Mark } from '../core/sites.ts';
+import type { Call } from '../core/sites.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import type { Holder } from '../core/values.ts';

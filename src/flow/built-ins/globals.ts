@@ -1,6 +1,6 @@
 // The functions that the language itself provides. Those with no model here move no value that the analysis follows.
-import { Mark } from '../core/frames.ts';
-import type { Call } from '../core/frames.ts';
+import { Mark } from '../core/sites.ts';
+import type { Call } from '../core/sites.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { LibraryValue } from '../core/values.ts';

@@ -1,5 +1,5 @@
 // The functions of `Object` and `Reflect` that copy fields, link prototypes and define properties.
-import type { Call, Site } from '../core/frames.ts';
+import type { Call, Site } from '../core/sites.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { ObjectValue } from '../core/values.ts';

@@ -2,8 +2,8 @@
 import type { MemberHint } from '../../model/flow-facts.ts';
 import { constantCell } from '../core/cells.ts';
 import type { Cell } from '../core/cells.ts';
-import { Mark } from '../core/frames.ts';
-import type { Call } from '../core/frames.ts';
+import { Mark } from '../core/sites.ts';
+import type { Call } from '../core/sites.ts';
 import type { Solver } from '../core/solver.ts';
 import { argumentAt } from '../rules/arguments.ts';
 import { field, watchHolders } from '../rules/heap.ts';

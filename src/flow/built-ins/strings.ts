@@ -1,6 +1,6 @@
 // The string methods that code uses to derive one name from another, as in `router[method.toLowerCase()]`.
-import { Mark } from '../core/frames.ts';
-import type { Call } from '../core/frames.ts';
+import { Mark } from '../core/sites.ts';
+import type { Call } from '../core/sites.ts';
 import type { Solver } from '../core/solver.ts';
 import type { StringValue } from '../core/values.ts';
 import { isSql } from '../rules/strings.ts';

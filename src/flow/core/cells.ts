@@ -1,4 +1,5 @@
 // A cell is the set of values that one variable or field may hold.
+import { snapshot } from '../../model/collections.ts';
 import { isEqual } from '../replay/reading.ts';
 import type { Follower, Task } from '../replay/task.ts';
 import { Tracked } from '../replay/tracked.ts';
@@ -106,8 +107,12 @@ export class Cell extends Tracked<CellState> implements CellState {
     return BLANK;
   }
 
+  protected override get isBlank(): boolean {
+    return this.held.length === 0 && (this.flags & PUBLIC_FLAGS) === 0;
+  }
+
   protected copy(): CellState {
-    return { held: this.held.slice(), passed: this.passed, flags: this.flags & PUBLIC_FLAGS };
+    return { held: snapshot(this.held), passed: this.passed, flags: this.flags & PUBLIC_FLAGS };
   }
 
   protected clear(): void {

@@ -1,5 +1,5 @@
 // What all values with fields share.
-import { appended } from '../../model/collections.ts';
+import { appended, snapshot } from '../../model/collections.ts';
 import { Log } from '../replay/log.ts';
 import { now } from '../replay/reading.ts';
 import { Tracked } from '../replay/tracked.ts';
@@ -97,7 +97,7 @@ export abstract class Fielded extends Tracked<HolderState> implements HolderStat
   }
 
   protected copy(): HolderState {
-    return { ownParents: this.ownParents?.slice(), names: this.names?.slice() };
+    return { ownParents: snapshot(this.ownParents), names: snapshot(this.names) };
   }
 
   protected clear(): void {

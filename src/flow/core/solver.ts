@@ -11,7 +11,7 @@ import { Schedule } from '../replay/schedule.ts';
 import type { Tracked } from '../replay/tracked.ts';
 import { constantCell } from './cells.ts';
 import { Frame } from './frames.ts';
-import type { Call, LibraryCall, Site } from './frames.ts';
+import type { Call, LibraryCall, Site } from './sites.ts';
 import type { Program, Unit } from './program.ts';
 import type { Cell, Network } from './propagation.ts';
 import { SolverTask, Workspace } from './solver-task.ts';

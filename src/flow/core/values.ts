@@ -9,7 +9,7 @@ import type { Task } from '../replay/task.ts';
 import { Cell, Group } from './cells.ts';
 import { Fielded } from './fielded.ts';
 import { Frame } from './frames.ts';
-import type { Call, LibraryCall } from './frames.ts';
+import type { Call, LibraryCall } from './sites.ts';
 import type { Fn, Unit } from './program.ts';
 
 export class StringValue {

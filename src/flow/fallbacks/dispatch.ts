@@ -2,8 +2,8 @@
 import { NONE } from '../../model/flow-facts.ts';
 import type { MemberHint } from '../../model/flow-facts.ts';
 import { callCollectionMethod, isArrayMethod } from '../built-ins/collections.ts';
-import { Mark, NO_ARGUMENTS } from '../core/frames.ts';
-import type { Call, Site } from '../core/frames.ts';
+import { Mark, NO_ARGUMENTS } from '../core/sites.ts';
+import type { Call, Site } from '../core/sites.ts';
 import { declaredKey, memberKey } from '../core/program.ts';
 import type { Fn } from '../core/program.ts';
 import { PROJECT_GROUPS } from '../core/cells.ts';

@@ -1,8 +1,9 @@
 // Code that nothing in the project runs is taken to be run from outside: by a framework, or by a library's users.
 import { THIS_SLOT } from '../../model/flow-facts.ts';
 import type { Cell } from '../core/cells.ts';
-import { NO_ARGUMENTS, Site } from '../core/frames.ts';
-import type { Call, Frame } from '../core/frames.ts';
+import { NO_ARGUMENTS, Site } from '../core/sites.ts';
+import type { Frame } from '../core/frames.ts';
+import type { Call } from '../core/sites.ts';
 import type { Solver } from '../core/solver.ts';
 import type { ClassValue, Closure, Holder } from '../core/values.ts';
 import { frameFor, isInherited } from '../rules/cloning.ts';

@@ -228,7 +228,7 @@ export abstract class Task extends Source {
     else if (old) this.turns.delete(time);
   }
 
-  private receive(from: Task, time: Time, jobs: Jobs | undefined): void {
+  receive(from: Task, time: Time, jobs: Jobs | undefined): void {
     const inbox = cached(this.inbox, time, () => new Inbox());
     if (!this.isAwake && !inbox.hasSameEffect(from, jobs ?? [], (...message) => this.isIdle(time, ...message)))
       this.planner.wake(this);

@@ -1,4 +1,5 @@
 // State that one task owns and changes, and that any other may read.
+import { appended } from '../../model/collections.ts';
 import { compareMoments } from './clock.ts';
 import type { Moment, Time } from './clock.ts';
 import { isEqual, now, Source } from './reading.ts';
@@ -34,6 +35,11 @@ export abstract class Tracked<State = unknown> extends Source {
 
   /** Its state before its owner has done anything. */
   protected abstract get blank(): State;
+  /** True only if it certainly is. It saves keeping that state, which most things would. */
+  protected get isBlank(): boolean {
+    return false;
+  }
+
   protected abstract copy(): State;
   protected abstract clear(): void;
 
@@ -61,7 +67,8 @@ export abstract class Tracked<State = unknown> extends Source {
     const { changedAt } = this;
     if (changedAt === now.time) return false;
     if (now.isRecording) {
-      if (changedAt) (this.past ??= []).push({ time: changedAt, state: this.copy() });
+      if (changedAt && (this.past || !this.isBlank))
+        this.past = appended(this.past, { time: changedAt, state: this.copy() });
       this.task.noteChange(this, changedAt === undefined);
     }
     this.changedAt = now.time;

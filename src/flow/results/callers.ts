@@ -1,5 +1,6 @@
 // The calls of the solved program, looked up from the callee.
-import type { Frame, Site } from '../core/frames.ts';
+import type { Frame } from '../core/frames.ts';
+import type { Site } from '../core/sites.ts';
 import type { Fn } from '../core/program.ts';
 import { isFound } from '../fallbacks/dispatch.ts';
 

@@ -1,6 +1,7 @@
 // What is written in a file, whichever task it runs in.
 import { gather } from '../../model/collections.ts';
-import type { Frame, LibraryCall } from '../core/frames.ts';
+import type { Frame } from '../core/frames.ts';
+import type { LibraryCall } from '../core/sites.ts';
 import type { Unit } from '../core/program.ts';
 
 export function framesIn(unit: Unit | undefined): Frame[] {

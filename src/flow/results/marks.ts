@@ -1,7 +1,8 @@
 // What rules say of a call after solving. It changes the edges, and no value.
 import { REGISTERS } from '../../model/behaviour.ts';
 import { groupBy } from '../../model/collections.ts';
-import type { Frame, Site, Target } from '../core/frames.ts';
+import type { Frame } from '../core/frames.ts';
+import type { Site, Target } from '../core/sites.ts';
 import { Memo } from '../replay/memo.ts';
 import { isEqual, now } from '../replay/reading.ts';
 

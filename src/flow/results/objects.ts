@@ -2,7 +2,8 @@
 import { gather } from '../../model/collections.ts';
 import { TYPE_PREFIX } from '../../model/flow-facts.ts';
 import type { Cell, Field } from '../core/cells.ts';
-import type { Frame, Site } from '../core/frames.ts';
+import type { Frame } from '../core/frames.ts';
+import type { Site } from '../core/sites.ts';
 import { isArray } from '../core/values.ts';
 import type { Closure, Holder, Value } from '../core/values.ts';
 import { libraryMember } from '../rules/members.ts';

@@ -1,7 +1,8 @@
 // What each frame throws itself, and whose errors it lets through. escaping-errors.ts follows them to the callers.
 import type { SymbolId } from '../../model/symbols.ts';
-import { Mark } from '../core/frames.ts';
-import type { Frame, Site, Target } from '../core/frames.ts';
+import { Mark } from '../core/sites.ts';
+import type { Frame } from '../core/frames.ts';
+import type { Site, Target } from '../core/sites.ts';
 import type { Unit } from '../core/program.ts';
 import type { Solver } from '../core/solver.ts';
 import { servesTests } from './calls.ts';

@@ -1,6 +1,7 @@
 // How a call's arguments reach a frame's parameters.
 import { FIRST_PARAMETER_SLOT } from '../../model/flow-facts.ts';
-import type { Arguments, Frame } from '../core/frames.ts';
+import type { Frame } from '../core/frames.ts';
+import type { Arguments } from '../core/sites.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { isArray, ObjectValue } from '../core/values.ts';

@@ -10,7 +10,8 @@
 import { Concat, OP, SUBJECT } from '../../model/fact-fields.ts';
 import { constantIndex, isConstant, NONE, Op, THIS_SLOT } from '../../model/flow-facts.ts';
 import type { CallFact, Var } from '../../model/flow-facts.ts';
-import type { Call, Frame, Site } from '../core/frames.ts';
+import type { Frame } from '../core/frames.ts';
+import type { Call, Site } from '../core/sites.ts';
 import type { Fn } from '../core/program.ts';
 import type { Solver } from '../core/solver.ts';
 import { isMade, isSmall } from '../core/traits.ts';

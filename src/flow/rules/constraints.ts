@@ -27,6 +27,7 @@ import {
   THIS_SLOT,
 } from '../../model/flow-facts.ts';
 import type { Fact, Var } from '../../model/flow-facts.ts';
+import { isFact } from '../core/definitions.ts';
 import type { Frame } from '../core/frames.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
@@ -122,8 +123,8 @@ function sharedBlank(
   const store = fn.facts.facts.find(
     (it) => it[OP] === Op.Store && isWhole(it[SUBJECT], THIS_SLOT) && isWhole(it[Store.value], slotOf(fact[SUBJECT])),
   );
-  const key = store && `${shape} ${store[Store.name]}`;
-  return key ? s.common(closure, key, () => new ObjectValue(closure.task, shape)) : undefined;
+  if (!isFact(store, Op.Store)) return undefined;
+  return s.common(closure, `${shape} ${store[Store.name]}`, () => new ObjectValue(closure.task, shape));
 }
 
 function allocateObject(s: Solver, frame: Frame, fact: FactOf<Op.Object>): ObjectValue {

@@ -1,5 +1,5 @@
 // The objects of a class or a type. Those that all tasks share belong to the task of the class.
-import type { Site } from '../core/frames.ts';
+import type { Site } from '../core/sites.ts';
 import type { Solver } from '../core/solver.ts';
 import { ObjectValue } from '../core/values.ts';
 import type { ClassValue, Closure, Holder, TypeLike } from '../core/values.ts';

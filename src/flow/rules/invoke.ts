@@ -1,7 +1,7 @@
 // Calling a value: a closure runs in a frame, a class makes an instance, a library takes over.
 import { RESULT_SLOT, THIS_SLOT } from '../../model/flow-facts.ts';
-import { callOn, Mark } from '../core/frames.ts';
-import type { Arguments, Call, Site } from '../core/frames.ts';
+import { callOn, Mark } from '../core/sites.ts';
+import type { Arguments, Call, Site } from '../core/sites.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';
 import { Phase } from '../core/timing.ts';

@@ -1,7 +1,7 @@
 // Calling something outside the project: the call is recorded, and the functions given to it are taken to run.
 import { NONE } from '../../model/flow-facts.ts';
-import { LibraryCall, Mark } from '../core/frames.ts';
-import type { Call } from '../core/frames.ts';
+import { LibraryCall, Mark } from '../core/sites.ts';
+import type { Call } from '../core/sites.ts';
 import { constantCell } from '../core/cells.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';

@@ -4,7 +4,8 @@
 import { Load, LoadKey, OP, partsOfFact, SUBJECT } from '../../model/fact-fields.ts';
 import { levelOf, NONE, Op, RESULT_SLOT, variable } from '../../model/flow-facts.ts';
 import type { Var } from '../../model/flow-facts.ts';
-import type { Call, Frame } from '../core/frames.ts';
+import type { Frame } from '../core/frames.ts';
+import type { Call } from '../core/sites.ts';
 import type { Fn, Unit } from '../core/program.ts';
 import type { Cell } from '../core/propagation.ts';
 import type { Solver } from '../core/solver.ts';

@@ -1,6 +1,7 @@
 // Follows every message to its listeners, and says which copies that needs in the graph of clones.
 import type { OutEdge } from '../../model/edges.ts';
-import type { Frame, Site } from '../core/frames.ts';
+import type { Frame } from '../core/frames.ts';
+import type { Site } from '../core/sites.ts';
 import type { Solver } from '../core/solver.ts';
 import { Input, Memo } from '../replay/memo.ts';
 import { cloneOf } from '../results/calls.ts';

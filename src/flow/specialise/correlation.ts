@@ -2,7 +2,8 @@
 // Such a call is read once for each object that its arguments are taken from.
 import { gather } from '../../model/collections.ts';
 import { Flag } from '../core/cells.ts';
-import type { Frame, LibraryCall } from '../core/frames.ts';
+import type { Frame } from '../core/frames.ts';
+import type { LibraryCall } from '../core/sites.ts';
 import type { Fn } from '../core/program.ts';
 import type { Solver } from '../core/solver.ts';
 import { isArray, ObjectValue } from '../core/values.ts';

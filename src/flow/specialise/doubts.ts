@@ -1,5 +1,6 @@
 // Which jobs enter all of a consumer's branches only because too little is known of them.
-import type { Frame, Site } from '../core/frames.ts';
+import type { Frame } from '../core/frames.ts';
+import type { Site } from '../core/sites.ts';
 import type { Plan } from './plans.ts';
 import type { Delivery } from './runs.ts';
 

@@ -2,7 +2,8 @@
 // branches that its payload does not select. Where nothing is known of a payload, it goes to the frames as they are.
 // This file plans one run at a time. A draft only names the runs that it leads to, so an edit outdates no other.
 import { gather } from '../../model/collections.ts';
-import type { Frame, Site, Target } from '../core/frames.ts';
+import type { Frame } from '../core/frames.ts';
+import type { Site, Target } from '../core/sites.ts';
 import type { Solver } from '../core/solver.ts';
 import { Carriers } from './carriers.ts';
 import { data, text } from './certainty.ts';

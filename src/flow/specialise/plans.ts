@@ -2,7 +2,8 @@
 // Nothing here depends on which sender comes first, and a copy's number follows from what the copy does.
 import { Numbering } from '../../model/numbering.ts';
 import { groupsFromLeaves, isCyclic } from '../../model/strongly-connected.ts';
-import type { Frame, Site } from '../core/frames.ts';
+import type { Frame } from '../core/frames.ts';
+import type { Site } from '../core/sites.ts';
 import type { Solver } from '../core/solver.ts';
 import { isEqual } from '../replay/reading.ts';
 import type { Callee, Delivery, Draft, Next, Run, Runs } from './runs.ts';

@@ -1,5 +1,6 @@
 // A run is a frame, and what is certain of what it is given. Equal ones are one object, from one link to the next.
-import type { Frame, Site, Target } from '../core/frames.ts';
+import type { Frame } from '../core/frames.ts';
+import type { Site, Target } from '../core/sites.ts';
 import { Memo } from '../replay/memo.ts';
 import { isEqual, readingAs, Source } from '../replay/reading.ts';
 import { Keys } from './certainty.ts';

@@ -1,7 +1,8 @@
 // What one site runs in one run of its frame, and what it gives to each callee.
 import { NONE } from '../../model/flow-facts.ts';
 import type { Var } from '../../model/flow-facts.ts';
-import type { Frame, Site, Target } from '../core/frames.ts';
+import type { Frame } from '../core/frames.ts';
+import type { Site, Target } from '../core/sites.ts';
 import type { Closure } from '../core/values.ts';
 import type { Fn } from '../core/program.ts';
 import { usesOf } from '../core/traits.ts';
