@@ -1,4 +1,4 @@
-// Replays an application's commits into one index, and compares its answers with a fresh index's after each.
+// Replays an application's commits into one watched index, and compares its answers with a fresh index's after each.
 // Usage: node bench/replay.mjs [project...] [--commits 100]. `--explain` names the commits and answers that differ.
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -32,22 +32,26 @@ async function measure(project, { build, commits: count, note }) {
   const [first, ...commits] = lastCommits(repository, folder, wholeNumber('--commits', count) + 1);
   if (commits.length === 0) throw new Error(`${project} has no history to replay.`);
   const checkOut = (commit) => git(repository, 'checkout', '--quiet', '--force', '--detach', commit);
-  const answer = async (db) => {
-    const map = await ChainMap.open(path.join(repository, folder), { db });
-    return answersOf(map).finally(() => map.close());
-  };
+  const open = (options) => ChainMap.open(path.join(repository, folder), options);
+  // A replay that does not repeat itself would otherwise start the link anew, and go unnoticed.
+  process.env.CHAIN_MAP_STRICT_REPLAY = '1';
 
-  const kept = path.join(scratchFolder(), 'index.db');
   checkOut(first);
-  await answer(kept);
+  const kept = await open({ db: path.join(scratchFolder(), 'index.db'), watch: true });
   const updates = [];
-  for (const commit of commits) {
-    checkOut(commit);
-    const { answers, ...cost } = await answer(kept);
-    const { answers: fresh } = await answer(':memory:');
-    const stale = Object.keys(fresh).filter((name) => !isDeepStrictEqual(answers[name], fresh[name]));
-    if (stale.length > 0) note(`${commit}: ${stale.join(', ')}`);
-    updates.push({ ...cost, isEqual: stale.length === 0 });
+  try {
+    await answersOf(kept);
+    for (const commit of commits) {
+      checkOut(commit);
+      const { answers, ...cost } = await answersOf(kept);
+      const map = await open({ db: ':memory:' });
+      const { answers: fresh } = await answersOf(map).finally(() => map.close());
+      const stale = Object.keys(fresh).filter((name) => !isDeepStrictEqual(answers[name], fresh[name]));
+      if (stale.length > 0) note(`${commit}: ${stale.join(', ')}`);
+      updates.push({ ...cost, isEqual: stale.length === 0 });
+    }
+  } finally {
+    await kept.close();
   }
   return figuresOf(updates);
 }
@@ -60,17 +64,18 @@ function lastCommits(repository, folder, count) {
 }
 
 async function answersOf(map) {
-  const { files, durationMs, warnings, skipped, calls } = await map.runtime.index();
+  const { files, linked, durationMs, warnings, skipped, calls } = await map.runtime.index();
   // With a listener the traces are stored, as the command does, so the next commit's answer may reuse them.
   const { generated_at: _time, ...outcomes } = await map.outcomes.graph({ onTraced() {} });
   const { symbols, edges } = await map.graph.export();
   const unused = await map.analysis.unused();
-  return { ms: durationMs, files: files.read, answers: { symbols, edges, outcomes, unused, warnings, skipped, calls } };
+  const answers = { symbols, edges, outcomes, unused, warnings, skipped, calls };
+  return { ms: durationMs, files: files.read, linked, answers };
 }
 
 function figuresOf(updates) {
   const equal = updates.filter(({ isEqual }) => isEqual).length;
-  const [times, files] = ['ms', 'files'].map((name) => updates.map((update) => update[name]));
+  const [times, files, linked] = ['ms', 'files', 'linked'].map((name) => updates.map((update) => update[name]));
   return {
     commits: updates.length,
     equal,
@@ -79,5 +84,6 @@ function figuresOf(updates) {
     p90Ms: percentile(times, 90),
     medianFiles: median(files),
     p90Files: percentile(files, 90),
+    medianLinked: median(linked),
   };
 }
