@@ -76,7 +76,7 @@ export class Linker {
   ): Solved | undefined {
     const { last } = this;
     this.last = undefined;
-    if (!last || !isEqual(last.libraries, libraries)) return undefined;
+    if (!last || last.flow.isWasteful || !isEqual(last.libraries, libraries)) return undefined;
     const { flow } = last;
     try {
       return flow.during(() => {

@@ -35,6 +35,12 @@ export class Flow {
     this.read = this.reader = new SolverReader(this.solution.solver);
   }
 
+  /** Earlier updates have left so much behind that a new `Flow` would take about half the memory. */
+  get isWasteful(): boolean {
+    const { waste, frames } = this.solution.solver;
+    return waste.outweighsLiving(frames.length);
+  }
+
   /** `work` must not wait. If it throws, this flow is of no more use. */
   during<T>(work: () => T): T {
     const outer = { ...now };

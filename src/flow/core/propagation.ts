@@ -20,6 +20,8 @@ const MAX_TABLE_SIZE = 512;
 const MAX_TABLE_VALUES = 4000;
 /** How many cells on from a table its values are still kept whole: enough for a loop, a callback and a field or two. */
 export const TABLE_REACH = 8;
+/** How deep jobs and watchers may run within one another. The rest of a longer chain waits a step, to spare the stack. */
+export const MAX_NESTING = 100;
 const COUNT_BITS = 6;
 const COUNT_MASK = 63;
 
@@ -33,9 +35,12 @@ interface Sent {
 const NO_VALUES: Value[] = [];
 
 const passHubs = ({ net }: { net: Network }): void => net.passHubs();
+const watch = ({ net }: { net: Network }, cell: Cell, watcher: (value: Value) => void): void =>
+  net.watch(cell, watcher);
 
 export class Network {
   steps = 0;
+  nesting = 0;
   /** Lowering them takes nothing from a cell, but it grows no further. */
   bounds: Bounds;
   inTests = false;
@@ -121,14 +126,17 @@ export class Network {
   /** Calls `watcher` once for each value of `watched`, now or later. */
   watch(watched: Cell | undefined, watcher: (value: Value) => void): void {
     if (!watched) return;
+    if (this.nesting === MAX_NESTING) return this.task.at((now.time as Time).step, watch, watched, watcher);
     const cell = this.local(watched);
     if (this.attachTo(cell)) cell.watchers = appended(cell.watchers, watcher);
     const muted = mutedGroups(cell);
     const outer = this.enter(cell);
+    this.nesting++;
     for (let i = 0, seen = cell.passed; i < seen; i++) {
       const value = cell.held[i] as Value;
       if ((muted & (1 << value.group)) === 0) watcher(value);
     }
+    this.nesting--;
     this.tableHops = outer;
   }
 

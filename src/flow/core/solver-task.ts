@@ -42,6 +42,7 @@ export class SolverTask extends Task {
   /** Its last run left something out to stay within its budget. */
   wasCoarse = false;
   workspace: Workspace | undefined = undefined;
+  private frameCount = 0;
   private readonly s: Solver;
   private readonly begin: (task: SolverTask) => void;
 
@@ -87,6 +88,9 @@ export class SolverTask extends Task {
 
   protected finish(): void {
     this.wasCoarse = this.unit?.isTest === false && this.workspace?.budget.isExceeded === true;
+    const frameCount = this.workspace?.frames.length ?? 0;
+    this.s.waste.noteRun(this.frameCount, frameCount);
+    this.frameCount = frameCount;
     this.workspace?.net.unwire();
     this.workspace = undefined;
   }

@@ -13,11 +13,13 @@ import { constantCell } from './cells.ts';
 import { Frame } from './frames.ts';
 import type { Call, LibraryCall, Site } from './sites.ts';
 import type { Program, Unit } from './program.ts';
+import { MAX_NESTING } from './propagation.ts';
 import type { Cell, Network } from './propagation.ts';
 import { SolverTask, Workspace } from './solver-task.ts';
 import { Phase, phaseOf, startOf, timeFor, Wait } from './timing.ts';
 import { LibraryValue, NativeValue, ObjectValue, StringValue } from './values.ts';
 import type { Module, Shape, TypeLike } from './values.ts';
+import { Waste } from './waste.ts';
 
 export type Job<A, B = undefined> = (s: Solver, a: A, b: B) => void;
 
@@ -43,6 +45,7 @@ export class Solver {
   readonly setUp: (() => void)[] = [];
   /** By id. After an update, some are no longer open. */
   readonly frames: Frame[] = [];
+  readonly waste = new Waste();
   readonly packages = new Map<string, LibraryValue>();
   /** The top-level names of scripts. */
   readonly scripts: ObjectValue;
@@ -99,13 +102,13 @@ export class Solver {
   /** Has the owner of `target` do `job`: at once if that is this task, and else at the next step. */
   tell<A extends Tracked, B>(target: A, job: Job<A, B>, given: B): void {
     if (!now.task) this.setUp.push(() => this.tell(target, job, given));
-    else if (target.task === now.task) job(this, target, given);
+    else if (target.task === now.task) this.nest(job, target, given);
     else now.task.send(target.task, job, target, given);
   }
 
   /** The same for a job that does nothing the second time. `bit` tells it from the other such jobs for `target`. */
   tellOnce<A extends Tracked>(target: A, job: Job<A>, bit: number): A {
-    if (target.task === now.task) job(this, target, undefined);
+    if (target.task === now.task) this.nest(job, target, undefined);
     else if (!now.task || this.isNew(target, bit)) this.tell(target, job as Job<A, unknown>, bit);
     return target;
   }
@@ -193,6 +196,14 @@ export class Solver {
 
   stringCell(text: string): Cell {
     return constantCell(this.string(text));
+  }
+
+  private nest<A, B>(job: Job<A, B>, a: A, b: B): void {
+    const { net } = this;
+    if (net.nesting === MAX_NESTING) return this.task.at((now.time as Time).step, job, a, b);
+    net.nesting++;
+    job(this, a, b);
+    net.nesting--;
   }
 
   private constant(unit: Unit, index: number): Cell {

@@ -1,5 +1,5 @@
 // A list that any task may add to, such as the subclasses of a class. Each reader sees what was added before its turn.
-import { appended } from '../../model/collections.ts';
+import { appended, snapshot } from '../../model/collections.ts';
 import { compareMoments } from './clock.ts';
 import type { Moment } from './clock.ts';
 import { isEqual, now, Source } from './reading.ts';
@@ -12,6 +12,11 @@ const NONE: never[] = [];
 interface Contents<Item> {
   entries: Item[];
   turns: Turn[];
+}
+
+interface Watch extends Follower {
+  /** Where the entries start that its own task has added in its latest turn. */
+  own: { turn: Turn; start: number } | undefined;
 }
 
 /** The readers of only the first few entries, whom later ones do not concern. */
@@ -31,12 +36,13 @@ export class Log<Item> extends Source {
   private head: Head | undefined = undefined;
   /** What it held in the last run, from when it first differs in this one. */
   private before: Contents<Item> | undefined = undefined;
-  private followers: Follower[] | undefined = undefined;
+  private followers: Watch[] | undefined = undefined;
 
   get items(): readonly Item[] {
     this.note();
-    // A task may add to the list while it goes through it.
-    return now.task ? this.entries.slice(0, this.visible()) : this.entries;
+    // A task may add to the list while it goes through it, and an update while a memo holds it.
+    if (now.task) return this.entries.slice(0, this.visible());
+    return now.isRecording ? snapshot(this.entries) : this.entries;
   }
 
   get isEmpty(): boolean {
@@ -68,7 +74,11 @@ export class Log<Item> extends Source {
       if (this.turns[at - 1] !== turn) turn.logs.push(this);
       this.turns = isLast ? appended(this.turns, turn) : this.turns.toSpliced(at, 0, turn);
     }
-    if (this.followers) for (const follower of this.followers) follower.task.expect(follower, turn);
+    if (!this.followers) return;
+    for (const follower of this.followers) {
+      if (follower.task === turn.task && follower.own?.turn !== turn) follower.own = { turn, start: at };
+      follower.task.expect(follower, turn);
+    }
   }
 
   /** Calls `visit` in the current task for each item, now or later. */
@@ -77,10 +87,14 @@ export class Log<Item> extends Source {
     if (!task) throw new Error('Only a task can watch a log.');
     let seen = 0;
     const sync = (): void => {
-      while (seen < this.visible()) visit(this.entries[seen++] as Item);
+      // What this turn adds is for the next step, even if an entry that a replay has taken back causes a sync now.
+      const { own } = follower;
+      const end = own && own.turn === task.turn ? own.start : this.visible();
+      while (seen < end) visit(this.entries[seen++] as Item);
     };
-    const follower = task.follow(this, {
+    const follower = task.follow<Watch>(this, {
       task,
+      own: undefined,
       order: task.followerCount,
       sync,
       release: () => (this.followers = undefined),

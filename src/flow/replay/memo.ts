@@ -30,12 +30,15 @@ export class Memo<T> extends Source {
       this.onEnd?.();
       this.changed();
     });
-    const value = readingAs(reading, () => {
-      this.home?.note();
-      return this.compute();
-    });
-    reading.stage = 'asleep';
-    return value;
+    try {
+      return readingAs(reading, () => {
+        this.home?.note();
+        return this.compute();
+      });
+    } finally {
+      // Whoever catches its error depends on what it has read too.
+      reading.stage = 'asleep';
+    }
   }
 }
 

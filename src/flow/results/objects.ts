@@ -8,6 +8,9 @@ import { isArray } from '../core/values.ts';
 import type { Closure, Holder, Value } from '../core/values.ts';
 import { libraryMember } from '../rules/members.ts';
 
+/** Lists within lists, and wrappers around wrappers, are followed this deep, which the stack has room for. */
+const MAX_DEPTH = 200;
+
 /** `holder`, then the project's objects that it inherits from, the nearest first. */
 export function ancestry(holder: Holder): Holder[] {
   if (!holder.parents) return [holder];
@@ -66,13 +69,13 @@ export function partsOf(value: Value): (readonly Value[])[] {
 }
 
 /** Replaces each array by its elements. Each resulting list holds the alternatives for one position. */
-export function flatten(values: readonly Value[], seen?: Set<Value>): (readonly Value[])[] {
+export function flatten(values: readonly Value[], seen?: Set<Value>, depth = 0): (readonly Value[])[] {
   const plain = values.filter((value) => !isArray(value));
   const lists: (readonly Value[])[] = plain.length > 0 ? [plain] : [];
   for (const value of values) {
-    if (!isArray(value) || seen?.has(value)) continue;
+    if (!isArray(value) || seen?.has(value) || depth === MAX_DEPTH) continue;
     (seen ??= new Set()).add(value);
-    for (const part of partsOf(value)) for (const list of flatten(part, seen)) lists.push(list);
+    for (const part of partsOf(value)) for (const list of flatten(part, seen, depth + 1)) lists.push(list);
   }
   return lists;
 }
@@ -80,25 +83,28 @@ export function flatten(values: readonly Value[], seen?: Set<Value>): (readonly 
 /** The distinct values, with arrays replaced by their elements in order. */
 export function elementsOf(values: readonly Value[]): Value[] {
   const found = new Set<Value>();
+  let depth = 0;
   const visit = (value: Value): void => {
     if (found.has(value)) return;
     found.add(value);
-    if (!isArray(value)) return;
+    if (!isArray(value) || depth === MAX_DEPTH) return;
+    depth++;
     for (const element of value.writtenFields) if (/^\d/.test(element.name)) element.values.forEach(visit);
     value.unnamed.values.forEach(visit);
     value.parents?.forEach(visit);
+    depth--;
   };
   values.forEach(visit);
   return [...found].filter((value) => !isArray(value));
 }
 
 /** The project's functions that run when `value` is called, through `bind` and libraries' wrappers. */
-export function closuresOf(value: Value, seen?: Set<Value>): Closure[] {
+export function closuresOf(value: Value, seen?: Set<Value>, depth = 0): Closure[] {
   if (value.kind === 'closure') return [value];
   const wrapped = wrappedBy(value)?.values;
-  if (!wrapped || seen?.has(value)) return [];
+  if (!wrapped || seen?.has(value) || depth === MAX_DEPTH) return [];
   const visited = (seen ?? new Set<Value>()).add(value);
-  return gather(wrapped, (each) => closuresOf(each, visited));
+  return gather(wrapped, (each) => closuresOf(each, visited, depth + 1));
 }
 
 export function wrappedBy(value: Value): Cell | undefined {
