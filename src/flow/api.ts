@@ -8,9 +8,8 @@ export type { Messages, Sender, Sent, Specialised, Specialiser } from './special
 export { Flow } from './api/solve.ts';
 export type { CloneGraph } from './results/clone-graph.ts';
 export type { Marking } from './results/marks.ts';
-export { Input, Inputs, Memo, Memos, Reviewed } from './replay/memo.ts';
+export { Input, Inputs, Memo, Memos, reuseEqual, unnoted } from './replay/memo.ts';
 export { isEqual } from './replay/reading.ts';
-export { ReviewedMemos, unnoted } from './replay/reviewed-memos.ts';
 export { Unrepeatable } from './replay/schedule.ts';
 export { isArray, libraryExport, libraryInstance, libraryMember, libraryValue, projectReceiver } from './api/values.ts';
 export { NameResolver, type Resolved } from './names/resolver.ts';

@@ -123,7 +123,7 @@ function readOff(solved: Solved, files: FileFacts[], readCode: ReadCode): Linked
   const { libraries, found, verdicts } = solved;
   const flow = solved.flow.read;
   solved.scans.update();
-  verdicts.world.review(readCode);
+  verdicts.world.setCode(readCode);
   joinParts(found, flow);
   joinRows(found, libraries);
   verdicts.sweep();

@@ -1,7 +1,7 @@
 // What is worked out for each file by itself, so that nothing has to go through the whole program after an edit.
 import type { Unit } from '../core/program.ts';
-import { Memo } from '../replay/memo.ts';
-import { isEqual } from '../replay/reading.ts';
+import { Memo, reuseEqual } from '../replay/memo.ts';
+import type { Reuse } from '../replay/memo.ts';
 
 /** A file that is new has no `old`, and one that has gone no `fresh`. */
 export interface Change<T> {
@@ -11,21 +11,19 @@ export interface Change<T> {
 
 interface Kept<T> {
   memo: Memo<T>;
-  computed: T;
   result: T;
 }
 
 /** Its results are plain data, for code outside memos. Hand them on to memos through inputs. */
 export class FileResults<T> {
   private readonly compute: (unit: Unit) => T;
-  private readonly merge: (old: T, fresh: T) => T;
+  private readonly reuse: Reuse<T>;
   private readonly kept = new Map<Unit, Kept<T>>();
   private units: readonly Unit[] = [];
 
-  /** `merge` gives `old` itself if nothing has changed. */
-  constructor(compute: (unit: Unit) => T, merge = (old: T, fresh: T): T => (isEqual(old, fresh) ? old : fresh)) {
+  constructor(compute: (unit: Unit) => T, reuse: Reuse<T> = reuseEqual) {
     this.compute = compute;
-    this.merge = merge;
+    this.reuse = reuse;
   }
 
   /** In the order of the last update. */
@@ -38,12 +36,11 @@ export class FileResults<T> {
     const changes: Change<T>[] = [];
     for (const unit of units) {
       const known = this.kept.get(unit);
-      const memo = known?.memo ?? new Memo(() => this.compute(unit), unit.task);
-      const computed = memo.value;
-      if (known && known.computed === computed) continue;
-      const result = known ? this.merge(known.result, computed) : computed;
-      this.kept.set(unit, { memo, computed, result });
-      if (!known || known.result !== result) changes.push({ old: known?.result, fresh: result });
+      const memo = known?.memo ?? new Memo(() => this.compute(unit), { home: unit.task, reuse: this.reuse });
+      const result = memo.value;
+      if (known && known.result === result) continue;
+      this.kept.set(unit, { memo, result });
+      changes.push({ old: known?.result, fresh: result });
     }
     this.units = units;
     if (this.kept.size === units.length) return changes;

@@ -89,5 +89,5 @@ function partOf(s: Solver, unit: Unit): Part {
   const { program } = s;
   // Asking for the unit again ends the memo when the file goes.
   const names = (): Edge[] => linkNames((program.unit(unit.path) ?? unit).facts, program.names);
-  return { unit, solved: new Memo(solved, unit.task), names: new Memo(names) };
+  return { unit, solved: new Memo(solved, { home: unit.task }), names: new Memo(names) };
 }

@@ -63,7 +63,7 @@ export class Marks {
 }
 
 function marksOf(frame: Frame, markings: Marking[]): Memo<Marked> {
-  return new Memo(() => {
+  const mark = (): Marked => {
     const marked = new Map<Site, NonNullable<Site['marked']>>();
     for (const marking of markings) {
       const { call, isResolved = false } = marking;
@@ -75,7 +75,8 @@ function marksOf(frame: Frame, markings: Marking[]): Memo<Marked> {
       marked.set(site, { targets, isResolved: isResolved || old.isResolved });
     }
     return marked;
-  }, frame.task);
+  };
+  return new Memo(mark, { home: frame.task });
 }
 
 function replace(old: Marked, fresh: Marked): void {

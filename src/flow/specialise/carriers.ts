@@ -6,8 +6,7 @@ import type { CallFact, Fact, Var } from '../../model/flow-facts.ts';
 import type { Frame } from '../core/frames.ts';
 import type { Site } from '../core/sites.ts';
 import type { Solver } from '../core/solver.ts';
-import { Memo, Memos } from '../replay/memo.ts';
-import { ReviewedMap } from '../replay/reviewed.ts';
+import { Memo, MemoMap, Memos } from '../replay/memo.ts';
 import { directCallersOf } from '../results/callers.ts';
 import type { Messages } from './messages.ts';
 
@@ -20,7 +19,7 @@ export class Carriers {
   private readonly s: Solver;
   private readonly messages: Messages<Frame, Site>;
   private readonly found = new Memo(() => this.find());
-  private readonly positions = new ReviewedMap(() => this.found.value.positions);
+  private readonly positions = new MemoMap(() => this.found.value.positions);
   private readonly sent = new Memos<Frame, Parameter[]>();
   private readonly given = new Memos<string, { callers: Frame[]; from: Parameter[] }>();
 
@@ -36,10 +35,6 @@ export class Carriers {
   /** Of the parameters that it publishes. */
   positionsOf(frame: Frame): readonly number[] | undefined {
     return this.positions.get(frame);
-  }
-
-  review(): void {
-    this.positions.review();
   }
 
   private find(): { positions: Map<Frame, number[]>; callers: Set<Frame> } {

@@ -3,32 +3,27 @@ import type { OutEdge } from '../../model/edges.ts';
 import type { Frame } from '../core/frames.ts';
 import type { Site } from '../core/sites.ts';
 import type { Solver } from '../core/solver.ts';
-import { Input, Memo } from '../replay/memo.ts';
+import { Memo, reuseEqual } from '../replay/memo.ts';
 import { cloneOf } from '../results/calls.ts';
 import { Doubts } from './doubts.ts';
 import type { Messages, Specialised, Specialiser } from './messages.ts';
 import { isSkipped, Planner } from './planner.ts';
 import { Plans } from './plans.ts';
 import type { Plan } from './plans.ts';
-import type { Run } from './runs.ts';
 
 export class Copies implements Specialiser {
-  private readonly planner: Planner;
-  private readonly foundRoots = new Memo(() => this.planner.roots());
-  private readonly roots = new Input<Run[]>([]);
   private readonly plans: Memo<ReadonlyMap<number, Plan>>;
-  private readonly all = new Memo(() => this.specialise());
+  private readonly all = new Memo(() => this.specialise(), { reuse: reuseEqual });
   private last = new Map<Plan, Specialised>();
 
   constructor(s: Solver, messages: Messages<Frame, Site>) {
-    this.planner = new Planner(s, messages);
-    const plans = new Plans(s, this.planner.runs);
-    this.plans = new Memo(() => plans.from(this.roots.value));
+    const planner = new Planner(s, messages);
+    const plans = new Plans(s, planner.runs);
+    const roots = new Memo(() => planner.roots(), { reuse: reuseEqual });
+    this.plans = new Memo(() => plans.from(roots.value));
   }
 
-  update(): readonly Specialised[] {
-    this.planner.review();
-    this.roots.set(this.foundRoots.value);
+  follow(): readonly Specialised[] {
     return this.all.value;
   }
 

@@ -60,6 +60,6 @@ export interface Specialised {
 }
 
 export interface Specialiser {
-  /** Follows every message to its listeners. Call it once in each link, after the marks and outside any memo. */
-  update(): readonly Specialised[];
+  /** Follows every message to its listeners. Call it after the marks. */
+  follow(): readonly Specialised[];
 }

@@ -6,19 +6,15 @@ import type { Operand } from '../../model/branches.ts';
 import { Copy, ObjectLiteral } from '../../model/fact-fields.ts';
 import { isConstant, levelOf, NONE, Op, slotOf } from '../../model/flow-facts.ts';
 import { isFact } from '../core/definitions.ts';
-import { ReviewedMemos } from '../replay/reviewed.ts';
+import { Memos, reuseEqual } from '../replay/memo.ts';
 import { directCallersOf } from '../results/callers.ts';
 
 export class OpenInputs {
   private readonly s: Solver;
-  private readonly answers = new ReviewedMemos<string, boolean>();
+  private readonly answers = new Memos<string, boolean>(reuseEqual);
 
   constructor(s: Solver) {
     this.s = s;
-  }
-
-  review(): void {
-    this.answers.review();
   }
 
   /** Whether some copy, literal or argument puts a value there that is no known text. */

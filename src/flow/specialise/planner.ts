@@ -34,12 +34,6 @@ export class Planner {
     this.carriers = new Carriers(s, messages);
   }
 
-  /** Brings the answers that drafts share up to date, and then the drafts that an edit has reached. */
-  review(): void {
-    const { tables, inputs } = this.surroundings;
-    for (const shared of [tables, inputs, this.selectors, this.carriers, this.runs]) shared.review();
-  }
-
   /** The runs that messages start from. */
   roots(): Run[] {
     return [...new Set([...this.messages.frames(), ...this.carriers.callers])].map((frame) => this.runs.own(frame));

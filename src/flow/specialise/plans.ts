@@ -54,7 +54,6 @@ export class Plans {
 
   /** By clone, the nearest to a root first. A plan that is as it was is the same object. */
   from(roots: Run[]): ReadonlyMap<number, Plan> {
-    this.runs.note();
     this.follow(roots);
     const nextOf = ({ next }: Node): Node[] => next;
     for (const group of groupsFromLeaves(this.nodes.values(), nextOf)) {
@@ -98,8 +97,8 @@ export class Plans {
   }
 
   private nodeOf(run: Run, own: Run | undefined): Node {
-    const { draft, frame } = run;
-    const isLikeOwn = own !== undefined && own !== run && isEqual(own.draft, draft);
+    const [draft, frame] = [run.draft.value, run.frame];
+    const isLikeOwn = own !== undefined && own !== run && isEqual(own.draft.value, draft);
     const known = this.nodes.get(run);
     if (known?.draft === draft && known.isLikeOwn === isLikeOwn) return known;
     const named = runsIn(draft);

@@ -1,8 +1,7 @@
 // A run is a frame, and what is certain of what it is given. Equal ones are one object, from one link to the next.
 import type { Frame } from '../core/frames.ts';
 import type { Site, Target } from '../core/sites.ts';
-import { Memo } from '../replay/memo.ts';
-import { isEqual, readingAs, Source } from '../replay/reading.ts';
+import { Memo, reuseEqual } from '../replay/memo.ts';
 import { Keys } from './certainty.ts';
 import type { Certainty } from './certainty.ts';
 
@@ -53,71 +52,34 @@ export interface Draft {
 
 const NOTHING: Given = { args: [] };
 
-/** What a run needs of `Runs`. */
-interface Drafting {
-  draft(run: Run): Draft;
-  outdated: Run[];
-}
-
-/** As a source, it changes when no message leads to it any more, so that what its draft has read lets go of it. */
-export class Run extends Source {
+export class Run {
   readonly frame: Frame;
   readonly given: Given;
   /** It depends on earlier links, so nothing may be sorted by it. */
   readonly id: number;
-  private readonly memo: Memo<Draft>;
-  private known: Draft | undefined = undefined;
+  readonly draft: Memo<Draft>;
 
-  constructor(frame: Frame, given: Given, id: number, drafting: Drafting) {
-    super();
+  constructor(frame: Frame, given: Given, id: number, draft: (run: Run) => Draft) {
     this.frame = frame;
     this.given = given;
     this.id = id;
-    const draft = (): Draft => {
-      this.note();
-      return drafting.draft(this);
-    };
-    this.memo = new Memo(draft, undefined, () => drafting.outdated.push(this));
+    this.draft = new Memo(() => draft(this), { reuse: reuseEqual });
   }
 
   /** It is given nothing, and so stands for the frame itself. */
   get isOwn(): boolean {
     return this.given === NOTHING;
   }
-
-  /** The read is not noted: a memo that reads drafts notes `Runs` once, for all of them. */
-  get draft(): Draft {
-    return (this.known ??= readingAs(undefined, () => this.memo.value));
-  }
-
-  /** Drafts it again, and says whether that came out different. */
-  review(): boolean {
-    if (!this.known || isEqual(this.known, this.memo.value)) return false;
-    this.known = this.memo.value;
-    return true;
-  }
-
-  forget(): void {
-    this.known = undefined;
-    this.changed();
-  }
 }
 
-/** As a source, it changes when any draft does. */
-export class Runs extends Source {
+export class Runs {
   private readonly byKey = new Map<string | Frame, Run>();
   private readonly keys = new Keys();
-  private readonly drafting: Drafting;
+  private readonly draft: (run: Run) => Draft;
   private count = 0;
 
-  constructor(draft: Drafting['draft']) {
-    super();
-    this.drafting = { draft, outdated: [] };
-  }
-
-  review(): void {
-    const changed = this.drafting.outdated.splice(0).filter((run) => run.review());
-    if (changed.length > 0) this.changed();
+  constructor(draft: (run: Run) => Draft) {
+    this.draft = draft;
   }
 
   own(frame: Frame): Run {
@@ -137,13 +99,13 @@ export class Runs extends Source {
   keepOnly(followed: { has(run: Run): boolean }, named: ReadonlySet<Run>): void {
     for (const [key, run] of this.byKey) {
       if (followed.has(run)) continue;
-      run.forget();
+      run.draft.drop();
       if (!named.has(run)) this.byKey.delete(key);
     }
   }
 
   private add(key: string | Frame, frame: Frame, given: Given): Run {
-    const run = new Run(frame, given, ++this.count, this.drafting);
+    const run = new Run(frame, given, ++this.count, this.draft);
     this.byKey.set(key, run);
     return run;
   }

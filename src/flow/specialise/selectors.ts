@@ -7,8 +7,7 @@ import type { Frame } from '../core/frames.ts';
 import type { Site } from '../core/sites.ts';
 import type { Fn, Program, Unit } from '../core/program.ts';
 import { isFact } from '../core/definitions.ts';
-import { Memo } from '../replay/memo.ts';
-import { ReviewedMap } from '../replay/reviewed.ts';
+import { Memo, MemoMap } from '../replay/memo.ts';
 import type { Messages } from './messages.ts';
 import { data } from './certainty.ts';
 import type { Certainty } from './certainty.ts';
@@ -16,7 +15,7 @@ import type { Certainty } from './certainty.ts';
 const MAX_DEPTH = 3;
 
 export class Selectors {
-  private readonly names: ReviewedMap<string, true>;
+  private readonly names: MemoMap<string, true>;
 
   constructor(program: Program, messages: Messages<Frame, Site>) {
     const tested = new Memo(() => {
@@ -24,16 +23,12 @@ export class Selectors {
       for (const unit of program.units) if (!unit.isTest) for (const name of unit.derived(testedIn)) names.add(name);
       return names;
     });
-    this.names = new ReviewedMap(() => {
+    this.names = new MemoMap(() => {
       const names = new Set(tested.value);
       for (const frame of messages.frames())
         for (const { sends } of messages.sendersIn(frame)) if (sends?.key) addOperand(names, frame.fn, sends.key);
       return new Map(Array.from(names, (name) => [name, true]));
     });
-  }
-
-  review(): void {
-    this.names.review();
   }
 
   /** What is left of `known` once it has been through a queue, as far as anything looks at it. */

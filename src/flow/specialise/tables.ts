@@ -4,27 +4,21 @@ import type { Program } from '../core/program.ts';
 import type { ClassValue, ObjectValue, Value } from '../core/values.ts';
 import { HOLE } from '../rules/strings.ts';
 import { gather, groupBy } from '../../model/collections.ts';
-import { Memo, Memos } from '../replay/memo.ts';
-import { ReviewedMap, ReviewedMemos } from '../replay/reviewed.ts';
+import { Memo, MemoMap, Memos, reuseEqual } from '../replay/memo.ts';
 import { fieldCell } from '../results/objects.ts';
 import { stringsIn } from './certainty.ts';
 import type { Certainty, Runnable } from './certainty.ts';
 
 export class Tables {
   private readonly classes: Memo<ClassValue[]>;
-  private readonly classesByName = new ReviewedMap(() => groupBy(this.classes.value, ({ name }) => name));
-  private readonly byField = new ReviewedMemos<string, ClassValue[]>();
+  private readonly classesByName = new MemoMap(() => groupBy(this.classes.value, ({ name }) => name));
+  private readonly byField = new Memos<string, ClassValue[]>(reuseEqual);
   private readonly lists = new Memos<ObjectValue, string[] | undefined>();
 
   constructor(program: Program) {
     this.classes = new Memo(() =>
       gather(program.units, ({ classes }) => classes.items).filter(({ construct }) => !construct.environment.forTests),
     );
-  }
-
-  review(): void {
-    this.classesByName.review();
-    this.byField.review();
   }
 
   /** What the tables in `cell` hold under any of the names in `key`. */

@@ -1,6 +1,6 @@
 // The plain rows that scans emit and joins read. Nothing here knows the solver.
 import { isDeepStrictEqual } from 'node:util';
-import { Reviewed } from '../../flow/api.ts';
+import { Memos } from '../../flow/api.ts';
 import type { Marking } from '../../flow/api.ts';
 import type {
   Access,
@@ -71,16 +71,11 @@ export interface EntryDescription {
 export class Findings {
   readonly project: Project;
   readonly store = new RowStore();
-  readonly derived = new Map<unknown, Reviewed<unknown>>();
+  readonly derived = new Memos<unknown, unknown>((old, fresh) => (isDeepStrictEqual(old, fresh) ? old : fresh));
   readonly kept = new Map<unknown, unknown>();
 
   constructor(project: Project) {
     this.project = project;
-  }
-
-  /** Comes first in each link. */
-  review(): void {
-    for (const derived of this.derived.values()) derived.review();
   }
 }
 
@@ -119,7 +114,7 @@ export abstract class Emitter {
   /** What `make` gives for this project, computed once. `make` is the key, so it must be a named function. */
   derived<T>(make: (project: Project) => T): T {
     const { derived, project } = this.findings;
-    return cached(derived, make, () => new Reviewed<unknown>(() => make(project), isDeepStrictEqual)).value as T;
+    return derived.get(make, () => make(project)) as T;
   }
 }
 

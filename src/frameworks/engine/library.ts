@@ -32,7 +32,8 @@
 //   - No row is changed after it is emitted, and no list from `rows` either.
 //   - Nothing is sorted by a frame's number or an id. Both depend on earlier edits, and only tell things apart.
 //   - No cache of what was read outlives one scan or join, since its next user would not be noted as a reader. What
-//     scans share is `derived(make)`, computed from the project's documents, or a `Memo` held by `kept(make)`.
+//     scans share is `derived(make)`, computed from the project's documents, or `Memos` held by `kept(make)`.
+//     With `new Memos(reuseEqual)`, an answer that comes out the same again leaves its readers as they are.
 //
 // A scan runs for thousands of files, so it should begin with `file.calls(…)`, which is a lookup by member name.
 // `file.matchesAt(call, …)` tests a call that following a value led to. A scan that reads `project.paths` or

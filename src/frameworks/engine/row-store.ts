@@ -165,7 +165,7 @@ export class RowStore {
   }
 
   rows(kind: string): List {
-    if (!this.current) {
+    if (!this.current?.draft) {
       void this.link.value;
       return this.loose.rows(kind);
     }

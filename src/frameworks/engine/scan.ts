@@ -32,7 +32,6 @@ export class Scans {
     const { flow, decorators } = this.readers;
     const units = flow.units();
     const production = units.filter(({ isTest }) => !isTest);
-    this.findings.review();
     decorators.update(production);
     const kinds = new Set<string>();
     for (const { old, fresh } of this.rows.update([...production, ...units.filter(({ isTest }) => isTest)])) {

@@ -1,20 +1,19 @@
 // Keeps each route's verdict until something that its evaluation read changes.
 import { Input, Memo, unnoted } from '../../../flow/api.ts';
-import { cached } from '../../../model/collections.ts';
+import { cached, perObject } from '../../../model/collections.ts';
 import { judge } from './judge.ts';
 import type { Task, Verdict } from './task.ts';
 import type { World } from './world.ts';
 
+const keyOf = perObject((task: Task) => JSON.stringify(task));
+
 class Case {
   readonly verdict: Memo<Verdict>;
-  /** Every evaluation reads it, so setting it takes the case off the lists of all else that it read. */
-  readonly isOpen = new Input(true);
   /** Each asks a question of the latest evaluation again, and outdates it if the answer differs. */
   checks: (() => void)[] = [];
 
   constructor(world: World, task: Task) {
     this.verdict = new Memo(() => {
-      void this.isOpen.value;
       this.checks = [];
       return judge(world, task, (question) => {
         const answer = new Input(unnoted(question));
@@ -30,7 +29,6 @@ export class Verdicts {
   private readonly isKept: boolean;
   /** By their tasks, as JSON. */
   private readonly cases = new Map<string, Case>();
-  private readonly keys = new WeakMap<Task, string>();
 
   constructor(world: World, isKept: boolean) {
     this.world = world;
@@ -40,9 +38,7 @@ export class Verdicts {
   /** Only a join's step may ask. */
   of(task: Task): Verdict {
     if (!this.isKept) return judge(this.world, task, (question) => question());
-    const key = this.keys.get(task) ?? JSON.stringify(task);
-    this.keys.set(task, key);
-    const known = cached(this.cases, key, () => new Case(this.world, task));
+    const known = cached(this.cases, keyOf(task), () => new Case(this.world, task));
     const { checks } = known;
     for (const check of checks) check();
     const verdict = known.verdict.value;
@@ -53,9 +49,9 @@ export class Verdicts {
 
   /** Comes after the last join of a link. Drops the verdicts of routes that have changed or gone. */
   sweep(): void {
-    for (const [key, { verdict, isOpen }] of this.cases) {
+    for (const [key, { verdict }] of this.cases) {
       if (verdict.hasSleepers()) continue;
-      isOpen.set(false);
+      verdict.drop();
       this.cases.delete(key);
     }
     this.world.sweep();

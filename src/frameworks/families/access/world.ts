@@ -1,6 +1,6 @@
 // What the evaluations of all routes share. It lasts as long as the solved program does, and each thing that it remembers
 // is a memo of its own, so that no verdict depends on which route was judged first.
-import { Input, libraryExport, ReviewedMemos } from '../../../flow/api.ts';
+import { Input, libraryExport, Memos, reuseEqual } from '../../../flow/api.ts';
 import type { FlowReader, Fn, Frame, LibraryCall, LibraryValue, Site, Value } from '../../../flow/api.ts';
 import type { OrderedCode, OrderedFunction, ReadCode } from '../../../model/ordered-code.ts';
 import { memberName } from '../../engine/calls.ts';
@@ -37,10 +37,6 @@ function pair(first: string | number, second: string | number): string {
   return `${first}\0${second}`;
 }
 
-function byPair<T>(compute: (first: string, second: string) => T): ReviewedMemos<string, T> {
-  return new ReviewedMemos((key) => compute(key.slice(0, key.indexOf('\0')), key.slice(key.indexOf('\0') + 1)));
-}
-
 export class World {
   readonly flow: FlowReader;
   readonly found: Join;
@@ -49,42 +45,17 @@ export class World {
   private readonly rows: RowsByName<Listed>;
   /** New in each link, since a file's code can change while its facts stay as they are. */
   private readonly readCode = new Input<ReadCode | undefined>(undefined);
-  private readonly codes = new ReviewedMemos((path: string) => this.readCode.value?.(path));
-  private readonly symbols = byPair((file, name) => this.flow.exportedSymbols(file).get(name));
-  private readonly matches = new ReviewedMemos((value: LibraryValue) => this.match(value));
-  private readonly flags = byPair((specifier, name) => {
-    const value = libraryExport(specifier, name);
-    return this.match(value).some(({ row }) => row.read) ? value : undefined;
-  });
-  private readonly sites = new ReviewedMemos((frame: Frame) => this.sitesByNumber(frame));
-  private readonly firstFrames = new ReviewedMemos((fn: Fn): Frame | undefined => this.flow.framesOfFn(fn)[0]);
-  private readonly callers = new ReviewedMemos((frame: Frame): (Site | undefined)[] | undefined =>
-    directCallers(this, frame),
-  );
-  private readonly unconditional = byPair((clone, call): boolean => {
-    const site = siteAt(this.flow, Number(clone), Number(call));
-    return !site || isUnconditional(this, site);
-  });
-  private readonly sources = Array.from(
-    { length: MAX_SOURCE_DEPTH + 1 },
-    (_, depth) => new ReviewedMemos((frame: Frame): boolean => this.callsSource(frame, depth)),
-  );
-  private readonly constants = byPair((id, name): Val | undefined =>
-    beforeRequests(this, (m) => constructedField(m, this.find(id) as Value, name)),
-  );
-  /** Each comes after those that it asks. */
-  private readonly memos = [
-    this.codes,
-    this.symbols,
-    this.matches,
-    this.flags,
-    this.sites,
-    this.firstFrames,
-    this.callers,
-    this.unconditional,
-    ...this.sources,
-    this.constants,
-  ];
+  private readonly all: Pick<Memos<unknown, unknown>, 'sweep'>[] = [];
+  private readonly codes = this.memos<string, OrderedCode | undefined>();
+  private readonly symbols = this.memos<string, string | undefined>();
+  private readonly matches = this.memos<LibraryValue, MatchedRow[]>();
+  private readonly flags = this.memos<string, LibraryValue | undefined>();
+  private readonly sites = this.memos<Frame, (Site | undefined)[]>();
+  private readonly firstFrames = this.memos<Fn, Frame | undefined>();
+  private readonly callers = this.memos<Frame, (Site | undefined)[] | undefined>();
+  private readonly unconditional = this.memos<string, boolean>();
+  private readonly sources = Array.from({ length: MAX_SOURCE_DEPTH + 1 }, () => this.memos<Frame, boolean>());
+  private readonly constants = this.memos<string, Val | undefined>();
 
   constructor(readers: Readers, found: Join, libraries: Library[]) {
     this.flow = readers.flow;
@@ -108,21 +79,21 @@ export class World {
   }
 
   /** Comes before the first join of a link. */
-  review(readCode: ReadCode): void {
+  setCode(readCode: ReadCode): void {
     this.readCode.set((path) => readCode(path));
-    for (const memos of this.memos) memos.review();
   }
 
+  /** Drops what no verdict depends on. One memo may be all that held on to another. */
   sweep(): void {
-    for (const memos of this.memos.toReversed()) memos.sweep();
+    if (this.all.filter((memos) => memos.sweep()).length > 0) this.sweep();
   }
 
   find(id: string): Value | LibraryCall | undefined {
     return this.readers.ids.find(id);
   }
 
-  codeOf({ unit }: Fn): OrderedCode | undefined {
-    return this.codes.get(unit.path);
+  codeOf({ unit: { path } }: Fn): OrderedCode | undefined {
+    return this.codes.get(path, () => this.readCode.value?.(path));
   }
 
   bodyOf(fn: Fn): OrderedFunction | undefined {
@@ -131,42 +102,50 @@ export class World {
 
   /** `number` is that of one of the calls of `fn`. */
   siteOf({ fn, frame }: { fn: Fn; frame: Frame | undefined }, number: number): Site | undefined {
-    return frame?.fn === fn ? this.sites.get(frame)[number] : undefined;
+    return frame?.fn === fn ? this.sites.get(frame, () => this.sitesByNumber(frame))[number] : undefined;
   }
 
   /** Any edit may give a helper another clone, but seldom another first one. */
   firstFrameOf(fn: Fn): Frame | undefined {
-    return this.firstFrames.get(fn);
+    return this.firstFrames.get(fn, () => this.flow.framesOfFn(fn)[0]);
   }
 
   /** See `directCallers`. */
   callersOf(frame: Frame): (Site | undefined)[] | undefined {
-    return this.callers.get(frame);
+    return this.callers.get(frame, () => directCallers(this, frame));
   }
 
   /** Whether all that the call is given is registered, whatever the settings are. */
   alwaysRegisters([clone, call]: [number, number]): boolean {
-    return this.unconditional.get(pair(clone, call));
+    return this.unconditional.get(pair(clone, call), () => {
+      const site = siteAt(this.flow, clone, call);
+      return !site || isUnconditional(this, site);
+    });
   }
 
   /** The id of the symbol that a file exports under a name. */
   exported(file: string, name: string): string | undefined {
-    return this.symbols.get(pair(file, name));
+    return this.symbols.get(pair(file, name), () => this.flow.exportedSymbols(file).get(name));
   }
 
   /** A package's export, if a row says what reading it gives. */
   flagAt(specifier: string, name: string): LibraryValue | undefined {
-    return this.flags.get(pair(specifier, name));
+    return this.flags.get(pair(specifier, name), () => {
+      const value = libraryExport(specifier, name);
+      return this.match(value).some(({ row }) => row.read) ? value : undefined;
+    });
   }
 
   /** See `constructedField`. */
   constructed(instance: Value, name: string): Val | undefined {
-    return this.constants.get(pair(this.readers.ids.of(instance), name));
+    return this.constants.get(pair(this.readers.ids.of(instance), name), () =>
+      beforeRequests(this, (m) => constructedField(m, instance, name)),
+    );
   }
 
   /** The rows whose path it matches, in order. */
   rowsAt(value: LibraryValue): MatchedRow[] {
-    return this.matches.get(value);
+    return this.matches.get(value, () => this.match(value));
   }
 
   callRows(callees: readonly LibraryValue[]): MatchedRow[] {
@@ -182,7 +161,14 @@ export class World {
 
   /** Whether it may get at credentials or end the request without being given anything. */
   reachesSource(frame: Frame, depth = MAX_SOURCE_DEPTH): boolean {
-    return this.sources[depth]?.get(frame) ?? false;
+    return this.sources[depth]?.get(frame, () => this.callsSource(frame, depth)) ?? false;
+  }
+
+  /** An edit that leaves an answer as it was outdates no verdict that has asked for it. */
+  private memos<Key, T>(): Memos<Key, T> {
+    const memos = new Memos<Key, T>(reuseEqual);
+    this.all.push(memos);
+    return memos;
   }
 
   private match(value: LibraryValue): MatchedRow[] {

@@ -1,7 +1,7 @@
 // Finds the subscribers that hear a publisher. It lasts from one link to the next, and is read by name and by frame.
 import { HOLE, Input, Inputs, Memos } from '../../../flow/api.ts';
 import type { FlowReader, Frame, Messages, Sender } from '../../../flow/api.ts';
-import { addTo, distinct, gather, groupBy } from '../../../model/collections.ts';
+import { addTo, distinct, gather, groupBy, perObject } from '../../../model/collections.ts';
 import { siteAt } from '../../engine/ids.ts';
 import { globPattern } from '../../engine/paths.ts';
 import { printable } from '../../engine/targets.ts';
@@ -10,6 +10,10 @@ import type { PublisherRow, SubscriberRow } from './ends.ts';
 /** A subscriber without its place, so that moving it outdates nothing. */
 type Listening = Pick<SubscriberRow, 'kind' | 'keys' | 'clones'>;
 
+const idOf = perObject(({ kind, keys, names, holders, clones }: SubscriberRow) =>
+  JSON.stringify([kind, keys, names, holders, clones]),
+);
+
 export class Channels implements Messages {
   private readonly flow: FlowReader;
   private readonly sending = new Input<number[]>([]);
@@ -17,7 +21,6 @@ export class Channels implements Messages {
   private readonly byName = new Inputs<string, Listening[]>();
   private readonly byHolder = new Inputs<string, Listening[]>();
   private readonly senders = new Memos<Frame, Sender[]>();
-  private readonly ids = new WeakMap<SubscriberRow, string>();
 
   constructor(flow: FlowReader) {
     this.flow = flow;
@@ -32,7 +35,7 @@ export class Channels implements Messages {
   setSubscribers(rows: readonly SubscriberRow[]): void {
     const [byName, byHolder] = [new Map<string, Listening[]>(), new Map<string, Listening[]>()];
     // An ORM's hook has a row for each query that runs it.
-    for (const row of distinct(rows, (each) => this.idOf(each))) {
+    for (const row of distinct(rows, idOf)) {
       const listening = { kind: row.kind, keys: row.keys, clones: row.clones };
       for (const name of row.names) addTo(byName, name, listening);
       for (const holder of row.holders) addTo(byHolder, holder, listening);
@@ -78,13 +81,6 @@ export class Channels implements Messages {
     ];
     const clones = gather(nearby, (each) => (hears(each, publisher, key) ? each.clones : []));
     return distinct(clones).flatMap((id) => this.flow.frame(id) ?? []);
-  }
-
-  private idOf(row: SubscriberRow): string {
-    const { kind, keys, names, holders, clones } = row;
-    let id = this.ids.get(row);
-    if (id === undefined) this.ids.set(row, (id = JSON.stringify([kind, keys, names, holders, clones])));
-    return id;
   }
 }
 

@@ -1,6 +1,6 @@
 // Hands the joined channels to flow, which gives each message its own copies of its listeners. A copy has the effects
 // that it does not skip.
-import { Input, Inputs, Memo } from '../../../flow/api.ts';
+import { Inputs, Memo } from '../../../flow/api.ts';
 import type { CloneGraph, FlowReader, Sent, Specialised, Specialiser } from '../../../flow/api.ts';
 import type { Connection } from '../../../model/behaviour.ts';
 import { cached, distinct, groupBy } from '../../../model/collections.ts';
@@ -48,7 +48,6 @@ class Post {
   private readonly flow: FlowReader;
   private readonly channels: Channels;
   private readonly specialiser: Specialiser;
-  private readonly plans = new Input<readonly Specialised[]>([]);
   private readonly effects = new Inputs<number, EffectRow[]>();
   private readonly shownTexts = new Map<string, string>();
   private memos = new Map<Specialised, Memo<Delivered>>();
@@ -62,12 +61,11 @@ class Post {
   deliver(found: Join): Delivered[] {
     found.step(PUBLISHERS, () => this.channels.setPublishers(found.rows(PUBLISHERS)));
     found.step(SUBSCRIBERS, () => this.channels.setSubscribers(found.rows(SUBSCRIBERS)));
-    this.plans.set(this.specialiser.update());
     return found.step(Post, () => this.emitAll(found));
   }
 
   private emitAll(found: Join): Delivered[] {
-    const plans = this.plans.value;
+    const plans = this.specialiser.follow();
     if (plans.length > 0) this.effects.setAll(groupBy(found.rows(EFFECTS), ({ clone }) => clone));
     this.memos = new Map(plans.map((plan) => [plan, this.memos.get(plan) ?? new Memo(() => this.carryOut(plan))]));
     return Array.from(this.memos.values(), ({ value }) => {
