@@ -39,7 +39,7 @@ export function checkedLinker() {
   const kept = new Linker(true);
   return {
     kept,
-    link(facts: Iterable<{ path: string }>, message?: string) {
+    link: (facts: Iterable<{ path: string }>, message?: string) => {
       const files = [...facts].sort((a, b) => (a.path < b.path ? -1 : 1));
       const [warm, cold] = [described(kept, files), described(new Linker(false), files)];
       const at = cold.lines.findIndex((line, index) => line !== warm.lines[index]);
