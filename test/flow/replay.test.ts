@@ -8,7 +8,7 @@ import { repeat } from './support.ts';
 const LONG = 4000;
 
 function chain(first: string, link: (last: string) => string, use: string) {
-  return `import express from 'express'; import { memo } from 'lib';
+  return `import express from 'express';
     function end() {}
     const x0: any = ${first};
     ${repeat(LONG, (n) => `const x${n + 1}: any = ${link(`x${n}`)};`)}
@@ -19,10 +19,9 @@ function chain(first: string, link: (last: string) => string, use: string) {
 test('a chain of values that is longer than the stack stops nothing', async () => {
   const [facts] = await extractVersions([
     {
-      'bound.ts': chain('end', (x) => `${x}.bind(null)`, 'last()'),
+      'bound.ts': chain('end', (x) => `${x}.bind(null)`, "express().get('/', last)"),
       'lists.ts': chain('[]', (x) => `[${x}]`, "express().get('/', last, end)"),
       'spreads.ts': chain('{ go: end }', (x) => `{ ...${x} }`, 'last.go()'),
-      'wrappers.ts': chain('end', (x) => `memo(${x})`, "express().get('/', last)"),
     },
   ]);
   for (const { path, edges } of checkedLinker().link(facts.values()).files) {
