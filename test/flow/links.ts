@@ -18,7 +18,10 @@ export async function extractVersions(versions: Record<string, string>[]) {
     Object.entries(files).map(([path, text]) => [`version${n}/${path}`, text]),
   );
   const facts = await extractProject(Object.fromEntries(sources));
-  const moved = (path: string) => JSON.parse(JSON.stringify(facts.get(path)).replaceAll(/version\d+\//g, ''));
+  const moved = (path: string) => ({
+    ...JSON.parse(JSON.stringify(facts.get(path)).replaceAll(/version\d+\//g, '')),
+    isTest: /\.test\.|__tests__/.test(path),
+  });
   return versions.map((files, n) => new Map(Object.keys(files).map((path) => [path, moved(`version${n}/${path}`)])));
 }
 

@@ -115,3 +115,41 @@ test('a linker starts anew once the dead outweigh the living, and not before', a
   });
   expect(startsAnew).toEqual([true, false, false, false, true, false]);
 });
+
+test('a file may move, turn into production code and back, or make an update fail', async () => {
+  const helper = 'export const run = (f) => f(); run(() => {});';
+  const user = (from: string) => `import { run } from './${from}'; run(function job() {});`;
+  // Three production files have the same allowance for clones as four, so these two may sleep.
+  const rest = { 'app.test.js': user('__tests__/run'), 'y.js': helper, 'z.js': helper };
+  const [apart, imported, moved] = await extractVersions([
+    { ...rest, '__tests__/run.js': helper, 'app.js': '' },
+    { ...rest, '__tests__/run.js': helper, 'app.js': user('__tests__/run') },
+    { ...rest, 'run.js': helper, 'app.js': user('run') },
+  ]);
+  const { kept, link } = checkedLinker();
+  const withApp = (version) => [...new Map([...apart, ['app.js', version.get('app.js')]]).values()];
+  link(apart.values());
+  link(withApp(imported));
+  expect(kept.replayed).toEqual(expect.arrayContaining(['__tests__/run.js', 'app.test.js']));
+  link(apart.values());
+  link([...withApp(moved).filter(({ path }) => path !== '__tests__/run.js'), moved.get('run.js')]);
+  expect(kept.replayed).not.toContain('z.js');
+
+  const damaged = structuredClone(imported);
+  damaged.get('app.js').flow.functions[0].calls[0].args = undefined;
+  expect(() => link(withApp(damaged))).toThrow(TypeError);
+  link(withApp(imported));
+});
+
+test('readers that come and go one at a time make a hub of a variable at the same count', async () => {
+  const readers = Array.from({ length: 11 }, (_, n) => [`r${n}.js`, `import { box } from './a'; box.held.go();`]);
+  const objects = repeat(30, () => 'box.held = { go() {} };');
+  const [facts] = await extractVersions([
+    { 'a.js': `export const box = {}; function fill() { ${objects} }`, ...Object.fromEntries(readers) },
+  ]);
+  const { link } = checkedLinker();
+  const callsAmong = (count: number) =>
+    link([...facts.values()].slice(0, 1 + count)).files[1].edges.filter(({ kind }) => kind === 'wide').length;
+  const calls = [6, 7, 8, 9, 10, 9, 8, 7].map(callsAmong);
+  expect(calls).toEqual([24, 24, 24, 0, 0, 0, 24, 24]);
+});
