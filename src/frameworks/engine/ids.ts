@@ -40,6 +40,8 @@ export function callNumber({ frame, fact }: Site): number {
 
 export function siteAt(flow: FlowReader, clone: number, call: number | undefined): Site | undefined {
   const frame = flow.frame(clone);
-  const fact = call === undefined ? undefined : frame?.fn.facts.calls[call];
-  return frame && fact && flow.sites(frame).find((site) => site.fact === fact);
+  if (!frame || call === undefined) return undefined;
+  const fact = frame.fn.facts.calls[call];
+  // Sites come in the order of calls, with those of accessors in between. Each one that is looked at counts as read.
+  return fact && flow.sites(frame).find((site, at) => at >= call && site.fact === fact);
 }

@@ -7,6 +7,7 @@ import { ObjectLiteral, OP, Spread, Store } from '../../../model/fact-fields.ts'
 import { constantIndex, isConstant, levelOf, NONE, Op } from '../../../model/flow-facts.ts';
 import { RESULT_SLOT, slotOf, THIS_SLOT, variable } from '../../../model/flow-facts.ts';
 import type { CallFact, Fact, Var } from '../../../model/flow-facts.ts';
+import { siteAt } from '../../engine/ids.ts';
 import { builtInResult } from './built-ins.ts';
 import { callersOf } from './callers.ts';
 import type { Caller } from './callers.ts';
@@ -249,7 +250,7 @@ export class Evaluator {
 
   private called(run: Run, fact: CallFact): Term[] {
     const { flow } = this;
-    const site = flow.sites(run.frame).find((each) => each.fact === fact);
+    const site = siteAt(flow, run.frame.id, run.frame.fn.facts.calls.indexOf(fact));
     if (!site) return [UNKNOWN];
     const builtIn = flow.callsProject(site) ? undefined : builtInResult(this, run, site);
     if (builtIn) return builtIn;

@@ -1,9 +1,9 @@
 // The join of the requests family: links each request to the routes that answer it.
-import { Input } from '../../../flow/api.ts';
+import { Input, Memo } from '../../../flow/api.ts';
 import type { CloneGraph, FlowReader } from '../../../flow/api.ts';
 import { REQUEST_LINK } from '../../../model/behaviour.ts';
 import type { Connection, Request } from '../../../model/behaviour.ts';
-import { addTo, cached, distinct, groupBy } from '../../../model/collections.ts';
+import { addTo, cached, distinct, groupBy, perObject } from '../../../model/collections.ts';
 import { harmlessLabel, harmlessTarget } from '../../../model/redaction.ts';
 import { EFFECTS, LINKS, rowKind } from '../../engine/findings.ts';
 import type { EffectRow, Join } from '../../engine/findings.ts';
@@ -29,6 +29,9 @@ class Passed {
   readonly sent = new Input<Answer[]>([]);
   readonly spare = new Input<RequestRow[]>([]);
   readonly routed = new Input<RoutedRequest[]>([]);
+  /** The effects that are calls to the outside. Most edits change only others. */
+  readonly calls = new Input<EffectRow[]>([]);
+  readonly replacement = new Memo(() => replacementOf(this.calls.value, this.routed.value, this.spare.value));
 }
 
 function newPassed(): Passed {
@@ -37,7 +40,8 @@ function newPassed(): Passed {
 
 /** Comes after the marks, and before any frame is copied. */
 export function linkRequests(found: Join, flow: FlowReader, graph: CloneGraph): Request[] {
-  const { answers, sent, spare, routed } = found.kept(newPassed);
+  const passed = found.kept(newPassed);
+  const { answers, sent, spare, routed } = passed;
   found.step(Answers, () => {
     const all = answers.all(found, flow);
     const isSpare = spareTest(found, flow);
@@ -47,7 +51,7 @@ export function linkRequests(found: Join, flow: FlowReader, graph: CloneGraph): 
   found.step(placeLinks, () =>
     routed.set([...groupBy(sent.value, ({ row }) => prefixesOf(row)[0]).values()].flatMap(placeLinks)),
   );
-  found.step(replaceEffects, () => replaceEffects(found, routed.value, spare.value));
+  found.step(replaceEffects, () => replaceEffects(found, passed));
   const requests = found.step(recordRequests, () => recordRequests(found, routed.value, new OwnEntries(found, flow)));
   for (const clone of found.rows(OWN_CLONES)) graph.put(clone);
   graph.addLinks(found.rows(REQUEST_LINKS));
@@ -61,10 +65,10 @@ function spareTest(found: Join, flow: FlowReader): (answer: Answer) => boolean {
 }
 
 /** A text for each start of its chain of calls. It is the same for all clones, so that a link is where a person would look. */
-function prefixesOf({ places }: RequestRow): string[] {
+const prefixesOf = perObject(({ places }: RequestRow) => {
   let prefix = '';
   return places.map(({ file, line, call }) => (prefix += `${file}:${line}:${call},`));
-}
+});
 
 /** `group` has the rows of one sending call. Callers that differ only in an id share one link. */
 function placeLinks(group: Answer[]): RoutedRequest[] {
@@ -81,12 +85,27 @@ function placeLinks(group: Answer[]): RoutedRequest[] {
   });
 }
 
+function replaceEffects(found: Join, passed: Passed): void {
+  if (passed.routed.value.length === 0) return;
+  const calls = found.rows(EFFECTS).filter(({ category }) => category === 'external_call');
+  passed.calls.set(calls);
+  const { isReplaced, moved } = passed.replacement.value;
+  const replaced = new Set(calls.filter((_, index) => isReplaced[index]));
+  found.remove(EFFECTS, (effect) => replaced.has(effect));
+  for (const effect of moved) found.emit(EFFECTS, effect);
+}
+
+interface Replacement {
+  /** For each call. */
+  isReplaced: boolean[];
+  moved: EffectRow[];
+}
+
 /**
  * A linked request is no call to the outside. Where a wrapper sends both kinds, the others become its callers' own. So do
  * those of a wrapper whose callers choose different methods or hosts, or each caller would be said to send them all.
  */
-function replaceEffects(found: Join, routed: RoutedRequest[], spare: RequestRow[]): void {
-  if (routed.length === 0) return;
+function replacementOf(effects: EffectRow[], routed: RoutedRequest[], spare: RequestRow[]): Replacement {
   const sendersOf = new Map<string, RoutedRequest[]>();
   const at = ({ clone, line, callee }: { clone: number; line: number; callee: string }): string =>
     `${clone} ${line} ${callee}`;
@@ -97,10 +116,7 @@ function replaceEffects(found: Join, routed: RoutedRequest[], spare: RequestRow[
     if (sender) addTo(sendersOf, `${at(sender)} ${sender.call}`, each);
     if (sender && each.routes.length > 0) linked.add(written(sender));
   }
-  const calls = groupBy(
-    found.rows(EFFECTS).filter(({ category }) => category === 'external_call'),
-    (effect) => `${at(effect)} ${effect.call}`,
-  );
+  const calls = groupBy(effects, (effect) => `${at(effect)} ${effect.call}`);
   const isMixed = (key: string, senders: RoutedRequest[]): boolean =>
     new Set(calls.get(key)?.map(({ operation, target }) => `${operation} ${target}`)).size > 1 &&
     senders.every(({ row }) => row.places.length > 1);
@@ -108,8 +124,7 @@ function replaceEffects(found: Join, routed: RoutedRequest[], spare: RequestRow[
     spare.flatMap(({ places: [sender] }) => (sender && linked.has(written(sender)) ? at(sender) : [])),
   );
   const moved: EffectRow[] = [];
-  found.remove(EFFECTS, (effect) => {
-    if (effect.category !== 'external_call') return false;
+  const isReplaced = effects.map((effect) => {
     const key = `${at(effect)} ${effect.call}`;
     const senders = sendersOf.get(key);
     if (!senders) return dropped.has(at(effect));
@@ -117,29 +132,23 @@ function replaceEffects(found: Join, routed: RoutedRequest[], spare: RequestRow[
     moved.push(...senders.filter(({ routes }) => routes.length === 0).map((sender) => movedEffect(effect, sender)));
     return true;
   });
-  for (const effect of distinct(moved, JSON.stringify)) found.emit(EFFECTS, effect);
+  return { isReplaced, moved: distinct(moved, JSON.stringify) };
 }
 
 function movedEffect({ category, rule }: EffectRow, { row, from }: RoutedRequest): EffectRow {
-  const sent = row.to.flatMap((to) => ('urls' in to ? to : []));
+  const { target, operation } = shownAs(row);
+  const { clone, line, call, callee } = row.places.at(-1) ?? from;
+  return { category, target, operation, clone, line, call, callee, rule };
+}
+
+const shownAs = perObject(({ to }: RequestRow) => {
+  const sent = to.flatMap((each) => ('urls' in each ? each : []));
   const [method = '', other] = new Set(sent.flatMap(({ methods }) => methods));
   const operation = other === undefined && /^[a-z]+$/i.test(method) ? method.toUpperCase() : '';
-  const [target = ''] = tidyTargets(
-    category,
-    sent.flatMap(({ urls }) => urls.map(withoutSettings)),
-  );
-  const { clone, line, call, callee } = row.places.at(-1) ?? from;
-  return {
-    category,
-    target: harmlessTarget(category, operation, printable(target)),
-    operation,
-    clone,
-    line,
-    call,
-    callee,
-    rule,
-  };
-}
+  const urls = sent.flatMap((each) => each.urls.map(withoutSettings));
+  const [target = ''] = tidyTargets('external_call', urls);
+  return { target: harmlessTarget('external_call', operation, printable(target)), operation };
+});
 
 function recordRequests(found: Join, routed: RoutedRequest[], own: OwnEntries): Request[] {
   const link = (kind: string, clone: number, line: number, listeners: number[], rule: string): void =>

@@ -42,6 +42,8 @@ export function requestAppliers({ name, requests }: { name: string; requests?: R
 }
 
 export function sendRequest(file: FileScan, site: Site, shape: RequestShape, rule: string, hit: Hit = {}): void {
+  // `readRequest` is kept for later links, and must not keep the whole scan alive.
+  const { flow } = file;
   const readRequest: ReadRequest = (on, run, top) => {
     const read = (sources = ''): string[] => firstTexts(on, sources, (word) => termsAt(on, run, site, hit, word));
     const methods = read(shape.method);
@@ -51,7 +53,7 @@ export function sendRequest(file: FileScan, site: Site, shape: RequestShape, rul
       urls,
       mayHaveBase: shape.mayHaveBase,
     };
-    return [shape.isFromPage ? fromPage(file, to, top) : to];
+    return [shape.isFromPage ? fromPage({ flow }, to, top) : to];
   };
   const captured = [JSON.stringify(shape), hit.member, ...clientsOf(hit.subject)];
   traceRequest(file, site, rule, readRequest, { captured });
@@ -67,9 +69,9 @@ export function markQuery(file: FileScan, site: Site, rule: string, fetchers: nu
   file.emit(QUERIES, { place: placeOf(site), fetchers, rule });
 }
 
-export function fromPage(file: FileScan, to: UrlDestination, top: Site['frame']): UrlDestination {
+export function fromPage({ flow }: Pick<FileScan, 'flow'>, to: UrlDestination, top: Site['frame']): UrlDestination {
   const urls = to.urls.length > 0 ? to.urls : [''];
-  return urls.every((url) => url.startsWith('/')) ? to : { ...to, urls, holders: holdersOf(file.flow, top) };
+  return urls.every((url) => url.startsWith('/')) ? to : { ...to, urls, holders: holdersOf(flow, top) };
 }
 
 export function withBase(bases: string[], urls: string[]): string[] {
