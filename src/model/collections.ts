@@ -44,6 +44,19 @@ export function perObject<Key extends object, Item>(make: (key: Key) => Item): (
   return (key) => known.get(key) ?? (known.set(key, make(key)).get(key) as Item);
 }
 
+/** The same for a list of objects, which counts as the same while it has the same items. */
+export function perList<Key extends object, Item>(make: (list: Key[]) => Item): (list: Key[]) => Item {
+  const known = new WeakMap<Key, { list: Key[]; made: Item }>();
+  return (list) => {
+    const [first] = list;
+    const last = first && known.get(first);
+    if (last?.list.length === list.length && last.list.every((item, index) => item === list[index])) return last.made;
+    const made = make(list);
+    if (first) known.set(first, { list, made });
+    return made;
+  };
+}
+
 /** `push` reserves room for 16 more. Most of the solver's lists stay far shorter, and there are millions of them. */
 export function appended<T>(list: T[] | undefined, item: T): T[] {
   if (!list || list.length === 0) return [item];

@@ -1,5 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Flow } from '../../src/flow/api.ts';
+import { FileScan } from '../../src/frameworks/engine/file-scan.ts';
+import { Evaluator } from '../../src/frameworks/families/requests/evaluator.ts';
 import { names } from '../../src/frameworks/engine/names/index.ts';
 import { components } from '../../src/frameworks/libraries/components.ts';
 import { WarmAnalyser } from '../../src/indexing/run-job.ts';
@@ -69,4 +71,49 @@ test('an edit scans and joins again only what it reaches, and gives what a fresh
 
   await workAfter({ 'host.ts': PROJECT['host.ts'], 'idle.ts': null, 'chores.ts': null, 'switch.tsx': null });
   expect(stored()).not.toMatch(/Plugin\.apply|task\.ts::Task|Chores|onBlur/);
+});
+
+const rooms = (floor, count) => `
+  import { Dimmer, dim } from './dimmer';
+  ${Array.from(
+    { length: count },
+    (_, n) => `export const Room${n} = () => <Dimmer onTurn={() => dim('${floor}/${n}')} />;`,
+  ).join('\n')}`;
+
+test('a helper with many callers is read again only for the one that was edited', async () => {
+  const floors = Array.from({ length: 12 }, (_, n) => [`floor${n}.tsx`, rooms(`floor${n}`, 10)]);
+  const root = makeProject({
+    'package.json': '{ "name": "house", "private": true }',
+    'dimmer.tsx': `
+      export const dim = (room) => fetch('/api/' + room, { method: 'POST' });
+      export const Dimmer = ({ onTurn }) => <input onChange={onTurn} />;`,
+    'server.ts': `
+      import express from 'express';
+      express().post('/api/attic/:room', (req, res) => res.end());`,
+    'attic.tsx': rooms('loft', 1),
+    ...Object.fromEntries(floors),
+  });
+  const [store, analyser] = [openStore(root), new WarmAnalyser()];
+  const [handlers, readings] = [vi.spyOn(FileScan.prototype, 'handler'), vi.spyOn(Evaluator.prototype, 'enter')];
+  onTestFinished(async () => {
+    vi.restoreAllMocks();
+    await analyser.close();
+  });
+  async function workAfter(edit) {
+    writeFiles(root, edit);
+    for (const spy of [handlers, readings]) spy.mockClear();
+    await updateIndex(store, root, { analyser });
+    const counts = [handlers.mock.calls.length, readings.mock.calls.length];
+    const contents = contentsOf(store);
+    expect(contents).toEqual(await freshContents(root));
+    return { counts, linked: JSON.stringify(contents).match(/POST \/api\/attic\/\d/g) ?? [] };
+  }
+
+  const first = await workAfter({});
+  expect(Math.min(...first.counts)).toBeGreaterThan(120);
+  expect(first.linked).toEqual([]);
+  const grown = await workAfter({ 'attic.tsx': rooms('attic', 2) });
+  expect(Math.max(...grown.counts)).toBeLessThan(10);
+  expect(grown.linked).toEqual(expect.arrayContaining(['POST /api/attic/0', 'POST /api/attic/1']));
+  expect((await workAfter({ 'attic.tsx': null })).linked).toEqual([]);
 });

@@ -1,4 +1,5 @@
 // What a rule works with for one file, and where it puts what it finds. See library.ts.
+import { Memos } from '../../flow/api.ts';
 import type { ClassValue, Closure, FlowReader, Frame, LibraryCall, Module, Site, Unit, Value } from '../../flow/api.ts';
 import type { Effect } from '../../model/behaviour.ts';
 import { addTo, cached, gather } from '../../model/collections.ts';
@@ -87,6 +88,19 @@ export interface Contents {
   calls: LibraryCall[];
 }
 
+/** With this many frames, a file is a helper that is cloned for its callers, and an edit to any of those scans it again. */
+const MANY_FRAMES = 100;
+
+/** What a part of a scan has done. */
+interface Part {
+  emitted: Map<string, unknown[]>;
+  matched: LibraryCall[];
+}
+
+function newParts(): Map<unknown, Memos<object, Part>> {
+  return new Map();
+}
+
 export class FileScan extends Emitter {
   readonly path: string;
   readonly unit: Unit;
@@ -96,8 +110,6 @@ export class FileScan extends Emitter {
   readonly classes: readonly ClassValue[];
   /** The library calls that are written in it. */
   readonly libraryCalls: readonly LibraryCall[];
-  /** Those that `calls` looks among. A decorator's factory counts where the decorator is applied. */
-  readonly placed: CallList;
   readonly flow: FlowReader;
   readonly matcher: Matcher;
   readonly read: Reader;
@@ -105,9 +117,9 @@ export class FileScan extends Emitter {
   readonly emitted = new Map<string, unknown[]>();
   private readonly readers: Readers;
   private readonly finder: CallFinder;
-  private readonly appliedHere: Applications;
+  private knownPlacement: { calls: CallList; applications: Applications } | undefined;
   private knownElements: Site[] | undefined;
-  private readonly marked = new Set<CallFact>();
+  private readonly marked = new Map<CallFact, LibraryCall>();
 
   constructor(readers: Readers, findings: Findings, { module, frames, classes, calls }: Contents) {
     super(findings);
@@ -117,9 +129,6 @@ export class FileScan extends Emitter {
     this.frames = frames;
     this.classes = classes;
     this.libraryCalls = calls;
-    const placement = readers.decorators.placedIn(module.unit, calls);
-    this.placed = new CallList(readers.flow, readers.matcher, placement.calls);
-    this.appliedHere = (call) => placement.applications.get(call);
     this.finder = new CallFinder(readers.flow, readers.matcher);
     this.matcher = readers.matcher;
     this.read = readers.read;
@@ -134,14 +143,50 @@ export class FileScan extends Emitter {
     ));
   }
 
+  /** The calls that `calls` looks among. A decorator's factory counts where the decorator is applied. */
+  get placed(): CallList {
+    return this.placement.calls;
+  }
+
+  private get placement(): NonNullable<FileScan['knownPlacement']> {
+    if (this.knownPlacement) return this.knownPlacement;
+    const { calls, applications } = this.readers.decorators.placedIn(this.unit, this.libraryCalls);
+    const list = new CallList(this.flow, this.matcher, calls);
+    return (this.knownPlacement = { calls: list, applications: (call) => applications.get(call) });
+  }
+
   emit<Row>({ name }: RowKind<Row>, row: NoInfer<Row>): void {
     addTo(this.emitted, name, row);
   }
 
+  /**
+   * Runs `work` as a memo of its own, which outlasts this scan. It gets a scan with no frames, classes or calls to start
+   * from, and must use no other. `rule` and `subject` must stand for all that it captures.
+   */
+  part(rule: unknown, subject: object, work: (part: FileScan) => void): void {
+    // The memo must not keep this whole scan alive.
+    const [readers, findings, module] = [this.readers.fresh(), this.findings, this.module];
+    const parts = cached(this.kept(newParts), rule, () => new Memos());
+    const { emitted, matched } = parts.get(subject, () => {
+      const part = new FileScan(readers.fresh(), findings, { module, frames: [], classes: [], calls: [] });
+      work(part);
+      part.emitted.delete(MATCHED.name);
+      return { emitted: part.emitted, matched: [...part.marked.values()] };
+    });
+    for (const [kind, rows] of emitted) for (const row of rows) addTo(this.emitted, kind, row);
+    for (const call of matched) this.markMatched(call);
+  }
+
+  /** A `part` for one site, in a file with enough clones for that to pay. */
+  atSite(rule: unknown, site: Site, work: (part: FileScan, site: Site) => void): void {
+    if (this.frames.length < MANY_FRAMES || !site.frame.cloned) work(this, site);
+    else this.part(rule, site, (part) => work(part, site));
+  }
+
   /** The file's calls that match. `library` is the one whose sorts the paths name. */
   calls(library: string, paths: Paths, conditions?: Conditions): Match[] {
-    if (this.placed.all.length === 0) return [];
-    return this.find(this.placed, this.appliedHere, library, paths, conditions);
+    const { calls, applications } = this.placement;
+    return calls.all.length === 0 ? [] : this.find(calls, applications, library, paths, conditions);
   }
 
   /** How one call matches, in whichever file it is. */
@@ -153,8 +198,9 @@ export class FileScan extends Emitter {
 
   /** A rule has dealt with the call, so it is not reported as unmodelled. */
   markMatched(call: LibraryCall): void {
-    if (!this.hasMatched(call)) this.emit(MATCHED, callKey(call.site));
-    this.marked.add(call.site.fact);
+    if (this.hasMatched(call)) return;
+    this.emit(MATCHED, callKey(call.site));
+    this.marked.set(call.site.fact, call);
   }
 
   hasMatched({ site }: LibraryCall): boolean {
@@ -222,7 +268,7 @@ export class FileScan extends Emitter {
     const parsed = listOf(paths).map((path) => this.readers.parse(library, path));
     const found = this.finder.find(parsed, among, applications);
     for (const { call } of found) this.markMatched(call);
-    return conditions ? found.filter((match) => this.holds(match, conditions)) : found;
+    return conditions && (conditions.when ?? conditions.unless) ? found.filter((match) => this.holds(match, conditions)) : found;
   }
 
   private holds(match: Match, { when = {}, unless = {} }: Conditions): boolean {

@@ -1,6 +1,6 @@
 // Applies a library's rows to one file. `entries` and `effects` are read here, and the others by their families.
-import type { Frame } from '../../flow/api.ts';
-import { gather } from '../../model/collections.ts';
+import type { Frame, LibraryCall } from '../../flow/api.ts';
+import { distinct, gather } from '../../model/collections.ts';
 import { OP, Store, SUBJECT } from '../../model/fact-fields.ts';
 import { Op } from '../../model/flow-facts.ts';
 import type { EffectRule, EntryRule, LibraryRules } from '../../model/rules.ts';
@@ -22,6 +22,8 @@ type CallRow = Conditions & { call?: string | string[]; id?: string };
 export interface Applier {
   library: string;
   rule: CallRow;
+  /** It is given only the first match of each call. */
+  isPerCall?: boolean;
   apply(file: FileScan, match: Match): void;
 }
 
@@ -37,6 +39,20 @@ export function appliers<Row extends CallRow>(
     rule,
     apply: (file, match) => apply(file, rule, match, rule.id ? `${library}/${rule.id}` : ruleId(library, kind, index)),
   }));
+}
+
+/** For rows that are applied once to a call, however many ways it matches in. `apply` may run as a part of the scan. */
+export function callAppliers<Row extends CallRow>(
+  library: string,
+  kind: string,
+  rows: Row[] | undefined,
+  apply: (file: FileScan, row: Row, call: LibraryCall, id: string) => void,
+): Applier[] {
+  // Libraries may share a row, and its copy is the key of the parts.
+  const own = rows?.map((row) => ({ ...row }));
+  return appliers(library, kind, own, (file, row, { call }, id) =>
+    file.atSite(row, call.site, (part) => apply(part, row, call, id)),
+  ).map((applier) => ({ ...applier, isPerCall: true }));
 }
 
 function ruleId(library: string, kind: string, index: number): string {
@@ -84,7 +100,8 @@ export function rowScanner(rows: Applier[], libraries: LibraryRules[]): (file: F
   const assignments = libraries.flatMap(assignmentsOf);
   return (file) => {
     for (const row of byName.forCalls(file)) {
-      for (const match of file.calls(row.library, row.rule.call, row.rule)) row.apply(file, match);
+      const matches = file.calls(row.library, row.rule.call, row.rule);
+      for (const match of row.isPerCall ? distinct(matches, ({ call }) => call) : matches) row.apply(file, match);
     }
     if (assignments.length > 0) addAssignments(file, assignments);
   };

@@ -104,25 +104,32 @@ export function readNamePins(found: Join): Pin[] {
         pins.set(symbol, { symbol, reason: `its name is read, and stored or sent by ${to}`, isUsed: false });
   };
   const lasting = found.rows(EFFECTS).filter(({ category }) => !PASSING_EFFECTS.has(category));
-  const clones = new Set(found.rows(NAMING_CALLS).map(({ clone }) => clone));
-  const beside = <Row extends { clone: number }>(rows: readonly Row[]): Row[] =>
-    rows.filter(({ clone }) => clones.has(clone));
-  const ends = [...beside(found.rows(PUBLISHERS)), ...beside(found.rows(SUBSCRIBERS))].filter(
-    ({ kind }) => !PASSING_CHANNELS.has(kind),
-  );
-  const [effectsIn, endsIn] = [groupBy(beside(lasting), ({ clone }) => clone), groupBy(ends, ({ clone }) => clone)];
+  const effectsIn = groupBy(lasting, ({ clone }) => clone);
+  const endsIn = found.kept(newLastingEnds).get(lastingEnds, () => lastingEnds(found));
   const isLasting = ({ clone, line, callee }: NamingCall): boolean =>
     endsIn.get(clone)?.some((end) => end.line === line) === true ||
     effectsIn.get(clone)?.some((effect) => effect.line === line && effect.callee === callee) === true;
   for (const call of found.rows(NAMING_CALLS)) {
     if (call.isDeclaration || isLasting(call)) pin(names.inCall(call), call.callee);
     // What a package without rules is given is mostly data, in which a class's name would be a coincidence.
-    else if (call.isUnknown)
-      pin([...call.owners, ...gather(call.direct, (text) => names.derivedIn(text))], call.callee);
+    else if (call.isUnknown) pin(names.derivedInCall(call), call.callee);
   }
   for (const { category, target, callee } of lasting)
     if (!category.startsWith('data_')) pin(names.inText(target), callee);
   return [...pins.values()];
+}
+
+function newLastingEnds(): Memos<unknown, Map<number, { line: number }[]>> {
+  return new Memos();
+}
+
+/** By clone. */
+function lastingEnds(found: Join): Map<number, { line: number }[]> {
+  const ends = [...found.rows(PUBLISHERS), ...found.rows(SUBSCRIBERS)];
+  return groupBy(
+    ends.filter(({ kind }) => !PASSING_CHANNELS.has(kind)),
+    ({ clone }) => clone,
+  );
 }
 
 function newClassNames(): Memos<unknown, ClassNames> {
@@ -137,6 +144,9 @@ class ClassNames {
   readonly #inTexts = new Map<string, SymbolId[]>();
   readonly inCall = perObject(({ owners, direct, held }: NamingCall) =>
     distinct([...owners, ...gather([...direct, ...held], (text) => this.inText(text))]),
+  );
+  readonly derivedInCall = perObject(({ owners, direct }: NamingCall) =>
+    distinct([...owners, ...gather(direct, (text) => this.derivedIn(text))]),
   );
 
   constructor(found: Join) {

@@ -1,11 +1,12 @@
 // The functions that an element is given for events, in JSX and in templates alike.
 import { isArray } from '../../../flow/api.ts';
 import type { Frame, Site, Value } from '../../../flow/api.ts';
-import { addTo, groupBy } from '../../../model/collections.ts';
+import type { Entry } from '../../../model/behaviour.ts';
+import { addTo, groupBy, perList } from '../../../model/collections.ts';
 import { isComponent, TEMPLATE_METHOD, HOST_METHOD, templateFrameworkOf } from '../../../model/extensions.ts';
 import { handlerRow } from '../../engine/file-scan.ts';
 import type { FileScan, Handler } from '../../engine/file-scan.ts';
-import { rowKind } from '../../engine/findings.ts';
+import { ENTRIES, entryRow, rowKind } from '../../engine/findings.ts';
 import type { HandlerRow, Join } from '../../engine/findings.ts';
 
 const EVENT_PROP = /^on[A-Z]/;
@@ -39,17 +40,20 @@ interface Use {
 const USES = rowKind<Use>('components/function props');
 
 export function scanHandlers(file: FileScan): void {
+  for (const site of file.elements) file.atSite(scanProps, site, scanProps);
+}
+
+function scanProps(file: FileScan, site: Site): void {
   const { flow } = file;
-  for (const site of file.elements) {
-    for (const props of flow.values(site.args.cells[0])) {
-      for (const prop of flow.fieldNames(props)) {
-        const isEvent = isEventProp(file, site, prop);
-        for (const value of isEvent || flow.callsProject(site) ? flow.field(props, prop) : []) {
-          const handler = isEvent ? file.handler([value], site) : file.handlerAt([value], site);
-          if (handler) file.emit(USES, { ...useAt(file, site, prop, handler), isEvent });
-        }
-        if (LIST_PROP.test(prop) && !flow.callsProject(site)) scanItems(file, site, flow.field(props, prop));
+  const isOwn = flow.callsProject(site);
+  for (const props of flow.values(site.args.cells[0])) {
+    for (const prop of flow.fieldNames(props)) {
+      const isEvent = isEventProp(file, site, prop);
+      for (const value of isEvent || isOwn ? flow.field(props, prop) : []) {
+        const handler = isEvent ? file.handler([value], site) : file.handlerAt([value], site);
+        if (handler) file.emit(USES, { ...useAt(file, site, prop, handler), isEvent });
       }
+      if (!isOwn && LIST_PROP.test(prop)) scanItems(file, site, flow.field(props, prop));
     }
   }
 }
@@ -109,16 +113,19 @@ function useAt(file: FileScan, site: Site, trigger: string, handler: Handler): O
  * which is where a person would look for it: one for each function, event and file.
  */
 export function addHandlers(found: Join): void {
-  for (const ofFunction of groupBy(found.rows(USES), ({ handler }) => handler.symbol).values()) {
-    const placed = placementsOf(ofFunction);
-    const near = new Map(placed.filter((it) => it.nearness > 0).map(({ trigger, file }) => [trigger, file]));
-    const groups = groupBy(
-      placed,
-      ({ trigger, file }) => `${trigger} ${(!isComponent(file) && near.get(trigger)) || file}`,
-    );
-    for (const alike of groups.values()) addEntry(found, alike);
-  }
+  for (const ofFunction of groupBy(found.rows(USES), ({ handler }) => handler.symbol).values())
+    for (const entry of entriesOf(ofFunction)) found.emit(ENTRIES, entry);
 }
+
+const entriesOf = perList((ofFunction: Use[]) => {
+  const placed = placementsOf(ofFunction);
+  const near = new Map(placed.filter((it) => it.nearness > 0).map(({ trigger, file }) => [trigger, file]));
+  const groups = groupBy(
+    placed,
+    ({ trigger, file }) => `${trigger} ${(!isComponent(file) && near.get(trigger)) || file}`,
+  );
+  return [...groups.values()].map(entryOf);
+});
 
 /** The outermost places that give one function, each with the clones that run for the events that it leads to. */
 function placementsOf(ofFunction: Use[]): Use[] {
@@ -146,13 +153,13 @@ function originsOf(owner: string, givers: Map<string, Use[]>): Use[] {
   return [...origins];
 }
 
-function addEntry(found: Join, alike: Use[]): void {
+function entryOf(alike: Use[]): Entry {
   const best = alike.reduce((nearest, use) => (use.nearness > nearest.nearness ? use : nearest));
   const handler = { symbol: best.handler.symbol, clones: [...new Set(alike.flatMap((use) => use.handler.clones))] };
   const { framework } = best;
   // A template changes its state by plain assignment, which is no outcome.
   const needsOutcome = framework === 'react';
-  found.addEntry({ ...best, handler, needsOutcome, category: 'ui_event', rule: `${framework}/event-prop` });
+  return entryRow({ ...best, needsOutcome, category: 'ui_event', rule: `${framework}/event-prop` }, best.file, handler);
 }
 
 function nearness(site: Site, handler: Handler): number {

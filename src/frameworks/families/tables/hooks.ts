@@ -1,4 +1,5 @@
 // The project's functions that a query runs: `hooks` and `listeners` rows, and the hooks that were followed while solving.
+import { Memos } from '../../../flow/api.ts';
 import type { ClassValue, Frame, LibraryCall, Value } from '../../../flow/api.ts';
 import { NONE } from '../../../model/flow-facts.ts';
 import type { HookRule, ListenerRule, QueryRule } from '../../../model/table-rules.ts';
@@ -85,17 +86,20 @@ export function scanFirings({ file, orm }: TableScan, call: LibraryCall, firings
   const receivers = file.flow.receivers(call).flatMap((value) => file.read.textsOf(value));
   if (new Set([...receivers, ...firings.map(({ model }) => model)]).size > MAX_MODELS) return;
   const { frame: place, fact } = call.site;
-  const end = { kind: 'hook', frame: place, line: fact.line, rule: `${orm.name}/hook` };
+  const [kind, line, id] = ['hook', fact.line, `${orm.name}/hook`];
   for (const { model, event, frame, rule } of firings) {
     publish(file, {
-      ...end,
+      kind,
+      frame: place,
+      line,
+      rule: id,
       channels: [model, frame],
       keys: [event],
       callee: fact.text,
       silent: true,
       sends: sentBy(call, rule),
     });
-    subscribe(file, { ...end, channels: [frame], keys: undefined, frames: [frame] });
+    subscribe(file, { kind, frame: place, line, rule: id, channels: [frame], keys: undefined, frames: [frame] });
   }
 }
 
@@ -111,10 +115,18 @@ function sentBy({ site, args }: LibraryCall, { builds, options }: QueryRule): Ne
   };
 }
 
+function newHeard(): Memos<unknown, Set<string>> {
+  return new Memos();
+}
+
+function heardIn(found: Join): Set<string> {
+  const listening = found.rows(SUBSCRIBERS).filter(({ kind }) => kind === 'hook');
+  return new Set(listening.flatMap(({ names, holders }) => [...names, ...holders]));
+}
+
 /** Publishes the events of the queries that something listens to. */
 export function raiseEvents(found: Join, uses: UseRow[]): void {
-  const listening = found.rows(SUBSCRIBERS).filter(({ kind }) => kind === 'hook');
-  const heard = new Set(listening.flatMap(({ names, holders }) => [...names, ...holders]));
+  const heard = found.kept(newHeard).get(heardIn, () => heardIn(found));
   for (const use of uses) {
     const { table, events: keys, skipsOwnHooks, clone, line, callee } = use;
     const library = libraryOf(use);

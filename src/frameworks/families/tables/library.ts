@@ -1,11 +1,10 @@
 // The one interpreter of rows about tables.
 import type { LibraryRules } from '../../../model/rules.ts';
-import type { Match } from '../../engine/calls.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import type { Library } from '../../engine/library.ts';
 import { listOf, parsePath } from '../../engine/paths.ts';
-import { appliers, rowScanner } from '../../engine/rows.ts';
+import { appliers, callAppliers, rowScanner } from '../../engine/rows.ts';
 import { StepScan, toBuilder } from './builders.ts';
 import { checkTableRules } from './check.ts';
 import { scanModel, scanRelation } from './declarations.ts';
@@ -79,18 +78,14 @@ function indexRows({ name, queries, models, relations, hooks }: Orm, scanOf: (fi
   // A relation's conditions are tested for each field.
   const unconditional = relations?.map((rule) => ({ call: rule.call, rule }));
   const rows = [
-    ...appliers(name, 'queries', queries, (file, rule, match, id) => {
+    ...callAppliers(name, 'queries', queries, (file, rule, call, id) => {
       // A call that matches in several ways has an unknown table only if none of them gives one.
-      const [first = match, ...others] = file.matchesAt(match.call, name, rule.call, rule);
-      if (isSameMatch(first, match)) scanQuery(scanOf(file), rule, [first, ...others], id);
+      const [first, ...others] = file.matchesAt(call, name, rule.call, rule);
+      if (first) scanQuery(scanOf(file), rule, [first, ...others], id);
     }),
     ...appliers(name, 'models', models, (file, rule, match) => scanModel(scanOf(file), rule, match)),
     ...appliers(name, 'relations', unconditional, (file, { rule }, match) => scanRelation(scanOf(file), rule, match)),
     ...appliers(name, 'hooks', hooks, (file, rule, match) => scanHook(scanOf(file), rule, match)),
   ];
   return rowScanner(rows, []);
-}
-
-function isSameMatch(a: Match, b: Match): boolean {
-  return a.subject === b.subject && a.member === b.member;
 }

@@ -1,5 +1,6 @@
 // `queries` rows after solving: what each call does to which table.
 import type { LibraryCall, Value } from '../../../flow/api.ts';
+import { distinct } from '../../../model/collections.ts';
 import { OP, SUBJECT } from '../../../model/fact-fields.ts';
 import { Op } from '../../../model/flow-facts.ts';
 import type { Conditions, QueryRule } from '../../../model/table-rules.ts';
@@ -43,7 +44,8 @@ export function scanQuery(scan: TableScan, rule: QueryRule, matches: [Match, ...
     isIndirect: !rule.operation,
   };
   if (rule.flushes) return file.emit(FLUSHES, { ...use, ...placeOf(call), rule: id, changed: changedAt(scan, call) });
-  for (const { name: table, source } of entitiesOf(scan, rule, matches)) {
+  const entities = distinct(entitiesOf(scan, rule, matches), ({ name, source }) => `${source === 'type'} ${name}`);
+  for (const { name: table, source } of entities) {
     addUse(file, call, { ...use, table, rule: source === 'type' ? `${orm.name}/type` : id });
   }
 }

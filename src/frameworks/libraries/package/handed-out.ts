@@ -2,7 +2,12 @@
 import type { Value } from '../../../flow/api.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 
+/** A class may have many instances with many members, and most replays of its file leave those as they were. */
 export function scanHandedOut(file: FileScan): void {
+  if (file.flow.handedOut(file.path).length > 0) file.part(keepMethods, file.module, keepMethods);
+}
+
+function keepMethods(file: FileScan): void {
   const { flow } = file;
   const owners = new Set<Value | undefined>();
   const members = new Set<Value>();
