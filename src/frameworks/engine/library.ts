@@ -38,6 +38,7 @@
 // A scan runs for thousands of files, so it should begin with `file.calls(…)`, which is a lookup by member name.
 // `file.matchesAt(call, …)` tests a call that following a value led to. A scan that reads `project.paths` or
 // `flow.files()` runs again whenever a file is added, so it should first make sure that its file needs them.
+// A helper with many clones is scanned again after an edit to any caller, so costly work on one site goes in `file.atSite`.
 import type { LibraryRules, Path, ProjectInfo, SubscribeRule } from '../../model/rules.ts';
 import type { AccessRules } from '../families/access/rules.ts';
 import type { BindRule } from '../families/channels/consumers.ts';
