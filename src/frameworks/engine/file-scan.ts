@@ -268,7 +268,9 @@ export class FileScan extends Emitter {
     const parsed = listOf(paths).map((path) => this.readers.parse(library, path));
     const found = this.finder.find(parsed, among, applications);
     for (const { call } of found) this.markMatched(call);
-    return conditions && (conditions.when ?? conditions.unless) ? found.filter((match) => this.holds(match, conditions)) : found;
+    return conditions && (conditions.when ?? conditions.unless)
+      ? found.filter((match) => this.holds(match, conditions))
+      : found;
   }
 
   private holds(match: Match, { when = {}, unless = {} }: Conditions): boolean {

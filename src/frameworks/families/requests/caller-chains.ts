@@ -81,14 +81,14 @@ export class Chain {
   }
 
   /** The callers of its top that may have a say. */
-  private nextSteps(isBlind: boolean): Step[] {
+  nextSteps(isBlind: boolean): Step[] {
     const { trace, above, top } = this;
     const { isDecided, to } = this.reading;
     if (isDecided || !(isBlind || trace.isSurelySent || to.length > 0)) return [];
     return trace.callers(top).steps.filter(({ site }) => site !== trace.site && !above.some((it) => it.site === site));
   }
 
-  private extend(steps: Step[]): Chain[] {
+  extend(steps: Step[]): Chain[] {
     if (steps.length === 0 && this.longer.length === 0) return this.longer;
     const old = groupBy(this.longer, ({ above }) => above.at(-1)?.site);
     return (this.longer = steps.map(
