@@ -36,28 +36,42 @@ const PRECISIONS: Precision[] = [
 
 export const WIDEST_BOUNDS = (PRECISIONS[0] as Precision).bounds;
 
-/** The facts that a task's clones may add up to: this many for each of its file's, and its allowance. */
-const CLONED_PER_FACT = 4;
 /** A test's own values cannot flow into production code, so its clones tell far less. */
 const CLONED_PER_FACT_IN_TESTS = 0.25;
-/** The files of a program share this evenly, so a small program is followed closely however its code is divided. */
-const ALLOWANCES = 65_536;
-const LEAST_ALLOWANCE = 512;
 /** Clones made from clones are the first to go as the budget runs low, since they multiply. */
 const SHARE_FOR_NESTED = 0.6;
 /** A function is cloned no more once its clones have this many targets each, beyond an allowance for them all. */
 const USUAL_TARGETS = 6;
 const FREE_TARGETS = 100;
 
-/** A power of two, so that adding a file seldom changes it. Every task is replayed when it does. */
-export function allowanceAmong(files: number): number {
-  return Math.max(LEAST_ALLOWANCE, 2 ** Math.floor(Math.log2(ALLOWANCES / Math.max(files, 1))));
+/** What each task of a program gets. */
+export interface Grant {
+  /** Its clones may add up to this many facts, and `clonedPerFact` more for each of its file's. */
+  allowance: number;
+  clonedPerFact: number;
+  /** The place in `PRECISIONS` that it starts at. */
+  precision: number;
 }
+
+/** Few, since every task is replayed when a program grows into the next. The last is what lets a huge one fit in memory. */
+const GRANTS: (Grant & { files: number; facts: number })[] = [
+  { files: 32, facts: Infinity, allowance: 4096, clonedPerFact: 4, precision: 0 },
+  { files: Infinity, facts: 600_000, allowance: 512, clonedPerFact: 4, precision: 0 },
+  { files: Infinity, facts: Infinity, allowance: Number(process.env.A ?? 32), clonedPerFact: Number(process.env.K ?? 0.5), precision: Number(process.env.P ?? 1) },
+];
+
+/** For a program with this many files and facts outside tests. */
+export function grantFor(files: number, facts: number): Grant {
+  return GRANTS.find((grant) => files <= grant.files && facts <= grant.facts) as Grant;
+}
+
+/** For the tasks that belong to no file. */
+export const UNLIMITED: Grant = { allowance: Infinity, clonedPerFact: 0, precision: 0 };
 
 export class Budget {
   /** Something was left out or merged to stay within it. */
-  isExceeded = false;
-  private level = 0;
+  isExceeded: boolean;
+  private level: number;
   private readonly size: number;
   private readonly clonable: number;
   private clonedFacts = 0;
@@ -66,9 +80,11 @@ export class Budget {
   private readonly paid = new Set<Frame>();
 
   /** `size` is the number of the file's facts. */
-  constructor(size: number, isTest: boolean, allowance: number) {
-    this.clonable = allowance + size * (isTest ? CLONED_PER_FACT_IN_TESTS : CLONED_PER_FACT);
+  constructor(size: number, isTest: boolean, { allowance, clonedPerFact, precision }: Grant) {
+    this.clonable = allowance + size * (isTest ? CLONED_PER_FACT_IN_TESTS : clonedPerFact);
     this.size = size + this.clonable;
+    this.level = precision;
+    this.isExceeded = precision > 0;
   }
 
   get bounds(): Bounds {
@@ -78,7 +94,7 @@ export class Budget {
   /** Narrowing is far cheaper than starting again, and what has been found so far is mostly the direct calls. */
   boundsAfter(steps: number): Bounds {
     const limitOf = (it: Precision): number => it.stepsPerFact * this.size;
-    this.level = PRECISIONS.findIndex((precision) => steps <= limitOf(precision));
+    this.level = PRECISIONS.findIndex((precision, level) => level >= this.level && steps <= limitOf(precision));
     this.isExceeded ||= this.level > 0;
     return this.bounds;
   }

@@ -31,19 +31,20 @@ export enum Flag {
   Written = 1 << 11,
   Read = 1 << 12,
   Hides = 1 << 13,
+  OpenedByTests = 1 << 14,
   // Only its owner sees the rest.
-  Queued = 1 << 14,
+  Queued = 1 << 15,
   /** Tests may add to it. They are solved last, and cannot change production code. */
-  ForTests = 1 << 15,
-  Constant = 1 << 16,
+  ForTests = 1 << 16,
+  Constant = 1 << 17,
   /** One bit for each group that its declared type rules out. */
-  Refuses = 0b11111 << 17,
+  Refuses = 0b11111 << 18,
 }
 
 export const HOPS_SHIFT = 5;
-export const REFUSES_SHIFT = 17;
+export const REFUSES_SHIFT = 18;
 const PUBLIC_FLAGS = Flag.Queued - 1;
-const SOLVED_FLAGS = PUBLIC_FLAGS & ~(Flag.TableHops | Flag.Hub);
+const SOLVED_FLAGS = PUBLIC_FLAGS & ~(Flag.TableHops | Flag.Hub | Flag.OpenedByTests);
 
 export interface CellState {
   held: readonly Value[];

@@ -3,7 +3,7 @@ import { appended } from '../../model/collections.ts';
 import type { Time } from '../replay/clock.ts';
 import { now } from '../replay/reading.ts';
 import type { Follower, Task } from '../replay/task.ts';
-import { Cell, Flag, mirroredFlags, passedOn } from './cells.ts';
+import { Cell, Field, Flag, mirroredFlags, passedOn } from './cells.ts';
 
 export class Mirror extends Cell implements Follower {
   readonly order: number;
@@ -12,16 +12,28 @@ export class Mirror extends Cell implements Follower {
   /** How many of the original's values it has been through. */
   private copied = 0;
 
-  constructor(source: Cell, task: Task, forTests: boolean, owner: Mirror['owner']) {
-    super(task, forTests);
+  constructor(source: Cell, task: Task, owner: Mirror['owner']) {
+    super(task, false);
     this.source = source;
     this.owner = owner;
-    this.order = task.followerCount;
-    source.mirrors = appended<Follower>(source.mirrors, task.follow(source, this));
-    if (now.isRecording)
-      for (const time of source.timesAhead(task, now.time as Time)) task.expect(this, { time, task: source.task });
+    this.order = task.follow(source);
     this.update();
     this.passed = this.held.length;
+  }
+
+  /** For tests: production code has finished with the original, so there will be nothing to follow. */
+  get isFrozen(): boolean {
+    const { source, task } = this;
+    if (!(source instanceof Field)) return (source.flags & Flag.ForTests) === 0;
+    return (source.stateFor(task, now.time as Time).flags & (Flag.Open | Flag.OpenedByTests)) === Flag.Open;
+  }
+
+  follow(forTests: boolean): this {
+    const { source, task } = this;
+    if (forTests) this.flags |= Flag.ForTests;
+    source.mirrors = appended<Follower>(source.mirrors, this);
+    for (const time of now.isRecording ? source.timesAhead(task, now.time as Time) : []) task.expect(this, { time, task: source.task });
+    return this;
   }
 
   /** The original has many readers already, and need not be told of another. */
@@ -31,10 +43,6 @@ export class Mirror extends Cell implements Follower {
 
   sync(): void {
     if (this.update()) this.owner.enqueue(this);
-  }
-
-  release(): void {
-    this.source.mirrors = undefined;
   }
 
   /** No other task sees it, so it has no history. */

@@ -6,7 +6,7 @@ import { NameIndex } from '../names/name-index.ts';
 import { IndexByName } from '../replay/index-by-name.ts';
 import { Input, Inputs } from '../replay/memo.ts';
 import type { Task } from '../replay/task.ts';
-import { allowanceAmong } from './budget.ts';
+import { grantFor } from './budget.ts';
 import { Unit } from './functions.ts';
 import type { Fn, LibraryNames, Standing } from './functions.ts';
 
@@ -36,8 +36,7 @@ export class Program {
   /** `iterators` if some code mentions `Symbol.iterator` or its asynchronous twin, and `scripts` if a file is one. */
   readonly uses = new IndexByName<true>();
   readonly names = new NameIndex();
-  /** See `allowanceAmong`. */
-  allowance = 0;
+  grant = grantFor(0, 0);
   private readonly byPath = new Inputs<string, Unit>();
   private readonly order = new Input<readonly string[]>([]);
 
@@ -74,9 +73,11 @@ export class Program {
       }
     }
     this.order.set([...byPath.keys()]);
-    const allowance = allowanceAmong(production.size);
-    if (allowance !== this.allowance) for (const unit of this.units) tasks.assign(unit.path, unit);
-    this.allowance = allowance;
+    let size = 0;
+    for (const { path } of production) size += this.unit(path)?.functions[0]?.size ?? 0;
+    const grant = grantFor(production.size, size);
+    if (grant !== this.grant) for (const unit of this.units) tasks.assign(unit.path, unit);
+    this.grant = grant;
   }
 
   private set(path: string, unit: Unit | undefined, tasks: Tasks): void {

@@ -71,6 +71,7 @@ export class Network {
   unwire(): void {
     for (const cell of this.wired) cell.targets = cell.watchers = undefined;
     this.wired = [];
+    for (const source of this.mirrors.keys()) source.mirrors = undefined;
     this.mirrors.clear();
     this.sent.clear();
   }
@@ -227,7 +228,9 @@ export class Network {
     if (cell.task === this.task || cell.flags & Flag.Constant) return cell;
     let mirror = this.mirrors.get(cell);
     if (!mirror) {
-      this.mirrors.set(cell, (mirror = new Mirror(cell, this.task, this.inTests, this)));
+      mirror = new Mirror(cell, this.task, this);
+      if (this.inTests && mirror.isFrozen) return mirror;
+      this.mirrors.set(cell, mirror.follow(this.inTests));
       if (!this.inTests && !mirror.isOfHub) this.task.send(cell.task, countReader, cell, 0);
     }
     return mirror;

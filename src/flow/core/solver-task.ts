@@ -4,7 +4,8 @@ import type { Message } from '../replay/inbox.ts';
 import { now } from '../replay/reading.ts';
 import { Task } from '../replay/task.ts';
 import type { Planner } from '../replay/task.ts';
-import { Budget } from './budget.ts';
+import { Budget, UNLIMITED } from './budget.ts';
+import type { Grant } from './budget.ts';
 import type { Frame } from './frames.ts';
 import { isIdle } from './messages.ts';
 import type { Unit } from './program.ts';
@@ -23,8 +24,8 @@ export class Workspace {
   readonly asked = new Map<object, number>();
   private readonly memos = new Map<unknown, Map<unknown, unknown>>();
 
-  constructor(task: Task, allowance: number, unit?: Unit) {
-    this.budget = new Budget(unit?.functions[0]?.size ?? 0, unit?.isTest ?? false, allowance);
+  constructor(task: Task, grant: Grant, unit?: Unit) {
+    this.budget = new Budget(unit?.functions[0]?.size ?? 0, unit?.isTest ?? false, grant);
     this.net = new Network(task, this.budget.bounds);
   }
 
@@ -59,10 +60,11 @@ export class SolverTask extends Task {
     if (!net || net.inTests) return;
     net.unwire();
     net.inTests = true;
+    this.workspace?.asked.clear();
   }
 
   protected start(): void {
-    this.workspace = new Workspace(this, this.unit ? this.s.program.allowance : Infinity, this.unit);
+    this.workspace = new Workspace(this, this.unit ? this.s.program.grant : UNLIMITED, this.unit);
     this.begin(this);
   }
 

@@ -9,6 +9,7 @@ import { Log } from '../replay/log.ts';
 import { now } from '../replay/reading.ts';
 import { Schedule } from '../replay/schedule.ts';
 import type { Tracked } from '../replay/tracked.ts';
+import { UNLIMITED } from './budget.ts';
 import { constantCell } from './cells.ts';
 import { Frame } from './frames.ts';
 import type { Call, LibraryCall, Site } from './sites.ts';
@@ -71,7 +72,7 @@ export class Solver {
     this.task = this.commons = this.addTask('', (task) => {
       for (const job of this.setUp) task.at(this.clock.start, job, 0, 0);
     });
-    this.own = new Workspace(this.commons, 0);
+    this.own = new Workspace(this.commons, UNLIMITED);
     this.net = this.own.net;
     this.scripts = new ObjectValue(this.commons, 'module');
     const host = { source: 'host', package: 'global' } as const;

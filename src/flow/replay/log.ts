@@ -92,13 +92,8 @@ export class Log<Item> extends Source {
       const end = own && own.turn === task.turn ? own.start : this.visible();
       while (seen < end) visit(this.entries[seen++] as Item);
     };
-    const follower = task.follow<Watch>(this, {
-      task,
-      own: undefined,
-      order: task.followerCount,
-      sync,
-      release: () => (this.followers = undefined),
-    });
+    const follower: Watch = { task, own: undefined, order: task.follow(this), sync };
+    if (!this.followers) task.whenDone(() => (this.followers = undefined));
     (this.followers ??= []).push(follower);
     for (const turn of this.turns.slice(this.visible())) task.expect(follower, turn);
     sync();

@@ -22,8 +22,6 @@ export interface Follower {
   /** Followers sync in the order of their making, whatever order the changes came in. */
   readonly order: number;
   sync(): void;
-  /** The run is over. */
-  release(): void;
 }
 
 interface Agenda {
@@ -64,7 +62,7 @@ export abstract class Task extends Source {
   // Only while it is awake.
   private following: TurnReading | undefined = undefined;
   private readonly agenda = new Map<Time, Agenda>();
-  private followers: Follower[] = [];
+  private followers = 0;
   private replay: { before: Map<Tracked, Before>; spares: Spares; changed: Tracked[] } | undefined;
 
   constructor(name: string, planner: Planner) {
@@ -101,20 +99,15 @@ export abstract class Task extends Source {
     return kept;
   }
 
-  get followerCount(): number {
-    return this.followers.length;
-  }
-
-  /** From now on, any change to `source` matters to this run. */
-  follow<F extends Follower>(source: Source, follower: F): F {
+  /** From now on, any change to `source` matters to this run. Returns the order of the follower that will see to it. */
+  follow(source: Source): number {
     const { reading, time } = now;
     if (reading && time) {
       now.reading = this.following ??= this.startReading(time, true);
       source.note();
       now.reading = reading;
     }
-    this.followers.push(follower);
-    return follower;
+    return this.followers++;
   }
 
   /** Has `follower` sync as soon as it can see a change. Since none syncs later than that, an extra sync is harmless. */
@@ -182,10 +175,14 @@ export abstract class Task extends Source {
     const { replay } = this;
     for (const item of replay ? [...replay.before.keys(), ...this.touched] : [])
       item.checkEnd(replay?.before.get(item));
-    for (const follower of this.followers) follower.release();
     this.finish();
     for (const reading of this.readings) reading.stage = 'asleep';
-    [this.isAwake, this.followers, this.replay] = [false, [], undefined];
+    [this.isAwake, this.replay] = [false, undefined];
+  }
+
+  /** For what another task's object has to forget once the run is over. */
+  whenDone(work: () => void): void {
+    this.planner.whenDone(work);
   }
 
   private startReading(time: Time, follows: boolean): TurnReading {

@@ -29,7 +29,7 @@ export function ask(s: Solver, cell: Field, job: Job<Field>, flag: Flag): Field 
 /** For its owner. Returns false if it is open already. */
 export function markOpen(s: Solver, cell: Field): boolean {
   if (cell.flags & Flag.Open) return false;
-  cell.raise(s.inTests ? Flag.Open | Flag.ForTests : Flag.Open);
+  cell.raise(s.inTests ? Flag.Open | Flag.OpenedByTests | Flag.ForTests : Flag.Open);
   return true;
 }
 
