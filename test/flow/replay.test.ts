@@ -1,6 +1,6 @@
 // The smallest programs and edits on which a kept linker could differ from a cold one, fail, or only ever grow.
 import { expect, test } from 'vitest';
-import { Flow, Input, Memo, Reviewed } from '../../src/flow/api.ts';
+import { Flow, Input, Memo, reuseEqual } from '../../src/flow/api.ts';
 import { libraryNames } from '../../src/frameworks/selection.ts';
 import { checkedLinker, extractVersions } from './links.ts';
 import { repeat } from './support.ts';
@@ -76,9 +76,8 @@ test('a list that a memo holds is not changed under it', async () => {
     return { paths };
   }
   const count = solverWith(true, rule, (state) => {
-    state.listed ??= new Reviewed(() => state.paths.items);
+    state.listed ??= new Memo(() => state.paths.items, { reuse: reuseEqual });
     state.count ??= new Memo(() => state.listed.value.length);
-    state.listed.review();
     return state.count.value;
   });
   expect(count([...facts.values()].slice(0, -1))).toBe(5);

@@ -187,7 +187,7 @@ export class SolverReader implements FlowReader {
   }
 
   fn(id: SymbolId): Fn | undefined {
-    return this.s.program.functions.get(id).at(-1);
+    return this.s.program.fn(id);
   }
 
   closuresOfFn(fn: Fn): readonly Closure[] {

@@ -57,7 +57,7 @@ export interface Grant {
 const GRANTS: (Grant & { files: number; facts: number })[] = [
   { files: 32, facts: Infinity, allowance: 4096, clonedPerFact: 4, precision: 0 },
   { files: Infinity, facts: 600_000, allowance: 512, clonedPerFact: 4, precision: 0 },
-  { files: Infinity, facts: Infinity, allowance: Number(process.env.A ?? 32), clonedPerFact: Number(process.env.K ?? 0.5), precision: Number(process.env.P ?? 1) },
+  { files: Infinity, facts: Infinity, allowance: 32, clonedPerFact: 0.5, precision: 1 },
 ];
 
 /** For a program with this many files and facts outside tests. */

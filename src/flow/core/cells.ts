@@ -171,10 +171,15 @@ export class Field extends Cell {
   }
 }
 
+/** Most cells hold one value, and share its list. `appended` never changes so short a list in place. */
+export function alone(value: Value): readonly Value[] {
+  return (value.alone ??= [value]);
+}
+
 /** The cell that holds `value` and never anything else. */
 export function constantCell(value: Value): Cell {
-  return (value.constant ??= Object.assign(new Cell(value.task, false), {
-    held: [value],
+  return ((value.kind === 'string' ? value : value.extras).constant ??= Object.assign(new Cell(value.task, false), {
+    held: alone(value),
     passed: 1,
     flags: Flag.Constant,
   }));
@@ -200,8 +205,9 @@ export function mirroredFlags({ flags }: CellState): number {
   return flags & (Flag.Saturated | Flag.TableHops | (flags & Flag.Saturated ? Flag.Hub : 0));
 }
 
-export function passedOn(state: CellState, start: number): Value[] {
-  const values = state.held.slice(start, state.passed);
+export function passedOn(state: CellState, start: number): readonly Value[] {
+  const { held, passed } = state;
+  const values = start === 0 && passed === held.length ? snapshot(held) : held.slice(start, passed);
   const muted = mutedGroups(state);
   return muted ? values.filter(({ group }) => (muted & (1 << group)) === 0) : values;
 }

@@ -5,7 +5,7 @@ import { now } from '../replay/reading.ts';
 import { Tracked } from '../replay/tracked.ts';
 import { Field } from './cells.ts';
 import type { Cell } from './cells.ts';
-import type { Holder } from './values.ts';
+import type { Holder, Value } from './values.ts';
 
 interface HolderState {
   ownParents: readonly Holder[] | undefined;
@@ -15,6 +15,19 @@ interface HolderState {
 const BLANK: HolderState = { ownParents: undefined, names: undefined };
 const NO_NAMES: readonly string[] = [];
 
+/** What few of the millions of values need. */
+class Extras {
+  /** What was stored under a key that is not known. */
+  unnamed: Field | undefined = undefined;
+  /** Every field's values. */
+  every: Field | undefined = undefined;
+  keys: Field | undefined = undefined;
+  constant: Cell | undefined = undefined;
+  children: Log<Holder> | undefined = undefined;
+  /** For a value that any task may name, such as a class's shared instance: its owner has set it up. */
+  isSetUp = false;
+}
+
 export abstract class Fielded extends Tracked<HolderState> implements HolderState {
   ownParents: readonly Holder[] | undefined = undefined;
   names: readonly string[] | undefined = undefined;
@@ -22,15 +35,17 @@ export abstract class Fielded extends Tracked<HolderState> implements HolderStat
   inheriting: Field[] | undefined = undefined;
   /** All that any task has named, in an order that depends on earlier runs. */
   private fields: Map<string, Field> | undefined = undefined;
-  /** What was stored under a key that is not known. */
-  unnamedField: Field | undefined = undefined;
-  /** Every field's values. */
-  everyField: Field | undefined = undefined;
-  keysField: Field | undefined = undefined;
-  constant: Cell | undefined = undefined;
-  /** For a value that any task may name, such as a class's shared instance: its owner has set it up. */
-  isSetUp = false;
-  private knownChildren: Log<Holder> | undefined = undefined;
+  alone: readonly Value[] | undefined = undefined;
+  private knownExtras: Extras | undefined = undefined;
+
+  get extras(): Extras {
+    return (this.knownExtras ??= new Extras());
+  }
+
+  /** The same, without making them. */
+  get extrasIfAny(): Extras | undefined {
+    return this.knownExtras;
+  }
 
   /** Prototypes, and objects that were spread or assigned into this one. */
   get parents(): readonly Holder[] | undefined {
@@ -39,7 +54,7 @@ export abstract class Fielded extends Tracked<HolderState> implements HolderStat
 
   /** Those that have it as a parent. */
   get children(): Log<Holder> {
-    return (this.knownChildren ??= new Log());
+    return (this.extras.children ??= new Log());
   }
 
   /** Of the fields that code stores to, in the order in which that was found. */
@@ -52,7 +67,7 @@ export abstract class Fielded extends Tracked<HolderState> implements HolderStat
   }
 
   get unnamed(): Field {
-    return (this.unnamedField ??= new Field(this as unknown as Holder, ''));
+    return (this.extras.unnamed ??= new Field(this as unknown as Holder, ''));
   }
 
   /** The same cell each time, which may not be open. */
@@ -87,9 +102,9 @@ export abstract class Fielded extends Tracked<HolderState> implements HolderStat
 
   /** True only the first time in a run. */
   setUp(): boolean {
-    if (this.isSetUp) return false;
+    if (this.extras.isSetUp) return false;
     this.enrol();
-    return (this.isSetUp = true);
+    return (this.extras.isSetUp = true);
   }
 
   protected get blank(): HolderState {
@@ -102,6 +117,6 @@ export abstract class Fielded extends Tracked<HolderState> implements HolderStat
 
   protected clear(): void {
     this.ownParents = this.names = this.inheriting = undefined;
-    this.isSetUp = false;
+    if (this.knownExtras) this.knownExtras.isSetUp = false;
   }
 }

@@ -32,7 +32,8 @@ export class Mirror extends Cell implements Follower {
     const { source, task } = this;
     if (forTests) this.flags |= Flag.ForTests;
     source.mirrors = appended<Follower>(source.mirrors, this);
-    for (const time of now.isRecording ? source.timesAhead(task, now.time as Time) : []) task.expect(this, { time, task: source.task });
+    for (const time of now.isRecording ? source.timesAhead(task, now.time as Time) : [])
+      task.expect(this, { time, task: source.task });
     return this;
   }
 

@@ -3,8 +3,11 @@ import type { FileFacts } from '../../model/facts.ts';
 import { Load, OP, Store, SUBJECT } from '../../model/fact-fields.ts';
 import { GETTER_PREFIX, NONE, Op, SETTER_PREFIX, THIS_SLOT, variable } from '../../model/flow-facts.ts';
 import { NameIndex } from '../names/name-index.ts';
+import { fileOfId } from '../../model/symbols.ts';
+import type { SymbolId } from '../../model/symbols.ts';
 import { IndexByName } from '../replay/index-by-name.ts';
 import { Input, Inputs } from '../replay/memo.ts';
+import { readingAs } from '../replay/reading.ts';
 import type { Task } from '../replay/task.ts';
 import { grantFor } from './budget.ts';
 import { Unit } from './functions.ts';
@@ -23,8 +26,6 @@ export interface Tasks {
 
 export class Program {
   readonly libraryNames: LibraryNames;
-  /** By id. */
-  readonly functions = new IndexByName<Fn>();
   /** Those outside tests that are declared as members: by name, by `memberKey`, and by their name and declaring type. */
   readonly members = new IndexByName<Fn>();
   readonly getters = new IndexByName<true>();
@@ -37,6 +38,9 @@ export class Program {
   readonly uses = new IndexByName<true>();
   readonly names = new NameIndex();
   grant = grantFor(0, 0);
+  /** By id, for the files in `indexed`: those that have been asked about. */
+  private readonly functions = new IndexByName<Fn>();
+  private readonly indexed = new Set<string>();
   private readonly byPath = new Inputs<string, Unit>();
   private readonly order = new Input<readonly string[]>([]);
 
@@ -54,6 +58,12 @@ export class Program {
 
   unit(path: string): Unit | undefined {
     return this.byPath.get(path);
+  }
+
+  fn(id: SymbolId): Fn | undefined {
+    const path = fileOfId(id);
+    if (!this.indexed.has(path)) readingAs(undefined, () => this.index(path));
+    return this.functions.get(id).at(-1);
   }
 
   /** A file counts as edited unless its facts are the same object. `setupFiles` serve the tests, whatever their paths. */
@@ -80,15 +90,17 @@ export class Program {
     this.grant = grant;
   }
 
+  private index(path: string): void {
+    this.indexed.add(path);
+    this.functions.set(path, this.unit(path)?.functions.map((fn) => [fn.id, fn]) ?? []);
+  }
+
   private set(path: string, unit: Unit | undefined, tasks: Tasks): void {
     const functions = unit?.functions ?? [];
     const { stored, reassigned, uses } = namesIn(functions);
     if (unit?.facts.flow.format === 'script') uses.add('scripts');
     this.byPath.set(path, unit);
-    this.functions.set(
-      path,
-      functions.map((fn) => [fn.id, fn]),
-    );
+    if (this.indexed.has(path)) this.index(path);
     this.members.set(path, unit?.isTest ? [] : functions.flatMap(memberNames));
     this.getters.set(path, accessors(functions, 'getter', GETTER_PREFIX));
     this.setters.set(path, accessors(functions, 'setter', SETTER_PREFIX));

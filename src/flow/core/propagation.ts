@@ -3,7 +3,7 @@ import { appended } from '../../model/collections.ts';
 import type { Time } from '../replay/clock.ts';
 import { now } from '../replay/reading.ts';
 import type { Task } from '../replay/task.ts';
-import { Cell, Field, Flag, Group, HOPS_SHIFT, mutedGroups, REFUSES_SHIFT, tableHopsOf } from './cells.ts';
+import { alone, Cell, Field, Flag, Group, HOPS_SHIFT, mutedGroups, REFUSES_SHIFT, tableHopsOf } from './cells.ts';
 import { addValue, countReader, MAX_FAN_OUT, saturate, widen } from './messages.ts';
 import { Mirror } from './mirror.ts';
 import { Wait } from './timing.ts';
@@ -91,7 +91,7 @@ export class Network {
     cell.touch();
     if (!isFull) cell.counts += 1 << (group * COUNT_BITS);
     this.steps++;
-    cell.held = appended(cell.held as Value[], value);
+    cell.held = cell.held.length === 0 ? alone(value) : appended(cell.held as Value[], value);
     this.enqueue(cell);
   }
 

@@ -169,6 +169,11 @@ export class Site extends Tracked<SiteState> implements SiteState {
     return true;
   }
 
+  /** Its owner has done with it. */
+  forget(): void {
+    this.clones = this.memos = undefined;
+  }
+
   protected get blank(): SiteState {
     return BLANK_SITE;
   }
@@ -189,7 +194,7 @@ export class Site extends Tracked<SiteState> implements SiteState {
 
   protected clear(): void {
     Object.assign(this, BLANK_SITE);
-    this.clones = this.memos = undefined;
+    this.forget();
   }
 }
 

@@ -29,6 +29,13 @@ export class Workspace {
     this.net = new Network(task, this.budget.bounds);
   }
 
+  /** Frees all that only serves to find more flow in what it has so far. */
+  release(): void {
+    this.net.unwire();
+    this.asked.clear();
+    for (const { ownSites = [] } of this.frames) for (const site of ownSites) site.forget();
+  }
+
   /** What `make` gave the first time that this task asked for these two keys. */
   memo<T>(space: unknown, key: unknown, make: () => T): T {
     let memos = this.memos.get(space);
@@ -58,9 +65,8 @@ export class SolverTask extends Task {
   freeze(): void {
     const net = this.workspace?.net;
     if (!net || net.inTests) return;
-    net.unwire();
+    this.workspace?.release();
     net.inTests = true;
-    this.workspace?.asked.clear();
   }
 
   protected start(): void {
@@ -93,7 +99,7 @@ export class SolverTask extends Task {
     const frameCount = this.workspace?.frames.length ?? 0;
     this.s.waste.noteRun(this.frameCount, frameCount);
     this.frameCount = frameCount;
-    this.workspace?.net.unwire();
+    this.workspace?.release();
     this.workspace = undefined;
   }
 }

@@ -18,6 +18,7 @@ export class StringValue {
   readonly text: string;
   readonly task: Task;
   constant: Cell | undefined = undefined;
+  alone: readonly Value[] | undefined = undefined;
 
   constructor(task: Task, text: string) {
     this.task = task;

@@ -59,15 +59,13 @@ function followHint(s: Solver, site: Site, { bodies, owners }: MemberHint): void
   }
   for (const body of bodies) {
     if (!site.targets.some(({ frame }) => frame.fn.id === body))
-      invokeFunction(s, s.program.functions.get(body).at(-1), callAt(site, 'direct'));
+      invokeFunction(s, s.program.fn(body), callAt(site, 'direct'));
   }
   if (isMethod) for (const type of types) for (const fn of overridesOf(s, type, name)) invokeFunction(s, fn, dispatch);
 }
 
 function overridesOf(s: Solver, type: TypeLike, name: string): Fn[] {
-  return [...family(type)].flatMap(({ id }) =>
-    id === type.id ? [] : s.program.functions.get(`${id}.${name}`).slice(-1),
-  );
+  return [...family(type)].flatMap(({ id }) => (id === type.id ? [] : (s.program.fn(`${id}.${name}`) ?? [])));
 }
 
 /** Whether any clone of the site found what it calls. */

@@ -2,6 +2,7 @@
 import type { Behaviour, Connection } from '../../model/behaviour.ts';
 import { addTo, cached } from '../../model/collections.ts';
 import type { Clone, LinkedGraph, OutEdge } from '../../model/edges.ts';
+import { fileOfId } from '../../model/symbols.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import type { Solution } from '../solve.ts';
 import { edgesOf } from './additions.ts';
@@ -53,13 +54,10 @@ export class CloneGraph {
 
   /** `warnings` are those of the rules. */
   finish(behaviour: Behaviour, warnings: readonly string[]): LinkedGraph {
-    const { functions } = this.solution.solver.program;
     const byFile = new Map<string, Additions>();
     const bySymbol = new Map<SymbolId, Additions>();
     const additionsTo = (symbol: SymbolId): Additions =>
-      cached(bySymbol, symbol, () =>
-        cached(byFile, functions.get(symbol)[0]?.unit.path ?? '', () => ({ clones: [], links: [] })),
-      );
+      cached(bySymbol, symbol, () => cached(byFile, fileOfId(symbol), () => ({ clones: [], links: [] })));
     for (const clone of this.overlay.values()) additionsTo(clone.symbol).clones.push(clone);
     for (const links of this.links.values()) for (const link of links) additionsTo(link.fromSymbol).links.push(link);
     return { files: this.parts.collect(byFile), behaviour, warnings: [...this.solution.warnings, ...warnings] };

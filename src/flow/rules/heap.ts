@@ -71,7 +71,7 @@ function markWritten(s: Solver, cell: Field): void {
   const { holder, name } = cell;
   cell.raise(Flag.Written);
   holder.addName(name);
-  const [all, names] = [opened(holder.everyField), opened(holder.keysField)];
+  const [all, names] = [opened(holder.extrasIfAny?.every), opened(holder.extrasIfAny?.keys)];
   if ((all || names) && isEnumerable(holder, name)) {
     s.net.add(names, s.string(name));
     s.net.connect(cell, all);
@@ -143,8 +143,8 @@ function adoptParent(s: Solver, holder: Holder, parent: Holder): void {
   parent.children.add(holder);
   for (const cell of fields) if (!cell.hides) inherit(s, parent, cell.name, cell);
   if (!isListed(parent)) return;
-  if (opened(holder.everyField)) s.net.connect(every(s, parent), holder.everyField);
-  if (opened(holder.keysField)) s.net.connect(keys(s, parent), holder.keysField);
+  if (opened(holder.extrasIfAny?.every)) s.net.connect(every(s, parent), holder.extrasIfAny?.every);
+  if (opened(holder.extrasIfAny?.keys)) s.net.connect(keys(s, parent), holder.extrasIfAny?.keys);
 }
 
 /** A long literal, or a collection that top-level code makes, is a table, and keeps more than the usual bounds allow. */
@@ -167,12 +167,12 @@ export function unnamed(s: Solver, holder: Holder): Cell {
 }
 
 function openUnnamed(s: Solver, cell: Field): void {
-  if (openContents(s, cell)) s.net.connect(cell, opened(cell.holder.everyField));
+  if (openContents(s, cell)) s.net.connect(cell, opened(cell.holder.extrasIfAny?.every));
 }
 
 /** The values of all fields and elements, inherited ones included. */
 export function every(s: Solver, holder: Holder): Cell {
-  return ask(s, (holder.everyField ??= new Field(holder, '')), openEvery, Flag.Open);
+  return ask(s, (holder.extras.every ??= new Field(holder, '')), openEvery, Flag.Open);
 }
 
 function openEvery(s: Solver, all: Field): void {
@@ -180,13 +180,13 @@ function openEvery(s: Solver, all: Field): void {
   const { holder } = all;
   // Nothing is known of a library's collection but that its elements come from there, so it stands for them.
   if (holder.kind === 'library' && holder.source !== 'language') s.net.add(all, holder);
-  s.net.connect(opened(holder.unnamedField), all);
+  s.net.connect(opened(holder.extrasIfAny?.unnamed), all);
   for (const name of holder.writtenNames) if (isEnumerable(holder, name)) s.net.connect(holder.fieldNamed(name), all);
   for (const parent of holder.parents ?? []) if (isListed(parent)) s.net.connect(every(s, parent), all);
 }
 
 export function keys(s: Solver, holder: Holder): Cell {
-  return ask(s, (holder.keysField ??= new Field(holder, '')), openKeys, Flag.Open);
+  return ask(s, (holder.extras.keys ??= new Field(holder, '')), openKeys, Flag.Open);
 }
 
 function openKeys(s: Solver, all: Field): void {

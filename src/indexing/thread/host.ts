@@ -19,8 +19,8 @@ const LIMITS = {
   stackSizeMb: 1.15,
 };
 
-/** A solved program that is kept needs several times the heap of one that is not, and Node's default ends at 4 GB. */
-function warmHeapMb(): number {
+/** Node's default ends at 4 GB, which is too little to solve a huge program, or to keep a large one. */
+function heapMb(): number {
   const memory = Math.min(process.getBuiltinModule('node:os').totalmem(), process.constrainedMemory() || Infinity);
   return Math.max(memory / 2, process.getBuiltinModule('node:v8').getHeapStatistics().heap_size_limit) / 2 ** 20;
 }
@@ -54,7 +54,7 @@ export class IndexThread {
     this.#worker = new Worker(WORKER_FILE, {
       workerData,
       transferList: [answers],
-      resourceLimits: warm ? { ...LIMITS, maxOldGenerationSizeMb: warmHeapMb() } : LIMITS,
+      resourceLimits: { ...LIMITS, maxOldGenerationSizeMb: heapMb() },
       execArgv: [],
     });
     // An error that comes after the outcome, with nobody listening, would end the process.
