@@ -31,9 +31,12 @@ export function isIdle({ job, target, given }: Message, earlier: Message[], time
   // A table may take a value that it had no room for a moment ago.
   if (job === addValue) return (target.flags & Flag.TableHops) === 0 && addsNothing(given as Value, state, earlier);
   if (earlier.some((it) => it.given === given)) return true;
-  // A request about a field is given the flag that it raises.
-  const flags = job === saturate || Number(given) >= Flag.Open ? Number(given) : undefined;
-  return flags !== undefined && (state.flags & flags) === flags;
+  return raisesFlags(job, given) && (state.flags & given) === given;
+}
+
+/** `saturate` is given the flags that it raises, and so is a request to open, read or write a field. */
+function raisesFlags(job: unknown, given: unknown): given is number {
+  return typeof given === 'number' && (job === saturate || given >= Flag.Open);
 }
 
 /** Whether it is no hub with or without this reader. It counts a new one, since its owner will not. */

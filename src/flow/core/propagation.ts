@@ -204,7 +204,7 @@ export class Network {
 
   private sendValue(cell: Cell, value: Value): void {
     if (this.tableHops > 0) this.widen(cell, this.tableHops);
-    // Another task's state may be from a later time, unless nothing is ever replayed.
+    // Asking again would do nothing. Only where nothing is replayed is another task's state sure to be the present one.
     if (!now.isRecording && cell.held.includes(value)) return;
     const sent = this.sentTo(cell);
     if (sent.values.includes(value)) return;

@@ -96,22 +96,24 @@ export abstract class Tracked<State = unknown> extends Source {
     return versions && { versions, hasDiffered: false };
   }
 
-  /** After a turn of its owner's replay: sees to the sleeping tasks that have read it, if it is not what it was then. */
+  /**
+   * After a turn of its owner's replay, sees to the sleeping tasks that have read it. One that looked earlier is not
+   * concerned, one that has been following it wakes if it now gets something else, and one that reads it later is
+   * asked then, since it may have changed back.
+   */
   checkAfter(turn: Moment, before: Before<State>): void {
     const old = before.versions.findLast(({ time }) => time.order <= turn.time.order)?.state ?? this.blank;
-    const [looksAlike, followsAlike] = [this.looksAlike(old), this.followsAlike(old)];
-    if (followsAlike && (before.hasDiffered || (looksAlike && this.startsAlike(old)))) return;
-    for (const reading of sleepingTasks(this.readers)) {
-      if (compareMoments(reading, turn) < 0) {
-        if (reading.follows && !followsAlike) reading.end();
-      } else if (!before.hasDiffered) {
-        reading.task.doubt(reading, () => {
-          const seen = this.versionFor(before.versions, reading.task, reading.time);
-          return reading.follows ? this.startsAlike(seen) : this.looksAlike(seen);
-        });
-      }
-    }
+    if (!this.followsAlike(old))
+      for (const reading of sleepingTasks(this.readers)) if (reading.follows && compareMoments(reading, turn) < 0) reading.end();
+    if (before.hasDiffered || (this.looksAlike(old) && this.startsAlike(old))) return;
     before.hasDiffered = true;
+    for (const reading of sleepingTasks(this.readers)) {
+      if (compareMoments(reading, turn) < 0) continue;
+      reading.task.doubt(reading, () => {
+        const seen = this.versionFor(before.versions, reading.task, reading.time);
+        return reading.follows ? this.startsAlike(seen) : this.looksAlike(seen);
+      });
+    }
   }
 
   /** After a replay: ends the memos that have read it, if it has ended up otherwise. */

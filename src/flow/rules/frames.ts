@@ -34,7 +34,7 @@ export function newFrame(s: Solver, closure: Closure, cloning: Cloning, parent: 
 }
 
 export function opened(s: Solver, frame: Frame): Frame {
-  // Another task's state may be from a later time, unless nothing is ever replayed.
+  // Asking again would do nothing. Only where nothing is replayed is another task's state sure to be the present one.
   return !now.isRecording && frame.isOpen ? frame : s.tellOnce(frame, open, 1);
 }
 

@@ -21,7 +21,7 @@ const INDEX = /^\d/;
 
 /** Asks for `job`, after which the field has `flag`. */
 export function ask(s: Solver, cell: Field, job: Job<Field>, flag: Flag): Field {
-  // Another task's flags may be from a later time, unless nothing is ever replayed.
+  // Asking again would do nothing. Only where nothing is replayed is another task's state sure to be the present one.
   const isDone = (cell.flags & flag) !== 0 && (cell.task === now.task || !now.isRecording);
   return isDone ? cell : s.tellOnce(cell, job, flag);
 }
