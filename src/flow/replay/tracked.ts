@@ -104,7 +104,8 @@ export abstract class Tracked<State = unknown> extends Source {
   checkAfter(turn: Moment, before: Before<State>): void {
     const old = before.versions.findLast(({ time }) => time.order <= turn.time.order)?.state ?? this.blank;
     if (!this.followsAlike(old))
-      for (const reading of sleepingTasks(this.readers)) if (reading.follows && compareMoments(reading, turn) < 0) reading.end();
+      for (const reading of sleepingTasks(this.readers))
+        if (reading.follows && compareMoments(reading, turn) < 0) reading.end();
     if (before.hasDiffered || (this.looksAlike(old) && this.startsAlike(old))) return;
     before.hasDiffered = true;
     for (const reading of sleepingTasks(this.readers)) {

@@ -124,12 +124,15 @@ function replacementOf(effects: EffectRow[], routed: RoutedRequest[], spare: Req
     spare.flatMap(({ places: [sender] }) => (sender && linked.has(written(sender)) ? at(sender) : [])),
   );
   const moved: EffectRow[] = [];
+  const seen = new Set<string>();
   const isReplaced = effects.map((effect) => {
     const key = `${at(effect)} ${effect.call}`;
     const senders = sendersOf.get(key);
     if (!senders) return dropped.has(at(effect));
     if (senders.every(({ routes }) => routes.length === 0) && !isMixed(key, senders)) return false;
-    moved.push(...senders.filter(({ routes }) => routes.length === 0).map((sender) => movedEffect(effect, sender)));
+    // A call has an effect for each of its targets, and all of them move alike.
+    if (seen.size === seen.add(`${key} ${effect.rule}`).size) return true;
+    for (const sender of senders) if (sender.routes.length === 0) moved.push(movedEffect(effect, sender));
     return true;
   });
   return { isReplaced, moved: distinct(moved, JSON.stringify) };
