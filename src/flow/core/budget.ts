@@ -5,7 +5,7 @@ import type { Bounds } from './propagation.ts';
 
 interface Precision {
   bounds: Bounds;
-  /** The next precision takes over after this many steps for each fact that the task may have. */
+  /** The next precision takes over after this many steps for each fact in the task's frames. */
   stepsPerFact: number;
 }
 
@@ -17,17 +17,17 @@ const boundsOf = (most: Record<'objects' | 'callables' | 'strings' | 'libraries'
   most.derived,
 ];
 
-/** Applications take up to about 15 steps a fact. Libraries built from combinators take several times that. */
+/** Most files take a few steps a fact. Libraries built from combinators take dozens. */
 const PRECISIONS: Precision[] = [
   {
     bounds: boundsOf({ objects: 24, callables: 63, strings: 16, libraries: 32, derived: 6 }),
-    stepsPerFact: 12,
+    stepsPerFact: 10,
   },
   {
     bounds: boundsOf({ objects: 8, callables: 10, strings: 8, libraries: 8, derived: 4 }),
     stepsPerFact: 60,
   },
-  // With no more clones and small bounds, the work is linear in the facts.
+  // With bounds this small, the work is linear in the facts.
   {
     bounds: boundsOf({ objects: 4, callables: 8, strings: 4, libraries: 4, derived: 2 }),
     stepsPerFact: Infinity,
@@ -42,7 +42,7 @@ const CLONED_PER_FACT_IN_TESTS = 0.25;
 const SHARE_FOR_NESTED = 0.6;
 /** A function is cloned no more once its clones have this many targets each, beyond an allowance for them all. */
 const USUAL_TARGETS = 6;
-const FREE_TARGETS = 100;
+const FREE_TARGETS = 12;
 
 /** What each task of a program gets. */
 export interface Grant {
@@ -72,7 +72,9 @@ export class Budget {
   /** Something was left out or merged to stay within it. */
   isExceeded: boolean;
   private level: number;
-  private readonly size: number;
+  private readonly firstLevel: number;
+  /** Those of the frames that have been opened in the task. It starts at its allowance and its file's. */
+  facts: number;
   private readonly clonable: number;
   private clonedFacts = 0;
   /** For each function: the clones asked for, and the targets that they and the frames nested in them have found. */
@@ -82,8 +84,8 @@ export class Budget {
   /** `size` is the number of the file's facts. */
   constructor(size: number, isTest: boolean, { allowance, clonedPerFact, precision }: Grant) {
     this.clonable = allowance + size * (isTest ? CLONED_PER_FACT_IN_TESTS : clonedPerFact);
-    this.size = size + this.clonable;
-    this.level = precision;
+    this.facts = allowance + size;
+    this.level = this.firstLevel = precision;
     this.isExceeded = precision > 0;
   }
 
@@ -93,7 +95,7 @@ export class Budget {
 
   /** Narrowing is far cheaper than starting again, and what has been found so far is mostly the direct calls. */
   boundsAfter(steps: number): Bounds {
-    const limitOf = (it: Precision): number => it.stepsPerFact * this.size;
+    const limitOf = (it: Precision): number => it.stepsPerFact * this.facts;
     this.level = PRECISIONS.findIndex((precision, level) => level >= this.level && steps <= limitOf(precision));
     this.isExceeded ||= this.level > 0;
     return this.bounds;
@@ -102,7 +104,7 @@ export class Budget {
   canClone(fn: Fn, from: Frame): boolean {
     // Top-level code runs once, so its clones cannot multiply.
     if (!from.closure) return true;
-    if (this.level === PRECISIONS.length - 1) return false;
+    if (this.level > this.firstLevel) return false;
     const clones = this.clones.get(fn);
     // Clones that each call nearly everything tell nothing apart.
     if (clones && clones.targets > FREE_TARGETS + clones.count * USUAL_TARGETS) return false;

@@ -48,6 +48,7 @@ import { concat } from './strings.ts';
 export function applyFacts(s: Solver, frame: Frame): void {
   const { facts, calls, usesThis } = frame.fn.facts;
   s.net.steps += facts.length + calls.length;
+  s.own.budget.facts += facts.length + calls.length;
   for (const fact of facts) apply(s, frame, fact);
   for (const call of calls) addSite(s, frame, call);
   if (usesThis) s.later(Wait.Receivers, supplyReceiver, frame);
