@@ -40,8 +40,8 @@ export class Solution implements Tasks {
   }
 
   /** Wakes the tasks of the files that differ, and of those that have read what differs. */
-  setFiles(files: FileFacts[], setupFiles: ReadonlySet<string>): void {
-    this.solver.program.update(files, setupFiles, this);
+  setFiles(files: FileFacts[], setupFiles: ReadonlySet<string>, usesLibraries: boolean): void {
+    this.solver.program.update(files, setupFiles, usesLibraries, this);
   }
 
   /** Returns the names of the tasks that ran. */

@@ -80,7 +80,7 @@ export class Linker {
     const { flow } = last;
     try {
       return flow.during(() => {
-        flow.setFiles(files, setupFiles);
+        flow.setFiles(files, setupFiles, importsAny(librariesByPackage));
         last.project.update(project, flow.read.files(), librariesByPackage);
         if (flow.isOutdated) return undefined;
         this.replayed = flow.solve();
@@ -105,7 +105,7 @@ export class Linker {
       readJson: (from, specifier) => project.view.documents.get(posix.join(posix.dirname(from), specifier)),
     });
     return flow.during(() => {
-      flow.setFiles(files, setupFiles);
+      flow.setFiles(files, setupFiles, importsAny(librariesByPackage));
       project.update(info, flow.read.files(), librariesByPackage);
       const states = flow.prepare((builder) => prepare(builder, libraries, project.view));
       this.replayed = flow.solve();
@@ -138,6 +138,10 @@ function readOff(solved: Solved, files: FileFacts[], readCode: ReadCode): Linked
   const connections = [...found.rows(CONNECTIONS)];
   const behaviour = behaviourOf(found, flow, connections, requests, unmatched);
   return graph.finish(behaviour, found.rows(WARNINGS));
+}
+
+function importsAny(covered: Selection['librariesByPackage']): boolean {
+  return [...covered.keys()].some((name) => name !== 'global');
 }
 
 /** Gives each library's state. */

@@ -52,9 +52,9 @@ export class Flow {
     }
   }
 
-  /** `setupFiles` serve the tests, though their paths do not say so. */
-  setFiles(files: FileFacts[], setupFiles: ReadonlySet<string>): void {
-    this.solution.setFiles(files, setupFiles);
+  /** `setupFiles` serve the tests, though their paths do not say so. `usesLibraries`: it imports a package that has rules. */
+  setFiles(files: FileFacts[], setupFiles: ReadonlySet<string>, usesLibraries = true): void {
+    this.solution.setFiles(files, setupFiles, usesLibraries);
   }
 
   /** Once, between the first `setFiles` and the first `solve`. */

@@ -53,16 +53,21 @@ export interface Grant {
   precision: number;
 }
 
-/** Few, since every task is replayed when a program grows into the next. The last is what lets a huge one fit in memory. */
-const GRANTS: (Grant & { files: number; facts: number })[] = [
-  { files: 32, facts: Infinity, allowance: 4096, clonedPerFact: 4, precision: 0 },
-  { files: Infinity, facts: 600_000, allowance: 512, clonedPerFact: 4, precision: 0 },
-  { files: Infinity, facts: Infinity, allowance: 32, clonedPerFact: 0.5, precision: 1 },
-];
+// There are few, since every task is replayed when a program gets another.
+const SMALL: Grant = { allowance: 4096, clonedPerFact: 4, precision: 0 };
+const USUAL: Grant = { allowance: 512, clonedPerFact: 4, precision: 0 };
+/** Clones mostly keep handlers' outcomes apart. Without a framework there are none, and combinators would spend all. */
+const PLAIN: Grant = { allowance: 32, clonedPerFact: 3, precision: 0 };
+/** So that it fits in memory. */
+const HUGE: Grant = { allowance: 32, clonedPerFact: 0.5, precision: 1 };
+const MAX_SMALL_FILES = 32;
+const MAX_USUAL_FACTS = 600_000;
 
 /** For a program with this many files and facts outside tests. */
-export function grantFor(files: number, facts: number): Grant {
-  return GRANTS.find((grant) => files <= grant.files && facts <= grant.facts) as Grant;
+export function grantFor(files: number, facts: number, usesLibraries: boolean): Grant {
+  if (facts > MAX_USUAL_FACTS) return HUGE;
+  if (files <= MAX_SMALL_FILES) return SMALL;
+  return usesLibraries ? USUAL : PLAIN;
 }
 
 /** For the tasks that belong to no file. */

@@ -37,7 +37,7 @@ export class Program {
   /** `iterators` if some code mentions `Symbol.iterator` or its asynchronous twin, and `scripts` if a file is one. */
   readonly uses = new IndexByName<true>();
   readonly names = new NameIndex();
-  grant = grantFor(0, 0);
+  grant = grantFor(0, 0, false);
   /** By id, for the files in `indexed`: those that have been asked about. */
   private readonly functions = new IndexByName<Fn>();
   private readonly indexed = new Set<string>();
@@ -67,7 +67,7 @@ export class Program {
   }
 
   /** A file counts as edited unless its facts are the same object. `setupFiles` serve the tests, whatever their paths. */
-  update(files: FileFacts[], setupFiles: ReadonlySet<string>, tasks: Tasks): void {
+  update(files: FileFacts[], setupFiles: ReadonlySet<string>, usesLibraries: boolean, tasks: Tasks): void {
     this.names.update(files);
     const byPath = new Map(files.map((file) => [file.path, file]));
     for (const path of this.paths) if (!byPath.has(path)) this.set(path, undefined, tasks);
@@ -85,7 +85,7 @@ export class Program {
     this.order.set([...byPath.keys()]);
     let size = 0;
     for (const { path } of production) size += this.unit(path)?.functions[0]?.size ?? 0;
-    const grant = grantFor(production.size, size);
+    const grant = grantFor(production.size, size, usesLibraries);
     if (grant !== this.grant) for (const unit of this.units) tasks.assign(unit.path, unit);
     this.grant = grant;
   }
