@@ -9,13 +9,12 @@ const SAMPLE_MS = 20;
 /** Each process's parent, so that a sample reads only the processes that are new. */
 const parents = new Map();
 
-/** The megabytes held now by a process and its children, such as the compiler. */
+/** The megabytes held now by a process and all below it, such as the compiler. */
 export function residentMegabytes(pid) {
   if (!fs.existsSync('/proc/self/status')) throw new Error('Memory can be measured only on Linux.');
-  const command = readProc(pid, 'cmdline');
-  // A child that has not yet started its own program reports its parent's pages.
-  const children = childrenOf(pid).filter((child) => readProc(child, 'cmdline') !== command);
-  return [pid, ...children].reduce((sum, it) => sum + (statusField(it, 'VmRSS') * 1024) / 1e6, 0);
+  // A child that has not yet started its own program reports its parent's pages, and has one thread.
+  const children = childrenOf(pid).filter((child) => statusField(child, 'Threads') > 1);
+  return children.reduce((sum, child) => sum + residentMegabytes(child), (statusField(pid, 'VmRSS') * 1024) / 1e6);
 }
 
 /** Runs a command, which has to succeed. Gives its wall time and its largest sample. */
