@@ -5,6 +5,7 @@ import { ChainMapError } from '../model/errors.ts';
 import { STATE_FOLDER } from '../workspace/places.ts';
 import { findProjectRoot } from '../workspace/root.ts';
 import { statOrUndefined } from '../workspace/readings.ts';
+import { sourceBytes } from '../workspace/scan.ts';
 
 // About twice what indexing needs, which is more than any query does.
 const HEAP_PER_SOURCE_BYTE = 160;
@@ -21,8 +22,7 @@ export async function mayFillHeap({ project, db }: { project?: string; db?: stri
   const indexBytes = statOrUndefined(db ?? path.join(root, STATE_FOLDER, 'index.db'))?.size ?? 0;
   if (indexBytes > EMPTY_INDEX) return indexBytes * HEAP_PER_INDEX_BYTE > limit;
   try {
-    const { files } = await scanWorkingTree(root);
-    return files.reduce((sum, { size }) => sum + size, 0) * HEAP_PER_SOURCE_BYTE > limit;
+    return sourceBytes(await scanWorkingTree(root)) * HEAP_PER_SOURCE_BYTE > limit;
   } catch (error) {
     // The command meets the same fault, and reports it.
     if (error instanceof ChainMapError) return false;

@@ -4,6 +4,7 @@ import { Linker } from '../frameworks/link.ts';
 import type { LinkedGraph } from '../model/edges.ts';
 import type { IndexState } from '../store/index-state.ts';
 import { readRevision, writeRevision } from '../store/revision.ts';
+import { sourceBytes } from '../workspace/scan.ts';
 import { withoutLenders } from './borrowed/index.ts';
 import { Kept } from './kept.ts';
 import type { LinkInput } from './link-inputs.ts';
@@ -62,8 +63,7 @@ export async function applyChanges(
 }
 
 function hasRoomToKeep({ tree }: Job): boolean {
-  const bytes = tree.files.reduce((sum, { size }) => sum + size, 0);
-  return bytes * KEPT_HEAP_PER_SOURCE_BYTE < getHeapStatistics().heap_size_limit;
+  return sourceBytes(tree) * KEPT_HEAP_PER_SOURCE_BYTE < getHeapStatistics().heap_size_limit;
 }
 
 function linkFiles(linker: Linker, { files, project, hasLenders }: LinkInput, ordered: OrderedFiles): LinkedGraph {

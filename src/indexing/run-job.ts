@@ -2,6 +2,7 @@ import type { RunOptions } from '../model/progress.ts';
 import type { Database } from '../store/database.ts';
 import { writeIndexState } from '../store/index-state.ts';
 import { resetIndex, writeFiles } from '../store/index-writer.ts';
+import { sourceBytes } from '../workspace/scan.ts';
 import type { Applied, Destination, Job } from './apply.ts';
 import type { WarmState } from './warm-state.ts';
 import { Pacer } from './pacer.ts';
@@ -38,8 +39,7 @@ export function runJob(job: Job, db: Database, options: RunOptions, analyser = c
 /** Leaves nothing running after a job. */
 const coldAnalyser: Analyser = {
   async apply(job, destination, databasePath, options) {
-    const bytes = job.tree.files.reduce((sum, { size }) => sum + size, 0);
-    if (bytes >= WORKER_FROM_BYTES && hasWorker()) {
+    if (sourceBytes(job.tree) >= WORKER_FROM_BYTES && hasWorker()) {
       return new IndexThread(databasePath, { warm: false }).apply(job, destination, options);
     }
     const { applyChanges } = await import('./apply.ts');

@@ -107,3 +107,7 @@ export function statFile(root: string, path: string): FileStat | undefined {
   const stats = statOrUndefined(`${root}/${path}`);
   return stats && { path, size: stats.size, mtimeMs: stats.mtimeMs, ctimeMs: stats.ctimeMs };
 }
+
+export function sourceBytes({ files }: WorkspaceScan): number {
+  return files.reduce((sum, { size }) => sum + size, 0);
+}

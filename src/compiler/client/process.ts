@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { API } from 'typescript/sync';
 import { ChainMapError } from '../../model/errors.ts';
-import type { WorkspaceScan } from '../../workspace/scan.ts';
+import { sourceBytes, type WorkspaceScan } from '../../workspace/scan.ts';
 
 /** Up to this much source, the compiler can afford a heap of several times what it keeps. */
 const SMALL_HEAP_BYTES = 16_000_000;
@@ -11,10 +11,6 @@ const HUGE_HEAP_BYTES = 40_000_000;
 /** Whether memory matters more than time. */
 export function isHuge(scan: WorkspaceScan): boolean {
   return sourceBytes(scan) >= HUGE_HEAP_BYTES;
-}
-
-function sourceBytes({ files }: WorkspaceScan): number {
-  return files.reduce((sum, { size }) => sum + size, 0);
 }
 
 /** By what percentage the compiler's heap may grow between collections. In one update little of it is garbage. */
