@@ -6,11 +6,12 @@ const LETTERS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz';
 const DIGITS = `0123456789${LETTERS}!#$%&()*+-;<=>?@^_\`{|}~`;
 const BYTES_PER_LINE = LETTERS.length;
 
-export function binaryPatch(before: Uint8Array | null, after: Uint8Array): string {
-  const packed = deflateSync(after);
+export function binaryPatch(before: Uint8Array | null, after: Uint8Array | null): string {
+  const bytes = after ?? new Uint8Array();
+  const packed = deflateSync(bytes);
   let lines = '';
   for (let at = 0; at < packed.length; at += BYTES_PER_LINE) lines += line(packed.subarray(at, at + BYTES_PER_LINE));
-  return `index ${blobId(before)}..${blobId(after)}\nGIT binary patch\nliteral ${after.length}\n${lines}\n`;
+  return `index ${blobId(before)}..${blobId(after)}\nGIT binary patch\nliteral ${bytes.length}\n${lines}\n`;
 }
 
 /** A letter for the length, then five digits for every four bytes. */

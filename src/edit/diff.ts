@@ -13,24 +13,37 @@ const UNPRINTABLE = /(?!\t|\r?\n)[\p{Cc}\u202a-\u202e\u2066-\u2069\ufdd0-\ufdef]
 
 /** `git apply`, run in the project's root, turns each `before` into exactly its `after`. */
 export function unifiedDiff(changes: FileChange[]): string {
-  return changes.map(fileDiff).join('');
+  const moved = new Set(changes.map(({ from }) => from));
+  const byPath = new Map(changes.map((change) => [change.path, change]));
+  return changes
+    .filter(({ path }) => !moved.has(path))
+    .map((change) => fileDiff(byPath.get(change.from ?? change.path) ?? change, change))
+    .join('');
 }
 
-function fileDiff(change: FileChange): string {
-  const [before, after] = [Buffer.from(change.before ?? []), Buffer.from(change.after)];
-  const [oldName, newName] = [quote(`a/${change.path}`), quote(`b/${change.path}`)];
-  // No `diff --git` line where it can be helped: with one, git reads paths from the top of the repository.
-  const header = `--- ${change.before ? oldName : '/dev/null'}\n+++ ${newName}\n`;
-  const gitHeader = `diff --git ${oldName} ${newName}\n${change.before ? '' : 'new file mode 100644\n'}`;
-  if (before.equals(after)) return change.before ? '' : `${gitHeader}\n`;
+function fileDiff(old: FileChange, now: FileChange): string {
+  const [before, after] = [Buffer.from(old.before ?? []), Buffer.from(now.after ?? [])];
+  const [oldName, newName] = [quote(`a/${old.path}`), quote(`b/${now.path}`)];
+  const header = `--- ${old.before ? oldName : '/dev/null'}\n+++ ${now.after ? newName : '/dev/null'}\n`;
+  const fate = fateOf(old, now);
+  const gitHeader = `diff --git ${oldName} ${newName}\n${fate}`;
+  if (before.equals(after)) return fate && `${gitHeader}\n`;
 
   // Latin-1 maps bytes to characters one to one.
   const exact = Buffer.from(hunks(before.toString('latin1'), after.toString('latin1')), 'latin1');
-  if (isUtf8(exact) && exact.toString().search(UNPRINTABLE) < 0) return header + exact.toString();
+  // No `diff --git` line where it can be helped: with one, git reads paths from the top of the repository.
+  if (isUtf8(exact) && exact.toString().search(UNPRINTABLE) < 0)
+    return (old === now ? '' : gitHeader) + header + exact.toString();
 
   const readable = (header + hunks(decode(before).text, decode(after).text)).replace(UNPRINTABLE, '\ufffd');
   const comment = readable.replace(/[^\n]*\n/g, '# $&');
-  return comment + gitHeader + binaryPatch(change.before, change.after);
+  return comment + gitHeader + binaryPatch(old.before, now.after);
+}
+
+function fateOf(old: FileChange, now: FileChange): string {
+  if (old !== now) return `rename from ${quote(old.path)}\nrename to ${quote(now.path)}\n`;
+  if (!old.before) return 'new file mode 100644\n';
+  return now.after ? '' : 'deleted file mode 100644\n';
 }
 
 function hunks(before: string, after: string): string {

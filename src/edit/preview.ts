@@ -7,11 +7,11 @@ import { sha256 } from './transaction/journal.ts';
 import { isStillInside } from './transaction/paths.ts';
 import { conflict } from './transaction/steps.ts';
 
-/** `before` and `after` are the SHA-256 of the file's bytes, in hex. `before` is null for a new file. */
+/** `before` and `after` are the SHA-256 of the file's bytes, in hex. `before` is null for a new file, `after` for one that goes. */
 export interface PreviewedFile {
   path: string;
   before: string | null;
-  after: string;
+  after: string | null;
 }
 
 /** What an edit would write. It survives JSON, so it can be stored and applied later. */
@@ -53,7 +53,7 @@ export function requireSameResult(previewed: PreviewedFile[], edit: PreparedEdit
 }
 
 function filesOf({ changes }: PreparedEdit): PreviewedFile[] {
-  return changes.map((change) => ({ path: change.path, before: hashOf(change.before), after: sha256(change.after) }));
+  return changes.map((change) => ({ path: change.path, before: hashOf(change.before), after: hashOf(change.after) }));
 }
 
 function hashOf(content: Content): string | null {

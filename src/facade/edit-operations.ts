@@ -16,15 +16,28 @@ const offset: Field = {
   accepts: (it) => Number.isSafeInteger(it) && Number(it) >= 0,
 };
 
+const line: Field = { expected: 'a line number, 1 or more', accepts: (it) => offset.accepts(it) && it !== 0 };
+const names: Field = { expected: 'a list of texts', accepts: (it) => Array.isArray(it) && it.every(name.accepts) };
+const overrides = { force: flag, breaking: flag };
+
 const SHAPES: Record<EditOperation['op'], Record<string, Field>> = {
-  rename: { symbol: name, to: name, force: flag, breaking: flag },
-  delete: { symbol: name, force: flag, breaking: flag },
+  rename: { symbol: name, to: name, ...overrides },
+  delete: { symbol: name, ...overrides },
+  move: { symbol: name, to: name, ...overrides },
+  signature: { symbol: name, parameters: names, ...overrides },
+  inline: { symbol: name, ...overrides },
+  extract: { file: name, startLine: line, endLine: line, name },
   create: { file: name, text },
   modify: { symbol: name, text },
   replace: { file: name, find: { ...name, accepts: (it) => typeof it === 'string' && it !== '' }, text },
   inspect: { symbol: name },
 };
-const SPAN: Record<string, Field> = { file: name, start: offset, end: offset, text };
+/** The other form of an operation that can name a file instead of a symbol. */
+const WITH_FILE: Partial<typeof SHAPES> = {
+  modify: { file: name, start: offset, end: offset, text },
+  delete: { file: name, ...overrides },
+  move: { file: name, to: name, ...overrides },
+};
 
 /** Copies of one operation or a list of them, with paths made relative to the root. */
 export function checkOperations(root: string, value: unknown): EditOperation[] {
@@ -39,13 +52,15 @@ function checkOperation(root: string, value: unknown): EditOperation {
   if (typeof op !== 'string' || !Object.hasOwn(SHAPES, op)) {
     throw invalid(`An operation's "op" must be one of ${Object.keys(SHAPES).join(', ')}.`);
   }
-  const shape = op === 'modify' && 'file' in fields ? SPAN : SHAPES[op as EditOperation['op']];
+  const known = op as EditOperation['op'];
+  const shape = ('file' in fields ? WITH_FILE[known] : undefined) ?? SHAPES[known];
   const extra = Object.keys(fields).find((key) => !Object.hasOwn(shape, key));
   if (extra !== undefined) throw invalid(`This ${op} takes ${Object.keys(shape).join(', ')}, and no "${extra}".`);
   for (const [key, { expected, accepts }] of Object.entries(shape)) {
     const field = fields[key];
     if (!accepts(field)) throw invalid(`The "${key}" of a ${op} must be ${expected}.`);
-    if (key === 'symbol' || key === 'file') fields[key] = relativeToRoot(root, field as string);
+    const mayBePath = key === 'symbol' || key === 'file' || (key === 'to' && op === 'move');
+    if (mayBePath) fields[key] = relativeToRoot(root, field as string);
   }
   return { op, ...fields } as EditOperation;
 }

@@ -87,7 +87,7 @@ function isPreview(value: unknown): value is EditPreview {
 
 function checkFiles(files: unknown): PreviewedFile[] {
   const isFile = (file?: Partial<PreviewedFile> | null): file is PreviewedFile =>
-    typeof file?.path === 'string' && typeof file.after === 'string' && file.before !== undefined;
+    typeof file?.path === 'string' && file.after !== undefined && file.before !== undefined;
   if (Array.isArray(files) && files.every(isFile)) return files;
   throw new ChainMapError('invalid_argument', 'This preview lacks its "files". Pass it as `preview` returned it.');
 }

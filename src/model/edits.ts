@@ -13,6 +13,16 @@ export interface Overrides {
 export type EditOperation =
   | ({ op: 'rename'; symbol: string; to: string } & Overrides)
   | ({ op: 'delete'; symbol: string } & Overrides)
+  | ({ op: 'delete'; file: string } & Overrides)
+  /** Moves a declaration into the file `to`, which is made if need be. */
+  | ({ op: 'move'; symbol: string; to: string } & Overrides)
+  /** Moves a file or a folder, whose new path is `to`. */
+  | ({ op: 'move'; file: string; to: string } & Overrides)
+  /** The new list, in order: `name` keeps a parameter, and `name=value` or `name:type=value` adds one. */
+  | ({ op: 'signature'; symbol: string; parameters: string[] } & Overrides)
+  | ({ op: 'inline'; symbol: string } & Overrides)
+  /** Lines count from 1, and both ends are included. */
+  | { op: 'extract'; file: string; startLine: number; endLine: number; name: string }
   | { op: 'create'; file: string; text: string }
   /** Replaces a symbol's source. */
   | { op: 'modify'; symbol: string; text: string }
@@ -22,11 +32,19 @@ export type EditOperation =
   | { op: 'replace'; file: string; find: string; text: string }
   | { op: 'inspect'; symbol: string };
 
-/** One file's bytes before and after. `before` is null for a new file. */
+/** The operations called `Op` that have the field `Key`. */
+export type OperationOf<Op extends EditOperation['op'], Key extends string = 'op'> = Extract<
+  EditOperation,
+  { op: Op } & Record<Key, unknown>
+>;
+
+/** One file's bytes before and after. `before` is null for a new file, and `after` for one that goes. */
 export interface FileChange {
   path: string;
   before: Uint8Array | null;
-  after: Uint8Array;
+  after: Uint8Array | null;
+  /** Of a file that is new because it has moved: its old path, which is among the changes too. */
+  from?: string;
 }
 
 /** A diagnostic, or a use that stands in the way of an edit. */

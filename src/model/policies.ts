@@ -21,8 +21,8 @@ export interface PolicySettings {
 /** What a plan would do. Nothing has been written. */
 export interface PlannedChange {
   plan: Plan;
-  /** Sorted by path. `before` is null for a new file. */
-  files: { path: string; before: string | null; after: string }[];
+  /** Sorted by path. `before` is null for a new file. One that is deleted or moved away `isRemoved`, with an empty `after`. */
+  files: { path: string; before: string | null; after: string; isRemoved?: true }[];
   /** Old id to new. */
   renamed: Record<SymbolId, SymbolId>;
   deleted: SymbolId[];

@@ -132,7 +132,7 @@ onUnix('no write leaves the project or enters .git, and a link inside it stays a
 });
 
 test.each([
-  ['"format":1', '"format":2', 'was written by a newer chain-map'],
+  ['"format":1', '"format":3', 'was written by a newer chain-map'],
   ['\n[["b', '\n[["c', 'is damaged'],
   ['{', '', 'is damaged'],
 ])('a journal entry in which %j became %j restores nothing', async (from, to, message) => {

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import fs from 'node:fs';
 import { join, posix } from 'node:path';
 import { frameworkOf, isComponent, isJavaScript } from '../../model/extensions.ts';
 import type { Check } from '../../model/plans.ts';
@@ -11,9 +12,10 @@ import type { Planned } from '../phases/plan.ts';
 export function checkTypes(root: string, planned: Planned, now: Planned['sources']): Omit<Check, 'name'> {
   const { edit, sources } = planned;
   const written = new Map(
-    edit.changes.map(({ path, after }) => [path, createHash('sha1').update(after).digest('hex')]),
+    edit.changes.map(({ path, after }) => [path, after && createHash('sha1').update(after).digest('hex')]),
   );
   const differing = [...new Set([...written.keys(), ...sources.keys(), ...now.keys()])].filter((path) => {
+    if (written.get(path) === null) return fs.existsSync(join(root, path));
     const checked = written.get(path) ?? sources.get(path);
     return checked !== (written.has(path) ? hashFile(root, path) : now.get(path));
   });

@@ -51,7 +51,8 @@ function toPlannedChange(plan: Plan, { changes, renamed, deleted }: PreparedEdit
   const files = changes.map(({ path, before, after }) => ({
     path,
     before: before && textOf(before),
-    after: textOf(after),
+    after: after ? textOf(after) : '',
+    ...(!after && { isRemoved: true as const }),
   }));
   return { plan, files, renamed, deleted };
 }

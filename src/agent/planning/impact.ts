@@ -38,7 +38,7 @@ export async function estimateImpact(store: Store, root: string, edit: PreparedE
 function changedLines({ before, after }: FileChange): Set<number> {
   const changed = new Set<number>();
   if (!before) return changed;
-  const [old, now] = [decode(Buffer.from(before)).text, decode(Buffer.from(after)).text];
+  const [old, now] = [decode(Buffer.from(before)).text, decode(Buffer.from(after ?? [])).text];
   const whole = [{ removed: true, added: false, count: old.split('\n').length }];
   let line = 1;
   for (const { added, removed, count } of diffLines(old, now, { maxEditLength: MAX_CHANGED_LINES }) ?? whole) {

@@ -42,7 +42,7 @@ function requireNoClash(steps: PlanStep[]): void {
     // New text or a new name may bring any name back, and a line holds something else once an edit has moved it.
     if ('text' in step) gone.clear();
     if (step.op === 'rename') for (const name of gone.keys()) if (name.endsWith(step.to)) gone.delete(name);
-    if ((step.op === 'rename' || step.op === 'delete') && !/:\d+$/.test(step.symbol)) {
+    if ('symbol' in step && ['rename', 'delete', 'inline'].includes(step.op) && !/:\d+$/.test(step.symbol)) {
       gone.set(step.symbol, `steps[${index}] ${step.op}s`);
     }
   }

@@ -1,46 +1,94 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import type { Command } from 'commander';
-import type { EditOperation } from '../../model/edits.ts';
+import type { EditOperation, Overrides } from '../../model/edits.ts';
+import { ChainMapError } from '../../model/errors.ts';
+import { hasSourceExtension } from '../../model/extensions.ts';
 import { renderApplied, renderPreview, renderProblem, renderUndone } from '../../text/edits.ts';
 import { examples, SYMBOL_HELP } from '../options.ts';
 import { withSession } from '../session.ts';
 
-interface EditFlags {
-  apply?: boolean;
-  force?: boolean;
-  breaking?: boolean;
+interface EditCommand {
+  name: string;
+  description: string;
+  arguments: Record<string, string>;
+  examples: string[];
+  /** It takes `--force` and `--breaking`. */
+  hasDoubts: boolean;
+  operation(words: string[], root: string): EditOperation;
 }
 
-const APPLY_HELP = 'write the change (default: only print its diff)';
-const FORCE_HELP = 'go ahead where the uses cannot be proved complete, and list the doubts';
-const BREAKING_HELP = 'go ahead where a package publishes the symbol';
+const COMMANDS: EditCommand[] = [
+  {
+    name: 'rename',
+    description: 'rename a symbol and all its uses, checked by the compiler',
+    arguments: { '<symbol>': SYMBOL_HELP, '<name>': 'the new name' },
+    examples: ['rename UserService.create register', 'rename src/tax.ts::rate vatRate --apply'],
+    hasDoubts: true,
+    operation: ([symbol = '', to = '']) => ({ op: 'rename', symbol, to }),
+  },
+  {
+    name: 'move',
+    description: 'move a declaration, a file or a folder, and rewrite the imports',
+    arguments: { '<what>': 'a symbol, a file or a folder', '<to>': 'the file for a symbol, or else the new path' },
+    examples: ['move formatPrice src/money/format.ts', 'move src/utils src/shared --apply'],
+    hasDoubts: true,
+    operation([what = '', written = ''], root) {
+      const [file, to] = [pathFrom(root, what), pathFrom(root, written)];
+      const stats = statsAt(root, file);
+      // A function may have the name of a folder, but no folder becomes a source file.
+      const isPath = stats && !(stats.isDirectory() && hasSourceExtension(to));
+      return isPath ? { op: 'move', file, to } : { op: 'move', symbol: what, to };
+    },
+  },
+  {
+    name: 'signature',
+    description: "reorder, add and drop a function's parameters, at every call",
+    arguments: {
+      '<symbol>': SYMBOL_HELP,
+      '[parameters...]': 'the new list: a name keeps one, name=value or name:type=value adds one',
+    },
+    examples: ['signature createUser name email', "signature send to body 'retries:number=3' --apply"],
+    hasDoubts: true,
+    operation: ([symbol = '', ...parameters]) => ({ op: 'signature', symbol, parameters }),
+  },
+  {
+    name: 'inline',
+    description: 'replace every use of a function or a constant, and delete it',
+    arguments: { '<symbol>': SYMBOL_HELP },
+    examples: ['inline isBlank', 'inline src/tax.ts::RATE --apply'],
+    hasDoubts: true,
+    operation: ([symbol = '']) => ({ op: 'inline', symbol }),
+  },
+  {
+    name: 'extract',
+    description: 'make some lines a function, or a method',
+    arguments: { '<lines>': 'file:from-to', '<name>': 'the name of the new function' },
+    examples: ['extract src/cart.ts:40-52 applyDiscounts'],
+    hasDoubts: false,
+    operation([lines = '', name = ''], root) {
+      const [, file, from, to = from] = /^(.+):(\d+)(?:-(\d+))?$/.exec(lines) ?? [];
+      if (file === undefined)
+        throw new ChainMapError('invalid_argument', `Give the lines as file:from-to, not ${JSON.stringify(lines)}.`);
+      return { op: 'extract', file: pathFrom(root, file), startLine: Number(from), endLine: Number(to), name };
+    },
+  },
+  {
+    name: 'delete',
+    description: 'delete a declaration or a file that nothing uses',
+    arguments: { '<what>': 'a symbol or a file' },
+    examples: ['delete legacyTotal', 'delete src/cart.ts:42', 'delete src/old-cart.ts --apply'],
+    hasDoubts: true,
+    operation([what = ''], root) {
+      const file = pathFrom(root, what);
+      return statsAt(root, file)?.isFile() ? { op: 'delete', file } : { op: 'delete', symbol: what };
+    },
+  },
+];
 
 export function addEditCommands(program: Command): void {
   program.commandsGroup('Change:');
-  program
-    .command('rename')
-    .description('rename a symbol and all its uses, checked by the compiler')
-    .argument('<symbol>', SYMBOL_HELP)
-    .argument('<name>', 'the new name')
-    .option('--apply', APPLY_HELP)
-    .option('--breaking', BREAKING_HELP)
-    .option('--force', FORCE_HELP)
-    .addHelpText('after', examples('rename UserService.create register', 'rename src/tax.ts::rate vatRate --apply'))
-    .action((symbol: string, to: string, { apply, force, breaking }: EditFlags, command: Command) =>
-      runEdit(command, { op: 'rename', symbol, to, force, breaking }, apply),
-    );
-
-  program
-    .command('delete')
-    .description('delete a declaration that nothing uses')
-    .argument('<symbol>', SYMBOL_HELP)
-    .option('--apply', APPLY_HELP)
-    .option('--breaking', BREAKING_HELP)
-    .option('--force', FORCE_HELP)
-    .addHelpText('after', examples('delete legacyTotal', 'delete src/cart.ts:42 --apply'))
-    .action((symbol: string, { apply, force, breaking }: EditFlags, command: Command) =>
-      runEdit(command, { op: 'delete', symbol, force, breaking }, apply),
-    );
-
+  for (const row of COMMANDS) addEditCommand(program, row);
   program
     .command('undo')
     .description('restore the files of the last applied change')
@@ -51,12 +99,39 @@ export function addEditCommands(program: Command): void {
     );
 }
 
-function runEdit(command: Command, operation: EditOperation, apply = false): Promise<void> {
+function addEditCommand(program: Command, row: EditCommand): void {
+  const command = program.command(row.name).description(row.description);
+  for (const [name, help] of Object.entries(row.arguments)) command.argument(name, help);
+  command.option('--apply', 'write the change (default: only print its diff)');
+  if (row.hasDoubts) {
+    command
+      .option('--breaking', 'go ahead where a package publishes the symbol')
+      .option('--force', 'go ahead where the uses cannot be proved complete, and list the doubts');
+  }
+  command.addHelpText('after', examples(...row.examples)).action(() => runEdit(command, row));
+}
+
+function runEdit(command: Command, row: EditCommand): Promise<void> {
+  const { apply, force, breaking } = command.opts<Overrides & { apply?: boolean }>();
   return withSession(command, async ({ map, run, print, warn }) => {
+    const operation = { ...row.operation(command.args, map.root), force, breaking };
     const applied = apply ? await map.edit.apply(operation, run) : undefined;
     const preview = applied ?? (await map.edit.preview(operation, run));
     for (const warning of preview.warnings) warn(renderProblem(warning));
     if (applied) print(applied, ({ diff }) => `${diff}\n${renderApplied(applied)}`.trimStart());
     else print(preview, () => renderPreview(preview, 'Add --apply to write it.'));
   });
+}
+
+/** Paths are from the project's root. Inside the project, `./` and `../` start at the current folder, as in a shell. */
+function pathFrom(root: string, written: string): string {
+  const here = fs.realpathSync.native(process.cwd());
+  const isInside = !path.relative(root, here).startsWith('..');
+  const isFromHere = isInside && /^\.\.?(?:[\\/]|$)/.test(written);
+  return isFromHere ? path.join(here, written) : written;
+}
+
+function statsAt(root: string, file: string): fs.Stats | undefined {
+  const absolute = path.resolve(root, file);
+  return fs.existsSync(absolute) ? fs.statSync(absolute) : undefined;
 }

@@ -34,10 +34,16 @@ export class Layout {
   readonly #translations: Translations;
   readonly #plans = new Map<string, ProgramPlan>();
 
-  constructor(api: API, scan: WorkspaceScan, paths: string[], translations: Translations) {
+  constructor(
+    api: API,
+    scan: WorkspaceScan,
+    paths: string[],
+    translations: Translations,
+    presence?: ReadonlyMap<string, boolean>,
+  ) {
     this.#translations = translations;
     this.#api = api;
-    this.tree = new SourceTree(scan, paths);
+    this.tree = new SourceTree(scan, paths, presence);
     const parts = readProject(api, scan, this.tree);
     this.#configs = parts.configs;
     this.#libraries = parts.libraries;

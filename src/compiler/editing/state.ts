@@ -1,4 +1,5 @@
 // The compiler's view of the project, as it is on disk or as edits would leave it.
+import { isDeepStrictEqual } from 'node:util';
 import type * as ts from 'typescript/ast';
 import { createFileSystemLayer } from 'typescript/fs';
 import type { API, Project, Snapshot } from 'typescript/sync';
@@ -41,6 +42,8 @@ interface Parts {
   translations: Translations;
   /** What the compiler must not read from the disk. */
   overlays: Texts;
+  /** The files of any kind that edits have made (true) or taken away (false). */
+  presence: ReadonlyMap<string, boolean>;
   /** A state with the same files, whose programs can be updated instead of built. */
   earlier?: ProjectState;
 }
@@ -64,7 +67,7 @@ export class ProjectState {
     const api = guarded(() => startCompiler(scan));
     try {
       const layout = guarded(() => new Layout(api, scan, [...texts.keys()], translations));
-      return new ProjectState({ api, scan, layout, texts, translations, overlays });
+      return new ProjectState({ api, scan, layout, texts, translations, overlays, presence: new Map() });
     } catch (error) {
       close(api);
       throw error;
@@ -83,20 +86,21 @@ export class ProjectState {
     this.autoImports = (parts.earlier ?? parts.layout).autoImports.anew(parts.texts);
   }
 
-  /** The state in which these source files, old or new, have these texts. */
-  with(changed: Texts): ProjectState {
+  /** The state in which these source files, old or new, have these texts. `presence` is all that differs from the disk. */
+  with(changed: Texts, presence = this.#parts.presence): ProjectState {
     const { api, scan } = this.#parts;
-    const texts = new Map([...this.originals, ...changed]);
+    const isThere = ([path]: [string, string]): boolean => presence.get(path) ?? !this.#parts.presence.get(path);
+    const texts = new Map([...this.originals, ...changed].filter(isThere));
     const translations = translateAll(texts, this.translations);
-    const overlays = new Map([...this.#parts.overlays, ...changed]);
+    const overlays = new Map([...this.#parts.overlays, ...changed].filter(isThere));
     // A component whose script has changed its language is another file to the compiler.
     const isSame = [...translations].every(
       ([path, { language }]) => this.translations.get(path)?.language === language,
     );
-    if (isSame && texts.size === this.texts.size)
+    if (isSame && texts.size === this.texts.size && isDeepStrictEqual(presence, this.#parts.presence))
       return new ProjectState({ ...this.#parts, texts, translations, overlays, earlier: this });
-    const layout = new Layout(api, scan, [...texts.keys()], translations);
-    return new ProjectState({ api, scan, texts, translations, overlays, layout });
+    const layout = new Layout(api, scan, [...texts.keys()], translations, presence);
+    return new ProjectState({ api, scan, texts, translations, overlays, presence, layout });
   }
 
   file(path: string): LiveFile {
@@ -186,7 +190,8 @@ export class ProjectState {
     const overlays = [...this.#parts.overlays, ...filesFor(this.translations, this.texts)];
     const files = overlays.map(([path, text]) => [this.layout.tree.absolute(path), text] as const);
     files.push(...this.autoImports.declarations());
-    return files.length > 0 ? createFileSystemLayer(files) : undefined;
+    const removedPaths = [...this.#parts.presence].flatMap(([path, is]) => (is ? [] : this.layout.tree.absolute(path)));
+    return files.length + removedPaths.length > 0 ? createFileSystemLayer(files, { removedPaths }) : undefined;
   }
 }
 

@@ -27,10 +27,13 @@ export class SourceTree {
   readonly #indexed: ReadonlySet<string>;
   readonly #otherFiles: ReadonlySet<string>;
   readonly #disk: Lookups;
+  readonly #presence: ReadonlyMap<string, boolean>;
   #byLowerCase: Map<string, string> | undefined;
   #byComposed: Map<string, string> | undefined;
 
-  constructor(scan: WorkspaceScan, paths: string[]) {
+  /** `presence` overrules the disk, for the files that an edit makes or takes away. */
+  constructor(scan: WorkspaceScan, paths: string[], presence: ReadonlyMap<string, boolean> = new Map()) {
+    this.#presence = presence;
     this.#root = withSlashes(scan.root).replace(/\/?$/, '/');
     this.paths = paths.toSorted();
     this.#indexed = new Set(paths);
@@ -85,7 +88,9 @@ export class SourceTree {
     const stems = [
       ...new Set([absolute, isJavaScript(path) ? withoutExtension(absolute) : absolute, `${absolute}/index`]),
     ];
-    const found = stems.flatMap((stem) => ENDINGS_ON_DISK.map((ending) => stem + ending)).find(isFile);
+    const found = stems
+      .flatMap((stem) => ENDINGS_ON_DISK.map((ending) => stem + ending))
+      .find((it) => this.#presence.get(this.relative(it)) ?? isFile(it));
     return found && withSlashes(realFolder(found));
   }
 

@@ -1,6 +1,6 @@
 import { planDeletion } from '../../compiler/editing/deletion.ts';
 import { symbolsWithin } from '../../compiler/editing/targets.ts';
-import type { EditOperation } from '../../model/edits.ts';
+import type { OperationOf } from '../../model/edits.ts';
 import { VerificationError } from '../../model/errors.ts';
 import { configuredJsxFactories } from '../../workspace/jsx-settings.ts';
 import { doubtsFromBrokenConfigs } from './broken-configs.ts';
@@ -15,7 +15,7 @@ import { doubtsAboutDefault, doubtsFromTwins } from './twins.ts';
 export function deleteSymbols(
   draft: Draft,
   publication: Publication,
-  operations: (EditOperation & { op: 'delete' })[],
+  operations: OperationOf<'delete', 'symbol'>[],
 ): string {
   const targets = operations.map(({ symbol }) => draft.target(symbol));
   const module = targets.find(({ entry }) => entry.kind === 'module');
@@ -39,10 +39,7 @@ export function deleteSymbols(
     overrideOrRefuse(draft, refusal, doubts, operation?.force ?? false);
     publication.allowOrRefuse(refusal, publication.brokenByDeleting(target, families), operation ?? {});
   }
-  for (const id of new Set(targets.flatMap(symbolsWithin).map((it) => draft.indexedId(it)))) {
-    draft.renamed.delete(id);
-    draft.deleted.push(id);
-  }
+  draft.recordDeleted(targets.flatMap(symbolsWithin));
   draft.warnings.push(...deletion.warnings);
   draft.apply(deletion.edits, { isRename: false });
   return `Delete ${ids}`;

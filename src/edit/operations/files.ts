@@ -4,14 +4,20 @@ import path from 'node:path';
 import type { TextEdit } from '../../compiler/editing/state.ts';
 import type { FileChange } from '../../model/edits.ts';
 import { ChainMapError, EditConflictError, VerificationError } from '../../model/errors.ts';
+import { lineFinder } from '../../model/plain-text.ts';
 import { decode, type DecodedText } from '../../workspace/encoding.ts';
 import { isToolFolder } from '../../workspace/file-kinds.ts';
 import { systemErrorCode } from '../../workspace/system-error.ts';
 
 interface OpenFile {
   before: Buffer | null;
+  /** The bytes that `form` came from: another file's, if this one has moved. */
+  read: Buffer | null;
   form: DecodedText;
-  text: string;
+  /** Null once it has gone. */
+  text: string | null;
+  /** Where its bytes are on disk, if it has moved. */
+  from?: string;
 }
 
 export class Files {
@@ -36,34 +42,78 @@ export class Files {
   }
 
   textOf(file: string): string {
-    return this.#read(file).text;
+    const { text } = this.#read(file);
+    if (text === null) throw new ChainMapError('invalid_argument', `${file} has been moved or deleted by this edit.`);
+    return text;
+  }
+
+  /** The files that the edit has made or moved here (true), and those that it has taken away (false). */
+  get presence(): Map<string, boolean> {
+    const changed = [...this.#open].filter(([, { before, text }]) => (before === null) !== (text === null));
+    return new Map(changed.map(([file, { text }]) => [file, text !== null]));
+  }
+
+  exists(file: string): boolean {
+    const open = this.#open.get(file);
+    const absolute = path.join(this.#root, file);
+    return open ? open.text !== null : isEntry(absolute) && !fs.lstatSync(absolute).isDirectory();
+  }
+
+  /** The path that a file has on disk. None, if the edit has made it. */
+  originOf(file: string): string | undefined {
+    const open = this.#open.get(file);
+    return open?.from ?? (open?.before === null ? undefined : file);
   }
 
   create(file: string, text: string): void {
-    const taken = [...this.#open.keys()].some((it) => `${it}/`.startsWith(`${file}/`) || file.startsWith(`${it}/`));
-    if (taken || isTaken(path.join(this.#root, file))) {
-      throw new VerificationError(`${file} cannot be created: it exists, or a file stands where its folder would.`);
-    }
     const form: DecodedText = { text: '', encoding: 'utf-8', bom: text.startsWith('\uFEFF') };
-    this.#open.set(file, { before: null, form, text: form.bom ? text.slice(1) : text });
+    this.#place(file, { read: null, form, text: form.bom ? text.slice(1) : text });
+  }
+
+  remove(file: string): void {
+    this.textOf(file);
+    this.#open.set(file, { ...this.#read(file), text: null, from: undefined });
+  }
+
+  move(file: string, to: string): void {
+    const { read, form } = this.#read(file);
+    const moved = { read, form, text: this.textOf(file), from: this.originOf(file) };
+    this.remove(file);
+    this.#place(to, moved);
   }
 
   /** `edits` are sorted and do not overlap. `expected` is the text that they were worked out on. */
   edit(file: string, edits: TextEdit[], expected: string | undefined): string {
-    const open = this.#read(file);
-    if (expected !== undefined && expected !== open.text) {
+    const old = this.textOf(file);
+    if (expected !== undefined && expected !== old) {
       throw new EditConflictError(`${file} changed while the edit was being worked out.`, [file]);
     }
-    const parts = edits.map(({ start, text }, index) => open.text.slice(edits[index - 1]?.end ?? 0, start) + text);
-    open.text = parts.join('') + open.text.slice(edits.at(-1)?.end ?? 0);
-    return open.text;
+    const text = withEdits(old, edits);
+    this.#read(file).text = text;
+    return text;
   }
 
   changes(): FileChange[] {
-    const changed = [...this.#open].filter(([, { before, form, text }]) => before === null || text !== form.text);
-    return changed
-      .map(([file, open]) => ({ path: file, before: open.before, after: bytesOf(file, open) }))
+    return [...this.#open]
+      .map(([file, open]) => this.#changeOf(file, open))
+      .filter(({ before, after }) => before !== after)
       .sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
+  #changeOf(file: string, { before, read, form, text, from }: OpenFile): FileChange {
+    const source = from === undefined ? undefined : this.#read(from);
+    const after = text === null ? null : bytesOf(file, read, form, text);
+    return { path: file, before, after, ...(before === null && source?.text === null && { from }) };
+  }
+
+  #place(file: string, content: Omit<OpenFile, 'before'>): void {
+    const known = this.#open.get(file);
+    const isInWay = ([it, { text }]: [string, OpenFile]): boolean =>
+      text !== null && (`${it}/`.startsWith(`${file}/`) || file.startsWith(`${it}/`));
+    if ([...this.#open].some(isInWay) || (!known && isTaken(path.join(this.#root, file)))) {
+      throw new VerificationError(`${file} cannot be created: it exists, or a file stands where its folder would.`);
+    }
+    this.#open.set(file, { ...content, before: known?.before ?? null });
   }
 
   #read(file: string): OpenFile {
@@ -72,7 +122,7 @@ export class Files {
     try {
       const before = fs.readFileSync(path.join(this.#root, file));
       const form = decode(before);
-      const open = { before, form, text: form.text };
+      const open = { before, read: before, form, text: form.text };
       this.#open.set(file, open);
       return open;
     } catch (cause) {
@@ -81,14 +131,25 @@ export class Files {
   }
 }
 
+/** `edits` are sorted. Those that overlap would garble the text, so they are a fault of whatever made them. */
+function withEdits(old: string, edits: TextEdit[]): string {
+  const parts = edits.map(({ file, start, text }, index) => {
+    const from = edits[index - 1]?.end ?? 0;
+    if (start < from) throw new VerificationError(`Two changes to ${file} overlap, at line ${lineFinder(old)(start)}.`);
+    return old.slice(from, start) + text;
+  });
+  return parts.join('') + old.slice(edits.at(-1)?.end ?? 0);
+}
+
 /** New text takes the line ends that most of the file has. */
 export function withLineEndsOf(file: string, text: string): string {
   const [crlf, lf] = [file.split('\r\n').length - 1, file.split('\n').length - 1];
   return lf === 0 ? text : text.replace(/\r?\n/g, crlf * 2 > lf ? '\r\n' : '\n');
 }
 
-function bytesOf(file: string, { before, form, text }: OpenFile): Buffer {
-  if (before && !encode(form.text, form).equals(before)) {
+function bytesOf(file: string, read: Buffer | null, form: DecodedText, text: string): Buffer {
+  if (read && form.text === text) return read;
+  if (read && !encode(form.text, form).equals(read)) {
     throw new VerificationError(`${file} is not valid ${form.encoding}, so its other bytes could not be kept.`);
   }
   const bytes = encode(text, form);

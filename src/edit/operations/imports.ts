@@ -40,12 +40,19 @@ export class Imports implements ImportGraph {
   }
 
   importersOf(path: string): string[] {
-    return [...(this.#importers.get(path) ?? [])];
+    return [...(this.#importers.get(path) ?? [])].filter((importer) => this.#state.texts.has(importer));
+  }
+
+  /** An import may lead to the new place as it is written, as from `a.ts` to `a/index.ts`. */
+  follow(from: string, to: string): void {
+    for (const importer of this.#importers.get(from) ?? []) this.#add(importer, to);
   }
 
   dependentsOf(paths: string[]): string[] {
-    const reached = new Set(paths);
-    if ([...reached].some((path) => this.#state.declaresGlobals(path))) return [...this.#state.texts.keys()];
+    const reached = new Set(paths.filter((path) => this.#state.texts.has(path)));
+    for (const path of paths) for (const importer of this.importersOf(path)) reached.add(importer);
+    const { texts } = this.#state;
+    if (paths.some((path) => texts.has(path) && this.#state.declaresGlobals(path))) return [...texts.keys()];
     for (const path of reached) for (const importer of this.importersOf(path)) reached.add(importer);
     return [...reached];
   }

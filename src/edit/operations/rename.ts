@@ -89,11 +89,8 @@ function recordNewIds(draft: Draft, before: ProjectState, { sites }: Family): vo
     const now = symbolsIn(draft.state, path);
     for (const [index, { id }] of symbolsIn(before, path).entries()) {
       const next = now[index]?.id ?? id;
-      if (next !== id) changed.set(draft.indexedId(id), next);
+      if (next !== id) changed.set(id, next);
     }
   }
-  for (const [id, next] of changed) {
-    if (id === next) draft.renamed.delete(id);
-    else draft.renamed.set(id, next);
-  }
+  draft.recordIds(changed);
 }

@@ -1,17 +1,23 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { guarded } from '../../compiler/client/process.ts';
-import type { EditOperation, PreparedEdit } from '../../model/edits.ts';
+import type { EditOperation, OperationOf, PreparedEdit } from '../../model/edits.ts';
 import { ChainMapError, throwIfCancelled } from '../../model/errors.ts';
 import type { ProgressEvent, RunOptions } from '../../model/progress.ts';
 import type { Store } from '../../store/store.ts';
 import { scanWorkspace, withTemplatesAsText } from '../../workspace/scan.ts';
 import { loadSettings } from '../../workspace/settings.ts';
 import { deleteSymbols } from './delete.ts';
+import { deleteFiles } from './delete-files.ts';
 import { Draft } from './draft.ts';
+import { extract } from './extract.ts';
+import { inline } from './inline.ts';
 import { inspect } from './inspect.ts';
+import { moveFiles } from './move-files.ts';
+import { moveSymbol } from './move-symbol.ts';
 import { sortProblems } from './problems.ts';
 import { Publication } from './publication.ts';
 import { rename } from './rename.ts';
+import { changeSignature } from './signature.ts';
 import { verify } from './verify.ts';
 import { create, modifySpan, modifySymbol, replaceText } from './write.ts';
 
@@ -64,12 +70,13 @@ export async function runOperations(
 
 type Batch = [EditOperation, ...EditOperation[]];
 
-/** Deletions in a row are one step, so that symbols which use only each other can go. */
+/** Deletions in a row are one step, so that symbols or files which use only each other can go. */
 function batchesOf(operations: EditOperation[]): Batch[] {
   const batches: Batch[] = [];
   for (const operation of operations) {
     const last = batches.at(-1);
-    if (operation.op === 'delete' && last?.[0].op === 'delete') last.push(operation);
+    const joins = operation.op === 'delete' && last?.[0].op === 'delete' && 'file' in operation === 'file' in last[0];
+    if (joins) last.push(operation);
     else batches.push([operation]);
   }
   return batches;
@@ -82,11 +89,17 @@ function perform(draft: Draft, publication: Publication, batch: Batch): string {
     case 'rename':
       return rename(draft, publication, operation);
     case 'delete':
-      return deleteSymbols(
-        draft,
-        publication,
-        batch.filter((it) => it.op === 'delete'),
-      );
+      return 'file' in operation
+        ? deleteFiles(draft, publication, batch as OperationOf<'delete', 'file'>[])
+        : deleteSymbols(draft, publication, batch as OperationOf<'delete', 'symbol'>[]);
+    case 'move':
+      return 'file' in operation ? moveFiles(draft, publication, operation) : moveSymbol(draft, publication, operation);
+    case 'signature':
+      return changeSignature(draft, publication, operation);
+    case 'inline':
+      return inline(draft, publication, operation);
+    case 'extract':
+      return extract(draft, operation);
     case 'create':
       return create(draft, operation);
     case 'modify':

@@ -3,6 +3,7 @@ import { lostBindings } from '../../compiler/editing/components/errors.ts';
 import { type Finding, findingsIn } from '../../compiler/editing/diagnostics.ts';
 import { newIncompleteImports } from '../../compiler/editing/node-imports.ts';
 import type { TextEdit } from '../../compiler/editing/state.ts';
+import { addTo } from '../../model/collections.ts';
 import type { Problem } from '../../model/edits.ts';
 import type { Draft } from './draft.ts';
 import { refuseIfAny } from './problems.ts';
@@ -21,7 +22,11 @@ interface Expected {
 export function verify(draft: Draft): void {
   const rewritten = new Set(
     [...draft.history].flatMap(([path, revisions]) =>
-      draft.original.texts.has(path) && revisions.every(({ isRename }) => isRename) ? [] : [path],
+      draft.files.originOf(path) === path &&
+      draft.original.texts.has(path) &&
+      revisions.every(({ isRename }) => isRename)
+        ? []
+        : [path],
     ),
   );
   const fresh = newFindings(draft, rewritten);
@@ -38,13 +43,13 @@ export function verify(draft: Draft): void {
     if (standing === 'uninstalled')
       draft.warnings.push({ file, line, message: `not checked, for lack of types: ${message}` });
   }
-  for (const { file } of [...draft.affected].flatMap((path) => draft.state.layout.faultsAround(path))) {
+  for (const { file } of affectedIn(draft).flatMap((path) => draft.state.layout.faultsAround(path))) {
     draft.warnings.push({ file, line: 1, message: 'not checked under its real options: it could not be read in full' });
   }
 }
 
-function lostInTemplate({ original, state, history }: Draft, path: string): Problem[] {
-  if (!original.translations.has(path)) return [];
+function lostInTemplate({ original, state, history, files }: Draft, path: string): Problem[] {
+  if (!original.translations.has(path) || files.originOf(path) !== path) return [];
   return lostBindings(original, state, path, (start) => {
     let offset = start;
     for (const { edits } of history.get(path) ?? []) {
@@ -55,16 +60,24 @@ function lostInTemplate({ original, state, history }: Draft, path: string): Prob
   });
 }
 
+function affectedIn({ affected, state }: Draft): string[] {
+  return [...affected].filter((path) => state.texts.has(path)).sort();
+}
+
 function newFindings(draft: Draft, rewritten: Set<string>): Finding[] {
-  const after = findingsIn(draft.state, [...draft.affected].sort(), rewritten);
-  const files = [...new Set(after.map(({ file }) => file))];
-  const before = findingsIn(
-    draft.original,
-    files.filter((file) => draft.original.texts.has(file)),
-    rewritten,
+  const after = findingsIn(draft.state, affectedIn(draft), rewritten);
+  const files = new Set(after.map(({ file }) => file));
+  const mayBeCarried = [...files].some((file) => draft.rearranged.has(file));
+  const olds = oldFindings(draft, [...new Set([...files, ...(mayBeCarried ? draft.rearranged : [])])], rewritten);
+  const carried = new Set(
+    [...olds].flatMap(([file, errors]) =>
+      errors.filter((old) => old.isRewritten && draft.rearranged.has(file)).map((old) => `${old.code} ${old.message}`),
+    ),
   );
-  return files.flatMap((file) => {
-    const expected = new Set(before.filter((it) => it.file === file).map((it) => follow(draft, it)));
+  const isCarried = ({ file, code, message }: Finding): boolean =>
+    draft.rearranged.has(file) && carried.has(`${code} ${withNewNames(draft, message)}`);
+  return [...files].flatMap((file) => {
+    const expected = new Set(olds.get(file));
     const isNew = (finding: Finding, isSame: (old: Expected) => boolean): boolean => {
       const { code, start } = finding;
       for (const old of expected) {
@@ -74,8 +87,24 @@ function newFindings(draft: Draft, rewritten: Set<string>): Finding[] {
     };
     return after
       .filter((it) => it.file === file && isNew(it, (old) => old.message === withNewNames(draft, it.message)))
-      .filter((it) => isNew(it, (old) => !old.isRewritten));
+      .filter((it) => isNew(it, (old) => !old.isRewritten) && !isCarried(it));
   });
+}
+
+/** By the path that each file has now. */
+function oldFindings(draft: Draft, paths: string[], rewritten: Set<string>): Map<string, Expected[]> {
+  const origins = (now: Iterable<string>): [string, string][] =>
+    [...now].flatMap((path): [string, string][] => {
+      const origin = draft.files.originOf(path);
+      return origin !== undefined && draft.original.texts.has(origin) ? [[origin, path]] : [];
+    });
+  const pathOf = new Map(origins(paths));
+  const olds = new Map<string, Expected[]>();
+  for (const finding of findingsIn(draft.original, [...pathOf.keys()], new Set(new Map(origins(rewritten)).keys()))) {
+    const file = pathOf.get(finding.file) ?? finding.file;
+    addTo(olds, file, follow(draft, { ...finding, file }));
+  }
+  return olds;
 }
 
 function follow(draft: Draft, { file, start, code, message }: Finding): Expected {

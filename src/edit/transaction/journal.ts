@@ -6,11 +6,12 @@ import path from 'node:path';
 import type { FileChange, Transaction } from '../../model/edits.ts';
 import { DatabaseError } from '../../model/errors.ts';
 import { rename } from '../../workspace/write.ts';
-import { statsOf, syncFolder, writeNewFile } from './disk.ts';
+import { type Content, statsOf, syncFolder, writeNewFile } from './disk.ts';
 import { journalFolder, openFolder } from './layout.ts';
 import { missingFolders } from './paths.ts';
 
-const FORMAT = 1;
+/** Format 2 adds files that go. An entry with none is written as format 1, which more versions can undo. */
+const FORMATS = { keeping: 1, removing: 2 };
 const ENTRY_NAME = /^(\d+-[0-9a-f]+)\.(applying|pending|applied|undoing|undone|abandoned)$/;
 
 /** `abandoned` was rolled back except in files with later work, and is kept for the bytes from before. */
@@ -27,11 +28,14 @@ export interface Entry extends EntryName {
   changes: FileChange[];
   /** Made by the change, parents first. */
   folders: string[];
+  /** Of the files that go or have moved, since no file in their place has a mode to keep. */
+  modes: Record<string, number>;
 }
 
 interface Header extends Pick<Entry, 'summary' | 'appliedAt' | 'folders'> {
   format: number;
   files: string[];
+  modes?: Entry['modes'];
   /** Of the second line. */
   sha256: string;
 }
@@ -59,14 +63,24 @@ export function newEntry(root: string, summary: string, changes: FileChange[]): 
   // The random part keeps an id from a deleted journal from meaning another change.
   const id = `${number}-${randomBytes(3).toString('hex')}`;
   const folders = missingFolders(root, pathsOf(changes));
-  return { id, state: 'applying', summary, appliedAt: new Date().toISOString(), changes, folders };
+  const modes = modesOf(root, changes);
+  return { id, state: 'applying', summary, appliedAt: new Date().toISOString(), changes, folders, modes };
+}
+
+function modesOf(root: string, changes: FileChange[]): Entry['modes'] {
+  const modes = changes.flatMap(({ path: file, after, from }): [string, number][] => {
+    const stats = from !== undefined || after === null ? statsOf(path.join(root, from ?? file)) : undefined;
+    return stats ? [[file, stats.mode]] : [];
+  });
+  return Object.fromEntries(modes);
 }
 
 export function saveEntry(root: string, entry: Entry): void {
-  const { summary, appliedAt, folders, changes } = entry;
-  const body = JSON.stringify(changes.map(({ before, after }) => [before && toBase64(before), toBase64(after)]));
+  const { summary, appliedAt, folders, changes, modes } = entry;
+  const body = JSON.stringify(changes.map(({ before, after }) => [before, after].map(toBase64)));
   const files = pathsOf(changes);
-  const header: Header = { format: FORMAT, summary, appliedAt, files, folders, sha256: sha256(body) };
+  const header: Header = { format: FORMATS.keeping, summary, appliedAt, files, folders, sha256: sha256(body) };
+  if (changes.some(({ after }) => after === null)) Object.assign(header, { format: FORMATS.removing, modes });
   // No more readable than the files that it copies.
   const mode = files.reduce((shared, file) => shared & (statsOf(path.join(root, file))?.mode ?? shared), 0o644);
   const draft = path.join(openFolder(root), 'draft');
@@ -78,13 +92,14 @@ export function saveEntry(root: string, entry: Entry): void {
 export function readEntry(root: string, name: EntryName): Entry {
   const { header, body } = readParts(root, name);
   if (sha256(body) !== header.sha256) throw damaged(root, name);
-  const contents = JSON.parse(body) as [string | null, string][];
+  const contents = JSON.parse(body) as [string | null, string | null][];
   const changes = contents.map(([before, after], index) => ({
     path: header.files[index] ?? '',
-    before: before === null ? null : Buffer.from(before, 'base64'),
-    after: Buffer.from(after, 'base64'),
+    before: fromBase64(before),
+    after: fromBase64(after),
   }));
-  return { ...name, summary: header.summary, appliedAt: header.appliedAt, folders: header.folders, changes };
+  const { summary, appliedAt, folders, modes = {} } = header;
+  return { ...name, summary, appliedAt, folders, modes, changes };
 }
 
 export function readTransaction(root: string, name: EntryName & { state: Transaction['status'] }): Transaction {
@@ -118,14 +133,15 @@ function readParts(root: string, name: EntryName): { header: Header; body: strin
   } catch {
     throw damaged(root, name);
   }
-  if (header && header.format > FORMAT) {
+  if (header && header.format > FORMATS.removing) {
     throw new DatabaseError(
       'migration_failed',
       `${entryFile(root, name)} was written by a newer chain-map (format ${header.format}; this one reads up to ` +
-        `${FORMAT}). It was left untouched. Upgrade chain-map to use it.`,
+        `${FORMATS.removing}). It was left untouched. Upgrade chain-map to use it.`,
     );
   }
-  if (header?.format !== FORMAT || ![header.files, header.folders].every(isTextList)) throw damaged(root, name);
+  if (!header || !Object.values(FORMATS).includes(header.format)) throw damaged(root, name);
+  if (![header.files, header.folders].every(isTextList)) throw damaged(root, name);
   return { header, body };
 }
 
@@ -143,6 +159,10 @@ function pathsOf(changes: FileChange[]): string[] {
   return changes.map((change) => change.path);
 }
 
-function toBase64(bytes: Uint8Array): string {
-  return Buffer.from(bytes).toString('base64');
+function toBase64(bytes: Content): string | null {
+  return bytes && Buffer.from(bytes).toString('base64');
+}
+
+function fromBase64(text: string | null): Content {
+  return text === null ? null : Buffer.from(text, 'base64');
 }

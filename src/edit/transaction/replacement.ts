@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { EditConflictError } from '../../model/errors.ts';
 import { rename } from '../../workspace/write.ts';
-import { type Content, contentOf, isSame, removeFile, statsOf, touch, writeNewFile } from './disk.ts';
+import { type Content, contentOf, isSame, type Permissions, removeFile, statsOf, touch, writeNewFile } from './disk.ts';
 import type { Entry } from './journal.ts';
 import { openFolder } from './layout.ts';
 import { isFolderStillInside, isStillInside } from './paths.ts';
@@ -11,6 +11,14 @@ const NOTHING = new Uint8Array();
 
 /** `other` is somebody else's work, which is never overwritten. */
 export type Position = 'start' | 'end' | 'other';
+
+interface Journey {
+  file: string;
+  tag: string;
+  start: Content;
+  end: Content;
+  mode: number | undefined;
+}
 
 /**
  * One file on its way from one content to another. Whatever needs room on the disk is done by `stage`: the new
@@ -22,21 +30,23 @@ export class Replacement {
   readonly #root: string;
   readonly #start: Content;
   readonly #end: Content;
+  /** For where there is no file whose own can be kept. */
+  readonly #permissions: Permissions | undefined;
   readonly #staged: string;
   readonly #spare: string;
   readonly #scratch: string;
 
   /** In the direction in which the entry is moving. */
-  static of(root: string, { id, state, changes }: Entry): Replacement[] {
-    const spares = openFolder(root);
-    return changes.map(({ path: file, before, after }, index) =>
-      state === 'undoing'
-        ? new Replacement(root, spares, file, `${id}-${index}`, after, before)
-        : new Replacement(root, spares, file, `${id}-${index}`, before, after),
-    );
+  static of(root: string, { id, state, changes, modes }: Entry): Replacement[] {
+    return changes.map(({ path: file, before, after }, index) => {
+      const [start, end] = state === 'undoing' ? [after, before] : [before, after];
+      const mode = Object.hasOwn(modes, file) ? modes[file] : undefined;
+      return new Replacement(root, { file, tag: `${id}-${index}`, start, end, mode });
+    });
   }
 
-  private constructor(root: string, spares: string, file: string, tag: string, start: Content, end: Content) {
+  private constructor(root: string, { file, tag, start, end, mode }: Journey) {
+    this.#permissions = mode === undefined ? undefined : { mode };
     this.#root = root;
     this.path = file;
     this.file = path.join(root, file);
@@ -44,7 +54,7 @@ export class Replacement {
     this.#end = end;
     this.#staged = path.join(path.dirname(this.file), `.chain-map-${tag}.new`);
     this.#scratch = path.join(path.dirname(this.file), `.chain-map-${tag}.tmp`);
-    this.#spare = path.join(spares, tag);
+    this.#spare = path.join(openFolder(root), tag);
   }
 
   position(): Position {
@@ -56,7 +66,7 @@ export class Replacement {
 
   /** An empty file stands in for one that is absent, so that `wasSwapped` holds for every kind of change. */
   stage(): void {
-    const stats = statsOf(this.file);
+    const stats = statsOf(this.file) ?? this.#permissions;
     writeNewFile(this.#staged, this.#end ?? NOTHING, stats);
     try {
       fs.linkSync(this.file, this.#spare);
@@ -106,7 +116,7 @@ export class Replacement {
         // The journal's folder may be on another file system. Any other cause will show again below.
       }
     }
-    writeNewFile(this.#scratch, content, statsOf(this.file) ?? statsOf(ready));
+    writeNewFile(this.#scratch, content, statsOf(this.file) ?? statsOf(ready) ?? this.#permissions);
     const found = contentOf(this.file);
     rename(this.#scratch, this.file, () => {
       // The program that holds the file may be saving it.

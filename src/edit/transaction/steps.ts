@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { EditConflictError } from '../../model/errors.ts';
+import { folderOf } from '../../model/paths.ts';
 import { removeFile, removeFolderIfEmpty, statsOf, syncFolder } from './disk.ts';
 import { type Entry, entryFile, setState } from './journal.ts';
 import { journalFolder, openFolder } from './layout.ts';
@@ -64,12 +65,20 @@ function forget(root: string, entry: Entry): void {
   syncFolder(journalFolder(root));
 }
 
-function tidy(root: string, entry: Entry, withFolders: boolean): void {
+/** `isReverted`: the files are as they were before the change, so the folders that it made go. Else those that it emptied do. */
+function tidy(root: string, entry: Entry, isReverted: boolean): void {
   for (const file of Replacement.of(root, entry)) file.cleanUp();
-  for (const folder of withFolders ? entry.folders.toReversed() : []) {
+  for (const folder of (isReverted ? entry.folders : foldersLeft(entry)).toReversed()) {
     if (isFolderStillInside(root, folder)) removeFolderIfEmpty(path.join(root, folder));
   }
   syncFolders(root, entry);
+}
+
+/** Parents first. */
+function foldersLeft({ changes }: Entry): string[] {
+  const folders = new Set(changes.filter(({ after }) => after === null).map((change) => folderOf(change.path)));
+  for (const folder of folders) folders.add(folderOf(folder));
+  return [...folders].filter((folder) => folder !== '').sort();
 }
 
 function syncFolders(root: string, { changes, folders }: Entry): void {
