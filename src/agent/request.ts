@@ -1,5 +1,8 @@
 // Which requests the agent understands without a model.
-import type { Intent } from '../model/plans.ts';
+import { resolve } from 'node:path';
+import { deletionOf, extractionOf, moveOf } from '../model/edit-words.ts';
+import type { Intent, PlanStep } from '../model/plans.ts';
+import { statOrUndefined } from '../workspace/readings.ts';
 
 export const UNDERSTOOD = [
   'functions that call X',
@@ -8,6 +11,10 @@ export const UNDERSTOOD = [
   'all functions',
   'all classes',
   'rename X to Y',
+  'move X to path',
+  'change the signature of X to (b, a, c=1)',
+  'inline X',
+  'extract file:from-to as Y',
   'delete X',
   'remove unused code',
 ];
@@ -18,7 +25,10 @@ const SYMBOL = `(?:(?:the )?(?:function|method|class|variable|type|interface) )?
 const ASK = '(?:(?:find|list|show|get) (?:me )?)?';
 const FUNCTIONS = `${ASK}(?:all )?(?:the |which |what )?functions`;
 
-type Reading = [pattern: string, intent: (symbol: string, second: string) => Intent];
+/** Up to a comma that is not inside quotes or one level of brackets. */
+const PARAMETER = /(?![\s,])(?:"[^"]*"|'[^']*'|\([^()]*\)|\[[^[\]]*\]|\{[^{}]*\}|<[^<>]*>|[^,])+/g;
+
+type Reading = [pattern: string, intent: (symbol: string, second: string) => Intent | undefined];
 
 const READINGS: Reading[] = [
   [
@@ -34,6 +44,14 @@ const READINGS: Reading[] = [
   [`${ASK}all (?:the )?classes`, () => ({ kind: 'all', of: 'classes' })],
   ['(?:remove|delete) (?:all )?(?:the )?(?:unused|dead) code', () => ({ kind: 'remove_unused' })],
   [`rename ${SYMBOL} (?:to|as|->) ${NAME}`, (symbol, to) => ({ kind: 'rename', symbol, to })],
+  // "Move the login to settings" is a task, so the new place has to look like a path.
+  [`move ${SYMBOL} (?:to|into|->) (?=\\S*[./])${NAME}`, (symbol, to) => refactoring({ op: 'move', symbol, to })],
+  [
+    String.raw`change (?:the )?signature of ${SYMBOL} to \((.*)\)`,
+    (symbol, list) => refactoring({ op: 'signature', symbol, parameters: list.match(PARAMETER) ?? [] }),
+  ],
+  [`inline ${SYMBOL}`, (symbol) => refactoring({ op: 'inline', symbol })],
+  [`extract ${NAME} (?:as|to|into) ${NAME}`, (lines, name) => refactoring(extractionOf(lines, name))],
   [`(?:delete|remove) ${SYMBOL}`, (symbol) => ({ kind: 'delete', symbol })],
   [`(?:find|where is) ${SYMBOL}`, (symbol) => ({ kind: 'find', symbol })],
 ];
@@ -58,14 +76,31 @@ export function parseRequest(query: string, hasModel = false): Intent {
   const bare = withoutEnding(text.replace(/^please\s+/i, ''));
   for (const { pattern, intent } of PATTERNS) {
     const match = pattern.exec(bare);
-    if (match) return intent(unwrap(match[1] ?? ''), unwrap(match[2] ?? ''));
+    const found = match && intent(unwrap(match[1] ?? ''), unwrap(match[2] ?? ''));
+    if (found) return found;
   }
   if (CHANGE.test(bare) || (hasModel && !QUESTION.test(bare))) return { kind: 'free_form', task: text };
   return { kind: 'search', words: bare.replace(/^(?:find|search(?:\s+for)?)\s+(?=\S)/i, '') || text };
 }
 
+/** What was read as a symbol may be a file or a folder of the project. */
+export function withPaths(root: string, intent: Intent): Intent {
+  const at = (what: string): ReturnType<typeof statOrUndefined> => statOrUndefined(resolve(root, what));
+  if (intent.kind === 'delete') {
+    const step = deletionOf(intent.symbol, at(intent.symbol));
+    return 'file' in step ? { kind: 'refactor', step } : intent;
+  }
+  if (intent.kind !== 'refactor' || intent.step.op !== 'move' || !('symbol' in intent.step)) return intent;
+  const { symbol, to } = intent.step;
+  return { kind: 'refactor', step: moveOf(symbol, to, at(symbol)) };
+}
+
 export function isQuestion({ kind }: Intent): boolean {
   return ['callers', 'callees', 'find', 'all', 'search'].includes(kind);
+}
+
+function refactoring(step: PlanStep | undefined): Intent | undefined {
+  return step && { kind: 'refactor', step };
 }
 
 function withoutEnding(text: string): string {

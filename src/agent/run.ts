@@ -4,7 +4,7 @@ import type { AgentResult, Intent, Observation, Phase, Plan } from '../model/pla
 import { loadSettings } from '../workspace/settings.ts';
 import type { Host } from './host.ts';
 import { observe } from './phases/observe.ts';
-import { isQuestion, parseRequest } from './request.ts';
+import { isQuestion, parseRequest, withPaths } from './request.ts';
 
 const PHASE_MESSAGES: Record<Phase, string> = {
   observe: 'Reading the request',
@@ -17,7 +17,8 @@ const PHASE_MESSAGES: Record<Phase, string> = {
 
 export async function runAgent(host: Host, query: string, goal: 'plan' | 'run'): Promise<AgentResult> {
   const { plan: given, model } = host.options;
-  const intent: Intent = given === undefined ? parseRequest(query, Boolean(model)) : { kind: 'given_plan' };
+  const intent: Intent =
+    given === undefined ? withPaths(host.root, parseRequest(query, Boolean(model))) : { kind: 'given_plan' };
   const plan = given === undefined ? undefined : await onBehalfOf('plan', () => readGiven(given, query));
   const observation = await inPhase(host, 'observe', () => observe(host, intent, plan));
   return isQuestion(intent) ? { status: 'answered', observe: observation } : change(host, observation, plan, goal);

@@ -11,10 +11,14 @@ type Previews = Map<string, EditPreview>;
 
 // One flat shape is shorter than a union. The facade checks which fields go with which `op`.
 const operation = z.object({
-  op: z.enum(['rename', 'delete', 'create', 'modify', 'replace', 'inspect']),
+  op: z.enum(['rename', 'move', 'signature', 'inline', 'extract', 'delete', 'create', 'modify', 'replace', 'inspect']),
   symbol: z.string().optional(),
   to: z.string().optional(),
   file: z.string().optional(),
+  parameters: z.array(z.string()).optional(),
+  startLine: z.number().optional(),
+  endLine: z.number().optional(),
+  name: z.string().optional(),
   text: z.string().optional(),
   find: z.string().optional(),
   force: z.boolean().optional(),
@@ -31,7 +35,7 @@ function previewEdit(previews: Previews, readOnly: boolean): Tool {
   return defineTool({
     name: 'preview_edit',
     description:
-      'Type-checks an edit and gives its diff; writes nothing. rename(symbol,to), delete(symbol), create(file,text), modify(symbol,text), replace(file,find,text), inspect(symbol). force: accept unproved uses. breaking: change published API.',
+      'Type-checks an edit and gives its diff; writes nothing. rename(symbol,to), move(symbol|file,to), signature(symbol,parameters: the new list; "a" keeps, "b:type=value" adds), inline(symbol), extract(file,startLine,endLine,name), delete(symbol|file), create(file,text), modify(symbol,text), replace(file,find,text), inspect(symbol). force: accept unproved uses. breaking: change published API.',
     input: { operations: z.array(operation) },
     async run(map, { operations }, run) {
       const preview = await map.edit.preview(operations as EditOperation[], run);

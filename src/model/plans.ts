@@ -29,6 +29,8 @@ export type Intent =
   | { kind: 'search'; words: string }
   | { kind: 'rename'; symbol: string; to: string }
   | { kind: 'delete'; symbol: string }
+  /** A move, an inlining, an extraction, a new signature, or the deletion of a file. */
+  | { kind: 'refactor'; step: PlanStep }
   | { kind: 'remove_unused' }
   /** A change that only a model can plan. */
   | { kind: 'free_form'; task: string }

@@ -91,10 +91,13 @@ function answerHeading(intent: Observation['intent'], amount: number): string {
 function stepCells(step: PlanStep): string[] {
   const override = ('force' in step && step.force && 'forced') || ('breaking' in step && step.breaking && 'breaking');
   const forced = override ? style.caution(` (${override})`) : '';
-  return [
-    step.op,
-    `${'file' in step ? step.file : step.symbol}${step.op === 'rename' ? ` to ${step.to}` : ''}${forced}`,
-  ];
+  return [step.op, `${'file' in step ? step.file : step.symbol}${resultOf(step)}${forced}`];
+}
+
+function resultOf(step: PlanStep): string {
+  if (step.op === 'signature') return ` to (${step.parameters.join(', ')})`;
+  if (step.op === 'extract') return `:${step.startLine}-${step.endLine} as ${step.name}`;
+  return 'to' in step ? ` to ${step.to}` : '';
 }
 
 function outcomeRows({ outcomeChanges = [] }: CheckedPlan): string[][] {

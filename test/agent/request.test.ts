@@ -47,6 +47,23 @@ test('no text makes it throw, and none that starts as a question changes anythin
 });
 
 test.each([
+  ['Move tax to src/money.ts.', true, { kind: 'refactor', step: { op: 'move', symbol: 'tax', to: 'src/money.ts' } }],
+  ['move login to settings', true, { kind: 'free_form', task: 'move login to settings' }],
+  ['inline the function tax', false, { kind: 'refactor', step: { op: 'inline', symbol: 'tax' } }],
+  [
+    'extract a.ts:3-9 as total',
+    false,
+    { kind: 'refactor', step: { op: 'extract', file: 'a.ts', startLine: 3, endLine: 9, name: 'total' } },
+  ],
+  ['extract parsing into helpers', true, { kind: 'free_form', task: 'extract parsing into helpers' }],
+  [
+    'change the signature of tax to (b, a, c:Map<K, V>=make(1, 2), d=",")',
+    false,
+    {
+      kind: 'refactor',
+      step: { op: 'signature', symbol: 'tax', parameters: ['b', 'a', 'c:Map<K, V>=make(1, 2)', 'd=","'] },
+    },
+  ],
   ['who calls save()?', false, { kind: 'callers', symbol: 'save' }],
   ['find all functions', false, { kind: 'all', of: 'functions' }],
   ['delete the function "a b.ts::f"', false, { kind: 'delete', symbol: 'a b.ts::f' }],

@@ -7,7 +7,7 @@ import { plainText } from '../../src/text/terminal.ts';
 import { makeProject } from '../support/project.ts';
 import { change, files, treeOf } from './faults/sample.ts';
 
-type Change = { path: string; before: Buffer | null; after: Buffer };
+type Change = { path: string; before: Buffer | null; after: Buffer | null; from?: string };
 
 function expectGitToAgree(changes: Change[], folder = '') {
   const existing = changes.flatMap((it) => (it.before ? [[folder + it.path, it.before]] : []));
@@ -21,7 +21,8 @@ function expectGitToAgree(changes: Change[], folder = '') {
     input,
   });
   expect([status, String(stderr)]).toEqual([0, '']);
-  expect(files(treeOf(cwd))).toEqual(Object.fromEntries(changes.map((it) => [it.path, it.after.toString('latin1')])));
+  const left = changes.flatMap((it) => (it.after ? [[it.path, it.after.toString('latin1')]] : []));
+  expect(files(treeOf(cwd))).toEqual(Object.fromEntries(left));
 }
 
 const encoded = (file: string, encode: (text: string) => Buffer, before: string, after: string) => ({
@@ -76,6 +77,25 @@ test('git agrees on any bytes', () => {
       after: latin1(after.join('')),
     })),
   );
+});
+
+test('git removes and moves the same files', () => {
+  const moved = (from: string, to: string, before: string, after: string) => [
+    change(from, before, undefined),
+    { ...change(to, undefined, after), from },
+  ];
+  const same = moved('a b.ts', 'lib/万.ts', 'a\n', 'a\n');
+  expect(unifiedDiff(same)).not.toContain('+a');
+  expectGitToAgree([
+    ...same,
+    change('gone.ts', 'a\r\nb', undefined),
+    ...moved('edited.ts', 'lib/edited.ts', 'a\nb\n', 'a\nB\n'),
+    change('empty.ts', '', undefined),
+    ...moved('logo.png', 'lib/logo.png', '\0\x01', '\0\x01'),
+    change('kept.ts', 'a\n', 'b\n'),
+    ...moved('escape.ts', 'lib/escape.ts', '\x1b a\n', '\x1b b\n'),
+    change('binary.bin', '\0\x01', undefined),
+  ]);
 });
 
 test('a binary patch has a readable diff above it', () => {

@@ -74,10 +74,12 @@ test('an inspection writes nothing, and a malformed operation is named', async (
   expect(await map.edit.apply({ op: 'inspect', symbol: 'moor' })).toMatchObject({ diff: '', transaction: null });
   for (const [operation, message] of [
     [[], 'Give at least one operation.'],
-    [null, '"op" must be one of rename, delete, create, modify, replace, inspect'],
+    [null, '"op" must be one of rename, delete, move, signature, inline'],
     [{ op: 'rename', symbol: 'moor' }, 'The "to" of a rename must be text'],
     [{ ...RENAME, froce: true }, 'and no "froce"'],
     [{ op: 'modify', file: 'a.ts', start: -1, end: 0, text: '' }, 'The "start" of a modify must be a whole number'],
+    [{ op: 'signature', symbol: 'a', parameters: 'b' }, 'must be a list of texts'],
+    [{ op: 'extract', file: 'a.ts', startLine: 0, endLine: 1, name: 'b' }, 'must be a line number'],
     [{ operations: [RENAME] }, 'This preview lacks its "files"'],
   ] as const) {
     await expect(map.edit.apply(operation as never)).rejects.toThrow(message);

@@ -12,7 +12,7 @@ test('changes are listed, and undone last first or by id', async () => {
   const root = makeProject(files(BEFORE));
   await expect(undo(root)).rejects.toThrow('There is no change to undo.');
   const first = await applyChanges(root, 'Shout', CHANGES);
-  expect(first).toMatchObject({ summary: 'Shout', files: Object.keys(files(AFTER)), status: 'applied' });
+  expect(first).toMatchObject({ summary: 'Shout', files: CHANGES.map((it) => it.path), status: 'applied' });
   const second = await applyChanges(root, 'Add x', [change('x.txt', undefined, '')]);
   const third = await applyChanges(root, 'Add y', [change('new/y.txt', undefined, 'y')]);
   expect(listTransactions(root)).toEqual([third, second, first]);
@@ -51,6 +51,34 @@ test('a file that is not as expected is a conflict, even if it changes at the la
   await expect(applyChanges(root, 'Shout', CHANGES).finally(stop)).rejects.toMatchObject({ files: ['z.txt'] });
   expect(treeOf(root)).toEqual({ ...BEFORE, 'z.txt': 'mine' });
   expect(listTransactions(root)).toEqual([]);
+});
+
+onUnix('a file keeps its mode when it moves, and when its removal is undone', async () => {
+  const root = makeProject({ 'bin/run.sh': 'run', 'bin/key': 'key' });
+  const modeOf = (file: string) => fs.statSync(path.join(root, file)).mode & 0o777;
+  fs.chmodSync(path.join(root, 'bin/run.sh'), 0o755);
+  fs.chmodSync(path.join(root, 'bin/key'), 0o600);
+  const moved = { ...change('run.sh', undefined, 'run'), from: 'bin/run.sh' };
+  await applyChanges(root, 'Tidy', [
+    change('bin/run.sh', 'run', undefined),
+    change('bin/key', 'key', undefined),
+    moved,
+  ]);
+  expect([treeOf(root), modeOf('run.sh')]).toEqual([{ 'run.sh': 'run' }, 0o755]);
+  await undo(root);
+  expect([modeOf('bin/run.sh'), modeOf('bin/key')]).toEqual([0o755, 0o600]);
+});
+
+test('only a change that removes a file is journalled in the newer format', async () => {
+  const root = makeProject({ 'a.txt': 'a' });
+  const formatOf = async (...changes: typeof CHANGES) => {
+    const { id } = await applyChanges(root, 'Change', changes);
+    return /"format":(\d)/.exec(fs.readFileSync(path.join(root, `.chain-map/journal/${id}.applied`), 'utf8'))?.[1];
+  };
+  expect([await formatOf(change('a.txt', 'a', 'b')), await formatOf(change('a.txt', 'b', undefined))]).toEqual([
+    '1',
+    '2',
+  ]);
 });
 
 test('a pending change holds back others, and can be committed or rolled back', async () => {
@@ -132,7 +160,7 @@ onUnix('no write leaves the project or enters .git, and a link inside it stays a
 });
 
 test.each([
-  ['"format":1', '"format":3', 'was written by a newer chain-map'],
+  ['"format":2', '"format":3', 'was written by a newer chain-map'],
   ['\n[["b', '\n[["c', 'is damaged'],
   ['{', '', 'is damaged'],
 ])('a journal entry in which %j became %j restores nothing', async (from, to, message) => {

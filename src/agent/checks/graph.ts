@@ -29,14 +29,16 @@ export function expectedGraph(store: Store, { edit, checked: { steps } }: Planne
   const calls = (keepsCalls ? moved : [])
     .flatMap((id) => [...graph.edgesFrom(id, ['call']), ...graph.edgesTo(id, ['call'])])
     .filter(({ from, to, via }) => via === 'direct' && [from, to].every((id) => graph.symbol(id)?.anonymous !== true));
-  const modules = changes.map(({ path }) => moduleId(path)).filter((id) => graph.symbol(id));
+  const modules = changes.flatMap(({ path, after }) => (after ? moduleId(path) : [])).filter((id) => graph.symbol(id));
+  // Code that is carried to another file takes its imports along.
+  const known = changes.flatMap(({ path }) => brokenImports(store, path));
   return {
     present: [...modules, ...moved.map(newId)],
     absent: writesText
       ? []
       : [...moved, ...deleted].filter((id) => isNamed(id) && !taken.has(id) && !hasTwin(store, id)),
     calls: calls.map(({ from, to }) => ({ from: newId(from), to: newId(to) })),
-    brokenImports: new Map(changes.map(({ path }) => [path, brokenImports(store, path)])),
+    brokenImports: new Map(changes.map(({ path }) => [path, writesText ? brokenImports(store, path) : known])),
   };
 }
 

@@ -67,6 +67,8 @@ async function gather(store: Store, host: Host, intent: Intent, given: Plan | un
     case 'rename':
     case 'delete':
       return withUses(store, [resolveSymbol(graph, intent.symbol)]);
+    case 'refactor':
+      return 'symbol' in intent.step ? withUses(store, [resolveSymbol(graph, intent.step.symbol)]) : {};
     case 'remove_unused': {
       const { unusedDeclarations } = await import('../planning/unused.ts');
       const { declarations, outOfSight } = await unusedDeclarations(store, host.root);

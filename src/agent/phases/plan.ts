@@ -66,6 +66,11 @@ async function draftFrom(host: Host, { intent, symbols }: Observation): Promise<
   if (intent.kind === 'remove_unused') return host.read((store) => planRemoval(store, host, symbols));
   const { force, breaking } = host.options;
   const overrides = { ...(force && { force }), ...(breaking && { breaking }) };
+  if (intent.kind === 'refactor') {
+    const { step } = intent;
+    const named = 'symbol' in step && symbols[0] ? { symbol: symbols[0].id } : {};
+    return { plan: { steps: [step.op === 'extract' ? step : { ...step, ...named, ...overrides }] } };
+  }
   const steps = symbols.map(({ id: symbol }): Plan['steps'][number] =>
     intent.kind === 'rename'
       ? { op: 'rename', symbol, to: intent.to, ...overrides }

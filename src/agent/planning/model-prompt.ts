@@ -19,7 +19,10 @@ Steps:
 - replace: "find" is text copied exactly from the file, and must occur in it once. "text" takes its place.
 - create: a new file.
 - rename: renames a symbol and all of its uses. A symbol is written as file::Name or file::Class.method.
-- delete: removes a declaration that nothing uses any more.
+- move: takes a symbol to the file "to", or a file or folder to the path "to", and rewrites the imports.
+- signature: "parameters" is the new list. A name keeps that parameter, name:type=value adds one, and every call changes.
+- inline: replaces every use of a function or constant, and deletes it.
+- delete: removes a declaration or a file that nothing uses any more.
 The create and replace steps are applied first, in order, and then the others.
 
 The plan is refused if it adds a type error, adds "any" or a suppression to anything exported, or weakens a test.
@@ -44,7 +47,12 @@ const STEPS = [
   step('replace', 'file', 'find', 'text'),
   step('create', 'file', 'text'),
   step('rename', 'symbol', 'to'),
+  step('move', 'symbol', 'to'),
+  step('move', 'file', 'to'),
+  closed({ op: { type: 'string', enum: ['signature'] }, symbol: TEXT, parameters: TEXTS }),
+  step('inline', 'symbol'),
   step('delete', 'symbol'),
+  step('delete', 'file'),
 ];
 
 export const ANSWER_SCHEMA = closed({

@@ -56,12 +56,12 @@ async function tryOut(store: Store, host: Host, answer: unknown): Promise<{ plan
 
 /** Puts the steps in the order that the model was promised. Only the user may override a refusal. */
 function tidy({ summary, steps, outcomeChanges }: Plan): Plan {
-  const bySymbol = steps.filter((step) => 'symbol' in step);
-  for (const step of bySymbol) {
+  const refactorings = steps.filter((step) => !('file' in step && 'text' in step));
+  for (const step of refactorings) {
     if ('force' in step) delete step.force;
     if ('breaking' in step) delete step.breaking;
   }
-  return { summary, steps: [...steps.filter((step) => 'file' in step), ...bySymbol], outcomeChanges };
+  return { summary, steps: [...steps.filter((step) => !refactorings.includes(step)), ...refactorings], outcomeChanges };
 }
 
 /** Of the files whose text the plan rewrites, so that replaying it later cannot overwrite newer work. */

@@ -14,7 +14,7 @@ interface Fault {
   message: string;
 }
 
-const OPS = Object.keys(STEP_SCHEMAS).filter((op) => op !== 'span');
+const OPS = Object.keys(STEP_SCHEMAS).filter((op) => !op.endsWith(' file'));
 const LISTED_FAULTS = 20;
 
 export function readPlanFile(file: string): Plan {
@@ -63,8 +63,8 @@ function describeStep(step: unknown, plan: unknown, at: JsonLocation, name: stri
   if (typeof op !== 'string') return [{ at, message: `${name} needs an "op": one of ${OPS.join(', ')}.` }];
   if (!OPS.includes(op))
     return [{ at, message: `${name} has the unknown op ${JSON.stringify(op)}.${suggest(op, OPS)}` }];
-  const schema =
-    STEP_SCHEMAS[op === 'modify' && !('symbol' in step) && 'file' in step ? 'span' : (op as keyof typeof STEP_SCHEMAS)];
+  const namesFile = 'file' in step && !('symbol' in step) && `${op} file` in STEP_SCHEMAS;
+  const schema = STEP_SCHEMAS[(namesFile ? `${op} file` : op) as keyof typeof STEP_SCHEMAS];
   const issues = schema.safeParse(step).error?.issues ?? [];
   return issues.flatMap((issue) => describe(issue, plan, at, Object.keys(schema.shape)));
 }

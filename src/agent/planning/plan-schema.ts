@@ -18,13 +18,24 @@ const outcomes = z
   .optional()
   .describe('Each is a category, an operation and a target. * stands for any text.');
 
-/** By `op`, with `span` for the `modify` that names a file. */
+const line = z.int({ error: 'must be a line number' }).min(1, 'must be 1 or more');
+const parameters = z
+  .array(words('a parameter'), { error: 'must be a list, such as ["b", "a", "c=1"]' })
+  .describe('The new list. A name keeps a parameter; name=value or name:type=value adds one.');
+
+/** By `op`. An `op` that can name a file instead of a symbol has that form as `op file`. */
 export const STEP_SCHEMAS = {
   rename: z.strictObject({ op: z.literal('rename'), symbol, to: words('a name'), force, breaking }),
   delete: z.strictObject({ op: z.literal('delete'), symbol, force, breaking }),
+  'delete file': z.strictObject({ op: z.literal('delete'), file, force, breaking }),
+  move: z.strictObject({ op: z.literal('move'), symbol, to: file, force, breaking }),
+  'move file': z.strictObject({ op: z.literal('move'), file, to: file, force, breaking }),
+  signature: z.strictObject({ op: z.literal('signature'), symbol, parameters, force, breaking }),
+  inline: z.strictObject({ op: z.literal('inline'), symbol, force, breaking }),
+  extract: z.strictObject({ op: z.literal('extract'), file, startLine: line, endLine: line, name: words('a name') }),
   create: z.strictObject({ op: z.literal('create'), file, text }),
   modify: z.strictObject({ op: z.literal('modify'), symbol, text: text.describe("The symbol's new source.") }),
-  span: z.strictObject({ op: z.literal('modify'), file, start: offset, end: offset, text }),
+  'modify file': z.strictObject({ op: z.literal('modify'), file, start: offset, end: offset, text }),
   replace: z.strictObject({
     op: z.literal('replace'),
     file,

@@ -16,7 +16,10 @@ export async function prepareSteps(store: Store, { root, options }: Host, plan: 
   requireUnchanged(root, plan);
   requireNoClash(plan.steps);
   const { signal, onProgress } = options;
-  const operations = plan.steps.map((step) => ('file' in step ? { ...step, file: confined(root, step.file) } : step));
+  // What moves may be a folder, which the edit itself keeps inside the project.
+  const operations = plan.steps.map((step) =>
+    'file' in step && step.op !== 'move' ? { ...step, file: confined(root, step.file) } : step,
+  );
   const edit = await prepareEdit(store, root, operations, { signal, onProgress });
   return { ...edit, changes: confineChanges(root, edit.changes) };
 }
@@ -40,7 +43,7 @@ function requireNoClash(steps: PlanStep[]): void {
     const cause = 'symbol' in step ? gone.get(step.symbol) : undefined;
     if ('symbol' in step && cause) throw conflict(index, `names ${step.symbol}, which ${cause}`);
     // New text or a new name may bring any name back, and a line holds something else once an edit has moved it.
-    if ('text' in step) gone.clear();
+    if ('text' in step || step.op === 'extract') gone.clear();
     if (step.op === 'rename') for (const name of gone.keys()) if (name.endsWith(step.to)) gone.delete(name);
     if ('symbol' in step && ['rename', 'delete', 'inline'].includes(step.op) && !/:\d+$/.test(step.symbol)) {
       gone.set(step.symbol, `steps[${index}] ${step.op}s`);

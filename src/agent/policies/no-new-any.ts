@@ -15,13 +15,17 @@ export const noNewAny: Gate = {
   name: 'noNewAny',
   async checkCopy({ root, store, change }, copy) {
     const { loosenessOf } = await import('../../compiler/source-checks/looseness.ts');
-    const sources = new Set(copy.store.graph.files().flatMap(({ path, isTest }) => (isTest ? [] : [path])));
+    const indexed = [store, copy.store].flatMap(({ graph }) => graph.files());
+    const sources = new Set(indexed.flatMap(({ path, isTest }) => (isTest ? [] : [path])));
     const files = change.files.filter(({ path }) => sources.has(path));
     const { before, after } = sidesOf(files);
     const found = loosenessOf(root, [...before, ...after]);
+    // Of all files together, since a symbol may move from one to another.
+    const known = files
+      .flatMap(({ path }, index) => inPublicApi(store, path, found[index] ?? []))
+      .map(({ owner, what }) => `${what} ${change.renamed[owner.id] ?? owner.id}`);
     return files.flatMap(({ path }, index) => {
-      const had = inPublicApi(store, path, found[index] ?? []);
-      const added = newUses(had, inPublicApi(copy.store, path, found[files.length + index] ?? []), change);
+      const added = newUses(known, inPublicApi(copy.store, path, found[files.length + index] ?? []));
       const written = added.map(({ owner, what, line }) => {
         const who = owner.kind === 'module' ? 'The file' : `The exported ${owner.name}`;
         return { file: path, line, message: `${who} would gain \`${what}\`.` };
@@ -49,9 +53,8 @@ function isMember({ parent }: StoredSymbol, around: StoredSymbol[]): boolean {
   return around.find(({ id }) => id === parent)?.contract === undefined;
 }
 
-/** Counted for each symbol, so that one that moves within its declaration is not new. */
-function newUses(had: PublicUse[], has: PublicUse[], { renamed }: PlannedChange): PublicUse[] {
-  const known = had.map(({ owner, what }) => `${what} ${renamed[owner.id] ?? owner.id}`);
+/** Counted for each symbol, so that one that moves within its declaration is not new. It uses up `known`. */
+function newUses(known: string[], has: PublicUse[]): PublicUse[] {
   return has.filter(({ owner, what }) => {
     const index = known.indexOf(`${what} ${owner.id}`);
     if (index >= 0) known.splice(index, 1);
@@ -75,6 +78,12 @@ function newlyInferred(
     const owner = before.graph.symbol(parent);
     const isPublic = !hidden && (exported || (owner?.exported && !owner.contract));
     if (!now || !isPublic || told.has(now.id) || !was || !is || ANY.test(was) || !ANY.test(is)) return [];
-    return [{ file, line: now.startLine, message: `The exported ${now.name} would return ${is} instead of ${was}.` }];
+    return [
+      {
+        file: now.file,
+        line: now.startLine,
+        message: `The exported ${now.name} would return ${is} instead of ${was}.`,
+      },
+    ];
   });
 }

@@ -52,7 +52,7 @@ function addRequestCommand(agent: Command, goal: 'run' | 'plan', description: st
     .option('--model <id>', 'the model to use (default: CHAIN_MAP_MODEL, else Claude Haiku)')
     .option('--save <file>', 'write the plan to this file, even if it is refused')
     .option('--breaking', 'rename or delete even what a package publishes')
-    .option('--force', 'rename or delete even where the uses cannot be proved complete')
+    .option('--force', 'go ahead even where the uses cannot be proved complete')
     .action((words: string[], { useModel, model, ...options }: AgentFlags, command: Command) => {
       if (words.length === 0 && options.plan === undefined) {
         throw new ChainMapError('invalid_argument', 'Give a request, or a plan with --plan.');

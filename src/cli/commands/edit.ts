@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
+import { deletionOf, extractionOf, moveOf } from '../../model/edit-words.ts';
 import type { EditOperation, Overrides } from '../../model/edits.ts';
 import { ChainMapError } from '../../model/errors.ts';
-import { hasSourceExtension } from '../../model/extensions.ts';
 import { renderApplied, renderPreview, renderProblem, renderUndone } from '../../text/edits.ts';
 import { examples, SYMBOL_HELP } from '../options.ts';
 import { withSession } from '../session.ts';
@@ -33,12 +33,9 @@ const COMMANDS: EditCommand[] = [
     arguments: { '<what>': 'a symbol, a file or a folder', '<to>': 'the file for a symbol, or else the new path' },
     examples: ['move formatPrice src/money/format.ts', 'move src/utils src/shared --apply'],
     hasDoubts: true,
-    operation([what = '', written = ''], root) {
-      const [file, to] = [pathFrom(root, what), pathFrom(root, written)];
-      const stats = statsAt(root, file);
-      // A function may have the name of a folder, but no folder becomes a source file.
-      const isPath = stats && !(stats.isDirectory() && hasSourceExtension(to));
-      return isPath ? { op: 'move', file, to } : { op: 'move', symbol: what, to };
+    operation([what = '', to = ''], root) {
+      const from = pathFrom(root, what);
+      return moveOf(from, pathFrom(root, to), statsAt(root, from));
     },
   },
   {
@@ -67,10 +64,9 @@ const COMMANDS: EditCommand[] = [
     examples: ['extract src/cart.ts:40-52 applyDiscounts'],
     hasDoubts: false,
     operation([lines = '', name = ''], root) {
-      const [, file, from, to = from] = /^(.+):(\d+)(?:-(\d+))?$/.exec(lines) ?? [];
-      if (file === undefined)
-        throw new ChainMapError('invalid_argument', `Give the lines as file:from-to, not ${JSON.stringify(lines)}.`);
-      return { op: 'extract', file: pathFrom(root, file), startLine: Number(from), endLine: Number(to), name };
+      const operation = extractionOf(pathFrom(root, lines), name);
+      if (operation) return operation;
+      throw new ChainMapError('invalid_argument', `Give the lines as file:from-to, not ${JSON.stringify(lines)}.`);
     },
   },
   {
@@ -81,7 +77,7 @@ const COMMANDS: EditCommand[] = [
     hasDoubts: true,
     operation([what = ''], root) {
       const file = pathFrom(root, what);
-      return statsAt(root, file)?.isFile() ? { op: 'delete', file } : { op: 'delete', symbol: what };
+      return deletionOf(file, statsAt(root, file));
     },
   },
 ];

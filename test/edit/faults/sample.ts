@@ -1,7 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-export const BEFORE = { 'a.txt': 'one\r\n', 'lib/': '', 'lib/b.txt': 'two', 'z.txt': 'three\n' };
+export const BEFORE = {
+  'a.txt': 'one\r\n',
+  'lib/': '',
+  'lib/b.txt': 'two',
+  'old/': '',
+  'old/d.txt': 'gone',
+  'z.txt': 'three\n',
+};
 export const AFTER = {
   'a.txt': 'ONE\r\n',
   'lib/': '',
@@ -15,13 +22,15 @@ export const AFTER = {
 export const files = (tree: Record<string, string>) =>
   Object.fromEntries(Object.entries(tree).filter(([name]) => !name.endsWith('/')));
 
-export const change = (file: string, before: string | undefined, after: string) => ({
+export const change = (file: string, before: string | undefined, after: string | undefined) => ({
   path: file,
   before: before === undefined ? null : Buffer.from(before),
-  after: Buffer.from(after),
+  after: after === undefined ? null : Buffer.from(after),
 });
 
-export const CHANGES = Object.entries(files(AFTER)).map(([file, text]) => change(file, files(BEFORE)[file], text));
+export const CHANGES = Object.keys(files({ ...BEFORE, ...AFTER }))
+  .sort()
+  .map((file) => change(file, files(BEFORE)[file], files(AFTER)[file]));
 
 /** Every file and folder, so that anything left behind shows. One character is one byte. */
 export function treeOf(root: string, under = ''): Record<string, string> {
