@@ -106,6 +106,16 @@ export function emittedFrom(path: string): string[] {
   return source === path ? [] : [source, `${source}x`];
 }
 
+/** The JavaScript file that a script becomes, or that a declaration file describes. */
+export function emittedAs(script: string): string {
+  return script.replace(/(?:\.d)?\.([cm]?)tsx?$/, '.$1js');
+}
+
+/** The module format that a script's extension fixes, whatever its package says. */
+export function fixedFormatOf(path: string): 'module' | 'commonjs' | undefined {
+  return /\.m[jt]s$/.test(path) ? 'module' : /\.c[jt]s$/.test(path) ? 'commonjs' : undefined;
+}
+
 /** Whether Node loads the file as an ES module, given the `type` of its package. */
 export function isNodeModule(path: string, packageType: unknown): boolean {
   return path.endsWith('.mjs') || (path.endsWith('.js') && packageType === 'module');

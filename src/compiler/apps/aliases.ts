@@ -67,6 +67,11 @@ export class Aliases {
     return [[...this.#tables], [...this.#testTables]];
   }
 
+  /** Nearest first, without those of test runners. */
+  tablesIn(folder: string): Table[] {
+    return foldersUp(folder).flatMap((it) => this.#tables.get(it) ?? []);
+  }
+
   /** Where `specifier` may lead, by the nearest config first. */
   targets(folder: string, specifier: string): string[] {
     return targetsIn(this.#tables, folder, specifier);

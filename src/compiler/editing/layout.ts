@@ -2,6 +2,7 @@
 import type { API, ModuleResolver } from 'typescript/sync';
 import { isDeclaration } from '../../model/extensions.ts';
 import { folderOf } from '../../model/paths.ts';
+import { isSource } from '../../workspace/file-kinds.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
 import type { AutoImports } from '../auto-imports/index.ts';
 import { codeFileOf } from '../components/translate.ts';
@@ -27,12 +28,14 @@ export class Layout {
   readonly resolver: ImportResolver;
   readonly autoImports: AutoImports;
   readonly own: OwnPrograms;
-  readonly #packages: Packages;
+  readonly packages: Packages;
+  readonly configs: Configs;
   readonly #api: API;
-  readonly #configs: Configs;
+  readonly #scan: WorkspaceScan;
   readonly #libraries: Libraries;
   readonly #translations: Translations;
   readonly #plans = new Map<string, ProgramPlan>();
+  readonly #assumed = new Map<string, Layout>();
 
   constructor(
     api: API,
@@ -43,15 +46,28 @@ export class Layout {
   ) {
     this.#translations = translations;
     this.#api = api;
+    this.#scan = scan;
     this.tree = new SourceTree(scan, paths, presence);
     const parts = readProject(api, scan, this.tree);
-    this.#configs = parts.configs;
+    this.configs = parts.configs;
     this.#libraries = parts.libraries;
-    this.#packages = parts.packages;
+    this.packages = parts.packages;
     this.resolver = parts.resolver;
     this.autoImports = parts.autoImports;
     this.own = new OwnPrograms({ ...parts, tree: this.tree });
     this.#divide();
+  }
+
+  /** The layout in which these source files are there too, for resolving imports before they are made. */
+  assuming(files: string[]): Layout {
+    const added = files.filter((file) => isSource(file) && !this.#plans.has(file));
+    if (added.length === 0) return this;
+    const presence = new Map([...this.tree.presence, ...added.map((file) => [file, true] as const)]);
+    const layout =
+      this.#assumed.get(added.join()) ??
+      new Layout(this.#api, this.#scan, [...this.tree.paths, ...added], this.#translations, presence);
+    this.#assumed.set(added.join(), layout);
+    return layout;
   }
 
   planOf(path: string): ProgramPlan | undefined {
@@ -85,17 +101,17 @@ export class Layout {
 
   /** Whether the file's own tsconfig asks for JavaScript to be type-checked. */
   checksJavaScript(path: string): boolean {
-    return this.#configs.ownerOf(path)?.options.checkJs === true;
+    return this.configs.ownerOf(path)?.options.checkJs === true;
   }
 
   packageOf(path: string): Package | undefined {
-    return this.#packages.around(folderOf(path))[0];
+    return this.packages.around(folderOf(path))[0];
   }
 
   /** Of the tsconfig and the manifests that speak for the file. */
   faultsAround(path: string): ConfigFault[] {
-    const owner = this.#configs.ownerOf(path);
-    const manifests = this.#packages.broken.filter((file) => below(folderOf(file), path) !== undefined);
+    const owner = this.configs.ownerOf(path);
+    const manifests = this.packages.broken.filter((file) => below(folderOf(file), path) !== undefined);
     return [
       ...(owner && owner.problems.length > 0 ? [{ file: owner.path, isBroken: owner.isBroken }] : []),
       ...manifests.map((file) => ({ file, isBroken: true })),
@@ -105,8 +121,8 @@ export class Layout {
   #divide(): void {
     const declarations = this.tree.paths.filter(isDeclaration);
     const byOptions = new Map<string, ProgramPlan>();
-    for (const [path, shared] of planPrograms(this.tree, this.#configs, this.autoImports)) {
-      const owner = this.#configs.ownerOf(path);
+    for (const [path, shared] of planPrograms(this.tree, this.configs, this.autoImports)) {
+      const owner = this.configs.ownerOf(path);
       const options = { ...shared.options, ...(owner && checksOf(owner)), checkJs: true };
       const key = JSON.stringify([options, shared.autoImports]);
       const plan = byOptions.get(key) ?? { ...shared, options, files: [...declarations] };

@@ -1,7 +1,8 @@
 import type { API } from 'typescript/sync';
 import { addTo } from '../../model/collections.ts';
 import { isDeclaration } from '../../model/extensions.ts';
-import { baseName, folderOf } from '../../model/paths.ts';
+import { baseName, folderOf, isInside } from '../../model/paths.ts';
+import { isConventionalTest } from '../../workspace/file-kinds.ts';
 import { isJsonNestedTooDeeply, JSON_TOO_DEEP } from '../../workspace/nesting.ts';
 import { readOptional } from '../../workspace/repository.ts';
 import type { Packages } from './packages.ts';
@@ -20,6 +21,7 @@ export class Configs {
   readonly all: Tsconfig[];
   readonly #byFolder = new Map<string, Tsconfig[]>();
   readonly #includers = new Map<string, Tsconfig[]>();
+  readonly #adopters = new Map<string, Tsconfig[]>();
   readonly #forImports = new Map<string, Tsconfig[]>();
 
   constructor(api: API, tree: SourceTree, packages: Packages, configFiles: string[], warnings: string[]) {
@@ -47,11 +49,12 @@ export class Configs {
       addTo(this.#byFolder, config.folder.startsWith('..') ? '' : config.folder, config);
       for (const file of config.files) addTo(this.#includers, file, config);
     }
+    for (const path of tree.paths) if (tree.presence.get(path)) this.#adopt(path);
     for (const path of tree.paths) this.#addImporter(folderOf(path), this.ownerOf(path));
   }
 
   ownerOf(file: string): Tsconfig | undefined {
-    const includers = this.#includers.get(file) ?? [];
+    const includers = this.#includers.get(file) ?? this.#adopters.get(file) ?? [];
     const around = this.around(folderOf(file));
     const nearest = around.find((config) => includers.includes(config));
     // A shared base with no `include` claims every file below it, but a package's own tsconfig knows better.
@@ -93,6 +96,19 @@ export class Configs {
     const isBare = Object.keys(main.paths).length === 0 && main.baseUrl === undefined && main.files.length === 0;
     const beside = main.references.find((path) => folderOf(path) === main.folder);
     return (isBare && this.all.find((config) => config.path === beside)) || main;
+  }
+
+  /** The compiler lists only what is on disk, so a file that an edit makes goes with the nearest of its kind. */
+  #adopt(file: string): void {
+    const isTest = isConventionalTest(file);
+    const listed = [...this.#includers.keys()].filter((it) => isConventionalTest(it) === isTest);
+    for (const folder of foldersUp(folderOf(file))) {
+      const inside = listed.filter((it) => isInside(it, folder));
+      const neighbour = inside.find((it) => folderOf(it) === folderOf(file)) ?? inside[0];
+      if (neighbour === undefined) continue;
+      const includers = this.#includers.get(neighbour)?.filter((it) => isInside(file, it.folder));
+      return void this.#adopters.set(file, includers ?? []);
+    }
   }
 
   #addImporter(folder: string, owner: Tsconfig | undefined): void {

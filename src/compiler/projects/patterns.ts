@@ -65,7 +65,8 @@ export function asRecord(value: unknown): Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value) ? { ...value } : {};
 }
 
-function wildcardOf(pattern: string, name: string): string | undefined {
+/** What the `*` of `pattern` stands for in `name`. */
+export function wildcardOf(pattern: string, name: string): string | undefined {
   const star = pattern.indexOf('*');
   if (star < 0 || name.length < pattern.length - 1) return undefined;
   const suffix = pattern.slice(star + 1);

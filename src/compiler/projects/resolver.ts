@@ -25,6 +25,8 @@ export interface Resolution {
    * `unexported`: left out of its package's `exports`.
    */
   built?: 'exported' | 'unexported';
+  /** The file behind an `asset`. */
+  asset?: string | undefined;
 }
 
 interface Parts {
@@ -82,6 +84,23 @@ export class ImportResolver {
     return resolution;
   }
 
+  /** The file that a specifier leads to, indexed or not. */
+  fileOf(folder: string, specifier: string): string | undefined {
+    const { target, asset } = this.resolve(folder, specifier);
+    return target.kind === 'file' ? target.file : asset;
+  }
+
+  /** The aliases that tsconfigs and bundlers declare for a folder, each as a pattern and a place that it stands for. */
+  aliasesIn(folder: string): [pattern: string, place: string][] {
+    const configs = this.#configs.forImportsIn(folder);
+    const bases = configs.flatMap(({ baseUrl }) => (baseUrl === undefined ? [] : { '*': [joinPath(baseUrl, '*')] }));
+    return [...configs.map(({ paths }) => paths), ...this.#aliases.tablesIn(folder), ...bases]
+      .flatMap((table) => Object.entries(table))
+      .flatMap(([pattern, places]) =>
+        places.map((place): [string, string] => [pattern, joinPath(place.replace(/^\/+/, ''))]),
+      );
+  }
+
   /** The compiler also asks about the imports inside libraries. */
   resolveForChecker(directory: string, specifier: string, mode?: ResolutionMode): StaticModuleResolution | undefined {
     const folder = this.#tree.relative(directory);
@@ -130,7 +149,7 @@ export class ImportResolver {
     // `./logo.svg?url` and `./job.ts?worker` ask a bundler for something other than the module.
     const plain = specifier.replace(/(?<=.)\?.*/, '');
     if (found !== MISSING || plain === specifier) return found;
-    return this.resolve(folder, plain) === MISSING ? MISSING : ASSET;
+    return this.resolve(folder, plain) === MISSING ? MISSING : { ...ASSET, asset: this.fileOf(folder, plain) };
   }
 
   #relative(folder: string, written: string): Resolution {
@@ -281,7 +300,9 @@ export class ImportResolver {
       const linked = this.#tree.indexedAt(fileName);
       if (linked !== undefined) return this.#file(linked);
       const isLibrary = fileName.includes('/node_modules/') && isOutsideProject(this.#tree.relative(fileName));
-      return isLibrary && hasTypes(fileName) ? { ...ASSET, types: { resolvedFileName: fileName } } : ASSET;
+      return isLibrary && hasTypes(fileName)
+        ? { ...ASSET, types: { resolvedFileName: fileName } }
+        : { ...ASSET, asset: this.#tree.relative(fileName) };
     }
     return undefined;
   }

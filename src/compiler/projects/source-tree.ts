@@ -20,6 +20,7 @@ const NOT_ASCII = /\P{ASCII}/u;
 /** The indexed files, looked up in memory. Paths are relative to the root, whose own path is empty. */
 export class SourceTree {
   readonly paths: string[];
+  readonly presence: ReadonlyMap<string, boolean>;
   /** What `findOnDisk` was asked, where the scan would not show that the answer has changed. */
   readonly lookups: Lookup[] = [];
   /** As the compiler spells it: with `/`, and ending in one. */
@@ -27,13 +28,12 @@ export class SourceTree {
   readonly #indexed: ReadonlySet<string>;
   readonly #otherFiles: ReadonlySet<string>;
   readonly #disk: Lookups;
-  readonly #presence: ReadonlyMap<string, boolean>;
   #byLowerCase: Map<string, string> | undefined;
   #byComposed: Map<string, string> | undefined;
 
   /** `presence` overrules the disk, for the files that an edit makes or takes away. */
   constructor(scan: WorkspaceScan, paths: string[], presence: ReadonlyMap<string, boolean> = new Map()) {
-    this.#presence = presence;
+    this.presence = presence;
     this.#root = withSlashes(scan.root).replace(/\/?$/, '/');
     this.paths = paths.toSorted();
     this.#indexed = new Set(paths);
@@ -90,7 +90,7 @@ export class SourceTree {
     ];
     const found = stems
       .flatMap((stem) => ENDINGS_ON_DISK.map((ending) => stem + ending))
-      .find((it) => this.#presence.get(this.relative(it)) ?? isFile(it));
+      .find((it) => this.presence.get(this.relative(it)) ?? isFile(it));
     return found && withSlashes(realFolder(found));
   }
 
