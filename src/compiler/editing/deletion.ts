@@ -150,7 +150,12 @@ function lostEffects({ file, entry }: Target, removed: ts.Node[]): Problem[] {
 }
 
 /** Imports that the removed code uses, and no other code does. */
-function orphanedImports(state: ProjectState, file: LiveFile, removed: ts.Node[], factories: JsxFactory[]): ts.Node[] {
+export function orphanedImports(
+  state: ProjectState,
+  file: LiveFile,
+  removed: ts.Node[],
+  factories: JsxFactory[],
+): ts.Node[] {
   const written = new Set(
     removed
       .flatMap(descendantsOf)

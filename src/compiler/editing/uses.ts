@@ -28,7 +28,17 @@ export interface Uses {
 }
 
 export function usesOf(state: ProjectState, target: Target, imports: ImportGraph): Uses {
-  const own = familyOfTarget(state, target, imports);
+  const defaultOf = isDefaultExport(target.entry.declaration) ? target.file : undefined;
+  return usesOfFamily(state, familyOfTarget(state, target, imports), imports, defaultOf);
+}
+
+/** `defaultOf` is a file whose default export it is, by its declaration. */
+export function usesOfFamily(
+  state: ProjectState,
+  own: Family | undefined,
+  imports: ImportGraph,
+  defaultOf?: LiveFile,
+): Uses {
   const found: Uses = { families: own ? [own] : [], uses: [], plumbing: [], comments: [] };
   const seen = new Set<ts.Node>();
   const addAlias = (file: LiveFile, name: ts.Node): void => {
@@ -45,7 +55,7 @@ export function usesOf(state: ProjectState, target: Target, imports: ImportGraph
       (node.kind === SyntaxKind.Identifier ? found.plumbing : found.uses).push({ file, node });
     }
   };
-  if (isDefaultExport(target.entry.declaration)) addDefault(target.file);
+  if (defaultOf) addDefault(defaultOf);
   for (const site of iterate(found.families)) {
     const { file, node } = site;
     const plumbing = site.inComment ? undefined : plumbingOf(site);
@@ -108,7 +118,7 @@ function restatesDeclaration(site: Site, [family]: Family[]): boolean {
   return sitesAtWord(family.bindings.sites, site).some((it) => roleOf(it) === 'lexical' && statementDeclaring(it));
 }
 
-function isDefaultExport(node: ts.Node): boolean {
+export function isDefaultExport(node: ts.Node): boolean {
   if (node.kind === SyntaxKind.ExportAssignment || hasModifier(node, SyntaxKind.DefaultKeyword)) return true;
   if (node.kind === SyntaxKind.ExportSpecifier) return nameText(nameOf(node)) === 'default';
   return isAssignment(node) && afterExports(dottedNames(node.left))?.length === 0;
