@@ -77,7 +77,7 @@ function actsWhenLoaded(state: ProjectState, start: string): boolean {
   return false;
 }
 
-function acts(statement: ts.Node, source: ts.SourceFile): boolean {
+export function acts(statement: ts.Node, source: ts.SourceFile): boolean {
   if (statement.kind === SyntaxKind.ImportDeclaration) return !(statement as ts.ImportDeclaration).importClause;
   // A value is nearly always computed for its own sake.
   if (statement.kind === SyntaxKind.VariableStatement || statement.kind === SyntaxKind.ExportAssignment) return false;

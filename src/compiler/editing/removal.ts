@@ -120,7 +120,7 @@ function commaAfter(text: string, node: ts.Node): number | undefined {
 }
 
 /** With the comments right above it, and one that ends its last line. */
-function withComments(text: string, node: ts.Node, last: number): Span {
+export function withComments(text: string, node: ts.Node, last: number): Span {
   let { start } = spanInFile(node);
   for (const { pos, end } of (getLeadingCommentRanges(text, triviaStart(node)) ?? []).toReversed()) {
     if (/\n\s*\n/.test(text.slice(end, start)) || NOT_ITS_OWN.test(text.slice(pos, end))) break;
