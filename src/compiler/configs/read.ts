@@ -4,7 +4,6 @@ import { type ConfigValue, ROOT_MARK } from '../../model/apps.ts';
 import { hasSourceExtension } from '../../model/extensions.ts';
 import { folderOf } from '../../model/paths.ts';
 import { isJsonNestedTooDeeply } from '../../workspace/nesting.ts';
-import { readOptional } from '../../workspace/repository.ts';
 import { joinPath, type SourceTree } from '../projects/source-tree.ts';
 import { Evaluator, type Surroundings } from './evaluate.ts';
 import { Imported, toData, type Value } from './values.ts';
@@ -53,7 +52,7 @@ export class ConfigReader {
   #parse(path: string): SourceFile | undefined {
     this.read.add(path);
     const fileName = this.#tree.absolute(path);
-    const text = readOptional(fileName) ?? '';
+    const text = this.#tree.read(path);
     if (hasSourceExtension(path)) return this.#api.createSourceFile(fileName, text).sourceFile;
     if (isJsonNestedTooDeeply(text)) return undefined;
     return this.#api.createSourceFile(`${fileName}.mjs`, `export default ${text.trimStart()}`).sourceFile;

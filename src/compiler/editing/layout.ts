@@ -13,7 +13,7 @@ import type { Package, Packages } from '../projects/packages.ts';
 import { planPrograms, type ProgramPlan } from '../projects/programs.ts';
 import { readProject } from '../projects/project.ts';
 import type { ImportResolver } from '../projects/resolver.ts';
-import { below, joinPath, SourceTree } from '../projects/source-tree.ts';
+import { below, joinPath, type PendingConfigs, type Relocation, SourceTree } from '../projects/source-tree.ts';
 import { componentOfCode, GLOBALS_FILE, type Translations, withFace } from './components/programs.ts';
 import { OwnPrograms } from './own-programs.ts';
 
@@ -43,12 +43,13 @@ export class Layout {
     paths: string[],
     translations: Translations,
     presence?: ReadonlyMap<string, boolean>,
+    pending?: PendingConfigs,
   ) {
     this.#translations = translations;
     this.#api = api;
     this.#scan = scan;
-    this.tree = new SourceTree(scan, paths, presence);
-    const parts = readProject(api, scan, this.tree);
+    this.tree = new SourceTree(scan, paths, presence, pending);
+    const parts = readProject(api, withMovedConfigs(scan, this.tree), this.tree);
     this.configs = parts.configs;
     this.#libraries = parts.libraries;
     this.packages = parts.packages;
@@ -65,9 +66,30 @@ export class Layout {
     const presence = new Map([...this.tree.presence, ...added.map((file) => [file, true] as const)]);
     const layout =
       this.#assumed.get(added.join()) ??
-      new Layout(this.#api, this.#scan, [...this.tree.paths, ...added], this.#translations, presence);
+      new Layout(
+        this.#api,
+        this.#scan,
+        [...this.tree.paths, ...added],
+        this.#translations,
+        presence,
+        this.tree.pending,
+      );
     this.#assumed.set(added.join(), layout);
     return layout;
+  }
+
+  /** The layout once these files have moved, for resolving imports before they do. `texts` are of changed configs. */
+  afterMoving(moved: ReadonlyMap<string, string>, relocation: Relocation, texts: ReadonlyMap<string, string>): Layout {
+    const { paths, presence, pending } = this.tree;
+    const changed = [...moved].flatMap(([from, to]) => [[from, false] as const, [to, true] as const]);
+    return new Layout(
+      this.#api,
+      this.#scan,
+      paths.map((path) => moved.get(path) ?? path),
+      this.#translations,
+      new Map([...presence, ...changed]),
+      { texts: new Map([...pending.texts, ...texts]), relocations: [...pending.relocations, relocation] },
+    );
   }
 
   planOf(path: string): ProgramPlan | undefined {
@@ -131,4 +153,13 @@ export class Layout {
       this.#plans.set(path, plan);
     }
   }
+}
+
+/** A tsconfig keeps its old path here, since the compiler reads it from the disk. */
+function withMovedConfigs(scan: WorkspaceScan, tree: SourceTree): WorkspaceScan {
+  if (tree.pending.relocations.length === 0) return scan;
+  const configFiles = scan.configFiles.map((file) =>
+    /(?:^|\/)[jt]sconfig[^/]*$/.test(file.path) ? file : { ...file, path: tree.relocated(file.path) },
+  );
+  return { ...scan, configFiles };
 }

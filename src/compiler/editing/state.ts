@@ -87,7 +87,7 @@ export class ProjectState {
   }
 
   /** The state in which these source files, old or new, have these texts. `presence` is all that differs from the disk. */
-  with(changed: Texts, presence = this.#parts.presence): ProjectState {
+  with(changed: Texts, presence = this.#parts.presence, pending = this.layout.tree.pending): ProjectState {
     const { api, scan } = this.#parts;
     const isThere = ([path]: [string, string]): boolean => presence.get(path) ?? !this.#parts.presence.get(path);
     const texts = new Map([...this.originals, ...changed].filter(isThere));
@@ -99,7 +99,7 @@ export class ProjectState {
     );
     if (isSame && texts.size === this.texts.size && isDeepStrictEqual(presence, this.#parts.presence))
       return new ProjectState({ ...this.#parts, texts, translations, overlays, earlier: this });
-    const layout = new Layout(api, scan, [...texts.keys()], translations, presence);
+    const layout = new Layout(api, scan, [...texts.keys()], translations, presence, pending);
     return new ProjectState({ api, scan, texts, translations, overlays, presence, layout });
   }
 
@@ -190,6 +190,9 @@ export class ProjectState {
     const overlays = [...this.#parts.overlays, ...filesFor(this.translations, this.texts)];
     const files = overlays.map(([path, text]) => [this.layout.tree.absolute(path), text] as const);
     files.push(...this.autoImports.declarations());
+    for (const [path, text] of this.layout.tree.pending.texts) {
+      if (path.endsWith('.json')) files.push([this.layout.tree.absolute(path), text]);
+    }
     const removedPaths = [...this.#parts.presence].flatMap(([path, is]) => (is ? [] : this.layout.tree.absolute(path)));
     return files.length + removedPaths.length > 0 ? createFileSystemLayer(files, { removedPaths }) : undefined;
   }

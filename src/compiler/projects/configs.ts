@@ -7,7 +7,7 @@ import { isJsonNestedTooDeeply, JSON_TOO_DEEP } from '../../workspace/nesting.ts
 import { readOptional } from '../../workspace/repository.ts';
 import type { Packages } from './packages.ts';
 import { below, foldersUp, type SourceTree } from './source-tree.ts';
-import { readTsconfig, type Tsconfig } from './tsconfig.ts';
+import { readTsconfig, relocated, type Tsconfig } from './tsconfig.ts';
 
 const TSCONFIG_NAME = /^[jt]sconfig.*\.json$/;
 const MAIN_NAMES = ['tsconfig.json', 'jsconfig.json'];
@@ -36,7 +36,7 @@ export class Configs {
         continue;
       }
       const config = readTsconfig(api, tree, packages, path);
-      configs.push(config);
+      configs.push(tree.pending.relocations.length > 0 ? relocated(config, tree) : config);
       for (const reference of config.references.filter((it) => watched.has(it))) {
         paths.add(reference);
         referenced.add(reference);
@@ -49,7 +49,7 @@ export class Configs {
       addTo(this.#byFolder, config.folder.startsWith('..') ? '' : config.folder, config);
       for (const file of config.files) addTo(this.#includers, file, config);
     }
-    for (const path of tree.paths) if (tree.presence.get(path)) this.#adopt(path);
+    for (const path of tree.paths) if (tree.presence.get(path) && !this.#includers.has(path)) this.#adopt(path);
     for (const path of tree.paths) this.#addImporter(folderOf(path), this.ownerOf(path));
   }
 
@@ -135,7 +135,7 @@ function comparePaths(a: Tsconfig, b: Tsconfig): number {
   return key(a) < key(b) ? -1 : 1;
 }
 
-function commonFolder(files: string[]): string {
+export function commonFolder(files: string[]): string {
   const sources = files.filter((file) => !isDeclaration(file));
   const candidates = foldersUp(folderOf(sources[0] ?? ''));
   return candidates.find((folder) => sources.every((file) => below(folder, file) !== undefined)) ?? '';

@@ -3,7 +3,6 @@ import type picomatch from 'picomatch';
 import { baseName, folderOf } from '../../model/paths.ts';
 import { isConventionalTest } from '../../workspace/file-kinds.ts';
 import { isManifest, type Manifest, parseFields, withManifest } from '../../workspace/manifests.ts';
-import { readOptional } from '../../workspace/repository.ts';
 import { asRecord, targetsOf } from './patterns.ts';
 import { below, foldersUp, joinPath, type SourceTree } from './source-tree.ts';
 
@@ -150,7 +149,7 @@ export function typesPackageOf(name: string): string {
 /** Undefined, with a warning, if the file cannot be parsed. */
 export function readFields(tree: SourceTree, file: string, warnings: string[]): Manifest | undefined {
   try {
-    return parseFields(file, readOptional(tree.absolute(file)) ?? '');
+    return parseFields(file, tree.read(file));
   } catch (error) {
     const [cause] = (error instanceof Error ? error.message : String(error)).split('\n');
     warnings.push(`${file} is ignored, because it cannot be parsed: ${cause}`);

@@ -10,17 +10,31 @@ import {
 } from '../../model/extensions.ts';
 import { folderOf } from '../../model/paths.ts';
 import { type Lookup, Lookups } from '../../workspace/lookups.ts';
-import { realFolder } from '../../workspace/repository.ts';
+import { readOptional, realFolder } from '../../workspace/repository.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
 
 const ENDINGS_ON_DISK = ['', ...ADDED_EXTENSIONS, ...ADDED_ASSET_EXTENSIONS];
 const NO_SUFFIX = [''];
 const NOT_ASCII = /\P{ASCII}/u;
 
+/** Where a path leads once some files have moved. With `isModule`, a folder stands for its index. */
+export type Relocation = (path: string, isModule?: boolean) => string;
+
+/** What an edit has done to the files that say where imports lead. */
+export interface PendingConfigs {
+  /** Of the files that it has changed or moved. */
+  texts: ReadonlyMap<string, string>;
+  /** One for each move, oldest first. */
+  relocations: readonly Relocation[];
+}
+
+export const NOTHING_PENDING: PendingConfigs = { texts: new Map(), relocations: [] };
+
 /** The indexed files, looked up in memory. Paths are relative to the root, whose own path is empty. */
 export class SourceTree {
   readonly paths: string[];
   readonly presence: ReadonlyMap<string, boolean>;
+  readonly pending: PendingConfigs;
   /** What `findOnDisk` was asked, where the scan would not show that the answer has changed. */
   readonly lookups: Lookup[] = [];
   /** As the compiler spells it: with `/`, and ending in one. */
@@ -32,7 +46,13 @@ export class SourceTree {
   #byComposed: Map<string, string> | undefined;
 
   /** `presence` overrules the disk, for the files that an edit makes or takes away. */
-  constructor(scan: WorkspaceScan, paths: string[], presence: ReadonlyMap<string, boolean> = new Map()) {
+  constructor(
+    scan: WorkspaceScan,
+    paths: string[],
+    presence: ReadonlyMap<string, boolean> = new Map(),
+    pending = NOTHING_PENDING,
+  ) {
+    this.pending = pending;
     this.presence = presence;
     this.#root = withSlashes(scan.root).replace(/\/?$/, '/');
     this.paths = paths.toSorted();
@@ -43,6 +63,16 @@ export class SourceTree {
 
   absolute(path: string): string {
     return path.startsWith('..') || path === '' ? joinPath(this.#root, path) : this.#root + path;
+  }
+
+  /** The text of a config. Empty if it is not there. */
+  read(path: string): string {
+    return this.pending.texts.get(path) ?? readOptional(this.absolute(path)) ?? '';
+  }
+
+  /** Where what the disk has at `path` is now. */
+  relocated(path: string, isModule = false): string {
+    return this.pending.relocations.reduce((it, relocate) => relocate(it, isModule), path);
   }
 
   /** Starts with `..` for what lies outside the root. */

@@ -96,6 +96,28 @@ export function readTsconfig(api: API, tree: SourceTree, packages: Packages, pat
   };
 }
 
+/** The compiler reads a tsconfig and its bases from the disk, so what a move rewrites in them is done here again. */
+export function relocated(config: Tsconfig, tree: SourceTree): Tsconfig {
+  const place = (path: string): string => tree.relocated(path);
+  const path = place(config.path);
+  const paths = Object.entries(config.paths).map(
+    ([key, to]) => [key, to.map((it) => tree.relocated(it, !key.includes('*')))] as const,
+  );
+  return {
+    ...config,
+    path,
+    fileName: tree.absolute(path),
+    folder: folderOf(path),
+    files: config.files.map(place),
+    references: config.references.map(place),
+    paths: Object.fromEntries(paths),
+    baseUrl: config.baseUrl && place(config.baseUrl),
+    rootDirs: config.rootDirs.map(place),
+    rootDir: config.rootDir && place(config.rootDir),
+    outDirs: config.outDirs.map(place),
+  };
+}
+
 /** A base such as `@repo/tsconfig/base.json` lives in the workspace, but the compiler finds it only once installed. */
 function parseWithWorkspaceBases(api: API, tree: SourceTree, packages: Packages, path: string): ParsedCommandLine {
   const configFileName = tree.absolute(path);

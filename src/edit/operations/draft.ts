@@ -1,6 +1,7 @@
 // An edit while it is being worked out: the project as the operations so far have left it.
 import { ProjectState, type TextEdit } from '../../compiler/editing/state.ts';
 import { findTarget, symbolsIn, type Target } from '../../compiler/editing/targets.ts';
+import type { Relocation } from '../../compiler/projects/source-tree.ts';
 import { matchSymbols, resolveSymbol } from '../../graph/lookup.ts';
 import type { Inspection, Problem } from '../../model/edits.ts';
 import { AmbiguousSymbolError, UnknownSymbolError } from '../../model/errors.ts';
@@ -26,6 +27,8 @@ export interface Rearrangement {
   created?: Map<string, string>;
   /** Old path to new, for files of any kind. `edits` name the old one. */
   moved?: Map<string, string>;
+  /** What `moved` does to the paths in tsconfigs. */
+  relocation?: Relocation;
   removed?: string[];
 }
 
@@ -54,6 +57,7 @@ export class Draft {
   readonly deleted: SymbolId[] = [];
   readonly inspections: Inspection[] = [];
   readonly warnings: Problem[] = [];
+  readonly #relocations: Relocation[] = [];
 
   constructor(store: Store, scan: WorkspaceScan & { settings: Settings }) {
     const texts = new Map<string, string>();
@@ -127,7 +131,7 @@ export class Draft {
    * One step of a refactoring: files are made, then `edits` apply, with each file's own line ends, then files move or go.
    * Whatever imports a file that it touches is checked.
    */
-  rearrange({ edits = [], created = new Map(), moved = new Map(), removed = [] }: Rearrangement): void {
+  rearrange({ edits = [], created = new Map(), moved = new Map(), relocation, removed = [] }: Rearrangement): void {
     const gone = [...moved.keys(), ...removed];
     // Asked before as well as after, since the step may be what removes a global declaration.
     this.affect(this.imports.dependentsOf(gone));
@@ -137,6 +141,7 @@ export class Draft {
     this.recordDeleted(removed.flatMap((file) => this.#idsIn(file)));
     for (const file of removed) this.files.remove(file);
     for (const [from, to] of moved) this.#move(from, to);
+    if (relocation) this.#relocations.push(relocation);
     for (const file of removed) this.history.delete(file);
     const sources = [...touched].filter((file) => this.history.has(file));
     const mayFindMore = created.size + moved.size > 0 ? [...this.imports.incomplete] : [];
@@ -186,7 +191,10 @@ export class Draft {
   }
 
   #advance(texts: Map<string, string>, rewritten: string[]): void {
-    this.state = this.state.with(texts, this.files.presence);
+    this.state = this.state.with(texts, this.files.presence, {
+      texts: this.files.changedTexts,
+      relocations: [...this.#relocations],
+    });
     this.imports.update(
       this.state,
       rewritten.filter((file) => this.state.texts.has(file)),

@@ -53,6 +53,12 @@ export class Files {
     return new Map(changed.map(([file, { text }]) => [file, text !== null]));
   }
 
+  /** Of the files that the edit has made, changed or moved. */
+  get changedTexts(): Map<string, string> {
+    const changed = [...this.#open].filter(([, { before, form, text }]) => before === null || text !== form.text);
+    return new Map(changed.flatMap(([file, { text }]) => (text === null ? [] : [[file, text]])));
+  }
+
   exists(file: string): boolean {
     const open = this.#open.get(file);
     const absolute = path.join(this.#root, file);
@@ -132,7 +138,7 @@ export class Files {
 }
 
 /** `edits` are sorted. Those that overlap would garble the text, so they are a fault of whatever made them. */
-function withEdits(old: string, edits: TextEdit[]): string {
+export function withEdits(old: string, edits: TextEdit[]): string {
   const parts = edits.map(({ file, start, text }, index) => {
     const from = edits[index - 1]?.end ?? 0;
     if (start < from) throw new VerificationError(`Two changes to ${file} overlap, at line ${lineFinder(old)(start)}.`);

@@ -140,7 +140,8 @@ class Speller {
       const at = this.#habits.findIndex((group) => group.some(({ specifier }) => startOf(specifier) === start));
       return at < 0 ? this.#habits.length : at;
     };
-    return candidates.sort((a, b) => rank(startOf(a)) - rank(startOf(b)));
+    const isLike = (specifier: string): number => Number(specifier === this.#like);
+    return candidates.sort((a, b) => isLike(b) - isLike(a) || rank(startOf(a)) - rank(startOf(b)));
   }
 
   #byAlias(): string[] {
