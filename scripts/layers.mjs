@@ -37,7 +37,7 @@ export const LAYERS = {
     why: 'The pipeline reads the graph, and knows neither the compiler nor the command line.',
   },
   edit: {
-    uses: ['workspace', 'compiler', 'flow', 'frameworks', 'store', 'graph', 'usage'],
+    uses: ['workspace', 'compiler', 'flow', 'frameworks', 'store', 'indexing', 'graph', 'usage'],
     why: 'Edits do not know the agent that plans them.',
   },
   agent: {

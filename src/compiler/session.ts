@@ -1,5 +1,6 @@
 import type { SourceFile } from 'typescript/ast';
 import { createFileSystemLayer } from 'typescript/fs';
+import type { StaticModuleResolution } from 'typescript/proto';
 import type { API } from 'typescript/sync';
 import { ParseError } from '../model/errors.ts';
 import { isDeclaration } from '../model/extensions.ts';
@@ -19,8 +20,8 @@ import { isTranslated, originalFileOf } from './components/translate.ts';
 import { withTranslation } from './components/translation.ts';
 import { Translations } from './components/translations.ts';
 import { MemberHints } from './lower/hints.ts';
-import { Bridge } from './projects/bridge.ts';
-import type { Libraries } from './projects/libraries.ts';
+import { type Ask, Bridge, MANY_ROUND_TRIPS } from './projects/bridge.ts';
+import { Libraries } from './projects/libraries.ts';
 import { LivePrograms, type Program } from './projects/live-programs.ts';
 import { planPrograms, type ProgramPlan } from './projects/programs.ts';
 import { readProject, resolutionDigest } from './projects/project.ts';
@@ -48,12 +49,13 @@ export interface CompiledFile {
   resolve(specifiers: string[]): ImportTarget[];
 }
 
+/** All that names and surfaces are read from. */
+export type ParsedFile = Omit<CompiledFile, 'program'>;
+
 export type FetchedFile = () => CompiledFile;
 
 export type Place = { kind: 'project'; path: string } | { kind: 'builtIn' } | { kind: 'library' };
 
-/** With this many, as installed libraries bring, making a program twice costs less than asking after every edit. */
-const MANY_ROUND_TRIPS = 300;
 const BUILT_IN_FILE = /(?:^bundled:.*|\/@typescript[/+]typescript-[^/]+\/lib)\/lib(?:\.[\w.]+)?\.d\.ts$/;
 
 /**
@@ -97,7 +99,7 @@ export class CompilerSession {
   private constructor(api: API, input: SessionInput, earlier?: CompilerSession) {
     const { scan, paths, overlays, likelyImports, isLongLived = false } = input;
     const tree = new SourceTree(scan, paths);
-    const project = readProject(api, scan, tree, earlier && earlier.#libraries);
+    const project = readProject(api, scan, tree, new Libraries(api, earlier && earlier.#libraries));
     this.warnings = project.warnings;
     this.apps = project.apps;
     this.resolution = resolutionDigest(project);
@@ -112,7 +114,7 @@ export class CompilerSession {
     );
     this.#likelyImports = likelyImports?.();
     this.#isLongLived = isLongLived;
-    this.#bridge = new Bridge(api, tree, project.resolver, earlier && earlier.#bridge);
+    this.#bridge = new Bridge(api, tree, (ask) => answerFor(project.resolver, ask), earlier && earlier.#bridge.asked);
     this.#programs = earlier ? earlier.#programs : new LivePrograms();
     this.#libraries = project.libraries;
     this.#resolver = project.resolver;
@@ -289,8 +291,8 @@ export class CompilerSession {
       ...plan.files.flatMap((it) => this.#translations.fileOf(it) ?? []),
       ...this.#libraries.globalTypes(plan.configs),
     ];
-    const resolver = this.#bridge.resolverFor(plan, this.#likelyImports);
-    const { roundTrips } = this.#bridge;
+    const resolver = this.#bridge.resolverFor(plan, (file) => this.#likelyImports?.get(file));
+    const roundTrips = this.#bridge.asked.size;
     this.#isOnlyRefreshed = false;
     const snapshot = this.#api.createSnapshot({
       createPrograms: [{ rootFiles, compilerOptions: plan.options, options: { moduleResolver: resolver } }],
@@ -298,9 +300,15 @@ export class CompilerSession {
     });
     const program = { snapshot, project: snapshot.operation.createdPrograms[0].getProject(), resolver };
     this.#programs.set(plan, program);
-    const isSlowToUpdate = this.#isLongLived && this.#bridge.roundTrips - roundTrips >= MANY_ROUND_TRIPS;
+    const isSlowToUpdate = this.#isLongLived && this.#bridge.asked.size - roundTrips >= MANY_ROUND_TRIPS;
     return isSlowToUpdate ? this.#createProgram(plan) : program;
   }
+}
+
+function answerFor(resolver: ImportResolver, ask: Ask): StaticModuleResolution | undefined {
+  const resolution = resolver.resolveForChecker(...ask);
+  const file = resolution?.resolvedFileName;
+  return typeof file === 'string' && isTranslated(file) ? undefined : resolution;
 }
 
 function closeQuietly(api: API): void {

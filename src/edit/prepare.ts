@@ -1,17 +1,19 @@
+import { scanWorkingTree, type WorkingTree } from '../indexing/changes.ts';
 import type { EditOperation, PreparedEdit } from '../model/edits.ts';
 import type { RunOptions } from '../model/progress.ts';
 import type { Store } from '../store/store.ts';
 
 /**
  * Works the operations out in order, and checks the result off disk. Nothing is written. The index must be current.
+ * `tree` is the scan that showed it to be.
  * Throws `VerificationError` if an operation is refused, or the result has errors that the project does not have now.
  */
 export async function prepareEdit(
   store: Store,
   root: string,
   operations: EditOperation[],
-  options: RunOptions = {},
+  { tree, ...options }: RunOptions & { tree?: WorkingTree } = {},
 ): Promise<PreparedEdit> {
   const { runOperations } = await import('./operations/run.ts');
-  return runOperations(store, root, operations, options);
+  return runOperations(store, tree ?? (await scanWorkingTree(root)), operations, options);
 }

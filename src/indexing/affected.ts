@@ -142,7 +142,7 @@ class Comparison {
   }
 }
 
-function passesNamesOn({ exports: { named, stars, whole } }: Surface): boolean {
+export function passesNamesOn({ exports: { named, stars, whole } }: Surface): boolean {
   return stars.length > 0 || [...named.map(([, path]) => path), ...whole].some(([first]) => typeof first === 'string');
 }
 

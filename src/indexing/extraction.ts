@@ -4,6 +4,7 @@ import type { FoundApps } from '../compiler/apps/index.ts';
 import { bindsOtherwise } from '../compiler/auto-imports/bind.ts';
 import type { Pending } from '../compiler/client/questions.ts';
 import { extractFile } from '../compiler/extract.ts';
+import { likelySpecifiers } from '../compiler/projects/bridge.ts';
 import { CompilerSession, type FetchedFile } from '../compiler/session.ts';
 import { ParseError } from '../model/errors.ts';
 import type { FileFacts } from '../model/facts.ts';
@@ -18,7 +19,6 @@ import { textOf } from './sources.ts';
 
 /** Enough source for the compiler's share of the work and ours to even out. */
 const BATCH_BYTES = 100_000;
-const IMPORT = /(?:from |import[ (]|require\()['"]([\w@.~#][\w@./~#:-]{0,200})['"]/g;
 
 export interface ExtractionInput {
   tree: WorkingTree;
@@ -81,11 +81,7 @@ function likelyImports({ stored, texts }: ExtractionInput): Map<string, string[]
       path,
       imports.map(({ specifier }) => specifier),
     );
-  for (const [path, text] of texts)
-    specifiers.set(
-      path,
-      Array.from(text.matchAll(IMPORT), ([, found = '']) => found),
-    );
+  for (const [path, text] of texts) specifiers.set(path, likelySpecifiers(text));
   return specifiers;
 }
 

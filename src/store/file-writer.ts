@@ -39,6 +39,19 @@ export function readAllFacts(db: Statements): Map<string, FileFacts> {
   return facts;
 }
 
+/** A small part of the facts. */
+export function readSurfaces(db: Statements): Map<string, Pick<FileFacts, 'surface' | 'imports'>> {
+  const rows = db.all<{ path: string; imports: string; surface: string }>(
+    "SELECT f.path, f.imports, t.rest -> '$.surface' AS surface FROM files f JOIN facts t ON t.file = f.key",
+  );
+  return new Map(
+    rows.map(({ path, imports, surface }) => [
+      path,
+      { imports: db.parse(imports) as FileFacts['imports'], surface: db.parse(surface) as FileFacts['surface'] },
+    ]),
+  );
+}
+
 /** Writes files' facts and symbols, each file once. A symbol whose id survives keeps its key, so rows that point at it stay valid. */
 export class FileWriter {
   readonly #db: Database;

@@ -12,6 +12,17 @@ export function writeRevision(db: Statements, revision: string): void {
   writeMeta(db, 'revision', revision);
 }
 
+/** Keeps what `read` gives for each store, until its index is updated. */
+export function perRevision<Value>(read: (store: Store) => Value): (store: Store) => Value {
+  const kept = new WeakMap<Store, { revision: string | undefined; value: Value }>();
+  return (store) => {
+    const revision = readRevision(store.index);
+    let known = kept.get(store);
+    if (!known || known.revision !== revision) kept.set(store, (known = { revision, value: read(store) }));
+    return known.value;
+  };
+}
+
 /** Differs after any write to the index or to the user's data. It compares only with others from the same store. */
 export function versionOf(store: Store): string {
   return [readRevision(store.index), writesTo(store.index), store.hasUserData ? writesTo(store.user) : ''].join(' ');

@@ -32,6 +32,7 @@ export class Store {
   #user: Record<keyof UserFiles, UserData>;
   /** What the place of the user's data was decided on. */
   #circumstances = '';
+  readonly #onClose: (() => void)[] = [];
   #closed = false;
   #lastTurn: Promise<unknown> = Promise.resolve();
 
@@ -141,8 +142,14 @@ export class Store {
     this.#index = replaceIndexFile(this.indexPath, this.#index.identity);
   }
 
+  /** For what is kept for as long as this store is open. */
+  onClose(release: () => void): void {
+    this.#onClose.push(release);
+  }
+
   close(): void {
     this.#closed = true;
+    for (const release of this.#onClose.splice(0)) release();
     this.#closeUserData();
     this.#index.db.close();
   }

@@ -1,20 +1,24 @@
 // Divides a project into programs. Unlike the index's, these keep each tsconfig's own checks.
-import type { API, ModuleResolver } from 'typescript/sync';
+import type { StaticModuleResolution } from 'typescript/proto';
+import type { ModuleResolver } from 'typescript/sync';
+import { cached } from '../../model/collections.ts';
 import { isDeclaration } from '../../model/extensions.ts';
 import { folderOf } from '../../model/paths.ts';
 import { isSource } from '../../workspace/file-kinds.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
 import type { AutoImports } from '../auto-imports/index.ts';
 import { codeFileOf } from '../components/translate.ts';
+import { type Ask, Bridge } from '../projects/bridge.ts';
 import type { Configs } from '../projects/configs.ts';
-import type { Libraries } from '../projects/libraries.ts';
 import { checksOf } from '../projects/own-options.ts';
 import type { Package, Packages } from '../projects/packages.ts';
 import { planPrograms, type ProgramPlan } from '../projects/programs.ts';
 import { readProject } from '../projects/project.ts';
 import type { ImportResolver } from '../projects/resolver.ts';
 import { below, joinPath, type PendingConfigs, type Relocation, SourceTree } from '../projects/source-tree.ts';
+import type { Tsconfig } from '../projects/tsconfig.ts';
 import { componentOfCode, GLOBALS_FILE, type Translations, withFace } from './components/programs.ts';
+import type { Host } from './host.ts';
 import { OwnPrograms } from './own-programs.ts';
 
 /** A tsconfig or manifest that could not be read in full. One that `isBroken` cannot even be parsed. */
@@ -30,15 +34,14 @@ export class Layout {
   readonly own: OwnPrograms;
   readonly packages: Packages;
   readonly configs: Configs;
-  readonly #api: API;
+  readonly #host: Host;
   readonly #scan: WorkspaceScan;
-  readonly #libraries: Libraries;
   readonly #translations: Translations;
   readonly #plans = new Map<string, ProgramPlan>();
   readonly #assumed = new Map<string, Layout>();
 
   constructor(
-    api: API,
+    host: Host,
     scan: WorkspaceScan,
     paths: string[],
     translations: Translations,
@@ -46,12 +49,11 @@ export class Layout {
     pending?: PendingConfigs,
   ) {
     this.#translations = translations;
-    this.#api = api;
+    this.#host = host;
     this.#scan = scan;
     this.tree = new SourceTree(scan, paths, presence, pending);
-    const parts = readProject(api, withMovedConfigs(scan, this.tree), this.tree);
+    const parts = readProject(host.api, withMovedConfigs(scan, this.tree), this.tree, host.libraries);
     this.configs = parts.configs;
-    this.#libraries = parts.libraries;
     this.packages = parts.packages;
     this.resolver = parts.resolver;
     this.autoImports = parts.autoImports;
@@ -67,7 +69,7 @@ export class Layout {
     const layout =
       this.#assumed.get(added.join()) ??
       new Layout(
-        this.#api,
+        this.#host,
         this.#scan,
         [...this.tree.paths, ...added],
         this.#translations,
@@ -83,13 +85,18 @@ export class Layout {
     const { paths, presence, pending } = this.tree;
     const changed = [...moved].flatMap(([from, to]) => [[from, false] as const, [to, true] as const]);
     return new Layout(
-      this.#api,
+      this.#host,
       this.#scan,
       paths.map((path) => moved.get(path) ?? path),
       this.#translations,
       new Map([...presence, ...changed]),
       { texts: new Map([...pending.texts, ...texts]), relocations: [...pending.relocations, relocation] },
     );
+  }
+
+  /** Each takes as much room as this one. */
+  forgetAssumed(): void {
+    this.#assumed.clear();
   }
 
   planOf(path: string): ProgramPlan | undefined {
@@ -105,20 +112,15 @@ export class Layout {
     return [
       ...plan.autoImports,
       ...plan.files.map((it) => this.fileOf(it)),
-      ...this.#libraries.globalTypes(plan.configs),
+      ...this.#host.libraries.globalTypes(plan.configs),
       ...(this.#translations.size > 0 ? [this.tree.absolute(GLOBALS_FILE)] : []),
     ];
   }
 
-  moduleResolver(plan: ProgramPlan): ModuleResolver {
-    return this.#api.createModuleResolver(plan.options, {
-      resolveModuleName: (specifier, directory, mode) => {
-        const component = componentOfCode(specifier);
-        if (component !== undefined)
-          return { resolvedFileName: this.fileOf(joinPath(this.tree.relative(directory), component)) };
-        return withFace(this.resolver.resolveForChecker(directory, specifier, mode));
-      },
-    });
+  moduleResolver(plan: ProgramPlan, texts: ReadonlyMap<string, string>): ModuleResolver {
+    const host = this.#host;
+    const bridge = new Bridge(host.api, this.tree, (ask) => this.#answer(ask), host.asked);
+    return bridge.resolverFor(plan, (path) => host.specifiersIn(path, texts.get(path) ?? ''));
   }
 
   /** Whether the file's own tsconfig asks for JavaScript to be type-checked. */
@@ -140,15 +142,25 @@ export class Layout {
     ];
   }
 
+  #answer([directory, specifier, mode]: Ask): StaticModuleResolution | undefined {
+    const component = componentOfCode(specifier);
+    if (component !== undefined)
+      return { resolvedFileName: this.fileOf(joinPath(this.tree.relative(directory), component)) };
+    return withFace(this.resolver.resolveForChecker(directory, specifier, mode));
+  }
+
   #divide(): void {
     const declarations = this.tree.paths.filter(isDeclaration);
     const byOptions = new Map<string, ProgramPlan>();
+    const byOwner = new Map<Tsconfig | undefined, Map<ProgramPlan, ProgramPlan>>();
     for (const [path, shared] of planPrograms(this.tree, this.configs, this.autoImports)) {
       const owner = this.configs.ownerOf(path);
-      const options = { ...shared.options, ...(owner && checksOf(owner)), checkJs: true };
-      const key = JSON.stringify([options, shared.autoImports]);
-      const plan = byOptions.get(key) ?? { ...shared, options, files: [...declarations] };
-      byOptions.set(key, plan);
+      const plans = cached(byOwner, owner, () => new Map<ProgramPlan, ProgramPlan>());
+      const plan = cached(plans, shared, () => {
+        const options = { ...shared.options, ...(owner && checksOf(owner)), checkJs: true };
+        const key = JSON.stringify([options, shared.autoImports]);
+        return cached(byOptions, key, () => ({ ...shared, options, files: [...declarations] }));
+      });
       if (!isDeclaration(path)) plan.files.push(path);
       this.#plans.set(path, plan);
     }

@@ -2,21 +2,24 @@
 import { isDeepStrictEqual } from 'node:util';
 import type * as ts from 'typescript/ast';
 import { createFileSystemLayer } from 'typescript/fs';
-import type { API, Project, Snapshot } from 'typescript/sync';
+import type { ModuleResolver, Project, Snapshot } from 'typescript/sync';
 import type { Problem } from '../../model/edits.ts';
 import { EditConflictError, ParseError } from '../../model/errors.ts';
 import type { ImportTarget } from '../../model/facts.ts';
 import { folderOf } from '../../model/paths.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
 import type { AutoImports } from '../auto-imports/index.ts';
-import { guarded, startCompiler } from '../client/process.ts';
+import { guarded } from '../client/process.ts';
 import { originalFileOf } from '../components/translate.ts';
 import { withTranslation } from '../components/translation.ts';
+import { MANY_ROUND_TRIPS } from '../projects/bridge.ts';
 import type { ProgramPlan } from '../projects/programs.ts';
 import type { Tsconfig } from '../projects/tsconfig.ts';
 import { lineAt, startOf } from '../symbols/syntax.ts';
 import { codeOf, filesFor, translateAll, type Translations } from './components/programs.ts';
+import { type Host, type LiveProgram, updated } from './host.ts';
 import { Layout } from './layout.ts';
+import type { OwnProgram } from './own-programs.ts';
 
 /** Its offsets are in the file's own text. */
 export interface TextEdit {
@@ -35,7 +38,7 @@ export interface LiveFile {
 type Texts = ReadonlyMap<string, string>;
 
 interface Parts {
-  api: API;
+  host: Host;
   scan: WorkspaceScan;
   layout: Layout;
   texts: Texts;
@@ -46,6 +49,8 @@ interface Parts {
   presence: ReadonlyMap<string, boolean>;
   /** A state with the same files, whose programs can be updated instead of built. */
   earlier?: ProjectState;
+  /** No edit has changed it, so its programs are kept for the next. */
+  isOnDisk?: boolean;
 }
 
 /** A state never changes, so the one before an edit can still be asked after it. */
@@ -58,20 +63,17 @@ export class ProjectState {
   readonly translations: Translations;
   readonly autoImports: AutoImports;
   readonly #parts: Parts;
-  readonly #programs = new Map<ProgramPlan, { snapshot: Snapshot; project: Project }>();
+  readonly #programs = new Map<ProgramPlan, LiveProgram>();
+  /** By tsconfig and the roots that it does not list. */
+  readonly #ownPrograms = new Map<string, LiveProgram & { plan: OwnProgram }>();
+  readonly #unlisted: Project[] = [];
   readonly #files = new Map<string, LiveFile>();
 
   /** `known` are translations from before, which save parsing a component again. */
-  static open(scan: WorkspaceScan, texts: Texts, overlays: Texts, known: Translations): ProjectState {
+  static open(host: Host, scan: WorkspaceScan, texts: Texts, overlays: Texts, known: Translations): ProjectState {
     const translations = translateAll(texts, known);
-    const api = guarded(() => startCompiler(scan));
-    try {
-      const layout = guarded(() => new Layout(api, scan, [...texts.keys()], translations));
-      return new ProjectState({ api, scan, layout, texts, translations, overlays, presence: new Map() });
-    } catch (error) {
-      close(api);
-      throw error;
-    }
+    const layout = guarded(() => new Layout(host, scan, [...texts.keys()], translations));
+    return new ProjectState({ host, scan, layout, texts, translations, overlays, presence: new Map(), isOnDisk: true });
   }
 
   private constructor(parts: Parts) {
@@ -88,7 +90,7 @@ export class ProjectState {
 
   /** The state in which these source files, old or new, have these texts. `presence` is all that differs from the disk. */
   with(changed: Texts, presence = this.#parts.presence, pending = this.layout.tree.pending): ProjectState {
-    const { api, scan } = this.#parts;
+    const { host, scan } = this.#parts;
     const isThere = ([path]: [string, string]): boolean => presence.get(path) ?? !this.#parts.presence.get(path);
     const texts = new Map([...this.originals, ...changed].filter(isThere));
     const translations = translateAll(texts, this.translations);
@@ -98,9 +100,9 @@ export class ProjectState {
       ([path, { language }]) => this.translations.get(path)?.language === language,
     );
     if (isSame && texts.size === this.texts.size && isDeepStrictEqual(presence, this.#parts.presence))
-      return new ProjectState({ ...this.#parts, texts, translations, overlays, earlier: this });
-    const layout = new Layout(api, scan, [...texts.keys()], translations, presence, pending);
-    return new ProjectState({ api, scan, texts, translations, overlays, presence, layout });
+      return new ProjectState({ ...this.#parts, texts, translations, overlays, earlier: this, isOnDisk: false });
+    const layout = new Layout(host, scan, [...texts.keys()], translations, presence, pending);
+    return new ProjectState({ host, scan, texts, translations, overlays, presence, layout });
   }
 
   file(path: string): LiveFile {
@@ -130,16 +132,12 @@ export class ProjectState {
     return program.project;
   }
 
-  /** A new program for these files, with all the options and the module resolution of their tsconfig. */
+  /** A program for these files, with all the options and the module resolution of their tsconfig. */
   ownProject(config: Tsconfig, paths: string[]): Project {
-    const { api } = this.#parts;
-    const { rootFiles, options, entries } = this.layout.own.plan(config, paths, this.texts);
-    const moduleResolver = api.createModuleResolver(options, { moduleResolutions: { entries, fallback: 'resolve' } });
-    const snapshot = api.createSnapshot({
-      createPrograms: [{ rootFiles, compilerOptions: options, options: { moduleResolver } }],
-      fileSystem: this.#layer(),
-    });
-    return snapshot.operation.createdPrograms[0].getProject();
+    const key = JSON.stringify([config.path, paths.filter((path) => !this.layout.configs.includes(config, path))]);
+    const program = this.#ownPrograms.get(key) ?? this.#makeOwn(key, this.layout.own.plan(config, paths, this.texts));
+    this.#ownPrograms.set(key, program);
+    return program.project;
   }
 
   resolve(importer: string, specifier: string): ImportTarget {
@@ -161,29 +159,67 @@ export class ProjectState {
     return isScript(source) || /\bdeclare\s+(?:global|module)\b/.test(source.text);
   }
 
-  /** Ends the compiler, for every state that came from the same `open`. */
-  close(): void {
-    close(this.#parts.api);
+  /** No state that came from this one may be asked again. */
+  endEdit(): void {
+    this.layout.forgetAssumed();
+    this.#parts.host.endEdit();
   }
 
-  #update(plan: ProgramPlan): { snapshot: Snapshot; project: Project } | undefined {
-    let { earlier } = this.#parts;
-    while (earlier && !earlier.#programs.has(plan)) earlier = earlier.#parts.earlier;
-    const old = earlier && earlier.#programs.get(plan);
-    if (!old) return undefined;
-    const snapshot = old.snapshot.update({ fileSystem: this.#layer(), ensurePrograms: true });
-    const project = snapshot.getProject(old.project.id);
-    return project && { snapshot, project };
+  /** The files that are not the project's sources, in the programs that it has made since the last call. */
+  takeOutsideFiles(): string[] {
+    const names = this.#unlisted.splice(0).flatMap(({ program }) => program.getSourceFileNames());
+    return [...new Set(names)].filter((name) => this.pathOf(name) === undefined);
   }
 
-  #create(plan: ProgramPlan): { snapshot: Snapshot; project: Project } {
-    const rootFiles = this.layout.rootFiles(plan);
-    const options = { moduleResolver: this.layout.moduleResolver(plan) };
-    const snapshot = this.#parts.api.createSnapshot({
-      createPrograms: [{ rootFiles, compilerOptions: plan.options, options }],
+  /** The nearest that has what is looked for. */
+  #inEarlier<Found>(look: (state: ProjectState) => Found | undefined): Found | undefined {
+    const { earlier } = this.#parts;
+    return earlier && (look(earlier) ?? earlier.#inEarlier(look));
+  }
+
+  #update(plan: ProgramPlan): LiveProgram | undefined {
+    const old = this.#inEarlier((state) => state.#programs.get(plan));
+    return old && this.#updated(old);
+  }
+
+  #updated(old: LiveProgram): LiveProgram {
+    const program = updated(old, this.#layer());
+    this.#hold(program.snapshot);
+    return program;
+  }
+
+  #create(plan: ProgramPlan): LiveProgram {
+    const { asked } = this.#parts.host;
+    const roundTrips = asked.size;
+    const resolver = this.layout.moduleResolver(plan, this.texts);
+    const program = this.#program(this.layout.rootFiles(plan), plan.options, resolver);
+    return this.#parts.isOnDisk && asked.size - roundTrips >= MANY_ROUND_TRIPS ? this.#create(plan) : program;
+  }
+
+  #makeOwn(key: string, plan: OwnProgram): LiveProgram & { plan: OwnProgram } {
+    const old = this.#inEarlier((state) => state.#ownPrograms.get(key));
+    if (old && isDeepStrictEqual(old.plan, plan)) return { ...this.#updated(old), plan };
+    const { rootFiles, options, entries } = plan;
+    const moduleResolutions = { entries, fallback: 'resolve' } as const;
+    const resolver = this.#parts.host.api.createModuleResolver(options, { moduleResolutions });
+    return { ...this.#program(rootFiles, options, resolver), plan };
+  }
+
+  #program(rootFiles: string[], compilerOptions: ProgramPlan['options'], moduleResolver: ModuleResolver): LiveProgram {
+    this.#hold(moduleResolver);
+    const snapshot = this.#parts.host.api.createSnapshot({
+      createPrograms: [{ rootFiles, compilerOptions, options: { moduleResolver } }],
       fileSystem: this.#layer(),
     });
-    return { snapshot, project: snapshot.operation.createdPrograms[0].getProject() };
+    this.#hold(snapshot);
+    const project = snapshot.operation.createdPrograms[0].getProject();
+    this.#unlisted.push(project);
+    return { snapshot, project };
+  }
+
+  #hold(held: Snapshot | ModuleResolver): void {
+    const { host, isOnDisk } = this.#parts;
+    (isOnDisk ? host.lasting : host.passing).push(held);
   }
 
   #layer(): ReturnType<typeof createFileSystemLayer> | undefined {
@@ -204,12 +240,4 @@ export function isScript(source: ts.SourceFile): boolean {
 
 export function problemAt({ path, source }: LiveFile, node: ts.Node, message: string): Problem {
   return { file: path, line: lineAt(source, startOf(node)), message };
-}
-
-function close(api: API): void {
-  try {
-    api.close();
-  } catch {
-    // The process has gone already.
-  }
 }

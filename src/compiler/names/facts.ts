@@ -5,7 +5,7 @@ import { isJavaScript } from '../../model/extensions.ts';
 import type { ImportFact } from '../../model/facts.ts';
 import { GLOBAL } from '../../model/name-facts.ts';
 import type { ExportTable, NameFacts, NamePath, Reference } from '../../model/name-facts.ts';
-import type { CompiledFile } from '../session.ts';
+import type { CompiledFile, ParsedFile } from '../session.ts';
 import { lineAt } from '../symbols/syntax.ts';
 import type { SymbolTable } from '../symbols/table.ts';
 import { actingSymbols } from './effects.ts';
@@ -90,7 +90,7 @@ export function nameFacts({ source, path }: CompiledFile, table: SymbolTable, na
   return { targets: targets.paths, references, exports, globals, effects };
 }
 
-export function importFacts(file: CompiledFile, { loads, uses }: FileNames): ImportFact[] {
+export function importFacts(file: ParsedFile, { loads, uses }: FileNames): ImportFact[] {
   const bySpecifier = groupBy(loads, ({ specifier }) => specifier);
   if (bySpecifier.size === 0) return [];
 

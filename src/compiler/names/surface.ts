@@ -5,7 +5,7 @@ import { addTo } from '../../model/collections.ts';
 import { isJavaScript } from '../../model/extensions.ts';
 import type { NamePath } from '../../model/name-facts.ts';
 import type { Surface, SurfaceDeclaration } from '../../model/surface.ts';
-import type { CompiledFile } from '../session.ts';
+import type { ParsedFile } from '../session.ts';
 import { hashOf } from '../symbols/fingerprint.ts';
 import type { Fingerprints, Hole } from '../symbols/fingerprint.ts';
 import { afterExports, dottedNames, isAssignment, isJsx } from '../symbols/syntax.ts';
@@ -29,12 +29,7 @@ interface Group {
   global: boolean;
 }
 
-export function surfaceOf(
-  file: CompiledFile,
-  table: SymbolTable,
-  names: FileNames,
-  fingerprints: Fingerprints,
-): Surface {
+export function surfaceOf(file: ParsedFile, table: SymbolTable, names: FileNames, fingerprints: Fingerprints): Surface {
   return new SurfaceBuilder(file, table, names).build(fingerprints);
 }
 
@@ -48,7 +43,7 @@ export function opaqueSurface(text: string): Surface {
 }
 
 class SurfaceBuilder {
-  private readonly file: CompiledFile;
+  private readonly file: ParsedFile;
   private readonly table: SymbolTable;
   private readonly names: FileNames;
   private readonly paths = new PathList();
@@ -57,7 +52,7 @@ class SurfaceBuilder {
   /** The code that no type is inferred from, each with its summary. */
   private readonly opaque = new Map<ts.Node, string>();
 
-  constructor(file: CompiledFile, table: SymbolTable, names: FileNames) {
+  constructor(file: ParsedFile, table: SymbolTable, names: FileNames) {
     this.file = file;
     this.table = table;
     this.names = names;

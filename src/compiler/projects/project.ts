@@ -8,7 +8,7 @@ import { AutoImports } from '../auto-imports/index.ts';
 import { importScopes } from '../auto-imports/scopes.ts';
 import { Configs } from './configs.ts';
 import { ImportMaps } from './deno.ts';
-import { Libraries } from './libraries.ts';
+import type { Libraries } from './libraries.ts';
 import { Packages } from './packages.ts';
 import { ImportResolver } from './resolver.ts';
 import type { SourceTree } from './source-tree.ts';
@@ -24,12 +24,11 @@ export interface ProjectParts {
   warnings: string[];
 }
 
-export function readProject(api: API, scan: WorkspaceScan, tree: SourceTree, earlier?: Libraries): ProjectParts {
+export function readProject(api: API, scan: WorkspaceScan, tree: SourceTree, libraries: Libraries): ProjectParts {
   const warnings: string[] = [];
   const configFiles = scan.configFiles.map((file) => file.path);
   const packages = new Packages(tree, configFiles, warnings);
   const configs = new Configs(api, tree, packages, configFiles, warnings);
-  const libraries = new Libraries(api, earlier);
   const apps = findApps(api, scan, tree, packages);
   const importMaps = new ImportMaps(tree, configFiles, warnings);
   const hubOf = (folder: string): string | undefined => autoImports.declarationsFor(folder);

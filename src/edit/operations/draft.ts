@@ -1,5 +1,5 @@
 // An edit while it is being worked out: the project as the operations so far have left it.
-import { ProjectState, type TextEdit } from '../../compiler/editing/state.ts';
+import type { ProjectState, TextEdit } from '../../compiler/editing/state.ts';
 import { findTarget, symbolsIn, type Target } from '../../compiler/editing/targets.ts';
 import type { Relocation } from '../../compiler/projects/source-tree.ts';
 import { matchSymbols, resolveSymbol } from '../../graph/lookup.ts';
@@ -10,7 +10,6 @@ import { fileOfId, type SymbolId } from '../../model/symbols.ts';
 import type { Store } from '../../store/store.ts';
 import { Usage } from '../../usage/index.ts';
 import { isSource } from '../../workspace/file-kinds.ts';
-import { readSource } from '../../workspace/read.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
 import { Files, withLineEndsOf } from './files.ts';
 import { Imports } from './imports.ts';
@@ -31,9 +30,6 @@ export interface Rearrangement {
   relocation?: Relocation;
   removed?: string[];
 }
-
-/** Parsing every component is most of the cost of an edit, so an open project does it once. */
-const translated = new WeakMap<Store, ProjectState['translations']>();
 
 export class Draft {
   readonly store: Store;
@@ -59,27 +55,13 @@ export class Draft {
   readonly warnings: Problem[] = [];
   readonly #relocations: Relocation[] = [];
 
-  constructor(store: Store, scan: WorkspaceScan & { settings: Settings }) {
-    const texts = new Map<string, string>();
-    const overlays = new Map<string, string>();
-    for (const { path } of scan.files) {
-      const source = readSource(scan.root, path);
-      if ('skipped' in source) continue;
-      texts.set(path, source.text);
-      if (source.encoding !== 'utf-8') overlays.set(path, source.text);
-    }
+  constructor(store: Store, scan: WorkspaceScan & { settings: Settings }, state: ProjectState) {
     this.store = store;
     this.scan = scan;
     this.usage = new Usage(store, scan);
     this.files = new Files(scan.root);
-    this.state = this.original = ProjectState.open(scan, texts, overlays, translated.get(store) ?? new Map());
-    translated.set(store, this.original.translations);
-    try {
-      this.imports = store.read(() => new Imports(store.graph, this.state));
-    } catch (error) {
-      this.state.close();
-      throw error;
-    }
+    this.state = this.original = state;
+    this.imports = store.read(() => new Imports(store.graph, state));
   }
 
   /** A symbol may be named as the index knows it, or as earlier operations have left it. */

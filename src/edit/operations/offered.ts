@@ -7,6 +7,7 @@ import { addTo } from '../../model/collections.ts';
 import type { FileFacts } from '../../model/facts.ts';
 import type { SymbolId, SymbolRecord } from '../../model/symbols.ts';
 import { readAllFacts } from '../../store/file-writer.ts';
+import { perRevision } from '../../store/revision.ts';
 import type { Draft } from './draft.ts';
 
 export interface Offered {
@@ -18,6 +19,8 @@ export interface Offered {
 
 const WORD = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 const PRIVATE_FIELD = /^\s*(?:private\s|(?:readonly\s+|static\s+)*#)/;
+
+const indexedFacts = perRevision((store) => [...readAllFacts(store.index).values()]);
 
 export function offeredBy(draft: Draft, manifests: Map<string, Manifest>): Offered {
   const folders = [...manifests.keys()].sort((a, b) => b.length - a.length);
@@ -32,7 +35,7 @@ export function offeredBy(draft: Draft, manifests: Map<string, Manifest>): Offer
   );
   const sources = new Sources(draft.scan.files.filter(({ isTest }) => !isTest).map(({ path }) => path));
   const paths = [...published].flatMap(([folder, manifest]) => entryFiles(sources, folder, manifest));
-  const files = paths.length > 0 ? [...readAllFacts(draft.store.index).values()] : [];
+  const files = paths.length > 0 ? indexedFacts(draft.store) : [];
   const names = namesExportedBy(files, paths);
   // Value flow also finds the functions that are attached to an export at run time.
   const attached = entries.filter((entry) => isPublicApi(entry) && published.has(packageOf(entry.file)));

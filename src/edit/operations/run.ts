@@ -1,11 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { guarded } from '../../compiler/client/process.ts';
+import type { WorkingTree } from '../../indexing/changes.ts';
 import type { EditOperation, OperationOf, PreparedEdit } from '../../model/edits.ts';
 import { ChainMapError, throwIfCancelled } from '../../model/errors.ts';
 import type { ProgressEvent, RunOptions } from '../../model/progress.ts';
 import type { Store } from '../../store/store.ts';
-import { scanWorkspace, withTemplatesAsText } from '../../workspace/scan.ts';
-import { loadSettings } from '../../workspace/settings.ts';
+import { withTemplatesAsText } from '../../workspace/scan.ts';
 import { deleteSymbols } from './delete.ts';
 import { deleteFiles } from './delete-files.ts';
 import { Draft } from './draft.ts';
@@ -19,11 +19,22 @@ import { Publication } from './publication.ts';
 import { rename } from './rename.ts';
 import { changeSignature } from './signature.ts';
 import { verify } from './verify.ts';
+import { withProjectState } from './workbench.ts';
 import { create, modifySpan, modifySymbol, replaceText } from './write.ts';
 
-export async function runOperations(
+export function runOperations(
   store: Store,
-  root: string,
+  tree: WorkingTree,
+  operations: EditOperation[],
+  options: RunOptions,
+): Promise<PreparedEdit> {
+  throwIfCancelled(options.signal);
+  const scan = { ...tree, ...withTemplatesAsText(tree) };
+  return withProjectState(store, scan, (state) => runOn(new Draft(store, scan, state), operations, options));
+}
+
+async function runOn(
+  draft: Draft,
   operations: EditOperation[],
   { signal, onProgress }: RunOptions,
 ): Promise<PreparedEdit> {
@@ -37,9 +48,6 @@ export async function runOperations(
     return guarded(work);
   }
 
-  throwIfCancelled(signal);
-  const settings = await loadSettings(root);
-  const draft = new Draft(store, { ...withTemplatesAsText(await scanWorkspace(root, settings)), settings });
   const publication = new Publication(draft, draft.usage.layout.manifests);
   try {
     report('started', 'Preparing the edit');
@@ -63,8 +71,6 @@ export async function runOperations(
   } catch (error) {
     report('failed', error instanceof Error ? error.message : String(error));
     throw error;
-  } finally {
-    draft.state.close();
   }
 }
 

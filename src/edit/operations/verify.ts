@@ -5,6 +5,7 @@ import { newIncompleteImports } from '../../compiler/editing/node-imports.ts';
 import type { TextEdit } from '../../compiler/editing/state.ts';
 import { addTo } from '../../model/collections.ts';
 import type { Problem } from '../../model/edits.ts';
+import { filesToCheck } from './checked-files.ts';
 import type { Draft } from './draft.ts';
 import { refuseIfAny } from './problems.ts';
 import { newGapsInTwins } from './twin-exports.ts';
@@ -65,7 +66,7 @@ function affectedIn({ affected, state }: Draft): string[] {
 }
 
 function newFindings(draft: Draft, rewritten: Set<string>): Finding[] {
-  const after = findingsIn(draft.state, affectedIn(draft), rewritten);
+  const after = findingsIn(draft.state, filesToCheck(draft), rewritten);
   const files = new Set(after.map(({ file }) => file));
   const mayBeCarried = [...files].some((file) => draft.rearranged.has(file));
   const olds = oldFindings(draft, [...new Set([...files, ...(mayBeCarried ? draft.rearranged : [])])], rewritten);
