@@ -23,12 +23,16 @@ export function isIdentifier(name: string): boolean {
   return name !== '' && isIdentifierText(name.replace(/^#(?=.)/, ''));
 }
 
+export function isReserved(name: string): boolean {
+  return RESERVED.has(name);
+}
+
 /** Why the family cannot have this name, whatever else the project holds. */
 export function faultOfName({ name, sites }: Family, to: string): string | undefined {
   if (name.startsWith('#') !== to.startsWith('#')) return 'A private name starts with "#", and no other name does.';
   if (to === 'constructor' || to === '#constructor' || to === '__proto__') return `"${to}" is reserved.`;
   const isVariable = sites.some((site) => roleOf(site) === 'lexical' && !site.inComment);
-  return isVariable && RESERVED.has(to) ? `"${to}" is a reserved word.` : undefined;
+  return isVariable && isReserved(to) ? `"${to}" is a reserved word.` : undefined;
 }
 
 export function renameEdits(family: Family, to: string): TextEdit[] {

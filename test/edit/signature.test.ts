@@ -1,0 +1,236 @@
+import { execFileSync } from 'node:child_process';
+import { describe, expect, it } from 'vitest';
+import { expectEdit, open, verdicts } from './operations-support.ts';
+
+const signature = (symbol: string, ...parameters: string[]) => ({ op: 'signature' as const, symbol, parameters });
+const PRIVATE = { 'package.json': '{ "name": "yard", "private": true, "type": "module" }' };
+const TYPED = {
+  ...PRIVATE,
+  'tsconfig.json':
+    '{ "compilerOptions": { "strict": true, "experimentalDecorators": true, "module": "preserve", "target": "es2022", "jsx": "preserve" } }',
+};
+
+describe('signature', () => {
+  it('changes every way to call a function, and keeps what the program prints', async () => {
+    const files = {
+      ...PRIVATE,
+      'pack.js': `const LID = 'tin';
+/**
+ * Packs.
+ * @param «{string} item what goes in|{string | undefined} size»
+ * @param {string} «[size]|item what goes in»
+ * @returns {string}
+ */
+export function pack(«item, size|size, item») {
+  return item.length > 3 ? pack(«item.slice(1), size|size, item.slice(1)») : item + size + LID;
+}
+export default function («a, b|b, a») {
+  return a - b;
+}
+`,
+      'old.cjs': `exports.cut = function («a, b, c|c, a») {
+  return a + c;
+};
+`,
+      'user.cjs': `const { cut } = require('./old.cjs');
+const whole = require('./old.cjs');
+module.exports = [cut(«1, 2, 3|3, 1»), whole.cut(«'a', 'b', 'c'|'c', 'a'»)];
+`,
+      'main.js': `import minus, { pack as box } from './pack.js';
+import * as all from './pack.js';
+import cuts from './user.cjs';
+let count = 0;
+const next = () => String(++count);
+const alias = box;
+const bound = box.bind(null);
+function kit() {
+  return { box };
+}
+const { box: taken } = kit();
+console.log(cuts, minus(«5, 1|1, 5»), all.default(«7, 1|1, 7»), box(«'a'|undefined, 'a'»), all.pack?.(«'a', 'b'|'b', 'a'»));
+console.log(box.call(null, «'a', 'b'|'b', 'a'»), box.apply(null, [«'a', 'b'|'b', 'a'»]), bound(«'a', 'b'|'b', 'a'»));
+console.log(alias(«box('a', 'b'), 'c'|'c', box('b', 'a')»), taken(«'a', 'b'|'b', 'a'»), box.bind(null, «'a', 'b'|'b', 'a'»)());
+«|const item = next();
+»console.log(box(«next(), next()|next(), item»));
+console.log(
+  box(
+«    // the thing
+    'a', // first
+    'b' // second|    'b', // second
+    // the thing
+    'a' // first»
+  ),
+);
+const keep = «(a, b)|(b)» => b;
+«|next();
+»const kept = keep(«next(), count|count»);
+console.log(kept);
+`,
+    };
+    const operations = [
+      signature('pack.js::pack', 'size', 'item'),
+      signature('pack.js:11', 'b', 'a'),
+      signature('old.cjs:1', 'c', 'a'),
+      signature('keep', 'b'),
+    ];
+    await expectEdit(files, operations);
+    const map = await open(files);
+    const printed = () => execFileSync(process.execPath, ['main.js'], { cwd: map.root, encoding: 'utf8' });
+    const before = printed();
+    await map.edit.apply(operations);
+    expect(printed()).toBe(before);
+  });
+
+  it('changes interfaces, implementations, overloads, constructors and types', async () => {
+    await expectEdit(
+      {
+        ...TYPED,
+        'store.ts': `export enum Mode { Fast, Safe }
+export interface Store {
+  put(«key: string, value: string|value: string, key: string, mode: Mode»): void;
+  onFull: («size: number, note?: string|note: string | undefined, size: number») => void;
+}
+export function find(«id: number|exact: undefined, id: number»): string;
+export function find(«id: string, exact: boolean|exact: boolean, id: string»): string;
+export function find(this: void, «id: unknown, exact?: boolean|exact: boolean | undefined, id: unknown») {
+  return \`\${id}\${exact}\`;
+}
+export function draw(«{ x }: { x: number }, ...rest: number[]|{ x }: { x: number }, label: string, ...rest: number[]») {
+  return x + rest.length;
+}
+`,
+        'disk.ts': `import { draw, find, type Store«|, Mode» } from './store';
+export class Disk implements Store {
+  put(«k: string, v: string|v: string, k: string, mode: Mode») { console.log(k, v); }
+  onFull = («size: number|_note: unknown, size: number») => console.log(size);
+}
+class Shaped {
+  put(«a: string, b: string|b: string, a: string, mode: Mode») { console.log(a, b); }
+}
+export const literal: Store = { put«(k)|(_value, k)» { console.log(k); }, onFull() {} };
+export function use(store: Pick<Store, 'put'>) {
+  store.put(«'k', 'v'|'v', 'k', Mode.Safe»);
+}
+use(new Shaped());
+literal.onFull(«1|undefined, 1»);
+find(«1|undefined, 1»);
+draw({ x: 1 }, «|'none', »...[1, 2]);
+export type Size = Parameters<Store['onFull']>[«0|1»];
+`,
+        'tools.ts': 'export class Saw {}\nexport const saw = new Saw();\n',
+        'shed.ts': `«import { Saw, saw } from './tools';
+|»export class Shed {
+  constructor(«private saw: Saw, readonly width: number, depth = 1|depth = 1, readonly width: number») { console.log(depth); }
+  static small() { return new this(«saw, 1|undefined, 1»); }
+}
+class Hut extends Shed {}
+new Hut(«saw, 2, 3|3, 2»);
+class Base { constructor(«a: number, b: string|b: string, a: number») { console.log(a, b); } }
+class Heir extends Base { constructor() { super(«1, 'b'|'b', 1»); } }
+const Injectable = () => (_: unknown) => {};
+@Injectable()
+class Wired { constructor(«public a: Hut, public b: Heir|public b: Heir, public a: Hut») {} }
+export const providers = [Wired];
+`,
+      },
+      [
+        signature('Disk.put', 'v', 'k', 'mode=Mode.Safe'),
+        signature('Store.onFull', 'note', 'size'),
+        signature('find', 'exact', 'id'),
+        signature('draw', 'x', 'label="none"', 'rest'),
+        signature('Shed', 'depth', 'width'),
+        signature('Base.constructor', 'b', 'a'),
+        signature('Wired', 'b', 'a'),
+      ],
+    );
+  });
+
+  it('changes components, declaration files and files with CRLF', async () => {
+    await expectEdit(
+      {
+        ...PRIVATE,
+        'price.js':
+          '\ufeffexport function price(\r\n«  net,\r\n  rate,|  rate,\r\n  net,\r\n  unit,»\r\n) {\r\n  return net * rate;\r\n}\r\n',
+        'price.d.ts':
+          'export function price(«net: number, rate: number|rate: number, net: number, unit: string»): number;\n',
+        'A.vue': `<script setup>
+import { price } from "./price.js";
+const own = price(«1, 2|2, 1, "kg"»);
+</script>
+<template><p :title="price(«own, 3|3, own, 'kg'»)">{{ price(«4, 5|5, 4, 'kg'») }}</p></template>
+`,
+        'B.svelte': `<script>
+  import { price } from './price.js';
+  function twice(«n|n, by») { return n * 2; }
+</script>
+<button onclick={() => price(«1, 2|2, 1, 'kg'»)}>{twice(«3|3, 2»)}</button>
+`,
+        'C.astro': `---
+import { price } from './price.js';
+---
+<p>{price(«1, 2|2, 1, 'kg'»)}</p>
+`,
+      },
+      [signature('price.js::price', 'rate', 'net', 'unit="kg"'), signature('twice', 'n', 'by=2')],
+    );
+  });
+
+  it('refuses what it cannot change, and says where', async () => {
+    const cases: [ReturnType<typeof signature>, string | RegExp][] = [
+      [signature('mapped', 'b', 'a'), /^a.ts:3 mapped is passed to .*map$/],
+      [signature('mapped', 'a'), /^accepted$/],
+      [signature('mapped', 'b'), 'a.ts:2 uses a, which would be dropped'],
+      [signature('mapped', 'a', 'c'), 'It has no parameter "c". It has: a, b.'],
+      [signature('counted', 'b', 'a'), 'a.ts:4 reads "arguments"'],
+      [signature('leaning', 'b', 'a'), 'a.ts:5 this default reads a'],
+      [signature('spread', 'b', 'a'), 'a.ts:7 the arguments are spread'],
+      [signature('acting', 'b', 'a'), 'a.ts:9 Math.random() would run after'],
+      [signature('acting', 'a', 'b', 'limit=1'), 'a.ts:8 the new parameter would hide this "limit"'],
+      [signature('acting', 'a', 'b', 'c=limit'), 'a.ts:9 "limit" means something else here'],
+      [signature('acting', 'a', 'b', 'c=1 +'), '1 + is not an expression'],
+      [signature('acting', 'a', 'b', 'c=[]'), 'Give its type, as c:type=[]'],
+      [signature('isText', 'b'), 'a.ts:10 uses a'],
+      [signature('onError', 'err', 'req', 'res'), 'a.ts:12 onError is passed to'],
+      [signature('tabled', 'b', 'a'), 'a.ts:14 the values of table are listed'],
+      [signature('Crate.lift', 'b', 'a'), 'a.ts:16 "lift" is used on a value whose type does not declare it'],
+      [signature('Crate'), 'a.ts:15 uses kilos'],
+      [signature('limit'), 'a.ts:1 limit is also 3'],
+    ];
+    const answers = await verdicts(
+      {
+        ...TYPED,
+        'a.ts': `export const limit = 3;
+function mapped(a: number, b: number) { return a; }
+[1].map(mapped);
+function counted(a: number, b: number) { return arguments[0]; }
+function leaning(a: number, b = a) { return b; }
+function spread(a: number, b: number) { return a - b; }
+export const all = (pair: [number, number]) => spread(...pair);
+function acting(a: number, b: number) { return a - b + limit; }
+export const maybe = (limit: boolean) => limit && acting(Math.random(), Math.random());
+function isText(a: unknown, b: boolean): a is string { return b; }
+function onError(err: unknown, req: unknown, res: unknown, next: unknown) {}
+console.log(onError);
+function tabled(a: number, b: number) { return a - b; }
+const table = { tabled }; table.tabled(1, 2); Object.values(table).forEach((it) => it(1, 2));
+class Crate { constructor(private kilos: number) {} lift(a: number, b: number) { return this.kilos + a - b; } }
+export const loose = (it: any) => it.lift(1, 2);
+`,
+      },
+      ...cases.map(([operation]) => operation),
+    );
+    for (const [index, [, expected]] of cases.entries()) expect.soft(answers[index]).toMatch(expected);
+  });
+
+  it('needs "breaking" for published API', async () => {
+    const files = {
+      'package.json': '{ "name": "yard", "type": "module", "exports": "./index.js" }',
+      'index.js': 'export const gap = (a, b) => a - b;\n',
+    };
+    const swap = signature('gap', 'b', 'a');
+    expect(await verdicts(files, swap, { ...swap, breaking: true })).toEqual([
+      'index.js:1 the package publishes "gap", so its users are affected',
+      'accepted',
+    ]);
+  });
+});
