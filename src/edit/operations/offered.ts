@@ -22,19 +22,34 @@ const PRIVATE_FIELD = /^\s*(?:private\s|(?:readonly\s+|static\s+)*#)/;
 
 const indexedFacts = perRevision((store) => [...readAllFacts(store.index).values()]);
 
-export function offeredBy(draft: Draft, manifests: Map<string, Manifest>): Offered {
+/** The files that users import. It needs no facts, so it is quick. */
+export function offeredFiles(draft: Draft, manifests: Map<string, Manifest>): string[] {
+  const sources = new Sources(draft.scan.files.filter(({ isTest }) => !isTest).map(({ path }) => path));
+  return [...publishedAmong(draft, manifests)].flatMap(([folder, manifest]) => entryFiles(sources, folder, manifest));
+}
+
+function packageFinder(manifests: Map<string, Manifest>): (file: string) => string {
   const folders = [...manifests.keys()].sort((a, b) => b.length - a.length);
-  const packageOf = (file: string): string => folders.find((folder) => file.startsWith(`${folder}/`)) ?? '';
+  return (file) => folders.find((folder) => file.startsWith(`${folder}/`)) ?? '';
+}
+
+function publishedAmong(draft: Draft, manifests: Map<string, Manifest>): Map<string, Manifest> {
+  const packageOf = packageFinder(manifests);
   const entries = draft.store.behaviour.entries();
   const serving = new Set(entries.filter((it) => it.category === 'http_route').map((it) => packageOf(it.file)));
   // A registry takes no package without a name.
-  const published = new Map(
+  return new Map(
     [...manifests].filter(
       ([folder, it]) => it.private !== true && it.name !== undefined && (describesLibrary(it) || !serving.has(folder)),
     ),
   );
-  const sources = new Sources(draft.scan.files.filter(({ isTest }) => !isTest).map(({ path }) => path));
-  const paths = [...published].flatMap(([folder, manifest]) => entryFiles(sources, folder, manifest));
+}
+
+export function offeredBy(draft: Draft, manifests: Map<string, Manifest>): Offered {
+  const packageOf = packageFinder(manifests);
+  const published = publishedAmong(draft, manifests);
+  const entries = draft.store.behaviour.entries();
+  const paths = offeredFiles(draft, manifests);
   const files = paths.length > 0 ? indexedFacts(draft.store) : [];
   const names = namesExportedBy(files, paths);
   // Value flow also finds the functions that are attached to an export at run time.

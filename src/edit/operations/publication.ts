@@ -8,7 +8,7 @@ import type { Manifest } from '../../frameworks/libraries/package/published.ts';
 import type { Overrides, Problem } from '../../model/edits.ts';
 import { declaredSymbols } from './conventions.ts';
 import type { Draft } from './draft.ts';
-import { type Offered, offeredBy } from './offered.ts';
+import { type Offered, offeredBy, offeredFiles } from './offered.ts';
 import { refuseIfAny } from './problems.ts';
 
 /** By convention, a member so named is no part of the API. */
@@ -46,6 +46,15 @@ export class Publication {
       return [problemAt(file, entry.declaration, published(name))];
     }
     return family?.isMember ? this.brokenByRenaming(family) : [];
+  }
+
+  /** For files that go, or move where their manifest does not follow. */
+  brokenByLosing(files: string[]): Problem[] {
+    const offered = new Set<string | undefined>(offeredFiles(this.#draft, this.#manifests));
+    const message = 'the package publishes this file under its path, so its users are affected';
+    return files
+      .filter((file) => offered.has(this.#draft.files.originOf(file)))
+      .map((file) => ({ file, line: 1, message }));
   }
 
   allowOrRefuse(refusal: string, broken: Problem[], { breaking, force }: Overrides): void {

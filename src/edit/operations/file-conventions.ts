@@ -1,0 +1,151 @@
+// Files whose place means something to a framework or a tool.
+import type { Layout } from '../../compiler/editing/layout.ts';
+import type { Problem } from '../../model/edits.ts';
+import { withoutComponentExtension, withoutExtension } from '../../model/extensions.ts';
+import { baseName, folderOf } from '../../model/paths.ts';
+import { someOf } from '../../model/plain-text.ts';
+import { moduleId } from '../../model/symbols.ts';
+import { isConventionalTest } from '../../workspace/file-kinds.ts';
+import type { Draft } from './draft.ts';
+
+/** The packages that give it the meaning (none for any project), a path in the package without its extension, and the meaning. */
+type Row = [packages: string[], place: RegExp, meaning: string];
+
+const REMIX = ['@remix-run/dev', '@remix-run/react', '@react-router/dev'];
+const NITRO = ['nuxt', 'nitropack', 'nitro'];
+const SERVES_PUBLIC = ['vite', 'next', 'nuxt', 'astro', 'react-scripts', '@vue/cli-service', '@angular/core', ...REMIX];
+
+const ROWS: Row[] = [
+  [['next'], /^(?:src\/)?pages\//, 'a route of Next.js'],
+  [
+    ['next'],
+    /^(?:src\/)?app\/(?!(?:.*\/)?_)(?:.*\/)?(?:page|route|layout|template|loading|(?:global-)?error|not-found|default|sitemap|robots|manifest|(?:\w+-)?(?:icon|image)\d*|favicon)(?:\.\w+)?$/,
+    'part of a route of Next.js',
+  ],
+  [['next'], /^(?:src\/)?(?:middleware|proxy|instrumentation(?:-client)?|mdx-components)$/, 'run by Next.js'],
+  [
+    ['nuxt'],
+    /^(?:app\/|src\/|layers\/[^/]+\/(?:app\/)?)?(?:(?:pages|layouts|middleware|plugins|modules)\/|(?:app|error)$)/,
+    'loaded by Nuxt',
+  ],
+  [
+    NITRO,
+    /^(?:(?:src\/|layers\/[^/]+\/)?server\/)(?:api|routes|middleware|plugins|tasks)\//,
+    'a route or a hook of the server',
+  ],
+  [
+    ['@sveltejs/kit'],
+    /^src\/(?:routes\/(?:.*\/)?\+|(?:hooks(?:\.\w+)?|service-worker|(?:app|error)\.html)$|params\/)/,
+    'a route or a hook of SvelteKit',
+  ],
+  [['@sveltejs/kit'], /^static\//, 'served under its path'],
+  [['astro'], /^src\/(?:pages\/(?!(?:.*\/)?_)|content\/|(?:middleware|actions)(?:\/index)?$)/, 'loaded by Astro'],
+  [
+    REMIX,
+    /^app\/(?:routes\/(?!.*\.(?:server|client|test)$)|(?:root|routes|entry\.\w+)$)/,
+    'a route or an entry of the router',
+  ],
+  [
+    ['@tanstack/react-start', '@tanstack/router-plugin', '@solidjs/start', '@builder.io/qwik-city'],
+    /^(?:src|app)\/routes\/(?!(?:.*\/)?-)/,
+    'a route',
+  ],
+  [['expo-router'], /^(?:src\/)?app\//, 'a route of Expo'],
+  [['gatsby', '@docusaurus/core'], /^src\/(?:pages|api|theme)\/|^gatsby-/, 'loaded by the site generator'],
+  [SERVES_PUBLIC, /^public\/|^index\.html$/, 'served under its path'],
+  [[], /(?:^|\/)(?:migrations?|seed(?:s|ers)?)\//, 'a migration or a seed, which is known by its name'],
+  [
+    [],
+    /^(?!src\/).*[.-](?:config|conf)(?:\.[\w-]+){0,2}$|^\.|^(?:package|[jt]sconfig[^/]*)\.json$|^(?:knex|gulp|grunt|Docker|Make)file/,
+    "a tool's config",
+  ],
+  [[], /(?:^|\/)__mocks__\//, 'a mock, which is found by its name'],
+];
+
+/** These keep a module out of a bundle, or out of the server, whoever imports it. */
+const SIDES: Row[] = [
+  [[...REMIX, '@sveltejs/kit', 'nuxt'], /\.server(?:\/|$)|^src\/lib\/server\//, 'kept to the server'],
+  [[...REMIX, 'nuxt'], /\.client(?:\/|$)/, 'kept to the browser'],
+];
+
+const TEST_NAME = /\.(?:test|spec|stories|story|bench|cy|test-d)\.\w+$/;
+
+/** `isFollowed`: a path that names the file is rewritten, which accounts for a manifest or a page that runs it. */
+export function conventionsOfMove(
+  draft: Draft,
+  planned: Layout,
+  from: string,
+  to: string,
+  isFollowed: boolean,
+): Problem[] {
+  const { layout } = draft.state;
+  const isImported = isImportedFile(draft, from);
+  const [old, now] = [meaningOf(ROWS, layout, from), meaningOf(ROWS, planned, to)];
+  const [oldSide, newSide] = [meaningOf(SIDES, layout, from), meaningOf(SIDES, planned, to)];
+  const known = old ?? (isFollowed || TEST_NAME.test(from) ? undefined : keptBy(draft, from));
+  const messages = [
+    known !== undefined && `its place makes it ${known}${routesOf(draft, from)}, which would change at ${to}`,
+    known === undefined && now !== undefined && `at ${to} it would be ${now}`,
+    oldSide !== newSide && (oldSide ? `it is ${oldSide}, and ${to} would not be` : `at ${to} it would be ${newSide}`),
+    changedTest(from, to, isImported),
+  ];
+  const tools = isImported || isFollowed ? [] : hiddenLoads(draft, from).filter(({ by }) => by === 'tool');
+  return [...messages.flatMap((message) => (message ? { file: from, line: 1, message } : [])), ...tools];
+}
+
+export function conventionsOfDeletion(draft: Draft, file: string): Problem[] {
+  const meaning = meaningOf(ROWS, draft.state.layout, file) ?? (TEST_NAME.test(file) ? undefined : keptBy(draft, file));
+  const routes = routesOf(draft, file);
+  if (meaning === undefined) return routes === '' ? [] : [{ file, line: 1, message: `it has entry points${routes}` }];
+  return [{ file, line: 1, message: `it is ${meaning}${routes}` }];
+}
+
+export function hiddenLoads({ store, usage, files }: Draft, file: string): (Problem & { by: string })[] {
+  const module = store.graph.symbol(moduleId(files.originOf(file) ?? ''));
+  return (module ? usage.of(module) : []).map(({ file: user, line, reason, by }) => ({
+    file: user,
+    line,
+    message: reason,
+    by,
+  }));
+}
+
+export function isImportedFile({ imports }: Draft, file: string): boolean {
+  return imports.importersOf(file).some((it) => it !== file);
+}
+
+function meaningOf(rows: Row[], layout: Layout, file: string): string | undefined {
+  const around = layout.packages.around(folderOf(file));
+  const home = around[0]?.folder ?? '';
+  const place = withoutComponentExtension(withoutExtension(home === '' ? file : file.slice(home.length + 1)));
+  const isUsed = (name: string): boolean => around[0]?.dependencies.has(name) ?? false;
+  if (TEST_NAME.test(file)) return undefined;
+  return rows.find(([names, pattern]) => (names.length === 0 || names.some(isUsed)) && pattern.test(place))?.[2];
+}
+
+/** What the index's rules know, beyond the rows above. */
+function keptBy({ usage, files, state }: Draft, file: string): string | undefined {
+  const origin = files.originOf(file) ?? '';
+  const isKept = usage.layout.conventional.has(moduleId(origin)) && !state.layout.packageOf(file)?.manifest.exports;
+  return isKept ? 'an entry of its package, or a file that a framework loads' : undefined;
+}
+
+function routesOf({ store, files }: Draft, file: string): string {
+  const origin = files.originOf(file);
+  const entries = store.behaviour
+    .entries()
+    .filter(
+      (it) =>
+        it.file === origin &&
+        ['http_route', 'webhook_receiver', 'cli_command', 'cron_job', 'message_consumer'].includes(it.category),
+    );
+  return entries.length > 0 ? ` (${someOf([...new Set(entries.map(({ label }) => label))], 3)})` : '';
+}
+
+function changedTest(from: string, to: string, isImported: boolean): string | false {
+  const [old, now] = [from, to].map((it) => TEST_NAME.exec(baseName(it))?.[0].split('.')[1]);
+  if (old !== now && old !== undefined) return `it is found by the ".${old}" in its name, which ${to} lacks`;
+  if (old !== now) return `${to} would be taken for a test or a story`;
+  if (isImported || isConventionalTest(from) === isConventionalTest(to)) return false;
+  return isConventionalTest(from) ? `it is a test, and ${to} may not be run as one` : `${to} may be run as a test`;
+}
