@@ -99,7 +99,7 @@ export function draw(«{ x }: { x: number }, ...rest: number[]|{ x }: { x: numbe
   return x + rest.length;
 }
 `,
-        'disk.ts': `import { draw, find, type Store«|, Mode» } from './store';
+        'disk.ts': `import { draw, find, «|Mode, »type Store } from './store';
 export class Disk implements Store {
   put(«k: string, v: string|v: string, k: string, mode: Mode») { console.log(k, v); }
   onFull = («size: number|_note: unknown, size: number») => console.log(size);
@@ -134,7 +134,7 @@ export const providers = [Wired];
 `,
       },
       [
-        signature('Disk.put', 'v', 'k', 'mode=Mode.Safe'),
+        signature('Store.put', 'value', 'key', 'mode=Mode.Safe'),
         signature('Store.onFull', 'note', 'size'),
         signature('find', 'exact', 'id'),
         signature('draw', 'x', 'label="none"', 'rest'),
@@ -220,6 +220,85 @@ export const loose = (it: any) => it.lift(1, 2);
       ...cases.map(([operation]) => operation),
     );
     for (const [index, [, expected]] of cases.entries()) expect.soft(answers[index]).toMatch(expected);
+  });
+
+  it('changes what shares a call with it, and moves imports with the arguments', async () => {
+    await expectEdit(
+      {
+        ...PRIVATE,
+        'units.js':
+          "«|export »const UNIT = 'kg';\nexport const OLD = 1;\nexport function weigh(«n, old|n, unit») {\n  return n + UNIT;\n}\n",
+        'main.js': `import { «OLD, weigh|weigh, UNIT» } from './units.js';
+weigh(«1, OLD|1, UNIT»);
+const rows = [{ run: («a, b|b, a») => a - b }, { run: («a, b|b, a») => a / b }];
+for (const row of rows) row.run(«4, 2|2, 4»);
+const [low, high] = [1, 2];
+function up(«a, b|b, a») { return a - b; }
+function down(«a, b|b, a») { return b - a; }
+(low < high ? up : down)(«1, 2|2, 1»);
+/**
+ * @param «{number} a
+ * @param {boolean} [b]|{boolean} b
+ * @param {number} a»
+ */
+const flagged = («a, b = false|b = false, a») => b && a;
+function second(«a, b|b») { return b; }
+«|console.log(1);
+second(2);
+»second(«second(console.log(1), 2), 3|3»);
+`,
+      },
+      [
+        signature('weigh', 'n', 'unit=UNIT'),
+        signature('main.js::rows.run', 'b', 'a'),
+        signature('up', 'b', 'a'),
+        signature('flagged', 'b', 'a'),
+        signature('second', 'b'),
+      ],
+    );
+  });
+
+  it('refuses what a test, a template or a host calls in the old way', async () => {
+    const answers = await verdicts(
+      {
+        'package.json': '{ "name": "yard", "private": true, "dependencies": { "@angular/core": "19" } }',
+        'tsconfig.json':
+          '{ "compilerOptions": { "experimentalDecorators": true, "noUnusedParameters": true, "jsx": "preserve" } }',
+        'oven.tsx': `export class Oven { heat(to: number, _fan: boolean) { return to; } }
+export function Dial(props: object) { return <b {...props} />; }
+export const view = <Dial />;
+export function hook(a: number, b: number) { return a - b; }
+(globalThis as any).hook = hook;
+export function early(a: number) { return a; }
+function start() { return early(1); }
+start();
+const LATE = 2;
+`,
+        'oven.test.ts': `import { Oven } from './oven';
+const spy = jest.spyOn(new Oven(), 'heat');
+expect(spy).toHaveBeenCalledWith(1, true);
+`,
+        'panel.ts': `import { Component } from '@angular/core';
+@Component({ selector: 'x-panel', templateUrl: './panel.html' })
+export class Panel { turn(a: number, b: number) { return a - b; } }
+`,
+        'panel.html': '<p>\n  {{ turn(1, 2) }}\n</p>\n',
+      },
+      signature('Oven.heat', 'to'),
+      signature('Dial', 'props', '_more=1'),
+      signature('hook', 'b', 'a'),
+      signature('early', 'a', '_late=LATE'),
+      signature('early', 'a', 'more=1'),
+      signature('Panel.turn', 'b', 'a'),
+    );
+    expect(answers).toEqual([
+      expect.stringContaining('oven.test.ts:2 jest.spyOn replaces heat'),
+      'oven.tsx:3 Dial is rendered as a component',
+      'oven.tsx:5 hook is stored',
+      expect.stringContaining('oven.tsx:7 code above the declaration of "LATE"'),
+      expect.stringContaining("'more' is declared but its value is never read"),
+      expect.stringContaining('panel.html:2'),
+    ]);
   });
 
   it('needs "breaking" for published API', async () => {

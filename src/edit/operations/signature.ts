@@ -1,29 +1,19 @@
-import {
-  decorated,
-  followsByItself,
-  lostProperties,
-  suitsOldCallers,
-  unchangeableCallers,
-  withPossibleCalls,
-} from '../../compiler/editing/signature/callers.ts';
+import { lostProperties, unchangeableCallers } from '../../compiler/editing/signature/callers.ts';
 import { isUnchanged, orderOf } from '../../compiler/editing/signature/order.ts';
 import { planSignature } from '../../compiler/editing/signature/plan.ts';
-import { listedValues } from '../../compiler/editing/signature/shapes.ts';
-import { type Subject, subjectOfSignature } from '../../compiler/editing/signature/subject.ts';
-import type { OperationOf, Problem } from '../../model/edits.ts';
-import { VerificationError } from '../../model/errors.ts';
-import { configuredJsxFactories, type JsxFactory } from '../../workspace/jsx-settings.ts';
-import { doubtsFromBrokenConfigs } from './broken-configs.ts';
-import { doubtsAboutDeleting, overrideOrRefuse } from './doubts.ts';
+import { signatureIn, subjectOfSignature } from '../../compiler/editing/signature/subject.ts';
+import type { Target } from '../../compiler/editing/targets.ts';
+import type { OperationOf } from '../../model/edits.ts';
+import { UnknownSymbolError, VerificationError } from '../../model/errors.ts';
+import { configuredJsxFactories } from '../../workspace/jsx-settings.ts';
+import { overrideOrRefuse } from './doubts.ts';
 import type { Draft } from './draft.ts';
-import { outOfSightOfRename } from './out-of-sight.ts';
 import { refuseIfAny } from './problems.ts';
 import type { Publication } from './publication.ts';
-import { doubtsAboutDefault, doubtsFromTwins } from './twins.ts';
-import { unwrittenUses } from './unwritten.ts';
+import { doubtsAboutSignature } from './signature-doubts.ts';
 
 export function changeSignature(draft: Draft, publication: Publication, operation: OperationOf<'signature'>): string {
-  const target = draft.target(operation.symbol);
+  const target = targetOf(draft, operation.symbol);
   const refusal = `The parameters of ${target.id} cannot be changed.`;
   const subject = subjectOfSignature(draft.state, target, draft.imports, refusal);
   const order = orderOf(subject.signature, operation.parameters, refusal);
@@ -39,13 +29,7 @@ export function changeSignature(draft: Draft, publication: Publication, operatio
     ...properties.uses,
   ]);
 
-  const isNoticed = !suitsOldCallers(subject, order) && !followsByItself(subject, order);
-  const doubts = [
-    ...properties.doubts,
-    ...(isNoticed ? unseenCallers(draft, subject, factories) : []),
-    ...trace.families.flatMap((family) => doubtsFromTwins(draft, family)),
-    ...doubtsAboutDefault(draft, named, trace.families),
-  ];
+  const doubts = [...properties.doubts, ...doubtsAboutSignature(draft, subject, order, factories)];
   overrideOrRefuse(draft, refusal, doubts, operation.force ?? false);
   const broken = [
     ...[target, named].flatMap((it) => publication.brokenByDeleting(it, [])),
@@ -58,17 +42,20 @@ export function changeSignature(draft: Draft, publication: Publication, operatio
   return `Change the parameters of ${target.id} to (${operation.parameters.join(', ')})`;
 }
 
-function unseenCallers(draft: Draft, subject: Subject, factories: JsxFactory[]): Problem[] {
-  const families = subject.trace.families.map(withPossibleCalls);
-  return [
-    // Whatever would miss it if it went is a caller.
-    ...doubtsAboutDeleting(draft, subject.named, families),
-    ...families.flatMap((family) => outOfSightOfRename(draft, family)),
-    ...decorated(subject),
-    ...families.flatMap((family) => [
-      ...unwrittenUses(draft, family, factories),
-      ...listedValues(family, draft.imports),
-      ...doubtsFromBrokenConfigs(draft, family),
-    ]),
-  ];
+function targetOf(draft: Draft, selector: string): Target {
+  const known = (it: string): Target | UnknownSymbolError => {
+    try {
+      return draft.target(it);
+    } catch (error) {
+      if (error instanceof UnknownSymbolError) return error;
+      throw error;
+    }
+  };
+  const own = known(selector);
+  if (!(own instanceof UnknownSymbolError)) return own;
+  const [, ownerName, name = ''] = /^(.+)\.([^.]+)$/.exec(selector) ?? [];
+  const owner = ownerName === undefined ? own : known(ownerName);
+  const member = owner instanceof UnknownSymbolError ? undefined : signatureIn(owner, name);
+  if (member) return member;
+  throw own;
 }

@@ -10,6 +10,8 @@ import type { Draft } from './draft.ts';
 import { refuseIfAny } from './problems.ts';
 import { newGapsInTwins } from './twin-exports.ts';
 
+const NEVER_READ = 6133;
+
 /** An old error, and where it may be found now. */
 interface Expected {
   code: number;
@@ -34,7 +36,11 @@ export function verify(draft: Draft): void {
   // A rename or a deletion that upsets even unchecked JavaScript has missed a use.
   const counts = ({ standing }: Finding): boolean =>
     standing === 'error' || (standing === 'unchecked' && !draft.mayChangeTypes);
-  refuseIfAny('The change would add errors:', fresh.filter(counts));
+  const errors = fresh.filter(counts);
+  const advice = errors.every(({ code }) => code === NEVER_READ)
+    ? ' Use or remove these names in the same plan, or start the name of a new parameter with "_".'
+    : '';
+  refuseIfAny(`The change would add errors:${advice}`, errors);
   refuseIfAny('The change would fail when it runs:', [
     ...newGapsInTwins(draft, rewritten),
     ...[...rewritten].flatMap((path) => lostInTemplate(draft, path)),

@@ -7,7 +7,8 @@ import { VerificationError } from '../../../model/errors.ts';
 import { isJavaScript } from '../../../model/extensions.ts';
 import { originalText } from '../../components/translation.ts';
 import { nameText } from '../../lower/syntax.ts';
-import { startOf } from '../../symbols/syntax.ts';
+import { effectIn } from '../../names/effects.ts';
+import { isFunctionNode, startOf } from '../../symbols/syntax.ts';
 import { hasSetupScript, isInTemplate, isVue } from '../components/syntax.ts';
 import { needsOf } from '../imports/needs.ts';
 import type { ImportWriter } from '../imports/writer.ts';
@@ -29,6 +30,7 @@ const OF_THE_CALLER = new Set([
   SyntaxKind.AwaitExpression,
   SyntaxKind.YieldExpression,
 ]);
+const HOISTED = new Set([SyntaxKind.FunctionDeclaration, SyntaxKind.ImportDeclaration, SyntaxKind.Parameter]);
 const SAYS_NOTHING = /\b(?:any|never)\b|\bimport\(/;
 
 /** Code in a copy of the declaration's file. */
@@ -123,6 +125,18 @@ export class Addition {
     return { file, node };
   }
 
+  /** Whether a statement above a variable or a class runs some function of its file. */
+  #mayRunBefore(name: string): boolean {
+    const [declaration] = bindingAt(this.#statement, name, 'value')?.declarations ?? [];
+    const { source } = this.#home.file;
+    if (!declaration || HOISTED.has(declaration.kind)) return false;
+    const around = ancestorsOf(declaration).find(({ kind }) => HOLDS_STATEMENTS.has(kind)) as ts.Block | undefined;
+    const above = [...(around?.statements ?? [])].filter(({ end }) => end <= declaration.pos);
+    const isOwnCode = ({ binding }: FreeName): boolean =>
+      binding !== undefined && !binding.alias && binding.declarations.flatMap(descendantsOf).some(isFunctionNode);
+    return above.some((it) => effectIn(it, source) !== undefined && freeNames([it]).some(isOwnCode));
+  }
+
   #isGlobal({ name, meaning }: FreeName): boolean {
     const { file, node } = this.#home;
     const flags = meaning === 'value' ? SymbolFlags.Value : SymbolFlags.Type | SymbolFlags.Namespace;
@@ -147,6 +161,8 @@ export class Addition {
           refuse(`"${name}" is not visible at the declaration, and is not the same here as at the other calls`);
         return false;
       }
+      if (isValue && binding && this.#mayRunBefore(name))
+        refuse(`code above the declaration of "${name}" may make this call before that has a value: move it up first`);
       if (file.path !== home.path && binding?.isTopLevel) return true;
       if (file.path !== home.path && binding) refuse(`"${name}" is local to the declaration, and not visible here`);
       else if (here !== bindingAt(this.#statement, name, meaning)?.declarations[0])

@@ -73,6 +73,8 @@ export function contextOf(file: LiveFile, expression: ts.Node): Context {
       const call = callTaking(parent.parent);
       return call ? passedTo(file, call) : { is: 'stored', name: (parent as ts.PropertyAssignment).name };
     }
+    case SyntaxKind.ArrayLiteralExpression:
+      return isDependencyList(parent) ? HARMLESS : { is: 'escaped', how: 'is stored in an array' };
     case SyntaxKind.IfStatement:
     case SyntaxKind.TypeOfExpression:
     case SyntaxKind.PrefixUnaryExpression:
@@ -91,11 +93,17 @@ const ESCAPES: Partial<Record<SyntaxKind, string>> = {
   [SyntaxKind.JsxSelfClosingElement]: 'is rendered as a component',
   [SyntaxKind.JsxClosingElement]: 'is rendered as a component',
   [SyntaxKind.JsxExpression]: 'is given as a prop',
-  [SyntaxKind.ArrayLiteralExpression]: 'is stored in an array',
   [SyntaxKind.ReturnStatement]: 'is returned',
   [SyntaxKind.TaggedTemplateExpression]: 'is the tag of a template',
   [SyntaxKind.Decorator]: 'is a decorator',
 };
+
+/** React only compares what these hold. */
+function isDependencyList(list: ts.Node): boolean {
+  const call = list.parent as ts.CallExpression;
+  if (call.kind !== SyntaxKind.CallExpression || call.arguments[0] === list) return false;
+  return /^use(?:\w*Effect|Callback|Memo|ImperativeHandle)$/.test(calleeText(call.expression, 1));
+}
 
 function byTemplate(): Context {
   return { is: 'escaped', how: 'is handed over by the template' };

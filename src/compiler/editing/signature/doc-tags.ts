@@ -20,7 +20,7 @@ const TAG = new RegExp(
   String.raw`@(?:param|arg|argument)\s+(?:${TYPE}[\s*]*)?\[?(?:\.\.\.)?([\p{ID_Continue}$]+)[^]*?(?=[\s*]*\*\/$|\s*\n[\s*]*@|[ \t]+@(?:param|returns?)\b)`,
   'gu',
 );
-const OPTIONAL = new RegExp(String.raw`^(@\w+\s+)(?:\{([^]*?)=?\}(\s*))?(?:\[([\w$]+)\]|([\w$]+))`);
+const OPTIONAL = new RegExp(String.raw`^(@\w+\s+)(?:\{([^]*?)=?\}(\s*))?(?:\[([\w$]+)(?:\s*=.*?)?\](?=\s|$)|([\w$]+))`);
 
 /** `required` are the positions that stop being optional. */
 export function retagged(signature: Signature, slots: Slot[], required: Set<number>): Splice[] {
@@ -42,7 +42,8 @@ export function retagged(signature: Signature, slots: Slot[], required: Set<numb
     if (typeof slot !== 'number') return `@param ${isTyped ? `{${slot.type ?? '*'}} ` : ''}${slot.name}`;
     const tag = own[slot];
     if (!tag) return [];
-    return required.has(slot) ? asRequired(text.slice(tag.start, tag.end)) : text.slice(tag.start, tag.end);
+    const old = text.slice(tag.start, tag.end);
+    return required.has(slot) ? asRequired(old, parameters[slot]?.initializer ? '' : ' | undefined') : old;
   });
   if (known.length === 0) return [];
   const isOneLine = !text.slice(comment.start, first.start).includes('\n');
@@ -59,9 +60,9 @@ export function retagged(signature: Signature, slots: Slot[], required: Set<numb
   return [{ start: comment.start, end: comment.end + space.length, parts: [] }];
 }
 
-function asRequired(tag: string): string {
+function asRequired(tag: string, widening: string): string {
   return tag.replace(OPTIONAL, (_, lead: string, type?: string, gap = '', bracketed?: string, name?: string) => {
-    return `${lead}${type === undefined ? '' : `{${type} | undefined}`}${gap}${bracketed ?? name}`;
+    return `${lead}${type === undefined ? '' : `{${type}${widening}}`}${gap}${bracketed ?? name}`;
   });
 }
 

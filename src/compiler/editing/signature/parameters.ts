@@ -56,7 +56,7 @@ export function redeclared(declared: Declared, whole: Order, names: (string | un
   };
   const lastRequired = slots.findLastIndex(isRequired);
   const early = slots.slice(0, Math.max(0, lastRequired)).filter((it) => typeof it === 'number');
-  const required = new Set(early.filter((it) => parameters[it]?.questionToken && !parameters[it].initializer));
+  const required = new Set(early.filter((it) => parameters[it]?.questionToken));
   const isAnnotated = isTyped && !takesTypesFromContext(signature);
   const own = list.items.slice(0, list.items.length - parameters.length);
   const items = slots.map((slot, index): Item => {

@@ -1,14 +1,16 @@
 // A method may implement another by shape alone. Parameters of one type could then swap with no error to show for it.
-import { SyntaxKind } from 'typescript/ast';
+import { isReturnStatement, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { Problem } from '../../../model/edits.ts';
 import { calleeText } from '../../lower/syntax.ts';
-import { isAssignment, oneLine, shorten } from '../../symbols/syntax.ts';
+import { isAssignment, isFunctionNode, oneLine, shorten } from '../../symbols/syntax.ts';
 import type { Family, ImportGraph } from '../family.ts';
 import { holdersAmong } from '../holders.ts';
 import { roleOf } from '../roles.ts';
+import { stepsOf } from '../scope/evaluation.ts';
 import { descendantsOf, type Site } from '../sites.ts';
 import { problemAt } from '../state.ts';
+import { partsOf } from './values.ts';
 
 function dependentsOf({ sites }: Family, imports: ImportGraph): string[] {
   return imports.dependentsOf([...new Set(sites.map(({ file }) => file.path))]);
@@ -21,16 +23,34 @@ export function joinedByShape(family: Family, imports: ImportGraph): Site[] {
   return dependentsOf(family, imports).flatMap((path) => {
     const { source, project } = bindings.sites.state.file(path);
     const { checker } = project;
-    const values = descendantsOf(source).flatMap(handedValues);
+    const nodes = descendantsOf(source);
+    const [values, groups] = [nodes.flatMap(handedValues), nodes.map(alternatives).filter(({ length }) => length > 1)];
+    const asked = [...values, ...groups.flat()];
     const known = new Map<number, string[]>();
-    return (values.length > 0 ? checker.getTypeAtLocation(values) : []).flatMap((type, index) => {
-      const own = known.get(type.id) ?? bindings.propertyOf(checker, type, name);
-      known.set(type.id, own);
-      const expected = own.length > 0 ? checker.getContextualType(values[index] as ts.Expression) : undefined;
-      const keys = [...own, ...bindings.propertyOf(checker, expected, name)];
-      return keys.some(has) ? keys.flatMap((key) => (has(key) ? [] : (bindings.sites.withKey(key) ?? []))) : [];
-    });
+    const members = new Map(
+      (asked.length > 0 ? checker.getTypeAtLocation(asked) : []).map((type, index) => {
+        const own = known.get(type.id) ?? bindings.propertyOf(checker, type, name);
+        known.set(type.id, own);
+        return [asked[index], own];
+      }),
+    );
+    const membersOf = (node: ts.Node): string[] => members.get(node) ?? [];
+    const expectedOf = (node: ts.Node): string[] =>
+      bindings.propertyOf(checker, checker.getContextualType(node as ts.Expression), name);
+    return [
+      ...values.filter((it) => membersOf(it).length > 0).map((it) => [...membersOf(it), ...expectedOf(it)]),
+      ...groups.map((group) => group.flatMap(membersOf)),
+    ]
+      .filter((keys) => keys.some(has))
+      .flatMap((keys) => keys.flatMap((key) => (has(key) ? [] : (bindings.sites.withKey(key) ?? []))));
   });
+}
+
+/** Values that get one type. If they look alike, the checker keeps only the first one's. */
+function alternatives(node: ts.Node): ts.Node[] {
+  if (node.kind === SyntaxKind.ArrayLiteralExpression) return [...(node as ts.ArrayLiteralExpression).elements];
+  if (!isFunctionNode(node)) return partsOf(node);
+  return stepsOf(node.body ?? node).flatMap((it) => (isReturnStatement(it) && it.expression) || []);
 }
 
 function handedValues(node: ts.Node): ts.Node[] {

@@ -2,13 +2,15 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { VerificationError } from '../../../model/errors.ts';
-import { unwrap } from '../../lower/syntax.ts';
+import { nameText, unwrap } from '../../lower/syntax.ts';
 import { oneLine } from '../../symbols/syntax.ts';
 import { symbolTableOf } from '../../symbols/table.ts';
 import type { ImportGraph } from '../family.ts';
 import { isWithin } from '../scope/free-names.ts';
+import { descendantsOf, nameOf } from '../sites.ts';
 import type { LiveFile, ProjectState } from '../state.ts';
 import { findTarget, type Target } from '../targets.ts';
+import { spanInFile } from '../written.ts';
 import { ConstructorTrace, constructorsOf, isClass } from './constructors.ts';
 import { parametersOf, type Signature } from './order.ts';
 import { Trace } from './trace.ts';
@@ -42,7 +44,9 @@ export function subjectOfSignature(
         : 'It has no constructor: write one first.',
     );
   }
-  if (entry.kind === 'module' || entry.kind === 'interface' || entry.kind === 'type') fail(NO_FUNCTION);
+  if (entry.kind === 'interface' || entry.kind === 'type')
+    fail(`It is a type. Name a member, as ${entry.name}.member.`);
+  if (entry.kind === 'module') fail(NO_FUNCTION);
   if (value.kind === SyntaxKind.GetAccessor || value.kind === SyntaxKind.SetAccessor)
     fail('The parameters of an accessor are fixed.');
   const trace = new (isClass(value) ? ConstructorTrace : Trace)(state, imports, named.name ?? entry.name);
@@ -56,6 +60,17 @@ export function subjectOfSignature(
 }
 
 const NO_FUNCTION = 'It is no function, method or class whose parameters are written out.';
+
+/** The methods of an interface or a type are no symbols, so they are named after it. */
+export function signatureIn({ id, file, entry }: Target, name: string): Target | undefined {
+  if (entry.kind !== 'interface' && entry.kind !== 'type') return undefined;
+  const isMember = ({ kind }: ts.Node): boolean =>
+    kind === SyntaxKind.MethodSignature || kind === SyntaxKind.PropertySignature;
+  const node = descendantsOf(entry.node).find((it) => isMember(it) && nameText(nameOf(it)) === name);
+  if (!node) return undefined;
+  const own = { id: `${id}.${name}`, name: `${entry.name}.${name}`, node, declaration: node };
+  return { id: own.id, file, name, entry: { ...entry, ...own, kind: 'method' }, ...spanInFile(node) };
+}
 
 function classOf(state: ProjectState, target: Target): Target {
   const { file, entry } = target;

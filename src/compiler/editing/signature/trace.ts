@@ -12,28 +12,11 @@ import { descendantsOf, holderOf, nameOf, type Site, Sites } from '../sites.ts';
 import { type LiveFile, problemAt, type ProjectState } from '../state.ts';
 import type { Target } from '../targets.ts';
 import { isDefaultExport, type Place, type Uses, usesOf, usesOfFamily } from '../uses.ts';
-import { type Call, contextOf, expressionOf, forwardedBy, LOOKS_AT_ARGUMENTS } from './contexts.ts';
+import { type Call, contextOf, expressionOf, LOOKS_AT_ARGUMENTS } from './contexts.ts';
 import { defaultTakenFrom, inType } from './mentions.ts';
 import type { Signature } from './order.ts';
 import { joinedByShape } from './shapes.ts';
-
-const SIGNATURES = new Set([
-  SyntaxKind.FunctionDeclaration,
-  SyntaxKind.FunctionExpression,
-  SyntaxKind.ArrowFunction,
-  SyntaxKind.MethodDeclaration,
-  SyntaxKind.MethodSignature,
-]);
-const SLOTS = new Set([
-  SyntaxKind.VariableDeclaration,
-  SyntaxKind.PropertyDeclaration,
-  SyntaxKind.PropertySignature,
-  SyntaxKind.PropertyAssignment,
-  SyntaxKind.JsxAttribute,
-]);
-/** A mock with no code of its own. What a test asserts about it is found among the uses. */
-const EMPTY_MOCK =
-  /^(?:(?:vi|jest|mock)\.fn|sinon\.(?:stub|spy))(?:<.*>)?\(\)(?:\.(?:mock(?:Re|Name)|returns|resolves|rejects)|$)/;
+import { EMPTY_MOCK, exportsDefault, partsOf, saysWhatItHolds, SIGNATURES, SLOTS } from './values.ts';
 
 export class Trace {
   readonly state: ProjectState;
@@ -83,8 +66,10 @@ export class Trace {
     const isAt = (it: Site): boolean => it.node === node && it.half === half;
     let family = this.families.find(({ sites }) => sites.some(isAt));
     if (!family) {
-      const sites = new Sites(this.state, [name]);
-      family = familyOf(new Bindings(sites), sites.at(file.path, node).find(isAt) as Site, this.#imports);
+      // Families of one name share their keys, so that they can be joined.
+      const bindings =
+        this.families.find((it) => it.name === name)?.bindings ?? new Bindings(new Sites(this.state, [name]));
+      family = familyOf(bindings, bindings.sites.at(file.path, node).find(isAt) as Site, this.#imports);
       const home = family.sites.find((it) => nameOf(holderOf(it)) === it.node && isDefaultExport(holderOf(it)));
       this.#take(usesOfFamily(this.state, family, this.#imports, home?.file));
     }
@@ -227,9 +212,11 @@ export class Trace {
       case 'call':
         return void this.calls.set(context.call.node, { ...context.call, file });
       case 'passed':
+        // In `a ? f : g`, the same calls reach both.
+        for (const part of partsOf(context.node)) this.#value(file, part);
         return this.used(file, context.node);
       case 'stored':
-        return this.follow(file, context.name, 0) ? undefined : this.escape(file, node, 'is stored');
+        return this.follow(file, context.name, 0) ? undefined : this.escape(file, context.name, 'is stored');
       case 'assigned':
         return this.#value(file, context.value);
       case 'watched':
@@ -258,37 +245,4 @@ export class Trace {
   protected refuse(file: LiveFile, node: ts.Node, message: string): void {
     this.obstacles.push(problemAt(file, node, message));
   }
-}
-
-function exportsDefault({ sites }: Family): boolean {
-  return sites.some((site) => isDefaultExport(holderOf(site)));
-}
-
-/** An import alone does not, and neither does a property of an untyped value. */
-function saysWhatItHolds(site: Site): boolean {
-  const holder = holderOf(site);
-  const role = roleOf(site);
-  if (role === 'access') return isAssignment(holder.parent) && holder.parent.left === holder && isDeclaredBy(site);
-  if (role === 'lexical')
-    return nameOf(holder) === site.node && !/Import|Shorthand|Export/.test(SyntaxKind[holder.kind]);
-  return role === 'member' || role === 'key';
-}
-
-/** In JavaScript, `this.f = …` and `exports.f = …` declare it. */
-function isDeclaredBy({ file, node }: Site): boolean {
-  return (file.project.checker.getSymbolAtLocation(node)?.declarations.length ?? 0) > 0;
-}
-
-/** The expressions whose value this one may have. */
-function partsOf(node: ts.Node): ts.Node[] {
-  const forwarded = forwardedBy(node);
-  if (forwarded) return [forwarded];
-  const { whenTrue, whenFalse, left, right, operatorToken, expression } = node as ts.Node &
-    Partial<Record<'whenTrue' | 'whenFalse' | 'left' | 'right' | 'operatorToken' | 'expression', ts.Node>>;
-  if (node.kind === SyntaxKind.JsxExpression) return expression ? [expression] : [];
-  if (whenTrue && whenFalse) return [whenTrue, whenFalse];
-  if (!left || !right) return [];
-  return operatorToken?.kind === SyntaxKind.BarBarToken || operatorToken?.kind === SyntaxKind.QuestionQuestionToken
-    ? [left, right]
-    : [right];
 }

@@ -1,0 +1,86 @@
+// Calls that a change of parameters may miss, or may change though they reach another function.
+import { type Family, joinFamilies } from '../../compiler/editing/family.ts';
+import { roleOf } from '../../compiler/editing/roles.ts';
+import {
+  decorated,
+  followsByItself,
+  suitsOldCallers,
+  withPossibleCalls,
+} from '../../compiler/editing/signature/callers.ts';
+import { LOOKS_AT_ARGUMENTS } from '../../compiler/editing/signature/contexts.ts';
+import type { Order } from '../../compiler/editing/signature/order.ts';
+import { listedValues } from '../../compiler/editing/signature/shapes.ts';
+import type { Subject } from '../../compiler/editing/signature/subject.ts';
+import { problemOf, type Site } from '../../compiler/editing/sites.ts';
+import { groupBy } from '../../model/collections.ts';
+import type { Problem } from '../../model/edits.ts';
+import { fileOfId } from '../../model/symbols.ts';
+import type { JsxFactory } from '../../workspace/jsx-settings.ts';
+import { doubtsFromBrokenConfigs } from './broken-configs.ts';
+import { declaredSymbols } from './conventions.ts';
+import { doubtsAboutDeleting } from './doubts.ts';
+import type { Draft } from './draft.ts';
+import { outOfSightOfRename } from './out-of-sight.ts';
+import { doubtsAboutDefault, doubtsFromTwins } from './twins.ts';
+import { unwrittenUses } from './unwritten.ts';
+
+export function doubtsAboutSignature(draft: Draft, subject: Subject, order: Order, factories: JsxFactory[]): Problem[] {
+  const { named, trace } = subject;
+  const families = joinedMembers(trace.families).map(withPossibleCalls);
+  const isFollowed = followsByItself(subject, order);
+  const callers = [
+    // Whatever would miss it if it went is a caller.
+    ...doubtsAboutDeleting(draft, named, families).filter(({ isOwn }) => !(isOwn && isFollowed)),
+    ...families.flatMap((family) => [
+      ...(isFollowed ? [] : outOfSightOfRename(draft, family)),
+      ...unwrittenUses(draft, family, factories),
+      ...listedValues(family, draft.imports),
+      ...doubtsFromBrokenConfigs(draft, family),
+    ]),
+  ];
+  const asserts = ({ file }: Problem): boolean => LOOKS_AT_ARGUMENTS.test(draft.state.texts.get(file) ?? '');
+  return [
+    ...(suitsOldCallers(subject, order) ? callers.filter(asserts) : callers),
+    ...(isFollowed ? [] : decorated(subject)),
+    ...sharedCalls(draft, subject),
+    ...trace.families.flatMap((family) => doubtsFromTwins(draft, family)),
+    ...doubtsAboutDefault(draft, named, trace.families),
+  ];
+}
+
+/** Members of one name that change together are no strangers to each other. */
+function joinedMembers(families: Family[]): Family[] {
+  const members = groupBy(
+    families.filter(({ isMember }) => isMember),
+    ({ name }) => name,
+  );
+  return [
+    ...families.filter(({ isMember }) => !isMember),
+    ...Array.from(members.values(), (it) => it.reduce(joinFamilies)),
+  ];
+}
+
+/** Value flow sees one of its calls reach a method of that name which the checker does not tie to it. */
+function sharedCalls(draft: Draft, { trace: { families } }: Subject): Problem[] {
+  const lineOf = (site: Site): string => `${site.file.path}:${problemOf(site, '').line}`;
+  const own = new Set(families.flatMap(({ sites }) => sites.map(({ node }) => node)));
+  return families
+    .filter(({ isMember }) => isMember)
+    .flatMap((family) => {
+      const others = family.strangers.filter(({ node }) => !own.has(node));
+      // An edge has only a line, so another use of the name on that line may be what made it.
+      const explained = new Set(others.map(lineOf));
+      const calls = family.sites.filter(
+        (site) => roleOf(site) === 'access' && !draft.history.has(site.file.path) && !explained.has(lineOf(site)),
+      );
+      return declaredSymbols(draft, { ...family, sites: others }).flatMap(({ id }) => {
+        const edges = draft.store.graph
+          .edgesTo(id, ['call'])
+          .filter(({ via, saturated }) => via !== 'guess' && !saturated);
+        const lines = new Set(edges.map(({ from, line }) => `${fileOfId(from)}:${line}`));
+        return calls
+          .filter((site) => lines.has(lineOf(site)))
+          .map((site) => problemOf(site, `this call may also run ${id}, which would keep its parameters`));
+      });
+    });
+}
