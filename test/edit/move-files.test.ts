@@ -82,11 +82,19 @@ export const heat = () =>
         '«lib/rate|src/vat/index».js': `module.exports = require('«.|../../lib»/table').low;\n`,
         '«lib/rate|src/vat/index».d.ts': 'declare const rate: number;\nexport = rate;\n',
         '«lib/__mocks__/rate|src/vat/__mocks__/index».js': 'module.exports = 0;\n',
+        'app.js': `require('./«|ui/»tap');\n`,
+        '«|ui/»tap.ios.js': 'module.exports = 1;\n',
+        '«|ui/»tap.android.js': 'module.exports = 2;\n',
         'lib/table.json': '{ "low": 7 }',
         'test/«|unit/»rate.test.js': `jest.mock('«../lib/rate|../../src/vat»');\njest.requireActual('«../lib/rate|../../src/vat»');\n`,
         'test/«|unit/»__snapshots__/rate.test.js.snap': '// saved\n',
       },
-      [move('lib/rate.js', 'src/vat/index.js'), move('cli.js', 'bin/'), move('test/rate.test.js', 'test/unit/')],
+      [
+        move('lib/rate.js', 'src/vat/index.js'),
+        move('cli.js', 'bin/'),
+        move('tap.ios.js', 'ui/'),
+        move('test/rate.test.js', 'test/unit/'),
+      ],
       '«cli|bin/cli».js',
     );
   });
@@ -112,6 +120,8 @@ export const all: [Db, import('./«|server/»db').Db, ...unknown[]] = [db, db, p
         'src/«|server/»db.ts': 'export interface Db { size: number }\nexport const db: Db = { size: 1 };\n',
         'src/«ui|view»/pad.ts': `export { db as pad } from '../«|server/»db';\n`,
         'src/«ui|view»/env.d.ts': `declare module '*?url';\n`,
+        'src/«|parts/»tip.ts': `export const tip = { templateUrl: '«.|..»/tip.html', styleUrls: ['«./app|../css/app».scss'] };\n`,
+        'src/tip.html': '<b></b>',
         'src/«ui|view»/logo.svg': '<svg/>',
         'src/«ui|view»/_colors.scss': '$a: red;',
         'src/«ui|view»/Card.vue': `<script setup lang="ts">\nimport { db } from '../«|server/»db';\n</script>\n<template><img src="@/«ui|view»/logo.svg" />{{ db }}</template>\n<style src="../«|css/»app.scss"></style>\n`,
@@ -122,6 +132,7 @@ export const all: [Db, import('./«|server/»db').Db, ...unknown[]] = [db, db, p
         move('src/ui', 'src/view'),
         move('src/main.ts', 'src/start.ts'),
         move('src/app.scss', 'src/css/'),
+        move('src/tip.ts', 'src/parts/'),
       ],
     );
   });
@@ -188,7 +199,7 @@ export const all: [Db, import('./«|server/»db').Db, ...unknown[]] = [db, db, p
       expect.stringContaining('".test"'),
       expect.stringContaining('lib/reader.js:1 __dirname'),
       expect.stringContaining('would no longer match lib/jobs/mail.js'),
-      expect.stringMatching(/load.js:2 "lib\/named.js" may mean[^]*it is CommonJS/),
+      expect.stringMatching(/load.js:2 "lib\/named.js" becomes[^]*it is CommonJS/),
       expect.stringContaining('lib/named.js exists'),
       'accepted',
     ]);

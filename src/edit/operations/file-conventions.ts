@@ -56,7 +56,7 @@ const ROWS: Row[] = [
   [[], /(?:^|\/)(?:migrations?|seed(?:s|ers)?)\//, 'a migration or a seed, which is known by its name'],
   [
     [],
-    /^(?!src\/).*[.-](?:config|conf)(?:\.[\w-]+){0,2}$|^\.|^(?:package|[jt]sconfig[^/]*)\.json$|^(?:knex|gulp|grunt|Docker|Make)file/,
+    /^[^/]*\.(?:config|conf)(?:\.[\w-]+){0,2}$|^\.|^(?:package|[jt]sconfig[^/]*)\.json$|^(?:knex|gulp|grunt|Docker|Make)file/,
     "a tool's config",
   ],
   [[], /(?:^|\/)__mocks__\//, 'a mock, which is found by its name'],
@@ -84,7 +84,7 @@ export function conventionsOfMove(
   const [oldSide, newSide] = [meaningOf(SIDES, layout, from), meaningOf(SIDES, planned, to)];
   const known = old ?? (isFollowed || TEST_NAME.test(from) ? undefined : keptBy(draft, from));
   const messages = [
-    known !== undefined && `its place makes it ${known}${routesOf(draft, from)}, which would change at ${to}`,
+    known !== undefined && `where it is, it is ${known}${routesOf(draft, from)}; that would change at ${to}`,
     known === undefined && now !== undefined && `at ${to} it would be ${now}`,
     oldSide !== newSide && (oldSide ? `it is ${oldSide}, and ${to} would not be` : `at ${to} it would be ${newSide}`),
     changedTest(from, to, isImported),

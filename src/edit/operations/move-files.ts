@@ -6,7 +6,7 @@ import { Moves } from '../../compiler/editing/move-files/moves.ts';
 import type { ImportReference, PathReference, Reference } from '../../compiler/editing/move-files/references.ts';
 import { changedMeaning, rewriteImport } from '../../compiler/editing/move-files/rewrite-imports.ts';
 import { changedMatches, rewritePath } from '../../compiler/editing/move-files/rewrite-paths.ts';
-import { importedFile, targetOf } from '../../compiler/editing/move-files/targets.ts';
+import { importedFile, type PathTarget, targetOf } from '../../compiler/editing/move-files/targets.ts';
 import type { TextEdit } from '../../compiler/editing/state.ts';
 import { groupBy } from '../../model/collections.ts';
 import type { OperationOf, Problem } from '../../model/edits.ts';
@@ -35,6 +35,7 @@ export function moveFiles(draft: Draft, publication: Publication, operation: Ope
   const imports = references.filter((it) => it.kind === 'import');
   const specifiers = new Map(imports.map((it) => [it, plan.followImport(planned, it)]));
   plan.followUnwritten(planned, imports);
+  plan.judgeMatches();
   plan.judgePlaces(planned);
 
   const refusal = `${from} cannot be moved to ${to}.`;
@@ -66,6 +67,8 @@ class MovePlan {
   /** The files whose path something other than an import has, and will go on having, each with those that have it. */
   readonly #followed = new Map<string, string[]>();
 
+  readonly #targets: [PathReference, PathTarget][] = [];
+
   constructor(draft: Draft, moves: Moves) {
     this.#draft = draft;
     this.#moves = moves;
@@ -82,18 +85,13 @@ class MovePlan {
     const target = targetOf(draft.state.layout, moves.inventory, reference);
     if (!target) return this.#noteLonger(reference);
     const { text, doubt } = rewritePath(draft.state.layout, moves, reference, target);
-    const matches = changedMatches(moves, reference, target, (file) => isImportedFile(draft, file));
+    this.#targets.push([reference, target]);
     if (doubt !== undefined) this.#doubt(reference, doubt);
-    if (matches.length > 0) this.#doubt(reference, someOf(matches, 1));
     if (text !== undefined) this.#edit(reference, text);
     if (text !== undefined && reference.use === 'keys') this.#noteKeys(reference, text);
     if (doubt !== undefined || reference.certainty === 'prose') return;
-    const covered =
-      target.file !== undefined
-        ? [target.file]
-        : reference.glob !== undefined && text !== undefined
-          ? [...moves.files.keys()].filter((it) => isInside(it, target.place))
-          : [];
+    const inFolder = text === undefined ? [] : [...moves.files.keys()].filter((it) => isInside(it, target.place));
+    const covered = target.file === undefined ? inFolder : [target.file];
     for (const file of covered) this.#followed.set(file, [...(this.#followed.get(file) ?? []), reference.file]);
   }
 
@@ -132,6 +130,14 @@ class MovePlan {
             `"${use.word}" would no longer be imported automatically from ${target}`,
           );
       }
+    }
+  }
+
+  judgeMatches(): void {
+    const isNamed = (file: string): boolean => isImportedFile(this.#draft, file) || this.#followed.has(file);
+    for (const [reference, target] of this.#targets) {
+      const matches = changedMatches(this.#moves, reference, target, isNamed);
+      if (matches.length > 0) this.#doubt(reference, someOf(matches, 1));
     }
   }
 
@@ -209,6 +215,9 @@ class MovePlan {
   }
 
   #doubt(place: { file: string; start: number; certainty?: string }, message: string): void {
-    (place.certainty === 'prose' ? this.#draft.warnings : this.doubts).push(problemIn(this.#draft, place, message));
+    const problem = problemIn(this.#draft, place, message);
+    const { warnings } = this.#draft;
+    if (place.certainty !== 'prose') this.doubts.push(problem);
+    else if (!warnings.some((it) => it.file === problem.file && it.message === message)) warnings.push(problem);
   }
 }

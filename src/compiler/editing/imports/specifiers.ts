@@ -1,37 +1,16 @@
 // The path that one file would write to import another. Each answer is proved with the resolver.
 import { posix } from 'node:path';
-import { ModuleKind, ModuleResolutionKind } from 'typescript/sync';
 import { VerificationError } from '../../../model/errors.ts';
-import {
-  ADDED_ASSET_EXTENSIONS,
-  emittedAs,
-  fixedFormatOf,
-  isComponent,
-  isDeclaration,
-  isJavaScript,
-  isNodeModule,
-  isTypeScript,
-  withoutExtension,
-} from '../../../model/extensions.ts';
-import { baseName, folderOf, isInside } from '../../../model/paths.ts';
+import { withoutExtension } from '../../../model/extensions.ts';
+import { folderOf, isInside } from '../../../model/paths.ts';
 import { exportOf, PackageSources } from '../../projects/package-sources.ts';
 import { type Package, splitSpecifier } from '../../projects/packages.ts';
 import { asRecord, lookUp, targetsOf, wildcardOf } from '../../projects/patterns.ts';
 import { below, joinPath } from '../../projects/source-tree.ts';
 import type { Layout } from '../layout.ts';
 import type { ProjectState } from '../state.ts';
-import {
-  aliasShownBy,
-  type Ending,
-  endingOf,
-  isIndex,
-  isRelative,
-  relativePath,
-  type Sample,
-  samplesIn,
-  showsEnding,
-  vote,
-} from './path-habits.ts';
+import { Endings } from './endings.ts';
+import { aliasShownBy, isRelative, relativePath, type Sample, samplesIn, vote } from './path-habits.ts';
 
 export interface Wanted {
   importer: string;
@@ -39,9 +18,6 @@ export interface Wanted {
   /** The specifier that is being replaced, without a `?query`. */
   like?: string | undefined;
 }
-
-const NODE_RESOLUTIONS: unknown[] = [ModuleResolutionKind.Node16, ModuleResolutionKind.NodeNext];
-const NODE_MODULES: unknown[] = [ModuleKind.Node16, ModuleKind.Node18, ModuleKind.Node20, ModuleKind.NodeNext];
 
 /**
  * How this project would write the path to `target` in `importer`. Either may not exist yet. It refuses the edit, and
@@ -60,7 +36,7 @@ export function spell(state: ProjectState, layout: Layout, wanted: Wanted): stri
 
 class Speller {
   readonly #layout: Layout;
-  readonly #importer: string;
+  readonly #endings: Endings;
   readonly #folder: string;
   readonly #target: string;
   readonly #like: string | undefined;
@@ -70,7 +46,6 @@ class Speller {
 
   constructor(state: ProjectState, layout: Layout, { importer, target, like }: Wanted) {
     this.#layout = layout;
-    this.#importer = importer;
     this.#folder = folderOf(importer);
     this.#target = target;
     this.#like = like;
@@ -78,6 +53,7 @@ class Speller {
     const all = samplesIn(state, this.#home);
     const alike = all.filter((it) => posix.extname(it.importer) === posix.extname(importer));
     this.#habits = [alike.filter((it) => it.importer === importer), alike, all];
+    this.#endings = new Endings(layout, this.#habits, importer, target, like);
   }
 
   best(): string | { reason: string } {
@@ -85,7 +61,7 @@ class Speller {
     const isForeign = owner?.name !== undefined && owner !== this.#home;
     const mayBeRelative = !isForeign || this.#mayReachInto(owner);
     const relative = (): string[] =>
-      mayBeRelative ? this.#forms(true).map((path) => relativePath(this.#folder, path)) : [];
+      mayBeRelative ? this.#endings.forms(true).map((path) => relativePath(this.#folder, path)) : [];
     const named = (): string[] => this.#byHabit([...this.#byName(owner), ...this.#byImports(), ...this.#byAlias()]);
     for (const candidates of this.#prefersRelative(isForeign) ? [relative, named] : [named, relative]) {
       const found = candidates().find((it) => this.#leadsThere(it));
@@ -150,7 +126,7 @@ class Speller {
       pattern.startsWith('#') || declared.some(([it]) => it === pattern) || this.#hasExports(pattern);
     const shown = this.#habits[2].map(aliasShownBy).flatMap((it) => (it && !isKnown(it[0]) ? [it] : []));
     const aliases = [...declared, ...new Map(shown.map((it) => [it.join(), it])).values()];
-    const forms = this.#forms(false);
+    const forms = this.#endings.forms(false);
     return aliases
       .sort((a, b) => b[1].length - a[1].length)
       .flatMap(([pattern, place]) => {
@@ -178,7 +154,7 @@ class Speller {
       const entry = this.#layout.resolver.resolve(this.#folder, name).target;
       const main = joinPath(folder, typeof manifest.main === 'string' ? manifest.main : 'index');
       const isBuilt = entry.kind === 'file' && this.#layout.tree.findFileOrIndex(main) !== entry.file;
-      return [name, ...(isBuilt ? [] : this.#forms(false).map((path) => `${name}/${below(folder, path)}`))];
+      return [name, ...(isBuilt ? [] : this.#endings.forms(false).map((path) => `${name}/${below(folder, path)}`))];
     }
     const subpaths = this.#keysFor(owner, asRecord(manifest.exports)).filter((key) => key.startsWith('./'));
     return [...(exportOf(owner, '') ? [name] : []), ...subpaths.map((key) => name + key.slice(1))];
@@ -194,7 +170,7 @@ class Speller {
       if (!key.includes('*')) return key;
       const addsEnding = key.endsWith('*') ? !targetsOf(value).some((it) => it.endsWith('*')) : true;
       const bare = [stem, stem.replace(/\.\w+$/, ''), folderOf(stem)];
-      const paths = addsEnding ? bare : this.#forms(false, 'emitted');
+      const paths = addsEnding ? bare : this.#endings.forms(false, 'emitted');
       return paths.flatMap(tailsOf).map((tail) => key.replace('*', () => tail));
     });
     return keys.filter((key) => {
@@ -202,70 +178,4 @@ class Speller {
       return places.includes(this.#target) || sources.firstSource(places) === this.#target;
     });
   }
-
-  /** The target's path as an import may end it, best first. */
-  #forms(isRelativePath: boolean, usual?: Ending): string[] {
-    const target = this.#target;
-    if (!isJavaScript(target) && !isTypeScript(target)) {
-      const extension = posix.extname(target);
-      const isLeftOut =
-        this.#like !== undefined &&
-        ADDED_ASSET_EXTENSIONS.includes(extension) &&
-        !namesAsset(this.#like) &&
-        endingOf(this.#like) === 'none';
-      const stem = target.slice(0, -extension.length);
-      return isLeftOut && this.#like?.includes('/') ? [stem.replace(/\/index$/, ''), stem, target] : [target];
-    }
-    const stem = withoutExtension(target);
-    const emitted = emittedAs(target);
-    const ending = this.#ending(isRelativePath, usual);
-    if (ending === 'own' && !isDeclaration(target)) return [target, emitted];
-    // Neither Node nor the compiler adds `.mjs` or `.cjs`.
-    if (ending !== 'none' || fixedFormatOf(target)) return [emitted, target];
-    return [...(isIndex(target) && !this.#writesIndex() ? [folderOf(target)] : []), stem, emitted];
-  }
-
-  #ending(isRelativePath: boolean, usual: Ending | undefined): Ending {
-    const like = this.#like;
-    const isTelling = like !== undefined && (endingOf(like) !== 'none' || (isRelative(like) && isRelativePath));
-    if (isTelling && !namesAsset(like)) return endingOf(like);
-    const ask = (it: Sample): Ending | undefined => (showsEnding(it) ? endingOf(it.specifier) : undefined);
-    const isSameKind = (it: Sample): boolean => isTypeScript(it.file) === isTypeScript(this.#target);
-    const isSameRoute = (it: Sample): boolean => isRelative(it.specifier) === isRelativePath;
-    const among = (groups: Sample[][], ...tests: ((it: Sample) => boolean)[]): Ending | undefined =>
-      vote(groups, (it) => (tests.every((test) => test(it)) ? ask(it) : undefined));
-    const near = this.#habits.slice(0, 2);
-    return (
-      among(near, isSameRoute, isSameKind) ??
-      among(near, isSameRoute) ??
-      usual ??
-      among(near) ??
-      this.#neededEnding() ??
-      among(this.#habits) ??
-      (isNodeModule(this.#importer, this.#home?.manifest.type) ? 'emitted' : 'none')
-    );
-  }
-
-  /** What Node or the compiler insists on. */
-  #neededEnding(): Ending | undefined {
-    const options = this.#layout.configs.ownerOf(this.#importer)?.options;
-    const isModule = (fixedFormatOf(this.#importer) ?? this.#home?.manifest.type) === 'module';
-    if (!isModule || isComponent(this.#importer)) return undefined;
-    // With no tsconfig, TypeScript is run as it is.
-    if (!options) return 'own';
-    const followsNode = NODE_RESOLUTIONS.includes(options.moduleResolution) || NODE_MODULES.includes(options.module);
-    if (!followsNode) return isJavaScript(this.#importer) ? 'emitted' : undefined;
-    return options.allowImportingTsExtensions || options.rewriteRelativeImportExtensions ? 'own' : 'emitted';
-  }
-
-  #writesIndex(): boolean {
-    if (this.#like !== undefined && baseName(this.#like) === 'index') return true;
-    const ask = (it: Sample): boolean | undefined =>
-      isIndex(it.file) && showsEnding(it) ? isIndex(it.specifier) : undefined;
-    return vote(this.#habits, ask) ?? false;
-  }
-}
-
-function namesAsset(specifier: string): boolean {
-  return ADDED_ASSET_EXTENSIONS.includes(posix.extname(specifier));
 }

@@ -1,10 +1,16 @@
 // The folders that a written path may start from.
-import { folderOf } from '../../../model/paths.ts';
+import { baseName, folderOf } from '../../../model/paths.ts';
 import { joinPath } from '../../projects/source-tree.ts';
 import type { Layout } from '../layout.ts';
 import { type Base, fixedBase, ownBase } from './references.ts';
 
 const ROOT_VARIABLE = /^(?:<rootDir>|\$\{(?:configDir|workspaceFolder|workspaceRoot)\}|\{projectRoot\}|\$PWD)\//;
+
+const TOOL_CONFIG = /[.-](?:config|conf|workspace)\.(?:[\w-]+\.)?\w+$|^\.\w+rc\.|^(?:gulp|knex|grunt)file\./i;
+
+export function isToolConfig(file: string): boolean {
+  return TOOL_CONFIG.test(baseName(file)) || /(?:^|\/)\.storybook\//.test(file);
+}
 
 export function homeOf(layout: Layout, file: string): string {
   return layout.packageOf(file)?.folder ?? '';

@@ -2,13 +2,13 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { isComponent } from '../../../model/extensions.ts';
-import { baseName, folderOf } from '../../../model/paths.ts';
+import { folderOf } from '../../../model/paths.ts';
 import { isRelative } from '../imports/path-habits.ts';
 import type { Layout } from '../layout.ts';
 import { descendantsOf, isString } from '../sites.ts';
 import type { ProjectState } from '../state.ts';
 import { spanInFile } from '../written.ts';
-import { homeOf, toolBases, urlBases } from './bases.ts';
+import { homeOf, isToolConfig, toolBases, urlBases } from './bases.ts';
 import { inMarkup } from './in-text.ts';
 import { joinedParts, type Literal, literalOf } from './literals.ts';
 import { argumentsOf, calleeOf, isJoin, type Place, Places, textOf } from './places.ts';
@@ -29,7 +29,6 @@ const TAKES_FOLDER = /^(?:require\.context|import\.meta\.webpackContext)$/;
 /** Node looks for their first argument from where it was started. */
 const FROM_WORKING_FOLDER = /(?:^|\.)(?:Worker|fork|readFile(?:Sync)?|createReadStream|existsSync)$/;
 const LISTS = /(?:readdir|opendir)(?:Sync)?$|require(?:All|Dir\w*)$/;
-const TOOL_CONFIG = /[.-](?:config|conf|workspace)\.(?:[\w-]+\.)?\w+$|^\.\w+rc\.|^(?:gulp|knex|grunt)file\./i;
 const ANGULAR_KEYS = ['templateUrl', 'styleUrl', 'styleUrls'];
 const DIRECTIVE = /(?<=^\/\/\/\s*<reference\s+(?:path\s*=\s*['"]|types\s*=\s*['"](?=\.)))[^'"\n]+/gm;
 const DOC_IMPORT = /(?<=\bimport\(\s*['"]|@import\b[^'"@]*['"])[^'"\s]+/g;
@@ -120,18 +119,26 @@ class CodeReader {
   #readJoin(call: ts.Node, callee: string): void {
     const all = argumentsOf(call);
     const place = this.#places.of(all[0]);
-    const steps = place ? all.slice(1) : all;
+    const startsUnknown = !place && !all.slice(0, 1).every(isString);
+    const steps = place || startsUnknown ? all.slice(1) : all;
     const end = steps.findIndex((it) => !isString(it));
     const fixed = steps.slice(0, end < 0 ? undefined : end);
     const literals = (fixed.length > 0 ? fixed : steps.slice(0, 1)).flatMap((it) => literalOf(it) ?? []);
     const [first, next] = literals;
     if (place?.is === 'folder' && !first) this.#addPath(this.#nothingAt(call), [this.#own], 'maybe', { glob: '*' });
-    if (!first || first.text.startsWith('*') || (!place && !callee.endsWith('resolve'))) return;
+    if (!first || first.text.startsWith('*')) return;
     const text = literals.map((it) => it.text).join('/');
     const whole = { start: first.start, end: literals.at(-1)?.end ?? first.end, text };
     const separator = next && this.#text.slice(first.end, next.start);
     const more = { separator, ...(fixed.length > 0 && end >= 0 ? { glob: '*' } : this.#listing(call)) };
-    if (!place) return /^[\w.]/.test(text) ? this.#addFromHome(whole, more) : undefined;
+    if (!place) {
+      // A bare `resolve` may be a promise's.
+      const isFromHome =
+        !startsUnknown && callee.endsWith('resolve') && /[./]/.test(callee + text) && /^[\w.]/.test(text);
+      if (isFromHome) this.#addPath(whole, [fixedBase(homeOf(this.#layout, this.#file))], 'sure', more);
+      else if (next) this.#addPath(whole, toolBases(this.#layout, this.#file, text), 'maybe', more);
+      return;
+    }
     for (const node of [...all.slice(0, 1), ...fixed]) this.#take(node);
     const base = { folder: place.path, prefix: text.startsWith('/') ? '/' : '', isOwn: place.is === 'folder' };
     if (place.is !== 'file') return this.#addPath(whole, [base], base.isOwn ? 'anchored' : 'sure', more);
@@ -162,7 +169,7 @@ class CodeReader {
     const holder = node.parent.kind === SyntaxKind.ArrayLiteralExpression ? node.parent.parent : node.parent;
     const key = holder.kind === SyntaxKind.PropertyAssignment ? textOf((holder as ts.PropertyAssignment).name) : '';
     if (ANGULAR_KEYS.includes(key)) return this.#addPath(literal, [this.#own], 'sure');
-    const isConfig = TOOL_CONFIG.test(baseName(this.#file)) || /(?:^|\/)\.storybook\//.test(this.#file);
+    const isConfig = isToolConfig(this.#file);
     for (const { 0: text, index } of literal.text.matchAll(/[^\s=!]+/g)) {
       const namesFile = /\w\.\w+$/.test(text);
       if (!isRelative(text) && !namesFile && !(isConfig && text.includes('/'))) continue;
@@ -184,10 +191,10 @@ class CodeReader {
     if (!text.startsWith('**')) this.#addPath({ ...literal, start, text }, bases, 'anchored', { use: 'keys' });
   }
 
-  #addFromHome(literal: Omit<Literal, 'isWhole'>, more: Partial<PathReference> = {}): void {
+  #addFromHome(literal: Omit<Literal, 'isWhole'>): void {
     const home = homeOf(this.#layout, this.#file);
     const isThere = this.#layout.tree.findOnDisk(`${home}/${literal.text}`.replace(/^\//, '')) !== undefined;
-    if (isThere || 'separator' in more) this.#addPath(literal, [fixedBase(home)], 'sure', more);
+    if (isThere) this.#addPath(literal, [fixedBase(home)], 'sure');
   }
 
   #addImport(node: ts.Node): void {

@@ -7,6 +7,7 @@ import { asRecord } from '../../projects/patterns.ts';
 import { below, joinPath } from '../../projects/source-tree.ts';
 import { isRelative, relativePath } from '../imports/path-habits.ts';
 import type { Layout } from '../layout.ts';
+import { isToolConfig } from './bases.ts';
 import type { Moves } from './moves.ts';
 import type { Base, PathReference } from './references.ts';
 import { matcherOf, type PathTarget } from './targets.ts';
@@ -39,15 +40,12 @@ export function rewritePath(layout: Layout, moves: Moves, reference: PathReferen
     written === undefined ||
     (isBare && /[\s()&;|]/.test(written))
   ) {
-    // A path that would lead to the same place from the package's folder is most likely taken from there.
-    const isFromHome = now === place && base.folder === (layout.packageOf(file)?.folder ?? '') && !isRelative(text);
-    if (isFromHome || text === '') return {};
-    return {
-      doubt:
-        now === place
-          ? `"${text}" may be a path from this file's folder`
-          : `"${text}" may mean ${place}, which becomes ${now}`,
-    };
+    if (now !== place)
+      return {
+        doubt: text === place ? `"${text}" becomes ${now}` : `"${text}" may mean ${place}, which becomes ${now}`,
+      };
+    const mayStartHere = isRelative(text) || (certainty !== 'maybe' && certainty !== 'prose');
+    return mayStartHere ? { doubt: `"${text}" may be a path from this file's folder` } : {};
   }
   return { text: separator ? written.replace(/(?<=.)\/(?=.)/g, separator) : written };
 }
@@ -87,16 +85,17 @@ function outputOf(layout: Layout, moves: Moves, { place, file = '' }: PathTarget
   return undefined;
 }
 
-/** What a glob, a template or a listed folder would find differently. `isImported` says that a file has a use in sight. */
+/** What a glob, a template or a listed folder would find differently. `isNamed` says that a file is also imported, or named by a path. */
 export function changedMatches(
   moves: Moves,
   reference: PathReference,
   target: PathTarget,
-  isImported: (file: string) => boolean,
+  isNamed: (file: string) => boolean,
 ): string[] {
   const { text, glob, use, file: holder, certainty } = reference;
   if (target.file !== undefined || use === undefined || certainty === 'prose') return [];
-  const shown = `"${glob === undefined || text === '' || text.endsWith('/') ? text + (glob ?? '') : `${text}/${glob}`}"`;
+  const pattern = glob === undefined || text === '' || text.endsWith('/') ? text + (glob ?? '') : `${text}/${glob}`;
+  const shown = pattern === '*' ? "this path, made at run time in the file's folder," : `"${pattern}"`;
   const [old, now] = [target.place, moves.exactly(target.place)].map((it) => matcherOf(it, glob ?? '**'));
   // What is packed, or searched for class names, matters whether or not it is imported.
   const needsAll = /^(?:package\.json|tailwind\.)/.test(baseName(holder)) && !reference.isBare;
@@ -110,9 +109,9 @@ export function changedMatches(
         ? `${shown} would no longer match ${from}`
         : `${shown} would match ${from} under another name`;
     }
-    if (before === undefined || (isImported(from) && !needsAll)) return [];
+    if (before === undefined || (isNamed(from) && !needsAll)) return [];
     if (after === undefined) return `${shown} would no longer cover ${from}`;
-    return use === 'loads' && !isInside(holder, target.place)
+    return use === 'loads' && !isInside(holder, target.place) && !isToolConfig(holder)
       ? `what reads ${shown} would find ${from} under another name`
       : [];
   });
