@@ -17,14 +17,15 @@ try {
   fs.rmSync(scratch, { recursive: true, force: true });
 }
 
-/** A script is always in doubt, since nothing imports it. In src/ a doubt fails too, as it hides what that code uses. */
+/** A script is always in doubt, since nothing imports it. In src/ a doubt fails too, as it hides what that code uses.
+ * A field uses nothing, and many are read only by the library's users. */
 function unusedCode() {
   const { unused, uncertain } = ask('unused', '--entry', ...ENTRIES);
   const place = ({ file, startLine, name }) => `${file}:${startLine}: ${name}`;
   return [
     ...unused.map((it) => `${place(it)} is unused.`),
     ...uncertain
-      .filter(({ file }) => file.startsWith('src/'))
+      .filter(({ file, kind }) => file.startsWith('src/') && kind !== 'field')
       .map((it) => `${place(it)} has no known use: ${it.reason}.`),
   ];
 }

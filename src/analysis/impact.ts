@@ -49,10 +49,17 @@ export interface Impact {
   outOfSight: OutOfSight[];
 }
 
-export function findImpact(store: Store, symbol: StoredSymbol, knowledge: UserKnowledge, usage: Usage): Impact {
+/** `ofField` has the uses of a field, which the index does not hold. */
+export function findImpact(
+  store: Store,
+  symbol: StoredSymbol,
+  knowledge: UserKnowledge,
+  usage: Usage,
+  ofField?: Edge[],
+): Impact {
   const reader = store.graph;
   const own = partsOf(reader, symbol);
-  const uses = isFunctionKind(symbol.kind) ? [] : usesByName(reader, own);
+  const uses = isFunctionKind(symbol.kind) ? [] : usesByName(reader, own, ofField);
   const stepsUp = (follow: (edge: Edge) => boolean): Step[] => [
     // A walk does not start at the copies made for tests, so a test's own direct call comes from here.
     ...own.flatMap((id) => reader.edgesTo(id, RUN_KINDS).map((edge) => ({ ...edge, depth: 1 }))).filter(follow),
@@ -79,7 +86,7 @@ export function findImpact(store: Store, symbol: StoredSymbol, knowledge: UserKn
     symbol: toCodeSymbol(symbol),
     callers: rows.filter(({ file }) => !testFiles.has(file)).map((row) => ({ ...row, wide: !sure.has(row.id) })),
     entryPoints: entriesReaching(store, changed, knowledge),
-    ...outcomesReachedFrom(store, symbol.kind === 'variable' ? changed : own, knowledge),
+    ...outcomesReachedFrom(store, symbol.kind === 'variable' || ofField ? changed : own, knowledge),
     tests: affectedTests(reader, changed, rows, testFiles),
     unresolved: direct.unresolved.sort(comparePlaces),
     outOfSight: distinctReasons([...usage.outOfSight(symbol), ...above]),
@@ -99,11 +106,11 @@ function partsOf(reader: GraphReader, symbol: StoredSymbol): SymbolId[] {
 }
 
 /** Goes through the variables and types that are built on a symbol, as far as the first code that runs. */
-function usesByName(reader: GraphReader, starts: SymbolId[]): Step[] {
+function usesByName(reader: GraphReader, starts: SymbolId[], direct: Edge[] | undefined): Step[] {
   const depths = new Map(starts.map((id) => [id, 0]));
   const steps: Step[] = [];
   for (const [id, depth] of depths) {
-    for (const edge of reader.edgesTo(id, ['reference'])) {
+    for (const edge of (depth === 0 ? direct : undefined) ?? reader.edgesTo(id, ['reference'])) {
       if (edge.via === 'import' || edge.via === 'export') continue;
       steps.push({ ...edge, depth: depth + 1 });
       const kind = reader.symbol(edge.from)?.kind ?? 'module';

@@ -8,6 +8,7 @@ import { type Pending, type Question } from './client/questions.ts';
 import { boundNames } from './components/angular/names.ts';
 import { isTranslated } from './components/translate.ts';
 import { originalText, translationOf } from './components/translation.ts';
+import { fieldFacts } from './field-facts.ts';
 import { lowerFile } from './lower/index.ts';
 import { mentionsIn } from './mentions.ts';
 import { importFacts, nameFacts } from './names/facts.ts';
@@ -57,7 +58,7 @@ function walk(file: CompiledFile, session: CompilerSession, isTest: boolean): Wa
   const returnTypes = addReturnTypes(symbols, table, file.program);
   if (returnTypes.length + lowered.questions.length === 0) surface.asksNothing = true;
   return {
-    facts: { ...facts, mentions, surface, warnings },
+    facts: { ...facts, mentions, ...fieldFacts(source, table, path), surface, warnings },
     returnTypes,
     memberNames: lowered.questions.map(handleOf),
   };

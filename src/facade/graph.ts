@@ -12,9 +12,10 @@ import type { StoredSymbol } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { relativeToRoot, requireBound, requireText } from './arguments.ts';
 import { readContracts, type SymbolContract } from './contracts.ts';
+import { referencesToField } from './fields.ts';
 import type { Project } from './project.ts';
 import { withCache } from './query-cache.ts';
-import { symbolMeant, tableMeant } from './selector.ts';
+import { fieldMeant, symbolMeant, tableMeant } from './selector.ts';
 import { showSymbol } from './show.ts';
 
 export interface DepthOptions extends RunOptions {
@@ -56,7 +57,7 @@ export function graphArea(project: Project): GraphArea {
     requireText('symbol', selector);
     return project.read(options, async (store) => {
       const table = tableMeant(store, selector);
-      if (!table) return query(store, await symbolMeant(store, root, selector));
+      if (!table) return query(store, fieldMeant(store, root, selector) ?? (await symbolMeant(store, root, selector)));
       const { triggers } = await project.usage();
       return ofTable((depth) => findTableUsers(store, table, depth, triggers));
     });
@@ -100,7 +101,11 @@ export function graphArea(project: Project): GraphArea {
       return about(
         selector,
         withCache(options, 'callers', selector),
-        async (store, symbol) => findCallers(store, symbol, limits, (await project.usage()).triggers),
+        async (store, symbol) => {
+          if (symbol.kind !== 'field') return findCallers(store, symbol, limits, (await project.usage()).triggers);
+          const { references: callers, ...rest } = await referencesToField(store, root, symbol, limits.depth);
+          return { ...rest, callers, wideSites: [], unresolved: [] };
+        },
         (users) => users(limits.depth),
       );
     },
@@ -111,10 +116,13 @@ export function graphArea(project: Project): GraphArea {
       return about(
         selector,
         withCache(options, 'refs', selector),
-        async (store, symbol) => ({
-          ...findReferences(store.graph, symbol, depth),
-          outOfSight: (await project.usage()).outOfSight(symbol),
-        }),
+        async (store, symbol) =>
+          symbol.kind === 'field'
+            ? referencesToField(store, root, symbol, depth)
+            : {
+                ...findReferences(store.graph, symbol, depth),
+                outOfSight: (await project.usage()).outOfSight(symbol),
+              },
         (users) => {
           const { symbol, callers, outOfSight } = users(depth);
           return { symbol, references: callers, outOfSight };

@@ -1,7 +1,9 @@
 import { ChainMapError } from '../model/errors.ts';
+import { fieldsIn } from '../model/fields.ts';
 import type { CodeSymbol, SymbolId, SymbolKind } from '../model/symbols.ts';
 import type { GraphReader } from '../store/graph-reader.ts';
 import { toCodeSymbol } from './answers.ts';
+import { fieldsEndingWith, matchFields } from './fields.ts';
 import { matchFiles, normalisePath, suggestFiles, suggestSymbols } from './lookup.ts';
 import { matchReference } from './printed.ts';
 
@@ -33,6 +35,7 @@ const KINDS: Record<Exclude<SymbolKind, 'table'>, true> = {
   enum: true,
   namespace: true,
   variable: true,
+  field: true,
 };
 
 export function checkFindQuery({ name, kind, file }: FindQuery): void {
@@ -47,15 +50,20 @@ export function checkFindQuery({ name, kind, file }: FindQuery): void {
 
 export function findSymbols(reader: GraphReader, { name, kind, file }: FindQuery): FoundSymbols {
   const files = file ? new Set(filesAt(reader, file)) : undefined;
-  const candidates = name ? symbolsCalled(reader, name) : symbolsIn(reader, files);
+  // A file's fields would crowd out its functions, so they are listed only when asked for.
+  const listed = (): CodeSymbol[] =>
+    kind === 'field' ? reader.outlinesWithField().flatMap(fieldsIn) : symbolsIn(reader, files);
+  const candidates = name ? symbolsCalled(reader, name, kind) : listed();
   const symbols = candidates.filter((symbol) => (!kind || symbol.kind === kind) && (files?.has(symbol.file) ?? true));
   const suggestions = name && candidates.length === 0 ? suggestSymbols(reader, name) : [];
   return { symbols: symbols.map(toCodeSymbol), suggestions };
 }
 
-function symbolsCalled(reader: GraphReader, name: string): CodeSymbol[] {
-  const named = reader.symbolsEndingWith(name);
-  return named.length > 0 ? named : matchReference(reader, name);
+function symbolsCalled(reader: GraphReader, name: string, kind: SymbolKind | undefined): CodeSymbol[] {
+  const named = kind === 'field' ? fieldsEndingWith(reader, name) : reader.symbolsEndingWith(name);
+  const others = named.length > 0 ? named : matchReference(reader, name);
+  if (others.length > 0) return others;
+  return matchFields(reader, name);
 }
 
 function symbolsIn(reader: GraphReader, files: Set<string> | undefined): CodeSymbol[] {

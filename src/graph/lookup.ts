@@ -81,7 +81,7 @@ function indexedPaths(reader: GraphReader): string[] {
   return reader.files().map((file) => file.path);
 }
 
-function splitSelector(selector: string): { file?: string; name?: string; line?: number } {
+export function splitSelector(selector: string): { file?: string; name?: string; line?: number } {
   // The first colon after a file ends it, since a name may hold any of these signs.
   const [, path, name] = FILE_AND_NAME.exec(selector) ?? [];
   if (path !== undefined && !path.includes('::')) return { file: path, name };

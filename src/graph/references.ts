@@ -15,11 +15,13 @@ export interface References {
   outOfSight: OutOfSight[];
 }
 
-/** Who uses a symbol, and up to `maxDepth`, who uses them. This is about the text, so it walks symbols, not clones. */
+/** Who uses a symbol, and up to `maxDepth`, who uses them. This is about the text, so it walks symbols, not clones.
+ * `direct` has the uses of a field, which the index does not hold. */
 export function findReferences(
   reader: GraphReader,
   symbol: StoredSymbol,
   maxDepth: number,
+  direct?: Edge[],
 ): Omit<References, 'outOfSight'> {
   const depths = new Map(runnableParts(reader, symbol).map((id) => [id, 0]));
   const uses = new Map<number, Edge[]>();
@@ -27,7 +29,7 @@ export function findReferences(
     if (depth >= maxDepth) break;
     const level = uses.get(depth) ?? [];
     uses.set(depth, level);
-    for (const edge of usesOf(reader, id)) {
+    for (const edge of (depth === 0 ? direct : undefined) ?? usesOf(reader, id)) {
       level.push(edge);
       if (!depths.has(edge.from)) depths.set(edge.from, depth + 1);
     }

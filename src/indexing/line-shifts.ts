@@ -44,6 +44,8 @@ function linkInputOf(file: FileFacts, code: OrderedCode | undefined): { shape: s
     ...file,
     code: code && { ...code, lines: code.lines.map((line) => take(line)) },
     mentions: undefined,
+    fields: undefined,
+    properties: undefined,
     surface: undefined,
     warnings: undefined,
     symbols: file.symbols.map(({ start: _start, end: _end, bodyHash: _hash, doc: _doc, docLine: _at, ...symbol }) => ({

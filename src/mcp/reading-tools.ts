@@ -130,8 +130,9 @@ const impact = defineTool({
 const unusedCode = defineTool({
   name: 'unused_code',
   description: 'Code that no entry point, public export or test reaches.',
-  input: { verbose },
-  run: async (map, input, run) => compact(renderUnused(await map.analysis.unused(run), input.verbose)),
+  input: { production: z.boolean().optional().describe('ignore tests and stories'), verbose },
+  run: async (map, input, run) =>
+    compact(renderUnused(await map.analysis.unused({ ...run, production: input.production }), input.verbose)),
 });
 
 export const READING_TOOLS: Tool[] = [buildContext, findCode, showSymbol, listCalls, outcomes, impact, unusedCode];

@@ -34,6 +34,10 @@ export const LOADED_EXPORT = oneOf(
 export const LOADED_FILE =
   /(?:^|\/)(?:(?:app|pages|migrations?|seed(?:s|ers)?)\/|(?:middleware|proxy|instrumentation(?:-client)?|gulpfile|knexfile|gatsby-\w+|\.\w+rc)\.\w+$|[^/]+\.(?:config|conf|stories|story)\.\w+$)/;
 
+/** Stories, and what supports them or tests, besides the files that count as tests. */
+export const STORY_OR_SUPPORT =
+  /(?:^|\/)(?:\.(?:storybook|rnstorybook|ladle)|__stories__|mocks|fixtures|test-?(?:utils|helpers))\/|\.(?:stories|story|mocks|fixtures?)\.\w+$|(?:^|\/)test-?[uU]tils\.\w+$/;
+
 export const FILE_ROUTE = /(?:^|\/)(?:routes\/|root\.\w+$|\+(?:page|layout|server)\b|hooks\.(?:server|client)\.)/;
 export const ROUTE_EXPORT = oneOf(
   'load|loader|clientLoader|actions?|clientAction|meta|links|headers|handle|prerender|ssr|csr|ErrorBoundary|Route',

@@ -75,6 +75,7 @@ export enum Global {
 export enum MakeType {
   symbol = 2,
   supertypes,
+  memberTypes = 5,
 }
 
 export enum ListType {

@@ -1,3 +1,4 @@
+import type { FieldFact, PropertyUses } from './fields.ts';
 import type { FlowFacts } from './flow-facts.ts';
 import type { Mentions } from './mentions.ts';
 import type { NameFacts } from './name-facts.ts';
@@ -43,6 +44,7 @@ export interface FileOutline {
   symbols: SymbolRecord[];
   imports: ImportFact[];
   mentions: Mentions;
+  fields?: FieldFact[];
 }
 
 /** All that the linker needs from one file. It is plain JSON, and names other files' symbols by id, never by position. */
@@ -50,6 +52,7 @@ export interface FileFacts extends FileOutline {
   names: NameFacts;
   flow: FlowFacts;
   surface: Surface;
+  properties?: PropertyUses;
   /** Syntax errors and the like, each starting with its line. */
   warnings: string[];
 }

@@ -14,6 +14,8 @@ export type SymbolKind =
   | 'enum'
   | 'namespace'
   | 'variable'
+  /** A data field of a class, a member of an enum, or a property of a type. It is no node of the graph. */
+  | 'field'
   /** Never in the index: only the subject of an answer about who uses a table. */
   | 'table';
 

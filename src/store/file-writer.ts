@@ -14,8 +14,8 @@ export interface PackedFacts {
   rest: string;
 }
 
-export function packFacts({ path, isTest, symbols, imports, mentions, ...rest }: FileFacts): PackedFacts {
-  return { outline: JSON.stringify({ path, isTest, symbols, imports, mentions }), rest: JSON.stringify(rest) };
+export function packFacts({ path, isTest, symbols, imports, mentions, fields, ...rest }: FileFacts): PackedFacts {
+  return { outline: JSON.stringify({ path, isTest, symbols, imports, mentions, fields }), rest: JSON.stringify(rest) };
 }
 
 export function unpackFacts(db: Statements, { outline, rest }: PackedFacts): FileFacts {

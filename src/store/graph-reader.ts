@@ -1,7 +1,7 @@
 import { compareText } from '../model/collections.ts';
 import type { EdgeKind, LibraryUse, LinkedEdge, UnresolvedCall } from '../model/edges.ts';
 import { DatabaseError } from '../model/errors.ts';
-import type { ImportFact } from '../model/facts.ts';
+import type { FileOutline, ImportFact } from '../model/facts.ts';
 import type { Mentions } from '../model/mentions.ts';
 import type { CodeSymbol, SymbolId, SymbolKind } from '../model/symbols.ts';
 import type { Database, SqlValue } from './database.ts';
@@ -63,6 +63,16 @@ export class GraphReader {
       FROM symbols WHERE file = (SELECT key FROM files WHERE path = ?)`;
     const packed = this.#list<[SymbolId, SymbolKind, number, number]>(sql, path);
     return packed.map(([id, kind, startLine, endLine]) => ({ id, kind, startLine, endLine }));
+  }
+
+  /** By path: the files that may declare a field of this name, or of any name. */
+  outlinesWithField(name?: string): FileOutline[] {
+    const sql = `SELECT x.outline FROM facts x JOIN files f ON f.key = x.file WHERE instr(x.outline, ?) ORDER BY f.path`;
+    const rows = this.#db.all<{ outline: string }>(
+      sql,
+      name === undefined ? '"fields":[' : `[${JSON.stringify(name)},`,
+    );
+    return rows.map(({ outline }) => this.#db.parse(outline) as FileOutline);
   }
 
   allSymbols(): StoredSymbol[] {

@@ -48,12 +48,19 @@ export function renderImpact(impact: Impact, verbose: boolean | undefined): stri
   ];
 }
 
-export function renderUnused({ unused, uncertain, outOfSight }: UnusedCode, verbose: boolean | undefined): string[] {
-  const rows = outermost(unused).map(cellsOf);
+export function renderUnused(answer: UnusedCode, verbose: boolean | undefined): string[] {
+  const { unused, uncertain, outOfSight } = answer;
+  const tested = new Set(answer.onlyInTests);
+  const noteOf = ({ id }: CodeSymbol): string => (tested.has(id) ? style.dim('only tests or stories use it') : '');
+  const rows = outermost(unused).map((it) => [...cellsOf(it), noteOf(it)]);
   // The last line gives such a reason once, and the rows that have one of their own say more.
   const shared = new Set(outOfSight.map(placedReason));
   const doubts = uncertain
-    .toSorted((a, b) => Number(shared.has(a.reason)) - Number(shared.has(b.reason)))
+    .toSorted(
+      (a, b) =>
+        Number(a.kind === 'field') - Number(b.kind === 'field') ||
+        Number(shared.has(a.reason)) - Number(shared.has(b.reason)),
+    )
     .map((it) => [...cellsOf(it), style.dim(shared.has(it.reason) && !verbose ? 'out of sight' : it.reason)]);
   return [
     rows.length === 0

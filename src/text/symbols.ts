@@ -30,7 +30,7 @@ export function renderDetails(details: SymbolDetails, limit: number): string[] {
   const numbered = source
     .split('\n')
     .map((line, offset) => `${style.dim(String(symbol.startLine + offset).padStart(width))}  ${line}`.trimEnd());
-  const isData = ['interface', 'type', 'enum', 'namespace', 'variable'].includes(symbol.kind);
+  const isData = ['interface', 'type', 'enum', 'namespace', 'variable', 'field'].includes(symbol.kind);
   return [
     `${style.bold(oneLine(symbol.id))}  ${symbol.kind}  ${place(symbol.file, symbol.startLine)}`,
     ...(summary.length > 0 ? ['', ...summary] : []),

@@ -56,7 +56,10 @@ export class Usage {
     if (symbol.kind === 'module') return this.#loadsOf(symbol.file).map((load) => ({ ...load, needs: 'presence' }));
     const owner = symbol.parent === undefined ? undefined : this.layout.store.graph.symbol(symbol.parent);
     const isTopLevel = owner?.kind === 'module';
-    const isMember = isMemberKind(symbol.kind) || (owner?.kind === 'variable' && isFunctionKind(symbol.kind));
+    const isMember =
+      isMemberKind(symbol.kind) ||
+      symbol.kind === 'field' ||
+      (owner?.kind === 'variable' && isFunctionKind(symbol.kind));
     const exporters = isTopLevel ? this.layout.exportersOf(symbol) : [];
     const uses = [
       ...this.#byRules(symbol),

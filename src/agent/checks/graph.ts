@@ -33,7 +33,8 @@ export function expectedGraph(store: Store, { edit, checked: { steps } }: Planne
   // Code that is carried to another file takes its imports along.
   const known = changes.flatMap(({ path }) => brokenImports(store, path));
   return {
-    present: [...modules, ...moved.map(newId)],
+    // A field is no node of the graph.
+    present: [...modules, ...moved.filter((id) => graph.symbol(id)).map(newId)],
     absent: writesText
       ? []
       : [...moved, ...deleted].filter((id) => isNamed(id) && !taken.has(id) && !hasTwin(store, id)),

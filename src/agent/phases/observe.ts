@@ -1,6 +1,7 @@
 // Phase 1: answers a question, or gathers what a change is about.
 import { type RelatedSymbol, toCodeSymbol, type UnresolvedSite } from '../../graph/answers.ts';
 import { findCallees, findCallers } from '../../graph/calls.ts';
+import { matchFields, onlyField } from '../../graph/fields.ts';
 import { findSymbols } from '../../graph/find.ts';
 import { matchSymbols, resolveSymbol } from '../../graph/lookup.ts';
 import { findReferences } from '../../graph/references.ts';
@@ -65,8 +66,11 @@ async function gather(store: Store, host: Host, intent: Intent, given: Plan | un
     case 'free_form':
       return search(intent.task);
     case 'rename':
-    case 'delete':
-      return withUses(store, [resolveSymbol(graph, intent.symbol)]);
+    case 'delete': {
+      const field =
+        matchSymbols(graph, intent.symbol).length === 0 && onlyField(intent.symbol, matchFields(graph, intent.symbol));
+      return field ? { symbols: [field] } : withUses(store, [resolveSymbol(graph, intent.symbol)]);
+    }
     case 'refactor':
       return 'symbol' in intent.step ? withUses(store, [resolveSymbol(graph, intent.step.symbol)]) : {};
     case 'remove_unused': {

@@ -13,6 +13,8 @@ export class Code {
   readonly symbols = new Map<SymbolId, SymbolRecord>();
   /** With those of the copies of functions that only tests reach. */
   readonly edges: Edge[];
+  /** Without them. */
+  readonly shippedEdges: Edge[];
   readonly #children = new Map<SymbolId | undefined, SymbolRecord[]>();
   readonly #initialised = new Set<SymbolId>();
 
@@ -27,7 +29,8 @@ export class Code {
         if (topLevelCalls(file).some((call) => spans(symbol, call.line))) this.#initialised.add(symbol.id);
       }
     }
-    this.edges = [...store.graph.allEdges(), ...edgesForTests(store)];
+    this.shippedEdges = store.graph.allEdges();
+    this.edges = [...this.shippedEdges, ...edgesForTests(store)];
   }
 
   parentOf({ parent }: SymbolRecord): SymbolRecord | undefined {

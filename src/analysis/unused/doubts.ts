@@ -114,7 +114,7 @@ export function* doubtsFromClasses(code: Code, isPublished: (symbol: SymbolRecor
   }
 }
 
-function classesWithOutsideSupertypes(code: Code): Set<SymbolId> {
+export function classesWithOutsideSupertypes(code: Code): Set<SymbolId> {
   const supertypes = new Map<SymbolId, SymbolId[]>();
   const relatives = new Map<SymbolId, SymbolId[]>();
   for (const { from, to, kind } of code.edges) {

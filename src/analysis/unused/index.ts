@@ -1,5 +1,7 @@
 import { toCodeSymbol } from '../../graph/answers.ts';
 import { type EntryCategory, isPublicApi } from '../../model/behaviour.ts';
+import { compareText } from '../../model/collections.ts';
+import { STORY_OR_SUPPORT } from '../../model/conventions.ts';
 import { isComponent, isDeclaration } from '../../model/extensions.ts';
 import type { UserKnowledge } from '../../model/outcome-graph.ts';
 import { type OutOfSight, placedReason } from '../../model/sight.ts';
@@ -9,6 +11,7 @@ import type { Usage } from '../../usage/index.ts';
 import { angularClasses } from './angular.ts';
 import { Code } from './code.ts';
 import { type Doubt, doubtsFromClasses, doubtsFromLoading, doubtsFromNames, symbolsByUsedName } from './doubts.ts';
+import { type UnreadField, unreadFields } from './fields.ts';
 import { type Liveness, wholeOf } from './liveness.ts';
 import { doubtsFromUnwrittenUses } from './unwritten.ts';
 import { collectUses } from './uses.ts';
@@ -25,15 +28,49 @@ export interface UnusedCode {
   uncertain: UncertainSymbol[];
   /** What puts whole parts of the project in doubt. */
   outOfSight: OutOfSight[];
+  /** With `production`: the ids of those in `unused` that tests or stories use. */
+  onlyInTests?: SymbolId[];
+}
+
+interface Scope {
+  fields?: boolean;
+  production?: boolean;
+}
+
+interface Question {
+  store: Store;
+  usage: Usage;
+  code: Code;
+  extraEntries: SymbolId[];
+  knowledge: UserKnowledge;
+  fields: boolean;
 }
 
 /** These are set up by other code, and never fire if that code does not run. */
 const DEPENDENT_ENTRIES: ReadonlySet<EntryCategory> = new Set(['ui_event', 'timer', 'observable_source']);
 
-export function findUnused(store: Store, usage: Usage, extraEntries: SymbolId[], knowledge: UserKnowledge): UnusedCode {
+export function findUnused(
+  store: Store,
+  usage: Usage,
+  extraEntries: SymbolId[],
+  knowledge: UserKnowledge,
+  { fields = false, production = false }: Scope = {},
+): UnusedCode {
+  const question = { store, usage, code: new Code(store), extraEntries, knowledge, fields };
+  const everywhere = unusedWithout(new Set(), question);
+  if (!production) return everywhere;
+  const support = question.code.files.filter(({ path, isTest }) => isTest || STORY_OR_SUPPORT.test(path));
+  const shipped = unusedWithout(new Set(support.map(({ path }) => path)), question);
+  const anyway = new Set([...everywhere.unused, ...everywhere.uncertain].map(({ id }) => id));
+  return { ...shipped, onlyInTests: shipped.unused.map(({ id }) => id).filter((id) => !anyway.has(id)) };
+}
+
+/** The files in `ignored` are no roots, and are not listed. One that other code imports still keeps what it uses. */
+function unusedWithout(ignored: Set<string>, question: Question): UnusedCode {
+  const { store, usage, code, extraEntries, knowledge } = question;
   const { manifests } = usage.layout;
-  const code = new Code(store);
-  const liveness = collectUses(code);
+  const counts = (id: SymbolId): boolean => !ignored.has(fileOfId(id));
+  const liveness = collectUses(code, ignored);
   for (const { from, to } of knowledge.links) for (const { id } of code.lineage(to)) liveness.use(from, id);
 
   const angular = new Set(code.files.flatMap((file) => [...angularClasses(file).keys()]));
@@ -43,7 +80,9 @@ export function findUnused(store: Store, usage: Usage, extraEntries: SymbolId[],
     .entries()
     .filter(
       ({ category, symbol, file }) =>
-        !DEPENDENT_ENTRIES.has(category) && !(category === 'lifecycle_hook' && isOfComponent(symbol, file)),
+        (category === 'http_route' ? !usage.layout.files.get(file) || counts(symbol) : !ignored.has(file)) &&
+        !DEPENDENT_ENTRIES.has(category) &&
+        !(category === 'lifecycle_hook' && isOfComponent(symbol, file)),
     );
   const clones = entries.flatMap(({ handlers, middleware }) => [...handlers, ...middleware.flatMap((it) => it.clones)]);
   const roots = [
@@ -53,39 +92,55 @@ export function findUnused(store: Store, usage: Usage, extraEntries: SymbolId[],
   for (const id of roots) reviveWithOwners(code, liveness, id);
   // A rule that pins a file knows what is taken from it, and keeps that itself.
   const pinned = new Set(store.behaviour.pinned().map(({ symbol }) => symbol));
-  for (const id of store.behaviour.conventional())
-    liveness.revive(id === moduleId(fileOfId(id)) && pinned.has(id) ? id : wholeOf(id));
+  const conventional = store.behaviour.conventional().filter(counts);
+  for (const id of conventional) liveness.revive(id === moduleId(fileOfId(id)) && pinned.has(id) ? id : wholeOf(id));
   for (const id of [...extraEntries, ...knowledge.triggers.map(({ symbol }) => symbol)]) {
     reviveWithOwners(code, liveness, id);
     liveness.revive(wholeOf(id));
     if (code.symbols.get(id)?.kind === 'class') for (const member of code.childrenOf(id)) liveness.revive(member.id);
   }
-  for (const id of testsAndAmbient(code)) liveness.revive(wholeOf(id));
+  for (const id of testsAndAmbient(code).filter(counts)) liveness.revive(wholeOf(id));
 
   const hasPublicApi = entries.some(isPublicApi);
   const isPublished = ({ file }: SymbolRecord): boolean => hasPublicApi && isInPublishedPackage(manifests, file);
   const candidates = symbolsByUsedName(code);
   for (const [name, symbols] of candidates) if (symbols.every(({ id }) => liveness.isLive(id))) candidates.delete(name);
-  const reasons = applyDoubts(liveness, [
-    ...doubtsFromOutside(code, usage, liveness),
-    ...doubtsFromNames(code, candidates),
-    ...doubtsFromUnresolvedCalls(store, candidates),
-    ...doubtsFromClasses(code, isPublished),
-    ...doubtsFromLoading(code),
-    ...doubtsFromUnwrittenUses(code, usage.scan, candidates),
-  ]);
+  const reasons = applyDoubts(
+    liveness,
+    [
+      ...doubtsFromOutside(code, usage, liveness),
+      ...doubtsFromNames(code, candidates),
+      ...doubtsFromUnresolvedCalls(store, candidates),
+      ...doubtsFromClasses(code, isPublished),
+      ...doubtsFromLoading(code),
+      ...doubtsFromUnwrittenUses(code, usage.scan, candidates, ignored.size === 0),
+    ].filter(({ symbol }) => counts(symbol)),
+  );
 
   const listed = [...code.symbols.values()].filter(
-    (it) => !it.anonymous && !code.isLocal(it) && !/<.*>\.|\.<.*>$/.test(it.name),
+    (it) => counts(it.id) && !it.anonymous && !code.isLocal(it) && !/<.*>\.|\.<.*>$/.test(it.name),
   );
+  const files = code.files.filter(({ path }) => !ignored.has(path) || liveness.isLive(moduleId(path)));
+  const outside = [...entries.map(({ symbol }) => symbol), ...roots.filter((id) => id !== moduleId(fileOfId(id)))];
+  const project = { code, usage, files, roots: [...outside, ...conventional, ...extraEntries, ...reasons.keys()] };
+  const isInUse = (owner: SymbolId): boolean => counts(owner) && liveness.isLive(owner) && !reasons.has(owner);
+  const fields: UnreadField[] = question.fields ? unreadFields(project, isInUse) : [];
   return {
-    unused: listed.filter(({ id }) => !liveness.isLive(id)).map(toCodeSymbol),
-    uncertain: listed.flatMap((symbol) => {
-      const reason = reasons.get(symbol.id);
-      return reason === undefined ? [] : [{ ...toCodeSymbol(symbol), reason }];
-    }),
+    unused: inOrder([
+      ...listed.filter(({ id }) => !liveness.isLive(id)).map(toCodeSymbol),
+      ...fields.filter(({ reason }) => reason === undefined),
+    ]),
+    uncertain: inOrder(
+      [...listed.map((it) => ({ ...toCodeSymbol(it), reason: reasons.get(it.id) })), ...fields].flatMap(
+        ({ reason, ...symbol }) => (reason === undefined ? [] : [{ ...symbol, reason }]),
+      ),
+    ),
     outOfSight: usage.blindSpots(),
   };
+}
+
+function inOrder<Item extends CodeSymbol>(symbols: Item[]): Item[] {
+  return symbols.sort((a, b) => compareText(a.file, b.file) || a.startLine - b.startLine);
 }
 
 function reviveWithOwners(code: Code, liveness: Liveness, id: SymbolId): void {

@@ -13,8 +13,9 @@ export function doubtsFromUnwrittenUses(
   code: Code,
   scan: WorkspaceScan,
   candidates: Map<string, SymbolRecord[]>,
+  withTests: boolean,
 ): Doubt[] {
-  return [...doubtsFromJsx(code, scan, candidates), ...doubtsFromDoubles(code, candidates)];
+  return [...doubtsFromJsx(code, scan, candidates), ...(withTests ? doubtsFromDoubles(code, candidates) : [])];
 }
 
 /** A test that has a module's path and one of its names, as strings or keys, may replace or read that. */

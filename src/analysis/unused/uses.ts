@@ -4,7 +4,7 @@ import { groupBy } from '../../model/collections.ts';
 import type { Edge } from '../../model/edges.ts';
 import { isComponent } from '../../model/extensions.ts';
 import type { FileFacts } from '../../model/facts.ts';
-import { isFunctionKind, moduleId, type SymbolId, type SymbolRecord, usedName } from '../../model/symbols.ts';
+import { fileOfId, isFunctionKind, moduleId, type SymbolId, type SymbolRecord, usedName } from '../../model/symbols.ts';
 import { angularClasses, CALLED_BY_ANGULAR } from './angular.ts';
 import type { Code } from './code.ts';
 import { Liveness, type Part, wholeOf } from './liveness.ts';
@@ -13,7 +13,8 @@ import { addTwins } from './twins.ts';
 /** The language or the host calls these with no call in sight. */
 const PROTOCOL = /^(?:constructor|toString|toJSON|valueOf|then|next|return|throw|handleEvent)$/;
 
-export function collectUses(code: Code): Liveness {
+/** Code in the `ignored` files is used only by being named, and not by being called back. */
+export function collectUses(code: Code, ignored: Set<string>): Liveness {
   const liveness = new Liveness();
   const finder = new SymbolFinder(code.files);
   for (const file of code.files) {
@@ -24,7 +25,7 @@ export function collectUses(code: Code): Liveness {
       for (const member of code.childrenOf(id))
         if (CALLED_BY_ANGULAR.test(usedName(member))) liveness.use(id, member.id);
   }
-  addEdges(code, liveness);
+  addEdges(code, liveness, ignored);
   addTwins(code, liveness, finder);
   return liveness;
 }
@@ -98,7 +99,7 @@ function addDecorators(code: Code, liveness: Liveness, file: FileFacts): void {
   }
 }
 
-function addEdges(code: Code, liveness: Liveness): void {
+function addEdges(code: Code, liveness: Liveness, ignored: Set<string>): void {
   const named = new Set<SymbolId>();
   const lazy = new Set<SymbolId>();
   for (const { kind, via, to } of code.edges) {
@@ -111,10 +112,12 @@ function addEdges(code: Code, liveness: Liveness): void {
     const isTopLevel = code.symbols.get(parent)?.kind === 'module';
     return via !== 'direct' && isTopLevel && named.has(to) && from !== parent && !lazy.has(parent);
   };
-  for (const edge of code.edges) {
+  for (const edge of ignored.size === 0 ? code.edges : code.shippedEdges) {
     const { from, to, kind, via } = edge;
+    if (kind !== 'import' && kind !== 'reference' && ignored.has(fileOfId(to)) && !ignored.has(fileOfId(from)))
+      continue;
     if (kind === 'reference' && (via === 'import' || via === 'export')) continue;
     if (kind === 'link' || kind === 'reference' || !isOnlyHandedOver(edge)) liveness.use(from, to);
-    if (kind === 'overrides') liveness.use(to, from);
+    if (kind === 'overrides' && !ignored.has(fileOfId(from))) liveness.use(to, from);
   }
 }

@@ -20,10 +20,16 @@ export function addAnalysisCommands(program: Command): void {
     .command('unused')
     .description('list code that no entry point, public export or test reaches')
     .option('--entry <symbol...>', 'count these symbols or files as used too')
-    .addHelpText('after', examples('unused', 'unused --entry src/lambda.ts::handler scripts/seed.ts'))
-    .action(({ entry }: { entry?: string[] }, command: Command) =>
+    .option('--production', 'also list what only tests and stories use')
+    .addHelpText(
+      'after',
+      examples('unused', 'unused --production', 'unused --entry src/lambda.ts::handler scripts/seed.ts'),
+    )
+    .action(({ entry, production }: { entry?: string[]; production?: boolean }, command: Command) =>
       withSession(command, async ({ map, run, flags, print }) => {
-        print(await map.analysis.unused({ entries: entry, ...run }), (answer) => renderUnused(answer, flags.verbose));
+        print(await map.analysis.unused({ entries: entry, production, ...run }), (answer) =>
+          renderUnused(answer, flags.verbose),
+        );
       }),
     );
 }

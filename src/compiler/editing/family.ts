@@ -32,6 +32,8 @@ export interface Family {
   foreign: Site[];
   /** It is a property of some object, so any code that holds the object can use it. */
   isMember: boolean;
+  /** It was asked for as a field, so it is data, which may be copied, stored and sent. */
+  isField?: boolean;
   /** It is declared by a script, or in a namespace: a property too, but only of one object. */
   isScoped: boolean;
   /** The files that export it under this name. */

@@ -8,6 +8,7 @@ import { dottedNames, oneLine, shorten, withWrappers } from '../symbols/syntax.t
 import { isInstanceKey } from './components/meanings.ts';
 import { elementOfAttribute, optionsOf } from './components/syntax.ts';
 import type { Family } from './family.ts';
+import { assertionAround } from './fields/transfers.ts';
 import { callTaking, handedOver, holdersAmong } from './holders.ts';
 import { expectedType, heritageOf, supertypeMembers } from './relatives.ts';
 import { isCommonJsExport, ownerOf, roleOf } from './roles.ts';
@@ -20,8 +21,9 @@ export function doubtsAboutMembers(family: Family): Problem[] {
   );
   return [
     ...members.flatMap((site) => unknownSupertypes(site, family)),
-    ...keys.flatMap((site) => keyAsData(family, site)),
-    ...optionalLookAlikes(family, [...members, ...keys]),
+    // A field's family has taken in the keys that tests expect, and the types that its objects are used as.
+    ...keys.flatMap((site) => (family.isField && assertionAround(site.node) ? [] : keyAsData(family, site))),
+    ...(family.isField ? [] : optionalLookAlikes(family, [...members, ...keys])),
   ];
 }
 

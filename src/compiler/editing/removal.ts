@@ -73,6 +73,7 @@ const HOLDS_LINES = new Set([
 ]);
 
 const HOLDS_COMMAS = new Set([
+  SyntaxKind.EnumDeclaration,
   SyntaxKind.NamedImports,
   SyntaxKind.NamedExports,
   SyntaxKind.ImportClause,

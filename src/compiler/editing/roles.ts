@@ -3,6 +3,7 @@ import { NodeFlags, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { hasModifier } from '../lower/syntax.ts';
 import { rootDeclaration } from '../symbols/declarations.ts';
+import { isParameterProperty } from '../symbols/fields.ts';
 import { afterExports, dottedNames, isAssignment, loadedPath, withWrappers } from '../symbols/syntax.ts';
 import { holderOf, isString, nameOf, type Site } from './sites.ts';
 import { isScript } from './state.ts';
@@ -14,7 +15,7 @@ export type Role =
   | 'pattern'
   /** Of an object literal, or a JSX attribute. */
   | 'key'
-  /** Declared in a class, an interface or a type literal. */
+  /** Declared in a class, an enum, an interface or a type literal. */
   | 'member'
   /** The `name` of `import { name as x }` or `export { name as x }`. */
   | 'specified'
@@ -58,17 +59,12 @@ const MEMBERS = new Set([
   SyntaxKind.ShorthandPropertyAssignment,
   SyntaxKind.PropertyDeclaration,
   SyntaxKind.PropertySignature,
+  SyntaxKind.EnumMember,
   SyntaxKind.MethodDeclaration,
   SyntaxKind.MethodSignature,
   SyntaxKind.GetAccessor,
   SyntaxKind.SetAccessor,
 ]);
-
-function isParameterProperty(parameter: ts.Node): boolean {
-  const { PublicKeyword, PrivateKeyword, ProtectedKeyword, ReadonlyKeyword, OverrideKeyword } = SyntaxKind;
-  const keywords = [PublicKeyword, PrivateKeyword, ProtectedKeyword, ReadonlyKeyword, OverrideKeyword];
-  return keywords.some((keyword) => hasModifier(parameter, keyword));
-}
 
 function isAssignedTo(literal: ts.Node): boolean {
   const { parent } = literal;

@@ -3,10 +3,12 @@ import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { SymbolId } from '../../model/symbols.ts';
 import { originalText } from '../components/translation.ts';
+import { type FieldEntry, fieldEntries } from '../symbols/fields.ts';
 import { rangeOf } from '../symbols/records.ts';
 import { type SymbolEntry, symbolTableOf } from '../symbols/table.ts';
 import { Bindings } from './bindings.ts';
 import { type Family, familyOf, type ImportGraph } from './family.ts';
+import { familyOfField } from './fields/relatives.ts';
 import { roleOf } from './roles.ts';
 import { holderOf, isString, nameOf, Sites } from './sites.ts';
 import type { LiveFile, ProjectState } from './state.ts';
@@ -21,6 +23,8 @@ export interface Target {
   /** Of the symbol's source, as `show` gives it, in the file's own text. */
   start: number;
   end: number;
+  /** Only a field has one. */
+  owner?: SymbolId;
 }
 
 export function symbolsIn(state: ProjectState, path: string): Pick<SymbolEntry, 'id' | 'name'>[] {
@@ -38,6 +42,19 @@ export function findTarget(state: ProjectState, path: string, id: SymbolId): Tar
   return { id, file, entry, name, ...spanInFile(range) };
 }
 
+export function fieldTargetsIn(state: ProjectState, path: string): Target[] {
+  const file = state.file(path);
+  const table = symbolTableOf(file.source, path);
+  return fieldEntries(table, path).map((entry) => ({
+    id: entry.id,
+    file,
+    entry,
+    name: entry.ownName,
+    owner: table.entries[entry.parent]?.id,
+    ...spanInFile(rangeOf(entry)),
+  }));
+}
+
 /** `others` are names whose sites are wanted as well. */
 export function familyOfTarget(
   state: ProjectState,
@@ -47,6 +64,12 @@ export function familyOfTarget(
 ): Family | undefined {
   if (target.name === undefined) return undefined;
   const sites = new Sites(state, [target.name, ...others]);
+  if (target.entry.kind === 'field') {
+    const starts = (target.entry as FieldEntry).declarations.flatMap(
+      (it) => sites.declaring(target.file.path, it) ?? [],
+    );
+    return familyOfField(new Bindings(sites), starts, imports);
+  }
   const start = sites.at(target.file.path, nameNodeOf(target.entry)).at(-1);
   return start && familyOf(new Bindings(sites), start, imports);
 }
@@ -83,6 +106,14 @@ export function symbolsWithin({ file, entry }: Target): SymbolId[] {
   const inside = new Set([entry]);
   for (const each of entries) if (inside.has(entries[each.parent] ?? each)) inside.add(each);
   return [...inside].map(({ id }) => id);
+}
+
+/** The fields that the family's sites declare. */
+export function fieldsNamedBy({ sites, bindings, isField }: Family): SymbolId[] {
+  const nodes = new Set<ts.Node | undefined>(isField ? sites.map(({ node }) => node) : []);
+  return [...new Set(isField ? sites.map(({ file }) => file.path) : [])]
+    .flatMap((path) => fieldTargetsIn(bindings.sites.state, path))
+    .flatMap(({ id, entry }) => (nodes.has(nameOf(entry.declaration)) ? id : []));
 }
 
 /** The symbols that take their name from one of the family's sites. */

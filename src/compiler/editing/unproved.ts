@@ -10,6 +10,7 @@ import { componentOwning, nearInstance } from './components/reach.ts';
 import { isInTemplate, isVue } from './components/syntax.ts';
 import { isConfined } from './confinement.ts';
 import type { Family, ImportGraph } from './family.ts';
+import type { FieldReach } from './fields/doubts.ts';
 import { callTaking, handedOver, holdersAmong, keyedUses } from './holders.ts';
 import { doubtsAboutMembers } from './member-doubts.ts';
 import { moduleObjectsOf } from './module-objects.ts';
@@ -28,7 +29,8 @@ const MOCKS =
   /\b(?:mock|doMock|unstable_mockModule|(?:import|require)(?:Actual|Mock)|proxyquire|rewire|esmock)\b[^(\n]*\(\s*(?:import\()?['"`]([^'"`]+)/g;
 const LOADS_BY_PATH = /(?<![\w$.])(?:require|import)\s*\(\s*(?:[^\s'"`)]|`[^`]*\$\{|['"][^'"]*['"]\s*\+)/;
 
-export function unprovedUses(family: Family, imports: ImportGraph): Unproved {
+/** `reach` is given for a field. */
+export function unprovedUses(family: Family, imports: ImportGraph, reach?: FieldReach): Unproved {
   const { state } = family.bindings.sites;
   const own = [...new Set(family.sites.map((site) => site.file.path))];
   const foreign = [...ownedElsewhere(family), ...listedInConfigs(family), ...doubtsInComponents(family, imports)];
@@ -37,14 +39,17 @@ export function unprovedUses(family: Family, imports: ImportGraph): Unproved {
     return { doubts: [...foreign, ...exported.doubts], affected: [...own, ...exported.affected] };
   }
   const affected = imports.dependentsOf(own);
-  const untyped = untypedUses(family, inReach(family, family.strangers, imports));
-  const isEnumerable = family.sites.some((site) => roleOf(site) === 'key');
+  const untyped = untypedUses(family, inReach(family, family.strangers, imports).filter(reach?.mayReach ?? Boolean));
+  const isEnumerable = reach !== undefined || family.sites.some((site) => roleOf(site) === 'key');
   const doubts = [
     ...foreign,
     ...exported.doubts,
     ...(untyped.length > 0 && isOutOfReach(family, imports) ? [] : untyped),
+    ...(reach?.doubts ?? []),
     ...stringsBesideHolders(family),
-    ...affected.flatMap((path) => keyedUses(family, state.file(path), isEnumerable)),
+    ...(family.name.startsWith('#') ? [] : affected).flatMap((path) =>
+      keyedUses(family, state.file(path), isEnumerable),
+    ),
     ...(family.isMember && !componentOwning(family) ? doubtsAboutMembers(family) : []),
   ];
   return { doubts, affected };

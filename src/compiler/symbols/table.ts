@@ -32,6 +32,8 @@ export interface SymbolTable {
   indexOf(node: ts.Node): number | undefined;
   /** The entry that all code inside `node` belongs to, where `node` starts one. */
   startedBy(node: ts.Node): number | undefined;
+  /** The nodes that may name a property or a type, in source order. Noting them here saves another walk. */
+  mentioning: ts.Node[];
 }
 
 const tables = new WeakMap<ts.SourceFile, SymbolTable>();
@@ -70,6 +72,7 @@ class TableBuilder {
   private readonly starts = new Map<ts.Node, number>();
   private readonly counts = new Map<string, number>([['value <module>', 1]]);
   private readonly isSymbol = (node: ts.Node): boolean => this.starts.has(node);
+  private readonly mentioning: ts.Node[] = [];
   private signatures: FunctionNode[] = [];
 
   constructor(source: ts.SourceFile, path: string) {
@@ -78,7 +81,7 @@ class TableBuilder {
   }
 
   build(): SymbolTable {
-    const { source, indexes, starts } = this;
+    const { source, indexes, starts, mentioning } = this;
     const module: SymbolEntry = {
       id: moduleId(this.path),
       name: '<module>',
@@ -93,10 +96,11 @@ class TableBuilder {
     forEachDescendant(source, (node) => this.visit(node));
     for (const draft of this.drafts) draft.entry.id = this.idOf(draft);
     const entries = [module, ...this.drafts.map(({ entry }) => entry)];
-    return { entries, indexOf: (node) => indexes.get(node), startedBy: (node) => starts.get(node) };
+    return { entries, mentioning, indexOf: (node) => indexes.get(node), startedBy: (node) => starts.get(node) };
   }
 
   private visit(node: ts.Node): void {
+    if (mayMention(node.kind)) this.mentioning.push(node);
     const declared = declaredBy(node, this.isSymbol);
     if (declared) this.add(node, declared);
     else if (isFunctionNode(node) && !node.body) this.signatures.push(node);
@@ -150,6 +154,22 @@ class TableBuilder {
     const earlier = CATEGORIES.slice(0, CATEGORIES.indexOf(category));
     const isTaken = earlier.some((other) => this.counts.has(`${other} ${key}`));
     return symbolId(this.path, `${key}${isTaken ? `~${category}` : ''}${ordinal}`);
+  }
+}
+
+function mayMention(kind: SyntaxKind): boolean {
+  switch (kind) {
+    case SyntaxKind.PropertyAccessExpression:
+    case SyntaxKind.ElementAccessExpression:
+    case SyntaxKind.BindingElement:
+    case SyntaxKind.ObjectLiteralExpression:
+    case SyntaxKind.QualifiedName:
+    case SyntaxKind.LiteralType:
+    case SyntaxKind.TypeReference:
+    case SyntaxKind.TypeQuery:
+      return true;
+    default:
+      return false;
   }
 }
 

@@ -10,6 +10,7 @@ import { fileOfId } from '../../model/symbols.ts';
 import { doubtsAboutProps } from './components.ts';
 import { conventionsOfName, conventionsOfNewName, declaredSymbols, usesByFrameworks } from './conventions.ts';
 import type { Draft } from './draft.ts';
+import { reachOf } from './fields.ts';
 import { refuseIfAny } from './problems.ts';
 import { outOfSightOfDeletion, outOfSightOfRename } from './out-of-sight.ts';
 
@@ -21,7 +22,12 @@ export function overrideOrRefuse(draft: Draft, refusal: string, doubts: Problem[
 
 export function doubtsAboutRenaming(draft: Draft, family: Family, to: string): Problem[] {
   const captured = family.isMember
-    ? untypedUses(family, inReach(family, family.bindings.sites.named(to), draft.imports))
+    ? untypedUses(
+        family,
+        inReach(family, family.bindings.sites.named(to), draft.imports).filter(
+          reachOf(draft, family)?.mayReach ?? Boolean,
+        ),
+      )
     : [];
   return [
     ...outOfSightOfRename(draft, family),
@@ -70,8 +76,8 @@ export function warningsAboutRenaming(draft: Draft, family: Family): Problem[] {
   return strings.map((site) => problemOf(site, `the string "${site.name}" is left as it is`));
 }
 
-function hiddenUses(draft: Draft, family: Family): Problem[] {
-  const { doubts, affected } = unprovedUses(family, draft.imports);
+export function hiddenUses(draft: Draft, family: Family): Problem[] {
+  const { doubts, affected } = unprovedUses(family, draft.imports, reachOf(draft, family));
   draft.affect(affected);
   return doubts;
 }

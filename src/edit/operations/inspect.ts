@@ -1,9 +1,10 @@
 import { referencesTo } from '../../compiler/editing/uses.ts';
 import type { Draft } from './draft.ts';
+import { symbolOrField } from './fields.ts';
 import { sortProblems } from './problems.ts';
 
 export function inspect(draft: Draft, selector: string): string {
-  const target = draft.target(selector);
+  const target = symbolOrField(draft, selector);
   const places = referencesTo(draft.state, target, draft.imports).map((it) => ({ ...it, message: '' }));
   draft.inspections.push({
     id: target.id,

@@ -1,8 +1,10 @@
 // What stands in the way of an edit, though the compiler does not see it.
 import type { Family } from '../../compiler/editing/family.ts';
-import { symbolsWithin, type Target } from '../../compiler/editing/targets.ts';
+import { fieldsNamedBy, symbolsWithin, type Target } from '../../compiler/editing/targets.ts';
+import { matchFields } from '../../graph/fields.ts';
 import type { Problem } from '../../model/edits.ts';
-import { usedName } from '../../model/symbols.ts';
+import { recordOfField } from '../../model/fields.ts';
+import { type SymbolId, type SymbolRecord, usedName } from '../../model/symbols.ts';
 import type { HiddenUse } from '../../usage/index.ts';
 import { declaredSymbols } from './conventions.ts';
 import type { Draft } from './draft.ts';
@@ -11,7 +13,7 @@ import type { Draft } from './draft.ts';
 export function outOfSightOfRename(draft: Draft, family: Family): Problem[] {
   const breaks = ({ needs }: HiddenUse): boolean =>
     needs !== 'presence' && (needs !== 'export' || family.exporters.length > 0);
-  return declaredSymbols(draft, family)
+  return [...declaredSymbols(draft, family), ...indexedFields(draft, fieldsNamedBy(family))]
     .filter((symbol) => usedName(symbol) === family.name)
     .flatMap((symbol) => draft.usage.of(symbol).filter(breaks))
     .map(toProblem);
@@ -20,11 +22,15 @@ export function outOfSightOfRename(draft: Draft, family: Family): Problem[] {
 /** What is declared inside it goes with it, but cannot be used unless it is. */
 export function outOfSightOfDeletion(draft: Draft, target: Target): Problem[] {
   const ids = target.entry.kind === 'namespace' ? symbolsWithin(target) : [target.id];
-  return ids
-    .flatMap((id) => draft.store.graph.symbol(draft.indexedId(id)) ?? [])
+  const symbols = ids.flatMap((id) => draft.store.graph.symbol(draft.indexedId(id)) ?? []);
+  return (target.entry.kind === 'field' ? indexedFields(draft, ids) : symbols)
     .flatMap((symbol) => draft.usage.of(symbol))
     .filter(({ needs }) => needs !== 'name only')
     .map(toProblem);
+}
+
+function indexedFields(draft: Draft, ids: SymbolId[]): SymbolRecord[] {
+  return ids.flatMap((id) => matchFields(draft.store.graph, draft.indexedId(id))).map(recordOfField);
 }
 
 function toProblem({ file, line, reason }: HiddenUse): Problem {

@@ -4,7 +4,7 @@ import { type Family, familyOf, joinFamilies } from '../../compiler/editing/fami
 import { usesByJsx } from '../../compiler/editing/jsx-uses.ts';
 import { changedMeanings, faultOfName, isIdentifier, renameEdits } from '../../compiler/editing/renaming.ts';
 import type { ProjectState } from '../../compiler/editing/state.ts';
-import { symbolsIn } from '../../compiler/editing/targets.ts';
+import { fieldTargetsIn, symbolsIn } from '../../compiler/editing/targets.ts';
 import type { EditOperation, Problem } from '../../model/edits.ts';
 import { VerificationError } from '../../model/errors.ts';
 import type { SymbolId } from '../../model/symbols.ts';
@@ -83,11 +83,15 @@ function withProp(draft: Draft, publication: Publication, family: Family, { to, 
 }
 
 /** A rename adds and removes no symbol, so the two lists of a file line up. */
-function recordNewIds(draft: Draft, before: ProjectState, { sites }: Family): void {
+function recordNewIds(draft: Draft, before: ProjectState, { sites, isField }: Family): void {
+  const listOf = (state: ProjectState, path: string): { id: SymbolId }[] => [
+    ...symbolsIn(state, path),
+    ...(isField ? fieldTargetsIn(state, path) : []),
+  ];
   const changed = new Map<SymbolId, SymbolId>();
   for (const path of new Set(sites.map((site) => site.file.path))) {
-    const now = symbolsIn(draft.state, path);
-    for (const [index, { id }] of symbolsIn(before, path).entries()) {
+    const now = listOf(draft.state, path);
+    for (const [index, { id }] of listOf(before, path).entries()) {
       const next = now[index]?.id ?? id;
       if (next !== id) changed.set(id, next);
     }

@@ -1,4 +1,4 @@
-// What a rename is asked for: a symbol, or a prop as `Card.title`.
+// What a rename is asked for: a symbol, a field, or a prop as `Card.title`.
 import { componentFunction } from '../../compiler/editing/components/syntax.ts';
 import type { Family } from '../../compiler/editing/family.ts';
 import { familyOfProp, familyOfTarget, findTarget, type Target } from '../../compiler/editing/targets.ts';
@@ -6,6 +6,7 @@ import { matchSymbols } from '../../graph/lookup.ts';
 import { AmbiguousSymbolError, UnknownSymbolError } from '../../model/errors.ts';
 import { isComponent } from '../../model/extensions.ts';
 import type { Draft } from './draft.ts';
+import { findField } from './fields.ts';
 
 export interface Subject {
   id: string;
@@ -17,17 +18,11 @@ export interface Subject {
 
 export function subjectOf(draft: Draft, selector: string): Subject {
   try {
-    const target = draft.target(selector);
-    return {
-      id: target.id,
-      name: target.name,
-      family: (others) => familyOfTarget(draft.state, target, draft.imports, others),
-      whyNameless: isWholeComponent(target)
-        ? 'A component takes its name from its file.'
-        : 'It has no name of its own.',
-    };
+    return subjectOfTarget(draft, draft.target(selector));
   } catch (error) {
     const [prop, ...others] = error instanceof UnknownSymbolError ? propsNamed(draft, selector) : [];
+    const field = !prop && error instanceof UnknownSymbolError ? findField(draft, selector) : undefined;
+    if (field) return subjectOfTarget(draft, field);
     if (!prop) throw error;
     if (others.length > 0)
       throw new AmbiguousSymbolError(
@@ -36,6 +31,15 @@ export function subjectOf(draft: Draft, selector: string): Subject {
       );
     return prop;
   }
+}
+
+function subjectOfTarget(draft: Draft, target: Target): Subject {
+  return {
+    id: target.id,
+    name: target.name,
+    family: (others) => familyOfTarget(draft.state, target, draft.imports, others),
+    whyNameless: isWholeComponent(target) ? 'A component takes its name from its file.' : 'It has no name of its own.',
+  };
 }
 
 function propsNamed({ store, state, imports }: Draft, selector: string): Subject[] {

@@ -1,0 +1,201 @@
+// Follows the objects that have a field to where they leave the program, or lose their type.
+import { SyntaxKind } from 'typescript/ast';
+import type * as ts from 'typescript/ast';
+import { type Type, TypeFlags } from 'typescript/sync';
+import type { Problem } from '../../../model/edits.ts';
+import type { SymbolId } from '../../../model/symbols.ts';
+import { calleeText, nameText, unwrap } from '../../lower/syntax.ts';
+import { type FunctionNode, isAssignment, isFunctionNode, memberName } from '../../symbols/syntax.ts';
+import { oneLine, shorten, withWrappers } from '../../symbols/syntax.ts';
+import { symbolTableOf } from '../../symbols/table.ts';
+import type { Family } from '../family.ts';
+import { ancestorsOf, descendantsOf, holderOf, nameOf } from '../sites.ts';
+import { type LiveFile, problemAt } from '../state.ts';
+import { shapesOf } from './shapes.ts';
+import { assertionAround, type Transfer, transfersIn } from './transfers.ts';
+import { HOLDS, KEEPS_IN_MEMORY, PAYLOAD, SENDS, TAKES_VALUES } from './words.ts';
+
+/** By the id of a function: the route, job or message that it handles. */
+export type Handlers = ReadonlyMap<SymbolId, string>;
+
+const STANDARD = /(?:^|\/)lib\.(?:es|decorators)[\w.]*\.d\.ts$/;
+const STANDARD_READERS = /^(?:JSON\.stringify|Object\.(?:keys|entries|getOwnProperty\w+)|Reflect\.ownKeys)$/;
+const PASSES_ON = new Set([
+  SyntaxKind.ArrayLiteralExpression,
+  SyntaxKind.ObjectLiteralExpression,
+  SyntaxKind.PropertyAssignment,
+  SyntaxKind.ShorthandPropertyAssignment,
+  SyntaxKind.SpreadAssignment,
+  SyntaxKind.SpreadElement,
+  SyntaxKind.AwaitExpression,
+  SyntaxKind.ConditionalExpression,
+]);
+
+export function holds({ bindings, name, has }: Family, { project }: LiveFile, type: Type | undefined): boolean {
+  return shapesOf(bindings, name, project).keysWithin(type).some(has);
+}
+
+export function lastName({ expression }: ts.CallExpression): string {
+  return memberName(unwrap(expression)) ?? nameText(unwrap(expression)) ?? '';
+}
+
+export function isStandard(path: string | undefined): boolean {
+  return path !== undefined && STANDARD.test(path);
+}
+
+export function labelOf(handlers: Handlers, { source, path }: LiveFile, fn: ts.Node): string | undefined {
+  const table = symbolTableOf(source, path);
+  return handlers.get(table.entries[table.indexOf(fn) ?? -1]?.id ?? '');
+}
+
+export class Journeys {
+  readonly exits: Problem[] = [];
+  /** The files in which such an object is given to something. */
+  readonly visited = new Set<LiveFile>();
+  /** Some code holds such an object under a type that does not name the field. */
+  isLost = false;
+  readonly #family: Family;
+  readonly #handlers: Handlers;
+  readonly #followed = new Set<ts.Node>();
+  readonly #enum: ts.EnumMember | undefined;
+
+  constructor(family: Family, files: LiveFile[], handlers: Handlers) {
+    this.#family = family;
+    this.#handlers = handlers;
+    this.#enum = family.sites.map(holderOf).find((it): it is ts.EnumMember => it.kind === SyntaxKind.EnumMember);
+    for (const file of files) for (const transfer of transfersIn(file)) this.#start(file, transfer);
+  }
+
+  #start(file: LiveFile, transfer: Transfer): void {
+    if (!holds(this.#family, file, transfer.type)) return;
+    this.visited.add(file);
+    const outer = withWrappers(transfer.value);
+    if (!this.#follow(file, outer, false)) {
+      const isTyped = transfer.slots().every((slot) => holds(this.#family, file, slot) || !isLoose(file, slot));
+      this.isLost ||= !isTyped || outer.parent.kind === SyntaxKind.ThrowStatement;
+    } else if (outer !== transfer.value) {
+      this.isLost ||= !holds(this.#family, file, file.project.checker.getTypeAtLocation(outer));
+    }
+  }
+
+  /** Says whether the place was one that it knows. Where the type is `unseen`, variables have to be followed too. */
+  #follow(file: LiveFile, value: ts.Node, unseen: boolean): boolean {
+    const { parent } = value;
+    const call = parent.kind === SyntaxKind.SpreadElement ? parent.parent : parent;
+    if (call.kind === SyntaxKind.CallExpression || call.kind === SyntaxKind.NewExpression) {
+      const index = (call as ts.NewExpression).arguments?.findIndex((it) => it === value || it === parent) ?? -1;
+      if (index >= 0) this.#intoCall(file, call as ts.CallExpression, value, index);
+      return true;
+    }
+    if (parent.kind === SyntaxKind.ReturnStatement || parent.kind === SyntaxKind.ArrowFunction) {
+      const fn = ancestorsOf(value).find(isFunctionNode);
+      const label = fn && labelOf(this.#handlers, file, fn);
+      const isDecorated =
+        fn?.kind === SyntaxKind.MethodDeclaration && /^@(?!action|computed|[bB]ound|autobind)/.test(fn.getText());
+      if (label !== undefined) this.#exit(file, value, `is the answer to ${label}`);
+      else if (isDecorated) this.#exit(file, value, 'is returned by a decorated method, and may be sent');
+      return false;
+    }
+    if (isAssignment(parent) && parent.right === value && this.#isPayload(file, parent.left))
+      this.#exit(file, value, `is put in ${shorten(oneLine(parent.left), 40)}, and may be sent or stored`);
+    if (!unseen) return false;
+    if (PASSES_ON.has(parent.kind)) return this.#follow(file, withWrappers(parent), true);
+    const isKeyed = parent.kind === SyntaxKind.ElementAccessExpression && memberName(parent) === undefined;
+    if ((isKeyed || parent.kind === SyntaxKind.ForInStatement) && (parent as ts.ForInStatement).expression === value)
+      this.#exit(file, value, 'is read by computed keys');
+    if (parent.kind === SyntaxKind.VariableDeclaration) this.#throughVariable(file, parent);
+    return false;
+  }
+
+  #isPayload({ project: { checker } }: LiveFile, target: ts.Node): boolean {
+    const { state } = this.#family.bindings.sites;
+    for (
+      let at = unwrap(target);
+      memberName(at) !== undefined;
+      at = unwrap((at as ts.PropertyAccessExpression).expression)
+    ) {
+      if (
+        !PAYLOAD.test(memberName(at) ?? '') ||
+        (at as ts.PropertyAccessExpression).expression.kind === SyntaxKind.ThisKeyword
+      )
+        continue;
+      const declarations = checker.getSymbolAtLocation(at)?.declarations ?? [];
+      if (at !== unwrap(target) || !declarations.some(({ path }) => state.pathOf(path) !== undefined))
+        return at === unwrap(target) || memberName(at) === 'session';
+    }
+    return false;
+  }
+
+  #intoCall(file: LiveFile, call: ts.CallExpression, value: ts.Node, index: number): void {
+    const { checker } = file.project;
+    const [name, callee] = [lastName(call), calleeText(call.expression)];
+    const assertion = assertionAround(value);
+    if (assertion && /^(?:expect|assert|t\.|to|should)|[eE]qual$/.test(callee)) {
+      if (/snapshot/i.test(lastName(assertion.call))) this.#exit(file, value, 'is compared with a snapshot');
+      return;
+    }
+    const declaration = checker.getResolvedSignature(call).declaration;
+    const path = declaration && this.#family.bindings.sites.state.pathOf(declaration.path);
+    const leaves = (): void => this.#exit(file, value, `is passed to ${callee}, and may be stored or sent`);
+    if (path !== undefined) {
+      const home = this.#family.bindings.sites.state.file(path);
+      const fn = declaration?.resolve(home.project) as FunctionNode | undefined;
+      if (!this.#intoOwn(home, fn, index) && SENDS.test(name)) leaves();
+    } else if (this.#enum) {
+      const hasText = typeof checker.getConstantValue(this.#enum) === 'string';
+      if (!(hasText && TAKES_VALUES.test(name)) && !/^(?:console\.|Object\.freeze)/.test(callee)) leaves();
+    } else if (isStandard(declaration?.path)) {
+      if (STANDARD_READERS.test(callee)) leaves();
+      else if (!/^Object\.|^Array\./.test(callee)) this.isLost ||= !this.#isExpected(file, value);
+    } else if (KEEPS_IN_MEMORY.test(name) || /^console\./.test(callee) || (!declaration && HOLDS.test(name))) {
+      this.isLost ||= !declaration && !/^console\./.test(callee);
+    } else if (SENDS.test(name) || !this.#isExpected(file, value)) leaves();
+  }
+
+  #isExpected(file: LiveFile, value: ts.Node): boolean {
+    return holds(this.#family, file, file.project.checker.getContextualType(value as ts.Expression));
+  }
+
+  /** Says whether the code that gets the object is in sight. */
+  #intoOwn(file: LiveFile, fn: FunctionNode | undefined, index: number): boolean {
+    const parameters = [...(fn?.parameters ?? [])].filter((it) => nameText(it.name) !== 'this');
+    const parameter = parameters[index] ?? parameters.at(-1);
+    if (!parameter) return true;
+    const type = file.project.checker.getTypeAtLocation(parameter);
+    if (holds(this.#family, file, type)) return true;
+    const isGeneric = (type.flags & TypeFlags.TypeParameter) !== 0;
+    this.isLost ||= !isGeneric && isLoose(file, type);
+    if (!fn?.body) return false;
+    this.#throughVariable(file, parameter);
+    return true;
+  }
+
+  /** By name, so an inner namesake is followed too. */
+  #throughVariable(file: LiveFile, declaration: ts.Node): void {
+    const name = nameText(nameOf(declaration));
+    const scope = ancestorsOf(declaration).find(isFunctionNode);
+    if (name === undefined || !scope || this.#followed.has(declaration)) return;
+    this.#followed.add(declaration);
+    this.visited.add(file);
+    for (const node of descendantsOf(scope)) {
+      const isOwnName = nameOf(node.parent) === node && node.parent.kind !== SyntaxKind.ShorthandPropertyAssignment;
+      const isArgument = node.parent.kind === SyntaxKind.CallExpression;
+      if (node.kind === SyntaxKind.Identifier && nameText(node) === name && (!isOwnName || isArgument))
+        this.#follow(file, withWrappers(node), true);
+    }
+  }
+
+  #exit(file: LiveFile, value: ts.Node, what: string): void {
+    this.exits.push(problemAt(file, value, `an object with "${this.#family.name}" ${what}`));
+  }
+}
+
+/** Any property may be read from a value of such a type, with no declaration to show for it. */
+function isLoose({ project: { checker } }: LiveFile, type: Type): boolean {
+  const plain = checker.getNonNullableType(type);
+  if (type.flags & TypeFlags.AnyOrUnknown || plain.flags & TypeFlags.NonPrimitive) return true;
+  const values = checker.getIndexInfosOfType(plain).map((it) => it.valueType);
+  return (
+    values.some(({ flags }) => flags & TypeFlags.AnyOrUnknown) || (values.length > 0 && !checker.isArrayLikeType(plain))
+  );
+}

@@ -1,0 +1,121 @@
+import { expect, test } from 'vitest';
+import { expectEdit, rename, verdicts } from './operations-support.ts';
+
+const manifest = { 'package.json': '{ "private": true }' };
+
+test('renames every kind of field, and leaves namesakes alone', async () => {
+  const { renamed } = await expectEdit(
+    {
+      ...manifest,
+      'tank.ts': `export enum Fuel { «Coal|Coke», Wood, Any = «Coal|Coke» | Wood }
+export interface Gauge { «litres|volume»: number; limits?: { «high|top»: number } }
+export type Event = { «kind|sort»: 'in'; amount: number } | { «kind|sort»: 'out' };
+export class Tank implements Gauge {
+  static «made|built» = 0;
+  #«seal|lid» = true;
+  «litres|volume» = 0;
+  constructor(private readonly «owner|keeper»: string) { this.#«seal|lid» = «owner|keeper» !== ''; Tank.«made|built»++; }
+  label() { return this.«owner|keeper» + this.#«seal|lid»; }
+}
+export interface Bottle { litres: number }
+`,
+      'use.tsx': `import { type Bottle, type Event, Fuel, type Gauge, Tank } from './tank';
+const Dial = ({ «litres|volume: litres», limits }: Gauge) => litres + (limits?.«high|top» ?? 0);
+export const dial = <Dial «litres|volume»={new Tank('a').«litres|volume»} limits={{ «high|top»: 1 }} />;
+export function gauges(sizes: number[]): Gauge[] {
+  const made = sizes.map((litres) => ({ «litres|volume: litres» }));
+  return made;
+}
+export type Level = Gauge['«litres|volume»'] | Fuel.«Coal|Coke»;
+export const burn = (event: Event) => (event.«kind|sort» === 'in' ? Fuel.«Coal|Coke» : Fuel.Wood);
+export const pour = (bottle: Bottle) => JSON.stringify(bottle) + bottle.litres;
+`,
+      'tank.test.ts': `import { gauges } from './use';
+declare function expect(value: unknown): { toEqual<T>(expected: T): void };
+expect(gauges([1])).toEqual([{ «litres|volume»: 1 }]);
+`,
+      'pump.js': `export class Pump {
+  constructor() { this.«strokes|beats» = 0; }
+  push() { return ++this.«strokes|beats»; }
+}
+console.log(new Pump().«strokes|beats»);
+`,
+    },
+    [
+      rename('Fuel.Coal', 'Coke'),
+      rename('Gauge.litres', 'volume'),
+      rename('Gauge.limits.high', 'top'),
+      rename('Event.kind', 'sort'),
+      rename('made', 'built'),
+      rename('Tank.#seal', 'lid'),
+      rename('tank.ts::Tank.owner', 'keeper'),
+      rename('Pump.strokes', 'beats'),
+    ],
+  );
+  expect(renamed).toMatchObject({ 'tank.ts::Tank.litres': 'tank.ts::Tank.volume' });
+});
+
+test('doubts a name that is stored, serialised or sent, and says where', async () => {
+  const answers = await verdicts(
+    {
+      ...manifest,
+      'tsconfig.json': '{ "compilerOptions": { "strict": true, "experimentalDecorators": true } }',
+      'types.ts': `export interface Inner { deep: number }
+export interface Outer { list: Inner[] }
+export interface Reply { asserted: number }
+export interface Fetched { fetched: number }
+export interface Kept { kept: number }
+export interface Posted { posted: number }
+export interface Asked { asked: number }
+export interface Init { keepalive?: boolean }
+export interface Calm { calm: number }
+export enum Tone { Low }
+export enum Hue { Red = 'r' }
+export enum Size { Big = 'b' }`,
+      'main.ts': `import { Column, registerEnumType } from 'orm';
+import { type Asked, type Calm, type Fetched, Hue, type Init, type Kept, type Outer, type Posted, type Reply, Size, Tone } from './types';
+export const text = (outer: Outer) => JSON.stringify({ outer });
+export const reply = (raw: string) => JSON.parse(raw) as Reply;
+export async function get(): Promise<Fetched> { const data = await (await fetch('/')).json(); return data; }
+function keep(value: unknown) { localStorage.setItem('k', JSON.stringify(value)); }
+export const save = (it: Kept) => keep(it);
+export const post = (it: Posted, port: MessagePort) => port.postMessage(it);
+async function ask<T>(url: string): Promise<T> { return (await fetch(url)).json(); }
+export const asked = () => ask<Asked>('/');
+export const start = (init: Init) => fetch('/', init);
+export class Row { @Column('text') title = ''; }
+export const tone = (it: Tone) => Tone[it];
+registerEnumType(Hue);
+export const sizes = Object.values(Size);
+export const calm = (all: Calm[], it: Calm) => [all.push(it), new Map([[1, it]]), console.log(it), JSON.stringify(it.calm)];`,
+    },
+    ...[
+      'deep',
+      'asserted',
+      'fetched',
+      'kept',
+      'posted',
+      'Asked.asked',
+      'keepalive',
+      'title',
+      'Low',
+      'Red',
+      'Big',
+      'Calm.calm',
+    ].map((name) => rename(name, 'other')),
+  );
+  expect(answers).toEqual([
+    expect.stringContaining('main.ts:3 an object with "deep" is passed to JSON.stringify'),
+    expect.stringContaining('main.ts:4 an object with "asserted" is taken from JSON.parse(raw)'),
+    expect.stringContaining('main.ts:5 an object with "fetched" is taken from'),
+    expect.stringContaining('main.ts:6 an object with "kept" is passed to JSON.stringify'),
+    expect.stringContaining('main.ts:8 an object with "posted" is passed to port.postMessage'),
+    expect.stringContaining('main.ts:10 an object with "asked" is asked of ask'),
+    expect.stringContaining('main.ts:11 this stands for a type from elsewhere'),
+    expect.stringContaining('main.ts:12 @Column may store'),
+    expect.stringContaining('main.ts:13 Tone[…] may give'),
+    expect.stringContaining('main.ts:14 an object with "Red" is passed to registerEnumType'),
+    'accepted',
+    'accepted',
+  ]);
+});
