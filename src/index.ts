@@ -92,7 +92,7 @@ export type { UnusedOptions } from './facade/analysis.ts';
 export type { QuestionOptions } from './facade/interview.ts';
 export type { Answer, AnswerChoice, Question, Questions } from './model/interview.ts';
 export type { EditPreview } from './edit/preview.ts';
-export type { AppliedEdit, EditVerdict } from './facade/edit.ts';
+export type { AppliedEdit, EditVerdict, PreviewOptions } from './facade/edit.ts';
 export type { EditOperation, Inspection, Problem, Transaction } from './model/edits.ts';
 export type { AgentOptions } from './facade/agent.ts';
 export type {
@@ -111,6 +111,7 @@ export type { DiffOptions } from './facade/diff.ts';
 export type {
   BehaviourChange,
   BehaviourDiff,
+  EditBehaviour,
   ChangeDoubt,
   ChangeKind,
   ContractDifference,

@@ -1,6 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { SourceFile } from 'typescript/ast';
 import { createFileSystemLayer } from 'typescript/fs';
-import type { StaticModuleResolution } from 'typescript/proto';
 import type { API } from 'typescript/sync';
 import { ParseError } from '../model/errors.ts';
 import { isDeclaration } from '../model/extensions.ts';
@@ -20,13 +20,11 @@ import { isTranslated, originalFileOf } from './components/translate.ts';
 import { withTranslation } from './components/translation.ts';
 import { Translations } from './components/translations.ts';
 import { MemberHints } from './lower/hints.ts';
-import { type Ask, Bridge, MANY_ROUND_TRIPS } from './projects/bridge.ts';
-import { Libraries } from './projects/libraries.ts';
-import { LivePrograms, type Program } from './projects/live-programs.ts';
-import { planPrograms, type ProgramPlan } from './projects/programs.ts';
-import { readProject, resolutionDigest } from './projects/project.ts';
-import type { ImportResolver } from './projects/resolver.ts';
-import { SourceTree } from './projects/source-tree.ts';
+import { MANY_ROUND_TRIPS } from './projects/bridge.ts';
+import { LivePrograms, type Program, updated } from './projects/live-programs.ts';
+import type { ProgramPlan } from './projects/programs.ts';
+import { layOut, type SessionLayout } from './projects/session-layout.ts';
+import type { SourceTree } from './projects/source-tree.ts';
 import { type DeclaredMembers, declaredMembers } from './symbols/members.ts';
 import { type SymbolTable, buildSymbolTable } from './symbols/table.ts';
 
@@ -40,6 +38,8 @@ export interface SessionInput {
   likelyImports?: () => Map<string, string[]>;
   /** It will be refreshed many times. */
   isLongLived?: boolean;
+  /** Only for an edit that is not on disk: the files that it makes (true) or takes away (false). Its texts are `overlays`. */
+  presence?: ReadonlyMap<string, boolean>;
 }
 
 export interface CompiledFile {
@@ -73,14 +73,13 @@ export class CompilerSession {
   readonly hints: MemberHints = new MemberHints(this);
   readonly #api: API;
   readonly #tree: SourceTree;
-  readonly #overlays: [string, string][];
+  readonly #overlays: Map<string, string>;
   readonly #translations: Translations;
   readonly #likelyImports: Map<string, string[]> | undefined;
   readonly #isLongLived: boolean;
-  readonly #bridge: Bridge;
-  readonly #libraries: Libraries;
-  readonly #resolver: ImportResolver;
-  readonly #plans: Map<string, ProgramPlan>;
+  readonly #layout: SessionLayout;
+  /** The session that it was forked from. */
+  readonly #base: CompilerSession | undefined;
   readonly #programs: LivePrograms;
   readonly #places = new Map<string, Place>();
   readonly #members = new Map<string, DeclaredMembers>();
@@ -96,29 +95,28 @@ export class CompilerSession {
     }
   }
 
-  private constructor(api: API, input: SessionInput, earlier?: CompilerSession) {
-    const { scan, paths, overlays, likelyImports, isLongLived = false } = input;
-    const tree = new SourceTree(scan, paths);
-    const project = readProject(api, scan, tree, new Libraries(api, earlier && earlier.#libraries));
+  private constructor(api: API, input: SessionInput, earlier?: CompilerSession, isFork = false) {
+    const { scan, paths, overlays, likelyImports, isLongLived = false, presence } = input;
+    const last = earlier && earlier.#layout;
+    const isAlike = isFork && presence?.size === 0 && isDeepStrictEqual(paths.toSorted(), last?.tree.paths);
+    const layout = (this.#layout = last && isAlike ? last : layOut(api, input, last));
+    const { tree, project } = layout;
     this.warnings = project.warnings;
     this.apps = project.apps;
-    this.resolution = resolutionDigest(project);
-    this.autoImports = project.autoImports;
+    this.resolution = layout.resolution;
+    this.autoImports = presence ? (earlier && isAlike ? earlier : project).autoImports.anew(overlays) : project.autoImports;
     this.questions = earlier?.questions ?? new Questions(api);
     this.#api = api;
     this.#tree = tree;
-    this.#overlays = [...overlays].map(([path, text]) => [tree.absolute(path), text]);
+    this.#base = isFork ? earlier : undefined;
+    this.#overlays = overlays;
     this.#translations = new Translations(
       (path) => tree.absolute(path),
       (path) => overlays.get(path) ?? { text: '', ...readIndexedSource(scan.root, path) }.text,
     );
     this.#likelyImports = likelyImports?.();
     this.#isLongLived = isLongLived;
-    this.#bridge = new Bridge(api, tree, (ask) => answerFor(project.resolver, ask), earlier && earlier.#bridge.asked);
-    this.#programs = earlier ? earlier.#programs : new LivePrograms();
-    this.#libraries = project.libraries;
-    this.#resolver = project.resolver;
-    this.#plans = planPrograms(tree, project.configs, project.autoImports);
+    this.#programs = earlier && !isFork ? earlier.#programs : new LivePrograms();
   }
 
   /** Where imports have so far been looked for on disk. */
@@ -130,7 +128,7 @@ export class CompilerSession {
   mayHaveRead(path: string): boolean {
     if (!this.#isOnlyRefreshed || !this.autoImports.isEmpty) return true;
     // A new import can bring a file into a program that is not its own.
-    return this.#programs.plans.some((plan) => plan !== this.#plans.get(path));
+    return this.#programs.plans.some((plan) => plan !== this.#layout.plans.get(path));
   }
 
   /** One that shares this process. */
@@ -182,6 +180,8 @@ export class CompilerSession {
 
   /** Of a file that `program` holds. */
   membersOf(path: string, program: ProgramIds): DeclaredMembers {
+    const base = this.#overlays.has(path) ? undefined : this.#plainBase();
+    if (base) return base.membersOf(path, program);
     return this.#members.get(path) ?? this.noteMembers(path, buildSymbolTable(this.#fetchTree(path, program)(), path));
   }
 
@@ -229,13 +229,24 @@ export class CompilerSession {
     return guarded(() => {
       this.#programs.retireAll();
       this.#programs.sweep();
-      this.#libraries.dispose();
+      this.#layout.project.libraries.dispose();
       return new CompilerSession(this.#api, input, this);
     });
   }
 
+  /** A session in this process for an edit that is not on disk. This one stays as it is. */
+  fork(input: SessionInput): CompilerSession {
+    return guarded(() => new CompilerSession(this.#api, input, this, true));
+  }
+
+  /** A fork frees only what is its own. */
   close(): void {
-    closeQuietly(this.#api);
+    const base = this.#base;
+    if (!base) return closeQuietly(this.#api);
+    guarded(() => {
+      this.#programs.dispose();
+      if (this.#layout !== base.#layout) this.#layout.project.libraries.dispose();
+    });
   }
 
   async closeAndWait(): Promise<void> {
@@ -245,7 +256,7 @@ export class CompilerSession {
   }
 
   #targetOf(importer: string, specifier: string): ImportTarget {
-    const { target } = this.#resolver.resolve(folderOf(importer), specifier);
+    const { target } = this.#layout.project.resolver.resolve(folderOf(importer), specifier);
     if (target.kind !== 'file' || !isDeclaration(importer)) return { ...target };
     return { ...target, file: this.#tree.typesOf(target.file) };
   }
@@ -269,30 +280,49 @@ export class CompilerSession {
   }
 
   #retire(path: string): void {
-    const plan = this.#plans.get(path);
+    const plan = this.#layout.plans.get(path);
     if (plan) this.#programs.retire(plan);
   }
 
   #layer(): ReturnType<typeof createFileSystemLayer> | undefined {
-    const overlays = [...this.#overlays, ...this.#translations.overlays, ...this.autoImports.declarations()];
-    return overlays.length > 0 ? createFileSystemLayer(overlays) : undefined;
+    const tree = this.#tree;
+    const texts = Array.from(this.#overlays, ([path, text]) => [tree.absolute(path), text] as const);
+    const overlays = [...texts, ...this.#translations.overlays, ...this.autoImports.declarations()];
+    const removedPaths = [...tree.presence].flatMap(([path, isThere]) => (isThere ? [] : tree.absolute(path)));
+    return overlays.length + removedPaths.length > 0 ? createFileSystemLayer(overlays, { removedPaths }) : undefined;
   }
 
   #programOf(path: string): ProgramIds {
-    const plan = this.#plans.get(path);
+    const plan = this.#layout.plans.get(path);
     if (!plan) throw new ParseError(path, 'not_found', `${path} is not one of the project's files.`);
-    const { snapshot, project } = this.#programs.get(plan) ?? guarded(() => this.#createProgram(plan));
+    const { snapshot, project } = guarded(() => this.#programFor(plan));
     return programIds(snapshot, project);
+  }
+
+  /** The session that it was forked from, if both read every file that the edit leaves alone as the same tree. */
+  #plainBase(): CompilerSession | undefined {
+    const base = this.#base;
+    return base && base.#translations.isEmpty && this.#translations.isEmpty ? base : undefined;
+  }
+
+  #programFor(plan: ProgramPlan): Program {
+    const known = this.#programs.get(plan);
+    if (known) return known;
+    const base = this.#plainBase();
+    if (!base || base.#layout !== this.#layout) return this.#createProgram(plan);
+    const program = updated(base.#programFor(plan), { fileSystem: this.#layer() });
+    this.#programs.set(plan, program);
+    return program;
   }
 
   #createProgram(plan: ProgramPlan): Program {
     const rootFiles = [
       ...plan.autoImports,
       ...plan.files.flatMap((it) => this.#translations.fileOf(it) ?? []),
-      ...this.#libraries.globalTypes(plan.configs),
+      ...this.#layout.project.libraries.globalTypes(plan.configs),
     ];
-    const resolver = this.#bridge.resolverFor(plan, (file) => this.#likelyImports?.get(file));
-    const roundTrips = this.#bridge.asked.size;
+    const resolver = this.#layout.bridge.resolverFor(plan, (file) => this.#likelyImports?.get(file));
+    const roundTrips = this.#layout.bridge.asked.size;
     this.#isOnlyRefreshed = false;
     const snapshot = this.#api.createSnapshot({
       createPrograms: [{ rootFiles, compilerOptions: plan.options, options: { moduleResolver: resolver } }],
@@ -300,15 +330,9 @@ export class CompilerSession {
     });
     const program = { snapshot, project: snapshot.operation.createdPrograms[0].getProject(), resolver };
     this.#programs.set(plan, program);
-    const isSlowToUpdate = this.#isLongLived && this.#bridge.asked.size - roundTrips >= MANY_ROUND_TRIPS;
+    const isSlowToUpdate = this.#isLongLived && this.#layout.bridge.asked.size - roundTrips >= MANY_ROUND_TRIPS;
     return isSlowToUpdate ? this.#createProgram(plan) : program;
   }
-}
-
-function answerFor(resolver: ImportResolver, ask: Ask): StaticModuleResolution | undefined {
-  const resolution = resolver.resolveForChecker(...ask);
-  const file = resolution?.resolvedFileName;
-  return typeof file === 'string' && isTranslated(file) ? undefined : resolution;
 }
 
 function closeQuietly(api: API): void {

@@ -3,9 +3,9 @@ import type { DiffEntry } from '../model/behaviour-diff.ts';
 import { addTo } from '../model/collections.ts';
 import { isFunctionKind, type SymbolId } from '../model/symbols.ts';
 import type { GraphReader } from '../store/graph-reader.ts';
-import type { Snapshot } from './snapshot.ts';
+import type { Behaviour } from './snapshot.ts';
 
-export function entriesRunning(snapshot: Snapshot, changed: Set<SymbolId>): DiffEntry[] {
+export function entriesRunning(snapshot: Behaviour, changed: Set<SymbolId>): DiffEntry[] {
   const [withRender, withoutRender] = [leadingTo(snapshot, changed, true), leadingTo(snapshot, changed, false)];
   return snapshot.entries
     .filter(({ roots, followsRender }) => roots.some((root) => (followsRender ? withRender : withoutRender).has(root)))
@@ -25,7 +25,7 @@ export function withReaders(reader: GraphReader, touched: SymbolId[]): Set<Symbo
   return changed;
 }
 
-function leadingTo({ nodes }: Snapshot, goals: Set<SymbolId>, followsRender: boolean): Set<number> {
+function leadingTo({ nodes }: Behaviour, goals: Set<SymbolId>, followsRender: boolean): Set<number> {
   const callers = new Map<number, number[]>();
   const leading = new Set<number>();
   for (const [index, { symbol, arcs }] of nodes.entries()) {

@@ -45,14 +45,18 @@ export function compareSnapshots(
     ...contractChanges(symbols),
     ...newlyUnused(symbols),
   ];
-  const placeOf = (change: BehaviourChange): DiffPlace => ('entry' in change ? change.entry : change.symbol);
-  changes.sort(
-    (a, b) => CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind) || comparePlaces(placeOf(a), placeOf(b)),
-  );
+  sortChanges(changes);
   const only = (side: Snapshot, other: Snapshot, where: string): string[] =>
     side.warnings.filter((it) => !other.warnings.includes(it)).map((it) => `Only in the ${where}: ${it}`);
   const warnings = [...only(after, before, 'working tree'), ...only(before, after, 'base')];
   return { changes, code, changed, entries, warnings };
+}
+
+export function sortChanges(changes: BehaviourChange[]): BehaviourChange[] {
+  const placeOf = (change: BehaviourChange): DiffPlace => ('entry' in change ? change.entry : change.symbol);
+  return changes.sort(
+    (a, b) => CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind) || comparePlaces(placeOf(a), placeOf(b)),
+  );
 }
 
 /** Only of what was edited: one new `throw` would otherwise change every function above it. */
@@ -91,7 +95,7 @@ function newlyUnused(symbols: SymbolMatches): BehaviourChange[] {
     .map((it) => ({ kind: 'newly_unused', symbol: toDiffSymbol(it), isNew: added.has(it) }));
 }
 
-function codeChanges({ pairing }: SymbolMatches): { code: CodeChanges; touched: SymbolId[] } {
+export function codeChanges({ pairing }: SymbolMatches): { code: CodeChanges; touched: SymbolId[] } {
   const isCode = ({ kind }: SymbolSnapshot): boolean => isFunctionKind(kind) || kind === 'variable' || kind === 'enum';
   const isSame = (old: SymbolSnapshot, now: SymbolSnapshot): boolean =>
     old.hash === now.hash || (old.name !== now.name && old.shape === now.shape);

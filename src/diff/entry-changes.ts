@@ -3,19 +3,19 @@ import { accessChanges } from './access-changes.ts';
 import { matchEntries, type ReachingEntry } from './entry-matches.ts';
 import { Pairing } from './pair-up.ts';
 import { outcomeIdentity, type Reach, reachOf } from './reach.ts';
-import type { Snapshot } from './snapshot.ts';
+import type { Behaviour } from './snapshot.ts';
 import type { SymbolMatches } from './symbol-matches.ts';
 
 type OutcomeChange = Extract<BehaviourChange, { outcome: unknown }>;
 
 /** `affected` are the entry points that can run changed code. */
 export function entryChanges(
-  before: Snapshot,
-  after: Snapshot,
+  before: Behaviour,
+  after: Behaviour,
   symbols: SymbolMatches,
   affected: Set<DiffEntry>,
 ): BehaviourChange[] {
-  const reaching = (side: Snapshot): ReachingEntry[] => side.entries.map((it) => ({ ...it, reach: reachOf(side, it) }));
+  const reaching = (side: Behaviour): ReachingEntry[] => side.entries.map((it) => ({ ...it, reach: reachOf(side, it) }));
   const { pairs, added, removed } = matchEntries(reaching(before), reaching(after), symbols);
   const whole = (kind: 'entry_added' | 'entry_removed', entries: Set<ReachingEntry>): BehaviourChange[] =>
     Array.from(entries, ({ entry, reach }) => ({ kind, entry, outcomes: [...reach.outcomes.values()] }));

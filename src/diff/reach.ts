@@ -2,7 +2,7 @@
 import type { ChangeDoubt, DiffOutcome } from '../model/behaviour-diff.ts';
 import { addTo } from '../model/collections.ts';
 import { tableIdentity } from '../model/table-names.ts';
-import type { EntrySnapshot, NodeSnapshot, OutcomeSite, Snapshot } from './snapshot.ts';
+import type { Behaviour, EntrySnapshot, NodeSnapshot, OutcomeSite } from './snapshot.ts';
 
 interface Visit {
   node: NodeSnapshot;
@@ -27,7 +27,7 @@ export function outcomeIdentity(site: Omit<OutcomeSite, 'id'>): string {
   return [category, operation, category === 'ui_state_change' ? '' : target].join('\0');
 }
 
-export function reachOf(snapshot: Snapshot, entry: EntrySnapshot): Reach {
+export function reachOf(snapshot: Behaviour, entry: EntrySnapshot): Reach {
   const reach: Reach = { outcomes: new Map(), sites: new Map(), holders: new Set(), unresolved: new Set() };
   const { exposure } = entry;
   const seen = new Set<string>();
@@ -51,7 +51,7 @@ export function reachOf(snapshot: Snapshot, entry: EntrySnapshot): Reach {
 }
 
 /** Breadth first. A wide or guessed edge is crossed only once the sure ones lead no further. */
-function visitAll({ nodes }: Snapshot, { roots, followsRender }: EntrySnapshot): Visit[] {
+function visitAll({ nodes }: Behaviour, { roots, followsRender }: EntrySnapshot): Visit[] {
   const seen = new Uint8Array(nodes.length);
   const visits: Visit[] = [];
   const doubtful: [to: number, from: Visit, doubt: ChangeDoubt][] = [];

@@ -87,6 +87,8 @@ export interface Snapshot {
   warnings: string[];
 }
 
+export type Behaviour = Pick<Snapshot, 'entries' | 'nodes'>;
+
 export const EMPTY_SNAPSHOT: Snapshot = { symbols: [], entries: [], nodes: [], requests: [], unseen: [], warnings: [] };
 
 export function toDiffSymbol({ id, name, kind, file, line }: DiffSymbol): DiffSymbol {

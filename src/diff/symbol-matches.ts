@@ -7,11 +7,13 @@ import { lastWord, replaceWords } from './words.ts';
 export class SymbolMatches {
   readonly pairing: Pairing<SymbolSnapshot>;
   readonly #ids = new Map<SymbolId, SymbolId>();
-  readonly #unedited = new Set<SymbolId>();
+  readonly #edited: Set<SymbolId>;
   readonly #files = new Map<string, string>();
   readonly #words = new Map<string, string>();
 
-  constructor(before: SymbolSnapshot[], after: SymbolSnapshot[]) {
+  /** Files that are the same on both sides may be left out. `known` are the new ids that an edit has recorded. */
+  constructor(before: SymbolSnapshot[], after: SymbolSnapshot[], known?: Record<SymbolId, SymbolId>) {
+    this.#edited = new Set(before.map(({ id }) => id));
     const pairing = (this.pairing = new Pairing(before, after));
     const named =
       (identity: (symbol: SymbolSnapshot, isBefore: boolean) => string) => (it: SymbolSnapshot, isBefore: boolean) =>
@@ -19,6 +21,7 @@ export class SymbolMatches {
     const ownerOf = ({ parent = '' }: SymbolSnapshot, isBefore: boolean): string =>
       isBefore ? this.id(parent) : parent;
 
+    if (known) pairing.match(({ id }, isBefore) => (isBefore ? known[id] : id));
     // Anonymous functions are numbered, so one that is added shifts the ids of the rest.
     pairing.match(({ id, hash }) => `${id} ${hash}`);
     pairing.match(({ id, anonymous }) => (anonymous ? undefined : id));
@@ -43,7 +46,7 @@ export class SymbolMatches {
 
   /** Whether two ids are one symbol with the same code. */
   isUnedited(old = '', now = ''): boolean {
-    return this.#unedited.has(old) && this.id(old) === now;
+    return !this.#edited.has(old) && this.id(old) === now;
   }
 
   file(old: string): string {
@@ -59,7 +62,7 @@ export class SymbolMatches {
     const { pairs, removed } = this.pairing;
     for (const [old, now] of pairs) {
       this.#ids.set(old.id, now.id);
-      if (old.hash === now.hash) this.#unedited.add(old.id);
+      if (old.hash === now.hash) this.#edited.delete(old.id);
       const [was, is] = [lastWord(old.name), lastWord(now.name)];
       if (was !== is && !old.anonymous && !old.isLocal) this.#words.set(was, is);
     }

@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import { findUnused } from '../analysis/unused/index.ts';
 import type { Evidence } from '../model/behaviour.ts';
-import { distinct } from '../model/collections.ts';
+import { cached, distinct } from '../model/collections.ts';
 import type { UserKnowledge } from '../model/outcome-graph.ts';
 import { SETTINGS_FILE } from '../model/settings.ts';
 import { isFunctionKind, type SymbolId, type SymbolRecord } from '../model/symbols.ts';
 import { Catalogue } from '../outcomes/catalogue.ts';
 import { followsRender, type Node, RunGraph } from '../outcomes/run-graph.ts';
-import { Strangers } from '../outcomes/strangers.ts';
+import { type Exposure, Strangers } from '../outcomes/strangers.ts';
 import { rootsOf } from '../outcomes/tracer.ts';
 import { unseenCode } from '../outcomes/unseen.ts';
 import { suspectRequests, unroutedKey } from '../outcomes/unrouted.ts';
@@ -17,6 +17,7 @@ import type { Store } from '../store/store.ts';
 import { openUsage, type Usage } from '../usage/index.ts';
 import { readIndexedSource } from '../workspace/read.ts';
 import type {
+  Behaviour,
   EntrySnapshot,
   EvidenceSnapshot,
   NodeSnapshot,
@@ -37,7 +38,7 @@ export async function takeSnapshot(store: Store, root: string, knowledge: UserKn
   const graph = new RunGraph(new Catalogue(store, knowledge));
   const hidden = unseenCode(graph, usage.triggers);
   const parts = files.map(({ path }) => {
-    const { text } = { text: '', ...readIndexedSource(root, path) };
+    const text = textOnDisk(root, path);
     const records = store.graph.symbolsInFile(path);
     return { symbols: symbolsOf(store.graph, records, text, unusedIds), unseen: unseenIn(records, text, hidden) };
   });
@@ -45,11 +46,15 @@ export async function takeSnapshot(store: Store, root: string, knowledge: UserKn
   const unseen = [...parts.flatMap((part) => part.unseen).filter(({ id }) => !unusedIds.has(id)), ...unreadCode(usage)];
   return {
     symbols,
-    ...behaviourOf(graph, root),
+    ...behaviourOf(graph, (path) => textOnDisk(root, path)),
     requests: requestsOf(graph.catalogue, usage),
     unseen,
     warnings: warningsOf(store),
   };
+}
+
+export function textOnDisk(root: string, path: string): string {
+  return { text: '', ...readIndexedSource(root, path) }.text;
 }
 
 /** One that the user has explained is left out. */
@@ -64,7 +69,7 @@ function requestsOf(catalogue: Catalogue, usage: Usage): RequestSnapshot[] {
 }
 
 /** An owner comes before what it holds. */
-function symbolsOf(
+export function symbolsOf(
   reader: GraphReader,
   records: SymbolRecord[],
   text: string,
@@ -105,7 +110,7 @@ function symbolsOf(
   });
 }
 
-function behaviourOf(graph: RunGraph, root: string): Pick<Snapshot, 'entries' | 'nodes'> {
+export function behaviourOf(graph: RunGraph, textOf: (path: string) => string): Behaviour {
   const { store, entries } = graph.catalogue;
   const reached = graph.reach(
     entries.flatMap((entry) => rootsOf(graph, entry)),
@@ -116,7 +121,8 @@ function behaviourOf(graph: RunGraph, root: string): Pick<Snapshot, 'entries' | 
   const place = (it: { label: string; file: string; line: number }, symbol: SymbolId): string =>
     [it.label, it.file, it.line, symbol].join('\0');
   const middlewareAt = new Map(store.behaviour.entries().map((it) => [place(it, it.symbol), it.middleware]));
-  const [strangers, withCondition] = [new Strangers(graph), conditionReader(root)];
+  const [strangers, withCondition] = [new Strangers(graph), conditionReader(textOf)];
+  const exposures = new Map<Exposure, EntrySnapshot['exposure']>();
   return {
     nodes: reached.map((node) => nodeOf(graph, node, numberOf)),
     entries: entries.map((catalogued): EntrySnapshot => {
@@ -135,18 +141,18 @@ function behaviourOf(graph: RunGraph, root: string): Pick<Snapshot, 'entries' | 
           symbols: graph.nodes(clones).map(({ runnable }) => runnable.id),
         })),
         evidence: catalogued.access?.evidence.map(withCondition) ?? [],
-        exposure: exposure && Object.fromEntries(Array.from(exposure, ([{ id }, reach]) => [id, reach])),
+        exposure: exposure && cached(exposures, exposure, () => Object.fromEntries(Array.from(exposure, ([{ id }, reach]) => [id, reach]))),
       };
     }),
   };
 }
 
-function conditionReader(root: string): (evidence: Evidence) => EvidenceSnapshot {
+function conditionReader(textOf: (path: string) => string): (evidence: Evidence) => EvidenceSnapshot {
   const files = new Map<string, string[]>();
   return (evidence) => {
     const { kind, file, line } = evidence;
     if (kind !== 'unsure') return evidence;
-    const lines = files.get(file) ?? { text: '', ...readIndexedSource(root, file) }.text.split(/\r\n?|\n/);
+    const lines = files.get(file) ?? textOf(file).split(/\r\n?|\n/);
     files.set(file, lines);
     return { ...evidence, condition: conditionIn(lines[line - 1] ?? '') };
   };

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { EditBehaviour } from '../model/behaviour-diff.ts';
 import type { EditOperation, PreparedEdit } from '../model/edits.ts';
 import { EditConflictError } from '../model/errors.ts';
 import { unifiedDiff } from './diff.ts';
@@ -20,12 +21,14 @@ export interface EditPreview extends Omit<PreparedEdit, 'changes'> {
   files: PreviewedFile[];
   /** A unified diff, for `git apply` in the project's root. */
   diff: string;
+  /** Absent if it was not asked for. */
+  behaviour?: EditBehaviour;
 }
 
-export function toPreview(operations: EditOperation[], edit: PreparedEdit): EditPreview {
-  const { summary, renamed, deleted, inspections, warnings, changes } = edit;
+export function toPreview(operations: EditOperation[], edit: PreparedEdit & Pick<EditPreview, 'behaviour'>): EditPreview {
+  const { summary, renamed, deleted, inspections, warnings, changes, behaviour } = edit;
   const diff = unifiedDiff(changes);
-  return { summary, operations, files: filesOf(edit), diff, renamed, deleted, inspections, warnings };
+  return { summary, operations, files: filesOf(edit), diff, renamed, deleted, inspections, warnings, ...(behaviour && { behaviour }) };
 }
 
 export function requireUnchanged(root: string, files: PreviewedFile[]): void {

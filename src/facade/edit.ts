@@ -2,6 +2,7 @@ import type { EditPreview, PreviewedFile } from '../edit/preview.ts';
 import type { EditOperation, PreparedEdit, Problem, Transaction } from '../model/edits.ts';
 import { ChainMapError, VerificationError } from '../model/errors.ts';
 import type { RunOptions } from '../model/progress.ts';
+import { SETTINGS_FILE } from '../model/settings.ts';
 import { requireText } from './arguments.ts';
 import { checkOperations } from './edit-operations.ts';
 import type { Project } from './project.ts';
@@ -10,6 +11,13 @@ import type { Project } from './project.ts';
 type Operations = EditOperation | EditOperation[];
 
 export type EditVerdict = { ok: true; warnings: Problem[] } | { ok: false; message: string; problems: Problem[] };
+
+export interface PreviewOptions extends RunOptions {
+  /** False leaves out what changes for the entry points, for which a project's first preview links all its files. */
+  behaviour?: boolean;
+}
+
+type JudgedEdit = PreparedEdit & Pick<EditPreview, 'behaviour'>;
 
 export interface AppliedEdit extends EditPreview {
   /** Null if there was nothing to write. */
@@ -20,9 +28,9 @@ export interface EditArea {
   /** Whether the edit would be accepted. A refusal is the answer here, and an error everywhere else. */
   verify(operations: Operations, options?: RunOptions): Promise<EditVerdict>;
   /** Verifies the edit and shows what it would write. */
-  preview(operations: Operations, options?: RunOptions): Promise<EditPreview>;
+  preview(operations: Operations, options?: PreviewOptions): Promise<EditPreview>;
   /** Verifies the edit and writes it in one transaction. Given a preview, it writes exactly that or nothing. */
-  apply(edit: Operations | EditPreview, options?: RunOptions): Promise<AppliedEdit>;
+  apply(edit: Operations | EditPreview, options?: PreviewOptions): Promise<AppliedEdit>;
   /** Undoes a transaction, by default the last one that is still applied. */
   rollback(id?: string, options?: RunOptions): Promise<Transaction>;
 }
@@ -30,12 +38,13 @@ export interface EditArea {
 export function editArea(project: Project): EditArea {
   const { root } = project;
 
-  const prepare = (operations: EditOperation[], options: RunOptions): Promise<PreparedEdit> =>
+  const prepare = (operations: EditOperation[], options: PreviewOptions): Promise<JudgedEdit> =>
     project.read(options, async (store) => {
       const { prepareEdit } = await import('../edit/prepare.ts');
       const { confineChanges } = await import('../edit/transaction/paths.ts');
-      const edit = await prepareEdit(store, root, operations, options);
-      return { ...edit, changes: confineChanges(root, edit.changes) };
+      const prepared = await prepareEdit(store, root, operations, { ...options, tree: project.tree });
+      const edit = { ...prepared, changes: confineChanges(root, prepared.changes) };
+      return options.behaviour === false ? edit : withBehaviour(project, edit, options);
     });
 
   /** Starts after the calls made before it. It does not keep its turn, since it may have to wait for the lock. */
@@ -45,7 +54,7 @@ export function editArea(project: Project): EditArea {
   return {
     async verify(given, options = {}) {
       try {
-        return { ok: true, warnings: (await prepare(checkOperations(root, given), options)).warnings };
+        return { ok: true, warnings: (await prepare(checkOperations(root, given), { ...options, behaviour: false })).warnings };
       } catch (error) {
         if (!(error instanceof VerificationError)) throw error;
         return { ok: false, message: error.message, problems: error.problems };
@@ -66,7 +75,9 @@ export function editArea(project: Project): EditArea {
         // A preview is worked out again, because it was verified against every file and not only those it changes.
         const prepareNow = async (): Promise<PreparedEdit & { preview: EditPreview }> => {
           if (previewed) requireUnchanged(root, previewed);
-          const edit = await prepare(operations, options);
+          const edit = isPreview(given)
+            ? { ...(await prepare(operations, { ...options, behaviour: false })), behaviour: given.behaviour }
+            : await prepare(operations, options);
           if (previewed) requireSameResult(previewed, edit);
           return { ...edit, preview: toPreview(operations, edit) };
         };
@@ -79,6 +90,20 @@ export function editArea(project: Project): EditArea {
       return write(options, async () => (await import('../edit/transaction/index.ts')).undo(root, id, options));
     },
   };
+}
+
+async function withBehaviour(project: Project, edit: PreparedEdit, options: RunOptions): Promise<JudgedEdit> {
+  options.onProgress?.({ stage: 'diff', status: 'started', message: 'Comparing the entry points' });
+  try {
+    const behaviour = await project.behaviourOf(edit, options);
+    options.onProgress?.({ stage: 'diff', status: 'completed', message: 'Compared the entry points' });
+    return { ...edit, behaviour };
+  } catch (error) {
+    options.onProgress?.({ stage: 'diff', status: 'failed', message: 'Could not compare the entry points' });
+    if (!(error instanceof ChainMapError) || error.code !== 'invalid_settings') throw error;
+    const message = `the entry points were not compared: ${error.message}`;
+    return { ...edit, warnings: [...edit.warnings, { file: SETTINGS_FILE, line: 1, message }] };
+  }
 }
 
 function isPreview(value: unknown): value is EditPreview {

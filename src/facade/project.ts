@@ -1,5 +1,8 @@
 import { mayNeedRecovery } from '../edit/transaction/layout.ts';
+import type { WorkingTree } from '../indexing/changes.ts';
 import { updateIndex, type UpdateOptions } from '../indexing/update.ts';
+import type { EditBehaviour } from '../model/behaviour-diff.ts';
+import type { PreparedEdit } from '../model/edits.ts';
 import { ChainMapError, throwIfCancelled } from '../model/errors.ts';
 import type { IndexReport } from '../model/index-report.ts';
 import type { RunOptions } from '../model/progress.ts';
@@ -10,6 +13,7 @@ import { Store } from '../store/store.ts';
 import type { Usage } from '../usage/index.ts';
 import { announceConfigProblems } from './config-problems.ts';
 import { copyAnswers, restoreAnswers } from '../workspace/answers-copy.ts';
+import type { Previews } from './previews.ts';
 import { CACHE_KEY, type Cacheable, DEFAULT_CACHE_TTL_MS, QueryCache } from './query-cache.ts';
 import { type IndexOptions, SharedUpdate } from './shared-update.ts';
 import { Sight } from './sight.ts';
@@ -26,6 +30,7 @@ export class Project {
   readonly #cache: QueryCache;
   readonly #sight = new Sight();
   #watching: Watching | undefined;
+  #previews: Previews | undefined;
   #nextUpdate: SharedUpdate | undefined;
   #updated: Store['index'] | undefined;
   #lastTurn: Promise<unknown> = Promise.resolve();
@@ -66,6 +71,22 @@ export class Project {
     return this.#sight.usage(this.#store);
   }
 
+  /** The scan that the index is of. Call it inside `read`. */
+  get tree(): WorkingTree {
+    return this.#sight.scanned;
+  }
+
+  /** Call it inside the `read` that prepared the edit. */
+  async behaviourOf(edit: PreparedEdit, { signal }: RunOptions): Promise<EditBehaviour> {
+    const [{ Previews }, { behaviourOfEdit }] = await Promise.all([import('./previews.ts'), import('../diff/edit.ts')]);
+    const previews = (this.#previews ??= new Previews((work) => void this.#inTurn(work, undefined)));
+    const watching = this.#watching;
+    previews.use(watching !== undefined);
+    // A cancelled link ends its thread. A caller who gives up should not cost a server all that it has solved.
+    const options = { analyser: (watching ?? previews).analyser, signal: watching ? watching.member.signal : signal };
+    return behaviourOfEdit({ store: this.#store, tree: this.tree, trials: previews.trials }, edit, options);
+  }
+
   /** Takes its turn among the queries, but does not update the index first. */
   async withoutUpdate<Answer>(options: RunOptions, work: (store: Store) => Promise<Answer>): Promise<Answer> {
     this.#requireOpen(options.signal);
@@ -102,7 +123,7 @@ export class Project {
     this.#isClosed = true;
     // A call that was cancelled has left, but its update may still be running.
     await this.#lastTurn;
-    await this.#watching?.analyser.close();
+    await Promise.all([this.#watching?.analyser.close(), this.#previews?.close()]);
     this.#store.close();
   }
 
@@ -128,7 +149,7 @@ export class Project {
     await this.#recover(options);
     const report = await updateIndex(this.#store, this.root, {
       ...options,
-      analyser: this.#watching?.analyser,
+      analyser: (this.#watching ?? this.#previews)?.analyser,
       scan: this.#watching?.scanner.scan,
       onScanned: this.#sight.onScanned,
     });

@@ -18,20 +18,21 @@ export class Sight {
   /** Changes with any such file. It is taken once after each scan. */
   stamp(): string {
     const ignored = this.#kept?.usage.unread.files.filter(({ absence }) => absence === 'ignored') ?? [];
-    return (this.#stamp ??= unreadStamp(this.#scanned, ignored));
+    return (this.#stamp ??= unreadStamp(this.scanned, ignored));
   }
 
   async usage(store: Store): Promise<Usage> {
-    const version = `${readRevision(store.index)} ${this.#scanned.settings.knownTools.join()}`;
+    const version = `${readRevision(store.index)} ${this.scanned.settings.knownTools.join()}`;
     const stamp = this.stamp();
     const { Usage } = await import('../usage/index.ts');
     const kept = this.#kept?.stamp === stamp ? this.#kept : undefined;
     this.#kept =
-      kept?.version === version ? kept : { version, stamp, usage: new Usage(store, this.#scanned, kept?.usage) };
+      kept?.version === version ? kept : { version, stamp, usage: new Usage(store, this.scanned, kept?.usage) };
     return this.#kept.usage;
   }
 
-  get #scanned(): WorkingTree {
+  /** The scan of the last update. */
+  get scanned(): WorkingTree {
     if (!this.#tree) throw new Error('The project was asked about before it was scanned.');
     return this.#tree;
   }

@@ -1,16 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { getHeapStatistics } from 'node:v8';
-import { Linker } from '../frameworks/link.ts';
-import type { LinkedGraph } from '../model/edges.ts';
 import type { IndexState } from '../store/index-state.ts';
 import { readRevision, writeRevision } from '../store/revision.ts';
 import { sourceBytes } from '../workspace/scan.ts';
-import { withoutLenders } from './borrowed/index.ts';
 import { Kept } from './kept.ts';
-import type { LinkInput } from './link-inputs.ts';
-import type { OrderedFiles } from './ordered-files.ts';
 import type { WarmState } from './warm-state.ts';
 import type { Pacer } from './pacer.ts';
+import { analyseTrial } from './trial/analyse.ts';
 import { type Destination, type Job, updateFiles } from './update-files.ts';
 
 export type { Destination, Job };
@@ -34,7 +30,13 @@ export async function applyChanges(
   warmState?: WarmState,
 ): Promise<Applied> {
   const { db } = destination;
-  const kept = (await warmState?.recall(job.before && readRevision(db))) ?? new Kept();
+  const stored = job.before && readRevision(db);
+  const kept = (await warmState?.recall(stored)) ?? new Kept(warmState !== undefined && hasRoomToKeep(job));
+  if (job.trial) {
+    await analyseTrial(job, job.trial, destination, { pacer, kept, warmState });
+    if (stored !== undefined) warmState?.keep(stored, kept);
+    return { state: job.changes.state, read: 0, removed: 0, linked: 0 };
+  }
   const { extraction, ordered, files, removed, shifts, input } = await updateFiles(
     job,
     destination,
@@ -42,8 +44,7 @@ export async function applyChanges(
     kept,
     warmState,
   );
-  kept.linker ??= new Linker(warmState !== undefined && hasRoomToKeep(job));
-  const graph = input && linkFiles(kept.linker, input, ordered);
+  const graph = input && kept.link(input, ordered);
   const warnings = {
     compiler: extraction.warnings,
     files: files.flatMap(({ path, warnings: ofFile }) => ofFile.map((warning) => `${path}: ${warning}`)),
@@ -53,20 +54,15 @@ export async function applyChanges(
   pacer.report('Writing the index', 0.9);
   if (graph) kept.writer.write(db, files, graph);
   if (shifts) kept.writer.moveLines(db, shifts);
-  ordered.save(graph && kept.linker?.followed);
+  ordered.save(graph && kept.linker.followed);
   const revision = randomUUID();
   writeRevision(db, revision);
   warmState?.keep(revision, kept);
-  const replayed = new Set(graph && kept.linker?.replayed);
+  const replayed = new Set(graph && kept.linker.replayed);
   const linked = files.filter(({ path }) => replayed.has(path)).length;
   return { state, read: extraction.read.size, removed, linked };
 }
 
 function hasRoomToKeep({ tree }: Job): boolean {
   return sourceBytes(tree) * KEPT_HEAP_PER_SOURCE_BYTE < getHeapStatistics().heap_size_limit;
-}
-
-function linkFiles(linker: Linker, { files, project, hasLenders }: LinkInput, ordered: OrderedFiles): LinkedGraph {
-  const graph = ordered.during(() => linker.link(files, project, (path) => ordered.read(path)));
-  return hasLenders ? withoutLenders(graph) : graph;
 }

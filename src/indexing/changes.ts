@@ -48,22 +48,17 @@ export function findChanges(tree: WorkingTree, before: IndexState | undefined): 
   const configs = new Set(tree.configFiles.map(({ path }) => path));
   const gone = [...(before?.configs.keys() ?? [])].filter((path) => !configs.has(path));
   const changes: Changes = {
-    state: {
+    ...noChanges({
       sources: new Map(),
       configs: new Map(),
       otherFiles,
       apps: before?.apps,
       resolution: before?.resolution,
       warnings,
-    },
-    changed: [],
-    added: 0,
-    removed: [],
+    }),
     configsChanged: !before,
     factsOutdated: !before,
-    documentsChanged: false,
     otherFilesChanged: before?.otherFiles !== otherFiles,
-    restamped: false,
   };
   for (const path of gone) noteConfig(changes, path);
   for (const file of tree.files) {
@@ -91,6 +86,11 @@ export function findChanges(tree: WorkingTree, before: IndexState | undefined): 
   }
   if (before) lookAgain(tree, before, changes);
   return changes;
+}
+
+export function noChanges(state: IndexState): Changes {
+  const flags = { configsChanged: false, factsOutdated: false, documentsChanged: false, otherFilesChanged: false };
+  return { state, changed: [], added: 0, removed: [], ...flags, restamped: false };
 }
 
 /** A short list stands for itself, which spares a query the loading of `crypto`. */

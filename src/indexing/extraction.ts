@@ -5,7 +5,7 @@ import { bindsOtherwise } from '../compiler/auto-imports/bind.ts';
 import type { Pending } from '../compiler/client/questions.ts';
 import { extractFile } from '../compiler/extract.ts';
 import { likelySpecifiers } from '../compiler/projects/bridge.ts';
-import { CompilerSession, type FetchedFile } from '../compiler/session.ts';
+import { CompilerSession, type FetchedFile, type SessionInput } from '../compiler/session.ts';
 import { ParseError } from '../model/errors.ts';
 import type { FileFacts } from '../model/facts.ts';
 import type { IndexState } from '../store/index-state.ts';
@@ -46,23 +46,35 @@ export interface Extraction {
 
 /** Extracts the changed files and those that they affect. Only a compiler from `warmState` outlives the call. */
 export async function extractChanges(input: ExtractionInput): Promise<Extraction> {
-  const { tree, changes, texts, pacer, warmState } = input;
-  const stamps = changes.state.sources;
-  const paths = tree.files.map(({ path }) => path).filter((path) => stamps.get(path)?.skipped === undefined);
-  const decoded = paths.filter((path) => stamps.get(path)?.decoded);
-  const overlays = new Map(decoded.map((path) => [path, textOf(tree.root, path, texts)]));
+  const { changes, pacer, warmState } = input;
+  const wanted = sessionInputOf(input);
   await pacer.announce('Starting the compiler', 0);
-  const wanted = { scan: tree, paths, overlays, likelyImports: () => likelyImports(input) };
   const session = warmState ? await warmState.compilerFor(wanted, changes) : CompilerSession.open(wanted);
   try {
-    noteApps(changes, session);
-    const extraction = await new Extractor(input, session, paths).run();
+    const extraction = await extractIn(input, session);
     const earlier = changes.factsOutdated ? [] : (changes.state.lookups ?? []);
     changes.state.lookups = [...new Map([...session.lookups, ...earlier])];
     return warmState ? { ...extraction, session } : extraction;
   } finally {
     if (!warmState) session.close();
   }
+}
+
+export function sessionInputOf(input: ExtractionInput): SessionInput {
+  const { tree, changes, texts } = input;
+  const paths = readablePaths(input);
+  const decoded = paths.filter((path) => changes.state.sources.get(path)?.decoded);
+  const overlays = new Map(decoded.map((path) => [path, textOf(tree.root, path, texts)]));
+  return { scan: tree, paths, overlays, likelyImports: () => likelyImports(input) };
+}
+
+export function extractIn(input: ExtractionInput, session: CompilerSession): Promise<Extraction> {
+  noteApps(input.changes, session);
+  return new Extractor(input, session, readablePaths(input)).run();
+}
+
+function readablePaths({ tree, changes }: ExtractionInput): string[] {
+  return tree.files.map(({ path }) => path).filter((path) => changes.state.sources.get(path)?.skipped === undefined);
 }
 
 /** A new file of any kind can move an application's folders, as a change to its config would. */

@@ -29,12 +29,13 @@ export class LinkInputs {
     own: FileFacts[],
     apps: FoundApps,
     db: Statements,
+    { isTrial = false } = {},
   ): Promise<LinkInput> {
     const known = changes.configsChanged || changes.documentsChanged ? undefined : this.#scanned;
     this.#scanned = await readProjectInfo(tree, tree.settings, apps, known);
     const project = { ...this.#scanned, documents: new Map(this.#scanned.documents) };
     readImportedData(tree, own, changes, project.documents, apps.sources);
-    const { files, documents, hasLenders } = await this.#borrower.borrow(tree, changes, own, db);
+    const { files, documents, hasLenders } = await this.#borrower.borrow(tree, changes, own, db, isTrial);
     for (const [path, text] of documents) project.documents.set(path, text);
     this.#project = unlessEqual(this.#project, project);
     return { files, project: this.#project, hasLenders };

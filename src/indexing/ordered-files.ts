@@ -21,9 +21,12 @@ export class OrderedFiles {
   readonly #kept: KeptCode;
   readonly #stored: Map<string, string>;
   readonly #current = new Map<string, string>();
+  readonly #texts: Map<string, string>;
   #parser: Parser | undefined;
 
-  constructor(root: string, db: Statements, extraction: Extraction, kept: KeptCode, isNewIndex: boolean) {
+  /** `texts` are of the files that are not as on disk. */
+  constructor(root: string, db: Statements, extraction: Extraction, kept: KeptCode, isNewIndex: boolean, texts = new Map<string, string>()) {
+    this.#texts = texts;
     this.#root = root;
     this.#db = db;
     this.#extraction = extraction;
@@ -83,7 +86,7 @@ export class OrderedFiles {
     const { path } = facts;
     const source = (this.#parser ??= this.#extraction.session?.parser() ?? new Parser(this.#root)).parse({
       path,
-      text: textOf(this.#root, path, new Map()),
+      text: textOf(this.#root, path, this.#texts),
     });
     try {
       return JSON.stringify(orderFile(source, facts) ?? null);

@@ -37,7 +37,7 @@ export function runJob(job: Job, db: Database, options: RunOptions, analyser = c
 }
 
 /** Leaves nothing running after a job. */
-const coldAnalyser: Analyser = {
+export const coldAnalyser: Analyser = {
   async apply(job, destination, databasePath, options) {
     if (sourceBytes(job.tree) >= WORKER_FROM_BYTES && hasWorker()) {
       return new IndexThread(databasePath, { warm: false }).apply(job, destination, options);
@@ -52,11 +52,18 @@ export class WarmAnalyser implements Analyser {
   #thread: IndexThread | undefined;
   /** Only where there can be no thread. */
   #warmState: WarmState | undefined;
+  readonly #mayBeLeft: boolean;
+
+  /** One that `mayBeLeft` does not keep the process running between jobs. */
+  constructor({ mayBeLeft = false } = {}) {
+    this.#mayBeLeft = mayBeLeft;
+  }
 
   async apply(job: Job, destination: Destination, databasePath: string, options: RunOptions): Promise<Applied> {
     if (hasWorker()) {
       if (!this.#thread || this.#thread.hasEnded) this.#thread = new IndexThread(databasePath, { warm: true });
-      return this.#thread.apply(job, destination, options);
+      const thread = this.#thread;
+      return thread.apply(job, destination, options).finally(() => this.#mayBeLeft && thread.unref());
     }
     const [{ applyChanges }, { WarmState }] = await Promise.all([import('./apply.ts'), import('./warm-state.ts')]);
     return applyChanges(job, destination, new Pacer(options), (this.#warmState ??= new WarmState()));

@@ -1,14 +1,15 @@
-import type { IndexState, SourceStamp, Stamp } from '../store/index-state.ts';
+import type { IndexState, SourceStamp } from '../store/index-state.ts';
 import { readSource } from '../workspace/read.ts';
 import { hasSameStats, statOrUndefined } from '../workspace/readings.ts';
+import type { FileStat } from '../workspace/scan.ts';
 import { type Changes, stampOf, type WorkingTree } from './changes.ts';
 
 /** Reads the new and changed sources and stamps them in `changes.state`. Returns the text of those that are readable. */
-export function readChangedSources(tree: WorkingTree, { changed, state }: Changes): Map<string, string> {
+export function readChangedSources(tree: WorkingTree, { changed, state }: Changes, read = (path: string) => readSource(tree.root, path)): Map<string, string> {
   const wanted = new Set(changed);
   const texts = new Map<string, string>();
   for (const file of tree.files.filter(({ path }) => wanted.has(path))) {
-    const source = readSource(tree.root, file.path);
+    const source = read(file.path);
     const stamp: SourceStamp = { ...stampOf(tree, file, source.hash), isTest: file.isTest };
     state.sources.set(file.path, stamp);
     if ('skipped' in source) {
@@ -46,7 +47,12 @@ export function forgetHashesOfMovingFiles(
   });
 }
 
-function hasMoved(root: string, path: string, stamp: Stamp): boolean {
+/** Whether any source has been written since the scan. */
+export function hasAnyMoved({ root, files }: WorkingTree): boolean {
+  return files.some((file) => hasMoved(root, file.path, file));
+}
+
+function hasMoved(root: string, path: string, stamp: Omit<FileStat, 'path'>): boolean {
   const stats = statOrUndefined(`${root}/${path}`);
   return !stats || !hasSameStats(stats, stamp);
 }

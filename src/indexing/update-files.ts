@@ -15,6 +15,7 @@ import type { LinkInput } from './link-inputs.ts';
 import { OrderedFiles } from './ordered-files.ts';
 import type { Pacer } from './pacer.ts';
 import { forgetHashesOfMovingFiles, readChangedSources, textOf } from './sources.ts';
+import type { TrialPlan } from './trial/plan.ts';
 import type { WarmState } from './warm-state.ts';
 
 export interface Job {
@@ -22,6 +23,13 @@ export interface Job {
   /** Without it, the index starts from nothing. */
   before: IndexState | undefined;
   changes: Changes;
+  /** With it, nothing has changed on disk, and the graph of this edit is wanted. */
+  trial?: Trial | undefined;
+}
+
+export interface Trial extends TrialPlan {
+  /** The revisions of the database that its graph goes to. */
+  copy: { before: string | undefined; after: string };
 }
 
 /** The index, inside the caller's transaction. Writes happen in the order they are asked for, though perhaps later. */
@@ -81,7 +89,7 @@ function compact(facts: Map<string, FileFacts>, updated: UpdatedFile[], db: Stat
 }
 
 /** Puts the stored facts back where the new ones equal them. */
-function compareFiles(
+export function compareFiles(
   root: string,
   stored: Map<string, FileFacts>,
   { facts, read }: Extraction,

@@ -49,8 +49,12 @@ export class WarmState {
 
   /** Settles when the compiler's process has gone. */
   async close(): Promise<void> {
-    const session = this.#compiler?.session;
     this.#last = undefined;
+    await this.closeCompiler();
+  }
+
+  async closeCompiler(): Promise<void> {
+    const session = this.#compiler?.session;
     this.#compiler = undefined;
     await session?.closeAndWait();
   }

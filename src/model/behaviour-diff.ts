@@ -109,6 +109,14 @@ export interface CodeChanges {
   moved: (DiffSymbol & { from: SymbolId })[];
 }
 
+/** What an edit changes for the entry points: their outcomes, authentication and middleware. */
+export interface EditBehaviour {
+  /** How many were compared. */
+  entries: number;
+  /** Empty for a refactoring. */
+  changes: BehaviourChange[];
+}
+
 export interface BehaviourDiff {
   base: DiffBase;
   /** Empty for a refactoring. */

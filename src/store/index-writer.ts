@@ -5,6 +5,8 @@ import { INDEX_APPLICATION_ID, INDEX_TABLES, SYMBOL_LOOKUPS } from './schema.ts'
 import { removeSearchDocuments, SEARCH_SCHEMA, SearchWriter } from './search-index.ts';
 
 export interface FileChanges {
+  /** Nothing that the database holds is to be kept. */
+  isWhole?: boolean;
   removed: string[];
   updated: UpdatedFile[];
 }

@@ -17,12 +17,22 @@ export interface SkippedSource {
 }
 
 const MAX_MEGABYTES = 4;
+const TOO_LARGE = `larger than ${MAX_MEGABYTES} MB`;
 const LONG_LINE = 1000;
 const CHUNK_BYTES = 1 << 16;
 
 /** Never throws: a file that cannot be read, or is not source that a person wrote, is skipped with the reason. */
 export function readSource(root: string, path: string): SourceText | SkippedSource {
-  const source = readIndexedSource(root, path);
+  return unlessTooDeep(readIndexedSource(root, path));
+}
+
+/** What `readSource` would give for a file with these bytes. */
+export function sourceOf(bytes: Buffer): SourceText | SkippedSource {
+  const source = decodeSource(bytes);
+  return bytes.length > MAX_MEGABYTES * 2 ** 20 ? { skipped: TOO_LARGE, hash: source.hash } : unlessTooDeep(source);
+}
+
+function unlessTooDeep(source: SourceText | SkippedSource): SourceText | SkippedSource {
   if (!('text' in source) || !isNestedTooDeeply(source.text)) return source;
   return { skipped: `nested more than ${MAX_NESTING} levels deep`, hash: source.hash };
 }
@@ -33,12 +43,16 @@ export function readIndexedSource(root: string, path: string): SourceText | Skip
   let bytes: Buffer;
   try {
     if (fs.statSync(file).size > MAX_MEGABYTES * 2 ** 20) {
-      return { skipped: `larger than ${MAX_MEGABYTES} MB`, hash: hashFile(root, path) };
+      return { skipped: TOO_LARGE, hash: hashFile(root, path) };
     }
     bytes = fs.readFileSync(file);
   } catch (error) {
     return { skipped: `unreadable (${systemErrorCode(error)})`, hash: hashFile(root, path) };
   }
+  return decodeSource(bytes);
+}
+
+function decodeSource(bytes: Buffer): SourceText | SkippedSource {
   const hash = createHash('sha1').update(bytes).digest('hex');
   const decoded = decode(bytes);
   if (isBinary(decoded.text)) return { skipped: 'binary', hash };

@@ -49,10 +49,10 @@ export async function scanWorkspace(folder: string, settings: Settings): Promise
   return runScan(await planScan(realFolder(folder), settings, readOnce));
 }
 
-/** All that it takes from the disk goes through `read`. */
-export async function planScan(root: string, settings: Settings, read: Read): Promise<ScanPlan> {
+/** All that it takes from the disk goes through `read`. `presence` overrules the disk, for files that an edit makes or removes. */
+export async function planScan(root: string, settings: Settings, read: Read, presence?: ReadonlyMap<string, boolean>): Promise<ScanPlan> {
   const selection = await createSelection(settings);
-  const listing = listFiles(root, selection, read);
+  const listing = listFiles(root, selection, read, presence);
   const configs = findConfigFiles(root, listing, read);
   const output = findBuildOutput(listing.files, configs.outputFolders, selection);
   const outputFolders = output.filter((path) => path.endsWith('/'));

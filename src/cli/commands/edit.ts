@@ -99,6 +99,7 @@ function addEditCommand(program: Command, row: EditCommand): void {
   const command = program.command(row.name).description(row.description);
   for (const [name, help] of Object.entries(row.arguments)) command.argument(name, help);
   command.option('--apply', 'write the change (default: only print its diff)');
+  command.option('--no-behaviour', 'do not compare what the entry points do, which links the whole project');
   if (row.hasDoubts) {
     command
       .option('--breaking', 'go ahead where a package publishes the symbol')
@@ -108,11 +109,11 @@ function addEditCommand(program: Command, row: EditCommand): void {
 }
 
 function runEdit(command: Command, row: EditCommand): Promise<void> {
-  const { apply, force, breaking } = command.opts<Overrides & { apply?: boolean }>();
+  const { apply, force, breaking, behaviour } = command.opts<Overrides & { apply?: boolean; behaviour: boolean }>();
   return withSession(command, async ({ map, run, print, warn }) => {
     const operation = { ...row.operation(command.args, map.root), force, breaking };
-    const applied = apply ? await map.edit.apply(operation, run) : undefined;
-    const preview = applied ?? (await map.edit.preview(operation, run));
+    const applied = apply ? await map.edit.apply(operation, { ...run, behaviour }) : undefined;
+    const preview = applied ?? (await map.edit.preview(operation, { ...run, behaviour }));
     for (const warning of preview.warnings) warn(renderProblem(warning));
     if (applied) print(applied, ({ diff }) => `${diff}\n${renderApplied(applied)}`.trimStart());
     else print(preview, () => renderPreview(preview, 'Add --apply to write it.'));

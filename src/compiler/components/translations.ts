@@ -16,6 +16,10 @@ export class Translations {
     this.#read = read;
   }
 
+  get isEmpty(): boolean {
+    return this.#known.size === 0;
+  }
+
   of(path: string): Translation | undefined {
     return this.#known.get(path);
   }

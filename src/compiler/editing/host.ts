@@ -1,14 +1,9 @@
 // The compiler's process, as the states that come from one reading of the disk share it.
-import type { API, CreateSnapshotParams, ModuleResolver, Project, Snapshot } from 'typescript/sync';
+import type { API, ModuleResolver, Snapshot } from 'typescript/sync';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
 import { guarded, startCompiler } from '../client/process.ts';
 import { type Ask, likelySpecifiers } from '../projects/bridge.ts';
 import { Libraries } from '../projects/libraries.ts';
-
-export interface LiveProgram {
-  snapshot: Snapshot;
-  project: Project;
-}
 
 type Held = Snapshot | ModuleResolver;
 
@@ -65,12 +60,4 @@ export class Host {
       // The process has gone already.
     }
   }
-}
-
-/** `old` stays as it is. */
-export function updated(old: LiveProgram, fileSystem: CreateSnapshotParams['fileSystem']): LiveProgram {
-  const snapshot = old.snapshot.update({ fileSystem, ensurePrograms: true });
-  const project = snapshot.getProject(old.project.id);
-  if (!project) throw new Error('it lost a program');
-  return { snapshot, project };
 }

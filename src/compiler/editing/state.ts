@@ -13,11 +13,12 @@ import { guarded } from '../client/process.ts';
 import { originalFileOf } from '../components/translate.ts';
 import { withTranslation } from '../components/translation.ts';
 import { MANY_ROUND_TRIPS } from '../projects/bridge.ts';
+import { type Program, updated } from '../projects/live-programs.ts';
 import type { ProgramPlan } from '../projects/programs.ts';
 import type { Tsconfig } from '../projects/tsconfig.ts';
 import { lineAt, startOf } from '../symbols/syntax.ts';
 import { codeOf, filesFor, translateAll, type Translations } from './components/programs.ts';
-import { type Host, type LiveProgram, updated } from './host.ts';
+import type { Host } from './host.ts';
 import { Layout } from './layout.ts';
 import type { OwnProgram } from './own-programs.ts';
 
@@ -63,9 +64,9 @@ export class ProjectState {
   readonly translations: Translations;
   readonly autoImports: AutoImports;
   readonly #parts: Parts;
-  readonly #programs = new Map<ProgramPlan, LiveProgram>();
+  readonly #programs = new Map<ProgramPlan, Program>();
   /** By tsconfig and the roots that it does not list. */
-  readonly #ownPrograms = new Map<string, LiveProgram & { plan: OwnProgram }>();
+  readonly #ownPrograms = new Map<string, Program & { plan: OwnProgram }>();
   readonly #unlisted: Project[] = [];
   readonly #files = new Map<string, LiveFile>();
 
@@ -177,18 +178,18 @@ export class ProjectState {
     return earlier && (look(earlier) ?? earlier.#inEarlier(look));
   }
 
-  #update(plan: ProgramPlan): LiveProgram | undefined {
+  #update(plan: ProgramPlan): Program | undefined {
     const old = this.#inEarlier((state) => state.#programs.get(plan));
     return old && this.#updated(old);
   }
 
-  #updated(old: LiveProgram): LiveProgram {
-    const program = updated(old, this.#layer());
+  #updated(old: Program): Program {
+    const program = updated(old, { fileSystem: this.#layer() });
     this.#hold(program.snapshot);
     return program;
   }
 
-  #create(plan: ProgramPlan): LiveProgram {
+  #create(plan: ProgramPlan): Program {
     const { asked } = this.#parts.host;
     const roundTrips = asked.size;
     const resolver = this.layout.moduleResolver(plan, this.texts);
@@ -196,7 +197,7 @@ export class ProjectState {
     return this.#parts.isOnDisk && asked.size - roundTrips >= MANY_ROUND_TRIPS ? this.#create(plan) : program;
   }
 
-  #makeOwn(key: string, plan: OwnProgram): LiveProgram & { plan: OwnProgram } {
+  #makeOwn(key: string, plan: OwnProgram): Program & { plan: OwnProgram } {
     const old = this.#inEarlier((state) => state.#ownPrograms.get(key));
     if (old && isDeepStrictEqual(old.plan, plan)) return { ...this.#updated(old), plan };
     const { rootFiles, options, entries } = plan;
@@ -205,7 +206,7 @@ export class ProjectState {
     return { ...this.#program(rootFiles, options, resolver), plan };
   }
 
-  #program(rootFiles: string[], compilerOptions: ProgramPlan['options'], moduleResolver: ModuleResolver): LiveProgram {
+  #program(rootFiles: string[], compilerOptions: ProgramPlan['options'], moduleResolver: ModuleResolver): Program {
     this.#hold(moduleResolver);
     const snapshot = this.#parts.host.api.createSnapshot({
       createPrograms: [{ rootFiles, compilerOptions, options: { moduleResolver } }],

@@ -4,7 +4,8 @@ import type { ProgramPlan } from './programs.ts';
 export interface Program {
   snapshot: Snapshot;
   project: Project;
-  resolver: ModuleResolver;
+  /** Absent if it is another program's. */
+  resolver?: ModuleResolver | undefined;
 }
 
 /** The programs in one compiler process. It parses a file again only if no program that it still has holds the same text. */
@@ -43,20 +44,34 @@ export class LivePrograms {
     for (const retired of this.#retired) {
       if (spare.get(retired.key) === retired) continue;
       retired.program.snapshot.dispose();
-      retired.program.resolver.dispose();
+      retired.program.resolver?.dispose();
     }
     this.#retired = [...spare.values()];
   }
 
-  update(changed: string[], fileSystem: CreateSnapshotParams['fileSystem']): void {
-    for (const [plan, { snapshot: old, project, resolver }] of this.#current) {
-      const snapshot = old.update({ fileNotifications: { changed }, fileSystem, ensurePrograms: true });
-      const updated = snapshot.getProject(project.id);
-      if (!updated) throw new Error('it lost a program');
-      this.#current.set(plan, { snapshot, project: updated, resolver });
-      old.dispose();
+  /** No question may be open. */
+  dispose(): void {
+    this.retireAll();
+    for (const { program } of this.#retired.splice(0)) {
+      program.snapshot.dispose();
+      program.resolver?.dispose();
     }
   }
+
+  update(changed: string[], fileSystem: CreateSnapshotParams['fileSystem']): void {
+    for (const [plan, old] of this.#current) {
+      this.#current.set(plan, { ...old, ...updated(old, { fileNotifications: { changed }, fileSystem }) });
+      old.snapshot.dispose();
+    }
+  }
+}
+
+/** `old` stays as it is. */
+export function updated(old: Program, changes: Pick<CreateSnapshotParams, 'fileSystem' | 'fileNotifications'>): Program {
+  const snapshot = old.snapshot.update({ ...changes, ensurePrograms: true });
+  const project = snapshot.getProject(old.project.id);
+  if (!project) throw new Error('it lost a program');
+  return { snapshot, project };
 }
 
 function keyOf({ options, autoImports }: ProgramPlan): string {

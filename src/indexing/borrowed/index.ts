@@ -31,7 +31,7 @@ export class Borrower {
   readonly #redirected = new WeakMap<FileFacts, { key: string; facts: FileFacts }>();
 
   /** Reads the lenders again only if one has changed, or the project imports something new. Stamps them in `changes`. */
-  async borrow(tree: WorkingTree, changes: Changes, files: FileFacts[], db: Statements): Promise<Borrowed> {
+  async borrow(tree: WorkingTree, changes: Changes, files: FileFacts[], db: Statements, isTrial: boolean): Promise<Borrowed> {
     const none = { files, documents: [], hasLenders: false };
     const outerRoot = outerRootOf(tree.root);
     if (outerRoot === undefined) return none;
@@ -39,8 +39,8 @@ export class Borrower {
     const question = JSON.stringify([...wanted]);
     const [asked, answer] = changes.configsChanged ? [] : (this.#last ?? readLast(db));
     const lent = answer && asked === question ? answer : await readLenders(tree, outerRoot, wanted);
-    this.#last = [question, lent];
-    if (lent !== answer) writeMeta(db, META_NAME, JSON.stringify(this.#last));
+    if (!isTrial) this.#last = [question, lent];
+    if (!isTrial && lent !== answer) writeMeta(db, META_NAME, JSON.stringify(this.#last));
     changes.state.data = [...(changes.state.data ?? []), ...lent.stamps];
     changes.state.lookups = [...new Map([...lent.lookups, ...(changes.state.lookups ?? [])])];
 

@@ -31,8 +31,8 @@ export function hasWorker(): boolean {
 }
 
 /** Empties them, since their message would hold every file's text and facts until linking is over. */
-function takeFiles({ removed, updated }: FileChanges): FileChanges {
-  return { removed, updated: updated.splice(0) };
+function takeFiles(changes: FileChanges): FileChanges {
+  return { ...changes, updated: changes.updated.splice(0) };
 }
 
 /** A worker that applies one job, or if it is `warm`, one after another until one fails. */
@@ -80,6 +80,11 @@ export class IndexThread {
     }
   }
 
+  /** Until it is next told something. */
+  unref(): void {
+    this.#worker.unref();
+  }
+
   /** Not during a job. Settles when the worker has stopped its compiler, and then itself. */
   async close(): Promise<void> {
     this.#post({ type: 'close' });
@@ -88,7 +93,6 @@ export class IndexThread {
 
   async #serve(job: Job, destination: Destination, { signal, onProgress }: RunOptions): Promise<Applied> {
     throwIfCancelled(signal);
-    const { db } = destination;
     let isExtracting = true;
     // While it asks the compiler the worker has to close it. After that the worker is too busy to hear a message.
     const cancel = (): void => (isExtracting ? this.#post({ type: 'cancel' }) : this.#terminate());
@@ -97,6 +101,7 @@ export class IndexThread {
     try {
       for await (const [received] of on(this.#worker, 'message', { close: ['exit'] })) {
         const message = received as WorkerMessage;
+        const { db } = destination;
         if (message.type === 'failed') throw unpackFailure(message.failure);
         if (message.type === 'files') isExtracting = false;
         if (!isExtracting) throwIfCancelled(signal);
@@ -116,6 +121,7 @@ export class IndexThread {
   }
 
   #post(message: HostMessage): void {
+    this.#worker.ref();
     this.#worker.postMessage(message);
   }
 

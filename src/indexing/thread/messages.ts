@@ -35,6 +35,7 @@ interface PackedJob {
   before: Patch<IndexState | undefined>;
   changes: Omit<Changes, 'state'>;
   state: Patch<IndexState>;
+  trial: Job['trial'];
 }
 
 type PackedApplied = Omit<Applied, 'state'> & { state: Patch<IndexState> };
@@ -44,19 +45,20 @@ export class JobCodec {
   #tree: WorkingTree | undefined;
   #state: IndexState | undefined;
 
-  packJob({ tree, before, changes: { state, ...changes } }: Job): PackedJob {
+  packJob({ tree, before, changes: { state, ...changes }, trial }: Job): PackedJob {
     return {
       tree: patchOf(this.#tree, tree),
       before: patchOf(this.#state, before),
       changes,
       state: patchOf(before, state),
+      trial,
     };
   }
 
   unpackJob(packed: PackedJob): Job {
     const before = patched(this.#state, packed.before);
     const changes = { ...packed.changes, state: patched(before, packed.state) };
-    return { tree: patched(this.#tree, packed.tree), before, changes };
+    return { tree: patched(this.#tree, packed.tree), before, changes, trial: packed.trial };
   }
 
   packApplied({ tree, before }: Job, applied: Applied): PackedApplied {

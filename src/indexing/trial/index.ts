@@ -1,0 +1,60 @@
+// The graph of the project as an edit would leave it. It goes to a database in memory, and the user's index is only read.
+import { randomUUID } from 'node:crypto';
+import type { RunOptions } from '../../model/progress.ts';
+import { IN_MEMORY } from '../../store/database.ts';
+import { readIndexState } from '../../store/index-state.ts';
+import { resetIndex, writeFiles } from '../../store/index-writer.ts';
+import { Store } from '../../store/store.ts';
+import { noChanges, type WorkingTree } from '../changes.ts';
+import { type Analyser, coldAnalyser } from '../run-job.ts';
+import { withScratchIndex } from '../scratch.ts';
+import type { Destination } from '../update-files.ts';
+import { planTrial, type TrialChange } from './plan.ts';
+
+export type { TrialChange };
+
+export interface TrialOptions extends Pick<RunOptions, 'signal'> {
+  /** One that is warm links only what the edit reaches. */
+  analyser?: Analyser | undefined;
+}
+
+export class Trials {
+  /** It holds the last trial's symbols, edges and behaviour, so the next writes only what differs. */
+  #copy: { store: Store; revision: string | undefined } | undefined;
+
+  /** `work` gets no store if the edit leaves every link as it is. `store` is the index of `tree`, inside a snapshot. */
+  async run<Result>(
+    store: Store,
+    tree: WorkingTree,
+    changes: TrialChange[],
+    work: (edited: Store | undefined) => Result,
+    { signal, analyser = coldAnalyser }: TrialOptions,
+  ): Promise<Result> {
+    if (changes.length === 0) return work(undefined);
+    const before = readIndexState(store.index);
+    const plan = before && (await planTrial(tree, before, changes));
+    if (!before || !plan) return withScratchIndex(tree.root, store, changes, (it) => work(it.store), { signal });
+
+    const copy = (this.#copy ??= { store: Store.open(tree.root, IN_MEMORY), revision: undefined });
+    const trial = { ...plan, copy: { before: copy.revision, after: randomUUID() } };
+    const destination: Destination = {
+      db: store.index,
+      writeFiles(files) {
+        // All that a trial reads of the user's index comes before this.
+        destination.db = copy.store.index;
+        if (files.isWhole) resetIndex(copy.store.index);
+        writeFiles(copy.store.index, files);
+      },
+    };
+    const job = { tree, before, changes: noChanges(before), trial };
+    await copy.store.write(() => analyser.apply(job, destination, store.indexPath, { signal }));
+    if (destination.db === store.index) return work(undefined);
+    copy.revision = trial.copy.after;
+    return work(copy.store);
+  }
+
+  close(): void {
+    this.#copy?.store.close();
+    this.#copy = undefined;
+  }
+}
