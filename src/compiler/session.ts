@@ -104,7 +104,9 @@ export class CompilerSession {
     this.warnings = project.warnings;
     this.apps = project.apps;
     this.resolution = layout.resolution;
-    this.autoImports = presence ? (earlier && isAlike ? earlier : project).autoImports.anew(overlays) : project.autoImports;
+    this.autoImports = presence
+      ? (earlier && isAlike ? earlier : project).autoImports.anew(overlays)
+      : project.autoImports;
     this.questions = earlier?.questions ?? new Questions(api);
     this.#api = api;
     this.#tree = tree;

@@ -15,7 +15,8 @@ export function entryChanges(
   symbols: SymbolMatches,
   affected: Set<DiffEntry>,
 ): BehaviourChange[] {
-  const reaching = (side: Behaviour): ReachingEntry[] => side.entries.map((it) => ({ ...it, reach: reachOf(side, it) }));
+  const reaching = (side: Behaviour): ReachingEntry[] =>
+    side.entries.map((it) => ({ ...it, reach: reachOf(side, it) }));
   const { pairs, added, removed } = matchEntries(reaching(before), reaching(after), symbols);
   const whole = (kind: 'entry_added' | 'entry_removed', entries: Set<ReachingEntry>): BehaviourChange[] =>
     Array.from(entries, ({ entry, reach }) => ({ kind, entry, outcomes: [...reach.outcomes.values()] }));

@@ -13,7 +13,9 @@ export class EntryPrinter {
     const own = nodes.map(({ outcomes = [] }) => {
       let bits = 0n;
       for (const site of outcomes) {
-        const number = cached(sites, site.id, () => cached(this.#numbers, outcomeIdentity(site), () => this.#numbers.size));
+        const number = cached(sites, site.id, () =>
+          cached(this.#numbers, outcomeIdentity(site), () => this.#numbers.size),
+        );
         bits |= 1n << BigInt(number);
       }
       return bits;

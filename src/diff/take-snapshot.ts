@@ -141,7 +141,9 @@ export function behaviourOf(graph: RunGraph, textOf: (path: string) => string): 
           symbols: graph.nodes(clones).map(({ runnable }) => runnable.id),
         })),
         evidence: catalogued.access?.evidence.map(withCondition) ?? [],
-        exposure: exposure && cached(exposures, exposure, () => Object.fromEntries(Array.from(exposure, ([{ id }, reach]) => [id, reach]))),
+        exposure:
+          exposure &&
+          cached(exposures, exposure, () => Object.fromEntries(Array.from(exposure, ([{ id }, reach]) => [id, reach]))),
       };
     }),
   };

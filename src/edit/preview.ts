@@ -25,10 +25,23 @@ export interface EditPreview extends Omit<PreparedEdit, 'changes'> {
   behaviour?: EditBehaviour;
 }
 
-export function toPreview(operations: EditOperation[], edit: PreparedEdit & Pick<EditPreview, 'behaviour'>): EditPreview {
+export function toPreview(
+  operations: EditOperation[],
+  edit: PreparedEdit & Pick<EditPreview, 'behaviour'>,
+): EditPreview {
   const { summary, renamed, deleted, inspections, warnings, changes, behaviour } = edit;
   const diff = unifiedDiff(changes);
-  return { summary, operations, files: filesOf(edit), diff, renamed, deleted, inspections, warnings, ...(behaviour && { behaviour }) };
+  return {
+    summary,
+    operations,
+    files: filesOf(edit),
+    diff,
+    renamed,
+    deleted,
+    inspections,
+    warnings,
+    ...(behaviour && { behaviour }),
+  };
 }
 
 export function requireUnchanged(root: string, files: PreviewedFile[]): void {

@@ -54,7 +54,10 @@ export function editArea(project: Project): EditArea {
   return {
     async verify(given, options = {}) {
       try {
-        return { ok: true, warnings: (await prepare(checkOperations(root, given), { ...options, behaviour: false })).warnings };
+        return {
+          ok: true,
+          warnings: (await prepare(checkOperations(root, given), { ...options, behaviour: false })).warnings,
+        };
       } catch (error) {
         if (!(error instanceof VerificationError)) throw error;
         return { ok: false, message: error.message, problems: error.problems };

@@ -25,7 +25,14 @@ export class OrderedFiles {
   #parser: Parser | undefined;
 
   /** `texts` are of the files that are not as on disk. */
-  constructor(root: string, db: Statements, extraction: Extraction, kept: KeptCode, isNewIndex: boolean, texts = new Map<string, string>()) {
+  constructor(
+    root: string,
+    db: Statements,
+    extraction: Extraction,
+    kept: KeptCode,
+    isNewIndex: boolean,
+    texts = new Map<string, string>(),
+  ) {
     this.#texts = texts;
     this.#root = root;
     this.#db = db;

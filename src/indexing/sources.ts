@@ -5,7 +5,11 @@ import type { FileStat } from '../workspace/scan.ts';
 import { type Changes, stampOf, type WorkingTree } from './changes.ts';
 
 /** Reads the new and changed sources and stamps them in `changes.state`. Returns the text of those that are readable. */
-export function readChangedSources(tree: WorkingTree, { changed, state }: Changes, read = (path: string) => readSource(tree.root, path)): Map<string, string> {
+export function readChangedSources(
+  tree: WorkingTree,
+  { changed, state }: Changes,
+  read = (path: string) => readSource(tree.root, path),
+): Map<string, string> {
   const wanted = new Set(changed);
   const texts = new Map<string, string>();
   for (const file of tree.files.filter(({ path }) => wanted.has(path))) {

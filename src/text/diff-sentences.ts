@@ -106,7 +106,10 @@ export function headline({ base, changes }: BehaviourDiff, { code }: Wording): s
 }
 
 /** Entry points that changed in the same way, at the same place, share a statement. */
-export function statementsByHeading(diff: Pick<BehaviourDiff, 'changes' | 'check'>, wording: Wording): [string, Statement[]][] {
+export function statementsByHeading(
+  diff: Pick<BehaviourDiff, 'changes' | 'check'>,
+  wording: Wording,
+): [string, Statement[]][] {
   const failing = new Set(diff.check?.failures.map((index) => diff.changes[index]));
   return Array.from(
     groupBy(diff.changes, ({ kind }) => kind),

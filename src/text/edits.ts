@@ -34,7 +34,8 @@ function behaviourLines({ behaviour }: EditPreview): string {
   if (!behaviour) return '';
   const { entries, changes } = behaviour;
   if (entries === 0) return '\nNo entry point was found, before or after, so no outcomes were compared.';
-  if (changes.length === 0) return `\nNo entry point's outcomes or authentication change (${grouped(entries)} compared).`;
+  if (changes.length === 0)
+    return `\nNo entry point's outcomes or authentication change (${grouped(entries)} compared).`;
   const lines = statementsByHeading(behaviour, { code: oneLine, limit: NAMES_SHOWN }).flatMap(([heading, all]) => [
     `${heading}:`,
     ...all.slice(0, STATEMENTS_SHOWN).map(({ text, place: at }) => `  ${text}  ${place(at.file, at.line)}`),

@@ -50,7 +50,12 @@ export async function scanWorkspace(folder: string, settings: Settings): Promise
 }
 
 /** All that it takes from the disk goes through `read`. `presence` overrules the disk, for files that an edit makes or removes. */
-export async function planScan(root: string, settings: Settings, read: Read, presence?: ReadonlyMap<string, boolean>): Promise<ScanPlan> {
+export async function planScan(
+  root: string,
+  settings: Settings,
+  read: Read,
+  presence?: ReadonlyMap<string, boolean>,
+): Promise<ScanPlan> {
   const selection = await createSelection(settings);
   const listing = listFiles(root, selection, read, presence);
   const configs = findConfigFiles(root, listing, read);

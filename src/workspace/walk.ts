@@ -26,7 +26,12 @@ type Entry = Pick<fs.Dirent, 'name' | 'isFile' | 'isDirectory' | 'isSymbolicLink
 const FOREIGN_MANIFESTS = ['composer.json', 'go.mod', 'Gemfile'];
 
 /** Symbolic links are never followed, so there are no loops and no file is listed twice. */
-export function listFiles(root: string, selection: Selection, read = readOnce, presence?: ReadonlyMap<string, boolean>): Listing {
+export function listFiles(
+  root: string,
+  selection: Selection,
+  read = readOnce,
+  presence?: ReadonlyMap<string, boolean>,
+): Listing {
   const listing: Listing = { files: [], installs: [], skipped: [] };
 
   function visit(folder: string, inherited: IgnoreRules): void {
@@ -89,14 +94,19 @@ function entriesIn(folder: string): fs.Dirent[] | string {
 }
 
 /** A folder's entries once these files have come (true) and gone (false). */
-function withPresence(onDisk: Entry[] | string, folder: string, presence: ReadonlyMap<string, boolean>): Entry[] | string {
+function withPresence(
+  onDisk: Entry[] | string,
+  folder: string,
+  presence: ReadonlyMap<string, boolean>,
+): Entry[] | string {
   const inside = [...presence].filter(([path]) => path.startsWith(folder));
   if (inside.length === 0) return onDisk;
   const entries = new Map((typeof onDisk === 'string' ? [] : onDisk).map((entry) => [entry.name, entry]));
   for (const [path, isThere] of inside) {
     const [name = '', below] = path.slice(folder.length).split('/');
     const isFile = below === undefined;
-    if (isThere) entries.set(name, { name, isFile: () => isFile, isDirectory: () => !isFile, isSymbolicLink: () => false });
+    if (isThere)
+      entries.set(name, { name, isFile: () => isFile, isDirectory: () => !isFile, isSymbolicLink: () => false });
     else if (isFile && !entries.get(name)?.isDirectory()) entries.delete(name);
   }
   return [...entries.values()];

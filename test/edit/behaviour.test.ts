@@ -114,13 +114,13 @@ describe('the behaviour in a preview', () => {
     expect(stages).not.toContain('diff');
   });
 
-  it('is printed after the diff, which git still applies', async () => {
+  it('is printed after the diff, which git still applies', () => {
     const root = makeProject(SHOP);
-    const { stdout } = await runCli(['--project', root, 'rename', 'saveOrder', 'keepOrder']);
+    const { stdout } = runCli(root, ['rename', 'saveOrder', 'keepOrder']);
     expect(stdout).toMatch(/\nNo entry point's outcomes or authentication change \(\d compared\)\.\n$/);
     execFileSync('git', ['apply'], { cwd: root, input: stdout });
     expect(fs.readFileSync(path.join(root, 'db.js'), 'utf8')).toContain('keepOrder');
-    const quick = await runCli(['--project', root, 'rename', 'keepOrder', 'saveOrder', '--no-behaviour']);
+    const quick = runCli(root, ['rename', 'keepOrder', 'saveOrder', '--no-behaviour']);
     expect(quick.stdout).not.toContain('entry point');
   });
 });

@@ -67,7 +67,10 @@ export class LivePrograms {
 }
 
 /** `old` stays as it is. */
-export function updated(old: Program, changes: Pick<CreateSnapshotParams, 'fileSystem' | 'fileNotifications'>): Program {
+export function updated(
+  old: Program,
+  changes: Pick<CreateSnapshotParams, 'fileSystem' | 'fileNotifications'>,
+): Program {
   const snapshot = old.snapshot.update({ ...changes, ensurePrograms: true });
   const project = snapshot.getProject(old.project.id);
   if (!project) throw new Error('it lost a program');

@@ -31,7 +31,13 @@ export class Borrower {
   readonly #redirected = new WeakMap<FileFacts, { key: string; facts: FileFacts }>();
 
   /** Reads the lenders again only if one has changed, or the project imports something new. Stamps them in `changes`. */
-  async borrow(tree: WorkingTree, changes: Changes, files: FileFacts[], db: Statements, isTrial: boolean): Promise<Borrowed> {
+  async borrow(
+    tree: WorkingTree,
+    changes: Changes,
+    files: FileFacts[],
+    db: Statements,
+    isTrial: boolean,
+  ): Promise<Borrowed> {
     const none = { files, documents: [], hasLenders: false };
     const outerRoot = outerRootOf(tree.root);
     if (outerRoot === undefined) return none;

@@ -84,7 +84,9 @@ async function linkTrial(
   destination.writeFiles({
     isWhole: !last,
     removed: [...(last?.facts.keys() ?? [])].filter((path) => !extraction.facts.has(path)),
-    updated: files.filter(isNew).map((it) => ({ path: it.path, facts: packOutline(it), isChanged: true, text: undefined })),
+    updated: files
+      .filter(isNew)
+      .map((it) => ({ path: it.path, facts: packOutline(it), isChanged: true, text: undefined })),
   });
   const writer = last?.writer ?? new LinkWriter();
   writer.write(destination.db, files, kept.link(linkInput, ordered));

@@ -46,7 +46,11 @@ export async function planTrial(
 }
 
 function templatesNamedIn(bytes: Uint8Array | null): string[] {
-  return Buffer.from(bytes ?? []).toString('latin1').match(/\btemplateUrl\b.*/g) ?? [];
+  return (
+    Buffer.from(bytes ?? [])
+      .toString('latin1')
+      .match(/\btemplateUrl\b.*/g) ?? []
+  );
 }
 
 async function listingWith(tree: WorkingTree, presence: Map<string, boolean>): Promise<TrialPlan['listing']> {
