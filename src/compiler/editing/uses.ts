@@ -109,8 +109,16 @@ function isDeclaring(site: Site): boolean {
   const role = roleOf(site);
   if (isComponent(site.file.path) && elementOfAttribute(site)) return false;
   if (role === 'member' || role === 'key' || isCommonJsExport(site)) return true;
-  return role === 'lexical' && nameOf(holder) === site.node && holder.kind !== SyntaxKind.ShorthandPropertyAssignment;
+  return role === 'lexical' && nameOf(holder) === site.node && !ONLY_USE_NAMES.has(holder.kind);
 }
+
+/** In JavaScript these can declare a property, so they have a name. A variable in that position is only used. */
+const ONLY_USE_NAMES = new Set([
+  SyntaxKind.ShorthandPropertyAssignment,
+  SyntaxKind.BinaryExpression,
+  SyntaxKind.CallExpression,
+  SyntaxKind.ElementAccessExpression,
+]);
 
 /** A translation may use a name where the file only declares it, as for Svelte's `export let`. */
 function restatesDeclaration(site: Site, [family]: Family[]): boolean {
