@@ -31,14 +31,16 @@ export interface Deletion {
   effects: Problem[][];
   warnings: Problem[];
   /** Whether something that was found at this place goes too. */
-  covers(problem: Problem): boolean;
+  covers: (problem: Problem) => boolean;
 }
 
+/** `replaced` is code that used them until a moment ago. */
 export function planDeletion(
   state: ProjectState,
   targets: Target[],
   imports: ImportGraph,
   factories: JsxFactory[],
+  replaced: ts.Node[] = [],
 ): Deletion {
   const found = targets.map((target) => ({ target, ...usesOf(state, target, imports) }));
   const declared = targets.flatMap(({ file, entry }) =>
@@ -69,7 +71,7 @@ export function planDeletion(
     const own = widen(doomed.filter((it) => it.file === file).map(({ node }) => node));
     const orphans = orphanedImports(state, file, own, factories);
     const emptied = widen([...own, ...orphans]);
-    const loads = keptLoads(state, file, emptied, own);
+    const loads = keptLoads(state, file, emptied, [...own, ...replaced]);
     const nodes = emptied.filter((node) => !loads.has(node));
     removed.push(...nodes);
     const fixed = nodes.filter((node) => !canRemove(node) || isFromJsDoc(node));

@@ -1,6 +1,7 @@
 import { planDeletion } from '../../compiler/editing/deletion.ts';
-import { symbolsWithin } from '../../compiler/editing/targets.ts';
-import type { OperationOf } from '../../model/edits.ts';
+import type { Family } from '../../compiler/editing/family.ts';
+import { symbolsWithin, type Target } from '../../compiler/editing/targets.ts';
+import type { OperationOf, Overrides, Problem } from '../../model/edits.ts';
 import { VerificationError } from '../../model/errors.ts';
 import { configuredJsxFactories } from '../../workspace/jsx-settings.ts';
 import { doubtsFromBrokenConfigs } from './broken-configs.ts';
@@ -25,22 +26,37 @@ export function deleteSymbols(
   const deletion = planDeletion(draft.state, targets, draft.imports, factories);
   refuseIfAny(`${ids} cannot be deleted:`, deletion.obstacles);
   for (const [index, target] of targets.entries()) {
-    const [families = [], operation] = [deletion.families[index], operations[index]];
-    const refusal = `${target.id} cannot be deleted.`;
-    const doubts = doubtsAboutDeleting(draft, target, families).filter((it) => it.isOwn || !deletion.covers(it));
-    const unwritten = families.flatMap((family) => unwrittenUses(draft, family, factories));
-    doubts.push(
-      ...unwritten,
-      ...(deletion.effects[index] ?? []),
-      ...families.flatMap((family) => doubtsFromTwins(draft, family)).filter((it) => !deletion.covers(it)),
-      ...families.flatMap((family) => doubtsFromBrokenConfigs(draft, family)),
-      ...doubtsAboutDefault(draft, target, families),
-    );
-    overrideOrRefuse(draft, refusal, doubts, operation?.force ?? false);
-    publication.allowOrRefuse(refusal, publication.brokenByDeleting(target, families), operation ?? {});
+    const [families = [], effects] = [deletion.families[index], deletion.effects[index]];
+    const removal = { target, families, refusal: `${target.id} cannot be deleted.`, effects, covers: deletion.covers };
+    allowRemoval(draft, publication, removal, operations[index] ?? {});
   }
   draft.recordDeleted(targets.flatMap(symbolsWithin));
   draft.warnings.push(...deletion.warnings);
   draft.apply(deletion.edits, { isRename: false });
   return `Delete ${ids}`;
+}
+
+interface Removal {
+  target: Target;
+  families: Family[];
+  refusal: string;
+  effects?: Problem[] | undefined;
+  /** Whether something that was found at this place goes too. */
+  covers?: (problem: Problem) => boolean;
+}
+
+/** Refuses if the symbol may have uses that are not proved, or is published, unless the operation overrides that. */
+export function allowRemoval(draft: Draft, publication: Publication, removal: Removal, overrides: Overrides): void {
+  const { target, families, refusal, effects = [], covers = () => false } = removal;
+  const factories = configuredJsxFactories(draft.scan);
+  const doubts = [
+    ...doubtsAboutDeleting(draft, target, families).filter((it) => it.isOwn || !covers(it)),
+    ...families.flatMap((family) => unwrittenUses(draft, family, factories)),
+    ...effects,
+    ...families.flatMap((family) => doubtsFromTwins(draft, family)).filter((it) => !covers(it)),
+    ...families.flatMap((family) => doubtsFromBrokenConfigs(draft, family)),
+    ...doubtsAboutDefault(draft, target, families),
+  ];
+  overrideOrRefuse(draft, refusal, doubts, overrides.force ?? false);
+  publication.allowOrRefuse(refusal, publication.brokenByDeleting(target, families), overrides);
 }

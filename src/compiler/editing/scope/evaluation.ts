@@ -1,5 +1,5 @@
 // What evaluating an expression involves, and so whether it may move, go or be written twice.
-// As in the rest of editing, reading a property is taken to have no effect.
+// Reading a property is taken to have no effect, unless it is known to run a getter that has one.
 import { NodeFlags, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { SymbolFlags, type Type, TypeFlags } from 'typescript/sync';
@@ -110,6 +110,7 @@ export function evaluationOfStep(file: LiveFile, node: ts.Node): Evaluation {
     case SyntaxKind.Identifier:
       return !isReference(node) || isSteady(file, node) ? 'constant' : 'reads';
     case SyntaxKind.PropertyAccessExpression:
+      if (isOwnGetter(file, node)) return 'acts';
       return isFixedMember(file, node as ts.PropertyAccessExpression) ? 'constant' : 'reads';
     case SyntaxKind.ElementAccessExpression:
     case SyntaxKind.SpreadAssignment:
@@ -175,6 +176,17 @@ function evaluationOfCall(file: LiveFile, call: ts.CallExpression): Evaluation {
 function isFromLibrary({ project }: LiveFile, node: ts.Node): boolean {
   const [declaration] = project.checker.getSymbolAtLocation(node)?.declarations ?? [];
   return /\/lib\.(?:es|decorators)[\w.]*\.d\.ts$/.test(declaration?.path ?? '');
+}
+
+function isOwnGetter({ project }: LiveFile, access: ts.Node): boolean {
+  const symbol = project.checker.getSymbolAtLocation(access);
+  if (!symbol || !(symbol.flags & SymbolFlags.GetAccessor)) return false;
+  return symbol.declarations.some((handle) => {
+    const body = handle.path.endsWith('.d.ts')
+      ? undefined
+      : (handle.resolve() as ts.GetAccessorDeclaration | undefined)?.body;
+    return body !== undefined && effectIn(body, body.getSourceFile()) !== undefined;
+  });
 }
 
 /** A member of an enum or a module, or one of the language's own constants and methods. */
