@@ -139,6 +139,8 @@ function apply(n: number, change: (n: number) => number): number {
 |»export type Kind = «(typeof KINDS)|(readonly ['a', 'b'])»[number];
 export function run(value: unknown) {
   const list«|: string[]» = «none<string>()|[]»;
+  value ??= '';
+  if («!isText(value)|typeof value !== 'string'») return [];
   if («isText(value)|typeof value === 'string'») list.push(value);
   «|const change: (n: number) => number = (n) => n + 1;
   »const next = «apply(1, (n) => n + 1)|change(1)»;
@@ -197,8 +199,10 @@ export function use(text, it = new Base()) {
 }
 `,
     'b.js': `import { bump } from './a.jsx';\nbump();\n`,
+    'filters.ts': `export const upper = (it: string) => it.toUpperCase();\nexport const shout = (it: string) => upper(it);\n`,
+    'table.ts': `import * as filters from './filters.ts';\nexport const table: Record<string, unknown> = { ...filters };\n`,
   };
-  const names = ['fact', 'bump', 'seen', 'id', 'next', 'words', 'listen', 'Badge', 'Base.run', 'a.jsx:15'];
+  const names = ['fact', 'bump', 'seen', 'id', 'next', 'words', 'listen', 'Badge', 'Base.run', 'a.jsx:15', 'upper'];
   expect(await verdicts(files, ...inline(...names))).toEqual(
     [
       'uses itself',
@@ -211,6 +215,7 @@ export function use(text, it = new Base()) {
       'a component',
       'also declared here',
       'may have changed',
+      'all the exports of filters',
     ].map((it) => expect.stringContaining(it)),
   );
 });

@@ -1,11 +1,12 @@
 // Follows the object of a module's exports (`import * as a`, `require()`) to where it is used as a whole.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
-import { withWrappers } from '../symbols/syntax.ts';
+import type { Problem } from '../../model/edits.ts';
+import { dottedNames, oneLine, withWrappers } from '../symbols/syntax.ts';
 import type { Family, ImportGraph } from './family.ts';
 import { holdersAmong } from './holders.ts';
 import { findNames } from './sites.ts';
-import type { LiveFile } from './state.ts';
+import { type LiveFile, problemAt } from './state.ts';
 
 export interface ModuleObjects {
   /** The files that export the name, or an object that has it. */
@@ -47,6 +48,28 @@ export function moduleObjectsOf(family: Family, imports: ImportGraph): ModuleObj
     }
   }
   return { carriers: new Set(isNested.keys()), wholeUses };
+}
+
+/** Where all of a module's exports go into a table or a list, which would silently lose one that is removed. */
+export function copiesOfModule(family: Family, imports: ImportGraph): Problem[] {
+  return [...moduleObjectsOf(family, imports).wholeUses].flatMap(([file, nodes]) => {
+    const { checker } = file.project;
+    const isCopied = (node: ts.Node): boolean => {
+      const { parent } = withWrappers(node);
+      if (parent.kind === SyntaxKind.CallExpression)
+        return /^Object\.(?:values|assign)$/.test(
+          dottedNames((parent as ts.CallExpression).expression)?.join('.') ?? '',
+        );
+      const value = parent.kind === SyntaxKind.SpreadAssignment ? parent.parent : node;
+      // Any other type still names each export, so its uses are found.
+      return (checker.getContextualType(value as ts.Expression)?.getIndexInfos().length ?? 0) > 0;
+    };
+    return nodes
+      .filter(isCopied)
+      .map((node) =>
+        problemAt(file, node, `all the exports of ${oneLine(node)} are taken here, with "${family.name}"`),
+      );
+  });
 }
 
 /** The declarations and calls by which `file` loads `carrier`. */

@@ -1,5 +1,6 @@
 import { planDeletion } from '../../compiler/editing/deletion.ts';
 import type { Family } from '../../compiler/editing/family.ts';
+import { copiesOfModule } from '../../compiler/editing/module-objects.ts';
 import { symbolsWithin, type Target } from '../../compiler/editing/targets.ts';
 import type { OperationOf, Overrides, Problem } from '../../model/edits.ts';
 import { VerificationError } from '../../model/errors.ts';
@@ -52,6 +53,7 @@ export function allowRemoval(draft: Draft, publication: Publication, removal: Re
   const doubts = [
     ...doubtsAboutDeleting(draft, target, families).filter((it) => it.isOwn || !covers(it)),
     ...families.flatMap((family) => unwrittenUses(draft, family, factories)),
+    ...families.flatMap((family) => copiesOfModule(family, draft.imports)),
     ...effects,
     ...families.flatMap((family) => doubtsFromTwins(draft, family)).filter((it) => !covers(it)),
     ...families.flatMap((family) => doubtsFromBrokenConfigs(draft, family)),

@@ -22,6 +22,8 @@ interface Terms {
 /** What is left unused by one round goes in the end. */
 const UNUSED = new Set([6133, 6138, 6192, 6196, 6198]);
 const MOST_ROUNDS = 200;
+/** Each costs up to three checks of its file. */
+const MOST_SUSPECTS = 6;
 
 /** `again` finds the declaration and what is left of its uses, after these edits. */
 export function replaceUses(draft: Draft, first: Found, again: (edits: TextEdit[]) => Found, terms: Terms): void {
@@ -47,17 +49,20 @@ export function replaceUses(draft: Draft, first: Found, again: (edits: TextEdit[
 function typedRound(draft: Draft, subject: Subject, plain: Round, isOnly: boolean): Round {
   const typings = new Map<Place['node'], number>();
   for (let round = plain; round.obstacles.length === 0; round = planRound(draft.state, subject, typings, isOnly)) {
-    const suspects = isTyped(subject.home) ? suspectsIn(draft, round) : [];
-    if (suspects.length === 0) return round;
-    const open = suspects.filter(({ node }) => (typings.get(node) ?? TYPING.none) < TYPING.signature);
-    if (open.length === 0) break;
-    for (const { node } of open) typings.set(node, (typings.get(node) ?? TYPING.none) + 1);
+    const errors = isTyped(subject.home) ? suspectsIn(draft, round) : [];
+    if (errors.length === 0) return round;
+    const typingOf = (node: Place['node']): number => typings.get(node) ?? TYPING.none;
+    const open = errors.flatMap(
+      (suspects) => suspects.find(({ node }) => typingOf(node) < TYPING.signature)?.node ?? [],
+    );
+    if (open.length < errors.length) break;
+    for (const node of new Set(open)) typings.set(node, typingOf(node) + 1);
   }
   return plain;
 }
 
-/** The uses whose replacements may be what adds an error. */
-function suspectsIn({ state }: Draft, { edits, done }: Round): Place[] {
+/** For each new error, the uses whose replacements may be its cause, the likeliest first. */
+function suspectsIn({ state }: Draft, { edits, done }: Round): Place[][] {
   const editsTo = (path: string): TextEdit[] =>
     edits.filter(({ file }) => file === path).sort((a, b) => a.start - b.start || a.end - b.end);
   const paths = [...new Set(done.filter(({ file }) => isTyped(file)).map(({ file }) => file.path))];
@@ -70,15 +75,13 @@ function suspectsIn({ state }: Draft, { edits, done }: Round): Place[] {
   const old = new Set(findingsIn(state, [...new Set(after.map(({ file }) => file))]).map(keyOf));
   return after
     .filter((it) => !old.has(keyOf(it)))
-    .flatMap(({ file, start }) => {
+    .map(({ file, start }) => {
       const offset = offsetBefore(start, editsTo(file));
-      const own = done.filter((it) => it.file.path === file);
-      const around = own.filter(({ statement }) => statement.start <= offset && offset <= statement.end);
-      // Otherwise a variable has carried the type there, most likely from a use above.
-      const above = own.filter(({ statement }) => statement.start <= offset);
-      return around.length > 0 ? around : above.length > 0 ? above : own;
-    })
-    .filter((it, at, all) => all.indexOf(it) === at);
+      // A narrowing or a variable carries a type downwards.
+      const above = done.filter((it) => it.file.path === file && it.statement.start <= offset);
+      const around = above.filter(({ statement }) => offset <= statement.end).reverse();
+      return [...around.filter((it) => it.start <= offset), ...around, ...above.reverse()].slice(0, MOST_SUSPECTS);
+    });
 }
 
 /** An offset in new text goes back to the start of what that replaced. */

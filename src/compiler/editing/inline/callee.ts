@@ -30,7 +30,8 @@ export interface Callee {
 
 export function calleeOf(node: FunctionNode, body: ts.Node): Callee {
   const parameters = node.parameters.filter((it) => it.name.getText() !== 'this');
-  const references = referencesIn([node]);
+  // The `it` of `it is string` is not evaluated.
+  const references = referencesIn([node]).filter((it) => it.node.parent.kind !== SyntaxKind.TypePredicate);
   const contextual = [...parameters, body].flatMap(contextualIn);
   const steps = stepsOf(body);
   const lists = steps.filter((it) => it.kind === SyntaxKind.VariableDeclarationList);

@@ -11,7 +11,7 @@ import { asStatement, bindArguments } from './arguments.ts';
 import type { Callee } from './callee.ts';
 import { Namer } from './names.ts';
 import { anchorFor, heaviest, holdsStatementList, isArrowBody, isCallee, loopAround, pathTo } from './order.ts';
-import { alwaysLeaves, asChoice, returnsIn, withoutReturns } from './returns.ts';
+import { alwaysLeaves, asChoice, isEquality, negated, returnsIn, withoutReturns } from './returns.ts';
 import { isLate, isMember, isPattern, type Slot } from './slots.ts';
 import {
   bare,
@@ -159,7 +159,12 @@ export class Expansion {
     const last = before.length > 0 ? (this.#callee.body as ts.Block).statements[before.length] : undefined;
     const lines = [statements, ...(last ? commentsBefore(last) : [])].join('\n');
     const inner = this.#isAwaited ? bare(place) : this.#call;
-    const patches = [...typed, replacing(use.file, inner, result)];
+    const isNegated = (place.parent as ts.PrefixUnaryExpression).operator === SyntaxKind.ExclamationToken;
+    const patch =
+      isNegated && result === code && value && isEquality(value)
+        ? replacing(use.file, place.parent, { text: negated(value, this.#copier), operator: '==' })
+        : replacing(use.file, inner, result);
+    const patches = [...typed, patch];
     return lines === '' ? patches : this.#preceded(lines, patches, this.#weight(before));
   }
 

@@ -1,6 +1,7 @@
 // What takes the place of one use of a function.
 import { NodeFlags, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
+import { frameworkOf } from '../../../model/extensions.ts';
 import { memberName, withWrappers } from '../../symbols/syntax.ts';
 import { functionAround } from '../scope/evaluation.ts';
 import { operandOf } from '../scope/parentheses.ts';
@@ -108,6 +109,6 @@ export function runsOnce(declaration: ts.Node, { file, home, node }: Use): boole
   const root = (scope as { body?: ts.Node }).body ?? scope;
   const around = file === home ? (statementAround(declaration)?.parent ?? root) : root;
   // A component's script runs for each instance.
-  const isComponent = file !== home && /\.(?:vue|svelte|astro)$/.test(file.path);
-  return !isComponent && !isInMarkup(file, node) && !runsLaterIn(root, node) && !loopAround(around, node);
+  const isPerInstance = file !== home && frameworkOf(file.path) !== undefined;
+  return !isPerInstance && !isInMarkup(file, node) && !runsLaterIn(root, node) && !loopAround(around, node);
 }

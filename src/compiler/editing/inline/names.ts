@@ -1,6 +1,7 @@
 // Keeps every name meaning what it did, in the body that moves and at the place where it lands.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
+import { frameworkOf } from '../../../model/extensions.ts';
 import { SymbolFlags, TypeFlags } from 'typescript/sync';
 import { modifiersOf } from '../../lower/syntax.ts';
 import type { Binding } from '../../names/scopes.ts';
@@ -115,8 +116,8 @@ export function checkComponent(use: Use, references: Reference[]): void {
   const { file, home, node: place } = use;
   const { checker } = home.project;
   const isReactive =
-    file.path.endsWith('.svelte') && ancestorsOf(place).some((it) => it.kind === SyntaxKind.LabeledStatement);
-  const isVue = file.path.endsWith('.vue') && isInMarkup(file, place);
+    frameworkOf(file.path) === 'svelte' && ancestorsOf(place).some((it) => it.kind === SyntaxKind.LabeledStatement);
+  const isVue = frameworkOf(file.path) === 'vue' && isInMarkup(file, place);
   for (const { node, binding, isInType } of references) {
     if (isInType) continue;
     if (isReactive && !isSteady(home, node))

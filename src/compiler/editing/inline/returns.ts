@@ -113,7 +113,13 @@ function declares({ kind }: ts.Node): boolean {
 
 const OPPOSITES: Record<string, string> = { '===': '!==', '!==': '===', '==': '!=', '!=': '==' };
 
-function negated(condition: ts.Node, copier: Copier): string {
+export function isEquality(node: ts.Node): boolean {
+  return (
+    node.kind === SyntaxKind.BinaryExpression && (node as ts.BinaryExpression).operatorToken.getText() in OPPOSITES
+  );
+}
+
+export function negated(condition: ts.Node, copier: Copier): string {
   const { operator, operand } = condition as ts.PrefixUnaryExpression;
   if (operator === SyntaxKind.ExclamationToken) return copier.code(operand).text;
   const { left, right, operatorToken } = condition as ts.BinaryExpression;

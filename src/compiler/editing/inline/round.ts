@@ -20,7 +20,7 @@ import { Obstacle, type Rewrite, statementAround, TYPING, type Use } from './use
 export interface Round {
   edits: TextEdit[];
   /** The uses that it replaces, each with the statement that it is in. */
-  done: (Place & { statement: Span })[];
+  done: (Place & { start: number; statement: Span })[];
   obstacles: Problem[];
   doubts: Problem[];
   warnings: Problem[];
@@ -65,7 +65,12 @@ export function planRound(
   const chosen = renamings.length > 0 ? renamings : steps;
   for (const [use, { patches, warning, doubt }] of chosen) {
     round.edits.push(...patches.map((it) => ({ ...it, file: use.file.path, text: finished(it.text) })));
-    round.done.push({ file: use.file, node: use.node, statement: spanInFile(statementAround(use.node) ?? use.node) });
+    round.done.push({
+      file: use.file,
+      node: use.node,
+      start: spanInFile(use.node).start,
+      statement: spanInFile(statementAround(use.node) ?? use.node),
+    });
     if (warning) round.warnings.push(describe(use, warning));
     if (doubt) round.doubts.push(describe(use, doubt));
   }

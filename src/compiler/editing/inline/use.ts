@@ -1,6 +1,7 @@
 // One use of what is being inlined, and what takes its place.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
+import { frameworkOf } from '../../../model/extensions.ts';
 import { originalText, type Span, translationOf } from '../../components/translation.ts';
 import { startOf } from '../../symbols/syntax.ts';
 import { type Code, fitted } from '../scope/parentheses.ts';
@@ -53,7 +54,7 @@ export class Obstacle extends Error {}
 export function isInMarkup({ path, source }: LiveFile, node: ts.Node): boolean {
   if (!translationOf(source)) return false;
   const before = originalText(source).slice(0, spanInFile(node).start);
-  if (path.endsWith('.astro') && before.match(/^---/gm)?.length === 1) return false;
+  if (frameworkOf(path) === 'astro' && before.match(/^---/gm)?.length === 1) return false;
   return before.lastIndexOf('<script') <= before.lastIndexOf('</script');
 }
 
@@ -87,8 +88,8 @@ function endsInBlock(node: ts.Node): boolean {
 export function replacing(file: LiveFile, node: ts.Node, code: Code): Patch {
   if (!isInMarkup(file, node)) return settled(file, node, patchFor(node, code));
   const [text, span] = [originalText(file.source), spanInFile(node)];
-  if (!/\.(?:vue|svelte|astro)$/.test(file.path)) throw new Obstacle('this template cannot hold the code');
-  const written = { ...code, text: file.path.endsWith('.vue') ? forAttribute(code.text, text, span) : code.text };
+  if (!frameworkOf(file.path)) throw new Obstacle('this template cannot hold the code');
+  const written = { ...code, text: frameworkOf(file.path) === 'vue' ? forAttribute(code.text, text, span) : code.text };
   const shorthand = translationOf(file.source)?.shorthands.find(({ name }) => name.start === span.start);
   if (shorthand) {
     const { start, end, between, after } = shorthand;
