@@ -127,6 +127,9 @@ class Hut extends Shed {}
 new Hut(«saw, 2, 3|3, 2»);
 class Base { constructor(«a: number, b: string|b: string, a: number») { console.log(a, b); } }
 class Heir extends Base { constructor() { super(«1, 'b'|'b', 1»); } }
+abstract class Tool { abstract cut(«a: number, done?: () => void|done: (() => void) | undefined, a: number»): void; }
+class Axe extends Tool { cut() {} }
+export const chop = (tool: Tool = new Axe()) => tool.cut(«1|undefined, 1»);
 const Injectable = () => (_: unknown) => {};
 @Injectable()
 class Wired { constructor(«public a: Hut, public b: Heir|public b: Heir, public a: Hut») {} }
@@ -140,6 +143,7 @@ export const providers = [Wired];
         signature('draw', 'x', 'label="none"', 'rest'),
         signature('Shed', 'depth', 'width'),
         signature('Base.constructor', 'b', 'a'),
+        signature('Tool.cut', 'done', 'a'),
         signature('Wired', 'b', 'a'),
       ],
     );
@@ -282,6 +286,9 @@ expect(spy).toHaveBeenCalledWith(1, true);
 @Component({ selector: 'x-panel', templateUrl: './panel.html' })
 export class Panel { turn(a: number, b: number) { return a - b; } }
 `,
+        'kiln.ts':
+          "import { fire } from './fire';\nexport const HOT = 9;\nexport class Kiln { burn() { return fire; } }\n",
+        'fire.ts': "import type { Kiln } from './kiln';\nexport const fire = (kiln: Kiln): unknown => kiln.burn();\n",
         'panel.html': '<p>\n  {{ turn(1, 2) }}\n</p>\n',
       },
       signature('Oven.heat', 'to'),
@@ -290,6 +297,7 @@ export class Panel { turn(a: number, b: number) { return a - b; } }
       signature('early', 'a', '_late=LATE'),
       signature('early', 'a', 'more=1'),
       signature('Panel.turn', 'b', 'a'),
+      signature('Kiln.burn', '_heat=HOT'),
     );
     expect(answers).toEqual([
       expect.stringContaining('oven.test.ts:2 jest.spyOn replaces heat'),
@@ -298,6 +306,7 @@ export class Panel { turn(a: number, b: number) { return a - b; } }
       expect.stringContaining('oven.tsx:7 code above the declaration of "LATE"'),
       expect.stringContaining("'more' is declared but its value is never read"),
       expect.stringContaining('panel.html:2'),
+      'fire.ts:2 importing HOT from kiln.ts would make an import cycle',
     ]);
   });
 

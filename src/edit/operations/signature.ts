@@ -20,7 +20,7 @@ export function changeSignature(draft: Draft, publication: Publication, operatio
   if (isUnchanged(order)) throw new VerificationError(`${refusal} It has that list already.`);
   const { named, trace } = subject;
   const factories = configuredJsxFactories(draft.scan);
-  const { edits, obstacles, gone } = planSignature(subject, order, factories, refusal);
+  const { edits, obstacles, gone, doubts: loads } = planSignature(subject, order, factories, refusal);
   const properties = lostProperties(subject, order, gone, draft.imports);
   refuseIfAny(`${refusal} These stand in the way:`, [
     ...trace.obstacles,
@@ -29,7 +29,7 @@ export function changeSignature(draft: Draft, publication: Publication, operatio
     ...properties.uses,
   ]);
 
-  const doubts = [...properties.doubts, ...doubtsAboutSignature(draft, subject, order, factories)];
+  const doubts = [...loads, ...properties.doubts, ...doubtsAboutSignature(draft, subject, order, factories)];
   overrideOrRefuse(draft, refusal, doubts, operation.force ?? false);
   const broken = [
     ...[target, named].flatMap((it) => publication.brokenByDeleting(it, [])),

@@ -39,6 +39,7 @@ export function retagged(signature: Signature, slots: Slot[], required: Set<numb
   const known = tags.filter((it) => own.includes(it));
   const isTyped = /^@\w+\s+\{/.test(text.slice(first.start, first.end));
   const written = slots.flatMap((slot) => {
+    if (typeof slot !== 'number' && tags.some((it) => it.name === slot.name && !known.includes(it))) return [];
     if (typeof slot !== 'number') return `@param ${isTyped ? `{${slot.type ?? '*'}} ` : ''}${slot.name}`;
     const tag = own[slot];
     if (!tag) return [];

@@ -23,6 +23,7 @@ import type { Subject } from './subject.ts';
 export interface SignaturePlan {
   edits: TextEdit[];
   obstacles: Problem[];
+  doubts: Problem[];
   /** The parameters and the arguments that go. */
   gone: ts.Node[];
 }
@@ -77,6 +78,7 @@ class Planner {
     return {
       edits: [...this.#writers].flatMap(([file, writer]) => writer.edits(this.#goneFrom(file))),
       obstacles: [...this.#obstacles, ...additions.flatMap(({ obstacles }) => obstacles)],
+      doubts: additions.flatMap(({ doubts }) => doubts),
       gone: this.#gone,
     };
   }

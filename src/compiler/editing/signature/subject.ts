@@ -5,6 +5,7 @@ import { VerificationError } from '../../../model/errors.ts';
 import { nameText, unwrap } from '../../lower/syntax.ts';
 import { oneLine } from '../../symbols/syntax.ts';
 import { symbolTableOf } from '../../symbols/table.ts';
+import { componentFunction } from '../components/syntax.ts';
 import type { ImportGraph } from '../family.ts';
 import { isWithin } from '../scope/free-names.ts';
 import { descendantsOf, nameOf } from '../sites.ts';
@@ -46,6 +47,7 @@ export function subjectOfSignature(
   }
   if (entry.kind === 'interface' || entry.kind === 'type')
     fail(`It is a type. Name a member, as ${entry.name}.member.`);
+  if (entry.node === componentFunction(file)) fail('A component has props, and no parameters.');
   if (entry.kind === 'module') fail(NO_FUNCTION);
   if (value.kind === SyntaxKind.GetAccessor || value.kind === SyntaxKind.SetAccessor)
     fail('The parameters of an accessor are fixed.');
@@ -61,11 +63,13 @@ export function subjectOfSignature(
 
 const NO_FUNCTION = 'It is no function, method or class whose parameters are written out.';
 
-/** The methods of an interface or a type are no symbols, so they are named after it. */
+/** The methods of a type, and abstract ones, are no symbols, so they are named after it. */
 export function signatureIn({ id, file, entry }: Target, name: string): Target | undefined {
-  if (entry.kind !== 'interface' && entry.kind !== 'type') return undefined;
-  const isMember = ({ kind }: ts.Node): boolean =>
-    kind === SyntaxKind.MethodSignature || kind === SyntaxKind.PropertySignature;
+  if (!['interface', 'type', 'class'].includes(entry.kind)) return undefined;
+  const isMember = ({ kind, parent }: ts.Node): boolean =>
+    entry.kind === 'class'
+      ? kind === SyntaxKind.MethodDeclaration && parent === entry.node
+      : kind === SyntaxKind.MethodSignature || kind === SyntaxKind.PropertySignature;
   const node = descendantsOf(entry.node).find((it) => isMember(it) && nameText(nameOf(it)) === name);
   if (!node) return undefined;
   const own = { id: `${id}.${name}`, name: `${entry.name}.${name}`, node, declaration: node };

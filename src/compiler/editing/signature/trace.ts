@@ -184,7 +184,9 @@ export class Trace {
         const isCallable = checker.getNonNullableType(checker.getTypeAtLocation(type)).getCallSignatures().length > 0;
         const message = `${this.name} has the type ${shorten(oneLine(type), 40)}, which others may have too: write its parameters out first`;
         if (isCallable) this.#escapes.set(type, problemAt(file, type, message));
+        break;
       }
+      default:
     }
   }
 
