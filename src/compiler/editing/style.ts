@@ -18,6 +18,8 @@ const ENDS_IN_SEMICOLON = new Set([
   SyntaxKind.ExpressionStatement,
   SyntaxKind.ReturnStatement,
   SyntaxKind.ImportDeclaration,
+  SyntaxKind.ExportDeclaration,
+  SyntaxKind.TypeAliasDeclaration,
 ]);
 
 /** What most of the file does. */

@@ -99,7 +99,7 @@ function perform(draft: Draft, publication: Publication, batch: Batch): string {
         ? deleteFiles(draft, publication, batch as OperationOf<'delete', 'file'>[])
         : deleteSymbols(draft, publication, batch as OperationOf<'delete', 'symbol'>[]);
     case 'move':
-      return 'file' in operation ? moveFiles(draft, publication, operation) : moveSymbol(draft, publication, operation);
+      return 'file' in operation ? moveFiles(draft, publication, operation) : moveSymbol(draft, operation);
     case 'signature':
       return changeSignature(draft, publication, operation);
     case 'inline':

@@ -6,9 +6,9 @@ import type { Problem } from '../../../model/edits.ts';
 import { isComponent } from '../../../model/extensions.ts';
 import { folderOf } from '../../../model/paths.ts';
 import { isFromJsDoc, memberName } from '../../symbols/syntax.ts';
-import { bindingAt, type FreeName, freeNames, freshName } from '../scope/free-names.ts';
+import { bindingAt, type FreeName, freeNames, freshName, referencesIn } from '../scope/free-names.ts';
 import { type LiveFile, problemAt, type ProjectState } from '../state.ts';
-import { exportsIn, fileAt, type Imported, importsIn, type Origin, originOfImport } from './bound.ts';
+import { exportsIn, fileAt, formatOf, type Imported, importsIn, type Origin, originOfImport } from './bound.ts';
 import { specifierFor } from './specifiers.ts';
 
 export interface Needs {
@@ -47,9 +47,11 @@ export function needsOf(state: ProjectState, nodes: ts.Node[], journey: Journey)
     }
     if (!binding.isTopLevel || binding.declarations.every(isFromJsDoc)) continue;
     if (free.isWritten) refuse(`this assigns to "${name}", which stays in ${from.path}, and an import is read-only`);
+    else if (formatOf(state, from) === 'commonjs' && isReassigned([from.source], name))
+      refuse(`"${name}" is assigned in ${from.path}, and require() would take a copy of it`);
     const imported = importOf(state, free, journey);
     if (!imported) {
-      refuse(`this uses "${name}", which a component cannot export; move that first`);
+      refuse(`this uses "${name}", which only its component has; make that a parameter, or move it first`);
       continue;
     }
     const own = importsIn(from.source).find((it) => it.local === name);
@@ -91,6 +93,10 @@ export function relativeFrom(path: string, from: string, to: string): string {
 export function exportedAs({ source }: LiveFile, local: string): string | undefined {
   const names = exportsIn(source).filter((it) => it.local === local && (!it.isType || isOnlyType(source, local)));
   return (names.find((it) => it.exported === local) ?? names[0])?.exported;
+}
+
+export function isReassigned(nodes: ts.Node[], name: string): boolean {
+  return referencesIn(nodes).some(({ node, writes, binding }) => writes && node.text === name && binding?.isTopLevel);
 }
 
 export function isOnlyType(source: ts.SourceFile, name: string): boolean {

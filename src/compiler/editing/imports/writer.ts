@@ -42,6 +42,7 @@ export class ImportWriter {
   readonly #exports = new Map<string, string>();
   readonly #removed: ts.Node[] = [];
   readonly #others: TextEdit[] = [];
+  readonly #heading: string[] = [];
 
   /** A file with no code yet is written as `like` is. */
   constructor(state: ProjectState, file: LiveFile, like = file) {
@@ -85,6 +86,11 @@ export class ImportWriter {
     this.#others.push(edit);
   }
 
+  /** Comments and directives that go above all else, in a file that has no code yet. */
+  head(lines: string[]): void {
+    this.#heading.push(...lines);
+  }
+
   /** `loadsUsedBy` is code that went: an import that it alone used stays as a bare load, if its module acts. */
   edits(loadsUsedBy?: ts.Node[]): TextEdit[] {
     const { file } = this;
@@ -113,7 +119,9 @@ export class ImportWriter {
       return { file: file.path, ...span, text: own.join(`\n${indentAt(originalText(file.source), span.start)}`) };
     });
     const cuts = removalEdits(file, [...gone]);
-    return [...placed, ...edits, ...this.#exportEdits(emptied)].map((it) => outside(cuts, it)).concat(cuts);
+    const heading = this.#heading.length > 0 ? [linesAtEnd(file, this.#heading)] : [];
+    const added = [...heading, ...placed, ...edits, ...this.#exportEdits(emptied)];
+    return [...spaced(added, originalText(file.source), cuts).map((it) => outside(cuts, it)), ...cuts];
   }
 
   #want(wanted: Wanted): void {
@@ -224,4 +232,17 @@ export function exportKeyword(file: string, statement: ts.Node): TextEdit | unde
 function outside(cuts: TextEdit[], edit: TextEdit): TextEdit {
   const cut = cuts.find(({ start, end }) => edit.start === edit.end && start < edit.start && edit.start < end);
   return cut ? { ...edit, start: cut.start, end: cut.start } : edit;
+}
+
+/** Blocks that are added at the end have one blank line between them, and none above if nothing else is left. */
+function spaced(edits: TextEdit[], text: string, cuts: TextEdit[]): TextEdit[] {
+  const isBlank = cuts.reduce((left, { start, end }) => left - (end - start), text.trimEnd().length) <= 0;
+  const last = edits.filter((it) => it.start === text.length && it.text.endsWith('\n'));
+  return edits.map((it) => {
+    const at = last.indexOf(it);
+    const closes = last.length === 0 && cuts.some(({ start, end }) => start <= it.start && end === text.length);
+    if (closes) return { ...it, text: it.text.replace(/\n\n$/, '\n') };
+    if (at < 0 || (at === 0 && !(isBlank && edits.length === last.length))) return it;
+    return { ...it, text: it.text.replace(/^\n*/, at === 0 ? '' : '\n') };
+  });
 }
