@@ -141,7 +141,7 @@ function isMissingExport({ code, message }: Finding): boolean {
   return code === NO_PROPERTY && message.includes("on type 'typeof import(");
 }
 
-function isChecked(state: ProjectState, file: string): boolean {
+export function isChecked(state: ProjectState, file: string): boolean {
   if (!isJavaScript(state.layout.fileOf(file)) || state.layout.checksJavaScript(file)) return true;
   return /^\s*\/\/\s*@ts-check\b/m.test(state.texts.get(file) ?? '');
 }

@@ -1,0 +1,121 @@
+// Where the new function may be declared, best first.
+import { SyntaxKind } from 'typescript/ast';
+import type * as ts from 'typescript/ast';
+import { frameworkOf } from '../../../model/extensions.ts';
+import { hasModifier, nameText } from '../../lower/syntax.ts';
+import { isFunctionNode, memberName } from '../../symbols/syntax.ts';
+import { isWithin, meansTheSameAt } from '../scope/free-names.ts';
+import { ancestorsOf, descendantsOf } from '../sites.ts';
+import { spanInFile } from '../written.ts';
+import { containerOf, receiverScopeOf } from './control.ts';
+import { type Input, inputOf } from './inputs.ts';
+import { type Declared, liftedFrom } from './outputs.ts';
+import { isStatement, siblingsOf } from './range.ts';
+import type { Region } from './region.ts';
+
+export interface Place {
+  /** One that is `nested` stands just before its call, and shares the variables there. */
+  kind: 'function' | 'method' | 'nested';
+  /** The statement or member that it stands next to. */
+  anchor: ts.Node;
+  inputs: Input[];
+  /** Those that the code names and the place does not have. */
+  typeParameters: ts.Node[];
+}
+
+/** A function that is given to one of these is sent away as text, or moved, so it cannot call its neighbours. */
+const ISOLATES = /^(?:evaluate\w*|\$\$?eval|execute(?:Async)?(?:Script)?|addInitScript|waitForFunction|mock|hoisted)$/;
+
+export function placesFor(region: Region, declared: Declared[]): Place[] {
+  const { first, top, usesThis, usesCall, usesPrivateNames } = region;
+  const mayLeave = !usesCall && liftedFrom(region, declared).names.every((it) => it.isIdle) && !isConfined(region);
+  const member = memberAround(first);
+  const anchors: [Place['kind'], ts.Node | false | undefined][] = [
+    ['function', mayLeave && !usesThis && !usesPrivateNames && top],
+    ['method', mayLeave && usesThis && member],
+    ['nested', nestedAnchor(region)],
+  ];
+  return anchors.flatMap(([kind, anchor]) => (anchor && placeAt(region, kind, anchor)) || []);
+}
+
+export function isStatic(member: ts.Node): boolean {
+  return member.kind === SyntaxKind.ClassStaticBlockDeclaration || hasModifier(member, SyntaxKind.StaticKeyword);
+}
+
+/** `$:` finds what it depends on in its own text. */
+export function isReactive(statement: ts.Node, { text, file }: Region): boolean {
+  const { start } = spanInFile(statement);
+  const line = text.slice(text.lastIndexOf('\n', start) + 1, start + 2);
+  return frameworkOf(file.path) === 'svelte' && /^\s*\$:/.test(line);
+}
+
+export function isDirective(statement: ts.Node): boolean {
+  return (
+    (statement as ts.ExpressionStatement).expression?.kind === SyntaxKind.StringLiteral &&
+    statement.kind === SyntaxKind.ExpressionStatement
+  );
+}
+
+export function directivesOf(node: ts.Node): string[] {
+  const body = isFunctionNode(node) ? node.body : node.kind === SyntaxKind.SourceFile ? node : undefined;
+  const statements = [...((body as Partial<ts.Block> | undefined)?.statements ?? [])];
+  return statements.filter(isDirective).flatMap((it) => nameText((it as ts.ExpressionStatement).expression) ?? []);
+}
+
+function placeAt(region: Region, kind: Place['kind'], anchor: ts.Node): Place | undefined {
+  const place: Place = { kind, anchor, inputs: [], typeParameters: [] };
+  for (const free of region.free) {
+    const { binding, meaning } = free;
+    const [declaration] = binding?.declarations ?? [];
+    if (declaration?.kind === SyntaxKind.TypeParameter) {
+      if (!hasTypeParameter(place, declaration)) place.typeParameters.push(declaration);
+      continue;
+    }
+    if (meansTheSameAt(anchor, free)) continue;
+    const input = binding && meaning === 'value' ? inputOf(region, free, binding) : undefined;
+    if (!input) return undefined;
+    place.inputs.push(input);
+  }
+  return place;
+}
+
+export function hasTypeParameter({ kind, anchor }: Place, { parent }: ts.Node): boolean {
+  const isOutOfStatic = kind === 'method' && isStatic(anchor) && parent === anchor.parent;
+  return parent !== anchor && isWithin(anchor, [parent]) && !isOutOfStatic;
+}
+
+function memberAround(node: ts.Node): ts.Node | undefined {
+  const member = receiverScopeOf(node);
+  const owner = member.kind === SyntaxKind.SourceFile ? undefined : member.parent.kind;
+  if (owner !== SyntaxKind.ClassDeclaration && owner !== SyntaxKind.ClassExpression) return undefined;
+  // It says that it runs on something other than the class.
+  return isFunctionNode(member) && nameText(member.parameters[0]?.name) === 'this' ? undefined : member;
+}
+
+function nestedAnchor(region: Region): ts.Node | undefined {
+  const { first, isExpression, isGenerator, usesCall, usesSuper } = region;
+  // Only an arrow shares these, and an arrow cannot yield.
+  if (isGenerator && (usesCall || usesSuper)) return undefined;
+  if (!isExpression) return first;
+  const statement = ancestorsOf(first).find((it) => isStatement(it) && siblingsOf(it));
+  if (!statement || isReactive(statement, region)) return undefined;
+  const needsReceiver = region.usesThis || usesCall || region.usesPrivateNames;
+  return needsReceiver && receiverScopeOf(statement) !== receiverScopeOf(first) ? undefined : statement;
+}
+
+function isConfined(region: Region): boolean {
+  const { first, top, free } = region;
+  if (isReactive(top, region)) return true;
+  // Outside strict mode, a function in a block is also a variable of the function around it.
+  const unbound = new Set(free.filter((it) => !it.binding).map((it) => it.name));
+  const leaks = (it: ts.Node): boolean =>
+    it.kind === SyntaxKind.FunctionDeclaration &&
+    unbound.has(nameText((it as ts.FunctionDeclaration).name) ?? '') &&
+    isWithin(first, [containerOf(it)]);
+  if (descendantsOf(top).some(leaks)) return true;
+  return ancestorsOf(first).some((node) => {
+    if (!isFunctionNode(node)) return node.kind === SyntaxKind.WithStatement;
+    const callee = node.parent.kind === SyntaxKind.CallExpression && (node.parent as ts.CallExpression).expression;
+    return (callee && ISOLATES.test(memberName(callee) ?? '')) || directivesOf(node).some((it) => it !== 'use strict');
+  });
+}

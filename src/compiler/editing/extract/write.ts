@@ -1,0 +1,227 @@
+// One way to write the extraction, as edits.
+import { SyntaxKind } from 'typescript/ast';
+import type * as ts from 'typescript/ast';
+import { escapeRegExp } from '../../../model/plain-text.ts';
+import { ImportWriter } from '../imports/writer.ts';
+import { isWithin, useOf } from '../scope/free-names.ts';
+import { ancestorsOf, descendantsOf } from '../sites.ts';
+import type { ProjectState, TextEdit } from '../state.ts';
+import { indentAt, type Style } from '../style.ts';
+import { triviaStart } from '../written.ts';
+import { bodyOf, type Writing } from './body.ts';
+import { callExpression, callStatements } from './call.ts';
+import type { Variable } from './inputs.ts';
+import { assertionOf, growthMarks, narrowingMarks } from './narrowing.ts';
+import { type Declared, liftedFrom } from './outputs.ts';
+import { directivesOf, isStatic, type Place } from './places.ts';
+import { codeSpan, siblingsOf } from './range.ts';
+import type { Region } from './region.ts';
+import { resultOf } from './result.ts';
+import { returnTypeOf } from './return-type.ts';
+import { isGrowing, TypeWriter } from './types.ts';
+
+export interface Job {
+  state: ProjectState;
+  region: Region;
+  declared: Declared[];
+  name: string;
+  style: Style;
+  /** JavaScript that is checked has its types in comments. */
+  typing: 'annotations' | 'comments' | 'none';
+}
+
+/** How much is spelled out for the checker. */
+export interface Detail {
+  hasReturnType: boolean;
+  hasMarks: boolean;
+}
+
+export interface Version {
+  place: Place;
+  edits: TextEdit[];
+  isClumsy: boolean;
+  isMarked: boolean;
+}
+
+interface Signature {
+  comment: string[];
+  /** From the type parameters to the return type. */
+  text: string;
+  typeArguments: string;
+}
+
+const WIDTH = 100;
+
+/** None, if a type that it needs cannot be named there. */
+export function versionOf(job: Job, place: Place, detail: Detail): Version | undefined {
+  const { state, region, style, typing } = job;
+  const { text, file } = region;
+  const types = new TypeWriter(region, place, style, typing === 'annotations');
+  const lifted = liftedFrom(region, job.declared);
+  const outputs = job.declared.filter((it) => it.isUsedOutside && !lifted.names.includes(it));
+  const result = resultOf(
+    region,
+    place.inputs.filter((it) => it.isReturned),
+    outputs,
+  );
+  const writing: Writing = { region, result, style, asConst: '' };
+  const returnType = typing === 'none' ? undefined : returnTypeFor(writing, place, types, detail);
+  if (typing === 'annotations' && !returnType) writing.asConst = ' as const';
+  const marks = detail.hasMarks && typing === 'annotations' ? narrowingMarks(region, place, types) : [];
+  const grown = detail.hasMarks && typing === 'annotations' ? growthMarks(region, place, outputs, types) : [];
+  const inside = grown.filter((it) => region.span.start <= it.start && it.start <= region.span.end);
+  const declare = (keyword: string, it: Variable, isSetElsewhere: boolean): string => {
+    const isTyped = typing === 'annotations' && (isSetElsewhere || !isGrowing(it.declaration));
+    return `${keyword} ${it.name}${isTyped ? `${isSetElsewhere ? '!' : ''}: ${types.ofVariable(it)}` : ''}${style.semicolon}`;
+  };
+  const locals = place.inputs.filter((it) => !it.isPassed).map((it) => declare('let', it, false));
+  const staying = lifted.names
+    .filter(({ binding }) => binding.declarations.every((it) => isWithin(it, region.nodes)))
+    .map((it) => declare(it.keyword === 'var' ? 'var' : 'let', it, !it.isIdle));
+  const outer = indentAt(text, codeSpan(place.anchor).start);
+  const inner = outer + style.indent;
+  const signature = signatureOf(job, place, types, { returnType, isExact: detail.hasReturnType, indent: outer });
+  if (types.isUnwritable || (region.isAsync && result.shape !== 'one' && outputs.some((it) => it.name === 'then')))
+    return undefined;
+  const strict = losesStrictness(job, place) ? [`${style.quote}use strict${style.quote}${style.semicolon}`] : [];
+  const body = [...strict, ...locals, bodyOf(writing, lifted.lists, [...marks, ...inside], inner)].map(
+    (it, index) => `\n${inner}${index === 0 ? it.replace(/^;/, '') : it}`,
+  );
+  const [open, close] = frameOf(job, place, signature.text);
+  const declaration = [...signature.comment, `${open}${body.join('')}\n${outer}${close}`].join(`\n${outer}`);
+  const imports = new ImportWriter(state, file);
+  for (const [local, specifier] of types.imports) imports.add({ specifier, exported: local, local, isType: true });
+  const call = callOf(job, place, signature.typeArguments);
+  const edits = [
+    ...grown.filter((it) => !inside.includes(it)),
+    ...placed(job, place, writing, { staying, declaration, call }),
+  ];
+  const all = [...(types.imports.size > 0 ? imports.edits() : []), ...edits.map((it) => ({ ...it, file: file.path }))];
+  return { place, edits: all, isClumsy: types.isClumsy, isMarked: marks.length > 0 };
+}
+
+function returnTypeFor(writing: Writing, place: Place, types: TypeWriter, detail: Detail): string | undefined {
+  const { region, result } = writing;
+  const onlyThrows = !region.completes && region.jumps.length === 0;
+  const mayAssert = detail.hasMarks && result.shape === 'nothing' && place.kind !== 'nested';
+  const assertion = mayAssert ? assertionOf(region, place, types) : undefined;
+  return assertion ?? (detail.hasReturnType || onlyThrows ? returnTypeOf(writing, types) : undefined);
+}
+
+function signatureOf(
+  { typing, name, style, region }: Job,
+  place: Place,
+  types: TypeWriter,
+  { returnType, isExact, indent }: { returnType: string | undefined; isExact: boolean; indent: string },
+): Signature {
+  const passed = place.inputs.filter((it) => it.isPassed);
+  const plain = `(${passed.map((it) => it.name).join(', ')})`;
+  if (typing === 'none') return { comment: [], text: plain, typeArguments: '' };
+  const typed = passed.map((it) => ({ name: it.name, type: types.ofInput(it, isExact) }));
+  const generics = types.typeParameterList();
+  if (typing === 'comments') {
+    const tags = [
+      ...generics.map((it) => `@template ${it.text.replace(/^(\S+) extends (.*)/s, '{$2} $1')}`),
+      ...typed.map((it) => `@param {${it.type}} ${it.name}`),
+      ...(returnType ? [`@returns {${returnType}}`] : []),
+    ];
+    const comment = tags.length > 0 ? ['/**', ...tags.map((it) => ` * ${it.replaceAll('*/', '*\\/')}`), ' */'] : [];
+    return { comment, text: plain, typeArguments: '' };
+  }
+  const isInferred = (generic: string): boolean =>
+    typed.some(({ type }) =>
+      new RegExp(String.raw`(?<![\w$]|keyof )${escapeRegExp(generic)}(?![\w$]|\[[^\]])`).test(type),
+    );
+  const angled = (items: string[]): string => (items.length > 0 ? `<${items.join(', ')}>` : '');
+  const isTagLike = place.kind === 'nested' && !region.isGenerator && generics.length === 1;
+  const before = angled(generics.map((it) => (isTagLike ? `${it.text},` : it.text)));
+  const after = returnType ? `: ${returnType}` : '';
+  const parameters = typed.map((it) => `${it.name}: ${it.type}`);
+  const line = `${before}(${parameters.join(', ')})${after}`;
+  const fits = parameters.length === 0 || `${indent}function ${name}${line} {`.length <= WIDTH;
+  return {
+    comment: [],
+    text: fits
+      ? line
+      : `${before}(${parameters.map((it) => `\n${indent}${style.indent}${it},`).join('')}\n${indent})${after}`,
+    typeArguments: generics.every((it) => isInferred(it.name)) ? '' : angled(generics.map((it) => it.name)),
+  };
+}
+
+/** What comes before the body's lines, and after them. */
+function frameOf({ region, name, style, typing }: Job, { kind, anchor }: Place, signature: string): [string, string] {
+  const [async, star] = [region.isAsync ? 'async ' : '', region.isGenerator ? '*' : ''];
+  if (kind === 'function') return [`${async}function${star} ${name}${signature} {`, '}'];
+  if (kind === 'nested') {
+    const head = region.isGenerator ? `function* ${signature}` : `${signature} =>`;
+    return [`const ${name} = ${async}${head} {`, `}${style.semicolon}`];
+  }
+  // The type of a class without a name is written out in declaration files, where it may have no private member.
+  const isPrivate =
+    typing === 'annotations' && !name.startsWith('#') && anchor.parent.kind === SyntaxKind.ClassDeclaration;
+  return [
+    `${isPrivate ? 'private ' : ''}${isStatic(anchor) ? 'static ' : ''}${async}${star}${name}${signature} {`,
+    '}',
+  ];
+}
+
+function callOf({ region, name }: Job, { kind, inputs }: Place, typeArguments: string): string {
+  const names = inputs.filter((it) => it.isPassed).map((it) => it.name);
+  if (kind === 'nested' && region.isGenerator && region.usesThis)
+    return `${name}.call(${['this', ...names].join(', ')})`;
+  return `${kind === 'method' ? 'this.' : ''}${name}${typeArguments}(${names.join(', ')})`;
+}
+
+/** Outside strict mode a failed assignment is silent, and a plain call has a `this`. */
+function losesStrictness({ region, typing }: Job, { kind }: Place): boolean {
+  const { source } = region.file;
+  if (kind !== 'function' || typing === 'annotations' || source.externalModuleIndicator) return false;
+  const isStrict = (it: ts.Node): boolean =>
+    it.kind === SyntaxKind.ClassDeclaration ||
+    it.kind === SyntaxKind.ClassExpression ||
+    directivesOf(it).includes('use strict');
+  const cares = (it: ts.Node): boolean =>
+    it.kind === SyntaxKind.DeleteExpression ||
+    it.kind === SyntaxKind.ThisKeyword ||
+    ((it.kind === SyntaxKind.PropertyAccessExpression || it.kind === SyntaxKind.ElementAccessExpression) &&
+      useOf(it) !== 'read');
+  return (
+    !isStrict(source) &&
+    ancestorsOf(region.first).some(isStrict) &&
+    region.nodes.some((it) => descendantsOf(it).some(cares))
+  );
+}
+
+function placed(
+  job: Job,
+  { kind, anchor }: Place,
+  writing: Writing,
+  { staying, declaration, call }: { staying: string[]; declaration: string; call: string },
+): Omit<TextEdit, 'file'>[] {
+  const { region, style, name } = job;
+  const { text, span, first, isExpression } = region;
+  const [indent, outer] = [indentAt(text, span.start), indentAt(text, codeSpan(anchor).start)];
+  const statements = isExpression ? [] : callStatements(writing, call, name).map((it) => it + style.semicolon);
+  if (anchor === first) statements.unshift(kind === 'function' ? `${declaration}\n` : declaration);
+  statements.unshift(...staying);
+  const joined = statements.join(`\n${indent}`);
+  const code = isExpression
+    ? callExpression(writing, call)
+    : statements.length > 1 && !siblingsOf(first)
+      ? `{\n${indent}${joined}\n${indent}}`
+      : joined;
+  const replacement = { ...span, text: code };
+  if (anchor === first) return [replacement];
+  if (kind === 'nested') {
+    // Above the statement's comments, but not on the line of the statement before.
+    const [trivia, { start }] = [triviaStart(anchor), codeSpan(anchor)];
+    const gap = /\n\s*/.exec(text.slice(trivia, start));
+    const at = gap ? trivia + gap.index + gap[0].length : start;
+    return [{ start: at, end: at, text: `${declaration}\n${outer}` }, replacement];
+  }
+  const { end } = codeSpan(anchor);
+  const at = end + (/^[ \t]*(?:\/\/[^\r\n]*)?(?=\r?\n|$)/.exec(text.slice(end))?.[0].length ?? 0);
+  const closes =
+    anchor.kind === SyntaxKind.PropertyDeclaration && region.isGenerator && text[end - 1] !== ';' ? ';' : '';
+  return [replacement, { start: at, end: at, text: `\n\n${outer}${closes}${declaration}` }];
+}
