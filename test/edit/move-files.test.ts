@@ -77,7 +77,7 @@ export const heat = () =>
   it('keeps the habits of CommonJS, and takes declarations, mocks and snapshots along', async () => {
     await expectMove(
       {
-        'package.json': `{ "name": "tax", "main": "«lib/rate|src/vat/index».js", "bin": { "tax": "./«cli|bin/cli».js" } }`,
+        'package.json': `{ "name": "tax", "main": "«lib/rate|src/vat/index».js", "scripts": { "go": "node «|bin/»cli && npm run cli" }, "bin": { "tax": "./«cli|bin/cli».js" } }`,
         '«cli|bin/cli».js': `const rate = require('«./lib/rate|../src/vat»');\nconsole.log(rate, require(require.resolve('«./lib/rate|../src/vat/index».js')), require(__dirname + '/«|../»lib/table.json'));\n`,
         '«lib/rate|src/vat/index».js': `module.exports = require('«.|../../lib»/table').low;\n`,
         '«lib/rate|src/vat/index».d.ts': 'declare const rate: number;\nexport = rate;\n',

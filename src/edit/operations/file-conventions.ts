@@ -127,7 +127,7 @@ function meaningOf(rows: Row[], layout: Layout, file: string): string | undefine
 function keptBy({ usage, files, state }: Draft, file: string): string | undefined {
   const origin = files.originOf(file) ?? '';
   const isKept = usage.layout.conventional.has(moduleId(origin)) && !state.layout.packageOf(file)?.manifest.exports;
-  return isKept ? 'an entry of its package, or a file that a framework loads' : undefined;
+  return isKept ? 'an entry that package.json, one of its scripts or a framework leads to' : undefined;
 }
 
 function routesOf({ store, files }: Draft, file: string): string {

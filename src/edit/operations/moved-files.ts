@@ -1,6 +1,7 @@
 // Which files a move takes, and where each goes.
 import fs from 'node:fs';
 import path from 'node:path';
+import { joinPath } from '../../compiler/projects/source-tree.ts';
 import type { Problem } from '../../model/edits.ts';
 import { ChainMapError, VerificationError } from '../../model/errors.ts';
 import {
@@ -117,16 +118,15 @@ function entriesUnder(draft: Draft, top: string): { files: string[]; staying: Pr
 /** What is found by its name beside a file: declarations, the versions for other platforms, mocks and snapshots. */
 function withCompanions(draft: Draft, from: string, to: string): [string, string][] {
   const [folder, newFolder] = [folderOf(from), folderOf(to)];
-  const join = path.posix.join;
-  const snapshots = (file: string): string => join(folderOf(file), '__snapshots__', `${baseName(file)}.snap`);
+  const snapshots = (file: string): string => joinPath(folderOf(file), '__snapshots__', `${baseName(file)}.snap`);
   const [stem, newStem, twins] = familyOf(draft, from, to);
   const pairs: [string, string][] = [
     [snapshots(from), snapshots(to)],
     ...entriesUnder(draft, `${from}-snapshots`).files.map((it): [string, string] => [it, to + it.slice(from.length)]),
     ...twins.flatMap((twin) =>
       ['', '__mocks__']
-        .filter((it) => twin.startsWith(join(folder, it, `${stem}.`)))
-        .map((it): [string, string] => [twin, join(newFolder, it, newStem + baseName(twin).slice(stem.length))]),
+        .filter((it) => twin.startsWith(joinPath(folder, it, `${stem}.`)))
+        .map((it): [string, string] => [twin, joinPath(newFolder, it, newStem + baseName(twin).slice(stem.length))]),
     ),
   ];
   const moved = new Map([...pairs.filter(([it]) => draft.files.exists(it)), [from, to]]);

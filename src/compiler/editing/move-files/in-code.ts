@@ -236,7 +236,7 @@ class CodeReader {
     const { parent } = node;
     if ((parent as ts.VariableDeclaration).name === node || this.#places.of(parent)?.is === 'folder') return true;
     if (parent.kind !== SyntaxKind.VariableDeclaration) return false;
-    const isExported = /^export/.test(textOf(parent.parent.parent));
+    const isExported = textOf(parent.parent.parent).startsWith('export');
     return !isExported && this.#places.of((parent as ts.VariableDeclaration).name) !== undefined;
   }
 

@@ -13,6 +13,9 @@ const STYLE_PATH =
 const ATTRIBUTE_PATH = /(?<=\s(?:src|href|poster|srcset)\s*=\s*['"]?)[^'"\s>?#{]+/g;
 const SPECIFIER = /(?<=\b(?:from|import|require)\s*\(?\s*['"])[^'"\n]+/g;
 const WORD = /(?:<rootDir>|\$\{\w+\}|\{[\w,.]+\}|[\p{L}\p{N}_@$~./*+[\]-])+/gu;
+/** What comes before a word of a command: `npm run test` names no folder, and `node server` names a module. */
+const NAMES_TASK = /(?:\b(?:npm|pnpm|yarn|bun|playwright|turbo|nx|run(?:-[sp])?) |:)$/;
+const RUNS_MODULE = /\b(?:node|nodemon|ts-node) (?:--(?!test|run)[\w=-]+ )*$/;
 const JSON_TOKEN = /"(?:[^"\\\n]|\\.)*"(\s*:)?|\/\/.*|\/\*[^]*?\*\/|[{}]/g;
 
 /** The fields of a manifest or a tsconfig in which every string is a path. */
@@ -123,17 +126,23 @@ function words(
     const isPath = namesFile || word.includes('/');
     const isValue = /(?:^|\n|["']|- )$/.test(before) && /^(?:$|\r?\n|["'](?!:))/.test(after);
     if (/^[./]*$|^\/\//.test(word) || !(isPath || (!isTalk && (isCommand || isValue)))) return [];
-    // `npm run test` names no folder.
-    if (
-      !isPath &&
-      /\b(?:npm|pnpm|yarn|bun|node|playwright|turbo|nx|run(?:-[sp])?) (?:--run )?$|:$/.test(
-        text.slice(Math.max(0, start - 18), start),
-      )
-    )
-      return [];
-    const isSure = word.includes('/') ? languageOf(file) === 'setup' : namesFile && isCommand;
+    const command = text.slice(Math.max(0, start - 60), start);
+    if (!isPath && (NAMES_TASK.test(command) || word.startsWith('-'))) return [];
+    const isModule = isCommand && RUNS_MODULE.test(command);
+    const isSure = isModule || (word.includes('/') ? languageOf(file) === 'setup' : namesFile && isCommand);
     const certainty = isTalk ? 'prose' : isSure ? 'sure' : 'maybe';
     const bases = toolBases(layout, file, word);
-    return [{ kind: 'path', file, ...splitGlob(offset + start, word), bases, certainty, use: 'selects', isBare: true }];
+    return [
+      {
+        kind: 'path',
+        file,
+        ...splitGlob(offset + start, word),
+        bases,
+        certainty,
+        use: 'selects',
+        isBare: true,
+        isModule,
+      },
+    ];
   });
 }
