@@ -46,6 +46,7 @@ const use = fc
       '{ const a = #; log(a); }',
       'if (x > 1) #; else log(#);',
       'log(x > 2 && #);',
+      'for (let i = 0; i < 2; i++) #;',
       'log([1, 2].map((b) => #));',
       'log((() => { return #; })());',
     ),
@@ -73,10 +74,10 @@ function bump() {
 `;
 
 test('a program prints the same after its function is inlined', async () => {
-  const programs = fc.sample(program, { seed: Number(process.env.INLINE_SEED ?? 17), numRuns: 24 });
+  const programs = fc.sample(program, { seed: 5, numRuns: 24 });
   const files = Object.fromEntries(
     programs.map(({ fallback, statements, result, uses }, at) => {
-      const body = [...statements, `return ${result};`].join('\n  ');
+      const body = [...statements, `return ${result};`].join(at % 2 === 0 ? '\n  ' : ' ');
       const run = ['let x = 1;', ...uses, 'log(x, later.map((it) => it()));'].join('\n  ');
       const text = `${PRELUDE}function F(a, b${fallback}) {\n  ${body}\n}\nexport function run() {\n  ${run}\n}\n`;
       return [`p${at}.js`, text.replaceAll('F(', `target${at}(`)];

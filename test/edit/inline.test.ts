@@ -219,3 +219,38 @@ export function use(text, it = new Base()) {
     ].map((it) => expect.stringContaining(it)),
   );
 });
+
+test('a body on one line, a try, a callback and code that goes to JavaScript', async () => {
+  await expectEdit(
+    {
+      'tsconfig.json': '{ "compilerOptions": { "strict": true, "allowJs": true, "module": "preserve" } }',
+      'a.ts': `«export function both(text: string) { console.log(text); console.warn(text); }
+export const size = (it: unknown) => new Set<string>(it as string[]).size;
+function double(n: number) {
+  return n * 2;
+}
+async function safely(url: string) {
+  try {
+    return await fetch(url);
+  } catch (error) {
+    console.error(error);
+  }
+}
+|»export async function run(list: number[]) {
+  if (list.length > 0) «both('a');|{
+    console.log('a'); console.warn('a');
+  }»
+  «const reply = await safely('/');|let reply;
+  try {
+    reply = await fetch('/');
+  } catch (error) {
+    console.error(error);
+  }»
+  return [reply, list.map(«double|(n: number) => n * 2»)];
+}
+`,
+      'b.js': `«import { size } from './a';\n|»console.log(«size(['a'])|new Set(['a']).size»);\n`,
+    },
+    inline('both', 'size', 'double', 'safely'),
+  );
+});

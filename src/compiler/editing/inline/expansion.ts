@@ -2,23 +2,20 @@
 import { NodeFlags, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { hasModifier, modifiersOf } from '../../lower/syntax.ts';
-import { originalText } from '../../components/translation.ts';
 import { canDrop, type Evaluation, evaluationOf, functionAround, isPrimitive, stepsOf } from '../scope/evaluation.ts';
 import { type Code, operandOf } from '../scope/parentheses.ts';
-import { removalEdits } from '../removal.ts';
-import { indentAt, type Style } from '../style.ts';
+import type { Style } from '../style.ts';
 import { asStatement, bindArguments } from './arguments.ts';
 import type { Callee } from './callee.ts';
 import { Namer } from './names.ts';
-import { anchorFor, heaviest, holdsStatementList, isArrowBody, isCallee, loopAround, pathTo } from './order.ts';
+import { heaviest, isArrowBody, isCallee, loopAround, pathTo } from './order.ts';
+import { asStatements, preceded } from './placing.ts';
 import { alwaysLeaves, asChoice, isEquality, negated, returnsIn, withoutReturns } from './returns.ts';
 import { isLate, isMember, isPattern, type Slot } from './slots.ts';
 import {
   bare,
-  block,
   commentsBefore,
-  Copier,
-  indented,
+  type Copier,
   joined,
   type Patch,
   spanOf,
@@ -165,7 +162,7 @@ export class Expansion {
         ? replacing(use.file, place.parent, { text: negated(value, this.#copier), operator: '==' })
         : replacing(use.file, inner, result);
     const patches = [...typed, patch];
-    return lines === '' ? patches : this.#preceded(lines, patches, this.#weight(before));
+    return lines === '' ? patches : preceded(use.file, place, lines, patches, this.#weight(before));
   }
 
   /** Of all that runs ahead of the call's own place. */
@@ -196,34 +193,8 @@ export class Expansion {
     return this.#asStatements(joined([this.#copier.statements(statements), end]));
   }
 
-  /** The body takes the place of the call's whole statement. */
   #asStatements(body: string | undefined): Patch[] | undefined {
-    const { file } = this.#use;
-    if (body === undefined || isInMarkup(file, this.#place)) return undefined;
-    const anchor = isArrowBody(this.#place) ? this.#place : this.#place.parent;
-    const text = joined([...this.#lead, body]);
-    const isListed = holdsStatementList(anchor.parent);
-    if (text === '' && isListed) return removalEdits(file, [anchor]);
-    // An `if` without braces could take the caller's `else`.
-    const isSimple =
-      !/\n|\/\/|^(?:$|if|const|let|class|function|for|while)\b/.test(text) && text !== '' && !isArrowBody(anchor);
-    const isGuarded = file.source.text.slice(anchor.end).trimStart().startsWith('else') && !text.endsWith(';');
-    return [
-      settled(file, anchor, {
-        ...spanOf(anchor),
-        text: isListed || (isSimple && !isGuarded) ? this.#closed(text, anchor) : block(text, this.#style),
-      }),
-    ];
-  }
-
-  /** So that it takes in nothing that follows the statement on its line, or starts the next. */
-  #closed(text: string, statement: ts.Node): string {
-    const rest = originalText(this.#use.file.source).slice(spanOf(statement).end);
-    const sharesLine = /^[ \t]*(?!\/\/)\S/.test(rest);
-    if (/\/\/.*$/.test(text) && sharesLine) return `${text}\n`;
-    return !text.endsWith(';') && statement.getText().endsWith(';') && /^(?:[ \t]*[^\s/}]|\s*[([`+-])/.test(rest)
-      ? `${text};`
-      : text;
+    return body === undefined ? undefined : asStatements(this.#use.file, this.#place, joined([...this.#lead, body]));
   }
 
   /** The body sets a variable, which the call's statement then reads. */
@@ -252,42 +223,7 @@ export class Expansion {
       body,
     ]);
     if (!isOwn || isInMarkup(use.file, place))
-      return this.#preceded(lines, [replacing(use.file, place, word(name))], this.#weight(statements));
+      return preceded(use.file, place, lines, [replacing(use.file, place, word(name))], this.#weight(statements));
     return [settled(use.file, statement, { ...spanOf(statement), text: lines })];
-  }
-
-  /** Adds statements before the one that holds the call. */
-  #preceded(lines: string, patches: Patch[], weight: Evaluation): Patch[] | undefined {
-    const { file } = this.#use;
-    const anchor = isInMarkup(file, this.#place) ? undefined : anchorFor(file, this.#place, weight);
-    if (!anchor) return undefined;
-    const text = originalText(file.source);
-    const { start, end } = spanOf(anchor);
-    const indent = indentAt(text, start);
-    if (holdsStatementList(anchor.parent)) {
-      const first = patches.find((it) => it.start === start)?.text ?? text.charAt(start);
-      const guard = /^[([`+\-/<]/.test(first) && !lines.endsWith(';') ? ';' : '';
-      // The comments right above a statement are about it, and may tell a tool to pass over its line.
-      const above =
-        /(?<=^|\n)(?:[ \t]*(?:\/\/ *(?:@ts-|eslint-|prettier-).*|\/\*\*(?:(?!\*\/)[^])*\*\/)\r?\n)+[ \t]*$/.exec(
-          text.slice(Math.max(0, start - 2000), start),
-        );
-      const at = guard ? start : start - (above?.[0].trimStart().length ?? 0);
-      const lead = settled(file, anchor, { start: at, end: at, text: lines });
-      return [{ ...lead, text: `${lead.text}\n${indent}${guard}` }, ...patches];
-    }
-    // The statement or the arrow's expression moves into a new block.
-    const whole = new Copier(file, file).patched(isArrowBody(anchor) ? bare(anchor) : anchor, patches);
-    const last = isArrowBody(anchor) ? `return ${whole}${this.#style.semicolon}` : whole;
-    const gap = isArrowBody(anchor) ? (/\s*$/.exec(text.slice(Math.max(0, start - 200), start))?.[0].length ?? 0) : 0;
-    const isJoined = gap > 0 && text.startsWith('=>', start - gap - 2);
-    const from = isJoined ? start - gap : start;
-    return [
-      {
-        start: from,
-        end,
-        text: (isJoined ? ' ' : '') + indented(block(joined([lines, last]), this.#style), indentAt(text, from)),
-      },
-    ];
   }
 }

@@ -2,6 +2,7 @@
 import { NodeFlags, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { SymbolFlags } from 'typescript/sync';
+import { isDeclaration } from '../../../model/extensions.ts';
 import { isAssignment, isFunctionNode, startOf, withWrappers } from '../../symbols/syntax.ts';
 import { type Evaluation, evaluationOfStep, isOutOfReach, stepsOf } from '../scope/evaluation.ts';
 import { isWithin } from '../scope/free-names.ts';
@@ -112,11 +113,19 @@ export function weightOf(file: LiveFile, step: ts.Node): Evaluation {
   const { parent } = step;
   if (isAssignment(parent) && parent.left === step && parent.operatorToken.kind === SyntaxKind.EqualsToken)
     return 'constant';
-  if (step.kind === SyntaxKind.PropertyAccessExpression && isCallee(step)) {
-    const symbol = file.project.checker.getSymbolAtLocation(step);
-    if (!symbol || symbol.flags & SymbolFlags.Method) return 'constant';
-  }
-  return evaluationOfStep(file, step);
+  return step.kind === SyntaxKind.PropertyAccessExpression && isSettled(file, step)
+    ? 'constant'
+    : evaluationOfStep(file, step);
+}
+
+/** A method, a function of a library, or a `readonly` field of a class outside its constructor. */
+function isSettled({ project: { checker } }: LiveFile, access: ts.Node): boolean {
+  const symbol = checker.getSymbolAtLocation(access);
+  if (!symbol) return isCallee(access);
+  const { kind, path = '' } = symbol.valueDeclaration ?? {};
+  if (isCallee(access) && (symbol.flags & SymbolFlags.Method || isDeclaration(path))) return true;
+  const isField = (kind === SyntaxKind.PropertyDeclaration || kind === SyntaxKind.Parameter) && !isDeclaration(path);
+  return isField && checker.isReadonlySymbol(symbol) && ownerOfThis(access)?.kind !== SyntaxKind.Constructor;
 }
 
 export function heaviest(weights: Evaluation[]): Evaluation {

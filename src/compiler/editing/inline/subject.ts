@@ -8,7 +8,7 @@ import { dottedNames, isAssignment, isFunctionNode, loadedPath, memberName } fro
 import type { Family } from '../family.ts';
 import { directiveOf } from '../imports/lines.ts';
 import { roleOf } from '../roles.ts';
-import { isAssigned, isReference } from '../scope/evaluation.ts';
+import { isAssigned, isPlainVar, isReference } from '../scope/evaluation.ts';
 import { isWithin } from '../scope/free-names.ts';
 import { problemOf } from '../sites.ts';
 import type { LiveFile } from '../state.ts';
@@ -106,16 +106,12 @@ function faultsOfConstant({ file, declaration }: Found): string[] {
     return ['only a function, a method or a variable with a value can be inlined'];
   if (parent.parent.kind !== SyntaxKind.VariableStatement || parent.flags & NodeFlags.Using)
     return ['its declaration does more than give it a value'];
-  if ((parent.flags & NodeFlags.BlockScoped) === 0 && !isAtTop(parent.parent))
+  if ((parent.flags & NodeFlags.BlockScoped) === 0 && !isPlainVar(declaration))
     return ['this "var" may be read where it has not been given its value'];
   const isMacro = /^(?:\$\w+|define[A-Z]\w*|withDefaults)\b/.test(initializer.getText());
   if (isComponent(file.path) && (isMacro || !(parent.flags & NodeFlags.Const)))
     return ['it is part of the state of a component'];
   return /\.svelte\.\w+$/.test(file.path) && isMacro ? ['it is reactive state'] : [];
-}
-
-function isAtTop({ parent }: ts.Node): boolean {
-  return parent.kind === SyntaxKind.SourceFile || isFunctionNode(parent.parent);
 }
 
 /** A call may run one of these in its stead. */

@@ -81,7 +81,7 @@ export function patchFor(node: ts.Node, code: Code): Patch {
   if (isKeyToo && name === node && code.text !== node.getText())
     return { ...span, text: `${node.getText()}: ${fitted(code, node)}` };
   const text = originalText(node.getSourceFile());
-  const plain = /^(?:'([^'\\`$]*)'|"([^"\\`$]*)"|([1-9]\d{0,14}|0))$/.exec(code.text);
+  const plain = /^(?:'((?:[^'\\`$]|\\[\\nrt])*)'|"((?:[^"\\`$]|\\[\\nrt])*)"|([1-9]\d{0,14}|0))$/.exec(code.text);
   if (plain && parent.kind === SyntaxKind.TemplateSpan && text[span.start - 1] === '{' && text[span.end] === '}') {
     const isTagged = parent.parent.parent.kind === SyntaxKind.TaggedTemplateExpression;
     const isSafe = !/[$\\]0?$/.test(text.slice(Math.max(0, span.start - 4), span.start - 2));

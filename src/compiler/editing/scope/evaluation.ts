@@ -3,12 +3,14 @@
 import { NodeFlags, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { SymbolFlags, type Type, TypeFlags } from 'typescript/sync';
+import { isDeclaration } from '../../../model/extensions.ts';
 import { isFunctionLiteral, unwrap } from '../../lower/syntax.ts';
 import { effectIn } from '../../names/effects.ts';
 import { rootDeclaration } from '../../symbols/declarations.ts';
 import { dottedNames, isAssignment, isFunctionNode, isJsx, withWrappers } from '../../symbols/syntax.ts';
 import { ancestorsOf, descendantsOf } from '../sites.ts';
 import type { LiveFile } from '../state.ts';
+import { bindingAt, useOf } from './free-names.ts';
 
 /** A `constant` gives an equal value whenever it runs. One that `reads` depends on state, and one that `acts` may change it. */
 export type Evaluation = 'constant' | 'reads' | 'acts';
@@ -182,7 +184,7 @@ function isOwnGetter({ project }: LiveFile, access: ts.Node): boolean {
   const symbol = project.checker.getSymbolAtLocation(access);
   if (!symbol || !(symbol.flags & SymbolFlags.GetAccessor)) return false;
   return symbol.declarations.some((handle) => {
-    const body = handle.path.endsWith('.d.ts')
+    const body = isDeclaration(handle.path)
       ? undefined
       : (handle.resolve() as ts.GetAccessorDeclaration | undefined)?.body;
     return body !== undefined && effectIn(body, body.getSourceFile()) !== undefined;
@@ -216,7 +218,8 @@ function declarationOf({ project: { checker } }: LiveFile, node: ts.Node): ts.No
   const own = isShorthand ? checker.getShorthandAssignmentValueSymbol(node.parent) : checker.getSymbolAtLocation(node);
   const target = own && own.flags & SymbolFlags.Alias ? checker.getAliasedSymbol(own) : own;
   const handle = target?.valueDeclaration ?? target?.declarations[0] ?? own?.declarations[0];
-  return handle && !/\/lib\.[\w.]*\.d\.ts$/.test(handle.path) ? handle.resolve() : undefined;
+  // A `declare var`, such as `console`, is taken to keep its value.
+  return handle && !isDeclaration(handle.path) ? handle.resolve() : undefined;
 }
 
 /** Whether a name keeps the value that it was first given. */
@@ -228,11 +231,19 @@ export function isSteady(file: LiveFile, name: ts.Node): boolean {
     if (root.parent.flags & NodeFlags.Const) return true;
     // A `var` in a loop is one variable for all its rounds, and a component's markup may assign a `let`.
     const isVar = (root.parent.flags & NodeFlags.BlockScoped) === 0 && root.parent.kind !== SyntaxKind.CatchClause;
-    const around = root.parent.parent.parent;
-    if (isVar && around.kind !== SyntaxKind.SourceFile && !isFunctionNode(around.parent)) return false;
+    if (isVar && !isPlainVar(root)) return false;
     if (/\.svelte\b/.test(root.getSourceFile().fileName)) return false;
   }
   return writesTo(declaration).length === 0;
+}
+
+/** Whether a `var` is declared once, by a statement of its function or file that is in no other. */
+export function isPlainVar(declaration: ts.Node): boolean {
+  const { kind, parent: around } = declaration.parent.parent;
+  const isAtTop = around.kind === SyntaxKind.SourceFile || isFunctionNode(around.parent);
+  const name = (declaration as ts.VariableDeclaration).name.getText();
+  const isAgain = (bindingAt(declaration, name, 'value')?.declarations.length ?? 0) > 1;
+  return kind === SyntaxKind.VariableStatement && isAtTop && !isAgain;
 }
 
 /** By name, so one to an inner variable of that name counts too. */
@@ -240,7 +251,8 @@ export function writesTo(declaration: ts.Node): ts.Node[] {
   const name = (declaration as { name?: ts.Identifier }).name?.text;
   if (name === undefined) return [];
   return descendantsOf(functionAround(declaration)).filter(
-    (it) => it.kind === SyntaxKind.Identifier && (it as ts.Identifier).text === name && isAssigned(it),
+    (it) =>
+      it.kind === SyntaxKind.Identifier && (it as ts.Identifier).text === name && isReference(it) && isAssigned(it),
   );
 }
 
@@ -255,28 +267,5 @@ function isCounting(node: ts.Node): boolean {
 
 /** Whether an expression is the target of an assignment, a count, a `delete` or a loop. */
 export function isAssigned(expression: ts.Node): boolean {
-  const node = withWrappers(expression);
-  const { parent } = node;
-  switch (parent.kind) {
-    case SyntaxKind.BinaryExpression:
-      return isAssignment(parent) && parent.left === node;
-    case SyntaxKind.PrefixUnaryExpression:
-    case SyntaxKind.PostfixUnaryExpression:
-      return isCounting(parent);
-    case SyntaxKind.DeleteExpression:
-      return true;
-    case SyntaxKind.ForInStatement:
-    case SyntaxKind.ForOfStatement:
-      return (parent as ts.ForOfStatement).initializer === node;
-    case SyntaxKind.ArrayLiteralExpression:
-      return isAssigned(parent);
-    case SyntaxKind.PropertyAssignment:
-      return (parent as ts.PropertyAssignment).initializer === node && isAssigned(parent.parent);
-    case SyntaxKind.ShorthandPropertyAssignment:
-    case SyntaxKind.SpreadElement:
-    case SyntaxKind.SpreadAssignment:
-      return isAssigned(parent.parent);
-    default:
-      return false;
-  }
+  return useOf(expression) !== 'read' || withWrappers(expression).parent.kind === SyntaxKind.DeleteExpression;
 }
