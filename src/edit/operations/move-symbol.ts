@@ -1,5 +1,7 @@
 import { LoadGraph, moduleAt } from '../../compiler/editing/imports/loading.ts';
+import { isOnlyType } from '../../compiler/editing/imports/needs.ts';
 import { type Cargo, cargoOf } from '../../compiler/editing/move/cargo.ts';
+import { listingsOf } from '../../compiler/editing/move/listings.ts';
 import type { Move } from '../../compiler/editing/move/move.ts';
 import { type MovePlan, planMove } from '../../compiler/editing/move/plan.ts';
 import { differencesOf, misfitOf } from '../../compiler/editing/move/surroundings.ts';
@@ -91,6 +93,13 @@ export function moveSymbol(draft: Draft, operation: OperationOf<'move', 'symbol'
       })),
       ...crossings(state, cargo, (isEarlier) => (isEarlier ? loadsNew || !loadsOld : loadsOld || !loadsNew)),
       ...(to.source.statements.length > 0 ? differencesOf(cargo, to, plan.route.isCommonJs) : []),
+      ...listingsOf(
+        state,
+        file.path,
+        move.importers,
+        plan.needs.exports.filter((it) => !isOnlyType(cargo.file.source, it)),
+      ),
+      ...listingsOf(state, path, draft.imports.importersOf(path), cargo.hasValue ? cargo.own : []),
       ...mocks.doubts(plan, needsOld),
       ...placeDoubts(draft, target, cargo, plan, to),
     ],

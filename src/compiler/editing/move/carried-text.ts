@@ -2,11 +2,12 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { Problem } from '../../../model/edits.ts';
+import { isJavaScript } from '../../../model/extensions.ts';
 import { folderOf } from '../../../model/paths.ts';
 import { originalText, type Span } from '../../components/translation.ts';
 import { hasModifier, literalText, modifiersOf } from '../../lower/syntax.ts';
-import { dottedNames, isFunctionNode } from '../../symbols/syntax.ts';
-import { exportAssignedBy, namesDeclaredBy } from '../imports/bound.ts';
+import { dottedNames, isFunctionNode, memberName } from '../../symbols/syntax.ts';
+import { exportAssignedBy, exportsIn, namesDeclaredBy } from '../imports/bound.ts';
 import type { Dialect } from '../imports/lines.ts';
 import { rebased, relativeFrom } from '../imports/needs.ts';
 import { exportKeyword } from '../imports/writer.ts';
@@ -185,8 +186,10 @@ function calleeAround({ parent }: ts.Node): string {
 
 /** In `exports.a = function () { this.b() }`, it is the module that the function is called on. */
 function isModuleThis(node: ts.Node, unit: ts.Node): boolean {
-  const assigned = node.kind === SyntaxKind.ThisKeyword ? exportAssignedBy(unit) : undefined;
-  if (!assigned || /^[A-Z]/.test(assigned.names.join())) return false;
+  if (node.kind !== SyntaxKind.ThisKeyword || !isJavaScript(node.getSourceFile().fileName)) return false;
+  if (ancestorsOf(node).some(({ kind }) => kind === SyntaxKind.ClassDeclaration || kind === SyntaxKind.ClassExpression))
+    return false;
   const owner = ancestorsOf(node).find((it) => isFunctionNode(it) && it.kind !== SyntaxKind.ArrowFunction);
-  return owner === undefined || owner === assigned.value;
+  const isOwn = owner === undefined || owner === unit || owner === exportAssignedBy(unit)?.value;
+  return isOwn && exportsIn(node.getSourceFile()).some(({ exported }) => exported === memberName(node.parent));
 }

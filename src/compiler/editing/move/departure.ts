@@ -1,4 +1,5 @@
 // Takes moved code out of its old file, with the imports that it alone used, and imports it back if need be.
+import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { Problem } from '../../../model/edits.ts';
 import { isComponent } from '../../../model/extensions.ts';
@@ -86,7 +87,8 @@ function isUsedAsProperty(cargo: Cargo): boolean {
   const exits = exportsOf(cargo);
   return cargo.file.source.statements.some((statement) => {
     const { value } = exportAssignedBy(statement) ?? {};
-    const pattern = value ? /\b(?:exports|this)\.([\w$]+)/g : /\bexports\.([\w$]+)/g;
+    const isMethod = value !== undefined || statement.kind === SyntaxKind.FunctionDeclaration;
+    const pattern = isMethod ? /\b(?:exports|this)\.([\w$]+)/g : /\bexports\.([\w$]+)/g;
     const names = Array.from((value ?? statement).getText().matchAll(pattern), ([, name]) => name);
     return !cargo.nodes.includes(statement) && exits.some(({ exported }) => names.includes(exported));
   });

@@ -123,7 +123,7 @@ export function shifts(before: LoadGraph, after: LoadGraph, roots: string[], car
   const known = new Map<string, boolean>();
   const isActing = (path: string): boolean =>
     cached(known, path, () => {
-      if (!state.texts.has(path)) return bare.has(path) && !/-only$/.test(path);
+      if (!state.texts.has(path)) return bare.has(path) && !path.endsWith('-only');
       const leaves = path === cargo.file.path || path === to.path || bare.has(path) ? cargo.nodes : undefined;
       return actsItself(state, state.file(path), leaves);
     });

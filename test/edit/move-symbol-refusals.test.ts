@@ -1,0 +1,63 @@
+import { describe, expect, it } from 'vitest';
+import { verdicts } from './operations-support.ts';
+
+const move = (symbol: string, to: string) => ({ op: 'move' as const, symbol, to });
+
+describe('moving a symbol', () => {
+  it('refuses what would change behaviour, and says why', async () => {
+    const cases: [symbol: string, to: string, answer: string][] = [
+      ['bump', 'new.js', 'this assigns to "count", which stays in state.js'],
+      ['count', 'new.js', 'this assigns to "count", and an import is read-only'],
+      ['Child', 'new.js', '"Base" would be read while new.js loads, before kinds.js has run'],
+      ['Base', 'new.js', 'accepted'],
+      ['Base.run', 'new.js', 'Move Base instead'],
+      ['second', 'new.js', 'would no longer run the declaration of second'],
+      ['said', 'new.js', 'both use "console", and would run in another order'],
+      ['peek', 'new.cjs', 'require() would take a copy of it'],
+      ['parse', 'new.cjs', 'a variable could not have its name'],
+      ['get', 'own.js', 'this is the global "fetch", and own.js has its own'],
+      ['get', 'noisy.js', 'this would now load noisy.js'],
+      ['here', 'new.js', 'import.meta.url would mean something else'],
+      ['state.js::name', 'own.js', 'this file has another "name"'],
+      ['get', 'new.ts', 'Choose a file in the same language'],
+      ['get', 'client.js', "only this file has 'use client'"],
+      ['spied', 'new.js', 'this spy on "spied" would see other calls'],
+      ['get', 'jobs.js', 'this goes through the exports of jobs.js, and would meet "get"'],
+      ['twice', 'new.cjs', 'this would mean something else'],
+      ['GET', 'new.js', 'a framework looks for the export "GET"'],
+    ];
+    const answers = await verdicts(
+      {
+        'package.json': '{ "private": true, "type": "module" }',
+        'state.js': `let count = 0;
+export function bump() { count++; }
+export function read() { return count; }
+let next = 0;
+const id = () => ++next;
+export const first = id();
+export const second = id();
+export const get = () => fetch('/');
+export const here = () => import.meta.url;
+export const name = 'state';
+`,
+        'kinds.js':
+          'export class Base { run() {} }\nexport class Child extends Base {}\nexport const make = () => new Child();\n',
+        'own.js': "export const name = 'own';\nexport function fetch() {}\n",
+        'noisy.js': "console.log('noisy');\nexport const quiet = 1;\n",
+        'client.js': "'use client';\nexport const view = 1;\n",
+        'talk.js': "console.log('first');\nexport const said = console.log('second');\n",
+        'old.cjs':
+          'let at = 0;\nexports.step = () => ++at;\nexports.peek = () => at;\nexports.parse = () => parse();\n',
+        'jobs.js': 'export function sweep() {}\n',
+        'cron.js': "import * as jobs from './jobs.js';\nexport const all = () => Object.values(jobs);\n",
+        'self.cjs': 'function once() {}\nfunction twice() {\n  this.once();\n}\nmodule.exports = { once, twice };\n',
+        'spied.js': 'export function spied() {}\n',
+        'spied.test.js': "import * as all from './spied.js';\njest.spyOn(all, 'spied');\n",
+        'app/ping/route.js': 'export function GET() {}\n',
+        'main.js': "import { get } from './state.js';\nimport { make } from './kinds.js';\nget(make());\n",
+      },
+      ...cases.map(([symbol, to]) => move(symbol, to)),
+    );
+    expect(answers).toEqual(cases.map(([, , answer]) => expect.stringContaining(answer)));
+  });
+});
