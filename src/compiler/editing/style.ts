@@ -31,11 +31,14 @@ export function styleOf(source: ts.SourceFile): Style {
   const quotes = lastCharacters(
     (it) => it.kind === SyntaxKind.StringLiteral && it.parent.kind !== SyntaxKind.JsxAttribute,
   );
-  const ends = lastCharacters((it) => ENDS_IN_SEMICOLON.has(it.kind));
+  // A semicolon that starts the next line is the mark of a file without them.
+  const ends = nodes
+    .filter((it) => ENDS_IN_SEMICOLON.has(it.kind) && isWrittenAsCode(it))
+    .map((it) => (/\S;$/.test(text.slice(spanInFile(it).end - 2, spanInFile(it).end)) ? ';' : ''));
   return {
     indent: commonest(indentSteps(text)) ?? '  ',
     quote: commonest(quotes.filter((it) => it === '"' || it === "'")) ?? "'",
-    semicolon: commonest(ends.map((it) => (it === ';' ? ';' : ''))) ?? ';',
+    semicolon: commonest(ends) ?? ';',
   };
 }
 

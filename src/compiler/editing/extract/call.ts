@@ -13,6 +13,8 @@ import { isGuarded } from './result.ts';
 export function callExpression({ region, result }: Writing, call: string): string {
   const { parent } = region.first;
   const value = resumed(region, call);
+  const isChild = parent.kind === SyntaxKind.JsxElement || parent.kind === SyntaxKind.JsxFragment;
+  if (isChild) return result.shape === 'box' ? `{(${value}).value}` : `{${value}}`;
   if (result.shape === 'box') return `(${value}).value`;
   const isAccess =
     parent.kind === SyntaxKind.PropertyAccessExpression || parent.kind === SyntaxKind.ElementAccessExpression;

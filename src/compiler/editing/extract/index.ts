@@ -11,8 +11,9 @@ import { declaredIn } from './outputs.ts';
 import { type Place, placesFor } from './places.ts';
 import type { Selection } from './range.ts';
 import { regionOf } from './region.ts';
+import type { Job } from './signature.ts';
 import { delaysBy } from './timing.ts';
-import { type Detail, type Job, type Version, versionOf } from './write.ts';
+import { type Detail, type Version, versionOf } from './write.ts';
 
 export type Extraction = { kind: Place['kind']; edits: TextEdit[]; warnings: Problem[] } | { refusals: Problem[] };
 

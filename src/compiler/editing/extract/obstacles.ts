@@ -16,7 +16,7 @@ import { isRune } from './inputs.ts';
 import type { Declared } from './outputs.ts';
 import { isDirective, isReactive } from './places.ts';
 import { isStatement, siblingsOf } from './range.ts';
-import type { Region } from './region.ts';
+import { isEsModule, type Region } from './region.ts';
 
 type Obstacle = [node: ts.Node, message: string];
 
@@ -120,7 +120,7 @@ function inScope({ container, own, nodes, file }: Region): Obstacle[] {
   const references = referencesIn([container]).filter((it) => !it.binding);
   const evals = references.filter(({ node }) => calleeName(node.parent) === 'eval');
   if (evals[0]) return [[evals[0].node, 'eval may use any variable here; replace it first']];
-  if (file.source.externalModuleIndicator) return [];
+  if (isEsModule(file.source)) return [];
   const outside = new Set(references.filter(({ node }) => !isWithin(node, nodes)).map(({ node }) => node.text));
   return own
     .filter((it) => it.kind === SyntaxKind.FunctionDeclaration && !hasModifier(it, SyntaxKind.AsyncKeyword))

@@ -60,6 +60,15 @@ export function regionOf(selection: Selection): Region {
   };
 }
 
+/** The compiler takes some files for modules that run as CommonJS, so only their own syntax is proof of strict mode. */
+export function isEsModule({ statements }: ts.SourceFile): boolean {
+  const { ImportDeclaration, ExportDeclaration, ExportAssignment, ExportKeyword } = SyntaxKind;
+  return statements.some(
+    (it) =>
+      [ImportDeclaration, ExportDeclaration, ExportAssignment].includes(it.kind) || hasModifier(it, ExportKeyword),
+  );
+}
+
 export function isOfTheCall(node: ts.Node): boolean {
   if (node.kind === SyntaxKind.MetaProperty) return (node as ts.MetaProperty).name.text === 'target';
   const isArguments = node.kind === SyntaxKind.Identifier && (node as ts.Identifier).text === 'arguments';

@@ -1,34 +1,24 @@
 // One way to write the extraction, as edits.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
-import { escapeRegExp } from '../../../model/plain-text.ts';
 import { ImportWriter } from '../imports/writer.ts';
 import { isWithin, useOf } from '../scope/free-names.ts';
 import { ancestorsOf, descendantsOf } from '../sites.ts';
-import type { ProjectState, TextEdit } from '../state.ts';
-import { indentAt, type Style } from '../style.ts';
+import type { TextEdit } from '../state.ts';
+import { indentAt } from '../style.ts';
 import { triviaStart } from '../written.ts';
 import { bodyOf, type Writing } from './body.ts';
 import { callExpression, callStatements } from './call.ts';
 import type { Variable } from './inputs.ts';
 import { assertionOf, growthMarks, narrowingMarks } from './narrowing.ts';
-import { type Declared, liftedFrom } from './outputs.ts';
-import { directivesOf, isStatic, type Place } from './places.ts';
+import { liftedFrom } from './outputs.ts';
+import { directivesOf, type Place } from './places.ts';
 import { codeSpan, siblingsOf } from './range.ts';
-import type { Region } from './region.ts';
+import { isEsModule } from './region.ts';
 import { resultOf } from './result.ts';
 import { returnTypeOf } from './return-type.ts';
+import { callOf, frameOf, type Job, signatureOf } from './signature.ts';
 import { isGrowing, TypeWriter } from './types.ts';
-
-export interface Job {
-  state: ProjectState;
-  region: Region;
-  declared: Declared[];
-  name: string;
-  style: Style;
-  /** JavaScript that is checked has its types in comments. */
-  typing: 'annotations' | 'comments' | 'none';
-}
 
 /** How much is spelled out for the checker. */
 export interface Detail {
@@ -42,15 +32,6 @@ export interface Version {
   isClumsy: boolean;
   isMarked: boolean;
 }
-
-interface Signature {
-  comment: string[];
-  /** From the type parameters to the return type. */
-  text: string;
-  typeArguments: string;
-}
-
-const WIDTH = 100;
 
 /** None, if a type that it needs cannot be named there. */
 export function versionOf(job: Job, place: Place, detail: Detail): Version | undefined {
@@ -108,74 +89,10 @@ function returnTypeFor(writing: Writing, place: Place, types: TypeWriter, detail
   return assertion ?? (detail.hasReturnType || onlyThrows ? returnTypeOf(writing, types) : undefined);
 }
 
-function signatureOf(
-  { typing, name, style, region }: Job,
-  place: Place,
-  types: TypeWriter,
-  { returnType, isExact, indent }: { returnType: string | undefined; isExact: boolean; indent: string },
-): Signature {
-  const passed = place.inputs.filter((it) => it.isPassed);
-  const plain = `(${passed.map((it) => it.name).join(', ')})`;
-  if (typing === 'none') return { comment: [], text: plain, typeArguments: '' };
-  const typed = passed.map((it) => ({ name: it.name, type: types.ofInput(it, isExact) }));
-  const generics = types.typeParameterList();
-  if (typing === 'comments') {
-    const tags = [
-      ...generics.map((it) => `@template ${it.text.replace(/^(\S+) extends (.*)/s, '{$2} $1')}`),
-      ...typed.map((it) => `@param {${it.type}} ${it.name}`),
-      ...(returnType ? [`@returns {${returnType}}`] : []),
-    ];
-    const comment = tags.length > 0 ? ['/**', ...tags.map((it) => ` * ${it.replaceAll('*/', '*\\/')}`), ' */'] : [];
-    return { comment, text: plain, typeArguments: '' };
-  }
-  const isInferred = (generic: string): boolean =>
-    typed.some(({ type }) =>
-      new RegExp(String.raw`(?<![\w$]|keyof )${escapeRegExp(generic)}(?![\w$]|\[[^\]])`).test(type),
-    );
-  const angled = (items: string[]): string => (items.length > 0 ? `<${items.join(', ')}>` : '');
-  const isTagLike = place.kind === 'nested' && !region.isGenerator && generics.length === 1;
-  const before = angled(generics.map((it) => (isTagLike ? `${it.text},` : it.text)));
-  const after = returnType ? `: ${returnType}` : '';
-  const parameters = typed.map((it) => `${it.name}: ${it.type}`);
-  const line = `${before}(${parameters.join(', ')})${after}`;
-  const fits = parameters.length === 0 || `${indent}function ${name}${line} {`.length <= WIDTH;
-  return {
-    comment: [],
-    text: fits
-      ? line
-      : `${before}(${parameters.map((it) => `\n${indent}${style.indent}${it},`).join('')}\n${indent})${after}`,
-    typeArguments: generics.every((it) => isInferred(it.name)) ? '' : angled(generics.map((it) => it.name)),
-  };
-}
-
-/** What comes before the body's lines, and after them. */
-function frameOf({ region, name, style, typing }: Job, { kind, anchor }: Place, signature: string): [string, string] {
-  const [async, star] = [region.isAsync ? 'async ' : '', region.isGenerator ? '*' : ''];
-  if (kind === 'function') return [`${async}function${star} ${name}${signature} {`, '}'];
-  if (kind === 'nested') {
-    const head = region.isGenerator ? `function* ${signature}` : `${signature} =>`;
-    return [`const ${name} = ${async}${head} {`, `}${style.semicolon}`];
-  }
-  // The type of a class without a name is written out in declaration files, where it may have no private member.
-  const isPrivate =
-    typing === 'annotations' && !name.startsWith('#') && anchor.parent.kind === SyntaxKind.ClassDeclaration;
-  return [
-    `${isPrivate ? 'private ' : ''}${isStatic(anchor) ? 'static ' : ''}${async}${star}${name}${signature} {`,
-    '}',
-  ];
-}
-
-function callOf({ region, name }: Job, { kind, inputs }: Place, typeArguments: string): string {
-  const names = inputs.filter((it) => it.isPassed).map((it) => it.name);
-  if (kind === 'nested' && region.isGenerator && region.usesThis)
-    return `${name}.call(${['this', ...names].join(', ')})`;
-  return `${kind === 'method' ? 'this.' : ''}${name}${typeArguments}(${names.join(', ')})`;
-}
-
 /** Outside strict mode a failed assignment is silent, and a plain call has a `this`. */
 function losesStrictness({ region, typing }: Job, { kind }: Place): boolean {
   const { source } = region.file;
-  if (kind !== 'function' || typing === 'annotations' || source.externalModuleIndicator) return false;
+  if (kind !== 'function' || typing === 'annotations' || isEsModule(source)) return false;
   const isStrict = (it: ts.Node): boolean =>
     it.kind === SyntaxKind.ClassDeclaration ||
     it.kind === SyntaxKind.ClassExpression ||
