@@ -75,7 +75,8 @@ export enum Global {
 export enum MakeType {
   symbol = 2,
   supertypes,
-  memberTypes = 5,
+  names,
+  memberTypes,
 }
 
 export enum ListType {

@@ -173,6 +173,7 @@ export class Usage {
   /** Whatever is the only user of a class or an object calls its methods too. */
   #asMemberOf(owner: SymbolRecord): HiddenUse[] {
     if (this.lost.length > 0) return this.lost.map((it) => ({ ...it, by: 'code', needs: 'name' }));
+    if (owner.kind === 'interface' || owner.kind === 'type') return [];
     if (owner.kind !== 'module' && this.layout.isUsedByName(owner)) return [];
     const exporters = owner.kind === 'module' ? [owner.file] : this.layout.exportersOf(owner);
     const loads = exporters

@@ -62,6 +62,8 @@ export interface Inner { nested: number }
 export interface Outer { inner: Inner[] }
 export class Sent { sent = 1; #kept = 1; }
 export interface Copied { copied: number }
+export interface Held { held: number }
+export interface Options { first: Held; second: { inline: number } }
 export interface Keyed { keyed: number }
 export interface Parsed { parsed: number }
 export class Row { @Column() title = ''; }
@@ -69,7 +71,7 @@ export class Page { heading = ''; }
 export function write(value: unknown) { console.log(JSON.stringify(value)); }`,
     'page.hbs': '<h1>{{ heading }}</h1>',
     'main.ts': `import { Fuel, Page, Row, Sent, Tank, Tone, write } from './lib';
-import type { Copied, Keyed, Outer, Parsed, Plain } from './lib';
+import type { Copied, Keyed, Options, Outer, Parsed, Plain } from './lib';
 const plains: Plain[] = [{ shown: 1, spare: 2 }];
 console.log(new Tank('a').litres, plains.map((it) => it.shown), Fuel.Coal, Fuel.Any, Object.values(Tone));
 const outer: Outer = { inner: [] };
@@ -77,16 +79,20 @@ write({ outer, sent: new Sent() });
 const copy = (it: Copied) => ({ ...it });
 const pick = (it: Keyed, key: string) => it[key];
 copy({ copied: 1 }); pick({ keyed: 1 }, process.argv[2]); new Row(); new Page();
-JSON.parse('') as Parsed;`,
+JSON.parse('') as Parsed;
+const open = (it: Options) => write([it.first, it.second]);
+open(null!);`,
   });
   const { unused, uncertain } = await map.analysis.unused();
   expect(names(unused)).toEqual(['Fuel.Wood', 'Tank.tare', 'Tank.#seal', 'Tank.owner', 'Plain.spare', 'Sent.#kept']);
   expect(Object.fromEntries(uncertain.map(({ name, reason }) => [name, reason]))).toEqual({
     'Tone.Low': 'its enum is used as a whole at main.ts:4',
-    'Inner.nested': 'its object may reach JSON.stringify at lib.ts:14',
-    'Outer.inner': 'its object may reach JSON.stringify at lib.ts:14',
-    'Sent.sent': 'its object may reach JSON.stringify at lib.ts:14',
+    'Inner.nested': 'its object may reach JSON.stringify at lib.ts:16',
+    'Outer.inner': 'its object may reach JSON.stringify at lib.ts:16',
+    'Sent.sent': 'its object may reach JSON.stringify at lib.ts:16',
     'Copied.copied': expect.stringContaining('main.ts:7 may spread'),
+    'Held.held': expect.stringContaining('JSON.stringify'),
+    'Options.second.inline': expect.stringContaining('JSON.stringify'),
     'Keyed.keyed': expect.stringContaining('computed key'),
     'Parsed.parsed': expect.stringContaining('main.ts:10 asserts its type'),
     'Row.title': 'a decorator may read it',

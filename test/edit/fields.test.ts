@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { expectEdit, rename, verdicts } from './operations-support.ts';
+import { expectEdit, remove, rename, verdicts } from './operations-support.ts';
 
 const manifest = { 'package.json': '{ "private": true }' };
 
@@ -60,6 +60,7 @@ test('doubts a name that is stored, serialised or sent, and says where', async (
     {
       ...manifest,
       'tsconfig.json': '{ "compilerOptions": { "strict": true, "experimentalDecorators": true } }',
+      'node_modules/shapes/index.d.ts': 'export function object<T>(shape: T): T;',
       'types.ts': `export interface Inner { deep: number }
 export interface Outer { list: Inner[] }
 export interface Reply { asserted: number }
@@ -68,12 +69,13 @@ export interface Kept { kept: number }
 export interface Posted { posted: number }
 export interface Asked { asked: number }
 export interface Init { keepalive?: boolean }
+export interface Shaped { shaped: number }
 export interface Calm { calm: number }
 export enum Tone { Low }
 export enum Hue { Red = 'r' }
 export enum Size { Big = 'b' }`,
-      'main.ts': `import { Column, registerEnumType } from 'orm';
-import { type Asked, type Calm, type Fetched, Hue, type Init, type Kept, type Outer, type Posted, type Reply, Size, Tone } from './types';
+      'main.ts': `import { Column, registerEnumType } from 'orm'; import { object } from 'shapes';
+import { type Asked, type Calm, type Fetched, Hue, type Init, type Kept, type Outer, type Posted, type Reply, type Shaped, Size, Tone } from './types';
 export const text = (outer: Outer) => JSON.stringify({ outer });
 export const reply = (raw: string) => JSON.parse(raw) as Reply;
 export async function get(): Promise<Fetched> { const data = await (await fetch('/')).json(); return data; }
@@ -87,22 +89,13 @@ export class Row { @Column('text') title = ''; }
 export const tone = (it: Tone) => Tone[it];
 registerEnumType(Hue);
 export const sizes = Object.values(Size);
-export const calm = (all: Calm[], it: Calm) => [all.push(it), new Map([[1, it]]), console.log(it), JSON.stringify(it.calm)];`,
+export const calm = (all: Calm[], it: Calm) => [all.push(it), new Map([[1, it]]), console.log(it), JSON.stringify(it.calm)];
+const shape = object({ shaped: 1 });
+export const shaped: Shaped = shape;`,
     },
-    ...[
-      'deep',
-      'asserted',
-      'fetched',
-      'kept',
-      'posted',
-      'Asked.asked',
-      'keepalive',
-      'title',
-      'Low',
-      'Red',
-      'Big',
-      'Calm.calm',
-    ].map((name) => rename(name, 'other')),
+    ...['deep', 'asserted', 'fetched', 'kept', 'posted', 'Asked.asked', 'keepalive', 'title', 'Low', 'Red', 'Big', 'Calm.calm', 'Shaped.shaped'].map(
+      (name) => rename(name, 'other'),
+    ),
   );
   expect(answers).toEqual([
     expect.stringContaining('main.ts:3 an object with "deep" is passed to JSON.stringify'),
@@ -117,5 +110,48 @@ export const calm = (all: Calm[], it: Calm) => [all.push(it), new Map([[1, it]])
     expect.stringContaining('main.ts:14 an object with "Red" is passed to registerEnumType'),
     'accepted',
     'accepted',
+    expect.stringContaining('main.ts:17 an object with "shaped" is passed to object'),
+  ]);
+});
+
+test('deletes a field with its writes, and keeps the numbers of an enum', async () => {
+  await expectEdit(
+    {
+      ...manifest,
+      'bin.tsx': `export enum Lid { Open, «Ajar, Shut|Shut = 2» }
+export interface Props {
+«  /** Never shown. */
+  tint?: string;
+|»  size: number;
+}
+export class Bin {
+«  tare = 1;
+|»  constructor(«private |»depth: number) {
+«    this.tare = 2;
+|»    console.log(depth);
+  }
+}
+const Box = ({ size }: Props) => size;
+export const box = <Box size={1}« tint="red"|» />;
+export const props: Props = { «tint: 'red', |»size: Lid.Shut };
+`,
+    },
+    [remove('Lid.Ajar'), remove('Props.tint'), remove('Bin.tare'), remove('Bin.depth')],
+  );
+});
+
+test('refuses to delete a field that is read, sent, or set by code that acts', async () => {
+  const files = {
+    ...manifest,
+    'bin.ts': `export class Bin { read = 1; timer = setInterval(() => {}, 1); }
+export class Sent { sent = 1; }
+export enum Lid { Open = 'o' }
+console.log(new Bin().read, JSON.stringify(new Sent()), Object.values(Lid));`,
+  };
+  expect(await verdicts(files, remove('read'), remove('timer'), remove('sent'), remove('Open'))).toEqual([
+    'bin.ts:4 reads read',
+    expect.stringContaining('runs when timer is set'),
+    expect.stringContaining('is passed to JSON.stringify'),
+    expect.stringContaining('its enum is used as a whole'),
   ]);
 });

@@ -60,6 +60,11 @@ export class Escapes {
     return this.#reasons.get(this.#node('objects', owner));
   }
 
+  /** The same for whatever a property of this name holds. */
+  ofValues(property: string): string | undefined {
+    return this.#reasons.get(this.#node('property', property));
+  }
+
   /** Why code outside the project may read what the class or the type makes public. */
   ofOwner(owner: SymbolId): string | undefined {
     return this.#reasons.get(this.#node('handed', owner));
@@ -142,7 +147,11 @@ export class Escapes {
         const index = fact[F.OP] === Op.Class ? fact[F.MakeClass.declaration].symbol : fact[F.MakeType.symbol];
         const id = file.symbols[index]?.id ?? '';
         if (fact[F.OP] === Op.Class) this.#link(subject, this.#node('handed', id));
-        else for (const type of fact[F.MakeType.memberTypes]) this.#link(subject, at(type));
+        else
+          for (const [member, type] of fact[F.MakeType.memberTypes].entries()) {
+            this.#link(subject, at(type));
+            addTo(this.#types, this.#node('property', fact[F.MakeType.names][member] ?? ''), at(type));
+          }
         return addTo(this.#meanings, subject, this.#node('objects', id));
       }
       case Op.ListType:

@@ -47,10 +47,12 @@ export function unreadFields(project: Project, isInUse: (owner: SymbolId) => boo
     const [hidden] = usage.of(recordOfField(field));
     const own = reasonInDeclaration(field) ?? (hidden && placedReason(hidden));
     if (own !== undefined || usedName(field).startsWith('#')) return own;
+    const around = field.name.slice(owner.name.length).split('.').slice(1, -1);
     const isPublic = !traits.includes('private');
     if (isPublic && open.has(owner.id)) return 'its type builds on one from outside the project';
     return (
       reads.doubtAbout(field) ??
+      around.map((it) => escapes.ofValues(it)).find(Boolean) ??
       (traits.includes('static') ? undefined : escapes.ofObjects(owner.id)) ??
       (isPublic || traits.includes('static') ? escapes.ofOwner(owner.id) : undefined)
     );

@@ -8,7 +8,6 @@ import { dottedNames, oneLine, shorten, withWrappers } from '../symbols/syntax.t
 import { isInstanceKey } from './components/meanings.ts';
 import { elementOfAttribute, optionsOf } from './components/syntax.ts';
 import type { Family } from './family.ts';
-import { assertionAround } from './fields/transfers.ts';
 import { callTaking, handedOver, holdersAmong } from './holders.ts';
 import { expectedType, heritageOf, supertypeMembers } from './relatives.ts';
 import { isCommonJsExport, ownerOf, roleOf } from './roles.ts';
@@ -19,11 +18,13 @@ export function doubtsAboutMembers(family: Family): Problem[] {
   const keys = family.sites.filter(
     (site) => roleOf(site) === 'key' && !isCommonJsExport(site) && !isReadByFramework(site, family),
   );
+  const inherited = members.flatMap((site) => unknownSupertypes(site, family));
+  // A field's objects are followed, and its family has taken in the types that they are used as.
+  if (family.isField) return inherited;
   return [
-    ...members.flatMap((site) => unknownSupertypes(site, family)),
-    // A field's family has taken in the keys that tests expect, and the types that its objects are used as.
-    ...keys.flatMap((site) => (family.isField && assertionAround(site.node) ? [] : keyAsData(family, site))),
-    ...(family.isField ? [] : optionalLookAlikes(family, [...members, ...keys])),
+    ...inherited,
+    ...keys.flatMap((site) => keyAsData(family, site)),
+    ...optionalLookAlikes(family, [...members, ...keys]),
   ];
 }
 

@@ -3,6 +3,7 @@ import type { Family } from '../../compiler/editing/family.ts';
 import { fieldsNamedBy, symbolsWithin, type Target } from '../../compiler/editing/targets.ts';
 import { matchFields } from '../../graph/fields.ts';
 import type { Problem } from '../../model/edits.ts';
+import { isComponent } from '../../model/extensions.ts';
 import { recordOfField } from '../../model/fields.ts';
 import { type SymbolId, type SymbolRecord, usedName } from '../../model/symbols.ts';
 import type { HiddenUse } from '../../usage/index.ts';
@@ -13,9 +14,10 @@ import type { Draft } from './draft.ts';
 export function outOfSightOfRename(draft: Draft, family: Family): Problem[] {
   const breaks = ({ needs }: HiddenUse): boolean =>
     needs !== 'presence' && (needs !== 'export' || family.exporters.length > 0);
+  const mayHold = (use: HiddenUse): boolean => !family.isField || !isFarTemplate(draft, use);
   return [...declaredSymbols(draft, family), ...indexedFields(draft, fieldsNamedBy(family))]
     .filter((symbol) => usedName(symbol) === family.name)
-    .flatMap((symbol) => draft.usage.of(symbol).filter(breaks))
+    .flatMap((symbol) => draft.usage.of(symbol).filter(breaks).filter(mayHold))
     .map(toProblem);
 }
 
@@ -27,6 +29,12 @@ export function outOfSightOfDeletion(draft: Draft, target: Target): Problem[] {
     .flatMap((symbol) => draft.usage.of(symbol))
     .filter(({ needs }) => needs !== 'name only')
     .map(toProblem);
+}
+
+/** A template of a view engine gets only what is handed to that engine, which is a doubt of its own. */
+function isFarTemplate({ state }: Draft, { weak, by, file }: HiddenUse): boolean {
+  if (!weak || by !== 'template' || isComponent(file) || state.texts.has(file)) return false;
+  return ![...state.texts.values()].some((text) => /\btemplateUrl\b|['"]aurelia|['"]@ember\//.test(text));
 }
 
 function indexedFields(draft: Draft, ids: SymbolId[]): SymbolRecord[] {

@@ -6,7 +6,7 @@ import { ChainMapError, throwIfCancelled } from '../../model/errors.ts';
 import type { ProgressEvent, RunOptions } from '../../model/progress.ts';
 import type { Store } from '../../store/store.ts';
 import { withTemplatesAsText } from '../../workspace/scan.ts';
-import { deleteSymbols } from './delete.ts';
+import { deleteSymbolsAndFields } from './delete-field.ts';
 import { deleteFiles } from './delete-files.ts';
 import { Draft } from './draft.ts';
 import { extract } from './extract.ts';
@@ -97,7 +97,7 @@ function perform(draft: Draft, publication: Publication, batch: Batch): string {
     case 'delete':
       return 'file' in operation
         ? deleteFiles(draft, publication, batch as OperationOf<'delete', 'file'>[])
-        : deleteSymbols(draft, publication, batch as OperationOf<'delete', 'symbol'>[]);
+        : deleteSymbolsAndFields(draft, publication, batch as OperationOf<'delete', 'symbol'>[]);
     case 'move':
       return 'file' in operation ? moveFiles(draft, publication, operation) : moveSymbol(draft, operation);
     case 'signature':

@@ -9,11 +9,13 @@ import { type FunctionNode, isAssignment, isFunctionNode, memberName } from '../
 import { oneLine, shorten, withWrappers } from '../../symbols/syntax.ts';
 import { symbolTableOf } from '../../symbols/table.ts';
 import type { Family } from '../family.ts';
+import { supertypeMembers } from '../relatives.ts';
+import { roleOf } from '../roles.ts';
 import { ancestorsOf, descendantsOf, holderOf, nameOf } from '../sites.ts';
 import { type LiveFile, problemAt } from '../state.ts';
 import { shapesOf } from './shapes.ts';
 import { assertionAround, type Transfer, transfersIn } from './transfers.ts';
-import { HOLDS, KEEPS_IN_MEMORY, PAYLOAD, SENDS, TAKES_VALUES } from './words.ts';
+import { HOLDS, KEEPS_IN_MEMORY, PAYLOAD, SENDS, SERIALISES, TAKES_VALUES } from './words.ts';
 
 /** By the id of a function: the route, job or message that it handles. */
 export type Handlers = ReadonlyMap<SymbolId, string>;
@@ -35,6 +37,11 @@ export function holds({ bindings, name, has }: Family, { project }: LiveFile, ty
   return shapesOf(bindings, name, project).keysWithin(type).some(has);
 }
 
+export function holdsAsData(family: Family, file: LiveFile, type: Type | undefined): boolean {
+  const shapes = shapesOf(family.bindings, family.name, file.project);
+  return type !== undefined && holds(family, file, type) && shapes.keysInData(type).some(family.has);
+}
+
 export function lastName({ expression }: ts.CallExpression): string {
   return memberName(unwrap(expression)) ?? nameText(unwrap(expression)) ?? '';
 }
@@ -48,6 +55,13 @@ export function labelOf(handlers: Handlers, { source, path }: LiveFile, fn: ts.N
   return handlers.get(table.entries[table.indexOf(fn) ?? -1]?.id ?? '');
 }
 
+/** Where the field is in the value that is being followed. Only a serialiser looks inside objects with methods. */
+enum Nearness {
+  Own,
+  InData,
+  Deep,
+}
+
 export class Journeys {
   readonly exits: Problem[] = [];
   /** The files in which such an object is given to something. */
@@ -56,7 +70,9 @@ export class Journeys {
   isLost = false;
   readonly #family: Family;
   readonly #handlers: Handlers;
-  readonly #followed = new Set<ts.Node>();
+  /** By variable: the nearest that the field has been in what it was followed with. */
+  readonly #followed = new Map<ts.Node, Nearness>();
+  #nearness = Nearness.Own;
   readonly #enum: ts.EnumMember | undefined;
 
   constructor(family: Family, files: LiveFile[], handlers: Handlers) {
@@ -68,14 +84,25 @@ export class Journeys {
 
   #start(file: LiveFile, transfer: Transfer): void {
     if (!holds(this.#family, file, transfer.type)) return;
+    const { bindings, name, has } = this.#family;
+    const isOwn = bindings.propertyOf(file.project.checker, transfer.type, name).some(has);
+    this.#nearness = isOwn ? Nearness.Own : holdsAsData(this.#family, file, transfer.type) ? Nearness.InData : Nearness.Deep;
+    if (this.#nearness === Nearness.Deep) return this.#startDeep(file, withWrappers(transfer.value));
     this.visited.add(file);
     const outer = withWrappers(transfer.value);
     if (!this.#follow(file, outer, false)) {
       const isTyped = transfer.slots().every((slot) => holds(this.#family, file, slot) || !isLoose(file, slot));
+      if (!isTyped && outer.parent.kind === SyntaxKind.VariableDeclaration) this.#throughVariable(file, outer.parent);
       this.isLost ||= !isTyped || outer.parent.kind === SyntaxKind.ThrowStatement;
     } else if (outer !== transfer.value) {
       this.isLost ||= !holds(this.#family, file, file.project.checker.getTypeAtLocation(outer));
     }
+  }
+
+  #startDeep(file: LiveFile, value: ts.Node): void {
+    const { isLost } = this;
+    this.#follow(file, value, false);
+    this.isLost = isLost;
   }
 
   /** Says whether the place was one that it knows. Where the type is `unseen`, variables have to be followed too. */
@@ -100,10 +127,11 @@ export class Journeys {
       this.#exit(file, value, `is put in ${shorten(oneLine(parent.left), 40)}, and may be sent or stored`);
     if (!unseen) return false;
     if (PASSES_ON.has(parent.kind)) return this.#follow(file, withWrappers(parent), true);
-    const isKeyed = parent.kind === SyntaxKind.ElementAccessExpression && memberName(parent) === undefined;
+    if (parent.kind === SyntaxKind.VariableDeclaration) this.#throughVariable(file, parent);
+    if (this.#nearness !== Nearness.Own) return false;
+    const isKeyed = parent.kind === SyntaxKind.ElementAccessExpression && memberName(parent) === undefined && mayBeText(file, parent);
     if ((isKeyed || parent.kind === SyntaxKind.ForInStatement) && (parent as ts.ForInStatement).expression === value)
       this.#exit(file, value, 'is read by computed keys');
-    if (parent.kind === SyntaxKind.VariableDeclaration) this.#throughVariable(file, parent);
     return false;
   }
 
@@ -136,7 +164,10 @@ export class Journeys {
     }
     const declaration = checker.getResolvedSignature(call).declaration;
     const path = declaration && this.#family.bindings.sites.state.pathOf(declaration.path);
-    const leaves = (): void => this.#exit(file, value, `is passed to ${callee}, and may be stored or sent`);
+    const leaves = (): void => {
+      const looksInside = SERIALISES.test(name) || (this.#nearness === Nearness.InData && !callee.startsWith('Object.'));
+      if (looksInside || this.#nearness === Nearness.Own) this.#exit(file, value, `is passed to ${callee}, and may be stored or sent`);
+    };
     if (path !== undefined) {
       const home = this.#family.bindings.sites.state.file(path);
       const fn = declaration?.resolve(home.project) as FunctionNode | undefined;
@@ -149,7 +180,17 @@ export class Journeys {
       else if (!/^Object\.|^Array\./.test(callee)) this.isLost ||= !this.#isExpected(file, value);
     } else if (KEEPS_IN_MEMORY.test(name) || /^console\./.test(callee) || (!declaration && HOLDS.test(name))) {
       this.isLost ||= !declaration && !/^console\./.test(callee);
-    } else if (SENDS.test(name) || !this.#isExpected(file, value)) leaves();
+    } else if (SENDS.test(name) || !this.#isExpected(file, value) || this.#isSchema(file, value)) leaves();
+  }
+
+  /** A library that is given keys which no type declares, as in `z.object({ kilos })`, takes names from them. */
+  #isSchema({ project: { checker } }: LiveFile, value: ts.Node): boolean {
+    const { bindings, name } = this.#family;
+    const isKey = (key: string): boolean => {
+      const site = bindings.sites.withKey(key);
+      return site !== undefined && roleOf(site) === 'key' && supertypeMembers(bindings, site).every((it) => it === key);
+    };
+    return bindings.propertyOf(checker, checker.getTypeAtLocation(value), name).some(isKey);
   }
 
   #isExpected(file: LiveFile, value: ts.Node): boolean {
@@ -173,10 +214,10 @@ export class Journeys {
   /** By name, so an inner namesake is followed too. */
   #throughVariable(file: LiveFile, declaration: ts.Node): void {
     const name = nameText(nameOf(declaration));
-    const scope = ancestorsOf(declaration).find(isFunctionNode);
-    if (name === undefined || !scope || this.#followed.has(declaration)) return;
-    this.#followed.add(declaration);
-    this.visited.add(file);
+    const scope = ancestorsOf(declaration).find(isFunctionNode) ?? file.source;
+    if (name === undefined || (this.#followed.get(declaration) ?? Infinity) <= this.#nearness) return;
+    this.#followed.set(declaration, this.#nearness);
+    if (this.#nearness !== Nearness.Deep) this.visited.add(file);
     for (const node of descendantsOf(scope)) {
       const isOwnName = nameOf(node.parent) === node && node.parent.kind !== SyntaxKind.ShorthandPropertyAssignment;
       const isArgument = node.parent.kind === SyntaxKind.CallExpression;
@@ -188,6 +229,12 @@ export class Journeys {
   #exit(file: LiveFile, value: ts.Node, what: string): void {
     this.exits.push(problemAt(file, value, `an object with "${this.#family.name}" ${what}`));
   }
+}
+
+function mayBeText({ project: { checker } }: LiveFile, access: ts.Node): boolean {
+  const key = (access as ts.ElementAccessExpression).argumentExpression;
+  const isSymbol = /^Symbol\./.test(oneLine(key));
+  return !isSymbol && !(checker.getTypeAtLocation(key).flags & (TypeFlags.NumberLike | TypeFlags.ESSymbolLike));
 }
 
 /** Any property may be read from a value of such a type, with no declaration to show for it. */

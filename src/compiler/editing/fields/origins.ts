@@ -9,7 +9,7 @@ import type { Family } from '../family.ts';
 import { isAmbient, ownerOf, roleOf } from '../roles.ts';
 import { descendantsOf, holderOf, problemOf } from '../sites.ts';
 import { type LiveFile, problemAt } from '../state.ts';
-import { type Handlers, holds, isStandard, labelOf, lastName } from './journeys.ts';
+import { type Handlers, holds, holdsAsData, isStandard, labelOf, lastName } from './journeys.ts';
 import { shapesOf } from './shapes.ts';
 import { transfersIn } from './transfers.ts';
 import { DESCRIBES_DATA, HOLDS, KEEPS_IN_MEMORY, MAPS_CLASS, PAYLOAD, RECEIVES, WIRES } from './words.ts';
@@ -32,11 +32,11 @@ export function mappedDeclarations({ sites, name }: Family): Problem[] {
 export function originsIn(family: Family, file: LiveFile, handlers: Handlers): Problem[] {
   const claims = descendantsOf(file.source).flatMap((node) => claimsOf(file, node, handlers));
   const types = claims.length > 0 ? file.project.checker.getTypeAtLocation(claims.map(({ node }) => node)) : [];
-  const described = claims.filter((it, at) => holds(family, file, types[at]) && (it.isOutside?.(family) ?? true));
+  const described = claims.filter((it, at) => holdsAsData(family, file, types[at]) && (it.isOutside?.(family) ?? true));
   const asserted = transfersIn(file).flatMap(({ value, type, slots }) => {
     const isUntyped = (type.flags & TypeFlags.AnyOrUnknown) !== 0;
     const source = isUntyped || /json|parse/i.test(calledName(value)) ? sourceOf(file, value) : undefined;
-    if (!source || holds(family, file, type) || !slots().some((slot) => holds(family, file, slot))) return [];
+    if (!source || holds(family, file, type) || !slots().some((slot) => holdsAsData(family, file, slot))) return [];
     return [{ node: value, what: `is taken from ${shorten(oneLine(source), 40)}` }];
   });
   return [...described, ...asserted].map(({ node, what }) =>

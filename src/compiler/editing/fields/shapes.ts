@@ -1,6 +1,6 @@
 // Where in a type the properties of one name are declared, however deeply they are nested.
 import { type Checker, isIntersectionType, isObjectType, isTypeReference, isUnionType } from 'typescript/sync';
-import { type Project, SignatureKind, type Type, TypeFlags } from 'typescript/sync';
+import { type Project, SignatureKind, SymbolFlags, type Type, TypeFlags } from 'typescript/sync';
 import { cached } from '../../../model/collections.ts';
 import type { Bindings } from '../bindings.ts';
 
@@ -13,6 +13,7 @@ interface Shape {
   items: Type[];
   /** Only of the project's own types: a library's can hold the project's only through its arguments. */
   properties: Map<string, Type>;
+  hasMethods?: boolean;
 }
 
 const MAX_DEPTH = 6;
@@ -32,6 +33,7 @@ export class Shapes {
   readonly #name: string;
   readonly #checker: Checker;
   readonly #shapes = new Map<number, Shape>();
+  readonly #inData = new Map<number, string[]>();
   readonly #within = new Map<number, string[]>();
 
   constructor(bindings: Bindings, name: string, checker: Checker) {
@@ -55,6 +57,19 @@ export class Shapes {
       }
       if (keys.size === 0) for (const [each, depth] of depths) if (depth < MAX_DEPTH) this.#within.set(each.id, []);
       return [...keys];
+    });
+  }
+
+  /** Those that plain data leads to. An object with methods is a part of the program, so its insides are left out. */
+  keysInData(type: Type): string[] {
+    return cached(this.#inData, type.id, () => {
+      const depths = new Map([[type, 0]]);
+      for (const [each, depth] of depths) {
+        const { parts, items, properties, hasMethods } = this.#shapeOf(each);
+        for (const inner of depth < MAX_NESTING ? [...parts, ...items, ...(hasMethods ? [] : properties.values())] : [])
+          if (!depths.has(inner) && this.keysWithin(inner).length > 0) depths.set(inner, depth + 1);
+      }
+      return [...depths.keys()].flatMap((it) => this.#shapeOf(it).keys);
     });
   }
 
@@ -133,6 +148,7 @@ export class Shapes {
     return {
       keys: all.some(({ name }) => name === this.#name) ? this.#bindings.propertyOf(checker, type, this.#name) : [],
       items,
+      hasMethods: own.some(({ flags }) => flags & SymbolFlags.Method),
       properties: new Map(data.flatMap(({ name }, at) => (types[at] ? [[name, types[at]] as const] : []))),
     };
   }

@@ -19,6 +19,8 @@ export const HOLDS = oneOf(
   'push|unshift|concat|includes|indexOf|has|map|flatMap|filter|find|forEach|reduce|sort|slice|splice|pop|shift|then|catch',
 );
 
+export const SERIALISES = /stringify|seriali[sz]e|json|^(?:send|postMessage|render|dump|save|insert|publish)/i;
+
 export const SENDS =
   /stringify|seriali[sz]e|encode|json|^(?:send|post|put|patch|emit|publish|broadcast|enqueue|dispatch|add|insert|create|update|upsert|save|store|persist|write|set|values|render|reply|respond|sign|dump|query|execute|request|fetch|invoke|track|mutate)/i;
 
