@@ -25,8 +25,6 @@ export interface Step extends Edge {
 
 /** A walk over clones, merged into symbols. Everything is in breadth-first order. */
 export interface Traversal {
-  /** The starts are at depth 0. */
-  depths: Map<SymbolId, number>;
   steps: Step[];
   /** The edges that `follow` refused. */
   refused: Step[];
@@ -50,7 +48,6 @@ export function traverse(reader: GraphReader, starts: SymbolId[], options: Trave
     options.clones ?? starts.flatMap((id) => reader.clonesOf(id)).flatMap(({ id, forTests }) => (forTests ? [] : id));
   // A map's iteration visits what is added meanwhile, so this is also the queue.
   const cloneDepths = new Map(firstClones.map((clone) => [clone, 0]));
-  const depths = new Map(starts.map((id) => [id, 0]));
   const steps = new Map<string, Step>();
   const refused = new Map<string, Step>();
   let truncated = false;
@@ -68,10 +65,9 @@ export function traverse(reader: GraphReader, starts: SymbolId[], options: Trave
       keepFirst(isFollowed ? steps : refused, step);
       if (!isFollowed || cloneDepths.has(next)) continue;
       cloneDepths.set(next, step.depth);
-      if (!depths.has(symbolOf(next))) depths.set(symbolOf(next), step.depth);
     }
   }
-  return { depths, steps: [...steps.values()], refused: [...refused.values()], truncated };
+  return { steps: [...steps.values()], refused: [...refused.values()], truncated };
 }
 
 function keepFirst(steps: Map<string, Step>, step: Step): void {

@@ -70,8 +70,6 @@ export interface SymbolRecord extends CodeSymbol {
   inline?: boolean;
   /** A `private`, `protected` or `#` member. */
   hidden?: boolean;
-  /** A module variable declared with `let` or `var`. */
-  reassignable?: boolean;
   /** Ignores formatting and comments. */
   bodyHash: string;
   /** Functions only. */

@@ -93,9 +93,21 @@ export const calm = (all: Calm[], it: Calm) => [all.push(it), new Map([[1, it]])
 const shape = object({ shaped: 1 });
 export const shaped: Shaped = shape;`,
     },
-    ...['deep', 'asserted', 'fetched', 'kept', 'posted', 'Asked.asked', 'keepalive', 'title', 'Low', 'Red', 'Big', 'Calm.calm', 'Shaped.shaped'].map(
-      (name) => rename(name, 'other'),
-    ),
+    ...[
+      'deep',
+      'asserted',
+      'fetched',
+      'kept',
+      'posted',
+      'Asked.asked',
+      'keepalive',
+      'title',
+      'Low',
+      'Red',
+      'Big',
+      'Calm.calm',
+      'Shaped.shaped',
+    ].map((name) => rename(name, 'other')),
   );
   expect(answers).toEqual([
     expect.stringContaining('main.ts:3 an object with "deep" is passed to JSON.stringify'),

@@ -1,5 +1,5 @@
 // Everything that the index keeps about each symbol of a file.
-import { NodeFlags, SyntaxKind } from 'typescript/ast';
+import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { NameFacts } from '../../model/name-facts.ts';
 import { isFunctionKind, moduleId } from '../../model/symbols.ts';
@@ -48,7 +48,6 @@ export function symbolRecords(sources: RecordSources): SymbolRecord[] {
     if (entry.anonymous) record.anonymous = true;
     else if (!record.exported && isInline(entry)) record.inline = true;
     if (isHidden(entry)) record.hidden = true;
-    if (entry.kind === 'variable' && isReassignable(entry)) record.reassignable = true;
     if (isFunctionKind(entry.kind)) record.contract = contractOf(entry, doc);
     const variables = environment.get(index);
     if (variables) record.environment = [...variables].toSorted();
@@ -154,13 +153,6 @@ function isHidden({ declaration, kind, name }: SymbolEntry): boolean {
     /[. ]#[^.]+$/.test(name) ||
     hasModifier(declaration, SyntaxKind.PrivateKeyword) ||
     hasModifier(declaration, SyntaxKind.ProtectedKeyword)
-  );
-}
-
-function isReassignable({ declaration }: SymbolEntry): boolean {
-  const root = rootDeclaration(declaration);
-  return (
-    root.kind === SyntaxKind.VariableDeclaration && (root.parent.flags & (NodeFlags.Const | NodeFlags.Using)) === 0
   );
 }
 

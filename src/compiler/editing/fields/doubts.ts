@@ -27,11 +27,15 @@ export function reachOfField(family: Family, imports: ImportGraph, handlers: Han
   const near = new Set([...visited, ...family.sites.map(({ file }) => file)]);
   const isEnum = isEnumMember(family);
   // No function is stored or parsed.
-  const isCode = family.sites.some((site) => (holderOf(site) as ts.PropertyDeclaration).type?.kind === SyntaxKind.FunctionType);
+  const isCode = family.sites.some(
+    (site) => (holderOf(site) as ts.PropertyDeclaration).type?.kind === SyntaxKind.FunctionType,
+  );
   const doubts = [
     ...mappedDeclarations(family),
     ...(isCode ? [] : exits),
-    ...(isCode ? [] : files).flatMap((file) => (isEnum ? reverseLookups(family, file) : originsIn(family, file, handlers))),
+    ...(isCode ? [] : files).flatMap((file) =>
+      isEnum ? reverseLookups(family, file) : originsIn(family, file, handlers),
+    ),
     ...matchesOf(family, imports)
       .filter(({ keys }) => !keys.every(family.has))
       .map(({ file, value }) =>

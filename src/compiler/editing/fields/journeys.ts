@@ -86,7 +86,11 @@ export class Journeys {
     if (!holds(this.#family, file, transfer.type)) return;
     const { bindings, name, has } = this.#family;
     const isOwn = bindings.propertyOf(file.project.checker, transfer.type, name).some(has);
-    this.#nearness = isOwn ? Nearness.Own : holdsAsData(this.#family, file, transfer.type) ? Nearness.InData : Nearness.Deep;
+    this.#nearness = isOwn
+      ? Nearness.Own
+      : holdsAsData(this.#family, file, transfer.type)
+        ? Nearness.InData
+        : Nearness.Deep;
     if (this.#nearness === Nearness.Deep) return this.#startDeep(file, withWrappers(transfer.value));
     this.visited.add(file);
     const outer = withWrappers(transfer.value);
@@ -129,7 +133,8 @@ export class Journeys {
     if (PASSES_ON.has(parent.kind)) return this.#follow(file, withWrappers(parent), true);
     if (parent.kind === SyntaxKind.VariableDeclaration) this.#throughVariable(file, parent);
     if (this.#nearness !== Nearness.Own) return false;
-    const isKeyed = parent.kind === SyntaxKind.ElementAccessExpression && memberName(parent) === undefined && mayBeText(file, parent);
+    const isKeyed =
+      parent.kind === SyntaxKind.ElementAccessExpression && memberName(parent) === undefined && mayBeText(file, parent);
     if ((isKeyed || parent.kind === SyntaxKind.ForInStatement) && (parent as ts.ForInStatement).expression === value)
       this.#exit(file, value, 'is read by computed keys');
     return false;
@@ -165,8 +170,10 @@ export class Journeys {
     const declaration = checker.getResolvedSignature(call).declaration;
     const path = declaration && this.#family.bindings.sites.state.pathOf(declaration.path);
     const leaves = (): void => {
-      const looksInside = SERIALISES.test(name) || (this.#nearness === Nearness.InData && !callee.startsWith('Object.'));
-      if (looksInside || this.#nearness === Nearness.Own) this.#exit(file, value, `is passed to ${callee}, and may be stored or sent`);
+      const looksInside =
+        SERIALISES.test(name) || (this.#nearness === Nearness.InData && !callee.startsWith('Object.'));
+      if (looksInside || this.#nearness === Nearness.Own)
+        this.#exit(file, value, `is passed to ${callee}, and may be stored or sent`);
     };
     if (path !== undefined) {
       const home = this.#family.bindings.sites.state.file(path);
