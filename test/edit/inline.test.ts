@@ -250,7 +250,8 @@ async function safely(url: string) {
 }
 `,
       'b.js': `«import { size } from './a';\n|»console.log(«size(['a'])|new Set(['a']).size»);\n`,
+      'c.js': `«const pad = (text, wide) => (wide ? text + ' ' : text);\n|»export const all = [«pad('a')|'a'», «pad('b', true)|'b' + ' '»];\n`,
     },
-    inline('both', 'size', 'double', 'safely'),
+    inline('both', 'size', 'double', 'safely', 'pad'),
   );
 });

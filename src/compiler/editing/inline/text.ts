@@ -9,6 +9,7 @@ import { descendantsOf } from '../sites.ts';
 import type { LiveFile } from '../state.ts';
 import { indentAt, type Style, styleOf, verbatimSpans } from '../style.ts';
 import { isWrittenAsCode, spanInFile } from '../written.ts';
+import { isCallee } from './order.ts';
 
 export interface Patch extends Span {
   text: string;
@@ -113,7 +114,7 @@ export class Copier {
   code(written: ts.Node): Code {
     const node = bare(written);
     if (this.#erasesTypes && ASSERTS_TYPE.has(node.kind)) return this.code((node as ts.AsExpression).expression);
-    return this.swaps.get(node) ?? codeOf(node, this.#copy([node], spanOf(node)));
+    return this.swaps.get(node) ?? this.#decided(node) ?? codeOf(node, this.#copy([node], spanOf(node)));
   }
 
   /** Statements in a row, with the comments before and after them. */
@@ -159,9 +160,18 @@ export class Copier {
     return result + slice(at, span.end);
   }
 
+  /** The branch of `flag ? a : b` that a literal argument chooses. */
+  #decided(node: ts.Node): Code | undefined {
+    if (node.kind !== SyntaxKind.ConditionalExpression || isCallee(node)) return undefined;
+    const { condition, whenTrue, whenFalse } = node as ts.ConditionalExpression;
+    const flag = this.swaps.get(bare(condition))?.text ?? '';
+    if (flag === 'true') return this.code(whenTrue);
+    return /^(?:false|null|undefined)$/.test(flag) ? this.code(whenFalse) : undefined;
+  }
+
   #collect(node: ts.Node, patches: Patch[]): void {
     if (isFromJsDoc(node)) return;
-    const swap = this.swaps.get(node);
+    const swap = this.swaps.get(node) ?? this.#decided(node);
     if (swap) return void patches.push(patchFor(node, swap));
     if (this.#erasesTypes && ASSERTS_TYPE.has(node.kind)) return void patches.push(patchFor(node, this.code(node)));
     if (node.kind === SyntaxKind.Identifier) this.names.push(node);
