@@ -1,9 +1,9 @@
-// The real projects that are measured, and throwaway copies of them. No copy has its dependencies installed.
+// The real projects that are measured, and throwaway copies of them. Only `copyInstalled` gives one its dependencies.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { git, run } from './programs.mjs';
-import { scratchFolder, writeFiles } from './scratch.mjs';
+import { scratchFolder, scratchFolderIn, writeFiles } from './scratch.mjs';
 
 /** Holds the git clones that the user made, and what is downloaded from npm. */
 export const PROJECTS_FOLDER = path.resolve(process.env.BENCH_PROJECTS ?? path.join(os.tmpdir(), 'chain-map-projects'));
@@ -34,6 +34,63 @@ const PROJECTS = {
   outline: { github: 'outline/outline', commit: 'c316c2bbb73c2bffb7c352340c3d3f5390d19f16' },
 };
 
+const NPM_FLAGS = ['--ignore-scripts', '--no-audit', '--no-fund'];
+const VITEST = ['node_modules/vitest/vitest.mjs', 'run', '--coverage.enabled=false', '--pool=threads'];
+const JEST = ['node_modules/jest/bin/jest.js', '--runInBand', '--cacheDirectory=node_modules/.cache/jest'];
+const TSC = ['node_modules/typescript/bin/tsc', '--noEmit'];
+
+/**
+ * Projects that judge an edit by their own checks. `checks` and `test` are arguments of node, and `report` is the format that
+ * `test` prints. Edits are drawn from the files that match `drawn`. Those that match `sources` and are no tests are the product.
+ */
+export const INSTALLED_PROJECTS = {
+  'vue3-realworld': {
+    github: 'mutoe/vue3-realworld-example-app',
+    commit: '6dbfbe9d03df96e7c264ea55674529550a2664cc',
+    sources: /^src\//,
+    drawn: /^src\//,
+    install: [['npx', '--yes', 'pnpm@9.15.9', 'install', '--frozen-lockfile', '--ignore-scripts']],
+    checks: [['node_modules/vue-tsc/bin/vue-tsc.js', '--noEmit']],
+    test: [...VITEST, '--testTimeout=60000', '--reporter=json'],
+    report: 'jest',
+  },
+  liquidjs: {
+    github: 'harttle/liquidjs',
+    commit: '8bfb6428ae7a1cb414a77acec30d26dfd28af9e2',
+    sources: /^src\//,
+    drawn: /^(src|test\/(integration|stub))\//,
+    install: [['npm', 'ci', ...NPM_FLAGS]],
+    checks: [TSC, [...TSC, '--project', 'test']],
+    // The checks have seen the types already. The end-to-end tests need a bundle and a socket.
+    test: [
+      ...JEST,
+      '--transform={"[.]ts$":["ts-jest",{"isolatedModules":true}]}',
+      '--testPathIgnorePatterns=/test/e2e/|/demo/|/node_modules/',
+      '--testTimeout=60000',
+      '--json',
+    ],
+    report: 'jest',
+  },
+  'enhanced-resolve': {
+    github: 'webpack/enhanced-resolve',
+    commit: 'af82f5ac84d64997c730a2b175d23c229ece21b4',
+    sources: /^lib\//,
+    drawn: /^(lib\/|test\/[^/]+$)/,
+    // `tooling` comes from GitHub over SSH, and only writes `types.d.ts`.
+    install: [
+      ['npm', 'pkg', 'delete', 'devDependencies.tooling'],
+      ['npm', 'install', ...NPM_FLAGS],
+    ],
+    checks: [TSC],
+    // The files that its `scripts/test.js` runs, in one process instead of one each.
+    test: [
+      '--test-reporter=tap',
+      '--eval=for (const it of fs.readdirSync("test")) if (it.endsWith(".test.js")) require(`./test/${it}`)',
+    ],
+    report: 'tap',
+  },
+};
+
 export const TEST_FILE = /(^|\/)(tests?|__tests__|benchmarks)(\/|$)|\.(test|test-d|spec)\./;
 
 /** A copy of one of the projects above, or of a folder. `leaveOut` matches paths among a library's sources. */
@@ -42,6 +99,27 @@ export function copyProject(nameOrFolder, leaveOut) {
   const project = PROJECTS[nameOrFolder];
   const whole = project.npm ? unpack(project.npm) : checkOut(project);
   return project.sources ? copySources(whole, project.sources, leaveOut) : whole;
+}
+
+/** The copy's packages are hard links to one installation, so it is cheap, and a relative link stays within it. */
+export function copyInstalled(name) {
+  const project = INSTALLED_PROJECTS[name];
+  const installed = installationOf(name);
+  if (!fs.existsSync(installed)) install(project, installed);
+  // Tests may rely on the name of the project's folder.
+  const root = checkOut(project, path.join(scratchFolderIn(PROJECTS_FOLDER), name));
+  run(['cp', '-al', path.join(installed, 'node_modules'), root]);
+  return root;
+}
+
+export function installationOf(name) {
+  return path.join(PROJECTS_FOLDER, `${name}@${INSTALLED_PROJECTS[name].commit.slice(0, 7)}`);
+}
+
+function install(project, installed) {
+  const root = checkOut(project, scratchFolderIn(PROJECTS_FOLDER));
+  for (const command of project.install) run(command, root);
+  fs.renameSync(root, installed);
 }
 
 function copyFolder(folder) {
@@ -66,12 +144,12 @@ function unpack(spec) {
 }
 
 /** The copy borrows the clone's objects and none of its branches, so its history ends at the commit. */
-function checkOut({ github, commit }) {
+function checkOut({ github, commit }, root = scratchFolder()) {
   const clone = path.join(PROJECTS_FOLDER, github.replace('/', '+'));
   if (!fs.existsSync(clone)) {
     throw new Error(`Clone it first, or set BENCH_PROJECTS: git clone --bare https://github.com/${github} ${clone}`);
   }
-  const root = scratchFolder();
+  fs.mkdirSync(root, { recursive: true });
   git(root, 'init', '--quiet');
   writeFiles(root, { '.git/objects/info/alternates': `${git(clone, 'rev-parse', '--absolute-git-dir')}/objects\n` });
   git(root, 'checkout', '--quiet', '--detach', commit);

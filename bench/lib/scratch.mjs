@@ -3,8 +3,15 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 
-const parent = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'chain-map-bench-')));
-process.on('exit', () => fs.rmSync(parent, { recursive: true, force: true, maxRetries: 3 }));
+const made = [];
+process.on('exit', () => made.forEach((it) => fs.rmSync(it, { recursive: true, force: true, maxRetries: 3 })));
+const parent = scratchFolderIn(os.tmpdir());
+
+export function scratchFolderIn(folder) {
+  fs.mkdirSync(folder, { recursive: true });
+  made.push(fs.realpathSync(fs.mkdtempSync(path.join(folder, 'chain-map-bench-'))));
+  return made.at(-1);
+}
 
 export function scratchFolder() {
   return fs.mkdtempSync(path.join(parent, 'project-'));
