@@ -49,9 +49,16 @@ export function declaredIn(region: Region): Declared[] {
       : isUsedOutside && isShared(region, variable);
     const isIdle = isBare(declaration) && !variable.uses.some(({ node }) => isWithin(node, nodes));
     const facts = { binding, isUsedOutside, isIdle, mustStay: mustStay || (isIdle && isUsedOutside) };
-    found.set(binding, { ...variable, ...facts, keyword: keywordOf(variable) });
+    found.set(binding, { ...variable, ...facts, keyword: keywordAtCall(region, variable) });
   }
   return [...found.values()];
+}
+
+/** A `let` that only the code assigns is a constant to the caller. A template may assign one unseen. */
+function keywordAtCall({ nodes, file }: Region, variable: Variable): Declared['keyword'] {
+  const keyword = keywordOf(variable);
+  const isAssignedLater = variable.uses.some(({ node, writes }) => writes && !isWithin(node, nodes));
+  return keyword === 'let' && !isAssignedLater && !frameworkOf(file.path) ? 'const' : keyword;
 }
 
 function keywordOf({ declaration, uses }: Variable): Declared['keyword'] {
