@@ -1,12 +1,12 @@
 // Seconds for a preview, behaviour included, from a project that is watched. The operations are seeded and of every kind.
-// Usage: node bench/previews.mjs [project...] [--previews 35] [--seed 1]. `--explain` lists the previews.
+// Usage: node bench/previews.mjs [project...] [--previews 30] [--seed 1]. `--explain` lists the previews.
 import path from 'node:path';
 import { benchmark, LARGEST, wholeNumber } from './lib/benchmark.mjs';
 import { median, percentile } from './lib/numbers.mjs';
 import { libraryOf } from './lib/programs.mjs';
 import { copyProject, TEST_FILE } from './lib/projects.mjs';
 import { choices } from './lib/random.mjs';
-import { residentMegabytes } from './lib/resident.mjs';
+import { processorSeconds, residentMegabytes } from './lib/resident.mjs';
 
 /** A refusal is quick and has no behaviour, so it is not counted, and another operation of its kind is tried. */
 const MOST_TRIES = 6;
@@ -68,6 +68,7 @@ async function measure(project, { build, previews, seed, note }) {
       firstSeconds: first.seconds,
       medianSeconds: median(seconds),
       p90Seconds: percentile(seconds, 90),
+      medianProcessorSeconds: median(rest.map(({ processor }) => processor)),
       accepted: rest.length,
       refused: results.length - rest.length - 1,
       changingBehaviour: [first, ...rest].filter(({ behaviour }) => behaviour.changes.length > 0).length,
@@ -81,13 +82,15 @@ async function measure(project, { build, previews, seed, note }) {
 async function timePreview(map, operation) {
   const startedAt = performance.now();
   const elapsed = () => (performance.now() - startedAt) / 1000;
+  const used = processorSeconds(process.pid);
   let editSeconds;
   const onProgress = ({ stage }) => stage === 'diff' && (editSeconds ??= elapsed());
   try {
     const { files, behaviour } = await map.edit.preview(operation, { onProgress });
     const changes = behaviour.changes.map(({ kind, entry }) => `${kind} ${entry?.label ?? ''}`);
-    const told = [`${editSeconds.toFixed(2)} s for the edit`, `${files.length} files`, ...changes.slice(0, 3)];
-    return { seconds: elapsed(), behaviour, told: told.join(', ') };
+    const [seconds, processor] = [elapsed(), processorSeconds(process.pid) - used];
+    const told = [`${processor.toFixed(2)} s of the processors`, `${editSeconds.toFixed(2)} s for the edit`, `${files.length} files`, ...changes.slice(0, 3)];
+    return { seconds, processor, behaviour, told: told.join(', ') };
   } catch (error) {
     if (!['verification_failed', 'invalid_argument'].includes(error.code)) throw error;
     return { seconds: elapsed(), told: `refused: ${error.message.split('\n')[0].slice(0, 80)}` };

@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import { text } from 'node:stream/consumers';
 
 const SAMPLE_MS = 20;
+const TICKS_PER_SECOND = 100;
 
 /** Each process's parent, so that a sample reads only the processes that are new. */
 const parents = new Map();
@@ -15,6 +16,13 @@ export function residentMegabytes(pid) {
   // A child that has not yet started its own program reports its parent's pages, and has one thread.
   const children = childrenOf(pid).filter((child) => statusField(child, 'Threads') > 1);
   return children.reduce((sum, child) => sum + residentMegabytes(child), (statusField(pid, 'VmRSS') * 1024) / 1e6);
+}
+
+/** The processor time so far of a process and those below it that still run. Load on the machine changes it little. */
+export function processorSeconds(pid) {
+  const fields = readProc(pid, 'stat').replace(/^.*\) /s, '').split(' ');
+  const own = (Number(fields[11] ?? 0) + Number(fields[12] ?? 0)) / TICKS_PER_SECOND;
+  return childrenOf(pid).reduce((sum, child) => sum + processorSeconds(child), own);
 }
 
 /** Runs a command, which has to succeed. Gives its wall time and its largest sample. */
