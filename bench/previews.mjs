@@ -19,7 +19,7 @@ const KINDS = {
   signature: ({ id, contract }) => ({
     op: 'signature',
     symbol: id,
-    parameters: [...contract.parameters.map(({ name }) => name), '_added=1'],
+    parameters: [...contract.parameters.map((_, at) => `#${at + 1}`), '_added=1'],
   }),
   'move a file': ({ file }) => ({ op: 'move', file, to: beside(file, 'movedFile') }),
   inline: ({ id }) => ({ op: 'inline', symbol: id }),
@@ -45,8 +45,8 @@ async function measure(project, { build, previews, seed, note }) {
   try {
     const { symbols } = await map.graph.export();
     const functions = symbols.filter(
-      ({ kind, name, file, contract }) =>
-        kind === 'function' && contract && /^\w+$/.test(name) && !TEST_FILE.test(file),
+      ({ kind, name, file }) =>
+        kind === 'function' && /^\w+$/.test(name) && !TEST_FILE.test(file),
     );
     const { pick } = choices(seed);
     const kinds = Object.entries(KINDS);
@@ -54,7 +54,8 @@ async function measure(project, { build, previews, seed, note }) {
     for (let count = 0; count <= wholeNumber('--previews', previews); count++) {
       const [kind, operationOn] = kinds[count % kinds.length];
       for (let tries = 0; tries < MOST_TRIES; tries++) {
-        const symbol = pick(functions);
+        const picked = pick(functions);
+        const symbol = { ...picked, contract: (await map.graph.show(picked.id)).contract };
         const result = await timePreview(map, operationOn(symbol));
         note(`${kind} ${symbol.id}: ${result.seconds.toFixed(2)} s, ${result.told}`);
         results.push(result);
