@@ -45,8 +45,7 @@ async function measure(project, { build, previews, seed, note }) {
   try {
     const { symbols } = await map.graph.export();
     const functions = symbols.filter(
-      ({ kind, name, file }) =>
-        kind === 'function' && /^\w+$/.test(name) && !TEST_FILE.test(file),
+      ({ kind, name, file }) => kind === 'function' && /^\w+$/.test(name) && !TEST_FILE.test(file),
     );
     const { pick } = choices(seed);
     const kinds = Object.entries(KINDS);
@@ -90,7 +89,12 @@ async function timePreview(map, operation) {
     const { files, behaviour } = await map.edit.preview(operation, { onProgress });
     const changes = behaviour.changes.map(({ kind, entry }) => `${kind} ${entry?.label ?? ''}`);
     const [seconds, processor] = [elapsed(), processorSeconds(process.pid) - used];
-    const told = [`${processor.toFixed(2)} s of the processors`, `${editSeconds.toFixed(2)} s for the edit`, `${files.length} files`, ...changes.slice(0, 3)];
+    const told = [
+      `${processor.toFixed(2)} s of the processors`,
+      `${editSeconds.toFixed(2)} s for the edit`,
+      `${files.length} files`,
+      ...changes.slice(0, 3),
+    ];
     return { seconds, processor, behaviour, told: told.join(', ') };
   } catch (error) {
     if (!['verification_failed', 'invalid_argument'].includes(error.code)) throw error;

@@ -20,7 +20,9 @@ export function residentMegabytes(pid) {
 
 /** The processor time so far of a process and those below it that still run. Load on the machine changes it little. */
 export function processorSeconds(pid) {
-  const fields = readProc(pid, 'stat').replace(/^.*\) /s, '').split(' ');
+  const fields = readProc(pid, 'stat')
+    .replace(/^.*\) /s, '')
+    .split(' ');
   const own = (Number(fields[11] ?? 0) + Number(fields[12] ?? 0)) / TICKS_PER_SECOND;
   return childrenOf(pid).reduce((sum, child) => sum + processorSeconds(child), own);
 }

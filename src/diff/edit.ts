@@ -1,6 +1,6 @@
 // What an edit that has not been written would change for the entry points.
 import type { WorkingTree } from '../indexing/changes.ts';
-import type { TrialOptions, Trials } from '../indexing/trial/index.ts';
+import type { Edited, TrialOptions, Trials } from '../indexing/trial/index.ts';
 import type { BehaviourChange, EditBehaviour } from '../model/behaviour-diff.ts';
 import type { PreparedEdit } from '../model/edits.ts';
 import type { UserKnowledge } from '../model/outcome-graph.ts';
@@ -39,7 +39,7 @@ export async function behaviourOfEdit(
   options: TrialOptions,
 ): Promise<EditBehaviour> {
   const knowledge = await loadKnowledge(tree.root);
-  const compare = (edited: Store | undefined): EditBehaviour =>
+  const compare = (edited: Edited | undefined): EditBehaviour =>
     edited
       ? compareWith(store, edited, tree.root, knowledge, edit)
       : { entries: catalogueEntries(store, knowledge).length, changes: [] };
@@ -48,7 +48,7 @@ export async function behaviourOfEdit(
 
 function compareWith(
   store: Store,
-  edited: Store,
+  edited: Edited,
   root: string,
   knowledge: UserKnowledge,
   edit: PreparedEdit,
@@ -58,7 +58,7 @@ function compareWith(
   const kept = befores(store);
   const answers = JSON.stringify([knowledge.links, knowledge.triggers]);
   if (kept.known?.answers !== answers)
-    kept.known = { answers, side: sideOf(store, knowledge, kept.printer, (path) => textOnDisk(root, path)) };
+    kept.known = { answers, side: sideOf({ store }, knowledge, kept.printer, (path) => textOnDisk(root, path)) };
   const before = kept.known.side;
   const textNow = (path: string): string => news.get(path) ?? textOnDisk(root, path);
   const after = sideOf(edited, withIds(knowledge, idNow), kept.printer, textNow);
@@ -70,9 +70,9 @@ function compareWith(
   const entries = Math.max(before.entries.length, after.entries.length);
   if (pairing.added.size + pairing.removed.size === 0) return { entries, changes: [] };
 
-  const symbols = new SymbolMatches(symbolsIn(store, olds), symbolsIn(edited, news), edit.renamed);
+  const symbols = new SymbolMatches(symbolsIn(store, olds), symbolsIn(edited.store, news), edit.renamed);
   const rest = { nodes: after.nodes, entries: [...pairing.added] };
-  const affected = entriesRunning(after, withReaders(edited.graph, codeChanges(symbols).touched));
+  const affected = entriesRunning(after, withReaders(edited.store.graph, codeChanges(symbols).touched));
   const changes: BehaviourChange[] = entryChanges(
     { nodes: before.nodes, entries: [...pairing.removed] },
     rest,
@@ -83,9 +83,14 @@ function compareWith(
   return { entries, changes: JSON.parse(JSON.stringify(sortChanges(changes))) as BehaviourChange[] };
 }
 
-function sideOf(store: Store, knowledge: UserKnowledge, printer: EntryPrinter, textOf: (path: string) => string): Side {
+function sideOf(
+  { store, runnables }: Edited,
+  knowledge: UserKnowledge,
+  printer: EntryPrinter,
+  textOf: (path: string) => string,
+): Side {
   const graph = new RunGraph(new Catalogue(store, knowledge));
-  if (graph.catalogue.entries.length > 0) graph.loadAll();
+  if (graph.catalogue.entries.length > 0) graph.loadAll(runnables?.all.bind(runnables));
   const behaviour = behaviourOf(graph, textOf);
   return { ...behaviour, prints: printer.print(behaviour) };
 }

@@ -12,9 +12,12 @@ export class WarmState {
   #last: { revision: string; kept: Kept } | undefined;
   #compiler: { session: CompilerSession; files: SessionFiles } | undefined;
 
+  #idleWork: (() => void) | undefined;
+
   /** Starts an update. Another process may have written the index since, or the last update was rolled back. */
   async recall(revision: string | undefined): Promise<Kept | undefined> {
     const last = this.#last;
+    this.#idleWork = undefined;
     this.#last = undefined;
     if (last && last.revision === revision) return last.kept;
     await this.close();
@@ -47,6 +50,23 @@ export class WarmState {
     this.#last = { revision, kept };
   }
 
+  /** For work that the next job would otherwise have to do. It may never run. */
+  whenIdle(work: (() => void) | undefined): void {
+    this.#idleWork = work;
+  }
+
+  /** Between jobs, where that holds nobody up. */
+  useIdleTime(): void {
+    const work = this.#idleWork;
+    this.#idleWork = undefined;
+    try {
+      work?.();
+    } catch {
+      // The next job starts anew, and reports the fault if it is still there.
+      this.#last = undefined;
+    }
+  }
+
   /** Settles when the compiler's process has gone. */
   async close(): Promise<void> {
     this.#last = undefined;
@@ -56,6 +76,7 @@ export class WarmState {
   async closeCompiler(): Promise<void> {
     const session = this.#compiler?.session;
     this.#compiler = undefined;
+    this.#idleWork = undefined;
     await session?.closeAndWait();
   }
 }

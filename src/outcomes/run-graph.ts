@@ -93,8 +93,8 @@ export class RunGraph {
   }
 
   /** By file and then in source order. */
-  loadAll(): Runnable[] {
-    return (this.#all ??= allRunnables(this.catalogue.store).map((row) => this.#add(row)));
+  loadAll(read = allRunnables): Runnable[] {
+    return (this.#all ??= read(this.catalogue.store).map((row) => this.#add(row)));
   }
 
   runnable(id: SymbolId): Runnable | undefined {

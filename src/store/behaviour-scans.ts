@@ -28,6 +28,30 @@ export function allRunnables(store: Store): RunnableRow[] {
   return rows(store, `EXISTS (SELECT 1 FROM ${OWN_CLONES}) ORDER BY f.path, s.position`);
 }
 
+/** Gives what `allRunnables` does, for one database that changes little. It reads only the files whose links differ. */
+export class KeptRunnables {
+  #files = new Map<string, { digests: string | null; rows: RunnableRow[] }>();
+
+  /** Their symbols have been written again. */
+  forget(paths: string[]): void {
+    for (const path of paths) this.#files.delete(path);
+  }
+
+  all(store: Store): RunnableRow[] {
+    const files = store.index.all<{ key: number; path: string; digests: string | null }>(
+      'SELECT key, path, digests FROM files ORDER BY path',
+    );
+    const own = `s.file = ? AND EXISTS (SELECT 1 FROM ${OWN_CLONES}) ORDER BY s.position`;
+    this.#files = new Map(
+      files.map(({ key, path, digests }) => {
+        const known = this.#files.get(path);
+        return [path, known && known.digests === digests ? known : { digests, rows: rows(store, own, key) }];
+      }),
+    );
+    return [...this.#files.values()].flatMap((file) => file.rows);
+  }
+}
+
 export function runnableById(store: Store, id: SymbolId): RunnableRow | undefined {
   return rows(store, 's.id = ?', id)[0];
 }

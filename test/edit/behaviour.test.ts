@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { pathToFileURL } from 'node:url';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import type { EditOperation, EditPreview } from '../../src/index.ts';
 import { compilerProcesses, contentsOf, freshContents, openStore } from '../indexing/support.ts';
-import { runCli } from '../support/cli.ts';
+import { builtFile, runCli } from '../support/cli.ts';
 import { openProject } from '../support/open.ts';
 import { makeProject, writeFiles } from '../support/project.ts';
 import { rename } from './operations-support.ts';
@@ -122,5 +123,20 @@ describe('the behaviour in a preview', () => {
     expect(fs.readFileSync(path.join(root, 'db.js'), 'utf8')).toContain('keepOrder');
     const quick = runCli(root, ['rename', 'keepOrder', 'saveOrder', '--no-behaviour']);
     expect(quick.stdout).not.toContain('entry point');
+  });
+});
+
+describe('a server', () => {
+  it('takes each preview back in its own thread, and goes on to index real edits', async () => {
+    const { ChainMap } = await import(pathToFileURL(builtFile('index.js')).href);
+    const map = await ChainMap.open(makeProject(SHOP), { watch: true });
+    onTestFinished(() => map.close());
+    const changes = async (edit: EditOperation) => changesIn(await map.edit.preview(edit));
+    expect(await changes(UNGUARDS)).toContain('authentication_dropped POST /orders');
+    expect(await changes({ op: 'move', file: 'guard.js', to: 'lib/guard.js' })).toEqual([]);
+    expect(await changes(WIPES)).toEqual(['outcome_gained POST /orders DELETE orders']);
+    await map.edit.apply(UNGUARDS, { behaviour: false });
+    expect(await changes(rename('wipe', 'clear'))).toEqual([]);
+    expect(contentsOf(openStore(map.root))).toEqual(await freshContents(map.root));
   });
 });

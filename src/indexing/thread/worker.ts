@@ -55,6 +55,7 @@ async function run(job: Job, onApplied: () => void): Promise<void> {
   // Lets the event loop collect the compiler's exit, which no other thread can do.
   await nextTurn();
   post(outcome);
+  if (outcome.type === 'done') warmState?.useIdleTime();
 }
 
 async function close(): Promise<void> {

@@ -16,8 +16,8 @@ import { compareFiles, type Destination, type Job, type Trial } from '../update-
 import type { WarmState } from '../warm-state.ts';
 
 /**
- * Writes nothing if the links would be the same. The linker is left with the edit's files, which costs the next link
- * a replay of those: it goes by the files that it is given, whatever it was given before.
+ * Writes nothing if the links would be the same. Otherwise the linker is left with the edit's files. It goes by the files
+ * that it is given, whatever it was given before, so taking the edit back only saves the next link that replay.
  */
 export async function analyseTrial(
   job: Job,
@@ -32,9 +32,11 @@ export async function analyseTrial(
   const changes = changesOf(job, trial);
   const texts = readChangedSources(tree, changes, (path) => sourceOf(Buffer.from(trial.sources.get(path) ?? [])));
   const input = { ...onDisk, tree, changes, texts };
-  const session = await sessionFor(onDisk, input, trial);
+  const base = await warmState?.compilerFor(sessionInputOf(onDisk), onDisk.changes);
+  const takeBack = base && (await takerBack(onDisk, base, destination, kept));
+  const session = sessionFor(base, input, trial);
   try {
-    await linkTrial(input, session, trial, destination, kept);
+    if (await linkTrial(input, session, trial, destination, kept)) warmState?.whenIdle(takeBack);
   } finally {
     session.close();
   }
@@ -54,20 +56,35 @@ function changesOf({ tree, changes }: Job, { sources, listing }: Trial): Changes
   };
 }
 
-async function sessionFor(onDisk: ExtractionInput, edited: ExtractionInput, trial: Trial): Promise<CompilerSession> {
+/** What it gives links the files on disk again, and asks the database nothing. */
+async function takerBack(
+  { tree, changes, stored }: ExtractionInput,
+  session: CompilerSession,
+  { db }: Destination,
+  kept: Kept,
+): Promise<() => void> {
+  const files = tree.files.flatMap(({ path }) => stored.get(path) ?? []);
+  const unsaved = { ...changes, state: { ...changes.state } };
+  const input = await kept.inputs.read(tree, unsaved, files, session.apps, db, { isTrial: true });
+  const extraction = { facts: stored, read: new Set<string>(), apps: session.apps, warnings: [], session };
+  const ordered = new OrderedFiles(tree.root, db, extraction, kept.code, false);
+  return () => void kept.link(input, ordered);
+}
+
+function sessionFor(base: CompilerSession | undefined, edited: ExtractionInput, trial: Trial): CompilerSession {
   const wanted = sessionInputOf(edited);
   const input = { ...wanted, overlays: new Map([...wanted.overlays, ...edited.texts]), presence: trial.presence };
-  const base = await onDisk.warmState?.compilerFor(sessionInputOf(onDisk), onDisk.changes);
   return base ? base.fork(input) : CompilerSession.open(input);
 }
 
+/** False if there was no need to. */
 async function linkTrial(
   input: ExtractionInput,
   session: CompilerSession,
   trial: Trial,
   destination: Destination,
   kept: Kept,
-): Promise<void> {
+): Promise<boolean> {
   const { tree, changes, stored, texts } = input;
   const { db } = destination;
   const extraction = { ...(await extractIn(input, session)), session };
@@ -75,7 +92,7 @@ async function linkTrial(
   const changed = updated.flatMap(({ path }) => extraction.facts.get(path) ?? []);
   const ordered = new OrderedFiles(tree.root, db, extraction, kept.code, false, texts);
   const mayKeepLinks = !changes.configsChanged && removed.length === 0;
-  if (mayKeepLinks && ordered.during(() => findLineShifts(stored, changed, (it) => ordered.change(it)))) return;
+  if (mayKeepLinks && ordered.during(() => findLineShifts(stored, changed, (it) => ordered.change(it)))) return false;
 
   const files = tree.files.flatMap(({ path }) => extraction.facts.get(path) ?? []);
   const linkInput = await kept.inputs.read(tree, changes, files, extraction.apps, db, { isTrial: true });
@@ -91,6 +108,7 @@ async function linkTrial(
   const writer = last?.writer ?? new LinkWriter();
   writer.write(destination.db, files, kept.link(linkInput, ordered));
   kept.copy = { revision: trial.copy.after, facts: extraction.facts, writer };
+  return true;
 }
 
 /** Queries read no more of a file than this. */

@@ -1,6 +1,7 @@
 // The graph of the project as an edit would leave it. It goes to a database in memory, and the user's index is only read.
 import { randomUUID } from 'node:crypto';
 import type { RunOptions } from '../../model/progress.ts';
+import { KeptRunnables } from '../../store/behaviour-scans.ts';
 import { IN_MEMORY } from '../../store/database.ts';
 import { readIndexState } from '../../store/index-state.ts';
 import { resetIndex, writeFiles } from '../../store/index-writer.ts';
@@ -18,24 +19,34 @@ export interface TrialOptions extends Pick<RunOptions, 'signal'> {
   analyser?: Analyser | undefined;
 }
 
+/** The index of the edited project. */
+export interface Edited {
+  store: Store;
+  runnables?: KeptRunnables;
+}
+
 export class Trials {
   /** It holds the last trial's symbols, edges and behaviour, so the next writes only what differs. */
-  #copy: { store: Store; revision: string | undefined } | undefined;
+  #copy: { store: Store; runnables: KeptRunnables; revision: string | undefined } | undefined;
 
-  /** `work` gets no store if the edit leaves every link as it is. `store` is the index of `tree`, inside a snapshot. */
+  /** `work` gets nothing if the edit leaves every link as it is. `store` is the index of `tree`, inside a snapshot. */
   async run<Result>(
     store: Store,
     tree: WorkingTree,
     changes: TrialChange[],
-    work: (edited: Store | undefined) => Result,
+    work: (edited: Edited | undefined) => Result,
     { signal, analyser = coldAnalyser }: TrialOptions,
   ): Promise<Result> {
     if (changes.length === 0) return work(undefined);
     const before = readIndexState(store.index);
     const plan = before && (await planTrial(tree, before, changes));
-    if (!before || !plan) return withScratchIndex(tree.root, store, changes, (it) => work(it.store), { signal });
+    if (!before || !plan) return withScratchIndex(tree.root, store, changes, work, { signal });
 
-    const copy = (this.#copy ??= { store: Store.open(tree.root, IN_MEMORY), revision: undefined });
+    const copy = (this.#copy ??= {
+      store: Store.open(tree.root, IN_MEMORY),
+      runnables: new KeptRunnables(),
+      revision: undefined,
+    });
     const trial = { ...plan, copy: { before: copy.revision, after: randomUUID() } };
     const destination: Destination = {
       db: store.index,
@@ -43,6 +54,7 @@ export class Trials {
         // All that a trial reads of the user's index comes before this.
         destination.db = copy.store.index;
         if (files.isWhole) resetIndex(copy.store.index);
+        copy.runnables.forget(files.updated.map(({ path }) => path));
         writeFiles(copy.store.index, files);
       },
     };
@@ -50,7 +62,7 @@ export class Trials {
     await copy.store.write(() => analyser.apply(job, destination, store.indexPath, { signal }));
     if (destination.db === store.index) return work(undefined);
     copy.revision = trial.copy.after;
-    return work(copy.store);
+    return work(copy);
   }
 
   close(): void {
