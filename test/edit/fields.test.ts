@@ -126,6 +126,21 @@ export const shaped: Shaped = shape;`,
   ]);
 });
 
+test('doubts an untyped use of the name only where such an object may have lost its type', async () => {
+  const files = {
+    ...manifest,
+    'types.ts': `export interface Lost { lost: number }\nexport interface Held { held: number }`,
+    'loose.ts': `export const peek = (it: any) => it.lost + it.held;`,
+    'main.ts': `import { peek } from './loose';
+import type { Held, Lost } from './types';
+export const both = (lost: Lost, held: Held) => peek(lost) + held.held;`,
+  };
+  expect(await verdicts(files, rename('lost', 'other'), rename('Held.held', 'other'))).toEqual([
+    'loose.ts:1 "lost" is used on a value whose type does not declare it',
+    'accepted',
+  ]);
+});
+
 test('deletes a field with its writes, and keeps the numbers of an enum', async () => {
   await expectEdit(
     {

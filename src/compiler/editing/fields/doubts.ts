@@ -3,6 +3,7 @@ import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { TypeFlags } from 'typescript/sync';
 import type { Problem } from '../../../model/edits.ts';
+import { isComponent, isJavaScript } from '../../../model/extensions.ts';
 import { memberName, oneLine } from '../../symbols/syntax.ts';
 import type { Family, ImportGraph } from '../family.ts';
 import { holdersAmong } from '../holders.ts';
@@ -48,7 +49,16 @@ export function reachOfField(family: Family, imports: ImportGraph, handlers: Han
       .filter((site) => !isEnum && near.has(site.file) && isUntypedKey(site))
       .map((site) => problemOf(site, `this object has no type, and its "${site.name}" may stand for it`)),
   ];
-  return { doubts, mayReach: (site) => isLost || near.has(site.file) };
+  const holding = new Set([...near].filter((file) => visited.has(file) || narrowsToIt(family, file)));
+  return { doubts, mayReach: (site) => isLost || holding.has(site.file) };
+}
+
+/** Whether an untyped value of the file may be such an object. In JavaScript, any may. */
+function narrowsToIt(family: Family, file: LiveFile): boolean {
+  if (isJavaScript(file.path) || isComponent(file.path)) return true;
+  const hasGuard = descendantsOf(file.source).some(({ kind }) => kind === SyntaxKind.TypePredicate);
+  const untyped = transfersIn(file).filter(({ type }) => type.flags & TypeFlags.AnyOrUnknown);
+  return hasGuard || untyped.some((it) => it.slots().some((slot) => holds(family, file, slot)));
 }
 
 /** Whatever gets a whole enum has all of its members. */

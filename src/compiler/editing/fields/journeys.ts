@@ -92,8 +92,11 @@ export class Journeys {
         ? Nearness.InData
         : Nearness.Deep;
     if (this.#nearness === Nearness.Deep) return this.#startDeep(file, withWrappers(transfer.value));
-    this.visited.add(file);
     const outer = withWrappers(transfer.value);
+    // An object that is written in the call which takes it leaves nothing behind in this file.
+    const isArgument =
+      outer.kind === SyntaxKind.ObjectLiteralExpression && outer.parent.kind === SyntaxKind.CallExpression;
+    if (!isArgument) this.visited.add(file);
     if (!this.#follow(file, outer, false)) {
       const isTyped = transfer.slots().every((slot) => holds(this.#family, file, slot) || !isLoose(file, slot));
       if (!isTyped && outer.parent.kind === SyntaxKind.VariableDeclaration) this.#throughVariable(file, outer.parent);
@@ -185,8 +188,8 @@ export class Journeys {
     } else if (isStandard(declaration?.path)) {
       if (STANDARD_READERS.test(callee)) leaves();
       else if (!/^Object\.|^Array\./.test(callee)) this.isLost ||= !this.#isExpected(file, value);
-    } else if (KEEPS_IN_MEMORY.test(name) || /^console\./.test(callee) || (!declaration && HOLDS.test(name))) {
-      this.isLost ||= !declaration && !/^console\./.test(callee);
+    } else if (KEEPS_IN_MEMORY.test(name) || callee.startsWith('console.') || (!declaration && HOLDS.test(name))) {
+      this.isLost ||= !declaration && !callee.startsWith('console.');
     } else if (SENDS.test(name) || !this.#isExpected(file, value) || this.#isSchema(file, value)) leaves();
   }
 
@@ -240,7 +243,7 @@ export class Journeys {
 
 function mayBeText({ project: { checker } }: LiveFile, access: ts.Node): boolean {
   const key = (access as ts.ElementAccessExpression).argumentExpression;
-  const isSymbol = /^Symbol\./.test(oneLine(key));
+  const isSymbol = oneLine(key).startsWith('Symbol.');
   return !isSymbol && !(checker.getTypeAtLocation(key).flags & (TypeFlags.NumberLike | TypeFlags.ESSymbolLike));
 }
 

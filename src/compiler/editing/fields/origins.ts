@@ -83,7 +83,7 @@ function claimsOf(file: LiveFile, node: ts.Node, handlers: Handlers): Claim[] {
 function claimsOfCall(file: LiveFile, call: ts.CallExpression): Claim[] {
   const callee = call.expression ?? (call as ts.Node as ts.TaggedTemplateExpression).tag;
   const name = call.expression ? lastName(call) : calleeText(callee);
-  const { typeArguments = [], arguments: args = [] } = call;
+  const { typeArguments = [], arguments: args = [] } = call as Partial<ts.CallExpression>;
   const mayReceive = RECEIVES.test(name) || call.parent.kind === SyntaxKind.AwaitExpression;
   if (KEEPS_IN_MEMORY.test(name) || (typeArguments.length === 0 && !mayReceive)) return [];
   const { checker } = file.project;

@@ -12,7 +12,7 @@ export interface Transfer {
   value: ts.Node;
   type: Type;
   /** The types that it is cast to, and the one that its place asks for. */
-  slots(): Type[];
+  slots: () => Type[];
 }
 
 const ASSERTS = /^(?:expect|assert|should|t\.(?:is|like|same|\w*[eE]qual))\b|^(?:deep|strict|deepStrict)?[eE]qual$/;
