@@ -100,6 +100,18 @@ open(null!);`,
   });
 });
 
+test('counts the reads of an Angular template, and makes no field of the template', async () => {
+  const map = await openProject({
+    'package.json': '{ "private": true, "dependencies": { "@angular/core": "19" } }',
+    'dial.ts': `import { Component } from '@angular/core';
+@Component({ selector: 'app-dial', template: '<b (click)="turn()">{{ angle }}</b>' })
+export class Dial { angle = 0; spare = 0; turn() {} }`,
+  });
+  expect(names((await map.graph.find({ kind: 'field' })).symbols)).toEqual(['Dial.angle', 'Dial.spare']);
+  const { unused, uncertain } = await map.analysis.unused({ entries: ['Dial'] });
+  expect(names([...unused, ...uncertain].filter(({ kind }) => kind === 'field'))).toEqual(['Dial.spare']);
+});
+
 test('doubts the fields of published types, but not private ones', async () => {
   const map = await openProject({
     'package.json': '{ "name": "tanks", "main": "index.ts" }',

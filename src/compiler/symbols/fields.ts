@@ -3,6 +3,7 @@ import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { isJavaScript } from '../../model/extensions.ts';
 import { fieldId, qualifiedField } from '../../model/fields.ts';
+import { translationOf } from '../components/translation.ts';
 import { hasModifier, modifiersOf, nameText, unwrap } from '../lower/syntax.ts';
 import { isAssignment, isFunctionNode, memberName } from './syntax.ts';
 import type { SymbolEntry, SymbolTable } from './table.ts';
@@ -33,6 +34,8 @@ export function fieldEntries(table: SymbolTable, path: string): FieldEntry[] {
     const own = new Map<string, FieldEntry>();
     for (const { node, name: ownName, under } of writtenIn(owner, table, path)) {
       if (ownName === undefined || !PLAIN_NAME.test(ownName) || table.startedBy(node) !== undefined) continue;
+      // A translation names what it adds so.
+      if (ownName.startsWith('$$') && translationOf(node.getSourceFile())) continue;
       taken ??= new Set(table.entries.map(({ id }) => id.replace(/\.[gs]et (?=[^.]*$)/, '.')));
       const name = qualifiedField(owner.name, ownName, under);
       const key = `${hasModifier(node, SyntaxKind.StaticKeyword)} ${name}`;
