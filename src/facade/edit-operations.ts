@@ -26,7 +26,7 @@ const SHAPES: Record<EditOperation['op'], Record<string, Field>> = {
   move: { symbol: name, to: name, ...overrides },
   signature: { symbol: name, parameters: names, ...overrides },
   inline: { symbol: name, ...overrides },
-  extract: { file: name, startLine: line, endLine: line, name },
+  extract: { file: name, startLine: line, endLine: line, name, ...overrides },
   create: { file: name, text },
   modify: { symbol: name, text },
   replace: { file: name, find: { ...name, accepts: (it) => typeof it === 'string' && it !== '' }, text },

@@ -22,7 +22,7 @@ export type EditOperation =
   | ({ op: 'signature'; symbol: string; parameters: string[] } & Overrides)
   | ({ op: 'inline'; symbol: string } & Overrides)
   /** Lines count from 1, and both ends are included. */
-  | { op: 'extract'; file: string; startLine: number; endLine: number; name: string }
+  | ({ op: 'extract'; file: string; startLine: number; endLine: number; name: string } & Overrides)
   | { op: 'create'; file: string; text: string }
   /** Replaces a symbol's source. */
   | { op: 'modify'; symbol: string; text: string }

@@ -33,7 +33,7 @@ function marked(files: Files, name = 'part') {
 async function extracted(given: Files) {
   const { files, operations } = marked(given);
   const map = await open(files);
-  const { warnings } = await map.edit.apply(operations);
+  const { warnings } = await map.edit.apply(operations, { behaviour: false });
   const texts = operations.map(({ file }) => [file, fs.readFileSync(path.join(map.root, file), 'utf8')]);
   return { texts: Object.fromEntries(texts), warnings: warnings.map(({ file, message }) => `${file} ${message}`) };
 }
@@ -131,8 +131,21 @@ test('the file keeps its style, in components and JSX too', async () => {
       '<script setup>\nconst a = 1\n⟦const b = a + 1\nconst c = b * 2⟧\n</script>\n<template>{{ c }}</template>\n',
     'log.svelte':
       '<script>\n  let n = 0;\n  $: {\n    ⟦console.log(n);⟧\n  }\n</script>\n<button on:click={() => n++} />\n',
+    'paths.astro': '---\nexport function getStaticPaths() {\n  ⟦return [];⟧\n}\n---\n<p />\n',
+    'check.vue': '<script setup>\ndefineProps({ n: { validator(n) {\n  ⟦return n > 0⟧\n} } })\n</script>\n',
+    'options.vue':
+      '<script>\nexport default {\n  data: () => ({ n: 0 }),\n  methods: {\n    up() {\n      ⟦this.n++⟧\n    },\n  },\n}\n</script>\n',
+    'hidden.vue':
+      '<script setup>\n⟦const colour = 1, box = {}, vFocus = {}, MyTag = {}, spare = 1⟧\n</script>\n<template><my-tag ref="box" v-focus /></template>\n<style>p { color: v-bind(colour) }</style>\n',
+    'hidden.svelte':
+      '<script>\n  ⟦const tip = () => {}, active = true, color = 1, fade = () => {};⟧\n</script>\n<p use:tip class:active style:color in:fade></p>\n',
     'page.astro': "---\nconst { id } = Astro.props;\n⟦if (!id) return Astro.redirect('/');⟧\n---\n<p>{id}</p>\n",
   });
+  expect(texts['paths.astro']).toContain('  const part = () => {');
+  expect(texts['check.vue']).toContain('  const part = () => {');
+  expect(texts['options.vue']).toContain('      this.part()\n    },\n\n    part() {\n      this.n++\n    },\n');
+  expect(texts['hidden.vue']).toContain('const { colour, box, vFocus, MyTag } = part()');
+  expect(texts['hidden.svelte']).toContain('const { tip, active, color, fade } = part();');
   expect(texts['tabs.js']).toBe(
     '\uFEFFexport function greet(name) {\r\n\tif (name) {\r\n\t\tconst text = part(name)\r\n\t\t;[text].forEach(console.log)\r\n\t}\r\n}\r\n' +
       '\r\nfunction part(name) {\r\n\tconst text = `a\r\n\t\tb` + name\r\n\treturn text\r\n}\r\n',
@@ -172,6 +185,15 @@ test('what the code does stays the same', async () => {
     'value.js': 'const all = [1, 2].map((n) =>\n⟦n * 2⟧\n);\nconsole.log(all);',
     'strict.cjs':
       "class A {\nm(o) {\n⟦o.n = 2;⟧\n}\n}\ntry { new A().m(Object.freeze({ n: 1 })); } catch { console.log('threw'); }",
+    'object.js':
+      'const tally = {\n  n: 0,\n  add(k) {\n    ⟦this.n += k;⟧\n  } // Adds.\n};\ntally.add(2);\nconsole.log(tally.n);',
+    'listed.js': 'const bag = {\nfill() {\n⟦this.n = 1;⟧\n},\n};\nbag.fill();\nconsole.log(Object.keys(bag));',
+    'lent.js': 'const box = {\nset() {\n⟦this.n = 1;⟧\n},\n};\nconst o = {};\nbox.set.call(o);\nconsole.log(o);',
+    'borrowed.js': 'class A {\nm() {\n⟦console.log(this.n);⟧\n}\n}\nA.prototype.m.call({ n: 1 });',
+    'prototype.js':
+      'function Jar() {}\nJar.prototype.put = function (k) {\n  ⟦this.n = k;⟧\n};\nconst jar = new Jar();\njar.put(3);\nconsole.log(jar);',
+    'waited.js':
+      'const f = async (p) => {\n⟦if (p) await p;⟧\nconsole.log(1);\n};\nasync function g() {\nawait f();\nconsole.log(2);\n}\nawait g().then(() => f());',
     'stream.js':
       'async function* f(xs) {\nlet n = 0;\n⟦for await (const x of xs) n += yield x;⟧\nconsole.log(n);\n}\nconst g = f([1]);\nconsole.log(await g.next(), await g.next(5));',
   };
@@ -184,9 +206,12 @@ test('what the code does stays the same', async () => {
   const map = await open(files);
   const run = () => execFileSync(process.execPath, ['main.js'], { cwd: map.root, encoding: 'utf8' });
   const before = run();
-  await map.edit.apply(operations);
+  await map.edit.apply(operations, { behaviour: false });
   for (const { file } of operations) expect(fs.readFileSync(path.join(map.root, file), 'utf8')).toContain('part(');
   expect(run()).toBe(before);
+  const read = (file: string) => fs.readFileSync(path.join(map.root, file), 'utf8');
+  expect(read('object.js')).toContain('    this.part(k);\n  }, // Adds.\n\n  part(k) {\n    this.n += k;\n  }\n};');
+  expect(read('prototype.js')).toContain('};\n\nJar.prototype.part = function (k) {\n  this.n = k;\n};');
 }, 60_000);
 
 test('a refusal says what to do instead', async () => {
@@ -198,22 +223,33 @@ test('a refusal says what to do instead', async () => {
     'field.ts': 'export class A {\n  readonly n: number;\n  constructor() {\n    ⟦this.n = 1;⟧\n  }\n}\n',
     'using.ts': 'export function f(open: () => Disposable) {\n  ⟦using file = open();⟧\n  console.log(1);\n}\n',
     'tick.js': 'export async function f(p) {\n  ⟦if (p) await p;⟧\n  console.log(1);\n}\nf();\nconsole.log(2);\n',
+    'deep.js':
+      'async function f(p) {\n  ⟦if (p) await p;⟧\n  console.log(1);\n}\nasync function g() {\n  await f();\n}\ng();\nconsole.log(2);\nexport {};\n',
+    'each.js': '[0].forEach(async (p) => {\n  ⟦if (p) await p;⟧\n  console.log(1);\n});\nconsole.log(2);\n',
+    'race.js':
+      'let next = 0;\nexport async function take() {\n  ⟦await 0;\n  const id = next;⟧\n  next = id + 1;\n}\nawait Promise.all([take(), take()]);\n',
+    'default.vue': '<script setup>\n⟦const SIZE = 1⟧\ndefineProps({ n: { default: SIZE } })\n</script>\n',
     'props.vue': "<script setup>\n⟦const props = defineProps(['n'])⟧\n</script>\n<template>{{ props.n }}</template>\n",
     'rune.svelte': '<script>\n  ⟦let n = $state(0);⟧\n</script>\n<p>{n}</p>\n',
     'store.svelte': "<script>\n  import { make } from './make.js';\n  ⟦const n = make();⟧\n</script>\n<p>{$n}</p>\n",
     'make.js': 'export const make = () => ({ subscribe() {} });\n',
   });
-  expect(await verdicts(files, ...operations)).toEqual(
+  expect(await verdicts(files, ...operations, { ...operations[5]!, force: true })).toEqual(
     [
       /Try 3-5 or 4-4/,
       /taken.js:1 "part" is declared here already; choose another name/,
       /heir.js:3 this "part" of a subclass/,
       /only the constructor can set this field/,
       /disposed of sooner/,
-      /tick.js:5 .* after this caller has gone on/,
+      /tick.js:2 .* await only sometimes.*\ntick.js:5 this does not wait/,
+      /deep.js:8 this does not wait/,
+      /each.js:1 what calls this may not wait/,
+      /race.js:5 another call could use "next"/,
+      /"SIZE" is read by a macro/,
       /defineProps works only at the top/,
       /"n" would stop being reactive/,
       /\$n needs its store/,
+      /^accepted$/,
     ].map((it) => expect.stringMatching(it)),
   );
 }, 60_000);

@@ -69,7 +69,7 @@ async function draftFrom(host: Host, { intent, symbols }: Observation): Promise<
   if (intent.kind === 'refactor') {
     const { step } = intent;
     const named = 'symbol' in step && symbols[0] ? { symbol: symbols[0].id } : {};
-    return { plan: { steps: [step.op === 'extract' ? step : { ...step, ...named, ...overrides }] } };
+    return { plan: { steps: [{ ...step, ...named, ...overrides }] } };
   }
   const steps = symbols.map(({ id: symbol }): Plan['steps'][number] =>
     intent.kind === 'rename'

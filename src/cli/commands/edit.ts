@@ -13,8 +13,6 @@ interface EditCommand {
   description: string;
   arguments: Record<string, string>;
   examples: string[];
-  /** It takes `--force` and `--breaking`. */
-  hasDoubts: boolean;
   operation(words: string[], root: string): EditOperation;
 }
 
@@ -24,7 +22,6 @@ const COMMANDS: EditCommand[] = [
     description: 'rename a symbol and all its uses, checked by the compiler',
     arguments: { '<symbol>': SYMBOL_HELP, '<name>': 'the new name' },
     examples: ['rename UserService.create register', 'rename src/tax.ts::rate vatRate --apply'],
-    hasDoubts: true,
     operation: ([symbol = '', to = '']) => ({ op: 'rename', symbol, to }),
   },
   {
@@ -32,7 +29,6 @@ const COMMANDS: EditCommand[] = [
     description: 'move a declaration, a file or a folder, and rewrite the imports',
     arguments: { '<what>': 'a symbol, a file or a folder', '<to>': 'the file for a symbol, or else the new path' },
     examples: ['move formatPrice src/money/format.ts', 'move src/utils src/shared --apply'],
-    hasDoubts: true,
     operation([what = '', to = ''], root) {
       const from = pathFrom(root, what);
       return moveOf(from, pathFrom(root, to), statsAt(root, from));
@@ -46,7 +42,6 @@ const COMMANDS: EditCommand[] = [
       '[parameters...]': 'the new list: a name keeps one, name=value or name:type=value adds one',
     },
     examples: ['signature createUser name email', "signature send to body 'retries:number=3' --apply"],
-    hasDoubts: true,
     operation: ([symbol = '', ...parameters]) => ({ op: 'signature', symbol, parameters }),
   },
   {
@@ -54,7 +49,6 @@ const COMMANDS: EditCommand[] = [
     description: 'replace every use of a function or a constant, and delete it',
     arguments: { '<symbol>': SYMBOL_HELP },
     examples: ['inline isBlank', 'inline src/tax.ts::RATE --apply'],
-    hasDoubts: true,
     operation: ([symbol = '']) => ({ op: 'inline', symbol }),
   },
   {
@@ -62,7 +56,6 @@ const COMMANDS: EditCommand[] = [
     description: 'make some lines a function, or a method',
     arguments: { '<lines>': 'file:from-to', '<name>': 'the name of the new function' },
     examples: ['extract src/cart.ts:40-52 applyDiscounts'],
-    hasDoubts: false,
     operation([lines = '', name = ''], root) {
       const operation = extractionOf(pathFrom(root, lines), name);
       if (operation) return operation;
@@ -74,7 +67,6 @@ const COMMANDS: EditCommand[] = [
     description: 'delete a declaration or a file that nothing uses',
     arguments: { '<what>': 'a symbol or a file' },
     examples: ['delete legacyTotal', 'delete src/cart.ts:42', 'delete src/old-cart.ts --apply'],
-    hasDoubts: true,
     operation([what = ''], root) {
       const file = pathFrom(root, what);
       return deletionOf(file, statsAt(root, file));
@@ -100,11 +92,9 @@ function addEditCommand(program: Command, row: EditCommand): void {
   for (const [name, help] of Object.entries(row.arguments)) command.argument(name, help);
   command.option('--apply', 'write the change (default: only print its diff)');
   command.option('--no-behaviour', 'do not compare what the entry points do, which links the whole project');
-  if (row.hasDoubts) {
-    command
-      .option('--breaking', 'go ahead where a package publishes the symbol')
-      .option('--force', 'go ahead where the uses cannot be proved complete, and list the doubts');
-  }
+  command
+    .option('--breaking', 'go ahead where a package publishes the symbol')
+    .option('--force', 'go ahead where the uses cannot be proved complete, and list the doubts');
   command.addHelpText('after', examples(...row.examples)).action(() => runEdit(command, row));
 }
 

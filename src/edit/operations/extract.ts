@@ -4,12 +4,13 @@ import { isIdentifier, isReserved } from '../../compiler/editing/renaming.ts';
 import type { OperationOf } from '../../model/edits.ts';
 import { ChainMapError, VerificationError } from '../../model/errors.ts';
 import { lineFinder } from '../../model/plain-text.ts';
+import { overrideOrRefuse } from './doubts.ts';
 import type { Draft } from './draft.ts';
 import { sortProblems } from './problems.ts';
 
 const KINDS = { function: 'function', method: 'method', nested: 'nested function' };
 
-export function extract(draft: Draft, { file, startLine, endLine, name }: OperationOf<'extract'>): string {
+export function extract(draft: Draft, { file, startLine, endLine, name, force }: OperationOf<'extract'>): string {
   const { state } = draft;
   const path = draft.files.locate(file);
   const text = draft.files.textOf(path);
@@ -36,6 +37,7 @@ export function extract(draft: Draft, { file, startLine, endLine, name }: Operat
   }
   const plan = planExtraction(state, selection, name, draft.imports.dependentsOf([path]));
   if ('refusals' in plan) throw new VerificationError(refusal, sortProblems(plan.refusals));
+  overrideOrRefuse(draft, refusal, plan.doubts, force === true);
   draft.warnings.push(...plan.warnings);
   draft.mayChangeTypes = true;
   draft.rearrange({ edits: plan.edits });

@@ -12,16 +12,18 @@ import { type Place, placesFor } from './places.ts';
 import type { Selection } from './range.ts';
 import { regionOf } from './region.ts';
 import type { Job } from './signature.ts';
-import { delaysBy } from './timing.ts';
+import { doubtsAboutTiming } from './timing.ts';
 import { type Detail, type Version, versionOf } from './write.ts';
 
-export type Extraction = { kind: Place['kind']; edits: TextEdit[]; warnings: Problem[] } | { refusals: Problem[] };
+export type Extraction =
+  | { kind: Place['kind']; edits: TextEdit[]; warnings: Problem[]; doubts: Problem[] }
+  | { refusals: Problem[] };
 
 const NO_PLACE =
   'this shares variables, "arguments" or "super" with code that a new function could not reach; choose whole statements around it';
 const ONLY_IN_CONSTRUCTOR = new Set([2540, 2564, 2565]);
 
-/** `dependents` are the files that may extend a class of this one. */
+/** `dependents` are this file and those that can see it. */
 export function planExtraction(
   state: ProjectState,
   selection: Selection,
@@ -31,10 +33,9 @@ export function planExtraction(
   const { file, first } = selection;
   const region = regionOf(selection);
   const declared = declaredIn(region);
-  const delays = delaysBy(state, region);
-  const obstacles = [...obstaclesTo(region, declared), ...delays.refusals];
+  const obstacles = obstaclesTo(region, declared);
   if (obstacles.length > 0) return { refusals: obstacles };
-  const [best, ...others] = placesFor(region, declared);
+  const [best, ...others] = placesFor({ state, dependents }, region, declared, name);
   if (!best) return { refusals: [problemAt(file, first, NO_PLACE)] };
   const clashesAt = (place: Place): Problem[] => clashesOf(state, region, place, name, dependents);
   const clashes = clashesAt(best);
@@ -51,7 +52,8 @@ export function planExtraction(
   return {
     kind: chosen.place.kind,
     edits: chosen.edits,
-    warnings: [...delays.warnings, ...hookWarnings(region, name), ...marked],
+    warnings: [...hookWarnings(region, name), ...marked],
+    doubts: doubtsAboutTiming(state, region),
   };
 }
 

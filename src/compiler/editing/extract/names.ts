@@ -8,8 +8,10 @@ import { memberName } from '../../symbols/syntax.ts';
 import { bindingAt, referencesIn } from '../scope/free-names.ts';
 import { descendantsOf } from '../sites.ts';
 import { type LiveFile, problemAt, type ProjectState } from '../state.ts';
+import { isOfClass } from './methods.ts';
 import { isStatic, type Place } from './places.ts';
 import type { Region } from './region.ts';
+import { nodesNear } from './spelled.ts';
 
 /** The language calls a method of this name by itself. */
 const PROTOCOL = /^(?:constructor|prototype|then|toJSON)$/;
@@ -23,13 +25,37 @@ export function clashesOf(
   dependents: string[],
 ): Problem[] {
   const { file, first } = region;
-  if (place.kind === 'method') return memberClashes(state, file, place.anchor, name, dependents);
-  if (name.startsWith('#')) return [problemAt(file, first, 'these lines do not become a method, so leave out the "#"')];
+  if (place.kind === 'method' && isOfClass(place.anchor))
+    return memberClashes(state, file, place.anchor, name, dependents);
+  if (name.startsWith('#')) return [problemAt(file, first, 'only a method of a class can have a "#" in its name')];
+  if (place.kind === 'method') return keyClashes(state, file, place.anchor, name, dependents);
   const [declaration] = bindingAt(first, name, 'any')?.declarations ?? [];
   if (declaration) return [problemAt(file, declaration, `"${name}" is declared here already`)];
   return referencesIn([file.source])
     .filter(({ node, binding }) => node.text === name && !binding)
     .map(({ node }) => problemAt(file, node, `this "${name}" would come to mean the new function`));
+}
+
+/** An object has no declared shape, so any key or member with the name may be one of its own. */
+function keyClashes(
+  state: ProjectState,
+  file: LiveFile,
+  member: ts.Node,
+  name: string,
+  dependents: string[],
+): Problem[] {
+  if (PROTOCOL.test(name)) return [problemAt(file, member, `"${name}" has a meaning in any object`)];
+  const isKey = (it: ts.Node): boolean =>
+    it.parent?.kind === SyntaxKind.ObjectLiteralExpression && nameText((it as ts.PropertyAssignment).name) === name;
+  return dependents.flatMap((path) =>
+    nodesNear(state, [path], name)
+      .filter(
+        (it) =>
+          memberName(it) === name ||
+          (path === file.path && (isKey(it) || (nameText(it) === name && it.kind === SyntaxKind.StringLiteral))),
+      )
+      .map((it) => problemAt(state.file(path), it, `this "${name}" may be a member of the same object`)),
+  );
 }
 
 function memberClashes(

@@ -6,7 +6,7 @@ import { frameworkOf } from '../../../model/extensions.ts';
 import { escapeRegExp } from '../../../model/plain-text.ts';
 import { hasModifier, isNamed, nameText } from '../../lower/syntax.ts';
 import { rootDeclaration } from '../../symbols/declarations.ts';
-import { isJsx } from '../../symbols/syntax.ts';
+import { dottedNames, isAssignment, isJsx } from '../../symbols/syntax.ts';
 import { isWithin, referencesIn } from '../scope/free-names.ts';
 import { descendantsOf } from '../sites.ts';
 import { problemAt } from '../state.ts';
@@ -14,7 +14,7 @@ import { spanInFile } from '../written.ts';
 import { containerOf, isAwait, isJump, isUsing } from './control.ts';
 import { isRune } from './inputs.ts';
 import type { Declared } from './outputs.ts';
-import { isDirective, isReactive } from './places.ts';
+import { isDirective, isReactive, macroAround } from './places.ts';
 import { isStatement, siblingsOf } from './range.ts';
 import { isEsModule, type Region } from './region.ts';
 
@@ -77,18 +77,25 @@ function inNode({ nodes, last, file }: Region, node: ts.Node): Obstacle[] {
   const name = calleeName(node);
   const isMacro = frameworkOf(file.path) !== undefined && MACRO.test(name);
   if (isMacro) return [[node, `${name} works only at the top of the script; ${LEAVE_OUT}`]];
-  const isWholeRune = nodes.includes(node) && /^\$(?:state|derived)$/.test(name);
-  return isWholeRune ? [[node, `${name} works only as the value of a declaration; ${LEAVE_OUT}`]] : [];
+  const rune =
+    node.kind === SyntaxKind.CallExpression ? dottedNames((node as ts.CallExpression).expression)?.join('.') : '';
+  const isLoose = nodes.includes(node) || isAssignment(node.parent);
+  return isLoose && /^\$(?:state(?:\.raw)?|derived(?:\.by)?)$/.test(rune ?? '')
+    ? [[node, `${rune} works only as the value of a declaration; ${LEAVE_OUT}`]]
+    : [];
 }
 
 function inDeclaration(
-  { nodes }: Region,
+  { nodes, file }: Region,
   { name, declaration, uses, binding, isUsedOutside, mustStay }: Declared,
 ): Obstacle[] {
   const outside = uses.filter(({ node }) => !isWithin(node, nodes));
   const because = (reason: string): Obstacle[] => [[declaration, `"${name}" ${reason}; ${LEAVE_OUT}`]];
   if (outside.some((it) => it.meaning !== 'value' && it.isInType)) return because('is a type that other lines name');
   if (isUsedOutside && isRune(declaration)) return because('would stop being reactive for the lines that use it');
+  const isLifted =
+    !macroAround({ first: declaration, file }) && outside.some(({ node }) => macroAround({ first: node, file }));
+  if (isLifted) return because('is read by a macro, which needs it to be a plain constant');
   const root = rootDeclaration(declaration);
   if (root.kind === SyntaxKind.VariableDeclaration) {
     return mustStay && isUsing(root.parent) ? because('is used by other lines while these run') : [];

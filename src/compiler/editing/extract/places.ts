@@ -9,6 +9,7 @@ import { ancestorsOf, descendantsOf } from '../sites.ts';
 import { spanInFile } from '../written.ts';
 import { containerOf, receiverScopeOf } from './control.ts';
 import { type Input, inputOf } from './inputs.ts';
+import { memberAround, type Surroundings } from './methods.ts';
 import { type Declared, liftedFrom } from './outputs.ts';
 import { isStatement, siblingsOf } from './range.ts';
 import type { Region } from './region.ts';
@@ -25,14 +26,14 @@ export interface Place {
 
 /** A function that is given to one of these is sent away as text, or moved, so it cannot call its neighbours. */
 const ISOLATES = /^(?:evaluate\w*|\$\$?eval|execute(?:Async)?(?:Script)?|addInitScript|waitForFunction|mock|hoisted)$/;
+const LIFTED = /^(?:define(?:Props|Emits|Options|Model|Page|PageMeta|RouteRules)|withDefaults)$/;
 
-export function placesFor(region: Region, declared: Declared[]): Place[] {
-  const { first, top, usesThis, usesCall, usesPrivateNames } = region;
+export function placesFor(around: Surroundings, region: Region, declared: Declared[], name: string): Place[] {
+  const { top, usesThis, usesCall, usesPrivateNames } = region;
   const mayLeave = !usesCall && liftedFrom(region, declared).names.every((it) => it.isIdle) && !isConfined(region);
-  const member = memberAround(first);
   const anchors: [Place['kind'], ts.Node | false | undefined][] = [
     ['function', mayLeave && !usesThis && !usesPrivateNames && top],
-    ['method', mayLeave && usesThis && member],
+    ['method', mayLeave && usesThis && memberAround(around, region, name)],
     ['nested', nestedAnchor(region)],
   ];
   return anchors.flatMap(([kind, anchor]) => (anchor && placeAt(region, kind, anchor)) || []);
@@ -47,6 +48,13 @@ export function isReactive(statement: ts.Node, { text, file }: Region): boolean 
   const { start } = spanInFile(statement);
   const line = text.slice(text.lastIndexOf('\n', start) + 1, start + 2);
   return frameworkOf(file.path) === 'svelte' && /^\s*\$:/.test(line);
+}
+
+/** The call of a macro whose arguments have this node. Vue lifts them out of the script. */
+export function macroAround({ first, file }: Pick<Region, 'first' | 'file'>): ts.Node | undefined {
+  const isMacro = (it: ts.Node): boolean =>
+    it.kind === SyntaxKind.CallExpression && LIFTED.test(nameText((it as ts.CallExpression).expression) ?? '');
+  return frameworkOf(file.path) === 'vue' ? ancestorsOf(first).find(isMacro) : undefined;
 }
 
 export function isDirective(statement: ts.Node): boolean {
@@ -84,14 +92,6 @@ export function hasTypeParameter({ kind, anchor }: Place, { parent }: ts.Node): 
   return parent !== anchor && isWithin(anchor, [parent]) && !isOutOfStatic;
 }
 
-function memberAround(node: ts.Node): ts.Node | undefined {
-  const member = receiverScopeOf(node);
-  const owner = member.kind === SyntaxKind.SourceFile ? undefined : member.parent.kind;
-  if (owner !== SyntaxKind.ClassDeclaration && owner !== SyntaxKind.ClassExpression) return undefined;
-  // It says that it runs on something other than the class.
-  return isFunctionNode(member) && nameText(member.parameters[0]?.name) === 'this' ? undefined : member;
-}
-
 function nestedAnchor(region: Region): ts.Node | undefined {
   const { first, isExpression, isGenerator, usesCall, usesSuper } = region;
   // Only an arrow shares these, and an arrow cannot yield.
@@ -99,13 +99,17 @@ function nestedAnchor(region: Region): ts.Node | undefined {
   if (!isExpression) return first;
   const statement = ancestorsOf(first).find((it) => isStatement(it) && siblingsOf(it));
   if (!statement || isReactive(statement, region)) return undefined;
+  const macro = macroAround(region);
+  if (macro && !isWithin(statement, [macro])) return undefined;
   const needsReceiver = region.usesThis || usesCall || region.usesPrivateNames;
   return needsReceiver && receiverScopeOf(statement) !== receiverScopeOf(first) ? undefined : statement;
 }
 
 function isConfined(region: Region): boolean {
   const { first, top, free } = region;
-  if (isReactive(top, region)) return true;
+  if (isReactive(top, region) || macroAround(region)) return true;
+  // Astro lifts exports out of the component, away from the rest of its script.
+  if (frameworkOf(region.file.path) === 'astro' && hasModifier(top, SyntaxKind.ExportKeyword)) return true;
   // Outside strict mode, a function in a block is also a variable of the function around it.
   const unbound = new Set(free.filter((it) => !it.binding).map((it) => it.name));
   const leaks = (it: ts.Node): boolean =>

@@ -3,6 +3,7 @@ import { SyntaxKind } from 'typescript/ast';
 import { escapeRegExp } from '../../../model/plain-text.ts';
 import type { ProjectState } from '../state.ts';
 import type { Style } from '../style.ts';
+import { prototypeOf } from './methods.ts';
 import type { Declared } from './outputs.ts';
 import { isStatic, type Place } from './places.ts';
 import type { Region } from './region.ts';
@@ -79,6 +80,9 @@ export function frameOf(
     const head = region.isGenerator ? `function* ${signature}` : `${signature} =>`;
     return [`const ${name} = ${async}${head} {`, `}${style.semicolon}`];
   }
+  const prototype = prototypeOf(anchor);
+  if (prototype) return [`${prototype}.${name} = ${async}function${star} ${signature} {`, `}${style.semicolon}`];
+  if (anchor.kind === SyntaxKind.PropertyAssignment) return [`${name}: ${async}function${star} ${signature} {`, '}'];
   // The type of a class without a name is written out in declaration files, where it may have no private member.
   const isPrivate =
     typing === 'annotations' && !name.startsWith('#') && anchor.parent.kind === SyntaxKind.ClassDeclaration;

@@ -1,39 +1,89 @@
-// Code that awaits on some paths only. Its call is awaited on all of them, so what follows no longer runs at once.
+// The call of code that awaits is a pause of its own, and other code may run in it.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { Problem } from '../../../model/edits.ts';
-import { isFunctionNode, memberName, withWrappers } from '../../symbols/syntax.ts';
-import { evaluationOfStep, stepsOf } from '../scope/evaluation.ts';
+import { dottedNames, isFunctionNode, memberName } from '../../symbols/syntax.ts';
+import { evaluationOfStep, isAssigned, isReference, stepsOf } from '../scope/evaluation.ts';
 import { bindingAt, isWithin } from '../scope/free-names.ts';
 import { problemAt, type ProjectState } from '../state.ts';
 import { around, containerOf, isAwait, isLoop } from './control.ts';
 import type { Region } from './region.ts';
+import { isGuarded } from './result.ts';
+import { accessOn, callOn } from './spelled.ts';
+import { firstImpatient } from './waiting.ts';
 
-const DELAY = 'these lines await only sometimes, but their call always will, so the code after them';
+const DELAY = 'these lines await only sometimes, but their call always will, so the code after them would run later';
+const CHANGES = /^(?:set|add|delete|clear|push|pop|shift|unshift|splice)$/;
 
-export function delaysBy(state: ProjectState, region: Region): { refusals: Problem[]; warnings: Problem[] } {
+/** None, where the pause changes no order, or nothing else is left to run in it. */
+export function doubtsAboutTiming(state: ProjectState, region: Region): Problem[] {
   const { file, container, own, isAsync, isGenerator } = region;
   const pause = own.find(isAwait);
-  if (!pause || !isAsync || isGenerator || !isFunctionNode(container) || !delaysSomething(region, container.body)) {
-    return { refusals: [], warnings: [] };
-  }
-  const refusals = file.project.languageService.getSignatureUsage(container).flatMap((usage) => {
-    const call = usage.call?.resolve(file.project);
-    const path = call && state.pathOf(call.getSourceFile().fileName);
-    if (!call || path === undefined || isWaitedFor(call)) return [];
-    const message = `${DELAY} would run after this caller has gone on; await it, or take in the rest of the function`;
-    return [problemAt(state.file(path), call, message)];
-  });
-  return { refusals, warnings: [problemAt(file, pause, `${DELAY} may run a tick later`)] };
+  if (!pause || !isAsync || isGenerator || !isFunctionNode(container) || !container.body) return [];
+  const steps = stepsOf(container.body);
+  const isDelayed = delaysSomething(region, steps);
+  const raced = isDelayed ? undefined : partedUse(region, steps);
+  const impatient = isDelayed || raced ? firstImpatient(state, container) : undefined;
+  if (!impatient) return [];
+  const cause = raced
+    ? problemAt(
+        file,
+        raced,
+        `another call could use "${raced.getText()}" between those lines and this; take this in too`,
+      )
+    : problemAt(file, pause, `${DELAY}; take in the rest of the function, or only the branch that awaits`);
+  const path = state.pathOf(impatient.getSourceFile().fileName) ?? file.path;
+  const reason = isFunctionNode(impatient)
+    ? 'what calls this may not wait for it'
+    : 'this does not wait for the result';
+  return [cause, problemAt(state.file(path), impatient, reason)];
 }
 
-function delaysSomething(region: Region, body: ts.Node | undefined): boolean {
+/** A later use of shared state that now follows one in the code without a pause, where either changes it. */
+function partedUse(region: Region, steps: ts.Node[]): ts.Node | undefined {
+  const { nodes, last, container } = region;
+  if (!region.completes) return undefined;
+  const isPause = (it: ts.Node): boolean => it.kind === SyntaxKind.AwaitExpression && isCertain(region, it);
+  const inside = steps.filter((it) => isWithin(it, nodes));
+  const later = steps.filter((it) => it.pos >= last.end);
+  const lastPause = inside.findLastIndex(isPause);
+  const resumed = inside.slice((lastPause < 0 ? inside.findIndex(isAwait) : lastPause) + 1);
+  const nextPause = later.findIndex(isPause);
+  const isShared = (node: ts.Node): boolean => {
+    const names = node.kind !== SyntaxKind.Identifier || isReference(node) ? dottedNames(node) : undefined;
+    if (!names?.[0]) return false;
+    const declaration = bindingAt(node, names[0], 'value')?.declarations[0];
+    if (declaration?.kind === SyntaxKind.Parameter && containerOf(declaration) === container) return names.length > 1;
+    return !declaration || containerOf(declaration) !== container;
+  };
+  const pathOf = (node: ts.Node): string | undefined => dottedNames(node)?.join('.');
+  // The target of `total += await next` is written after the pause, though it stands before it.
+  const targets = resumed.flatMap((it) => (it as Partial<ts.BinaryExpression>).left ?? []).filter(isAssigned);
+  const before = [...resumed, ...targets].filter(isShared);
+  return later
+    .slice(0, nextPause < 0 ? undefined : nextPause)
+    .filter(isShared)
+    .find((use) => before.some((it) => pathOf(it) === pathOf(use) && (isChanged(it) || isChanged(use))));
+}
+
+function isChanged(node: ts.Node): boolean {
+  const { kind, expression } = node.parent as ts.ElementAccessExpression;
+  if (kind === SyntaxKind.ElementAccessExpression && expression === node) return isAssigned(node.parent);
+  const access = accessOn(node);
+  return isAssigned(node) || (access !== undefined && CHANGES.test(memberName(access) ?? '') && !!callOn(access));
+}
+
+/** Whether it runs whenever the code does, unless that jumps. */
+function isCertain({ first }: Region, pause: ts.Node): boolean {
+  return [pause, ...around(pause)].every((it) => !isOptional(it) || isWithin(first, [it]));
+}
+
+function delaysSomething(region: Region, steps: ts.Node[]): boolean {
   const { file, first, last, nodes, container } = region;
-  const steps = body ? stepsOf(body) : [];
-  const isCertain = (pause: ts.Node): boolean =>
-    [pause, ...around(pause)].every((it) => !isOptional(it) || isWithin(first, [it]));
-  const firstJump = region.jumps.find((it) => it.kind !== SyntaxKind.ReturnStatement)?.pos ?? Infinity;
-  if (steps.some((it) => isAwait(it) && it.pos < Math.min(last.end, firstJump) && isCertain(it))) return false;
+  // Only a `finally` or a disposal runs after a `return`.
+  const firstJump =
+    region.jumps.find((it) => it.kind !== SyntaxKind.ReturnStatement || isGuarded(region))?.pos ?? Infinity;
+  if (steps.some((it) => isAwait(it) && it.pos < Math.min(last.end, firstJump) && isCertain(region, it))) return false;
   if (!region.completes && firstJump === Infinity) return false;
   const loops = around(first).filter(isLoop);
   const isLocal = (node: ts.Node): boolean => {
@@ -60,11 +110,4 @@ function isOptional(node: ts.Node): boolean {
     default:
       return (parent.kind === SyntaxKind.IfStatement || isLoop(parent)) && parent.expression !== node;
   }
-}
-
-function isWaitedFor(call: ts.Node): boolean {
-  const { parent } = withWrappers(call);
-  if (/^(?:then|catch|finally)$/.test(memberName(parent) ?? '')) return isWaitedFor(parent.parent);
-  const { AwaitExpression, ReturnStatement, ArrowFunction } = SyntaxKind;
-  return [AwaitExpression, ReturnStatement, ArrowFunction].includes(parent.kind);
 }

@@ -136,9 +136,21 @@ function placed(
     const at = gap ? trivia + gap.index + gap[0].length : start;
     return [{ start: at, end: at, text: `${declaration}\n${outer}` }, replacement];
   }
+  return [replacement, ...following(job, anchor, `\n\n${outer}`, declaration)];
+}
+
+/** Puts the declaration after the anchor, its comma and the comment on its line. */
+function following({ region }: Job, anchor: ts.Node, gap: string, declaration: string): Omit<TextEdit, 'file'>[] {
+  const { text } = region;
   const { end } = codeSpan(anchor);
-  const at = end + (/^[ \t]*(?:\/\/[^\r\n]*)?(?=\r?\n|$)/.exec(text.slice(end))?.[0].length ?? 0);
+  const isListed = anchor.parent.kind === SyntaxKind.ObjectLiteralExpression;
+  const { properties } = anchor.parent as ts.ObjectLiteralExpression;
+  const hasComma = isListed && (properties.at(-1) !== anchor || properties.hasTrailingComma);
+  const comma = hasComma ? (/^(?:\s|\/\/.*|\/\*[^]*?\*\/)*,/.exec(text.slice(end))?.[0] ?? '') : '';
+  const from = end + comma.length;
+  const at = from + (/^[ \t]*(?:\/\/[^\r\n]*)?(?=\r?\n|$)/.exec(text.slice(from))?.[0].length ?? 0);
   const closes =
     anchor.kind === SyntaxKind.PropertyDeclaration && region.isGenerator && text[end - 1] !== ';' ? ';' : '';
-  return [replacement, { start: at, end: at, text: `\n\n${outer}${closes}${declaration}` }];
+  const rest = `${isListed && !comma ? ',' : ''}${text.slice(from, at)}`;
+  return [{ start: from, end: at, text: `${rest}${gap}${closes}${declaration}${comma && ','}` }];
 }
