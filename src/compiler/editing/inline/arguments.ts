@@ -1,7 +1,7 @@
 // Writes a call's arguments: in the place of their parameters, or as variables before the body.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
-import { isAssigned } from '../scope/evaluation.ts';
+import { isAssigned } from '../scope/variables.ts';
 import { type Code, operandOf } from '../scope/parentheses.ts';
 import type { Callee } from './callee.ts';
 import type { Namer } from './names.ts';

@@ -3,14 +3,8 @@ import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { isFunctionLiteral, unwrap } from '../../lower/syntax.ts';
 import { dottedNames, memberName, withWrappers } from '../../symbols/syntax.ts';
-import {
-  type Evaluation,
-  evaluationOfStep,
-  hasIdentity,
-  isAssigned,
-  isPrimitive,
-  stepsOf,
-} from '../scope/evaluation.ts';
+import { type Evaluation, evaluationOfStep, hasIdentity, isPrimitive, stepsOf } from '../scope/evaluation.ts';
+import { isAssigned } from '../scope/variables.ts';
 import { isWithin } from '../scope/free-names.ts';
 import type { LiveFile } from '../state.ts';
 import { runsOnce } from './functions.ts';

@@ -2,7 +2,8 @@
 import { NodeFlags, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { hasModifier, modifiersOf } from '../../lower/syntax.ts';
-import { canDrop, type Evaluation, evaluationOf, functionAround, isPrimitive, stepsOf } from '../scope/evaluation.ts';
+import { canDrop, type Evaluation, evaluationOf, isPrimitive, stepsOf } from '../scope/evaluation.ts';
+import { functionAround } from '../scope/variables.ts';
 import { type Code, operandOf } from '../scope/parentheses.ts';
 import type { Style } from '../style.ts';
 import { asStatement, bindArguments } from './arguments.ts';

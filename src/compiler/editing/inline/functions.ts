@@ -3,7 +3,7 @@ import { NodeFlags, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { frameworkOf } from '../../../model/extensions.ts';
 import { memberName, withWrappers } from '../../symbols/syntax.ts';
-import { functionAround } from '../scope/evaluation.ts';
+import { functionAround } from '../scope/variables.ts';
 import { operandOf } from '../scope/parentheses.ts';
 import { type Callee, checkContext, literalOf, thisIn } from './callee.ts';
 import { Expansion } from './expansion.ts';

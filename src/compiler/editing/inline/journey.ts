@@ -5,7 +5,7 @@ import { loadedSpecifier } from '../../symbols/syntax.ts';
 import { fileAt, formatOf, importsIn } from '../imports/bound.ts';
 import { type Needs, needsOf } from '../imports/needs.ts';
 import { ImportWriter } from '../imports/writer.ts';
-import { isSteady } from '../scope/evaluation.ts';
+import { isSteady } from '../scope/variables.ts';
 import { freeNames, type Reference, referencesIn } from '../scope/free-names.ts';
 import { descendantsOf } from '../sites.ts';
 import type { LiveFile, ProjectState, TextEdit } from '../state.ts';

@@ -4,7 +4,7 @@ import type * as ts from 'typescript/ast';
 import { lineAt, startOf } from '../../symbols/syntax.ts';
 import { symbolTableOf } from '../../symbols/table.ts';
 import { removalEdits, widen } from '../removal.ts';
-import { functionAround } from '../scope/evaluation.ts';
+import { functionAround } from '../scope/variables.ts';
 import { referencesIn } from '../scope/free-names.ts';
 import { descendantsOf } from '../sites.ts';
 import type { LiveFile, TextEdit } from '../state.ts';

@@ -5,7 +5,7 @@ import { frameworkOf } from '../../../model/extensions.ts';
 import { SymbolFlags, TypeFlags } from 'typescript/sync';
 import { modifiersOf } from '../../lower/syntax.ts';
 import type { Binding } from '../../names/scopes.ts';
-import { functionAround, isSteady } from '../scope/evaluation.ts';
+import { functionAround, isSteady } from '../scope/variables.ts';
 import { bindingAt, freeNames, freshName, isWithin, type Reference, referencesIn } from '../scope/free-names.ts';
 import { ancestorsOf, descendantsOf, nameOf } from '../sites.ts';
 import type { Callee } from './callee.ts';

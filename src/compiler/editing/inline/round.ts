@@ -6,7 +6,7 @@ import type { Span } from '../../components/translation.ts';
 import { fileAt, importsIn } from '../imports/bound.ts';
 import type { Needs } from '../imports/needs.ts';
 import { ImportWriter } from '../imports/writer.ts';
-import { functionAround } from '../scope/evaluation.ts';
+import { functionAround } from '../scope/variables.ts';
 import type { LiveFile, ProjectState, TextEdit } from '../state.ts';
 import { describe, type Place } from '../uses.ts';
 import { spanInFile } from '../written.ts';

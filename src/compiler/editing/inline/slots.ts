@@ -4,15 +4,8 @@ import type * as ts from 'typescript/ast';
 import { type Type, TypeFlags } from 'typescript/sync';
 import { isFunctionLiteral, isNamed, nameText, unwrap } from '../../lower/syntax.ts';
 import { dottedNames } from '../../symbols/syntax.ts';
-import {
-  canRepeat,
-  canSwap,
-  type Evaluation,
-  evaluationOf,
-  hasIdentity,
-  isAssigned,
-  isOutOfReach,
-} from '../scope/evaluation.ts';
+import { canRepeat, canSwap, type Evaluation, evaluationOf, hasIdentity, isOutOfReach } from '../scope/evaluation.ts';
+import { isAssigned } from '../scope/variables.ts';
 import { isWithin, referencesIn } from '../scope/free-names.ts';
 import { type Callee, thisIn } from './callee.ts';
 import {

@@ -8,7 +8,7 @@ import { dottedNames, isAssignment, isFunctionNode, loadedPath, memberName } fro
 import type { Family } from '../family.ts';
 import { directiveOf } from '../imports/lines.ts';
 import { roleOf } from '../roles.ts';
-import { isAssigned, isPlainVar, isReference } from '../scope/evaluation.ts';
+import { isAssigned, isPlainVar, isReference } from '../scope/variables.ts';
 import { isWithin } from '../scope/free-names.ts';
 import { problemOf } from '../sites.ts';
 import type { LiveFile } from '../state.ts';
