@@ -12,8 +12,6 @@ import { withScratchIndex } from '../scratch.ts';
 import type { Destination } from '../update-files.ts';
 import { planTrial, type TrialChange } from './plan.ts';
 
-export type { TrialChange };
-
 export interface TrialOptions extends Pick<RunOptions, 'signal'> {
   /** One that is warm links only what the edit reaches. */
   analyser?: Analyser | undefined;
