@@ -168,7 +168,7 @@ test('a constant goes into templates, and a module that acts is still loaded', a
     {
       ...STRICT,
       'title.ts': `console.log('loaded');\n«export const title = "Hi";|export {};»\n`,
-      'a.ts': `import «{ title } from |»'./title';\nconsole.log(«title|"Hi"»);\n`,
+      'a.ts': `import «{ title } from |»'./title';\nconsole.log(«title|'Hi'»);\n`,
       'A.vue': `<script setup lang="ts">\n«const width = 2 + 3;\nconst label = "x";\n|»const n = 1;\n</script>\n<template><p «:width|:width="2 + 3"» :title="«label|'x'»">{{ «width|(2 + 3)» * n }}</p></template>\n`,
       'B.svelte': `<script>\n  «const alt = 'cat';\n  |»let n = 1;\n</script>\n<img «{alt}|alt={'cat'}» width={n} />\n`,
     },

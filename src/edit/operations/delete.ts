@@ -42,13 +42,15 @@ interface Removal {
   families: Family[];
   refusal: string;
   effects?: Problem[] | undefined;
+  /** Doubts that the operation has answered. */
+  settled?: Problem[];
   /** Whether something that was found at this place goes too. */
   covers?: (problem: Problem) => boolean;
 }
 
 /** Refuses if the symbol may have uses that are not proved, or is published, unless the operation overrides that. */
 export function allowRemoval(draft: Draft, publication: Publication, removal: Removal, overrides: Overrides): void {
-  const { target, families, refusal, effects = [], covers = () => false } = removal;
+  const { target, families, refusal, effects = [], settled = [], covers = () => false } = removal;
   const factories = configuredJsxFactories(draft.scan);
   const doubts = [
     ...doubtsAboutDeleting(draft, target, families).filter((it) => it.isOwn || !covers(it)),
@@ -59,6 +61,7 @@ export function allowRemoval(draft: Draft, publication: Publication, removal: Re
     ...families.flatMap((family) => doubtsFromBrokenConfigs(draft, family)),
     ...doubtsAboutDefault(draft, target, families),
   ];
-  overrideOrRefuse(draft, refusal, doubts, overrides.force ?? false);
+  const open = doubts.filter(({ message }) => !settled.some((it) => it.message === message));
+  overrideOrRefuse(draft, refusal, open, overrides.force ?? false);
   publication.allowOrRefuse(refusal, publication.brokenByDeleting(target, families), overrides);
 }

@@ -9,6 +9,7 @@ import { matchFiles } from '../../graph/lookup.ts';
 import type { OperationOf } from '../../model/edits.ts';
 import { AmbiguousSymbolError, UnknownSymbolError, VerificationError } from '../../model/errors.ts';
 import { configuredJsxFactories } from '../../workspace/jsx-settings.ts';
+import { usesByFrameworks } from './conventions.ts';
 import { allowRemoval } from './delete.ts';
 import type { Draft } from './draft.ts';
 import { replaceUses } from './inline-uses.ts';
@@ -36,7 +37,8 @@ function inlineSymbol(draft: Draft, publication: Publication, operation: Operati
   const found = find(target);
   const users = new Map([...new Set(found.uses.map(({ file }) => file))].map((file) => [file.path, usedImports(file)]));
   const allow = (): void => {
-    allowRemoval(draft, publication, { target, families: found.families, refusal: `${refusal}.` }, operation);
+    const settled = isRegisteredByUses(draft, target, found) ? usesByFrameworks(draft, target) : [];
+    allowRemoval(draft, publication, { target, families: found.families, refusal: `${refusal}.`, settled }, operation);
     refuseIfUnused(refusal, found);
   };
   replaceUses(draft, found, () => find(draft.target(id)), { refusal, force: operation.force ?? false, allow });
@@ -53,6 +55,15 @@ function inlineSymbol(draft: Draft, publication: Publication, operation: Operati
   );
   if (edits.length > 0) draft.rearrange({ edits });
   return `Inline ${id}`;
+}
+
+/** Whether each framework that runs it is handed it by one of the uses, and so will get the copy. */
+function isRegisteredByUses(draft: Draft, target: Target, { family, uses }: Found): boolean {
+  const id = draft.indexedId(target.id);
+  const entries = draft.store.behaviour.entries().filter((it) => it.symbol === id && it.category !== 'public_export');
+  if (!family || family.isMember || entries.length === 0) return false;
+  const users = uses.map(({ file }) => file.path).filter((path) => !family.exporters.includes(path));
+  return family.exporters.length === 0 || entries.every(({ file }) => users.includes(file));
 }
 
 function inlineLocal(draft: Draft, first: Local, { force = false }: OperationOf<'inline'>): string {

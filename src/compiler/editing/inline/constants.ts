@@ -1,11 +1,12 @@
 // What takes the place of one use of a constant.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
-import { isFunctionLiteral, unwrap } from '../../lower/syntax.ts';
+import { isFunctionLiteral, nameText, unwrap } from '../../lower/syntax.ts';
 import { dottedNames, memberName, withWrappers } from '../../symbols/syntax.ts';
+import { importsIn } from '../imports/bound.ts';
 import { type Evaluation, evaluationOfStep, hasIdentity, isPrimitive, stepsOf } from '../scope/evaluation.ts';
 import { isAssigned } from '../scope/variables.ts';
-import { isWithin } from '../scope/free-names.ts';
+import { bindingAt, isWithin } from '../scope/free-names.ts';
 import type { LiveFile } from '../state.ts';
 import { runsOnce } from './functions.ts';
 import {
@@ -48,12 +49,20 @@ export function constantOf(
   return { declaration, value, weight, isUnique, count: running.length };
 }
 
-/** A collection that is made from a literal, or a property of an object that is `as const`. */
+/** A collection that is made from a literal, what a build fills in, or a property of an object that is `as const`. */
 function isFixed(home: LiveFile, step: ts.Node): boolean {
   if (contentsOf(step) !== step) return evaluationOfStep(home, step) !== 'acts';
+  if (isFromToolbox(home, step) || /^import\.meta\.env(?:\.\w+)?$/.test(step.getText())) return true;
   const { checker } = home.project;
   const symbol = step.kind === SyntaxKind.PropertyAccessExpression ? checker.getSymbolAtLocation(step) : undefined;
   return symbol?.valueDeclaration?.kind === SyntaxKind.PropertyAssignment && checker.isReadonlySymbol(symbol);
+}
+
+/** A member of one of Node's modules that have no state, and whose functions need no `this`. */
+function isFromToolbox({ source }: LiveFile, node: ts.Node): boolean {
+  const [root] = node.kind === SyntaxKind.PropertyAccessExpression ? (dottedNames(node) ?? []) : [];
+  if (root === undefined || !bindingAt(node, root, 'value')?.isTopLevel) return false;
+  return importsIn(source).some(({ local, specifier }) => local === root && /^(?:node:)?(?:path|url)$/.test(specifier));
 }
 
 /** The literal inside `new Set([…])` or `Object.freeze({…})`, or else the node. */
@@ -90,8 +99,11 @@ function onlyReads(file: LiveFile, use: ts.Node, written: ts.Node, home: LiveFil
     return false;
   const parts = stepsOf(value).slice(0, -1);
   if (parts.some((it) => it.kind === SyntaxKind.MethodDeclaration || it.kind === SyntaxKind.GetAccessor)) return false;
+  const isMap = /^new Map\b/.test(unwrap(written).getText()) && /^(?:has|get)$/.test(method ?? '');
   const isFlat = !parts.some(
-    (it) => it.parent === value && hasIdentity(home, (it as Partial<ts.PropertyAssignment>).initializer ?? it),
+    (it) =>
+      (isMap ? it.parent.parent : it.parent) === value &&
+      hasIdentity(home, (it as Partial<ts.PropertyAssignment>).initializer ?? it),
   );
   if (method !== undefined) {
     const [callback] = (withWrappers(parent).parent as ts.CallExpression).arguments;
@@ -140,14 +152,29 @@ export function rewriteConstantUse(constant: Constant, use: Use): Rewrite {
   if (node.parent.kind === SyntaxKind.QualifiedName)
     throw new Obstacle('a type is taken from it; write the type out first');
   if ((node.parent as { tagName?: ts.Node }).tagName) throw new Obstacle('JSX needs a name here');
-  if (isCallee(node) && isMember(value)) throw new Obstacle('calling the value here would give it a "this"');
+  if (isCallee(node) && isMember(value) && !isFromToolbox(home, value))
+    throw new Obstacle('calling the value here would give it a "this"');
   const [context] = contextualIn(value);
   if (context && (file !== home || ownerOfThis(node) !== ownerOfThis(value)))
     throw new Obstacle(`"${context.getText()}" would mean something else here`);
   const doubt = checkTiming(constant, use);
+  const part =
+    use.typing === TYPING.none && !constant.isUnique && constant.weight !== 'acts' ? partAt(node, value) : undefined;
+  if (part) return { patches: [replacing(file, node.parent, copier.code(part))], names: copier.names, doubt };
   const code = cast(copier.code(value), type && use.typing > TYPING.none ? copier.code(type).text : undefined);
   const typed = use.typing === TYPING.none ? annotation(use, node, type, value, copier) : [];
   return { patches: [...typed, replacing(file, node, code)], names: copier.names, doubt };
+}
+
+/** The value that `LIMITS.max` reads, so that the rest of the object need not be copied. */
+function partAt(use: ts.Node, written: ts.Node): ts.Node | undefined {
+  const object = contentsOf(unwrap(written));
+  const key = (use.parent as Partial<ts.PropertyAccessExpression>).expression === use && memberName(use.parent);
+  if (!key || key === '__proto__' || object.kind !== SyntaxKind.ObjectLiteralExpression) return undefined;
+  const properties = [...(object as ts.ObjectLiteralExpression).properties] as ts.PropertyAssignment[];
+  if (!properties.every((it) => it.kind === SyntaxKind.PropertyAssignment && nameText(it.name) !== undefined))
+    return undefined;
+  return properties.findLast(({ name }) => nameText(name) === key)?.initializer;
 }
 
 /** Refuses a use at which the value could differ. Returns a doubt if that rests only on state staying as it is. */
@@ -155,8 +182,13 @@ function checkTiming({ declaration, value, weight, isUnique, count }: Constant, 
   const { file, home, node } = use;
   const isOnce = count === 1 && runsOnce(declaration, use);
   if (weight === 'acts' && !isOnce)
-    throw new Obstacle('its value is computed once, with effects, and would be computed at each use');
-  if (isUnique && !isOnce) throw new Obstacle('its value is one object, and this use would get a new one each time');
+    throw new Obstacle(
+      'its value is computed once, with effects, and would be computed at each use; it has to stay a variable',
+    );
+  if (isUnique && !isOnce)
+    throw new Obstacle(
+      'its value is one object, and this use would get a new one each time; it has to stay a variable',
+    );
   if (weight === 'constant') return undefined;
   const root = statementAround(declaration)?.parent;
   const isNear =

@@ -8,22 +8,13 @@ import { type Code, operandOf } from '../scope/parentheses.ts';
 import type { Style } from '../style.ts';
 import { asStatement, bindArguments } from './arguments.ts';
 import type { Callee } from './callee.ts';
+import { commentsBefore } from './comments.ts';
 import { Namer } from './names.ts';
 import { heaviest, isArrowBody, isCallee, loopAround, pathTo } from './order.ts';
-import { asStatements, preceded } from './placing.ts';
+import { asStatements, isDiscarded, preceded } from './placing.ts';
 import { alwaysLeaves, asChoice, isEquality, negated, returnsIn, withoutReturns } from './returns.ts';
 import { isLate, isMember, isPattern, type Slot } from './slots.ts';
-import {
-  bare,
-  commentsBefore,
-  type Copier,
-  joined,
-  type Patch,
-  spanOf,
-  styleIn,
-  withParentheses,
-  word,
-} from './text.ts';
+import { bare, type Copier, joined, type Patch, spanOf, styleIn, withParentheses, word } from './text.ts';
 import { annotation, bindTypeParameters, cast, keepsTypes, resultType, untypedVariable } from './types.ts';
 import { copierFor, isInMarkup, replacing, type Rewrite, settled, TYPING, type Use } from './use.ts';
 
@@ -118,17 +109,17 @@ export class Expansion {
   #patches(): Patch[] | undefined {
     const { body } = this.#callee;
     if (body.kind !== SyntaxKind.Block) {
-      if (this.#place.parent.kind === SyntaxKind.ExpressionStatement) return this.#asStatements(this.#discard(body));
+      if (isDiscarded(this.#use.file, this.#place)) return this.#asStatements(this.#discard(body));
       return this.#asExpression([], this.#copier.code(body), bare(body));
     }
     const statements: ts.Node[] = [...(body as ts.Block).statements];
-    if (this.#place.parent.kind === SyntaxKind.ExpressionStatement)
+    if (isDiscarded(this.#use.file, this.#place))
       return this.#asStatements(withoutReturns(statements, this.#copier, (it) => this.#discard(it), this.#style));
     const first = statements.findIndex((it) => returnsIn(it).length > 0);
     const [before, tail] = first < 0 ? [statements, []] : [statements.slice(0, first), statements.slice(first)];
     if (
       this.#isReturned() &&
-      statements.length > 1 &&
+      (statements.length > 1 || (statements.length === 1 && tail.length === 0)) &&
       (tail.length > 1 || tail[0]?.kind !== SyntaxKind.ReturnStatement)
     )
       return this.#asReturn(statements);

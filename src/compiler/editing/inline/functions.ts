@@ -4,12 +4,16 @@ import type * as ts from 'typescript/ast';
 import { frameworkOf } from '../../../model/extensions.ts';
 import { memberName, withWrappers } from '../../symbols/syntax.ts';
 import { functionAround } from '../scope/variables.ts';
+import { referencesIn } from '../scope/free-names.ts';
 import { operandOf } from '../scope/parentheses.ts';
+import { descendantsOf } from '../sites.ts';
 import { type Callee, checkContext, literalOf, thisIn } from './callee.ts';
+import { lostComments } from './comments.ts';
+import { isHandler, isInVueTemplate } from './components.ts';
 import { Expansion } from './expansion.ts';
 import { isCallee, loopAround, runsLaterIn } from './order.ts';
 import { hoistWhereNeeded, slotsOf } from './slots.ts';
-import { Copier, lostComments, spanOf, withParentheses } from './text.ts';
+import { Copier, spanOf, withParentheses } from './text.ts';
 import { cast, keepsTypes } from './types.ts';
 import {
   copierFor,
@@ -60,6 +64,7 @@ function rewriteCall(callee: Callee, use: Use, call: ts.CallExpression, isMethod
 }
 
 function calledAtOnce(callee: Callee, use: Use, call: ts.CallExpression, object: ts.Node | undefined): Rewrite {
+  checkTemplate(callee, use);
   const copier = copierFor(use);
   const isIdle =
     object?.kind === SyntaxKind.ThisKeyword || (object?.kind === SyntaxKind.Identifier && thisIn(callee).length === 0);
@@ -92,15 +97,43 @@ function rewriteValue(callee: Callee, use: Use): Rewrite {
       ? parent.expression
       : undefined;
   const isOnlyCalled =
-    isRead || isCallee(node) || (taker !== undefined && ONLY_CALLS.test(memberName(taker) ?? taker.getText()));
+    isRead ||
+    isCallee(node) ||
+    isHandler(use.file, use.node) ||
+    isKeptForCalls(node) ||
+    (taker !== undefined && ONLY_CALLS.test(memberName(taker) ?? taker.getText()));
   if (!isOnlyCalled && !(use.isOnly && runsOnce(callee.node, use)))
-    throw new Obstacle('it is passed as a value, and a copy would be another function each time');
+    throw new Obstacle(
+      'it is passed as a value, and a copy would be another function each time; if nothing compares it, pass an arrow that calls it',
+    );
+  checkTemplate(callee, use);
   checkContext(callee, use, undefined);
   const copier = copierFor(use);
   const literal = literalOf(callee, use, copier, false, thisIn(callee).length > 0);
   const { type } = callee.node.parent as Partial<ts.VariableDeclaration>;
   const code = cast(literal, type && keepsTypes(use) && use.typing > TYPING.none ? copier.code(type).text : undefined);
   return { patches: [replacing(use.file, use.node, code)], names: copier.names };
+}
+
+/** Vue takes some variables that are declared inside a template's expression for the component's. */
+function checkTemplate({ body }: Callee, { file, node }: Use): void {
+  if (isInVueTemplate(file, node) && descendantsOf(body).some(({ kind }) => kind === SyntaxKind.VariableDeclaration))
+    throw new Obstacle('its body declares variables, which do not belong in a template; inline those first');
+}
+
+/** As in `const pick = wide ? a : b`, where `pick` is only ever called. */
+function isKeptForCalls(value: ts.Node): boolean {
+  const { parent } = withWrappers(value);
+  if (parent.kind === SyntaxKind.ConditionalExpression) return isKeptForCalls(parent);
+  const { kind, name } = parent as ts.VariableDeclaration;
+  const scope = functionAround(parent);
+  if (
+    kind !== SyntaxKind.VariableDeclaration ||
+    name.kind !== SyntaxKind.Identifier ||
+    scope.kind === SyntaxKind.SourceFile
+  )
+    return false;
+  return referencesIn([scope]).every(({ node, binding }) => !binding?.declarations.includes(parent) || isCallee(node));
 }
 
 /** Whether the use is evaluated at most once for each time that the declaration is. */

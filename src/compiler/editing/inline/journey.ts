@@ -2,11 +2,11 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { loadedSpecifier } from '../../symbols/syntax.ts';
-import { fileAt, formatOf, importsIn } from '../imports/bound.ts';
+import { fileAt, formatOf, type Imported, importsIn, originOfImport } from '../imports/bound.ts';
 import { type Needs, needsOf } from '../imports/needs.ts';
 import { ImportWriter } from '../imports/writer.ts';
 import { isSteady } from '../scope/variables.ts';
-import { freeNames, type Reference, referencesIn } from '../scope/free-names.ts';
+import { bindingAt, type FreeName, freeNames, type Reference, referencesIn } from '../scope/free-names.ts';
 import { descendantsOf } from '../sites.ts';
 import type { LiveFile, ProjectState, TextEdit } from '../state.ts';
 import { Obstacle, type Use } from './use.ts';
@@ -26,7 +26,9 @@ export function needsAt(state: ProjectState, use: Use, root: ts.Node, references
   if (word) throw new Obstacle(`${word.getText()} would mean something else in this file`);
   const nodes = references.map(({ node }) => node);
   const names = freeNames(nodes);
-  const needs = needsOf(state, [root], { from, to, place, names });
+  const offered = new Map(names.map((it) => [it, throughBarrel(state, use, it)]));
+  const needs = needsOf(state, [root], { from, to, place, names: names.filter((it) => !offered.get(it)) });
+  needs.imports.push(...[...offered.values()].filter((it) => it !== undefined));
   const [obstacle] = needs.obstacles;
   if (obstacle) throw new Obstacle(obstacle.message.replace(/^this /, 'the code '));
   const bound = new Set(importsIn(to.source).map(({ local }) => local));
@@ -49,6 +51,20 @@ export function needsAt(state: ProjectState, use: Use, root: ts.Node, references
   if (hidden !== undefined && state.layout.packageOf(from.path) !== state.layout.packageOf(to.path))
     throw new Obstacle(`the code uses "${hidden}", which its package does not export; export that first`);
   return needs;
+}
+
+/** A file that reaches the code's own file only through a barrel or a package takes a name the same way, if it can. */
+function throughBarrel(state: ProjectState, { home, file, node }: Use, free: FreeName): Imported | undefined {
+  const { name, binding, isWritten, isOnlyInTypes } = free;
+  const imports = importsIn(file.source);
+  if (!binding?.isTopLevel || isWritten || bindingAt(node, name, 'any')) return undefined;
+  if (imports.some(({ specifier }) => fileAt(state, file.path, specifier) === home.path)) return undefined;
+  if (freeNames([file.source]).some((it) => it.name === name)) return undefined;
+  const barrel = imports.find(({ specifier, isType }) => {
+    const origin = isType ? undefined : originOfImport(state, file.path, { specifier, exported: name });
+    return origin?.path === home.path && origin.local === name;
+  });
+  return barrel && { local: name, exported: name, specifier: barrel.specifier, isType: isOnlyInTypes };
 }
 
 function memberAfter({ parent }: ts.Node): string {

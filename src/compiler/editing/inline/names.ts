@@ -1,13 +1,11 @@
 // Keeps every name meaning what it did, in the body that moves and at the place where it lands.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
-import { frameworkOf } from '../../../model/extensions.ts';
-import { SymbolFlags, TypeFlags } from 'typescript/sync';
 import { modifiersOf } from '../../lower/syntax.ts';
 import type { Binding } from '../../names/scopes.ts';
-import { functionAround, isSteady } from '../scope/variables.ts';
+import { functionAround } from '../scope/variables.ts';
 import { bindingAt, freeNames, freshName, isWithin, type Reference, referencesIn } from '../scope/free-names.ts';
-import { ancestorsOf, descendantsOf, nameOf } from '../sites.ts';
+import { descendantsOf, nameOf } from '../sites.ts';
 import type { Callee } from './callee.ts';
 import { type Copier, type Patch, patchFor, word } from './text.ts';
 import { isInMarkup, Obstacle, type Use } from './use.ts';
@@ -106,28 +104,4 @@ export function renaming({ file, node: place }: Use, binding: Binding): { patche
     patches: places.map((it) => patchFor(it, word(fresh))),
     warning: `the local "${old}" is renamed to "${fresh}", since it would hide a name that the inlined code uses`,
   };
-}
-
-const VUE_GLOBALS =
-  /^(?:Infinity|undefined|NaN|isFinite|isNaN|parseFloat|parseInt|(?:de|en)codeURI(?:Component)?|Math|Number|Date|Array|Object|Boolean|String|RegExp|Map|Set|JSON|Intl|BigInt|console|Error|Symbol)$/;
-
-/** A template unwraps refs and sees few globals, and Svelte reruns a `$:` statement by the names in it. */
-export function checkComponent(use: Use, references: Reference[]): void {
-  const { file, home, node: place } = use;
-  const { checker } = home.project;
-  const isReactive =
-    frameworkOf(file.path) === 'svelte' && ancestorsOf(place).some((it) => it.kind === SyntaxKind.LabeledStatement);
-  const isVue = frameworkOf(file.path) === 'vue' && isInMarkup(file, place);
-  for (const { node, binding, isInType } of references) {
-    if (isInType) continue;
-    if (isReactive && !isSteady(home, node))
-      throw new Obstacle(`the statement would run again whenever "${node.text}" changes`);
-    if (!isVue) continue;
-    if (!binding && !VUE_GLOBALS.test(node.text)) throw new Obstacle(`a template cannot see "${node.text}"`);
-    if (!binding) continue;
-    const type = checker.getTypeAtLocation(node);
-    const isFunction = ((checker.getSymbolAtLocation(node)?.flags ?? 0) & SymbolFlags.Function) !== 0;
-    if (!isFunction && (type.flags & TypeFlags.Any || type.getProperty('value')))
-      throw new Obstacle(`"${node.text}" may be a ref, which a template would unwrap`);
-  }
 }

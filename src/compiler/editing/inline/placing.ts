@@ -1,25 +1,25 @@
 // Where the statements of an inlined body go.
+import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { originalText } from '../../components/translation.ts';
 import { removalEdits } from '../removal.ts';
 import type { Evaluation } from '../scope/evaluation.ts';
 import type { LiveFile } from '../state.ts';
 import { indentAt } from '../style.ts';
+import { isWrittenAsCode } from '../written.ts';
+import { isHandler } from './components.ts';
 import { anchorFor, holdsStatementList, isArrowBody } from './order.ts';
 import { bare, block, Copier, indented, joined, type Patch, spanOf, styleIn } from './text.ts';
-import { isInMarkup, settled } from './use.ts';
+import { isInMarkup, replacing, settled } from './use.ts';
 
 /** Statements take the place of the call's whole statement. */
 export function asStatements(file: LiveFile, place: ts.Node, text: string): Patch[] | undefined {
-  if (isInMarkup(file, place)) return undefined;
+  if (isInMarkup(file, place)) return inMarkup(file, place, text);
   const anchor = isArrowBody(place) ? place : place.parent;
   const isListed = holdsStatementList(anchor.parent);
   if (text === '' && isListed) return removalEdits(file, [anchor]);
   // Only one plain statement can do without braces: an `if` could take the caller's `else`.
-  const isSimple =
-    !/\n|\/\/|;.|^\{|^(?:if|const|let|var|class|function|for|while|do|try|switch)\b/.test(text) &&
-    text !== '' &&
-    !isArrowBody(anchor);
+  const isSimple = isOneStatement(text) && !isArrowBody(anchor);
   const isGuarded = file.source.text.slice(anchor.end).trimStart().startsWith('else') && !text.endsWith(';');
   return [
     settled(file, anchor, {
@@ -27,6 +27,35 @@ export function asStatements(file: LiveFile, place: ts.Node, text: string): Patc
       text: isListed || (isSimple && !isGuarded) ? closed(file, text, anchor) : block(text, styleIn(file)),
     }),
   ];
+}
+
+function isOneStatement(text: string): boolean {
+  return text !== '' && !/\n|\/\/|;.|^\{|^(?:if|const|let|var|class|function|for|while|do|try|switch)\b/.test(text);
+}
+
+/** Markup has room for one expression. */
+function inMarkup(file: LiveFile, place: ts.Node, text: string): Patch[] | undefined {
+  if (!isOneStatement(text) || /^(?:;|(?:return|throw|debugger)\b)/.test(text)) return undefined;
+  const expression = text.replace(/;$/, '');
+  if (place.parent.kind === SyntaxKind.ExpressionStatement)
+    return [replacing(file, bare(place), { text: expression, operator: 'statement' })];
+  return isArrowBody(place) && isWrittenAsCode(place.parent)
+    ? [
+        replacing(file, isWrittenAsCode(place) ? place : bare(place), {
+          text: `{ ${expression} }`,
+          operator: 'statement',
+        }),
+      ]
+    : undefined;
+}
+
+/** Whether nothing takes its value. A translation may make a statement of an expression that the markup shows. */
+export function isDiscarded(file: LiveFile, place: ts.Node): boolean {
+  if (place.parent.kind !== SyntaxKind.ExpressionStatement) return false;
+  if (!isInMarkup(file, place)) return true;
+  return (
+    isHandler(file, place) || (place.parent.parent.kind === SyntaxKind.Block && isWrittenAsCode(place.parent.parent))
+  );
 }
 
 /** So that it takes in nothing that follows the statement on its line, or starts the next. */

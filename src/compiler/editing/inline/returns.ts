@@ -4,7 +4,8 @@ import type * as ts from 'typescript/ast';
 import { stepsOf } from '../scope/evaluation.ts';
 import { type Code, operandOf } from '../scope/parentheses.ts';
 import type { Style } from '../style.ts';
-import { bare, block, commentsBefore, type Copier, joined } from './text.ts';
+import { commentsBefore } from './comments.ts';
+import { bare, block, type Copier, joined } from './text.ts';
 
 /** The statement that does, in the caller, what returning this value did. Empty if there is nothing to do. */
 export type Sink = (value: ts.Node | undefined) => string;

@@ -10,8 +10,9 @@ import { functionAround } from '../scope/variables.ts';
 import type { LiveFile, ProjectState, TextEdit } from '../state.ts';
 import { describe, type Place } from '../uses.ts';
 import { spanInFile } from '../written.ts';
+import { checkComponent, unwrappedAt } from './components.ts';
 import { needsAt } from './journey.ts';
-import { checkComponent, hidersAt, outerReferences, renaming } from './names.ts';
+import { hidersAt, outerReferences, renaming } from './names.ts';
 import { isCallee } from './order.ts';
 import type { Subject } from './subject.ts';
 import { finished, withParentheses } from './text.ts';
@@ -90,7 +91,13 @@ function stepFor(state: ProjectState, subject: Subject, use: Use): Step {
   // An import can take another name, and a global cannot.
   const [hider] = hidersAt(use, isAway ? references.filter(({ binding }) => !binding?.isTopLevel) : references);
   if (hider) return { ...renaming(use, hider), names: [], isRenaming: true };
-  checkComponent(use, references);
+  const refs = unwrappedAt(use, references);
+  checkComponent(
+    use,
+    references.filter((it) => !refs.includes(it)),
+  );
+  if (refs.length > 0)
+    return subject.rewrite({ ...use, respelled: new Map(refs.map(({ node }) => [node.parent, node.text])) });
   if (!isAway) return rewrite;
   const needs = needsAt(state, use, subject.root, references);
   return { ...(needs.respelled.size > 0 ? subject.rewrite({ ...use, respelled: needs.respelled }) : rewrite), needs };

@@ -14,6 +14,7 @@ import { problemOf } from '../sites.ts';
 import type { LiveFile } from '../state.ts';
 import { describe, type Place } from '../uses.ts';
 import { type Callee, functionIn } from './callee.ts';
+import { computedOf, rewriteComputedUse } from './computed.ts';
 import { constantOf, rewriteConstantUse } from './constants.ts';
 import { rewriteFunctionUse } from './functions.ts';
 import type { Rewrite, Use } from './use.ts';
@@ -54,6 +55,8 @@ export function subjectOf(found: Found): Subject | Problem[] {
   if (problems.length > 0) return problems;
   if (callee)
     return { home: file, root: declaration, uses, rewrite: (use) => rewriteFunctionUse(callee, use, isMethod) };
+  const computed = written && computedOf(file, written, uses);
+  if (computed) return { home: file, root: declaration, uses, rewrite: (use) => rewriteComputedUse(computed, use) };
   const constant = constantOf(file, declaration as ts.VariableDeclaration, written ?? declaration, uses);
   return { home: file, root: declaration, uses, rewrite: (use) => rewriteConstantUse(constant, use) };
 }
@@ -110,8 +113,8 @@ function faultsOfConstant({ file, declaration }: Found): string[] {
     return ['this "var" may be read where it has not been given its value'];
   const isMacro = /^(?:\$\w+|define[A-Z]\w*|withDefaults)\b/.test(initializer.getText());
   if (isComponent(file.path) && (isMacro || !(parent.flags & NodeFlags.Const)))
-    return ['it is part of the state of a component'];
-  return /\.svelte\.\w+$/.test(file.path) && isMacro ? ['it is reactive state'] : [];
+    return ['it is part of the state of a component, and has to stay declared'];
+  return /\.svelte\.\w+$/.test(file.path) && isMacro ? ['it is reactive state, and has to stay declared'] : [];
 }
 
 /** A call may run one of these in its stead. */

@@ -1,15 +1,17 @@
 // Copies code with some of its nodes replaced. A copy is indented as if it started a file, until `indented` places it.
-import { getLeadingCommentRanges, getTrailingCommentRanges, SyntaxKind } from 'typescript/ast';
+import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { isJavaScript } from '../../../model/extensions.ts';
 import { originalText, type Span } from '../../components/translation.ts';
-import { isFromJsDoc } from '../../symbols/syntax.ts';
+import { isFromJsDoc, startOf } from '../../symbols/syntax.ts';
 import { type Code, codeOf, fitted } from '../scope/parentheses.ts';
-import { descendantsOf } from '../sites.ts';
+import { ancestorsOf } from '../sites.ts';
 import type { LiveFile } from '../state.ts';
 import { indentAt, type Style, styleOf, verbatimSpans } from '../style.ts';
 import { isWrittenAsCode, spanInFile } from '../written.ts';
-import { isCallee } from './order.ts';
+import { commentsBefore } from './comments.ts';
+import { restyled } from './habits.ts';
+import { holdsStatementList, isCallee, isStatement } from './order.ts';
 
 export interface Patch extends Span {
   text: string;
@@ -36,8 +38,16 @@ export function word(text: string): Code {
   return { text, operator: 'primary' };
 }
 
+/** Of the comment that makes a cast of the parenthesis at which an expression of JavaScript starts. */
+function castLength(node: ts.Node): number {
+  const { text, fileName } = node.getSourceFile();
+  const start = startOf(node);
+  if (text[start] !== '(' || !isJavaScript(fileName) || isStatement(node)) return 0;
+  return /\/\*\* *@(?:type|satisfies) *\{(?:(?!\*\/).)*\*\/[ \t]*$/.exec(text.slice(node.pos, start))?.[0].length ?? 0;
+}
+
 export function bare(node: ts.Node): ts.Node {
-  return node.kind === SyntaxKind.ParenthesizedExpression
+  return node.kind === SyntaxKind.ParenthesizedExpression && castLength(node) === 0
     ? bare((node as ts.ParenthesizedExpression).expression)
     : node;
 }
@@ -64,11 +74,11 @@ export function block(text: string, { indent }: Style): string {
   return text === '' ? '{}' : `{${indented(`\n${text}`, indent)}\n}`;
 }
 
-/** Without the semicolon that, at the start of a line, guards the next statement. */
+/** With its cast, and without the semicolon that, at the start of a line, guards the next statement. */
 export function spanOf(node: ts.Node): Span {
   const { start, end } = spanInFile(node);
   const guard = /\s*\n\s*;$/.exec(originalText(node.getSourceFile()).slice(Math.max(start, end - 200), end));
-  return { start, end: end - (guard?.[0].length ?? 0) };
+  return { start: start - castLength(node), end: end - (guard?.[0].length ?? 0) };
 }
 
 /** What to write so that `code` stands where `node` does. */
@@ -93,6 +103,18 @@ export function patchFor(node: ts.Node, code: Code): Patch {
   if (isAttribute && /^(['"])[^'"\\&]*\1$/.test(code.text))
     return { ...spanInFile(parent), text: `"${code.text.slice(1, -1)}"` };
   return { ...span, text: code.operator === 'statement' ? code.text : fitted(code, node) };
+}
+
+/** Keeps a replacement that starts a statement from continuing the one before, which may have no semicolon. */
+function guarded(node: ts.Node, patch: Patch, to: LiveFile): Patch {
+  if (!CONTINUES.test(patch.text)) return patch;
+  const statement = ancestorsOf(node).find(isStatement);
+  if (!statement || startOf(statement) !== startOf(node) || !holdsStatementList(statement.parent)) return patch;
+  const { statements } = statement.parent as ts.Block;
+  const previous = statements[statements.findIndex((it) => it === statement) - 1];
+  const isRestyled = node.getSourceFile() !== to.source;
+  const isOpen = previous && (isRestyled ? styleIn(to).semicolon === '' : !previous.getText().endsWith(';'));
+  return isOpen ? { ...patch, text: `;${patch.text}` } : patch;
 }
 
 export class Copier {
@@ -170,11 +192,14 @@ export class Copier {
   }
 
   #collect(node: ts.Node, patches: Patch[]): void {
-    if (isFromJsDoc(node)) return;
+    // The compiler puts an assertion around the operand of a cast in a comment.
+    if (isFromJsDoc(node))
+      return ASSERTS_TYPE.has(node.kind) ? this.#collect((node as ts.AsExpression).expression, patches) : undefined;
     const swap = this.swaps.get(node) ?? this.#decided(node);
-    if (swap) return void patches.push(patchFor(node, swap));
+    if (swap) return void patches.push(guarded(node, patchFor(node, swap), this.#to));
     if (this.#erasesTypes && ASSERTS_TYPE.has(node.kind)) return void patches.push(patchFor(node, this.code(node)));
     if (node.kind === SyntaxKind.Identifier) this.names.push(node);
+    if (this.#from !== this.#to) patches.push(...restyled(node, this.#text, styleIn(this.#to)));
     const erased = this.#erasesTypes ? typeSyntaxOf(node, this.#text) : [];
     patches.push(...erased.map((it) => ({ ...it, text: '' })));
     node.forEachChild((child) => {
@@ -204,40 +229,4 @@ function typeSyntaxOf(node: ts.Node, text: string): Span[] {
     spans.push({ start: text[colon - 1] === '?' ? colon - 1 : colon, end: spanOf(type).end });
   }
   return spans;
-}
-
-function commentTexts(text: string, ranges: readonly { pos: number; end: number }[] | undefined): string[] {
-  return (ranges ?? []).map(({ pos, end }) =>
-    text
-      .slice(pos, end)
-      .replaceAll('\r', '')
-      .replaceAll(`\n${indentAt(text, pos)}`, '\n'),
-  );
-}
-
-export function commentsBefore(node: ts.Node): string[] {
-  const { text } = node.getSourceFile();
-  return commentTexts(text, getLeadingCommentRanges(text, node.pos));
-}
-
-/** The comments inside these nodes that `copy` does not have. */
-export function lostComments(roots: readonly ts.Node[], copy: string): string[] {
-  const squeezed = (text: string): string => text.replace(/\s+/g, '');
-  const comments = roots.flatMap((root) => {
-    const { text } = root.getSourceFile();
-    const nodes = descendantsOf(root).filter((it) => !isFromJsDoc(it));
-    const isInText = (at: number): boolean =>
-      nodes.some((it) => it.kind === SyntaxKind.JsxText && it.pos <= at && at < it.end);
-    const ranges = nodes
-      .flatMap((it) => [it.pos, it.end])
-      .filter((at) => !isInText(at))
-      .flatMap((at) => [...(getTrailingCommentRanges(text, at) ?? []), ...(getLeadingCommentRanges(text, at) ?? [])]);
-    const start = root.end - root.getText().length;
-    const inside = ranges.filter(({ pos, end }) => pos > start && end < root.end);
-    return commentTexts(
-      text,
-      inside.sort((a, b) => a.pos - b.pos),
-    );
-  });
-  return [...new Set(comments)].filter((it) => !squeezed(copy).includes(squeezed(it)));
 }
