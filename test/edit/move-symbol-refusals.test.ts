@@ -24,6 +24,10 @@ describe('moving a symbol', () => {
       ['spied', 'new.js', 'this spy on "spied" would see other calls'],
       ['get', 'jobs.js', 'this goes through the exports of jobs.js, and would meet "get"'],
       ['twice', 'new.cjs', 'this would mean something else'],
+      ['get', 'filters.js', 'this goes through the exports of every.js, and would meet "get"'],
+      ['cased.js::lower', 'filters.js', 'this would export two things as "lower"'],
+      ['save', 'new.js', '"check" would have to be exported, as a server action'],
+      ['once', 'frozen.cjs', 'to which "once" cannot safely be added'],
       ['GET', 'new.js', 'a framework looks for the export "GET"'],
     ];
     const answers = await verdicts(
@@ -51,6 +55,14 @@ export const name = 'state';
         'jobs.js': 'export function sweep() {}\n',
         'cron.js': "import * as jobs from './jobs.js';\nexport const all = () => Object.values(jobs);\n",
         'self.cjs': 'function once() {}\nfunction twice() {\n  this.once();\n}\nmodule.exports = { once, twice };\n',
+        'filters.js': 'export function trim() {}\n',
+        'more.js': 'export function lower() {}\n',
+        'cased.js': 'export function lower() {}\n',
+        'every.js': "export * from './filters.js';\nexport * from './more.js';\n",
+        'table.js': "import * as every from './every.js';\nexport const table = { ...every };\n",
+        'actions.js':
+          "'use server';\nconst check = () => 1;\nexport const save = async () => check();\nexport const load = async () => check();\n",
+        'frozen.cjs': 'module.exports = Object.freeze({ cold: 1 });\n',
         'spied.js': 'export function spied() {}\n',
         'spied.test.js': "import * as all from './spied.js';\njest.spyOn(all, 'spied');\n",
         'app/ping/route.js': 'export function GET() {}\n',

@@ -21,7 +21,7 @@ async function runBoth(files: Record<string, string>, ...moves: ReturnType<typeo
   const map = await open(files);
   const run = () => execFileSync(process.execPath, ['main.js'], { cwd: map.root, encoding: 'utf8' });
   const before = run();
-  const applied = await map.edit.apply(moves);
+  const applied = await map.edit.apply(moves, { behaviour: false });
   expect(run()).toBe(before);
   const read = (name: string) =>
     fs.existsSync(path.join(map.root, name)) ? fs.readFileSync(path.join(map.root, name), 'utf8') : undefined;
@@ -184,6 +184,101 @@ module.exports = { base };
     expect(read('list.js')).toContain("'use strict';\n\nconst { base } = require('./lib/base');\n\nfunction loud");
     expect(read('sums.js')).toBe(
       'const add = (a, b) => a + b;\n\nconst half = (it) => it / 2;\n\nmodule.exports = { add, half };\n',
+    );
+  });
+
+  it('takes shared helpers along to avoid a cycle, and adds to a file that exports one value', async () => {
+    const { read, notes } = await runBoth(
+      {
+        'package.json': '{ "private": true }',
+        'jsconfig.json': '{ "compilerOptions": { "checkJs": true, "strict": false, "module": "node16" } }',
+        'users.js': `const seen = new Map();
+
+function find(id) {
+  return seen.get(id);
+}
+
+function touch(id) {
+  seen.set(id, (find(id) ?? 0) + 1);
+}
+
+const size = () => seen.size;
+
+module.exports = { find, touch, size };
+`,
+        'all.js': "module.exports.users = require('./users');\n",
+        'Oven.js': 'module.exports = class Oven {};\n',
+        'stove.js': 'function stove() {}\n\nmodule.exports = stove;\n',
+        'tools.js': `const path = require('path');
+
+const heat = () => 200;
+const light = () => 'lit';
+const root = () => path.join(__dirname, 'data');
+
+module.exports = { heat, light, root };
+`,
+        'main.js': `const { users } = require('./all');
+const Oven = require('./Oven');
+const { heat, light, root } = require('./tools');
+users.touch(1);
+console.log(Object.keys(users), users.find(1), users.size(), new Oven(), heat(), light(), root());
+`,
+      },
+      move('users.js::touch', 'touch.js'),
+      move('tools.js::heat', 'Oven.js'),
+      move('tools.js::light', 'stove.js'),
+      move('tools.js::root', 'deep/root.js'),
+    );
+    expect(read('users.js')).toMatch(/^const \{ touch, seen, find \} = require\('.\/touch'\);\n\nconst size/);
+    expect(notes).toContain('"seen", "find" went along, and this file imports from touch.js in turn');
+    expect(read('Oven.js')).toBe(
+      'const heat = () => 200;\n\nclass Oven {}\n\nOven.heat = heat;\n\nmodule.exports = Oven;\n',
+    );
+    expect(read('stove.js')).toContain(
+      "const light = () => 'lit';\n\nstove.light = light;\n\nmodule.exports = stove;\n",
+    );
+  });
+
+  it('moves overloads, decorated classes and actions, and follows Svelte and Astro', async () => {
+    await expectEdit(
+      {
+        'tsconfig.json': TSCONFIG,
+        'text.ts': `«|import { pad } from './padding';
+
+»«/** Pads. */
+export function pad(it: string): string;
+export function pad(it: number): number;
+export function pad(it: unknown) {
+  return it;
+}
+
+|»export const padded = () => pad(1);
+`,
+        'padding.ts': `export const WIDTH = 1;
+«|
+/** Pads. */
+export function pad(it: string): string;
+export function pad(it: number): number;
+export function pad(it: unknown) {
+  return it;
+}
+»`,
+        'mark.ts': 'export const mark = () => (_: unknown, __: unknown) => {};\n',
+        'jobs.ts': `«import { mark } from './mark';
+
+@mark()
+class Job {}
+|import { Job } from './job';
+»
+export const start = () => new Job();
+`,
+        'job.ts': "«|import { mark } from './mark';\n\n»export const KIND = 1;\n«|\n@mark()\nexport class Job {}\n»",
+        'Tag.svelte': `<script lang="ts">\n  import { pad } from './«text|padding»';\n</script>\n\n{pad('a')}\n`,
+        'Tag.astro': "---\nimport { pad } from './«text|padding»';\n---\n\n<p>{pad('a')}</p>\n",
+        'actions.ts': "'use server';\n\n«export async function save() {}\n\n|»export async function load() {}\n",
+        'saving.ts': "'use server';\n\nexport async function drop() {}\n«|\nexport async function save() {}\n»",
+      },
+      [move('text.ts::pad', 'padding.ts'), move('Job', 'job.ts'), move('save', 'saving.ts')],
     );
   });
 

@@ -1,6 +1,7 @@
 // What counts on the place of a declaration without importing it: a package's users, frameworks and tools.
-import { exportsIn, fileAt, originOfExport } from '../../compiler/editing/imports/bound.ts';
-import type { Cargo } from '../../compiler/editing/move/cargo.ts';
+import { exportsIn, originOfExport } from '../../compiler/editing/imports/bound.ts';
+import { arrivalsOf, type Cargo } from '../../compiler/editing/move/cargo.ts';
+import { barrelsOf } from '../../compiler/editing/move/listings.ts';
 import type { MovePlan } from '../../compiler/editing/move/plan.ts';
 import { type LiveFile, problemAt, type ProjectState } from '../../compiler/editing/state.ts';
 import { familyOfTarget, type Target } from '../../compiler/editing/targets.ts';
@@ -89,10 +90,9 @@ export function barrelEffects(
   const published = entryFilesOf(draft, { published: true });
   for (const [start, names] of [
     [cargo.file.path, needs.exports],
-    [to.path, cargo.own],
+    [to.path, arrivalsOf(cargo)],
   ] as const) {
-    const barrels = new Set(names.length > 0 ? [start] : []);
-    for (const path of barrels) {
+    for (const path of names.length > 0 ? barrelsOf(state, draft.imports, start) : []) {
       for (const name of names) {
         const [old, now] = [state, after].map((it) => originOfExport(it, path, name));
         const isOwn = path !== start && exportsIn(state.file(path).source).some((it) => it.exported === name);
@@ -105,12 +105,6 @@ export function barrelEffects(
         if (!old && now && published.includes(path))
           found.warnings.push({ file: path, line: 1, message: `the package now also publishes "${name}"` });
       }
-      const stars = (importer: string): boolean =>
-        /\bexport\s*(?:type\s*)?\*/.test(state.texts.get(importer) ?? '') &&
-        exportsIn(state.file(importer).source).some(
-          ({ exported, from }) => exported === '*' && fileAt(state, importer, from?.specifier ?? '') === path,
-        );
-      for (const importer of draft.imports.importersOf(path).filter(stars)) barrels.add(importer);
     }
   }
   return found;

@@ -1,33 +1,36 @@
-import { LoadGraph, moduleAt } from '../../compiler/editing/imports/loading.ts';
+import { exportsIn } from '../../compiler/editing/imports/bound.ts';
+import { moduleAt } from '../../compiler/editing/imports/loading.ts';
 import { isOnlyType } from '../../compiler/editing/imports/needs.ts';
-import { type Cargo, cargoOf } from '../../compiler/editing/move/cargo.ts';
+import { arrivalsOf, type Cargo, cargoOf } from '../../compiler/editing/move/cargo.ts';
 import { listingsOf } from '../../compiler/editing/move/listings.ts';
 import type { Move } from '../../compiler/editing/move/move.ts';
-import { type MovePlan, planMove } from '../../compiler/editing/move/plan.ts';
+import { planMove } from '../../compiler/editing/move/plan.ts';
 import { differencesOf, misfitOf } from '../../compiler/editing/move/surroundings.ts';
-import { actsItself, crossings, effectOf, readsAhead, type Shift, shifts } from '../../compiler/editing/move/timing.ts';
+import { actsItself, crossings, effectOf, readsAhead, type Shift } from '../../compiler/editing/move/timing.ts';
 import { isWithin } from '../../compiler/editing/scope/free-names.ts';
-import { type LiveFile, problemAt } from '../../compiler/editing/state.ts';
+import type { LiveFile } from '../../compiler/editing/state.ts';
 import type { Target } from '../../compiler/editing/targets.ts';
 import { symbolTableOf } from '../../compiler/symbols/table.ts';
-import { groupBy } from '../../model/collections.ts';
 import type { OperationOf, Problem } from '../../model/edits.ts';
 import { VerificationError } from '../../model/errors.ts';
 import { isJavaScript, isTypeScript } from '../../model/extensions.ts';
 import { configuredJsxFactories } from '../../workspace/jsx-settings.ts';
 import { overrideOrRefuse } from './doubts.ts';
 import type { Draft } from './draft.ts';
-import { withEdits } from './files.ts';
 import { mocksAround } from './move-symbol-mocks.ts';
-import {
-  barrelEffects,
-  entryFilesOf,
-  isLoadedUnseen,
-  placeDoubts,
-  reasonToOffer,
-  takenOver,
-} from './move-symbol-sight.ts';
+import { barrelEffects, placeDoubts, reasonToOffer, takenOver } from './move-symbol-sight.ts';
+import { cycleFindings, type Trial, tryOut } from './move-symbol-trial.ts';
 import { refuseIfAny } from './problems.ts';
+
+/** With more helpers in tow than this, it is no longer the move that was asked for. */
+const MOST_SHARED = 8;
+
+interface Assessment {
+  cargo: Cargo;
+  trial: Trial;
+  doubts: Problem[];
+  warnings: Problem[];
+}
 
 /** What a package publishes keeps its name and its module, so a move breaks no API. */
 export function moveSymbol(draft: Draft, operation: OperationOf<'move', 'symbol'>): string {
@@ -36,9 +39,39 @@ export function moveSymbol(draft: Draft, operation: OperationOf<'move', 'symbol'
   const refusal = `${id} cannot be moved to ${path}.`;
   if (path === file.path) throw new VerificationError(`${refusal} It is there already.`);
   const to = openTarget(draft, path, refusal);
-  const { state } = draft;
   const target = draft.target(id);
-  const cargo = cargoOf(target, path);
+  const { cargo, trial, doubts, warnings } = bestWay(draft, target, to, refusal);
+  overrideOrRefuse(draft, refusal, doubts, operation.force ?? false);
+  draft.warnings.push(...warnings);
+  commit(draft, target, cargo, to, trial);
+  return `Move ${id} to ${path}`;
+}
+
+/** Helpers that other code uses too stay, unless the move is safe only if they go along. */
+function bestWay(draft: Draft, target: Target, to: LiveFile, refusal: string): Assessment {
+  const attempt = (cargo: Cargo): Assessment | VerificationError => {
+    try {
+      return assess(draft, target, cargo, to, refusal);
+    } catch (error) {
+      if (error instanceof VerificationError) return error;
+      throw error;
+    }
+  };
+  const isSafe = (it: Assessment | VerificationError | undefined): it is Assessment =>
+    it !== undefined && !(it instanceof VerificationError) && it.doubts.length === 0;
+  const plain = attempt(cargoOf(target, to.path));
+  const wide = isSafe(plain) ? undefined : cargoOf(target, to.path, true);
+  const other = wide && wide.shared.length > 0 && wide.shared.length <= MOST_SHARED ? attempt(wide) : undefined;
+  if (isSafe(other)) return other;
+  if (plain instanceof VerificationError) throw plain;
+  return plain;
+}
+
+/** Throws if something stands in the way that `force` cannot override. */
+function assess(draft: Draft, target: Target, cargo: Cargo, to: LiveFile, refusal: string): Assessment {
+  const { state } = draft;
+  const { id, file } = target;
+  const { path } = to;
   const misfit = misfitOf(state, cargo, to);
   if (misfit) throw new VerificationError(`${id} cannot be moved to ${path}: ${misfit}.`);
   const mocks = mocksAround(draft, cargo, to);
@@ -67,12 +100,13 @@ export function moveSymbol(draft: Draft, operation: OperationOf<'move', 'symbol'
     `${refusal} Its files would import each other, and fail to load. Move what they share to a file of its own first:`,
     cycle.faults,
   );
-  const ahead = readsAhead(state, to).map(({ message }) => message);
+  const ahead = [to, file].flatMap((it) => {
+    const now = readsAhead(after.state, after.state.file(it.path));
+    const old = (now.length > 0 ? readsAhead(state, it) : []).map(({ message }) => message);
+    return now.filter(({ message }) => !old.includes(message));
+  });
   const barrels = barrelEffects(draft, after.state, cargo, plan, to);
-  refuseIfAny(refusal, [
-    ...readsAhead(after.state, after.state.file(path)).filter(({ message }) => !ahead.includes(message)),
-    ...barrels.clashes,
-  ]);
+  refuseIfAny(refusal, [...ahead, ...barrels.clashes]);
   const [loadsNew, loadsOld] = [after.loads(file.path, path), after.loads(path, file.path)];
   const brought = plan.needs.imports.map((it) => moduleAt(state, path, it.specifier)).filter((it) => it !== file.path);
   const isBrought = ({ kind, module }: Shift): boolean =>
@@ -80,34 +114,28 @@ export function moveSymbol(draft: Draft, operation: OperationOf<'move', 'symbol'
   const skipping = roots.filter(
     (it) => effect === 'changes' && !trial.isRemoved && before.loads(it, file.path) && !after.loads(it, path),
   );
-  overrideOrRefuse(
-    draft,
-    refusal,
-    [
-      ...cycle.doubts,
-      ...trial.shifts.filter((it) => !isBrought(it)),
-      ...skipping.map((it) => ({
-        file: it,
-        line: 1,
-        message: `this would no longer run the declaration of ${target.name}, which acts`,
-      })),
-      ...crossings(state, cargo, (isEarlier) => (isEarlier ? loadsNew || !loadsOld : loadsOld || !loadsNew)),
-      ...(to.source.statements.length > 0 ? differencesOf(cargo, to, plan.route.isCommonJs) : []),
-      ...listingsOf(
-        state,
-        file.path,
-        move.importers,
-        plan.needs.exports.filter((it) => !isOnlyType(cargo.file.source, it)),
-      ),
-      ...listingsOf(state, path, draft.imports.importersOf(path), cargo.hasValue ? cargo.own : []),
-      ...mocks.doubts(plan, needsOld),
-      ...placeDoubts(draft, target, cargo, plan, to),
-    ],
-    operation.force ?? false,
-  );
-  draft.warnings.push(...plan.warnings, ...cycle.warnings, ...barrels.warnings, ...trial.shifts.filter(isBrought));
-  commit(draft, target, cargo, to, trial);
-  return `Move ${id} to ${path}`;
+  const doubts = [
+    ...cycle.doubts,
+    ...trial.shifts.filter((it) => !isBrought(it)),
+    ...skipping.map((it) => ({
+      file: it,
+      line: 1,
+      message: `this would no longer run the declaration of ${target.name}, which acts`,
+    })),
+    ...crossings(state, cargo, (isEarlier) => (isEarlier ? loadsNew || !loadsOld : loadsOld || !loadsNew)),
+    ...(to.source.statements.length > 0 ? differencesOf(cargo, to, plan.route.isCommonJs) : []),
+    ...listingsOf(
+      state,
+      draft.imports,
+      file.path,
+      plan.needs.exports.filter((it) => !isOnlyType(cargo.file.source, it)),
+    ),
+    ...listingsOf(state, draft.imports, path, cargo.hasValue ? arrivalsOf(cargo) : []),
+    ...mocks.doubts(plan, needsOld),
+    ...placeDoubts(draft, target, cargo, plan, to),
+  ];
+  const warnings = [...plan.warnings, ...cycle.warnings, ...barrels.warnings, ...trial.shifts.filter(isBrought)];
+  return { cargo, trial, doubts, warnings };
 }
 
 /** A file that is not there is made empty, so that it can be asked about like any other. */
@@ -124,69 +152,6 @@ function openTarget(draft: Draft, path: string, refusal: string): LiveFile {
   return draft.state.file(path);
 }
 
-interface Trial {
-  plan: MovePlan;
-  before: LoadGraph;
-  after: LoadGraph;
-  roots: string[];
-  shifts: Shift[];
-  /** Whether the old file goes. */
-  isRemoved: boolean;
-}
-
-/** Loads the project in thought, as it is and as the plan would leave it. */
-function tryOut(draft: Draft, { state, cargo, to, importers }: Move, plan: MovePlan): Trial {
-  const from = cargo.file.path;
-  const texts = new Map(
-    Array.from(
-      groupBy(plan.edits, (it) => it.file),
-      ([path, edits]) => {
-        const sorted = edits.toSorted((a, b) => a.start - b.start || a.end - b.end);
-        return [path, withEdits(state.originals.get(path) ?? '', sorted)] as const;
-      },
-    ),
-  );
-  const known: ConstructorParameters<typeof LoadGraph>[1] = (path) =>
-    texts.has(path) || draft.history.has(path)
-      ? undefined
-      : draft.store.graph
-          .imports(path)
-          .filter(({ typeOnly }) => !typeOnly)
-          .sort((a, b) => a.line - b.line)
-          .map(({ specifier, lazy }) => ({ specifier, isLazy: lazy ?? false }));
-  const [before, after] = [new LoadGraph(state, known), new LoadGraph(state.with(texts), known)];
-  const isLoaded = [...importers, to.path].some((it) => after.state.importsOf(it).includes(from));
-  const isRemoved = plan.isEmptied && !isLoaded && !isLoadedUnseen(draft, from);
-  const dependents = draft.imports.dependentsOf([from, to.path]);
-  const entries = entryFilesOf(draft).filter((it) => dependents.includes(it));
-  const roots = [...new Set([...before.rootsAmong(dependents), ...entries])].filter(
-    (it) => (it !== to.path || to.source.statements.length > 0) && (it !== from || !isRemoved),
-  );
-  return { plan, before, after, roots, isRemoved, shifts: shifts(before, after, roots, cargo, to) };
-}
-
-function cycleFindings(
-  { before, after, roots, plan }: Trial,
-  { file, nodes }: Cargo,
-  to: LiveFile,
-): Record<'faults' | 'doubts' | 'warnings', Problem[]> {
-  const paths = [...new Set(plan.edits.map((it) => it.file))];
-  const now = after.earlyReads(paths, roots);
-  const old = new Set((now.length > 0 ? before.earlyReads(paths, roots) : []).map(({ key }) => key));
-  const fresh = now.filter(({ key }) => !old.has(key));
-  const isNew = after.cycleOf(to.path).includes(file.path) && !before.cycleOf(to.path).includes(file.path);
-  const shared = plan.needs.imports.filter(
-    (it) => !it.isType && moduleAt(before.state, to.path, it.specifier) === file.path,
-  );
-  const advice = shared.length > 0 ? `; to avoid that, move ${shared.map(({ local }) => local).join(', ')} too` : '';
-  const message = `this file and ${to.path} now import each other, though neither reads the other too early${advice}`;
-  return {
-    faults: fresh.filter(({ isSure }) => isSure),
-    doubts: fresh.map((it) => ({ ...it, message: `if this callback runs at once, ${it.message}` })),
-    warnings: isNew && fresh.length === 0 ? [problemAt(file, nodes[0] ?? file.source, message)] : [],
-  };
-}
-
 function commit(draft: Draft, { file }: Target, { nodes }: Cargo, to: LiveFile, { plan, isRemoved }: Trial): void {
   const carried = symbolTableOf(file.source, file.path).entries.filter(({ declaration }) =>
     isWithin(declaration, nodes),
@@ -199,6 +164,10 @@ function commit(draft: Draft, { file }: Target, { nodes }: Cargo, to: LiveFile, 
       ? { ...it, text: it.text.replace(/\r?\n/g, isCrlf ? '\r\n' : '\n') }
       : it,
   );
+  // The compiler does not know of a property that is added to a nameless `module.exports = () => {}`.
+  const isWhole = (path: string): boolean =>
+    exportsIn(draft.state.file(path).source).some(({ exported }) => exported === '=');
+  if (edits.some((it) => /^module\.exports\.[\w$]+ = /m.test(it.text) && isWhole(it.file))) draft.mayChangeTypes = true;
   draft.rearrange({ edits });
   if (isRemoved) draft.rearrange({ removed: [file.path] });
 }

@@ -5,14 +5,15 @@ import { addTo, groupBy } from '../../../model/collections.ts';
 import { isJavaScript } from '../../../model/extensions.ts';
 import { originalText } from '../../components/translation.ts';
 import { modifiersOf } from '../../lower/syntax.ts';
-import { dottedNames, loadedSpecifier } from '../../symbols/syntax.ts';
+import { loadedSpecifier } from '../../symbols/syntax.ts';
 import { keptLoads } from '../kept-loads.ts';
 import { removalEdits, widen } from '../removal.ts';
 import { isWithin } from '../scope/free-names.ts';
 import type { LiveFile, ProjectState, TextEdit } from '../state.ts';
 import { indentAt, styleOf } from '../style.ts';
 import { spanInFile } from '../written.ts';
-import { exportAssignedBy, exportsIn, fileAt, formatOf, type Imported, importsIn, namesDeclaredBy } from './bound.ts';
+import { exportsIn, fileAt, formatOf, type Imported, importsIn, namesDeclaredBy } from './bound.ts';
+import { commonJsExports } from './commonjs-exports.ts';
 import {
   addedToList,
   type Dialect,
@@ -181,7 +182,7 @@ export class ImportWriter {
     const { semicolon, isCommonJs } = this.dialect;
     const pairs = [...this.#exports];
     if (pairs.length === 0) return [];
-    if (isCommonJs) return this.#commonJsExports(pairs, emptied);
+    if (isCommonJs) return commonJsExports(file, pairs, emptied, semicolon);
     const listed: string[] = [];
     const edits = pairs.flatMap(([exported, local]) => {
       const own = writtenStatements(file.source).filter((it) => namesDeclaredBy(it).includes(local));
@@ -191,26 +192,6 @@ export class ImportWriter {
       return [];
     });
     return listed.length > 0 ? [...edits, linesAtEnd(file, [`export { ${listed.join(', ')} }${semicolon}`])] : edits;
-  }
-
-  #commonJsExports(pairs: [string, string][], emptied: ts.Node[]): TextEdit[] {
-    const { file } = this;
-    const { semicolon } = this.dialect;
-    const keys = pairs.map(([exported, local]) => (exported === local ? local : `${exported}: ${local}`));
-    const last = file.source.statements.findLast((it) => exportAssignedBy(it) && !emptied.includes(it));
-    if (!last) return [linesAtEnd(file, [`module.exports = { ${keys.join(', ')} }${semicolon}`])];
-    const { names, value } = exportAssignedBy(last) as NonNullable<ReturnType<typeof exportAssignedBy>>;
-    const isList = names.length === 0 && value.kind === SyntaxKind.ObjectLiteralExpression;
-    if (isList && last === writtenStatements(file.source).at(-1)) {
-      const kept = (value as ts.ObjectLiteralExpression).properties.filter((it) => !emptied.includes(it));
-      if (kept.length > 0) return keys.map((key) => addedToList(file, kept, key));
-      const { start } = spanInFile(value);
-      return [{ file: file.path, start: start + 1, end: start + 1, text: ` ${keys.join(', ')} ` }];
-    }
-    const { left } = (last as ts.ExpressionStatement).expression as ts.BinaryExpression;
-    const owner = dottedNames(left)?.[0] === 'exports' ? 'exports' : 'module.exports';
-    const lines = pairs.map(([exported, local]) => `${owner}.${exported} = ${local}${semicolon}`);
-    return [linesAtEnd(file, lines)];
   }
 }
 

@@ -23,8 +23,9 @@ import { bindingAt, type FreeName, freeNames, referencesIn } from '../scope/free
 import { descendantsOf } from '../sites.ts';
 import { problemAt } from '../state.ts';
 import { spanInFile } from '../written.ts';
-import { isAmbientValue } from './cargo.ts';
+import { arrivalsOf, isAmbientValue } from './cargo.ts';
 import { carriedText } from './carried-text.ts';
+import { closedExports } from './listings.ts';
 import type { Move, Route } from './move.ts';
 import { bareImportsFor, bareImportsOf, exposedByDirective, hasJsx, headingFor, jsxNamesOf } from './surroundings.ts';
 
@@ -59,14 +60,16 @@ export function arrive(move: Move, route: Route, writer: ImportWriter): { needs:
   const next = firstToFollow(move);
   writer.edit(next ? linesBefore(to, next, [blocks, '']) : linesAtEnd(to, [blocks]));
   if (to.source.statements.length === 0) writer.head(headingFor(cargo));
-  if (dialect.isCommonJs) for (const name of cargo.own) writer.export(name);
+  if (dialect.isCommonJs) for (const name of arrivalsOf(cargo)) writer.export(name);
   return {
     needs,
     obstacles: [
       ...needs.obstacles,
       ...obstacles,
       ...makeRoom(move, writer),
-      ...exposedByDirective(cargo, needs.exports),
+      ...exposedByDirective(cargo, [...needs.exports, ...cargo.shared]),
+      ...closedExports(to, arrivalsOf(cargo)),
+      ...closedExports(file, needs.exports),
     ],
   };
 }
@@ -79,7 +82,7 @@ function inOrderOfImports({ cargo }: Move, names: FreeName[]): FreeName[] {
 }
 
 function isCargo({ cargo }: Move, origin: Origin | undefined): boolean {
-  return origin?.path === cargo.file.path && cargo.own.includes(origin.local);
+  return origin?.path === cargo.file.path && arrivalsOf(cargo).includes(origin.local);
 }
 
 /** The first statement that needs the code while the file loads, or else the exports that close a CommonJS file. */
@@ -120,14 +123,14 @@ function makeRoom(move: Move, writer: ImportWriter): Problem[] {
     }
   }
   for (const { exported, from, node } of exportsIn(to.source)) {
-    if (from && cargo.own.includes(exported) && isCargo(move, originOfImport(state, to.path, from)))
+    if (from && arrivalsOf(cargo).includes(exported) && isCargo(move, originOfImport(state, to.path, from)))
       writer.remove(node);
   }
   for (const name of cargo.names) {
     const isAutomatic = state.autoImports.exporterOf(to.path, name) === cargo.file.path;
     const global = references.find(({ node, binding }) => node.text === name && !binding && !isAutomatic)?.node;
     const declared = taken.some(({ local }) => local === name) ? undefined : bindingAt(to.source, name, 'any');
-    const offered = cargo.own.includes(name) ? originOfExport(state, to.path, name) : undefined;
+    const offered = arrivalsOf(cargo).includes(name) ? originOfExport(state, to.path, name) : undefined;
     const rival = declared?.declarations[0] ?? global ?? (offered && !isCargo(move, offered) ? to.source : undefined);
     const what = rival === global ? `uses the global "${name}"` : `has another "${name}"`;
     if (rival) obstacles.push(problemAt(to, rival, `this file ${what}; rename one of them first`));

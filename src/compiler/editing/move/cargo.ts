@@ -9,6 +9,7 @@ import { hasModifier, isFunctionLiteral, unwrap } from '../../lower/syntax.ts';
 import { rootDeclaration } from '../../symbols/declarations.ts';
 import { dottedNames, isAssignment, isFromJsDoc } from '../../symbols/syntax.ts';
 import { exportAssignedBy, type Exported, exportsIn, importsIn, namesDeclaredBy } from '../imports/bound.ts';
+import { isOnlyType, isReassigned } from '../imports/needs.ts';
 import { evaluationOf, hasIdentity } from '../scope/evaluation.ts';
 import { bindingAt, isWithin, type Reference, referencesIn } from '../scope/free-names.ts';
 import type { LiveFile } from '../state.ts';
@@ -21,6 +22,8 @@ export interface Cargo {
   nodes: ts.Node[];
   /** Those that were asked for. A pattern declares several. */
   own: string[];
+  /** Helpers that the code which stays uses too, and imports back. */
+  shared: string[];
   /** With the helpers'. */
   names: Set<string>;
   /** The uses of top-level names by the code that stays. */
@@ -33,7 +36,8 @@ const COMPLETES = /^(?:Object\.(?:assign|define\w+|setPrototypeOf|freeze|seal)|(
 const RESERVED = /^(?:delete|new|default|import|export|static|public|private|function|class|catch|for|in|with)$|\W/;
 const KNOWS_ITS_PLACE = /\b__(?:dir|file)name\b|\bimport\.meta\.(?!env\b)/;
 
-export function cargoOf({ id, file, entry }: Target, to: string): Cargo {
+/** With `takesShared`, helpers go along even if other code uses them, so that the new file need not import the old one. */
+export function cargoOf({ id, file, entry }: Target, to: string, takesShared = false): Cargo {
   const units = unitsOf(file.source);
   const unit = unitOf(id, entry.declaration, units);
   const own = namesOf(unit);
@@ -51,9 +55,14 @@ export function cargoOf({ id, file, entry }: Target, to: string): Cargo {
   const usesIn = (nodes: ts.Node[]): Reference[] => nodes.flatMap((it) => uses.get(it) ?? []);
   const staying = new Set([
     ...importsIn(file.source).map(({ local }) => local),
-    ...exportsIn(file.source).flatMap(({ local }) => local ?? []),
+    // CommonJS can go on exporting what the file imports back, with no change to its exports or their users.
+    ...exportsIn(file.source)
+      .filter(({ exported, statement }) => !takesShared || exported === '=' || !exportAssignedBy(statement))
+      .flatMap(({ local }) => local ?? []),
     ...units.filter((it) => isBound(file, it, to)).flatMap(namesDeclaredBy),
   ]);
+  const mayShare = (name: string): boolean =>
+    takesShared && !staying.has(name) && !isOnlyType(file.source, name) && !isReassigned([file.source], name);
   for (;;) {
     const names = new Set(own);
     for (const name of names) {
@@ -64,15 +73,21 @@ export function cargoOf({ id, file, entry }: Target, to: string): Cargo {
     const nodes = nodesOf(names);
     const usesLeft = usesIn(units.filter((it) => !nodes.includes(it)));
     const wanted = new Set([...staying, ...usesLeft.map(({ node }) => node.text)]);
-    const shared = nodes
-      .filter((it) => namesDeclaredBy(it).some((name) => !own.includes(name) && wanted.has(name)))
+    const shared = [...names].filter((name) => !own.includes(name) && wanted.has(name));
+    const held = nodes
+      .filter((it) => namesDeclaredBy(it).some((name) => shared.includes(name) && !mayShare(name)))
       .flatMap(namesDeclaredBy)
       .filter((name) => !staying.has(name));
-    for (const name of shared) staying.add(name);
-    if (shared.length > 0) continue;
+    for (const name of held) staying.add(name);
+    if (held.length > 0) continue;
     refuseInstanceState(id, file, nodes);
-    return { file, nodes, own, names, usesLeft, hasValue: !nodes.every(isType) };
+    return { file, nodes, own, shared, names, usesLeft, hasValue: !nodes.every(isType) };
   }
+}
+
+/** The names that the new file exports. */
+export function arrivalsOf({ own, shared }: Cargo): string[] {
+  return [...own, ...shared];
 }
 
 /** The ways in which the old file gives the names out. As its whole value, a name is merely used. */

@@ -59,9 +59,10 @@ export function carriedText(
 }
 
 /** What makes a node a statement of its own, exported as it has to be. */
-function framing({ file, own }: Cargo, node: ts.Node, { dialect, staysDefault }: Arrival): Change[] {
+function framing({ file, own, shared }: Cargo, node: ts.Node, { dialect, staysDefault }: Arrival): Change[] {
   const { start, end } = spanInFile(node);
-  const isExported = !dialect.isCommonJs && namesDeclaredBy(node).some((it) => own.includes(it));
+  const isShared = namesDeclaredBy(node).some((it) => shared.includes(it));
+  const isExported = !dialect.isCommonJs && (isShared || namesDeclaredBy(node).some((it) => own.includes(it)));
   if (node.kind === SyntaxKind.VariableDeclaration) {
     const keyword = /^(?:await\s+)?\w+/.exec(node.parent.getText())?.[0];
     return [
@@ -77,7 +78,7 @@ function framing({ file, own }: Cargo, node: ts.Node, { dialect, staysDefault }:
   const keyword = modifiersOf(node).find(({ kind }) => kind === SyntaxKind.DefaultKeyword);
   if (keyword && !staysDefault)
     return [{ start: spanInFile(keyword).start - 1, end: spanInFile(keyword).end, text: '' }];
-  if (!isExported || (staysDefault && !hasModifier(node, SyntaxKind.ExportKeyword))) return [];
+  if (!isExported || (staysDefault && !isShared && !hasModifier(node, SyntaxKind.ExportKeyword))) return [];
   return [exportKeyword(file.path, node) ?? []].flat();
 }
 

@@ -11,7 +11,7 @@ import type { ImportWriter } from '../imports/writer.ts';
 import { widen } from '../removal.ts';
 import { freeNames, isWithin, type Reference } from '../scope/free-names.ts';
 import { problemAt } from '../state.ts';
-import { type Cargo, exportsOf, unitsOf } from './cargo.ts';
+import { arrivalsOf, type Cargo, exportsOf, unitsOf } from './cargo.ts';
 import type { Move, Route } from './move.ts';
 import { hasJsx, jsxNamesOf } from './surroundings.ts';
 
@@ -33,7 +33,7 @@ export function leave(
   const staying = removeCode(move, dropped, uses, writer);
   for (const name of needs.exports) writer.export(name);
   const specifier = (): string => specifierFor(state, file.path, to.path);
-  const back = own.filter((name) => keepsExports || uses.some(({ node }) => node.text === name));
+  const back = arrivalsOf(cargo).filter((name) => keepsExports || uses.some(({ node }) => node.text === name));
   for (const local of back) {
     const exported = [...route.names.values()].find((it) => it.local === local)?.exported ?? local;
     writer.add({ local, specifier: specifier(), exported, isType: isOnlyInTypes(cargo, local, uses) });

@@ -50,6 +50,10 @@ export function planMove(move: Move, keepsLoads: boolean): MovePlan {
   const warnings = reason
     ? [{ ...reason, message: `${cargo.file.path} still exports "${cargo.own.join('", "')}", since ${reason.message}` }]
     : [];
+  if (cargo.shared.length > 0) {
+    const message = `"${cargo.shared.join('", "')}" went along, and this file imports from ${to.path} in turn`;
+    warnings.push({ file: cargo.file.path, line: 1, message });
+  }
   return { edits, needs, route, obstacles: [...obstacles, ...left.obstacles], warnings, isEmptied: left.isEmptied };
 }
 
