@@ -45,6 +45,8 @@ export interface FileChange {
   after: Uint8Array | null;
   /** Of a file that is new because it has moved: its old path, which is among the changes too. */
   from?: string;
+  /** In place of `from`, where another file has taken the old path: it only gives the permissions. */
+  modeOf?: string;
 }
 
 /** A diagnostic, or a use that stands in the way of an edit. */

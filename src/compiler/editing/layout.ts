@@ -1,6 +1,7 @@
 // Divides a project into programs. Unlike the index's, these keep each tsconfig's own checks.
 import type { StaticModuleResolution } from 'typescript/proto';
 import type { ModuleResolver } from 'typescript/sync';
+import type { Apps } from '../../model/apps.ts';
 import { cached } from '../../model/collections.ts';
 import { isDeclaration } from '../../model/extensions.ts';
 import { folderOf } from '../../model/paths.ts';
@@ -34,6 +35,7 @@ export class Layout {
   readonly own: OwnPrograms;
   readonly packages: Packages;
   readonly configs: Configs;
+  readonly apps: Apps;
   readonly #host: Host;
   readonly #scan: WorkspaceScan;
   readonly #translations: Translations;
@@ -54,6 +56,7 @@ export class Layout {
     this.tree = new SourceTree(scan, paths, presence, pending);
     const parts = readProject(host.api, withMovedConfigs(scan, this.tree), this.tree, host.libraries);
     this.configs = parts.configs;
+    this.apps = parts.apps;
     this.packages = parts.packages;
     this.resolver = parts.resolver;
     this.autoImports = parts.autoImports;

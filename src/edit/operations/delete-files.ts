@@ -4,16 +4,18 @@ import type { Inventory } from '../../compiler/editing/move-files/moves.ts';
 import type { Reference } from '../../compiler/editing/move-files/references.ts';
 import { importedFile, matcherOf, targetOf } from '../../compiler/editing/move-files/targets.ts';
 import type { OperationOf, Problem } from '../../model/edits.ts';
-import { ChainMapError } from '../../model/errors.ts';
+import { ChainMapError, VerificationError } from '../../model/errors.ts';
 import { isDeclaration } from '../../model/extensions.ts';
 import { alternativesOf } from '../../model/facts.ts';
 import { isInside } from '../../model/paths.ts';
 import { lineFinder } from '../../model/plain-text.ts';
 import { moduleId } from '../../model/symbols.ts';
+import { holdsSecrets } from '../../workspace/languages.ts';
 import { overrideOrRefuse } from './doubts.ts';
 import type { Draft } from './draft.ts';
 import { conventionsOfDeletion, hiddenLoads } from './file-conventions.ts';
 import { inventoryOf, problemIn, referencesAround } from './file-references.ts';
+import { lostRules } from './ignored-files.ts';
 import { linksTo, locateItself } from './moved-files.ts';
 import { refuseIfAny } from './problems.ts';
 import type { Publication } from './publication.ts';
@@ -52,7 +54,7 @@ export function deleteFiles(
     overrideOrRefuse(
       draft,
       refusal,
-      [...doubts, ...ambientDeclarations(draft, file), ...linksTo(draft, [file])],
+      [...doubts, ...ambientDeclarations(draft, file), ...linksTo(draft, [file]), ...lostRules(file)],
       operation.force ?? false,
     );
     publication.allowOrRefuse(refusal, published, operation);
@@ -65,6 +67,8 @@ export function deleteFiles(
 function locate(draft: Draft, written: string): string {
   const file = locateItself(draft, written);
   if (!draft.files.exists(file)) throw new ChainMapError('invalid_argument', `There is no file at ${written}.`);
+  if (holdsSecrets(draft.files.originOf(file) ?? ''))
+    throw new VerificationError(`${file} may hold secrets, which the diff would show. Delete it by hand.`);
   return file;
 }
 

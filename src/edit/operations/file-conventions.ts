@@ -1,7 +1,9 @@
 // Files whose place means something to a framework or a tool.
 import type { Layout } from '../../compiler/editing/layout.ts';
+import { type PlacedFile, placedFiles } from '../../frameworks/families/file-routes/places.ts';
+import { BUILT_IN } from '../../frameworks/libraries/index.ts';
 import type { Problem } from '../../model/edits.ts';
-import { withoutComponentExtension, withoutExtension } from '../../model/extensions.ts';
+import { isDeclaration, withoutComponentExtension, withoutExtension } from '../../model/extensions.ts';
 import { baseName, folderOf } from '../../model/paths.ts';
 import { someOf } from '../../model/plain-text.ts';
 import { moduleId } from '../../model/symbols.ts';
@@ -12,34 +14,18 @@ import type { Draft } from './draft.ts';
 type Row = [packages: string[], place: RegExp, meaning: string];
 
 const REMIX = ['@remix-run/dev', '@remix-run/react', '@react-router/dev'];
-const NITRO = ['nuxt', 'nitropack', 'nitro'];
 const SERVES_PUBLIC = ['vite', 'next', 'nuxt', 'astro', 'react-scripts', '@vue/cli-service', '@angular/core', ...REMIX];
 
+/** What the frameworks' rules do not tell by a path: files that are no code, and routes that they find by running a list. */
 const ROWS: Row[] = [
-  [['next'], /^(?:src\/)?pages\//, 'a route of Next.js'],
   [
     ['next'],
-    /^(?:src\/)?app\/(?!(?:.*\/)?_)(?:.*\/)?(?:page|route|layout|template|loading|(?:global-)?error|not-found|default|sitemap|robots|manifest|(?:\w+-)?(?:icon|image)\d*|favicon)(?:\.\w+)?$/,
-    'part of a route of Next.js',
+    /^(?:src\/)?app\/(?:.*\/)?(?:sitemap|robots|manifest|(?:\w+-)?(?:icon|image)\d*|favicon)\.\w+$/,
+    'served by Next.js',
   ],
-  [['next'], /^(?:src\/)?(?:middleware|proxy|instrumentation(?:-client)?|mdx-components)$/, 'run by Next.js'],
-  [
-    ['nuxt'],
-    /^(?:app\/|src\/|layers\/[^/]+\/(?:app\/)?)?(?:(?:pages|layouts|middleware|plugins|modules)\/|(?:app|error)$)/,
-    'loaded by Nuxt',
-  ],
-  [
-    NITRO,
-    /^(?:(?:src\/|layers\/[^/]+\/)?server\/)(?:api|routes|middleware|plugins|tasks)\//,
-    'a route or a hook of the server',
-  ],
-  [
-    ['@sveltejs/kit'],
-    /^src\/(?:routes\/(?:.*\/)?\+|(?:hooks(?:\.\w+)?|service-worker|(?:app|error)\.html)$|params\/)/,
-    'a route or a hook of SvelteKit',
-  ],
+  [['@sveltejs/kit'], /^src\/(?:hooks(?:\.\w+)?|service-worker|(?:app|error)\.html)$/, 'loaded by SvelteKit'],
   [['@sveltejs/kit'], /^static\//, 'served under its path'],
-  [['astro'], /^src\/(?:pages\/(?!(?:.*\/)?_)|content\/|(?:middleware|actions)(?:\/index)?$)/, 'loaded by Astro'],
+  [['astro'], /^src\/content\//, 'loaded by Astro'],
   [
     REMIX,
     /^app\/(?:routes\/(?!.*\.(?:server|client|test)$)|(?:root|routes|entry\.\w+)$)/,
@@ -68,6 +54,11 @@ const SIDES: Row[] = [
   [[...REMIX, 'nuxt'], /\.client(?:\/|$)/, 'kept to the browser'],
 ];
 
+/** What npm, a bundler or a framework starts from without being told. */
+const DEFAULT_ENTRY = /^(?:src\/|app\/)?(?:index|main|router|start|client|server|ssr|api|global-middleware)$/;
+const PROSE_PAGE = /\.(?:mdx?|html)$/;
+const placed = new WeakMap<Layout, Map<string, PlacedFile>>();
+
 const TEST_NAME = /\.(?:test|spec|stories|story|bench|cy|test-d)\.\w+$/;
 
 /** `isFollowed`: a path that names the file is rewritten, which accounts for a manifest or a page that runs it. */
@@ -80,9 +71,16 @@ export function conventionsOfMove(
 ): Problem[] {
   const { layout } = draft.state;
   const isImported = isImportedFile(draft, from);
-  const [old, now] = [meaningOf(ROWS, layout, from), meaningOf(ROWS, planned, to)];
+  const [role, newRole] = [placeOf(draft, layout, from), placeOf(draft, planned, to)];
+  if (role && role.role === newRole?.role && withoutExtension(from) === withoutExtension(to)) return [];
+  const [old, now] = [
+    describe(role) ?? meaningOf(ROWS, layout, from),
+    describe(newRole) ?? meaningOf(ROWS, planned, to),
+  ];
   const [oldSide, newSide] = [meaningOf(SIDES, layout, from), meaningOf(SIDES, planned, to)];
-  const known = old ?? (isFollowed || TEST_NAME.test(from) ? undefined : keptBy(draft, from));
+  // The index also keeps a module that is handed out whole, and the imports that do so follow it.
+  const isOrdinary = isImported && !DEFAULT_ENTRY.test(placeInPackage(layout, from)) && routesOf(draft, from) === '';
+  const known = old ?? (isFollowed || isOrdinary || TEST_NAME.test(from) ? undefined : keptBy(draft, from));
   const messages = [
     known !== undefined && `where it is, it is ${known}${routesOf(draft, from)}; that would change at ${to}`,
     known === undefined && now !== undefined && `at ${to} it would be ${now}`,
@@ -94,7 +92,11 @@ export function conventionsOfMove(
 }
 
 export function conventionsOfDeletion(draft: Draft, file: string): Problem[] {
-  const meaning = meaningOf(ROWS, draft.state.layout, file) ?? (TEST_NAME.test(file) ? undefined : keptBy(draft, file));
+  const { layout } = draft.state;
+  const meaning =
+    describe(placeOf(draft, layout, file)) ??
+    meaningOf(ROWS, layout, file) ??
+    (TEST_NAME.test(file) ? undefined : keptBy(draft, file));
   const routes = routesOf(draft, file);
   if (meaning === undefined) return routes === '' ? [] : [{ file, line: 1, message: `it has entry points${routes}` }];
   return [{ file, line: 1, message: `it is ${meaning}${routes}` }];
@@ -114,13 +116,41 @@ export function isImportedFile({ imports }: Draft, file: string): boolean {
   return imports.importersOf(file).some((it) => it !== file);
 }
 
+function placeOf({ usage, scan }: Draft, layout: Layout, file: string): PlacedFile | undefined {
+  let files = placed.get(layout);
+  if (!files) {
+    const { paths, presence } = layout.tree;
+    const pages = [...scan.otherFiles, ...presence.keys()].filter(
+      (it) => PROSE_PAGE.test(it) && presence.get(it) !== false,
+    );
+    const project = {
+      apps: layout.apps,
+      manifests: usage.layout.manifests,
+      documents: new Map(),
+      rules: [],
+      entries: [],
+    };
+    const code = paths.filter((it) => !TEST_NAME.test(it) && !isDeclaration(it));
+    placed.set(layout, (files = placedFiles(BUILT_IN, project, [...code, ...pages])));
+  }
+  return files.get(file);
+}
+
+function describe(file: PlacedFile | undefined): string | undefined {
+  return file && (file.url === undefined ? `loaded by ${file.library}` : `the route ${file.url} of ${file.library}`);
+}
+
 function meaningOf(rows: Row[], layout: Layout, file: string): string | undefined {
   const around = layout.packages.around(folderOf(file));
-  const home = around[0]?.folder ?? '';
-  const place = withoutComponentExtension(withoutExtension(home === '' ? file : file.slice(home.length + 1)));
+  const place = placeInPackage(layout, file);
   const isUsed = (name: string): boolean => around[0]?.dependencies.has(name) ?? false;
   if (TEST_NAME.test(file)) return undefined;
   return rows.find(([names, pattern]) => (names.length === 0 || names.some(isUsed)) && pattern.test(place))?.[2];
+}
+
+function placeInPackage(layout: Layout, file: string): string {
+  const home = layout.packageOf(file)?.folder ?? '';
+  return withoutComponentExtension(withoutExtension(home === '' ? file : file.slice(home.length + 1)));
 }
 
 /** What the index's rules know, beyond the rows above. */

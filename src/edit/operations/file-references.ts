@@ -10,6 +10,7 @@ import { escapeRegExp, lineFinder } from '../../model/plain-text.ts';
 import { isGeneratedByName, isProse, isTranslation, languageOf } from '../../workspace/languages.ts';
 import { statFile } from '../../workspace/scan.ts';
 import type { Draft } from './draft.ts';
+import { isIgnoreFile } from './ignored-files.ts';
 
 /** Code with one of these may load a file without spelling its name. */
 const BY_PLACE =
@@ -37,14 +38,21 @@ export function referencesAround(
 ): Reference[] {
   const { state } = draft;
   const paths = [...subjects, ...others];
-  const clue = clueTo(paths);
+  const names = namesOf(paths);
+  const clue = new RegExp(`[/\\\\'"\`\\s](?:${names})[./'"\`?]`);
+  const mention = new RegExp(`(?<![\\w-])(?:${names})(?![\\w-])`);
+  const inOtherFile = (file: string): Reference[] => {
+    const text = draft.files.textOf(file);
+    if (!isProse(file) || languageOf(file) === 'code' || sure.has(file)) return inText(state.layout, file, text);
+    // A manual has thousands of words that look like paths, and each costs a search.
+    return mention.test(text) ? inText(state.layout, file, text).filter((it) => mention.test(it.text)) : [];
+  };
   const indexed = paths.filter((it) => baseName(it).startsWith('index.')).map(folderOf);
   const sure = new Set([...subjects, ...subjects.flatMap((it) => draft.imports.importersOf(it))]);
   return [...inventory.files]
     .flatMap((file) => {
       const code = state.originals.get(file);
-      if (code === undefined)
-        return isWorthReading(draft, file) ? inText(state.layout, file, draft.files.textOf(file)) : [];
+      if (code === undefined) return isWorthReading(draft, file) ? inOtherFile(file) : [];
       const mayName =
         sure.has(file) ||
         clue.test(code) ||
@@ -64,19 +72,25 @@ export function problemIn(
   return { file, line: lineFinder(files.textOf(file))(start), message };
 }
 
-/** A path to a file spells its name, or that of its folder. */
-function clueTo(paths: string[]): RegExp {
+/** A path to a file spells its name, or that of its folder. These are the alternatives of a pattern. */
+function namesOf(paths: string[]): string {
   const names = paths.flatMap((path) => {
     const stem = baseName(path).replace(/(?<=.)\..*/, '');
     return [stem, stem.replace(/^_/, ''), ...(stem === 'index' ? [baseName(folderOf(path))] : [])];
   });
-  return new RegExp(`[/\\\\'"\`\\s](?:${[...new Set(names)].filter(Boolean).map(escapeRegExp).join('|')})[./'"\`?]`);
+  return [...new Set(names)].filter(Boolean).map(escapeRegExp).join('|');
 }
 
 function isWorthReading({ scan, files }: Draft, file: string): boolean {
   const isNaming = NAMING_FILE.test(file) || languageOf(file) !== undefined || /\.mdx?$/.test(file);
   const isHistory = isProse(file) && /change|history/i.test(file);
-  if (!isNaming || isHistory || isGeneratedByName(file) || (isTranslation(file) && languageOf(file) !== 'code'))
+  if (
+    !isNaming ||
+    isHistory ||
+    isIgnoreFile(file) ||
+    isGeneratedByName(file) ||
+    (isTranslation(file) && languageOf(file) !== 'code')
+  )
     return false;
   const origin = files.originOf(file);
   return origin === undefined || (statFile(scan.root, origin)?.size ?? Infinity) < LARGEST_BYTES;

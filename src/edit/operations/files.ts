@@ -55,7 +55,9 @@ export class Files {
 
   /** Of the files that the edit has made, changed or moved. */
   get changedTexts(): Map<string, string> {
-    const changed = [...this.#open].filter(([, { before, form, text }]) => before === null || text !== form.text);
+    const changed = [...this.#open].filter(
+      ([, { before, read, form, text }]) => before === null || read !== before || text !== form.text,
+    );
     return new Map(changed.flatMap(([file, { text }]) => (text === null ? [] : [[file, text]])));
   }
 
@@ -109,7 +111,15 @@ export class Files {
   #changeOf(file: string, { before, read, form, text, from }: OpenFile): FileChange {
     const source = from === undefined ? undefined : this.#read(from);
     const after = text === null ? null : bytesOf(file, read, form, text);
-    return { path: file, before, after, ...(before === null && source?.text === null && { from }) };
+    const change = { path: file, before, after };
+    if (from === undefined) return change;
+    if (before === null) return { ...change, ...(source?.text === null ? { from } : { modeOf: from }) };
+    // The journal has one mode for each path, so undoing could not bring back another.
+    const [own, brought] = [file, from].map((it) => fs.statSync(path.join(this.#root, it)).mode);
+    if (own === brought) return change;
+    throw new VerificationError(
+      `${from} would take the permissions of the old ${file}. Apply the step that frees ${file} on its own first.`,
+    );
   }
 
   #place(file: string, content: Omit<OpenFile, 'before'>): void {

@@ -18,6 +18,7 @@ import type { Draft } from './draft.ts';
 import { conventionsOfMove, isImportedFile } from './file-conventions.ts';
 import { inventoryOf, problemIn, referencesAround } from './file-references.ts';
 import { withEdits } from './files.ts';
+import { changedIgnoring, rewrittenRules } from './ignored-files.ts';
 import { linksTo, movedFiles } from './moved-files.ts';
 import { refuseIfAny } from './problems.ts';
 import type { Publication } from './publication.ts';
@@ -31,7 +32,10 @@ export function moveFiles(draft: Draft, publication: Publication, operation: Ope
   const plan = new MovePlan(draft, moves);
   // Aliases and manifests come first, since they decide how an import can be written.
   for (const reference of references) if (reference.kind !== 'import') plan.followPath(reference);
-  const planned = before.afterMoving(files, relocation, plan.changedTexts());
+  plan.edits.push(...rewrittenRules(draft, moves));
+  const texts = plan.changedTexts();
+  const planned = before.afterMoving(files, relocation, texts);
+  const ignoring = changedIgnoring(draft, moves, texts);
   const imports = references.filter((it) => it.kind === 'import');
   const specifiers = new Map(imports.map((it) => [it, plan.followImport(planned, it)]));
   plan.followUnwritten(planned, imports);
@@ -39,11 +43,11 @@ export function moveFiles(draft: Draft, publication: Publication, operation: Ope
   plan.judgePlaces(planned);
 
   const refusal = `${from} cannot be moved to ${to}.`;
-  refuseIfAny(refusal, plan.obstacles);
+  refuseIfAny(refusal, [...plan.obstacles, ...ignoring.obstacles]);
   overrideOrRefuse(
     draft,
     refusal,
-    [...plan.doubts, ...staying, ...linksTo(draft, [...files.keys()])],
+    [...plan.doubts, ...ignoring.doubts, ...staying, ...linksTo(draft, [from, ...files.keys()])],
     operation.force ?? false,
   );
   publication.allowOrRefuse(refusal, publication.brokenByLosing(plan.unfollowed()), operation);
@@ -149,19 +153,11 @@ class MovePlan {
       ...packages.map((file) => ({ file, line: 1, message })),
       ...doubtsAboutFormats(draft.state, planned, moves),
     );
-    const known = new Set([...draft.scan.files.map(({ path }) => path), ...draft.scan.otherFiles]);
     const byCase = new Map(Array.from(moves.inventory.files, (it) => [it.toLowerCase(), it]));
     for (const [from, to] of moves.files) {
       const clash = byCase.get(to.toLowerCase());
       if (clash !== undefined && !moves.files.has(clash))
         this.doubts.push({ file: clash, line: 1, message: `macOS and Windows would take ${to} for this file` });
-      if (draft.files.originOf(from) === from && !known.has(from)) {
-        draft.warnings.push({
-          file: from,
-          line: 1,
-          message: `this file is ignored, and moves too: check that ${to} is ignored`,
-        });
-      }
       const isMock = /__mocks__\//.test(from) && /__mocks__\//.test(to) && (moves.files.size > 1 || moves.folder);
       if (isMock || packages.some((it) => isInside(from, folderOf(it)))) continue;
       this.doubts.push(...conventionsOfMove(draft, planned, from, to, this.#followed.has(from)));

@@ -60,13 +60,15 @@ export function locateItself(draft: Draft, written: string): string {
   return located;
 }
 
-/** The links that would lead nowhere without these files. */
-export function linksTo(draft: Draft, files: string[]): Problem[] {
+/** The links that would lead nowhere without these files and folders. */
+export function linksTo(draft: Draft, places: string[]): Problem[] {
   const { root, skipped, otherFiles } = draft.scan;
   return [...skipped.map((it) => it.path.replace(/\/$/, '')), ...otherFiles].flatMap((link) => {
     if (!statsAt(draft, link)?.isSymbolicLink()) return [];
-    const target = path.posix.join(folderOf(link), fs.readlinkSync(path.join(root, link)).replaceAll('\\', '/'));
-    return files.includes(target) ? { file: link, line: 1, message: `this link to ${target} would lead nowhere` } : [];
+    const absolute = path.resolve(root, folderOf(link), fs.readlinkSync(path.join(root, link)));
+    const target = path.relative(root, absolute).replaceAll(path.sep, '/');
+    const isLost = places.some((it) => target === it || isInside(target, it));
+    return isLost ? { file: link, line: 1, message: `this link to ${target} would lead nowhere` } : [];
   });
 }
 

@@ -68,8 +68,8 @@ export function newEntry(root: string, summary: string, changes: FileChange[]): 
 }
 
 function modesOf(root: string, changes: FileChange[]): Entry['modes'] {
-  const modes = changes.flatMap(({ path: file, after, from }): [string, number][] => {
-    const stats = from !== undefined || after === null ? statsOf(path.join(root, from ?? file)) : undefined;
+  const modes = changes.flatMap(({ path: file, after, from, modeOf = from }): [string, number][] => {
+    const stats = modeOf !== undefined || after === null ? statsOf(path.join(root, modeOf ?? file)) : undefined;
     return stats ? [[file, stats.mode]] : [];
   });
   return Object.fromEntries(modes);

@@ -40,6 +40,7 @@
 // `flow.files()` runs again whenever a file is added, so it should first make sure that its file needs them.
 // A helper with many clones is scanned again after an edit to any caller, so costly work on one site goes in `file.atSite`.
 import type { LibraryRules, Path, ProjectInfo, SubscribeRule } from '../../model/rules.ts';
+import type { FileRouting } from '../families/file-routes/rows.ts';
 import type { AccessRules } from '../families/access/rules.ts';
 import type { BindRule } from '../families/channels/consumers.ts';
 import type { RequestRule } from '../families/requests/rules.ts';
@@ -50,6 +51,8 @@ import type { Join } from './findings.ts';
 
 /** It is used only if the project imports one of its packages. */
 export interface Library<State = unknown> extends LibraryRules {
+  /** Set by `withFileRoutes`, so that an edit can ask what a path would mean. */
+  fileRouting?: FileRouting;
   /** Use it even if nothing imports its packages, as for a framework that goes by file names. */
   always?: boolean;
   /** The packages that the project runs on whether or not it imports them. With any, the library is used. */

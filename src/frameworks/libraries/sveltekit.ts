@@ -6,7 +6,7 @@ import { withoutExtension } from '../../model/extensions.ts';
 import { baseName, folderOf } from '../../model/paths.ts';
 import type { Slot } from '../engine/sources.ts';
 import { withFileRoutes } from '../families/file-routes/library.ts';
-import type { Application, Hook, Role, RouteFile } from '../families/file-routes/rows.ts';
+import type { AppFolder, Application, Hook, Role, RouteFile } from '../families/file-routes/rows.ts';
 import { bracketUrl } from '../families/file-routes/urls.ts';
 import { baseOf, svelteKitAccess } from './sveltekit-access.ts';
 
@@ -133,7 +133,7 @@ function awaitsParent(flow: FlowReader, { slots }: { slots: Slot[] }): boolean {
   return first.length > 0 && first.every((call) => /(?:^|\.)parent$/.test(call?.text ?? ''));
 }
 
-function kitOf({ project, root }: Application): SvelteKitApp | undefined {
+function kitOf({ project, root }: AppFolder): SvelteKitApp | undefined {
   return project.apps.svelteKit.find((app) => app.root === root);
 }
 

@@ -24,7 +24,7 @@ import {
 
 const TAKES_SPECIFIER =
   /^(?:import|(?:module\.)?require(?:\.resolve)?|import\.meta\.(?:resolve|(?:webpackH|h)ot\??\.accept)|module\.hot\.accept|(?:\w+\.)?createRequire\(.*\)(?:\.resolve)?|(?:vi|vitest|jest|rs|sb)\.(?:(?:do|un|doUn|dont|set|deepUn|unstable_(?:un)?)?[mM]ock(?:Module)?|(?:import|require)(?:Actual|Mock)|(?:create|gen)MockFromModule)|(?:\w+\.)?mock\.module|t\.mock(?:Import|Require)|td\.replace(?:Esm)?|proxyquire(?:\.\w+(?:\(\))?)*|esmock(?:\.\w+)?|rewire)$/;
-const TAKES_GLOB = /^import\.meta\.glob\w*$/;
+const TAKES_GLOB = /^(?:import\.meta|Astro)\.glob\w*$/;
 const TAKES_FOLDER = /^(?:require\.context|import\.meta\.webpackContext)$/;
 /** Node looks for their first argument from where it was started. */
 const FROM_WORKING_FOLDER = /(?:^|\.)(?:Worker|fork|readFile(?:Sync)?|createReadStream|existsSync)$/;
@@ -106,7 +106,7 @@ class CodeReader {
     if (TAKES_GLOB.test(callee)) {
       const patterns =
         first.kind === SyntaxKind.ArrayLiteralExpression ? (first as ts.ArrayLiteralExpression).elements : [first];
-      for (const pattern of patterns) this.#addGlob(pattern);
+      for (const pattern of patterns) this.#addGlob(pattern, callee.startsWith('Astro') ? 'loads' : 'keys');
     }
     if (!literal) return;
     if (TAKES_FOLDER.test(callee)) this.#addPath(literal, bases, 'anchored', { glob: '**', use: 'keys' });
@@ -182,13 +182,13 @@ class CodeReader {
     }
   }
 
-  #addGlob(node: ts.Node): void {
+  #addGlob(node: ts.Node, use: PathReference['use']): void {
     const literal = literalOf(node);
     if (!literal) return;
     const text = literal.text.replace(/^!/, '');
     const start = literal.end - text.length;
     const bases = urlBases(this.#layout, this.#file, text);
-    if (!text.startsWith('**')) this.#addPath({ ...literal, start, text }, bases, 'anchored', { use: 'keys' });
+    if (!text.startsWith('**')) this.#addPath({ ...literal, start, text }, bases, 'anchored', { use });
   }
 
   #addFromHome(literal: Omit<Literal, 'isWhole'>): void {

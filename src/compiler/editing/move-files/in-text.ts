@@ -15,7 +15,7 @@ const SPECIFIER = /(?<=\b(?:from|import|require)\s*\(?\s*['"])[^'"\n]+/g;
 const WORD = /(?:<rootDir>|\$\{\w+\}|\{[\w,.]+\}|[\p{L}\p{N}_@$~./*+[\]-])+/gu;
 /** What comes before a word of a command: `npm run test` names no folder, and `node server` names a module. */
 const NAMES_TASK = /(?:\b(?:npm|pnpm|yarn|bun|playwright|turbo|nx|run(?:-[sp])?) |:)$/;
-const RUNS_MODULE = /\b(?:node|nodemon|ts-node) (?:--(?!test|run)[\w=-]+ )*$/;
+const RUNS_MODULE = /\b(?:node|nodemon|tsx|tsx watch|ts-node-dev) (?:--(?!test|run)[\w=-]+ )*$/;
 const JSON_TOKEN = /"(?:[^"\\\n]|\\.)*"(\s*:)?|\/\/.*|\/\*[^]*?\*\/|[{}]/g;
 
 /** The fields of a manifest or a tsconfig in which every string is a path. */

@@ -5,7 +5,7 @@ import { type ConfigValue, listAt, valueAt } from '../../../model/apps.ts';
 import { isDeclaration, withoutExtension } from '../../../model/extensions.ts';
 import { baseName, folderOf } from '../../../model/paths.ts';
 import type { ProjectInfo } from '../../../model/rules.ts';
-import type { Application, FileRouting, Summary } from './rows.ts';
+import type { AppFolder, Application, FileRouting, Summary } from './rows.ts';
 
 /** The deepest come first. */
 export function rootsOf(routing: FileRouting, project: ProjectInfo, paths: readonly string[]): string[] {
@@ -25,15 +25,21 @@ export function applicationAt(
 ): Application {
   const flow = builder.read;
   const paths = flow.files().filter((path) => !flow.unit(path)?.isTest && !isDeclaration(path));
+  return {
+    ...folderAt(root, routing, project, paths),
+    flow,
+    summaryOf: <Data>(summary: Summary<Data>, path: string) => builder.shared<Data>(summary, path).items[0],
+  };
+}
+
+export function folderAt(root: string, routing: FileRouting, project: ProjectInfo, paths: string[]): AppFolder {
   const configs = [...project.apps.configs].filter(([path]) => isConfig(routing, path) && folderOf(path) === root);
   const setting = (name: string): ConfigValue[] => configs.flatMap(([, config]) => settingIn(config, name.split('.')));
   return {
     root,
     project,
-    flow,
     setting,
     text: (name) => setting(name).find((value) => typeof value === 'string'),
-    summaryOf: <Data>(summary: Summary<Data>, path: string) => builder.shared<Data>(summary, path).items[0],
     filesIn(folder) {
       const prefix = prefixOf(root, folder);
       return paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));

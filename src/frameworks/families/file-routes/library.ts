@@ -16,6 +16,7 @@ export function withFileRoutes(
   const framework = { ...routing, name: library.name };
   return {
     ...library,
+    fileRouting: routing,
     packages: [...routing.packages, ...(library.packages ?? [])],
     impliedPackages: (project, paths) => (rootsOf(routing, project, paths).length > 0 ? routing.packages : []),
     prepare(feedback) {

@@ -3,7 +3,7 @@ import type { FlowBuilder, SharedList } from '../../../flow/api.ts';
 import { compareText, groupBy } from '../../../model/collections.ts';
 import { joinPaths } from '../routing/labels.ts';
 import { prefixOf } from './applications.ts';
-import type { Application, FileRouting, Role, RouteFile } from './rows.ts';
+import type { AppFolder, Application, FileRouting, Role, RouteFile } from './rows.ts';
 import { bracketUrl, isWithin } from './urls.ts';
 
 export interface NestedFile extends RouteFile {
@@ -110,7 +110,7 @@ function isAround(outer: RouteFile, inner: NestedFile): boolean {
 }
 
 /** By the order of roles, then of folders, then of names. */
-function namedFiles(routing: FileRouting, app: Application): RouteFile[] {
+export function namedFiles(routing: FileRouting, app: AppFolder): RouteFile[] {
   const folders = routing.folders?.(app) ?? {};
   const taken = new Set<string>();
   return routing.roles.flatMap((role) => {

@@ -15,9 +15,9 @@ export interface FileRouting {
   /** The roots, where the above does not tell. */
   roots?(project: ProjectInfo): string[];
   /** The folders that roles name, relative to the root. A file hides one of the same name in a later folder. */
-  folders?(app: Application): Record<string, string[]>;
+  folders?(app: AppFolder): Record<string, string[]>;
   /** A file's path under its folder without the extension, or undefined if the framework does not look at it. */
-  stem?(name: string, app: Application): string | undefined;
+  stem?(name: string, app: AppFolder): string | undefined;
   /** What all URLs start with. */
   base?(app: Application): string | undefined;
   /** A file has the first that fits it. */
@@ -44,19 +44,23 @@ export interface Summary<Data> {
   of(flow: FlowReader, path: string): Data | undefined;
 }
 
-export interface Application {
+/** What is known of an application without its code. */
+export interface AppFolder {
   /** Empty for the project's own folder. */
   root: string;
   project: ProjectInfo;
-  /** Values have settled, but nothing has been guessed yet. */
-  flow: FlowReader;
   /** The value of a setting in the `config`, such as `future.v3_routeConfig`, or each of a list. */
   setting(name: string): ConfigValue[];
   /** Its text. One that depends on the environment has none. */
   text(name: string): string | undefined;
-  summaryOf<Data>(summary: Summary<Data>, path: string): Data | undefined;
   /** The indexed files outside tests under a folder, relative to it. The folder is relative to the root. */
   filesIn(folder: string): string[];
+}
+
+export interface Application extends AppFolder {
+  /** Values have settled, but nothing has been guessed yet. */
+  flow: FlowReader;
+  summaryOf<Data>(summary: Summary<Data>, path: string): Data | undefined;
 }
 
 export interface Role {

@@ -1,7 +1,7 @@
 // What a file is to Next.js, going by its path. https://nextjs.org/docs/app/api-reference/file-conventions
 import type { FlowReader } from '../../../flow/api.ts';
 import type { Slot } from '../../engine/sources.ts';
-import type { Answer, Application, FileRouting, Role } from '../../families/file-routes/rows.ts';
+import type { Answer, AppFolder, FileRouting, Role } from '../../families/file-routes/rows.ts';
 import { bracketUrl } from '../../families/file-routes/urls.ts';
 import type { Coverage } from '../../families/routing/router-rows.ts';
 
@@ -128,7 +128,7 @@ function isForBrowser(flow: FlowReader, { slots }: { slots: Slot[] }): boolean {
 }
 
 /** A folder at the root wins over the one in `src`, and middleware is looked for only beside the one that is used. */
-function folders(application: Application): Record<string, string[]> {
+function folders(application: AppFolder): Record<string, string[]> {
   const find = (name: string): string[] =>
     [name, `src/${name}`].filter((folder) => application.filesIn(folder).length > 0).slice(0, 1);
   const [app, pages] = [find('app'), find('pages')];
@@ -136,7 +136,7 @@ function folders(application: Application): Record<string, string[]> {
   return { app, pages, source: used === undefined ? ['', 'src'] : [used.startsWith('src/') ? 'src' : ''] };
 }
 
-function stem(name: string, app: Application): string | undefined {
+function stem(name: string, app: AppFolder): string | undefined {
   const extensions = app.setting('pageExtensions').filter((it) => typeof it === 'string');
   if (extensions.length === 0 || /^(?:next\.config|(?:src\/)?(?:mdx-components|instrumentation-client))\./.test(name))
     return name.replace(/\.\w+$/, '');

@@ -7,7 +7,7 @@ import type { Slot } from '../../engine/sources.ts';
 import { subscribe } from '../../families/channels/ends.ts';
 import { withFileRoutes } from '../../families/file-routes/library.ts';
 import type { Plan } from '../../families/file-routes/plan.ts';
-import type { Application, Role, RouteFile } from '../../families/file-routes/rows.ts';
+import type { AppFolder, Application, Role, RouteFile } from '../../families/file-routes/rows.ts';
 import { H3_CHAINS } from '../h3.ts';
 import { configOf, inLayers, layersOf, rootsOfKind, settingOf, textOf } from './layers.ts';
 
@@ -45,7 +45,7 @@ export const SERVER_ROLES: Role[] = [
   { in: 'server', name: /^modules\//, reads: ['*'] },
 ];
 
-export function serverFolders(app: Application): Record<string, string[]> {
+export function serverFolders(app: AppFolder): Record<string, string[]> {
   const named = (name: string): string[] => inLayers(app, ({ serverDir }) => `${serverDir}/${name}`);
   const renamed = (key: string): string | undefined => textOf(settingOf(app, key) ?? settingOf(app, 'nitro', key));
   return {

@@ -6,7 +6,7 @@ import { isInside } from '../../../model/paths.ts';
 import { memberName } from '../../engine/calls.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import type { Slot } from '../../engine/sources.ts';
-import type { Application, Role, RouteFile, Summary } from '../../families/file-routes/rows.ts';
+import type { AppFolder, Application, Role, RouteFile, Summary } from '../../families/file-routes/rows.ts';
 import { ROUTE_MIDDLEWARE } from './access.ts';
 import { inLayers, layersOf, settingOf } from './layers.ts';
 
@@ -74,7 +74,7 @@ export const PAGE_SETTINGS: Summary<PageSettings> = {
   },
 };
 
-export function pageFolders(app: Application): Record<string, string[]> {
+export function pageFolders(app: AppFolder): Record<string, string[]> {
   const names = ['pages', 'layouts', 'middleware', 'plugins', 'modules'] as const;
   return {
     ...Object.fromEntries(names.map((name) => [name, inLayers(app, ({ dirs }) => dirs[name])])),
