@@ -6,7 +6,7 @@ import type { FieldFact, FieldTrait, PropertyUses } from '../model/fields.ts';
 import { hasModifier, literalText, nameText } from './lower/syntax.ts';
 import { effectIn } from './names/effects.ts';
 import { usageOf } from './names/usage.ts';
-import { type FieldEntry, fieldEntries } from './symbols/fields.ts';
+import { type FieldEntry, fieldEntries, isBodiless } from './symbols/fields.ts';
 import { isAssignment, lineAt, memberName, startOf, withWrappers } from './symbols/syntax.ts';
 import type { SymbolTable } from './symbols/table.ts';
 
@@ -41,6 +41,7 @@ function traitsOf({ node, ownName, under }: FieldEntry, source: ts.SourceFile): 
     ambient: (node.flags & NodeFlags.Ambient) !== 0,
     acts: value !== undefined && effectIn(value, source) !== undefined,
     part: isInLiteral && holder.kind !== SyntaxKind.TypeAliasDeclaration,
+    method: isBodiless(node),
     sibling: node.kind === SyntaxKind.EnumMember && isUsedBySibling(node.parent as ts.EnumDeclaration, ownName),
   };
   return (Object.keys(traits) as FieldTrait[]).filter((trait) => traits[trait]);

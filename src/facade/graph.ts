@@ -2,7 +2,7 @@ import { type Callees, type Callers, type CallLimits, findCallees, findCallers }
 import { type Cycles, findImportCycles, findRecursion } from '../graph/cycles.ts';
 import { sourceLines, type SymbolDetails } from '../graph/details.ts';
 import { DIAGRAM_WRITERS, type DiagramFormat } from '../graph/diagram.ts';
-import { exportGraph, type GraphExport } from '../graph/export.ts';
+import { exportGraph, exportWithFields, type GraphExport } from '../graph/export.ts';
 import { checkFindQuery, type FindQuery, findSymbols, type FoundSymbols } from '../graph/find.ts';
 import { findReferences, type References } from '../graph/references.ts';
 import { ChainMapError } from '../model/errors.ts';
@@ -135,7 +135,7 @@ export function graphArea(project: Project): GraphArea {
         imports ? findImportCycles(store.graph) : findRecursion(store),
       );
     },
-    export: (options = {}) => project.read(options, (store) => exportGraph(store.graph)),
+    export: (options = {}) => project.read(options, (store) => exportWithFields(store.graph)),
     async diagram(format, options = {}) {
       if (!Object.hasOwn(DIAGRAM_WRITERS, format)) {
         throw new ChainMapError('invalid_argument', `Unknown diagram format "${format}". Use dot or mermaid.`);

@@ -3,9 +3,9 @@ import { type CodeSymbol, symbolId, type SymbolId, type SymbolRecord } from './s
 
 /**
  * `acts`: its initialiser does something. `part`: it is in one of several types that an alias is made of.
- * `sibling`: the initialiser of another member of its enum uses it.
+ * `sibling`: the initialiser of another member of its enum uses it. `method`: it is a method with no body.
  */
-export type FieldTrait = 'private' | 'static' | 'decorated' | 'ambient' | 'acts' | 'part' | 'sibling';
+export type FieldTrait = 'private' | 'static' | 'decorated' | 'ambient' | 'acts' | 'part' | 'sibling' | 'method';
 
 /** `owner` is an index into the file's symbols. `under` has the properties around one of a nested type. */
 export type FieldFact = [

@@ -32,7 +32,8 @@ export function other(bottle: { litres: number }) { return bottle.litres; }`,
   expect(await map.graph.show('Tank.litres')).toMatchObject({ symbol, source: '  litres = 0;' });
   expect((await map.graph.show('drain')).symbol.kind).toBe('function');
   expect((await map.graph.show('tank.ts:2')).symbol.name).toBe('Tank');
-  expect(names((await map.graph.export()).symbols)).not.toContain('Tank.litres');
+  expect((await map.graph.export()).symbols).toContainEqual(symbol);
+  expect(await map.graph.diagram('dot')).not.toContain('litres');
 
   const { references } = await map.graph.refs('Tank.litres');
   expect(references.flatMap(({ name, sites }) => sites.map(({ line, via }) => `${name} ${line} ${via}`))).toEqual([

@@ -182,3 +182,116 @@ console.log(new Bin().read, JSON.stringify(new Sent()), Object.values(Lid));`,
     expect.stringContaining('its enum is used as a whole'),
   ]);
 });
+
+test('doubts an object that is kept under a wider type, and serialised later', async () => {
+  const names = ['Queued', 'Cached', 'Boxed', 'Last', 'Logged', 'Counted'];
+  const answers = await verdicts(
+    {
+      ...manifest,
+      'types.ts': names.map((name) => `export interface ${name} { of${name}: number }`).join('\n'),
+      'keep.ts': `const queue: unknown[] = [];
+export function remember(it: unknown) { queue.push({ at: 1, it }); }
+export function pending() { return queue.slice(); }
+export class Shelf<T> {
+  #all = new Map<string, T>();
+  keep(it: T) { this.#all.set('k', it); }
+  flush() { for (const [key, it] of this.#all) console.log(key, JSON.stringify(it)); }
+}
+export class Box { constructor(private inside: object) {} text() { return JSON.stringify(this.inside); } }
+export const latest: Record<string, unknown> = {};
+export const lines: object[] = [];
+const seen = new Set<unknown>();
+export function count(it: unknown) { seen.add(it); return JSON.stringify(seen.size); }`,
+      'flush.ts': `import { latest, lines, pending } from './keep';
+export const a = () => JSON.stringify(pending());
+export const b = () => JSON.stringify({ latest });
+export const c = () => lines.map((line) => JSON.stringify(line));`,
+      'main.ts': `import { Box, count, latest, lines, remember, Shelf } from './keep';
+import type { ${names.join(', ')} } from './types';
+export function run(a: Queued, b: Cached, c: Boxed, d: Last, e: Logged, f: Counted) {
+  remember(a); new Shelf<Cached>().keep(b); new Box(c); latest['d'] = d; lines.push(e); count(f);
+}`,
+    },
+    ...names.map((name) => rename(`of${name}`, 'other')),
+  );
+  expect(answers.map((it) => it.replace(/ an object with .* is passed to JSON.stringify.*/, ''))).toEqual([
+    'flush.ts:2',
+    'keep.ts:7',
+    'keep.ts:9',
+    'flush.ts:3',
+    'flush.ts:4',
+    'accepted',
+  ]);
+});
+
+test('renames a method by its signature, with all that implement it', async () => {
+  await expectEdit(
+    {
+      ...manifest,
+      'shape.ts': `export interface Shape { «area|size»(): number; «area|size»(scale: number): number }
+export abstract class Base { abstract «draw|paint»(): void; show() { this.«draw|paint»(); } }
+export class Dot extends Base { «area|size»() { return 0; } «draw|paint»() {} }
+export class Plot { area() { return 1; } }
+const line: Shape = { «area|size»: () => 0 };
+const measure = (shape: Shape) => shape.«area|size»();
+console.log(measure(line), measure(new Dot()), new Plot().area());
+`,
+    },
+    [rename('Shape.area', 'size'), rename('Base.draw', 'paint')],
+  );
+});
+
+test('doubts a name that a table of exports, the language or untyped code looks up', async () => {
+  const answers = await verdicts(
+    {
+      ...manifest,
+      'filters.ts': 'export const upper = (it: string) => it;',
+      'steps.ts': 'export const first = () => 1;',
+      'main.ts': `import { start } from 'engine';
+import * as filters from './filters';
+import * as steps from './steps';
+export const table: Record<string, unknown> = { ...filters };
+export const list = Object.values(steps);
+export interface Hooks { done(): void }
+export const go = (hooks: Hooks) => start(hooks);
+export interface Plain { toJSON(): string }`,
+    },
+    ...['upper', 'first', 'Hooks.done', 'Plain.toJSON'].map((name) => rename(name, 'other')),
+    rename('Hooks.done', 'then'),
+    remove('Hooks.done'),
+  );
+  expect(answers).toEqual([
+    'main.ts:4 all the exports of filters are taken here, with "upper"',
+    'accepted',
+    'main.ts:7 its object is passed to start, which may call it by name',
+    expect.stringContaining('main.ts:8'),
+    expect.stringContaining('gives "then" a meaning'),
+    expect.stringContaining('only declares a method'),
+  ]);
+});
+
+test('renames a field inside components, and keeps CRLF and a BOM', async () => {
+  const crlf = (text: string) => text.replaceAll('\n', '\r\n');
+  await expectEdit(
+    {
+      ...manifest,
+      'jar.ts': crlf(`\uFEFFexport interface Jar {\n  «grams|mass»: number;\n}\nexport enum Lid {\n  «On|Shut»,\n}\n`),
+      'Jar.vue': crlf(`<script setup lang="ts">
+import { type Jar, Lid } from './jar';
+const jars: Jar[] = [{ «grams|mass»: 1 }];
+</script>
+<template>
+  <p v-for="jar in jars" :title="String(Lid.«On|Shut»)">grams {{ jar.«grams|mass» }}</p>
+  <p v-for="{ «grams|mass: grams» } in jars">{{ grams }}</p>
+</template>
+`),
+      'Jar.svelte': crlf(`<script lang="ts">
+  import type { Jar } from './jar';
+  export let jars: Jar[];
+</script>
+{#each jars as jar}<input bind:value={jar.«grams|mass»} />{/each}
+`),
+    },
+    [rename('Jar.grams', 'mass'), rename('Lid.On', 'Shut')],
+  );
+});

@@ -38,7 +38,8 @@ export function unreadFields(project: Project, isInUse: (owner: SymbolId) => boo
   const unread = files
     .filter(({ isTest, path }) => !isTest && !isDeclaration(path))
     .flatMap(fieldsIn)
-    .filter((field) => isInUse(field.owner.id) && !field.traits.includes('ambient') && !reads.has(field));
+    .filter((field) => isInUse(field.owner.id) && !reads.has(field))
+    .filter(({ traits }) => !traits.includes('ambient') && !traits.includes('method'));
   if (unread.length === 0) return [];
   const escapes = new Escapes(code, files, handedOut(project, finder));
   const open = classesWithOutsideSupertypes(code);

@@ -50,16 +50,15 @@ export function moduleObjectsOf(family: Family, imports: ImportGraph): ModuleObj
   return { carriers: new Set(isNested.keys()), wholeUses };
 }
 
-/** Where all of a module's exports go into a table or a list, which would silently lose one that is removed. */
-export function copiesOfModule(family: Family, imports: ImportGraph): Problem[] {
+/** Where all of a module's exports go into a table or a list, which would silently lose one that is removed. A list keeps no names. */
+export function copiesOfModule(family: Family, imports: ImportGraph, { onlyNames = false } = {}): Problem[] {
+  const copies = onlyNames ? /^Object\.assign$/ : /^Object\.(?:values|assign)$/;
   return [...moduleObjectsOf(family, imports).wholeUses].flatMap(([file, nodes]) => {
     const { checker } = file.project;
     const isCopied = (node: ts.Node): boolean => {
       const { parent } = withWrappers(node);
       if (parent.kind === SyntaxKind.CallExpression)
-        return /^Object\.(?:values|assign)$/.test(
-          dottedNames((parent as ts.CallExpression).expression)?.join('.') ?? '',
-        );
+        return copies.test(dottedNames((parent as ts.CallExpression).expression)?.join('.') ?? '');
       const value = parent.kind === SyntaxKind.SpreadAssignment ? parent.parent : node;
       // Any other type still names each export, so its uses are found.
       return (checker.getContextualType(value as ts.Expression)?.getIndexInfos().length ?? 0) > 0;

@@ -55,6 +55,15 @@ export function fieldEntries(table: SymbolTable, path: string): FieldEntry[] {
   return fields;
 }
 
+/** A method of a type, or an abstract one. It has no code, so the graph has no symbol for it. */
+export function isBodiless(member: ts.Node): boolean {
+  const { MethodSignature, MethodDeclaration, GetAccessor, SetAccessor } = SyntaxKind;
+  if (![MethodSignature, MethodDeclaration, GetAccessor, SetAccessor].includes(member.kind)) return false;
+  const { kind } = member.parent;
+  const isOfType = kind === SyntaxKind.InterfaceDeclaration || kind === SyntaxKind.TypeLiteral;
+  return isOfType || hasModifier(member, SyntaxKind.AbstractKeyword);
+}
+
 export function isParameterProperty(parameter: ts.Node): boolean {
   return modifiersOf(parameter).some(({ kind }) => kind !== SyntaxKind.Decorator);
 }
@@ -85,7 +94,7 @@ function named(node: ts.Node): Written {
 
 function ofClass({ members }: ts.ClassDeclaration, inJavaScript: boolean): Written[] {
   const declared = members.flatMap((member) => {
-    if (member.kind === SyntaxKind.PropertyDeclaration) return [named(member)];
+    if (member.kind === SyntaxKind.PropertyDeclaration || isBodiless(member)) return [named(member)];
     if (member.kind !== SyntaxKind.Constructor) return [];
     return (member as ts.ConstructorDeclaration).parameters.filter(isParameterProperty).map(named);
   });
@@ -115,9 +124,10 @@ function assignedIn(fn: ts.Node): Written[] {
 
 function ofMembers(members: readonly ts.Node[], under: string | undefined): Written[] {
   return members.flatMap((member) => {
-    const name = member.kind === SyntaxKind.PropertySignature ? named(member).name : undefined;
+    const isMethod = isBodiless(member);
+    const name = isMethod || member.kind === SyntaxKind.PropertySignature ? named(member).name : undefined;
     if (name === undefined || !PLAIN_NAME.test(name)) return [];
-    const { type } = member as ts.PropertySignatureDeclaration;
+    const type = isMethod ? undefined : (member as ts.PropertySignatureDeclaration).type;
     return [{ node: member, name, under }, ...ofType(type, under === undefined ? name : `${under}.${name}`)];
   });
 }

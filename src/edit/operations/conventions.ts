@@ -65,6 +65,8 @@ export function conventionsOfNewName(draft: Draft, family: Family, to: string): 
   );
   const isCalled = family.isMember ? CALLED_BY_NAME.test(to) : to === 'then' && family.exporters.length > 0;
   const reason = (isLoaded || isCalled) && `the language or a framework gives "${to}" a meaning here`;
+  if (family.isField && reason)
+    return family.sites.filter((site) => roleOf(site) === 'member').map((site) => problemOf(site, reason));
   return declaredSymbols(draft, family).flatMap((symbol) => at(symbol, reason));
 }
 

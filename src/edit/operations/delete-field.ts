@@ -1,6 +1,7 @@
 import { planFieldDeletion } from '../../compiler/editing/fields/deletion.ts';
 import { wholeUsesOfEnum } from '../../compiler/editing/fields/doubts.ts';
 import { familyOfTarget, fieldsNamedBy, type Target } from '../../compiler/editing/targets.ts';
+import { isBodiless } from '../../compiler/symbols/fields.ts';
 import type { OperationOf, Overrides } from '../../model/edits.ts';
 import { VerificationError } from '../../model/errors.ts';
 import { doubtsFromBrokenConfigs } from './broken-configs.ts';
@@ -30,6 +31,8 @@ export function deleteSymbolsAndFields(
 
 function deleteField(draft: Draft, publication: Publication, target: Target, overrides: Overrides): void {
   const refusal = `${target.id} cannot be deleted.`;
+  if (isBodiless(target.entry.node))
+    throw new VerificationError(`${refusal} It only declares a method. Use "modify" on its type to take it out.`);
   const family = familyOfTarget(draft.state, target, draft.imports);
   if (!family) throw new VerificationError(`${refusal} Its name is no identifier or string.`);
   const { edits, obstacles, effects, warnings } = planFieldDeletion(family);

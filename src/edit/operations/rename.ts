@@ -2,6 +2,7 @@ import { destructuredProp } from '../../compiler/editing/components/props.ts';
 import { unwritableSites } from '../../compiler/editing/components/spelling.ts';
 import { type Family, familyOf, joinFamilies } from '../../compiler/editing/family.ts';
 import { usesByJsx } from '../../compiler/editing/jsx-uses.ts';
+import { copiesOfModule } from '../../compiler/editing/module-objects.ts';
 import { changedMeanings, faultOfName, isIdentifier, renameEdits } from '../../compiler/editing/renaming.ts';
 import type { ProjectState } from '../../compiler/editing/state.ts';
 import { fieldTargetsIn, symbolsIn } from '../../compiler/editing/targets.ts';
@@ -54,6 +55,7 @@ function doubtsAbout(draft: Draft, family: Family, to: string): Problem[] {
   const factories = configuredJsxFactories(draft.scan);
   return [
     ...doubtsAboutRenaming(draft, family, to),
+    ...copiesOfModule(family, draft.imports, { onlyNames: true }),
     ...unwrittenUses(draft, family, factories),
     ...usesByJsx(family, factories, to),
     ...doubtsFromTwins(draft, family),

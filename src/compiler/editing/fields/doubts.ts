@@ -4,6 +4,7 @@ import type * as ts from 'typescript/ast';
 import { TypeFlags } from 'typescript/sync';
 import type { Problem } from '../../../model/edits.ts';
 import { isComponent, isJavaScript } from '../../../model/extensions.ts';
+import { isBodiless } from '../../symbols/fields.ts';
 import { memberName, oneLine } from '../../symbols/syntax.ts';
 import type { Family, ImportGraph } from '../family.ts';
 import { holdersAmong } from '../holders.ts';
@@ -24,16 +25,14 @@ export interface FieldReach {
 
 export function reachOfField(family: Family, imports: ImportGraph, handlers: Handlers): FieldReach {
   const files = filesInReach(family, imports);
-  const { exits, visited, isLost } = new Journeys(family, files, handlers);
+  const { exits, unknownCallees, visited, isLost } = new Journeys(family, files, handlers);
   const near = new Set([...visited, ...family.sites.map(({ file }) => file)]);
   const isEnum = isEnumMember(family);
   // No function is stored or parsed.
-  const isCode = family.sites.some(
-    (site) => (holderOf(site) as ts.PropertyDeclaration).type?.kind === SyntaxKind.FunctionType,
-  );
+  const isCode = family.sites.map(holderOf).some(declaresFunction);
   const doubts = [
     ...mappedDeclarations(family),
-    ...(isCode ? [] : exits),
+    ...(isCode ? unknownCallees : exits),
     ...(isCode ? [] : files).flatMap((file) =>
       isEnum ? reverseLookups(family, file) : originsIn(family, file, handlers),
     ),
@@ -51,6 +50,12 @@ export function reachOfField(family: Family, imports: ImportGraph, handlers: Han
   ];
   const holding = new Set([...near].filter((file) => visited.has(file) || narrowsToIt(family, file)));
   return { doubts, mayReach: (site) => isLost || holding.has(site.file) };
+}
+
+function declaresFunction(member: ts.Node): boolean {
+  const isMethod =
+    isBodiless(member) && member.kind !== SyntaxKind.GetAccessor && member.kind !== SyntaxKind.SetAccessor;
+  return isMethod || (member as ts.PropertyDeclaration).type?.kind === SyntaxKind.FunctionType;
 }
 
 /** Whether an untyped value of the file may be such an object. In JavaScript, any may. */

@@ -7,15 +7,17 @@ import type { SymbolId } from '../../../model/symbols.ts';
 import { calleeText, nameText, unwrap } from '../../lower/syntax.ts';
 import { type FunctionNode, isAssignment, isFunctionNode, memberName } from '../../symbols/syntax.ts';
 import { oneLine, shorten, withWrappers } from '../../symbols/syntax.ts';
+import { isParameterProperty } from '../../symbols/fields.ts';
 import { symbolTableOf } from '../../symbols/table.ts';
 import type { Family } from '../family.ts';
 import { supertypeMembers } from '../relatives.ts';
 import { roleOf } from '../roles.ts';
 import { ancestorsOf, descendantsOf, holderOf, nameOf } from '../sites.ts';
 import { type LiveFile, problemAt } from '../state.ts';
+import { callsGiving, collectionFilledBy, isLoose, itemsOf, namesOfKeeper, readersOf } from './keepers.ts';
 import { shapesOf } from './shapes.ts';
 import { assertionAround, type Transfer, transfersIn } from './transfers.ts';
-import { HOLDS, KEEPS_IN_MEMORY, PAYLOAD, SENDS, SERIALISES, TAKES_VALUES } from './words.ts';
+import { COPIES, HOLDS, KEEPS_IN_MEMORY, PAYLOAD, SENDS, SERIALISES, TAKES_VALUES } from './words.ts';
 
 /** By the id of a function: the route, job or message that it handles. */
 export type Handlers = ReadonlyMap<SymbolId, string>;
@@ -64,6 +66,8 @@ enum Nearness {
 
 export class Journeys {
   readonly exits: Problem[] = [];
+  /** Those of the exits where code with no types gets the object itself, and may call its functions by name. */
+  readonly unknownCallees: Problem[] = [];
   /** The files in which such an object is given to something. */
   readonly visited = new Set<LiveFile>();
   /** Some code holds such an object under a type that does not name the field. */
@@ -73,6 +77,10 @@ export class Journeys {
   /** By variable: the nearest that the field has been in what it was followed with. */
   readonly #followed = new Map<ts.Node, Nearness>();
   #nearness = Nearness.Own;
+  /** The value that is being followed may be a collection with the object in it. */
+  #isKept = false;
+  readonly #keepers = new Set<ts.Node>();
+  readonly #kept = new Set<ts.Node>();
   readonly #enum: ts.EnumMember | undefined;
 
   constructor(family: Family, files: LiveFile[], handlers: Handlers) {
@@ -119,6 +127,8 @@ export class Journeys {
     if (call.kind === SyntaxKind.CallExpression || call.kind === SyntaxKind.NewExpression) {
       const index = (call as ts.NewExpression).arguments?.findIndex((it) => it === value || it === parent) ?? -1;
       if (index >= 0) this.#intoCall(file, call as ts.CallExpression, value, index);
+      if (index >= 0 && unseen && COPIES.test(calleeText((call as ts.CallExpression).expression)))
+        this.#follow(file, withWrappers(call), true);
       return true;
     }
     if (parent.kind === SyntaxKind.ReturnStatement || parent.kind === SyntaxKind.ArrowFunction) {
@@ -128,11 +138,18 @@ export class Journeys {
         fn?.kind === SyntaxKind.MethodDeclaration && /^@(?!action|computed|[bB]ound|autobind)/.test(fn.getText());
       if (label !== undefined) this.#exit(file, value, `is the answer to ${label}`);
       else if (isDecorated) this.#exit(file, value, 'is returned by a decorated method, and may be sent');
+      else if (this.#isKept) this.#followKept(callsGiving(this.#family.bindings.sites, file, value));
       return false;
     }
     if (isAssignment(parent) && parent.right === value && this.#isPayload(file, parent.left))
       this.#exit(file, value, `is put in ${shorten(oneLine(parent.left), 40)}, and may be sent or stored`);
+    else if (isAssignment(parent) && parent.right === value) this.#intoKeeper(file, parent.left, value);
     if (!unseen) return false;
+    if (this.#isKept) {
+      const { values, variables } = itemsOf(value);
+      for (const item of values) this.#follow(file, withWrappers(item), true);
+      for (const variable of variables) this.#throughVariable(file, variable);
+    }
     if (PASSES_ON.has(parent.kind)) return this.#follow(file, withWrappers(parent), true);
     if (parent.kind === SyntaxKind.VariableDeclaration) this.#throughVariable(file, parent);
     if (this.#nearness !== Nearness.Own) return false;
@@ -141,6 +158,29 @@ export class Journeys {
     if ((isKeyed || parent.kind === SyntaxKind.ForInStatement) && (parent as ts.ForInStatement).expression === value)
       this.#exit(file, value, 'is read by computed keys');
     return false;
+  }
+
+  /** A keeper whose type names the field is a start of its own. */
+  #intoKeeper(file: LiveFile, keeper: ts.Node, value: ts.Node): void {
+    if (this.#nearness === Nearness.Deep || this.#enum || this.#isExpected(file, value)) return;
+    for (const name of namesOfKeeper(keeper)) this.#throughKeeper(file, name);
+  }
+
+  #throughKeeper(file: LiveFile, name: ts.Node): void {
+    if (this.#keepers.has(name) || this.#nearness === Nearness.Deep) return;
+    this.#keepers.add(name);
+    this.#followKept(readersOf(this.#family.bindings.sites, file, name));
+  }
+
+  #followKept(places: { file: LiveFile; node: ts.Node }[]): void {
+    const [nearness, isKept] = [this.#nearness, this.#isKept];
+    [this.#nearness, this.#isKept] = [Nearness.InData, true];
+    for (const { file, node } of places) {
+      if (this.#kept.has(node)) continue;
+      this.#kept.add(node);
+      this.#follow(file, node, true);
+    }
+    [this.#nearness, this.#isKept] = [nearness, isKept];
   }
 
   #isPayload({ project: { checker } }: LiveFile, target: ts.Node): boolean {
@@ -175,9 +215,17 @@ export class Journeys {
     const leaves = (): void => {
       const looksInside =
         SERIALISES.test(name) || (this.#nearness === Nearness.InData && !callee.startsWith('Object.'));
+      // Much else may be in a keeper, so only what is known to store or send counts there.
+      if (this.#isKept && !SERIALISES.test(name) && !SENDS.test(name)) return;
       if (looksInside || this.#nearness === Nearness.Own)
         this.#exit(file, value, `is passed to ${callee}, and may be stored or sent`);
+      if (!declaration && this.#nearness === Nearness.Own)
+        this.unknownCallees.push(
+          problemAt(file, value, `its object is passed to ${callee}, which may call it by name`),
+        );
     };
+    const collection = path === undefined && call.kind === SyntaxKind.CallExpression && collectionFilledBy(call);
+    if (collection) this.#intoKeeper(file, collection, value);
     if (path !== undefined) {
       const home = this.#family.bindings.sites.state.file(path);
       const fn = declaration?.resolve(home.project) as FunctionNode | undefined;
@@ -218,6 +266,7 @@ export class Journeys {
     this.isLost ||= !isGeneric && isLoose(file, type);
     if (!fn?.body) return false;
     this.#throughVariable(file, parameter);
+    if (isParameterProperty(parameter)) this.#throughKeeper(file, parameter.name);
     return true;
   }
 
@@ -245,14 +294,4 @@ function mayBeText({ project: { checker } }: LiveFile, access: ts.Node): boolean
   const key = (access as ts.ElementAccessExpression).argumentExpression;
   const isSymbol = oneLine(key).startsWith('Symbol.');
   return !isSymbol && !(checker.getTypeAtLocation(key).flags & (TypeFlags.NumberLike | TypeFlags.ESSymbolLike));
-}
-
-/** Any property may be read from a value of such a type, with no declaration to show for it. */
-function isLoose({ project: { checker } }: LiveFile, type: Type): boolean {
-  const plain = checker.getNonNullableType(type);
-  if (type.flags & TypeFlags.AnyOrUnknown || plain.flags & TypeFlags.NonPrimitive) return true;
-  const values = checker.getIndexInfosOfType(plain).map((it) => it.valueType);
-  return (
-    values.some(({ flags }) => flags & TypeFlags.AnyOrUnknown) || (values.length > 0 && !checker.isArrayLikeType(plain))
-  );
 }

@@ -1,5 +1,5 @@
 // Where a field describes data that comes from outside the program, or is mapped to something there.
-import { SyntaxKind } from 'typescript/ast';
+import { isNewExpression, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { TypeFlags } from 'typescript/sync';
 import type { Problem } from '../../../model/edits.ts';
@@ -91,6 +91,8 @@ function claimsOfCall(file: LiveFile, call: ts.CallExpression): Claim[] {
     const handle = checker.getResolvedSignature(call).declaration;
     if (isStandard(handle?.path)) return false;
     const isOwn = handle !== undefined && family.bindings.sites.state.pathOf(handle.path) !== undefined;
+    // A class with no constructor has no signature to show whose it is.
+    if (!handle && isNewExpression(call) && isOwnType(family, file, call)) return false;
     if (!isOwn && typeArguments.length > 0) return true;
     const fn = handle?.resolve(file.project) as ts.FunctionDeclaration | undefined;
     if (!fn?.typeParameters || !(mayReceive || /\bPromise<|\basync\b|\.(?:parse|json)\(/.test(fn.getText())))

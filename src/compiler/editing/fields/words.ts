@@ -44,3 +44,15 @@ export const MAPS_CLASS =
 
 /** These take the values of an enum. Only a numeric one has its names among them. */
 export const TAKES_VALUES = oneOf('values|nativeEnum|enum|IsEnum|IsIn');
+
+/** Methods of collections, by what they do with the items. */
+export const TAKES_ITEMS = oneOf('push|unshift|splice|add|set');
+export const GIVES_ITEMS = oneOf(
+  'get|at|pop|shift|find|findLast|values|entries|slice|splice|filter|concat|flat|sort|toSorted|reverse',
+);
+export const VISITS_ITEMS = oneOf('forEach|map|flatMap');
+
+/** What these give holds what they were given. */
+export const COPIES = oneOf(
+  'Array\\.from|Object\\.(?:values|entries|fromEntries|assign|freeze)|Map|Set|structuredClone',
+);
