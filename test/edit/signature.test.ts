@@ -286,9 +286,13 @@ expect(spy).toHaveBeenCalledWith(1, true);
 @Component({ selector: 'x-panel', templateUrl: './panel.html' })
 export class Panel { turn(a: number, b: number) { return a - b; } }
 `,
+        'knob.ts': `import { Component } from '@angular/core';
+@Component({ selector: 'x-knob', template: '<b>{{ size }}</b>' })
+export class Knob { size = 1; }
+`,
         'kiln.ts':
           "import { fire } from './fire';\nexport const HOT = 9;\nexport class Kiln { burn() { return fire; } }\n",
-        'fire.ts': "import type { Kiln } from './kiln';\nexport const fire = (kiln: Kiln): unknown => kiln.burn();\n",
+        'fire.ts': "import type { Kiln } from './kiln';\nexport const fire = (kiln: Kiln): unknown => kiln.burn();\nfire(null!);\n",
         'panel.html': '<p>\n  {{ turn(1, 2) }}\n</p>\n',
       },
       signature('Oven.heat', 'to'),
@@ -298,6 +302,7 @@ export class Panel { turn(a: number, b: number) { return a - b; } }
       signature('early', 'a', 'more=1'),
       signature('Panel.turn', 'b', 'a'),
       signature('Kiln.burn', '_heat=HOT'),
+      signature('Knob.<template>', 'a=1'),
     );
     expect(answers).toEqual([
       expect.stringContaining('oven.test.ts:2 jest.spyOn replaces heat'),
@@ -306,7 +311,66 @@ export class Panel { turn(a: number, b: number) { return a - b; } }
       expect.stringContaining('oven.tsx:7 code above the declaration of "LATE"'),
       expect.stringContaining("'more' is declared but its value is never read"),
       expect.stringContaining('panel.html:2'),
-      'fire.ts:2 importing HOT from kiln.ts would make an import cycle',
+      expect.stringContaining('"HOT" would be read while fire.ts loads'),
+      expect.stringContaining("is a component's markup"),
+    ]);
+  });
+
+  it('follows the instances of a constructor function, across workspaces and hooks', async () => {
+    const { warnings } = await expectEdit(
+      {
+        'package.json': '{ "name": "yard", "private": true, "workspaces": ["parts/*"] }',
+        'pump.cjs': `function Pump() { this.push(«1, 2|2, 1»); }
+Pump.prototype.push = function («a, b|b, a») { return a - b; };
+Pump.prototype.again = function () { var self = this; return () => self.push(«3, 4|4, 3»); };
+var pump = new Pump();
+console.log(pump.push(«5, 6|6, 5»), new Pump().push(«7, 8|8, 7»), Pump.prototype.push.call(pump, «9, 0|0, 9»), [].push(1, 2));
+`,
+        'parts/kit/package.json': '{ "name": "@yard/kit", "private": true, "exports": "./index.ts" }',
+        'parts/kit/index.ts': `import { useCallback } from 'react';
+export class Bin { constructor(«readonly wide: number, readonly deep: number|readonly deep: number, readonly wide: number») {} }
+export function useCart() {
+  const stow = useCallback((«item: string, count: number|count: number, item: string») => item.repeat(count), []);
+  return { stow };
+}
+`,
+        'parts/shop/package.json': '{ "name": "@yard/shop", "private": true, "dependencies": { "@yard/kit": "*" } }',
+        'parts/shop/main.ts': `import { Bin, useCart } from '@yard/kit';
+const { stow } = useCart();
+console.log(stow(«'a', 2|2, 'a'»), new Bin(«1, 2|2, 1»));
+`,
+      },
+      [signature('pump.cjs:2', 'b', 'a'), signature('Bin', 'deep', 'wide'), signature('useCart.stow', 'count', 'item')],
+    );
+    expect(warnings.map(({ message }) => message)).toContain('the keys of its instances come in the new order too');
+  });
+
+  it('refuses to shift the later arguments under a caller that stays as it is', async () => {
+    const answers = await verdicts(
+      {
+        ...PRIVATE,
+        'a.js': `function tail(a, b, ...rest) { return a + rest.length; }
+[1].map(tail);
+class Hose { wet(a, b) { return a; } }
+class Jet extends Hose { wet(a, b, c) { return a + c; } }
+new Jet().wet(...[1, 2, 3]);
+function Tap() {}
+Tap.prototype.run = function (a, b) { return a - b; };
+Tap.prototype.twice = function () { return this.run(1, 2); };
+function Mixer() {}
+Mixer.prototype.run = function (a, b) { return a / b; };
+`,
+      },
+      signature('tail', 'a', 'rest'),
+      signature('tail', 'a'),
+      signature('Hose.wet', 'a'),
+      signature('a.js:7', 'b', 'a'),
+    );
+    expect(answers).toEqual([
+      expect.stringContaining('a.js:2 tail is passed to'),
+      'a.js:1 uses rest, which would be dropped',
+      expect.stringContaining('a.js:5 the arguments are spread'),
+      expect.stringContaining('a.js:8'),
     ]);
   });
 

@@ -4,7 +4,8 @@ import { findTarget, symbolsIn, type Target } from '../../compiler/editing/targe
 import type { Relocation } from '../../compiler/projects/source-tree.ts';
 import { matchSymbols, resolveSymbol } from '../../graph/lookup.ts';
 import type { Inspection, Problem } from '../../model/edits.ts';
-import { AmbiguousSymbolError, UnknownSymbolError } from '../../model/errors.ts';
+import { AmbiguousSymbolError, UnknownSymbolError, VerificationError } from '../../model/errors.ts';
+import { HOST_METHOD, TEMPLATE_METHOD } from '../../model/extensions.ts';
 import type { Settings } from '../../model/settings.ts';
 import { fileOfId, type SymbolId } from '../../model/symbols.ts';
 import type { Store } from '../../store/store.ts';
@@ -79,7 +80,9 @@ export class Draft {
         selector,
         [only, ...others].map(({ id }) => id),
       );
-    resolveSymbol(this.store.graph, selector);
+    const { id } = resolveSymbol(this.store.graph, selector);
+    if ([TEMPLATE_METHOD, HOST_METHOD].some((it) => id.includes(`.${it}`)))
+      throw new VerificationError(`${id} is a component's markup, and no declaration: edit its text instead.`);
     throw new UnknownSymbolError(selector, []);
   }
 

@@ -1,4 +1,4 @@
-import { lostProperties, unchangeableCallers } from '../../compiler/editing/signature/callers.ts';
+import { lostProperties, reorderedKeys, unchangeableCallers } from '../../compiler/editing/signature/callers.ts';
 import { isUnchanged, orderOf } from '../../compiler/editing/signature/order.ts';
 import { planSignature } from '../../compiler/editing/signature/plan.ts';
 import { signatureIn, subjectOfSignature } from '../../compiler/editing/signature/subject.ts';
@@ -11,16 +11,17 @@ import type { Draft } from './draft.ts';
 import { refuseIfAny } from './problems.ts';
 import type { Publication } from './publication.ts';
 import { doubtsAboutSignature } from './signature-doubts.ts';
+import { doubtsAboutLoading } from './signature-loads.ts';
 
 export function changeSignature(draft: Draft, publication: Publication, operation: OperationOf<'signature'>): string {
   const target = targetOf(draft, operation.symbol);
   const refusal = `The parameters of ${target.id} cannot be changed.`;
   const subject = subjectOfSignature(draft.state, target, draft.imports, refusal);
-  const order = orderOf(subject.signature, operation.parameters, refusal);
+  const order = orderOf(subject.signature, [...subject.trace.signatures.keys()], operation.parameters, refusal);
   if (isUnchanged(order)) throw new VerificationError(`${refusal} It has that list already.`);
   const { named, trace } = subject;
   const factories = configuredJsxFactories(draft.scan);
-  const { edits, obstacles, gone, doubts: loads } = planSignature(subject, order, factories, refusal);
+  const { edits, obstacles, gone, importing } = planSignature(subject, order, factories, refusal);
   const properties = lostProperties(subject, order, gone, draft.imports);
   refuseIfAny(`${refusal} These stand in the way:`, [
     ...trace.obstacles,
@@ -29,7 +30,7 @@ export function changeSignature(draft: Draft, publication: Publication, operatio
     ...properties.uses,
   ]);
 
-  const doubts = [...loads, ...properties.doubts, ...doubtsAboutSignature(draft, subject, order, factories)];
+  const doubts = [...properties.doubts, ...doubtsAboutSignature(draft, subject, order, factories)];
   overrideOrRefuse(draft, refusal, doubts, operation.force ?? false);
   const broken = [
     ...[target, named].flatMap((it) => publication.brokenByDeleting(it, [])),
@@ -39,6 +40,8 @@ export function changeSignature(draft: Draft, publication: Publication, operatio
   // The checker guesses the parameters of unchecked JavaScript from their defaults and their number.
   draft.mayChangeTypes = true;
   draft.rearrange({ edits });
+  overrideOrRefuse(draft, refusal, doubtsAboutLoading(draft, trace.state, importing), operation.force ?? false);
+  draft.warnings.push(...reorderedKeys(subject, order));
   return `Change the parameters of ${target.id} to (${operation.parameters.join(', ')})`;
 }
 

@@ -18,7 +18,6 @@ import { ancestorsOf, descendantsOf, nameOf } from '../sites.ts';
 import { type LiveFile, problemAt, type ProjectState } from '../state.ts';
 import type { Place } from '../uses.ts';
 import { spanInFile } from '../written.ts';
-import { riskOfImport } from './loads.ts';
 import type { Added } from './order.ts';
 import { editsOfSplices } from './splices.ts';
 
@@ -42,7 +41,8 @@ interface Probed {
 
 export class Addition {
   readonly obstacles: Problem[] = [];
-  readonly doubts: Problem[] = [];
+  /** The calls whose file has to import something for the value. */
+  readonly importing: Place[] = [];
   /** Given, or else the widened type of the value. None if that says nothing. */
   readonly type: string | undefined;
   readonly #state: ProjectState;
@@ -173,11 +173,8 @@ export class Addition {
     });
     const needs = needsOf(this.#state, [code.node], { from: code.file, to: file, place: node, names: imported });
     for (const { message } of needs.obstacles) refuse(message);
-    for (const it of needs.imports) {
-      const risk = isValue ? riskOfImport(this.#state, file, it) : undefined;
-      if (risk) this.doubts.push(problemAt(file, node, risk));
-      this.#writerOf(file).add(it);
-    }
+    for (const it of needs.imports) this.#writerOf(file).add(it);
+    if (isValue && needs.imports.some(({ isType }) => !isType)) this.importing.push(place);
     for (const name of needs.exports) this.#writerOf(home).export(name);
     return respelled(code, needs.respelled, isMarkup ? quoteInMarkup(place) : this.#writerOf(file).dialect.quote);
   }

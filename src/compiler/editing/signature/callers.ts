@@ -2,7 +2,7 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { Problem } from '../../../model/edits.ts';
-import { hasModifier, nameText } from '../../lower/syntax.ts';
+import { hasModifier, modifiersOf, nameText } from '../../lower/syntax.ts';
 import { Bindings } from '../bindings.ts';
 import { type Family, familyOf, type ImportGraph } from '../family.ts';
 import { roleOf } from '../roles.ts';
@@ -72,6 +72,17 @@ export function withPossibleCalls(family: Family): Family {
   const mayCall = (site: Site): boolean =>
     roleOf(site) !== 'access' || contextOf(site.file, expressionOf(site.node)).is !== 'harmless';
   return { ...family, strangers: family.strangers.filter(mayCall) };
+}
+
+/** Parameter properties are set in the order of the list, which `JSON.stringify` and `Object.keys` show. */
+export function reorderedKeys({ file, signature }: Subject, { slots }: Order): Problem[] {
+  if (signature.kind !== SyntaxKind.Constructor || isInjected(signature)) return [];
+  const parameters = parametersOf(signature);
+  const properties = slots
+    .filter((it) => typeof it === 'number')
+    .filter((it) => modifiersOf(parameters[it] as ts.Node).some(({ kind }) => kind !== SyntaxKind.Decorator));
+  const isInOrder = properties.every((it, index) => it >= (properties[index - 1] ?? 0));
+  return isInOrder ? [] : [problemAt(file, signature, 'the keys of its instances come in the new order too')];
 }
 
 /** A parameter property takes its property along. */

@@ -21,6 +21,8 @@ export interface Order {
   count: number;
   /** Whether what comes after those stays. Only dropping a rest parameter takes it away. */
   keepsTail: boolean;
+  /** Whether some declaration takes those further arguments: as a rest parameter, or as an override with more. */
+  readsTail: boolean;
 }
 
 export type Signature = ts.Node & { parameters: ts.NodeArray<ts.ParameterDeclaration>; body?: ts.Node };
@@ -41,7 +43,8 @@ export function labelOf(parameter: ts.ParameterDeclaration, position: number): s
   return nameText(parameter.name) ?? `#${position + 1} { ${names.join(', ')} }`;
 }
 
-export function orderOf(signature: Signature, written: string[], refusal: string): Order {
+/** `all` are the declarations that share the list. */
+export function orderOf(signature: Signature, all: Signature[], written: string[], refusal: string): Order {
   const parameters = parametersOf(signature);
   const count = parameters.filter((it) => !it.dotDotDotToken).length;
   const fail = (reason: string): never => {
@@ -58,7 +61,8 @@ export function orderOf(signature: Signature, written: string[], refusal: string
   if (twice !== undefined) fail(`${twice} is listed twice.`);
   if (slots.slice(0, -1).includes(count)) fail('A rest parameter has to stay last.');
   const keepsTail = count === parameters.length || slots.includes(count);
-  return { slots: slots.filter((it) => it !== count), count, keepsTail };
+  const readsTail = keepsTail && all.some((it) => parametersOf(it).length > count);
+  return { slots: slots.filter((it) => it !== count), count, keepsTail, readsTail };
 }
 
 function positionOf(parameters: ts.ParameterDeclaration[], written: string): number | undefined {
@@ -102,8 +106,8 @@ export function isUnchanged(order: Order): boolean {
 }
 
 /** Then a caller that stays as it is passes only too much. */
-export function onlyDropsLast({ slots }: Order): boolean {
-  return slots.every((it, index) => it === index);
+export function onlyDropsLast({ slots, count, readsTail }: Order): boolean {
+  return slots.every((it, index) => it === index) && (slots.length === count || !readsTail);
 }
 
 /** The new order of a list of `length` items. A position that it does not have is a hole. */
@@ -120,5 +124,5 @@ export function before(order: Order, position: number): Order | undefined {
   const head = slots.slice(0, Math.max(0, slots.length - (count - position)));
   const block = slots.slice(head.length);
   const isIntact = block.length === count - position && block.every((it, index) => it === position + index);
-  return isIntact && keepsTail ? { slots: head, count: position, keepsTail } : undefined;
+  return isIntact && keepsTail ? { ...order, slots: head, count: position } : undefined;
 }

@@ -23,7 +23,8 @@ import type { Subject } from './subject.ts';
 export interface SignaturePlan {
   edits: TextEdit[];
   obstacles: Problem[];
-  doubts: Problem[];
+  /** The calls whose file gains an import that runs. */
+  importing: Place[];
   /** The parameters and the arguments that go. */
   gone: ts.Node[];
 }
@@ -78,7 +79,7 @@ class Planner {
     return {
       edits: [...this.#writers].flatMap(([file, writer]) => writer.edits(this.#goneFrom(file))),
       obstacles: [...this.#obstacles, ...additions.flatMap(({ obstacles }) => obstacles)],
-      doubts: additions.flatMap(({ doubts }) => doubts),
+      importing: additions.flatMap(({ importing }) => importing),
       gone: this.#gone,
     };
   }
