@@ -292,7 +292,8 @@ export class Knob { size = 1; }
 `,
         'kiln.ts':
           "import { fire } from './fire';\nexport const HOT = 9;\nexport class Kiln { burn() { return fire; } }\n",
-        'fire.ts': "import type { Kiln } from './kiln';\nexport const fire = (kiln: Kiln): unknown => kiln.burn();\nfire(null!);\n",
+        'fire.ts':
+          "import type { Kiln } from './kiln';\nexport const fire = (kiln: Kiln): unknown => kiln.burn();\nfire(null!);\n",
         'panel.html': '<p>\n  {{ turn(1, 2) }}\n</p>\n',
       },
       signature('Oven.heat', 'to'),

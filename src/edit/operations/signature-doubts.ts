@@ -7,17 +7,18 @@ import {
   suitsOldCallers,
   withPossibleCalls,
 } from '../../compiler/editing/signature/callers.ts';
-import { LOOKS_AT_ARGUMENTS } from '../../compiler/editing/signature/contexts.ts';
+import { isConstruction, LOOKS_AT_ARGUMENTS } from '../../compiler/editing/signature/contexts.ts';
 import type { Order } from '../../compiler/editing/signature/order.ts';
 import { listedValues } from '../../compiler/editing/signature/shapes.ts';
 import type { Subject } from '../../compiler/editing/signature/subject.ts';
 import { problemOf, type Site } from '../../compiler/editing/sites.ts';
 import { groupBy } from '../../model/collections.ts';
+import { LOADED_FILE } from '../../model/conventions.ts';
 import type { Problem } from '../../model/edits.ts';
 import { fileOfId } from '../../model/symbols.ts';
 import type { JsxFactory } from '../../workspace/jsx-settings.ts';
 import { doubtsFromBrokenConfigs } from './broken-configs.ts';
-import { declaredSymbols } from './conventions.ts';
+import { declaredSymbols, usesByFrameworks } from './conventions.ts';
 import { doubtsAboutDeleting } from './doubts.ts';
 import type { Draft } from './draft.ts';
 import { outOfSightOfRename } from './out-of-sight.ts';
@@ -28,9 +29,12 @@ export function doubtsAboutSignature(draft: Draft, subject: Subject, order: Orde
   const { named, trace } = subject;
   const families = joinedMembers(trace.families).map(withPossibleCalls);
   const isFollowed = followsByItself(subject, order);
+  const excused = isConstructedByImporters(draft, subject) ? usesByFrameworks(draft, named) : [];
   const callers = [
     // Whatever would miss it if it went is a caller.
-    ...doubtsAboutDeleting(draft, named, families).filter(({ isOwn }) => !(isOwn && isFollowed)),
+    ...doubtsAboutDeleting(draft, named, families)
+      .filter(({ isOwn }) => !(isOwn && isFollowed))
+      .filter(({ message }) => !excused.some((it) => it.message === message)),
     ...families.flatMap((family) => [
       ...(isFollowed ? [] : outOfSightOfRename(draft, family)),
       ...unwrittenUses(draft, family, factories),
@@ -46,6 +50,15 @@ export function doubtsAboutSignature(draft: Draft, subject: Subject, order: Orde
     ...trace.families.flatMap((family) => doubtsFromTwins(draft, family)),
     ...doubtsAboutDefault(draft, named, trace.families),
   ];
+}
+
+/** A class that a package's entry exports counts as loaded by convention. One that a framework makes has no `new` elsewhere. */
+function isConstructedByImporters({ scan, store }: Draft, { named, trace }: Subject): boolean {
+  const home = named.file.path;
+  const makers = [...trace.calls.values()].filter(isConstruction).map(({ file }) => file.path);
+  const isUser = (path: string): boolean => path !== home && !scan.files.some((it) => it.path === path && it.isTest);
+  if (LOADED_FILE.test(home) || !makers.some(isUser)) return false;
+  return !store.behaviour.entries().some(({ symbol }) => symbol === named.id);
 }
 
 /** Members of one name that change together are no strangers to each other. */

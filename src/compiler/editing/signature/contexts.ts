@@ -40,6 +40,10 @@ const OF_A_MOCK = /^(?:mock(?:Implementation\w*)?|calls|args|withArgs|calledWith
 export const LOOKS_AT_ARGUMENTS =
   /[cC]alled(?:Once|Exactly\w*)?With|\.mock\.(?:calls|lastCall)|\.(?:args|withArgs|argsFor|allArgs)\b|\.(?:mockImplementation\w*|callsFake|callFake)\(\s*(?!(?:async\s*)?\(\s*\))/;
 
+export function isConstruction({ node }: Call): boolean {
+  return (node as ts.Node).kind === SyntaxKind.NewExpression;
+}
+
 export function forwardedBy(node: ts.Node): ts.Node | undefined {
   if (node.kind !== SyntaxKind.CallExpression) return undefined;
   const { expression, arguments: given } = node as ts.CallExpression;

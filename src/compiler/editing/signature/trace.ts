@@ -59,7 +59,7 @@ export class Trace {
       if (sites.length === 0) continue;
       const strangers = family.strangers.filter((it) => !sites.includes(it));
       this.families[index] = { ...family, sites: [...family.sites, ...sites], strangers };
-      this.#take({ families: [], uses: sites });
+      for (const site of sites) this.#use(site);
     }
   }
 
