@@ -28,6 +28,7 @@ describe('moving a symbol', () => {
       ['cased.js::lower', 'filters.js', 'this would export two things as "lower"'],
       ['save', 'new.js', '"check" would have to be exported, as a server action'],
       ['once', 'frozen.cjs', 'to which "once" cannot safely be added'],
+      ['PLUS', 'engine.js', '"PLUS" would be read while signs.js loads, before engine.js has run'],
       ['GET', 'new.js', 'a framework looks for the export "GET"'],
     ];
     const answers = await verdicts(
@@ -63,6 +64,9 @@ export const name = 'state';
         'actions.js':
           "'use server';\nconst check = () => 1;\nexport const save = async () => check();\nexport const load = async () => check();\n",
         'frozen.cjs': 'module.exports = Object.freeze({ cold: 1 });\n',
+        'sums.js': "export const PLUS = '+';\n",
+        'signs.js': "import * as sums from './sums.js';\nexport const signs = { ...sums };\n",
+        'engine.js': "import { signs } from './signs.js';\nexport const known = () => signs;\n",
         'spied.js': 'export function spied() {}\n',
         'spied.test.js': "import * as all from './spied.js';\njest.spyOn(all, 'spied');\n",
         'app/ping/route.js': 'export function GET() {}\n',

@@ -363,12 +363,14 @@ export const fits = (depth: number) => ({ limit: limit2, ok: depth < limit2 })
       {
         ...ESM,
         'main.js': '',
+        'unit.js': '/** @typedef {string} Unit */\nexport {};\n',
         'box.js': `/** @typedef {{ depth: number }} Size */
+/** @typedef {import('./unit.js').Unit} Unit */
 
 export class Box {}
 
-/** @param {Size} size */
-export const deep = (size) => size.depth;
+/** @param {Size} size @param {Unit} [unit] */
+export const deep = (size, unit) => [size.depth, unit];
 
 export const other = 1;
 `,
@@ -382,7 +384,9 @@ export const other = 1;
       move('Card', 'plain.jsx'),
     );
     expect(read('typed.js')?.match(/kinds\/box/g)).toHaveLength(2);
-    expect(read('deep.js')).toContain("/** @import { Size } from './box.js' */");
+    expect(read('deep.js')).toContain(
+      "/** @import { Size } from './box.js' */\n/** @typedef {import('./unit.js').Unit} Unit */\n\n",
+    );
     expect(read('plain.jsx')).toBe("'use client';\n\nimport React from 'react';\n\nexport const Card = () => <p />;\n");
     expect(read('card.jsx')).toBe("'use client';\n\nexport const WIDTH = 3;\n");
   });

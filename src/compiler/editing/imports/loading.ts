@@ -8,7 +8,16 @@ import { isFromJsDoc, isFunctionNode, loadedSpecifier } from '../../symbols/synt
 import { bindingAt } from '../scope/free-names.ts';
 import { ancestorsOf } from '../sites.ts';
 import { type LiveFile, problemAt, type ProjectState } from '../state.ts';
-import { exportAssignedBy, exportsIn, fileAt, formatOf, importsIn, originOfImport } from './bound.ts';
+import {
+  exportAssignedBy,
+  exportsIn,
+  fileAt,
+  formatOf,
+  importsIn,
+  type Origin,
+  originOfExport,
+  originOfImport,
+} from './bound.ts';
 import { earlyPartsOf, isErased, type Touch, touchesOf } from './touches.ts';
 
 export interface Load {
@@ -112,6 +121,7 @@ export class LoadGraph {
     if (isComponent(file.path)) return [];
     const touches = file.source.statements
       .flatMap((it) => touchesOf(state, file, it, (path) => members.has(path)))
+      .flatMap((it) => (isReadWhole(state, it) ? originsIn(state, it.path).map((each) => ({ ...it, ...each })) : it))
       .filter(
         ({ path, local }) => path !== file.path && !(state.texts.has(path) && isHoisted(state.file(path), local)),
       );
@@ -129,6 +139,25 @@ export class LoadGraph {
 
 export function moduleAt(state: ProjectState, importer: string, specifier: string): string {
   return originOfImport(state, importer, { specifier, exported: '*' })?.path ?? specifier;
+}
+
+/** `{ ...all }` and `Object.values(all)` read every export of a module. */
+function isReadWhole(state: ProjectState, { path, local, node }: Touch): boolean {
+  const { SpreadAssignment, CallExpression, ForInStatement } = SyntaxKind;
+  const isRead = [SpreadAssignment, CallExpression, ForInStatement].includes(node.parent.kind);
+  return isRead && local === '*' && state.texts.has(path) && formatOf(state, state.file(path)) === 'esm';
+}
+
+function originsIn(state: ProjectState, start: string): Origin[] {
+  const [paths, origins] = [new Set([start]), [] as Origin[]];
+  for (const path of paths)
+    for (const { exported, from, isType } of exportsIn(state.file(path).source)) {
+      const next = exported === '*' && from ? fileAt(state, path, from.specifier) : undefined;
+      const origin = isType || exported === '*' ? undefined : originOfExport(state, path, exported);
+      if (next !== undefined) paths.add(next);
+      if (origin) origins.push(origin);
+    }
+  return origins;
 }
 
 /** Only an ES module that is run as it is written gives out its functions before it has run. A type needs nothing. */

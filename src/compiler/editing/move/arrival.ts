@@ -3,7 +3,6 @@ import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { Problem } from '../../../model/edits.ts';
 import { hasModifier } from '../../lower/syntax.ts';
-import { isFromJsDoc } from '../../symbols/syntax.ts';
 import {
   exportAssignedBy,
   exportsIn,
@@ -16,15 +15,14 @@ import {
 import { linesAtEnd, linesBefore, writtenStatements } from '../imports/lines.ts';
 import { moduleAt } from '../imports/loading.ts';
 import { type Needs, needsOf, rebased } from '../imports/needs.ts';
-import { specifierFor } from '../imports/specifiers.ts';
 import { touchesOf } from '../imports/touches.ts';
 import type { ImportWriter } from '../imports/writer.ts';
 import { bindingAt, type FreeName, freeNames, referencesIn } from '../scope/free-names.ts';
-import { descendantsOf } from '../sites.ts';
 import { problemAt } from '../state.ts';
 import { spanInFile } from '../written.ts';
 import { arrivalsOf, isAmbientValue } from './cargo.ts';
 import { carriedText } from './carried-text.ts';
+import { commentImports } from './comment-imports.ts';
 import { closedExports } from './listings.ts';
 import type { Move, Route } from './move.ts';
 import { bareImportsFor, bareImportsOf, exposedByDirective, hasJsx, headingFor, jsxNamesOf } from './surroundings.ts';
@@ -52,7 +50,7 @@ export function arrive(move: Move, route: Route, writer: ImportWriter): { needs:
   const { text, obstacles } = carriedText(state, cargo, { to: to.path, dialect, staysDefault, ...needs });
   const needsDefault = staysDefault && !nodes.some((it) => hasModifier(it, SyntaxKind.DefaultKeyword));
   const blocks = [
-    ...commentImports(move, free),
+    ...commentImports(move, free, dialect.quote),
     ...ambient.filter((it) => !bindingAt(to.source, namesDeclaredBy(it).join(), 'any')).map((it) => it.getText()),
     text,
     ...(needsDefault ? [`export default ${cargo.own.join()}${dialect.semicolon}`] : []),
@@ -136,24 +134,4 @@ function makeRoom(move: Move, writer: ImportWriter): Problem[] {
     if (rival) obstacles.push(problemAt(to, rival, `this file ${what}; rename one of them first`));
   }
   return obstacles;
-}
-
-/** For the types that JavaScript declares or imports in comments. */
-function commentImports({ state, cargo: { file }, to }: Move, free: FreeName[]): string[] {
-  const wanted = (name: string): boolean =>
-    free.some((it) => it.name === name && it.isOnlyInTypes) &&
-    !new RegExp(`@(?:typedef|import|callback)\\b.*\\b${name.replaceAll('$', '\\$')}\\b`).test(to.source.text);
-  return file.source.statements.filter(isFromJsDoc).flatMap((statement) => {
-    const line = (clause: string, specifier: string): string => `/** @import ${clause} from '${specifier}' */`;
-    const { importClause, moduleSpecifier } = statement as Partial<ts.ImportDeclaration>;
-    if (!importClause || !moduleSpecifier)
-      return namesDeclaredBy(statement)
-        .filter(wanted)
-        .map((it) => line(`{ ${it} }`, specifierFor(state, to.path, file.path)));
-    const { text } = moduleSpecifier as ts.StringLiteral;
-    const isUsed = descendantsOf(importClause).flatMap(namesDeclaredBy).some(wanted);
-    return isUsed && moduleAt(state, file.path, text) !== to.path
-      ? [line(importClause.getText(), rebased(state, text, file.path, to.path))]
-      : [];
-  });
 }
