@@ -178,7 +178,7 @@ function partAt(use: ts.Node, written: ts.Node): ts.Node | undefined {
 }
 
 /** Refuses a use at which the value could differ. Returns a doubt if that rests only on state staying as it is. */
-function checkTiming({ declaration, value, weight, isUnique, count }: Constant, use: Use): string | undefined {
+function checkTiming({ declaration, weight, isUnique, count }: Constant, use: Use): string | undefined {
   const { file, home, node } = use;
   const isOnce = count === 1 && runsOnce(declaration, use);
   if (weight === 'acts' && !isOnce)
@@ -207,7 +207,7 @@ function checkTiming({ declaration, value, weight, isUnique, count }: Constant, 
     : 'acts';
   if (weight === 'reads')
     return between === 'acts'
-      ? `${value.getText().split('\n')[0]} would be read here, and may have changed since the declaration`
+      ? 'what its value is made from would be read here, and may have changed since the declaration'
       : undefined;
   if (!root || between !== 'constant' || !runsOnceIn(root, node))
     throw new Obstacle('its value is computed with effects, which would happen later, or not at all');
