@@ -10,8 +10,16 @@ import { isSteady } from '../scope/variables.ts';
 import { ancestorsOf, holderOf, nameOf, type Site } from '../sites.ts';
 import type { LiveFile } from '../state.ts';
 
+/** Makes those uses the family's own, and returns them. */
+export function adoptInstanceUses(family: Family): Site[] {
+  const uses = usesOnInstances(family);
+  family.sites = [...family.sites, ...uses];
+  family.strangers = family.strangers.filter((it) => !uses.includes(it));
+  return uses;
+}
+
 /** The namesakes whose object is plainly made by that function. None if another method of the name may override it. */
-export function usesOnInstances({ sites, strangers, bindings }: Family): Site[] {
+function usesOnInstances({ sites, strangers, bindings }: Family): Site[] {
   const makerAt = (site: Site): string | undefined => {
     const maker = roleOf(site) === 'access' ? makerOf(site.file, objectOf(holderOf(site))) : undefined;
     const [handle] = (maker && site.file.project.checker.getTypeAtLocation(maker).getSymbol()?.declarations) ?? [];

@@ -15,7 +15,7 @@ import { isDefaultExport, type Place, type Uses, usesOf, usesOfFamily } from '..
 import { type Call, contextOf, expressionOf, LOOKS_AT_ARGUMENTS } from './contexts.ts';
 import { defaultTakenFrom, inType } from './mentions.ts';
 import type { Signature } from './order.ts';
-import { usesOnInstances } from './prototypes.ts';
+import { adoptInstanceUses } from './prototypes.ts';
 import { joinedByShape } from './shapes.ts';
 import { EMPTY_MOCK, exportsDefault, partsOf, saysWhatItHolds, SIGNATURES, SLOTS } from './values.ts';
 
@@ -54,13 +54,7 @@ export class Trace {
     if (isNameless) this.used(file, entry.node);
     if (isDefaultExport(entry.declaration) || this.families.some(exportsDefault)) this.#defaultTwin(file);
     for (const family of this.families) for (const site of joinedByShape(family, this.#imports)) this.#followSite(site);
-    for (const [index, family] of this.families.entries()) {
-      const sites = usesOnInstances(family);
-      if (sites.length === 0) continue;
-      const strangers = family.strangers.filter((it) => !sites.includes(it));
-      this.families[index] = { ...family, sites: [...family.sites, ...sites], strangers };
-      for (const site of sites) this.#use(site);
-    }
+    for (const site of this.families.flatMap(adoptInstanceUses)) this.#use(site);
   }
 
   /** Takes in all that has this name. Returns whether the project says what that holds. */
