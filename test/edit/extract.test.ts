@@ -80,6 +80,16 @@ export function total() {
   return box.n;
 }
 `,
+    'cast.js': `// @ts-check
+/** @param {unknown} given */
+export function read(given) {
+  ⟦/** @type {string | undefined} */
+  let text;
+  if (given) return /** @type {string} */ (given);⟧
+  text = 'none';
+  return text;
+}
+`,
     'checked.js': `// @ts-check
 /** @param {string[]} words */
 export function count(words) {
@@ -110,6 +120,8 @@ export function count(words) {
   expect(texts['local.ts']).toContain(
     '  const part = () => {\n    const box: Box = { n };\n    return box;\n  };\n  const box: Box = part();',
   );
+  expect(texts['cast.js']).toContain('  /** @type {string | undefined} */\n  let text;\n  const result = part(given);');
+  expect(texts['cast.js']).toContain('(given) {\n  if (given) return { value: /** @type {string} */ (given) };');
   expect(texts['checked.js']).toContain('/**\n * @param {string[]} words\n */\nfunction part(words) {');
 }, 60_000);
 
@@ -228,6 +240,7 @@ test('a refusal says what to do instead', async () => {
     'each.js': '[0].forEach(async (p) => {\n  ⟦if (p) await p;⟧\n  console.log(1);\n});\nconsole.log(2);\n',
     'race.js':
       'let next = 0;\nexport async function take() {\n  ⟦await 0;\n  const id = next;⟧\n  next = id + 1;\n}\nawait Promise.all([take(), take()]);\n',
+    'bare.js': 'export function f() {\n  ⟦let n;⟧\n  n = 1;\n  return n;\n}\n',
     'default.vue': '<script setup>\n⟦const SIZE = 1⟧\ndefineProps({ n: { default: SIZE } })\n</script>\n',
     'props.vue': "<script setup>\n⟦const props = defineProps(['n'])⟧\n</script>\n<template>{{ props.n }}</template>\n",
     'rune.svelte': '<script>\n  ⟦let n = $state(0);⟧\n</script>\n<p>{n}</p>\n',
@@ -245,6 +258,7 @@ test('a refusal says what to do instead', async () => {
       /deep.js:8 this does not wait/,
       /each.js:1 what calls this may not wait/,
       /race.js:5 another call could use "next"/,
+      /this only declares/,
       /"SIZE" is read by a macro/,
       /defineProps works only at the top/,
       /"n" would stop being reactive/,

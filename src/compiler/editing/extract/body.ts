@@ -5,7 +5,7 @@ import type { Span } from '../../components/translation.ts';
 import { isFromJsDoc, isJsx } from '../../symbols/syntax.ts';
 import { freshName } from '../scope/free-names.ts';
 import { indentAt, reindented, type Style, verbatimSpans } from '../style.ts';
-import { spanInFile } from '../written.ts';
+import { spanInFile, triviaStart } from '../written.ts';
 import { codeSpan, siblingsOf } from './range.ts';
 import type { Region } from './region.ts';
 import { type Result, wayOf } from './result.ts';
@@ -37,7 +37,11 @@ export function bodyOf(writing: Writing, lifted: ts.Node[], marks: Patch[], inde
   const { region, result, style } = writing;
   const { text, span } = region;
   const jumps = region.jumps.flatMap((it) => jumpPatches(writing, it));
-  const own = [...jumps, ...lifted.flatMap((it) => assignmentPatches(writing, it))];
+  const own = [
+    ...jumps,
+    ...lifted.flatMap((it) => assignmentPatches(writing, it)),
+    ...lifted.flatMap((it) => commentRemoval(writing.region, it)),
+  ];
   // Where two meet, what wraps a whole value goes outside what marks a part of it.
   const isCloser = (it: Patch): boolean => /^(?:\)? \}|\))$/.test(it.text);
   const patches = [...own.filter((it) => !isCloser(it)), ...marks, ...own.filter(isCloser)];
@@ -81,13 +85,29 @@ function jumpPatches({ region, result, style, asConst }: Writing, jump: ts.Node)
     const rest = way !== 'return' ? changed.map((it) => it.name) : values.length > 0 ? ['value: undefined'] : [];
     return [{ ...words, text: `return ${objectOf([...tag, ...rest])}` }];
   }
-  const { start, end } = spanInFile(expression);
+  const { end } = spanInFile(expression);
+  // A comment before the value may be its cast.
+  const start = words.start + (/^return[ \t]*/.exec(region.text.slice(words.start, end))?.[0].length ?? 0);
   const isList = (expression as ts.BinaryExpression).operatorToken?.kind === SyntaxKind.CommaToken;
   const key = region.text.slice(start, end) === 'value' ? '' : 'value: ';
   return [
     { start, end: start, text: `{ ${[...tag, key].join(', ')}${isList ? '(' : ''}` },
     { start: end, end, text: isList ? ') }' : ' }' },
   ];
+}
+
+/** The comment that gives the type of a variable, with the gap after it. It goes where the declaration goes. */
+export function typeCommentOf({ text, span }: Region, list: ts.Node): Span | undefined {
+  const { declarations } = list as ts.VariableDeclarationList;
+  const [from, end] = [Math.max(triviaStart(list), span.start), spanInFile(list).start];
+  const comment = /\/\*\* @type .*\*\/\s*$/.exec(text.slice(from, end));
+  return comment && declarations.length === 1 ? { start: from + comment.index, end } : undefined;
+}
+
+function commentRemoval(region: Region, list: ts.Node): Patch[] {
+  const comment = typeCommentOf(region, list);
+  const hasValue = (list as ts.VariableDeclarationList).declarations[0]?.initializer !== undefined;
+  return comment && hasValue ? [{ ...comment, text: '' }] : [];
 }
 
 /** Makes `const a = 1, b` into `a = 1`. */
@@ -98,7 +118,7 @@ function assignmentPatches({ region, style }: Writing, list: ts.Node): Patch[] {
   const kept = declarations.filter((it) => isHead || it.initializer);
   const isAlone = parent.kind === SyntaxKind.VariableStatement;
   const [first, whole] = [kept[0], spanInFile(list)];
-  if (!first) return [isAlone ? removal(region, parent) : { ...whole, text: '' }];
+  if (!first) return [isAlone ? removal(region, parent, typeCommentOf(region, list)?.start) : { ...whole, text: '' }];
   const isWrapped = isAlone && first.name.kind === SyntaxKind.ObjectBindingPattern;
   const guard = isAlone && first.name.kind !== SyntaxKind.Identifier ? guardBefore(parent, region, style) : '';
   const patches = [{ start: whole.start, end: spanInFile(first).start, text: guard + (isWrapped ? '(' : '') }];
@@ -122,8 +142,8 @@ export function guardBefore(statement: ts.Node, { text }: Region, style: Style):
   return style.semicolon === '' || (isOpen && text[codeSpan(before).end - 1] !== ';') ? ';' : '';
 }
 
-function removal({ text, span }: Region, statement: ts.Node): Patch {
-  const { start, end } = codeSpan(statement);
+function removal({ text, span }: Region, statement: ts.Node, start = codeSpan(statement).start): Patch {
+  const { end } = codeSpan(statement);
   if (!siblingsOf(statement)) return { start, end, text: '{}' };
   const isLastOnLine = /^[ \t]*(?:\r?\n|$)/.test(text.slice(end, span.end));
   return { start: isLastOnLine ? span.start + text.slice(span.start, start).trimEnd().length : start, end, text: '' };

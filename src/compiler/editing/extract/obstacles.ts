@@ -12,7 +12,7 @@ import { descendantsOf } from '../sites.ts';
 import { problemAt } from '../state.ts';
 import { spanInFile } from '../written.ts';
 import { containerOf, isAwait, isJump, isUsing } from './control.ts';
-import { isRune } from './inputs.ts';
+import { isBare, isRune } from './inputs.ts';
 import type { Declared } from './outputs.ts';
 import { isDirective, isReactive, macroAround } from './places.ts';
 import { isStatement, siblingsOf } from './range.ts';
@@ -31,6 +31,7 @@ export function obstaclesTo(region: Region, declared: Declared[]): Problem[] {
     ...declared.flatMap((it) => inDeclaration(region, it)),
     ...inComponent(region, declared),
     ...inScope(region),
+    ...withNothingToRun(region),
   ].map(([node, message]) => problemAt(region.file, node, message));
 }
 
@@ -121,6 +122,12 @@ function inComponent(region: Region, declared: Declared[]): Obstacle[] {
   return later
     ? [[later, 'after an await in a function, this would not find its component; end the range before it']]
     : [];
+}
+
+function withNothingToRun({ nodes, first }: Region): Obstacle[] {
+  const isIdle = (it: ts.Node): boolean =>
+    it.kind === SyntaxKind.VariableStatement && (it as ts.VariableStatement).declarationList.declarations.every(isBare);
+  return nodes.every(isIdle) ? [[first, 'this only declares; take in the lines that give it a value']] : [];
 }
 
 function inScope({ container, own, nodes, file }: Region): Obstacle[] {

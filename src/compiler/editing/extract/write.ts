@@ -7,7 +7,7 @@ import { ancestorsOf, descendantsOf } from '../sites.ts';
 import type { TextEdit } from '../state.ts';
 import { indentAt } from '../style.ts';
 import { triviaStart } from '../written.ts';
-import { bodyOf, type Writing } from './body.ts';
+import { bodyOf, typeCommentOf, type Writing } from './body.ts';
 import { callExpression, callStatements } from './call.ts';
 import type { Variable } from './inputs.ts';
 import { assertionOf, growthMarks, narrowingMarks } from './narrowing.ts';
@@ -58,7 +58,14 @@ export function versionOf(job: Job, place: Place, detail: Detail): Version | und
   const locals = place.inputs.filter((it) => !it.isPassed).map((it) => declare('let', it, false));
   const staying = lifted.names
     .filter(({ binding }) => binding.declarations.every((it) => isWithin(it, region.nodes)))
-    .map((it) => declare(it.keyword === 'var' ? 'var' : 'let', it, !it.isIdle));
+    .map((it) => {
+      const comment =
+        it.declaration.kind === SyntaxKind.VariableDeclaration && typeCommentOf(region, it.declaration.parent);
+      return (
+        (comment ? text.slice(comment.start, comment.end) : '') +
+        declare(it.keyword === 'var' ? 'var' : 'let', it, !it.isIdle)
+      );
+    });
   const outer = indentAt(text, codeSpan(place.anchor).start);
   const inner = outer + style.indent;
   const signature = signatureOf(job, place, types, { returnType, isExact: detail.hasReturnType, indent: outer });
