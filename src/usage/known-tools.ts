@@ -18,7 +18,7 @@ const INERT = `
   changeset changesets semantic-release release release-it release-please* standard-version commit-and-tag-version np bumpp
   changelogen conventional-changelog auto-changelog ncu npm-check-updates taze renovate dependabot crowdin skills*
   typedoc jsdoc api-extractor api-documenter documentation doctoc mkdocs openapi* swagger* orval graphql-codegen codegen graphql
-  gql-gen @graphql-codegen/* graphql-inspector gql-tada apollo rover relay-compiler relay
+  sta gql-gen @graphql-codegen/* graphql-inspector gql-tada apollo rover relay-compiler relay
   i18next i18next-parser i18next-scanner lingui formatjs tailwind tailwindcss @tailwindcss/* postcss* sass lessc autoprefixer
   svgo svgr browserslist* components sentry* @sentry/* plop hygen http-server serve live-server browser-sync
   svelte-check vue-tsc litefs litestream tsc-alias tscpaths tsconfig-paths resolve-tspaths dts-bundle-generator terser uglifyjs
