@@ -1,6 +1,5 @@
 // What an edit that has not been written would change for the entry points.
-import type { WorkingTree } from '../indexing/changes.ts';
-import type { Edited, TrialOptions, Trials } from '../indexing/trial/index.ts';
+import type { Edited, StartedTrial } from '../indexing/trial/index.ts';
 import type { BehaviourChange, EditBehaviour } from '../model/behaviour-diff.ts';
 import type { PreparedEdit } from '../model/edits.ts';
 import type { UserKnowledge } from '../model/outcome-graph.ts';
@@ -32,18 +31,19 @@ interface Before {
 
 const befores = perRevision((): Before => ({ printer: new EntryPrinter() }));
 
-/** `store` is the index of `tree`, inside a snapshot. */
+/** `trial` is of `edit`, and `store` is inside the snapshot in which it was started. */
 export async function behaviourOfEdit(
-  { store, tree, trials }: { store: Store; tree: WorkingTree; trials: Trials },
+  store: Store,
+  root: string,
   edit: PreparedEdit,
-  options: TrialOptions,
+  trial: StartedTrial,
 ): Promise<EditBehaviour> {
-  const knowledge = await loadKnowledge(tree.root);
+  const knowledge = await loadKnowledge(root);
   const compare = (edited: Edited | undefined): EditBehaviour =>
     edited
-      ? compareWith(store, edited, tree.root, knowledge, edit)
+      ? compareWith(store, edited, root, knowledge, edit)
       : { entries: catalogueEntries(store, knowledge).length, changes: [] };
-  return trials.run(store, tree, edit.changes, compare, options);
+  return trial.finish(compare);
 }
 
 function compareWith(

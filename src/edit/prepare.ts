@@ -1,7 +1,7 @@
 import { scanWorkingTree, type WorkingTree } from '../indexing/changes.ts';
 import type { EditOperation, PreparedEdit } from '../model/edits.ts';
-import type { RunOptions } from '../model/progress.ts';
 import type { Store } from '../store/store.ts';
+import type { EditOptions } from './operations/run.ts';
 
 /**
  * Works the operations out in order, and checks the result off disk. Nothing is written. The index must be current.
@@ -12,7 +12,7 @@ export async function prepareEdit(
   store: Store,
   root: string,
   operations: EditOperation[],
-  { tree, ...options }: RunOptions & { tree?: WorkingTree } = {},
+  { tree, ...options }: EditOptions & { tree?: WorkingTree } = {},
 ): Promise<PreparedEdit> {
   const { runOperations } = await import('./operations/run.ts');
   return runOperations(store, tree ?? (await scanWorkingTree(root)), operations, options);

@@ -1,5 +1,7 @@
 import type { EditPreview, PreviewedFile } from '../edit/preview.ts';
-import type { EditOperation, PreparedEdit, Problem, Transaction } from '../model/edits.ts';
+import type { StartedTrial } from '../indexing/trial/index.ts';
+import type { EditBehaviour } from '../model/behaviour-diff.ts';
+import type { EditOperation, FileChange, PreparedEdit, Problem, Transaction } from '../model/edits.ts';
 import { ChainMapError, VerificationError } from '../model/errors.ts';
 import type { RunOptions } from '../model/progress.ts';
 import { SETTINGS_FILE } from '../model/settings.ts';
@@ -42,9 +44,19 @@ export function editArea(project: Project): EditArea {
     project.read(options, async (store) => {
       const { prepareEdit } = await import('../edit/prepare.ts');
       const { confineChanges } = await import('../edit/transaction/paths.ts');
-      const prepared = await prepareEdit(store, root, operations, { ...options, tree: project.tree });
-      const edit = { ...prepared, changes: confineChanges(root, prepared.changes) };
-      return options.behaviour === false ? edit : withBehaviour(project, edit, options);
+      let trial: StartedTrial | undefined;
+      const start = async (changes: FileChange[]): Promise<StartedTrial> =>
+        (trial ??= await project.startTrial(confineChanges(root, changes), options));
+      const beforeCheck = options.behaviour !== false && project.linksQuickly ? start : undefined;
+      try {
+        const prepared = await prepareEdit(store, root, operations, { ...options, tree: project.tree, beforeCheck });
+        const edit = { ...prepared, changes: confineChanges(root, prepared.changes) };
+        if (options.behaviour === false) return edit;
+        const { behaviourOfEdit } = await import('../diff/edit.ts');
+        return await withBehaviour(edit, async () => behaviourOfEdit(store, root, edit, await start(edit.changes)), options);
+      } finally {
+        await trial?.settled;
+      }
     });
 
   /** Starts after the calls made before it. It does not keep its turn, since it may have to wait for the lock. */
@@ -95,10 +107,10 @@ export function editArea(project: Project): EditArea {
   };
 }
 
-async function withBehaviour(project: Project, edit: PreparedEdit, options: RunOptions): Promise<JudgedEdit> {
+async function withBehaviour(edit: PreparedEdit, compare: () => Promise<EditBehaviour>, options: RunOptions): Promise<JudgedEdit> {
   options.onProgress?.({ stage: 'diff', status: 'started', message: 'Comparing the entry points' });
   try {
-    const behaviour = await project.behaviourOf(edit, options);
+    const behaviour = await compare();
     options.onProgress?.({ stage: 'diff', status: 'completed', message: 'Compared the entry points' });
     return { ...edit, behaviour };
   } catch (error) {

@@ -1,8 +1,8 @@
 import { mayNeedRecovery } from '../edit/transaction/layout.ts';
 import type { WorkingTree } from '../indexing/changes.ts';
+import type { StartedTrial } from '../indexing/trial/index.ts';
 import { updateIndex, type UpdateOptions } from '../indexing/update.ts';
-import type { EditBehaviour } from '../model/behaviour-diff.ts';
-import type { PreparedEdit } from '../model/edits.ts';
+import type { FileChange } from '../model/edits.ts';
 import { ChainMapError, throwIfCancelled } from '../model/errors.ts';
 import type { IndexReport } from '../model/index-report.ts';
 import type { RunOptions } from '../model/progress.ts';
@@ -76,15 +76,20 @@ export class Project {
     return this.#sight.scanned;
   }
 
-  /** Call it inside the `read` that prepared the edit. */
-  async behaviourOf(edit: PreparedEdit, { signal }: RunOptions): Promise<EditBehaviour> {
-    const [{ Previews }, { behaviourOfEdit }] = await Promise.all([import('./previews.ts'), import('../diff/edit.ts')]);
+  /** Whether a linker is kept, so that linking an edit in vain costs little. */
+  get linksQuickly(): boolean {
+    return (this.#watching ?? this.#previews)?.analyser !== undefined;
+  }
+
+  /** Call it inside the `read` that worked the changes out, and stay there until the trial has settled. */
+  async startTrial(changes: FileChange[], { signal }: RunOptions): Promise<StartedTrial> {
+    const { Previews } = await import('./previews.ts');
     const previews = (this.#previews ??= new Previews((work) => void this.#inTurn(work, undefined)));
     const watching = this.#watching;
     previews.use(watching !== undefined);
     // A cancelled link ends its thread. A caller who gives up should not cost a server all that it has solved.
     const options = { analyser: (watching ?? previews).analyser, signal: watching ? watching.member.signal : signal };
-    return behaviourOfEdit({ store: this.#store, tree: this.tree, trials: previews.trials }, edit, options);
+    return previews.trials.start(this.#store, this.tree, changes, options);
   }
 
   /** Takes its turn among the queries, but does not update the index first. */

@@ -30,7 +30,7 @@ export async function applyChanges(
   warmState?: WarmState,
 ): Promise<Applied> {
   const { db } = destination;
-  const stored = job.before && readRevision(db);
+  const stored = job.trial ? job.trial.revision : job.before && readRevision(db);
   const kept = (await warmState?.recall(stored)) ?? new Kept(warmState !== undefined && hasRoomToKeep(job));
   if (job.trial) {
     await analyseTrial(job, job.trial, destination, { pacer, kept, warmState });

@@ -28,6 +28,8 @@ export interface Job {
 }
 
 export interface Trial extends TrialPlan {
+  /** Of the index. The thread that holds it may be too busy to be asked. */
+  revision: string | undefined;
   /** The revisions of the database that its graph goes to. */
   copy: { before: string | undefined; after: string };
 }

@@ -7,7 +7,7 @@ import { typesPackageOf } from './packages.ts';
 import type { GlobalTypesRequest } from './programs.ts';
 
 /** The key of a relative import in an installed file. */
-const WITHIN_PACKAGE = /\/node_modules\/[^\0]*\0\./;
+const WITHIN_PACKAGE = /\/node_modules\/[^\0]*\0\.\.?(?:\/|$)/;
 
 /** What is installed in `node_modules`, resolved by the compiler. Paths here are absolute. */
 export class Libraries {
@@ -20,7 +20,7 @@ export class Libraries {
   constructor(api: API, earlier?: Libraries) {
     this.#api = api;
     for (const [key, resolved] of earlier ? earlier.#resolved : []) {
-      if (WITHIN_PACKAGE.test(key)) this.#resolved.set(key, resolved);
+      if (resolved && WITHIN_PACKAGE.test(key)) this.#resolved.set(key, resolved);
     }
   }
 

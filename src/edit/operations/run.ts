@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { guarded } from '../../compiler/client/process.ts';
 import type { WorkingTree } from '../../indexing/changes.ts';
-import type { EditOperation, OperationOf, PreparedEdit } from '../../model/edits.ts';
+import type { EditOperation, FileChange, OperationOf, PreparedEdit } from '../../model/edits.ts';
 import { ChainMapError, throwIfCancelled } from '../../model/errors.ts';
 import type { ProgressEvent, RunOptions } from '../../model/progress.ts';
 import type { Store } from '../../store/store.ts';
@@ -22,11 +22,16 @@ import { verify } from './verify.ts';
 import { withProjectState } from './workbench.ts';
 import { create, modifySpan, modifySymbol, replaceText } from './write.ts';
 
+export interface EditOptions extends RunOptions {
+  /** Hears of the changes before they are checked, so that another thread can start on them. */
+  beforeCheck?: ((changes: FileChange[]) => Promise<unknown>) | undefined;
+}
+
 export function runOperations(
   store: Store,
   tree: WorkingTree,
   operations: EditOperation[],
-  options: RunOptions,
+  options: EditOptions,
 ): Promise<PreparedEdit> {
   throwIfCancelled(options.signal);
   const scan = { ...tree, ...withTemplatesAsText(tree) };
@@ -36,7 +41,7 @@ export function runOperations(
 async function runOn(
   draft: Draft,
   operations: EditOperation[],
-  { signal, onProgress }: RunOptions,
+  { signal, onProgress, beforeCheck }: EditOptions,
 ): Promise<PreparedEdit> {
   const report = (status: ProgressEvent['status'], message: string): void =>
     onProgress?.({ stage: 'edit', status, message });
@@ -55,9 +60,10 @@ async function runOn(
     for (const batch of batchesOf(operations)) {
       summaries.push(await step('Working out the change', () => perform(draft, publication, batch)));
     }
+    const changes = draft.files.changes();
+    await beforeCheck?.(changes);
     await step('Checking the result', () => verify(draft));
     const { renamed, deleted, inspections, warnings } = draft;
-    const changes = draft.files.changes();
     report('completed', 'Prepared the edit');
     const summary = summaries.join('; ');
     return {
