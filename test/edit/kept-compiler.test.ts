@@ -54,6 +54,35 @@ describe('an open project that edits again', () => {
     writeFiles(map.root, { 'generated/id.d.ts': 'export type Id = string;\n' });
     expect(await problemsOf(map, add('id = 1;'))).toEqual(['a.ts']);
   });
+
+  it('sees ignored files that appear where only a tsconfig or a library leads to them', async () => {
+    const map = await open({
+      '.gitignore': 'node_modules\ngenerated\n',
+      'tsconfig.json': '{ "compilerOptions": { "skipLibCheck": true } }',
+      'package.json': '{ "private": true, "dependencies": { "db": "1" } }',
+      'node_modules/db/package.json': '{ "name": "db", "version": "1.0.0" }',
+      'node_modules/db/index.d.ts': "export * from '.made/client';\n",
+      'a.ts': "import * as db from 'db';\nexport const all = [db];\n// here\n",
+    });
+    const add = (text: string) => replace('a.ts', '// here', text);
+    expect(await problemsOf(map, add('db.connect();'))).toEqual(['a.ts']);
+    writeFiles(map.root, { 'node_modules/.made/client/index.d.ts': 'export declare function connect(): void;\n' });
+    expect(await problemsOf(map, add('db.connect();'))).toEqual([]);
+    expect(await problemsOf(map, add('BUILD.trim();'))).toEqual(['a.ts']);
+    writeFiles(map.root, { 'generated/env.d.ts': 'declare const BUILD: string;\n' });
+    expect(await problemsOf(map, add('BUILD.trim();'))).toEqual([]);
+  });
+
+  it('sees a use that has come in a file which is not indexed', async () => {
+    const map = await open({
+      'tsconfig.json': '{}',
+      'a.ts': 'export const widthOfBox = () => 1;\n',
+      'page.html': '<p>Nothing yet</p>\n',
+    });
+    expect(await problemsOf(map, rename('widthOfBox', 'size'))).toEqual([]);
+    writeFiles(map.root, { 'page.html': `<script type="module">import { widthOfBox } from './a.ts';</script>\n` });
+    expect(await problemsOf(map, rename('widthOfBox', 'size'))).toEqual(['page.html']);
+  });
 });
 
 describe('an edit with many dependents', () => {

@@ -1,4 +1,5 @@
 // Divides a project into programs. Unlike the index's, these keep each tsconfig's own checks.
+import { isDeepStrictEqual } from 'node:util';
 import type { StaticModuleResolution } from 'typescript/proto';
 import type { ModuleResolver } from 'typescript/sync';
 import type { Apps } from '../../model/apps.ts';
@@ -17,7 +18,7 @@ import { planPrograms, type ProgramPlan } from '../projects/programs.ts';
 import { readProject } from '../projects/project.ts';
 import type { ImportResolver } from '../projects/resolver.ts';
 import { below, joinPath, type PendingConfigs, type Relocation, SourceTree } from '../projects/source-tree.ts';
-import type { Tsconfig } from '../projects/tsconfig.ts';
+import { readTsconfig, type Tsconfig } from '../projects/tsconfig.ts';
 import { componentOfCode, GLOBALS_FILE, type Translations, withFace } from './components/programs.ts';
 import type { Host } from './host.ts';
 import { OwnPrograms } from './own-programs.ts';
@@ -95,6 +96,14 @@ export class Layout {
       new Map([...presence, ...changed]),
       { texts: new Map([...pending.texts, ...texts]), relocations: [...pending.relocations, relocation] },
     );
+  }
+
+  /** For the layout of the disk. An ignored file can appear where only a tsconfig or a library leads to it. */
+  missesFiles(): boolean {
+    const { api, libraries } = this.#host;
+    const isSame = (config: Tsconfig): boolean =>
+      isDeepStrictEqual(readTsconfig(api, this.tree, this.packages, config.path), config);
+    return !this.configs.all.every(isSame) || libraries.hasGainedTypes();
   }
 
   /** Each takes as much room as this one. */

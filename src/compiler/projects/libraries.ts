@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import type { ResolutionMode, ResolvedModule } from 'typescript/proto';
 import { type API, ModuleKind, ModuleResolutionKind, type ModuleResolver } from 'typescript/sync';
@@ -15,12 +16,14 @@ export class Libraries {
   readonly #resolvers = new Map<boolean, ModuleResolver>();
   readonly #installs = new Map<string, string[]>();
   readonly #resolved = new Map<string, ResolvedModule | undefined>();
+  /** The imports for which no types were found. */
+  readonly #untyped: Parameters<Libraries['resolve']>[] = [];
 
   /** The same packages must be installed as for `earlier`. Only what one of them finds in itself is sure to hold. */
   constructor(api: API, earlier?: Libraries) {
     this.#api = api;
     for (const [key, resolved] of earlier ? earlier.#resolved : []) {
-      if (resolved && WITHIN_PACKAGE.test(key)) this.#resolved.set(key, resolved);
+      if (isTyped(resolved) && WITHIN_PACKAGE.test(key)) this.#resolved.set(key, resolved);
     }
   }
 
@@ -44,9 +47,18 @@ export class Libraries {
       const ask = (usesExports: boolean): ResolvedModule | undefined =>
         this.#resolver(usesExports).resolveModuleName(specifier, directory, mode).resolvedModule;
       const modern = ask(true);
-      this.#resolved.set(key, modern && hasTypes(modern.resolvedFileName) ? modern : (ask(false) ?? modern));
+      this.#resolved.set(key, isTyped(modern) ? modern : (ask(false) ?? modern));
+      if (!isTyped(this.#resolved.get(key)) && !isBuiltin(specifier)) this.#untyped.push([directory, specifier, mode]);
     }
     return this.#resolved.get(key);
+  }
+
+  /** Whether types that were missing have come, as when a database client is generated into `node_modules`. */
+  hasGainedTypes(): boolean {
+    const now = new Libraries(this.#api);
+    const hasGained = this.#untyped.some((it) => isTyped(now.resolve(...it)));
+    now.dispose();
+    return hasGained;
   }
 
   /** The files that `types` names, or else every installed `@types` package. Two versions of one would clash. */
@@ -91,6 +103,10 @@ export class Libraries {
 /** A library's JavaScript is never loaded: it is slow to check and says little. */
 export function hasTypes(fileName: string): boolean {
   return isTypeScript(fileName);
+}
+
+function isTyped(resolved: ResolvedModule | undefined): boolean {
+  return resolved !== undefined && hasTypes(resolved.resolvedFileName);
 }
 
 function installedTypes(install: string): string[] {

@@ -89,7 +89,8 @@ class Workbench {
 function baseFor(scan: WorkspaceScan & { scannedAt: number }, revision: string | undefined, last?: Base): Base {
   const readings = readAll(scan, last?.readings);
   const kept = last && hasSameSurroundings(last, scan) && last.host.isAlive ? last : undefined;
-  if (kept && kept.revision === revision && hasSameFiles(kept, scan, readings))
+  const isSame = kept && kept.revision === revision && hasSameFiles(kept, scan, readings);
+  if (isSame && !missesFiles(kept))
     return Object.assign(kept, { readings });
   if (!kept) last?.host.close();
   const texts = new Map<string, string>();
@@ -130,6 +131,15 @@ function hasSameFiles(base: Base, scan: WorkspaceScan, readings: Base['readings'
     [...readings].every(isSame) &&
     isDeepStrictEqual(base.scan.otherFiles, scan.otherFiles)
   );
+}
+
+function missesFiles({ state }: Base): boolean {
+  try {
+    return state.layout.missesFiles();
+  } catch {
+    // Reading the project anew meets the same fault, and reports it.
+    return true;
+  }
 }
 
 /** Configs, installed packages and generated types, which the compiler reads for itself. */
