@@ -53,7 +53,11 @@ export function editArea(project: Project): EditArea {
         const edit = { ...prepared, changes: confineChanges(root, prepared.changes) };
         if (options.behaviour === false) return edit;
         const { behaviourOfEdit } = await import('../diff/edit.ts');
-        return await withBehaviour(edit, async () => behaviourOfEdit(store, root, edit, await start(edit.changes)), options);
+        return await withBehaviour(
+          edit,
+          async () => behaviourOfEdit(store, root, edit, await start(edit.changes)),
+          options,
+        );
       } finally {
         await trial?.settled;
       }
@@ -107,7 +111,11 @@ export function editArea(project: Project): EditArea {
   };
 }
 
-async function withBehaviour(edit: PreparedEdit, compare: () => Promise<EditBehaviour>, options: RunOptions): Promise<JudgedEdit> {
+async function withBehaviour(
+  edit: PreparedEdit,
+  compare: () => Promise<EditBehaviour>,
+  options: RunOptions,
+): Promise<JudgedEdit> {
   options.onProgress?.({ stage: 'diff', status: 'started', message: 'Comparing the entry points' });
   try {
     const behaviour = await compare();

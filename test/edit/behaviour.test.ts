@@ -115,6 +115,43 @@ describe('the behaviour in a preview', () => {
     expect(stages).not.toContain('diff');
   });
 
+  it('follows edits to the components and the file routes of a SvelteKit project', async () => {
+    const route = 'src/routes/api/orders/+server.js';
+    const page = 'src/routes/+page.svelte';
+    const map = await openProject(
+      {
+        'package.json': '{ "private": true, "dependencies": { "@sveltejs/kit": "2", "svelte": "5", "pg": "8" } }',
+        'svelte.config.js': 'export default { kit: {} };\n',
+        'src/lib/db.js': SHOP['db.js'],
+        [route]: `import { saveOrder, wipe } from '$lib/db.js';
+export const POST = () => saveOrder();
+export const DELETE = () => wipe();
+`,
+        [page]: `<script>
+  function order() {
+    return fetch('/api/orders', { method: 'POST' });
+  }
+</script>
+
+<button onclick={order}>Order</button>
+`,
+      },
+      { watch: true },
+    );
+    const changes = async (edit: EditOperation) => changesIn(await map.edit.preview(edit));
+    const ofClicks = (await changes(replace(page, 'POST', 'DELETE')))?.filter((it) => it.includes('click'));
+    expect(ofClicks).toContainEqual(expect.stringMatching(/^outcome_gained .* DELETE orders$/));
+    expect(ofClicks).toContainEqual(expect.stringMatching(/^outcome_lost .* INSERT orders$/));
+    expect(await changes(rename(`${page}::order`, 'buy'))).toEqual([]);
+    const created = await changes({
+      op: 'create',
+      file: 'src/routes/api/reset/+server.js',
+      text: "import { wipe } from '$lib/db.js';\nexport const POST = () => wipe();\n",
+    });
+    expect(created).toContain('entry_added POST /api/reset');
+    expect(await changes({ op: 'move', file: 'src/lib/db.js', to: 'src/lib/data/db.js' })).toEqual([]);
+  });
+
   it('is printed after the diff, which git still applies', () => {
     const root = makeProject(SHOP);
     const { stdout } = runCli(root, ['rename', 'saveOrder', 'keepOrder']);
@@ -135,6 +172,7 @@ describe('a server', () => {
     expect(await changes(UNGUARDS)).toContain('authentication_dropped POST /orders');
     expect(await changes({ op: 'move', file: 'guard.js', to: 'lib/guard.js' })).toEqual([]);
     expect(await changes(WIPES)).toEqual(['outcome_gained POST /orders DELETE orders']);
+    await expect(changes(replace('app.js', '// order', 'await missing(;'))).rejects.toThrow('would add errors');
     await map.edit.apply(UNGUARDS, { behaviour: false });
     expect(await changes(rename('wipe', 'clear'))).toEqual([]);
     expect(contentsOf(openStore(map.root))).toEqual(await freshContents(map.root));

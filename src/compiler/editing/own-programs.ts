@@ -31,6 +31,7 @@ const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*['"`]([^'"`\n]{1,300})['"`]
 
 export class OwnPrograms {
   readonly #parts: Parts;
+  readonly #specifiers = new Map<string, { text: string; found: string[] }>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -87,6 +88,13 @@ export class OwnPrograms {
     return lib && lacksAny ? { lib: [...lib, 'lib.es2020.d.ts', 'lib.dom.d.ts'] } : {};
   }
 
+  #specifiersIn(path: string, text: string): string[] {
+    const known = this.#specifiers.get(path);
+    const found = known?.text === text ? known.found : Array.from(text.matchAll(SPECIFIER), ([, it = '']) => it);
+    this.#specifiers.set(path, { text, found });
+    return found;
+  }
+
   /** Sources of other tsconfigs stand in for their built declarations, so their imports follow their own settings. */
   #entries(config: Tsconfig, roots: string[], texts: ReadonlyMap<string, string>): ModuleResolutionEntry[] {
     const { tree, resolver } = this.#parts;
@@ -97,7 +105,7 @@ export class OwnPrograms {
       const folder = folderOf(file);
       if (isOutsideProject(folder)) continue;
       const isOwn = ownFolders.has(folder) || this.configOf(file) === config;
-      for (const [, moduleName = ''] of (texts.get(file) ?? '').matchAll(SPECIFIER)) {
+      for (const moduleName of this.#specifiersIn(file, texts.get(file) ?? '')) {
         const { target, types, built } = resolver.resolve(folder, moduleName);
         if (target.kind !== 'file' || !types) continue;
         reached.add(tree.typesOf(target.file));
@@ -106,8 +114,9 @@ export class OwnPrograms {
           isComponent(target.file) ||
           built === 'exported' ||
           (built === 'unexported' && !readsExports(config));
+        if (!isTold) continue;
         const entry = { moduleName, containingDirectory: tree.absolute(folder), result: withFace(types) };
-        if (isTold) entries.set(`${folder}\0${moduleName}`, entry);
+        entries.set(`${folder}\0${moduleName}`, entry);
       }
     }
     return [...entries.values()];

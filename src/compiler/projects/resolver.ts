@@ -1,6 +1,7 @@
 import { isBuiltin } from 'node:module';
 import type { ResolutionMode, ResolvedModule, StaticModuleResolution } from 'typescript/proto';
 import type { Apps } from '../../model/apps.ts';
+import { cached } from '../../model/collections.ts';
 import { alternativesOf, type ImportTarget } from '../../model/facts.ts';
 import { Aliases } from '../apps/aliases.ts';
 import { comesWithFramework, virtualModule } from '../apps/virtual-modules.ts';
@@ -28,6 +29,8 @@ export interface Resolution {
   /** The file behind an `asset`. */
   asset?: string | undefined;
 }
+
+type Alias = [pattern: string, place: string];
 
 interface Parts {
   tree: SourceTree;
@@ -60,6 +63,7 @@ export class ImportResolver {
   readonly #importMaps: ImportMaps;
   readonly #hubOf: Parts['hubOf'];
   readonly #cache = new Map<string, Resolution>();
+  readonly #aliasesByFolder = new Map<string, Alias[]>();
 
   constructor({ tree, configs, packages, libraries, apps, importMaps, hubOf }: Parts) {
     this.#apps = apps;
@@ -91,7 +95,11 @@ export class ImportResolver {
   }
 
   /** The aliases that tsconfigs and bundlers declare for a folder, each as a pattern and a place that it stands for. */
-  aliasesIn(folder: string): [pattern: string, place: string][] {
+  aliasesIn(folder: string): readonly Alias[] {
+    return cached(this.#aliasesByFolder, folder, () => this.#listAliases(folder));
+  }
+
+  #listAliases(folder: string): Alias[] {
     const configs = this.#configs.forImportsIn(folder);
     const bases = configs.flatMap(({ baseUrl }) => (baseUrl === undefined ? [] : { '*': [joinPath(baseUrl, '*')] }));
     return [...configs.map(({ paths }) => paths), ...this.#aliases.tablesIn(folder), ...bases]

@@ -42,6 +42,7 @@ export class SourceTree {
   readonly #indexed: ReadonlySet<string>;
   readonly #otherFiles: ReadonlySet<string>;
   readonly #disk: Lookups;
+  #stems: Set<string> | undefined;
   #byLowerCase: Map<string, string> | undefined;
   #byComposed: Map<string, string> | undefined;
 
@@ -125,6 +126,7 @@ export class SourceTree {
   }
 
   #first(stem: string, suffixes: string[], extensions: string[]): string | undefined {
+    if (!suffixes.some((suffix) => this.#mayStart(stem + suffix))) return undefined;
     for (const extension of extensions) {
       for (const suffix of suffixes) {
         const found = this.#stored(stem + suffix + extension);
@@ -132,6 +134,12 @@ export class SourceTree {
       }
     }
     return undefined;
+  }
+
+  /** Whether a file's path is this and an extension. Most that are tried are not, and there are many extensions. */
+  #mayStart(stem: string): boolean {
+    this.#stems ??= new Set(this.paths.flatMap((path) => [path.replace(/\.\w+$/, ''), path.replace(/\.d\.\w+$/, '')]));
+    return this.#stems.has(stem) || NOT_ASCII.test(stem);
   }
 
   /** An accent may be one character in an import and two on disk, where macOS has written the name. */

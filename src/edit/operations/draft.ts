@@ -9,11 +9,12 @@ import { HOST_METHOD, TEMPLATE_METHOD } from '../../model/extensions.ts';
 import type { Settings } from '../../model/settings.ts';
 import { fileOfId, type SymbolId } from '../../model/symbols.ts';
 import type { Store } from '../../store/store.ts';
-import { Usage } from '../../usage/index.ts';
+import type { Usage } from '../../usage/index.ts';
 import { isSource } from '../../workspace/file-kinds.ts';
 import type { WorkspaceScan } from '../../workspace/scan.ts';
 import { Files, withLineEndsOf } from './files.ts';
 import { Imports } from './imports.ts';
+import { indexedImports, indexedUsage } from './indexed.ts';
 
 /** One operation's edits to one file, sorted. */
 export interface Revision {
@@ -59,10 +60,13 @@ export class Draft {
   constructor(store: Store, scan: WorkspaceScan & { settings: Settings }, state: ProjectState) {
     this.store = store;
     this.scan = scan;
-    this.usage = new Usage(store, scan);
+    this.usage = indexedUsage(store, scan);
     this.files = new Files(scan.root);
     this.state = this.original = state;
-    this.imports = store.read(() => new Imports(store.graph, state));
+    this.imports = new Imports(
+      store.read(() => indexedImports(store)),
+      state,
+    );
   }
 
   /** A symbol may be named as the index knows it, or as earlier operations have left it. */

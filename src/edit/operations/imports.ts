@@ -1,8 +1,7 @@
 import type { ImportGraph } from '../../compiler/editing/family.ts';
 import type { ProjectState } from '../../compiler/editing/state.ts';
 import { declarationsBeside } from '../../model/extensions.ts';
-import { alternativesOf, type ImportTarget } from '../../model/facts.ts';
-import type { GraphReader } from '../../store/graph-reader.ts';
+import { alternativesOf, type ImportFact, type ImportTarget } from '../../model/facts.ts';
 
 /** The files that one import may mean, and who writes it. */
 export interface TwinSet {
@@ -20,10 +19,10 @@ export class Imports implements ImportGraph {
   readonly #twins = new Map<string, TwinSet>();
   #state: ProjectState;
 
-  constructor(graph: GraphReader, state: ProjectState) {
+  constructor(indexed: ReadonlyMap<string, readonly ImportFact[]>, state: ProjectState) {
     this.#state = state;
     for (const path of state.texts.keys()) {
-      for (const { target } of graph.imports(path)) {
+      for (const { target } of indexed.get(path) ?? []) {
         this.#record(path, target);
         if (target.kind === 'missing') this.incomplete.add(path);
       }

@@ -9,6 +9,7 @@ import { groupBy } from '../../model/collections.ts';
 import type { Problem } from '../../model/edits.ts';
 import type { Draft } from './draft.ts';
 import { withEdits } from './files.ts';
+import { indexedImports } from './indexed.ts';
 import { entryFilesOf, isLoadedUnseen } from './move-symbol-sight.ts';
 
 export interface Trial {
@@ -33,11 +34,11 @@ export function tryOut(draft: Draft, { state, cargo, to, importers }: Move, plan
       },
     ),
   );
+  const indexed = indexedImports(draft.store);
   const known: ConstructorParameters<typeof LoadGraph>[1] = (path) =>
     texts.has(path) || draft.history.has(path)
       ? undefined
-      : draft.store.graph
-          .imports(path)
+      : (indexed.get(path) ?? [])
           .filter(({ typeOnly }) => !typeOnly)
           .sort((a, b) => a.line - b.line)
           .map(({ specifier, lazy }) => ({ specifier, isLazy: lazy ?? false }));

@@ -90,8 +90,7 @@ function baseFor(scan: WorkspaceScan & { scannedAt: number }, revision: string |
   const readings = readAll(scan, last?.readings);
   const kept = last && hasSameSurroundings(last, scan) && last.host.isAlive ? last : undefined;
   const isSame = kept && kept.revision === revision && hasSameFiles(kept, scan, readings);
-  if (isSame && !missesFiles(kept))
-    return Object.assign(kept, { readings });
+  if (isSame && !missesFiles(kept)) return Object.assign(kept, { readings });
   if (!kept) last?.host.close();
   const texts = new Map<string, string>();
   const overlays = new Map<string, string>();

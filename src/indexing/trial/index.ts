@@ -41,7 +41,10 @@ export class Trials {
     const before = changes.length > 0 ? readIndexState(store.index) : undefined;
     const plan = before && (await planTrial(tree, before, changes));
     if (changes.length > 0 && !plan)
-      return { settled: Promise.resolve(), finish: (work) => withScratchIndex(tree.root, store, changes, work, { signal }) };
+      return {
+        settled: Promise.resolve(),
+        finish: (work) => withScratchIndex(tree.root, store, changes, work, { signal }),
+      };
     const linked = plan ? this.#link(store, { tree, before, plan }, options) : Promise.resolve(undefined);
     return { settled: Promise.allSettled([linked]), finish: (work) => linked.then(work) };
   }
@@ -56,7 +59,11 @@ export class Trials {
       runnables: new KeptRunnables(),
       revision: undefined,
     });
-    const trial = { ...plan, revision: readRevision(store.index), copy: { before: copy.revision, after: randomUUID() } };
+    const trial = {
+      ...plan,
+      revision: readRevision(store.index),
+      copy: { before: copy.revision, after: randomUUID() },
+    };
     const destination: Destination = {
       db: store.index,
       writeFiles(files) {
