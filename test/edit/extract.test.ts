@@ -80,6 +80,11 @@ export function total() {
   return box.n;
 }
 `,
+    'keys.ts': `type Key = keyof { a: 1; b: 2; c: 3 };
+export function show({ key }: { key?: Key }) {
+  ⟦console.log(key);⟧
+}
+`,
     'cast.js': `// @ts-check
 /** @param {unknown} given */
 export function read(given) {
@@ -122,6 +127,7 @@ export function count(words) {
   );
   expect(texts['cast.js']).toContain('  /** @type {string | undefined} */\n  let text;\n  const result = part(given);');
   expect(texts['cast.js']).toContain('(given) {\n  if (given) return { value: /** @type {string} */ (given) };');
+  expect(texts['keys.ts']).toContain('function part(key: Key | undefined) {');
   expect(texts['checked.js']).toContain('/**\n * @param {string[]} words\n */\nfunction part(words) {');
 }, 60_000);
 

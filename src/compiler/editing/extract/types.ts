@@ -91,7 +91,14 @@ export class TypeWriter {
   }
 
   of(type: Type): string {
-    const printed = this.checker.typeToString(type, this.#region.first, TypeFormatFlags.NoTruncation);
+    const printed =
+      this.#aliased(type) ?? this.checker.typeToString(type, this.#region.first, TypeFormatFlags.NoTruncation);
+    // Keys that the checker worked out may differ under the project's own compiler, and would go out of date.
+    const keys =
+      / \| "/.test(printed) && !printed.includes('import(') ? (printed.match(new RegExp(STRING, 'g')) ?? []) : [];
+    this.isClumsy ||= keys.some(
+      (it) => !['"', "'"].some((quote) => this.#region.text.includes(it.replaceAll('"', quote))),
+    );
     for (const [, query, name] of printed.matchAll(NAME)) if (name) this.#note(name, query ? 'value' : 'type');
     const text = printed
       .replace(
@@ -139,6 +146,21 @@ export class TypeWriter {
       seen.every((other) => other.id === it.id || checker.isTypeAssignableTo(other, it)),
     );
     return widest ? checker.getBaseTypeOfLiteralType(widest) : own;
+  }
+
+  /** The checker forgets the name of a union once `undefined` is added to it. */
+  #aliased(type: Type): string | undefined {
+    if (!type.isUnionType()) return undefined;
+    const members = (it: Type): readonly Type[] => (it.isUnionType() ? it.getTypes() : [it]);
+    const present = members(type).filter((it) => !(it.flags & TypeFlags.Undefined));
+    if (present.length < 3) return undefined;
+    const alias = this.#region.file.source.statements
+      .filter((it): it is ts.TypeAliasDeclaration => it.kind === SyntaxKind.TypeAliasDeclaration)
+      .find(({ name, typeParameters }) => {
+        const own = typeParameters ? [] : members(this.checker.getTypeAtLocation(name));
+        return own.length === present.length && own.every(({ id }) => present.some((it) => it.id === id));
+      });
+    return alias && alias.name.text + (present.length < members(type).length ? ' | undefined' : '');
   }
 
   #reused({ declaration }: Variable, type: Type): string | undefined {
