@@ -253,7 +253,8 @@ test('a refusal says what to do instead', async () => {
     'store.svelte': "<script>\n  import { make } from './make.js';\n  ⟦const n = make();⟧\n</script>\n<p>{$n}</p>\n",
     'make.js': 'export const make = () => ({ subscribe() {} });\n',
   });
-  expect(await verdicts(files, ...operations, { ...operations[5]!, force: true })).toEqual(
+  const forced = operations.filter(({ file }) => file === 'tick.js').map((it) => ({ ...it, force: true }));
+  expect(await verdicts(files, ...operations, forced)).toEqual(
     [
       /Try 3-5 or 4-4/,
       /taken.js:1 "part" is declared here already; choose another name/,
