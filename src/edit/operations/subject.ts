@@ -38,7 +38,9 @@ function subjectOfTarget(draft: Draft, target: Target): Subject {
     id: target.id,
     name: target.name,
     family: (others) => familyOfTarget(draft.state, target, draft.imports, others),
-    whyNameless: isWholeComponent(target) ? 'A component takes its name from its file.' : 'It has no name of its own.',
+    whyNameless: isWholeComponent(target)
+      ? 'A component takes its name from its file. Use "move" on the file.'
+      : 'It has no name of its own.',
   };
 }
 

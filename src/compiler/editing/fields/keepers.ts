@@ -1,7 +1,7 @@
 // Variables and properties that keep an object under a type which hides it, and the code that takes it out again.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
-import { isTypeReference, isUnionType, SymbolFlags, type Type, TypeFlags } from 'typescript/sync';
+import { isTypeReference, isUnionType, type NodeHandle, SymbolFlags, type Type, TypeFlags } from 'typescript/sync';
 import { nameText, unwrap } from '../../lower/syntax.ts';
 import { isFunctionNode, memberName, withWrappers } from '../../symbols/syntax.ts';
 import { ancestorsOf, findNames, nameOf, type Sites } from '../sites.ts';
@@ -112,7 +112,7 @@ function isRead(node: ts.Node): boolean {
   return isExpression || isMemberName(node) || nameOf(node.parent) !== node;
 }
 
-function declarationsAt({ project: { checker } }: LiveFile, node: ts.Node) {
+function declarationsAt({ project: { checker } }: LiveFile, node: ts.Node): readonly NodeHandle[] {
   const isShorthand = node.parent.kind === SyntaxKind.ShorthandPropertyAssignment;
   const symbol = isShorthand
     ? checker.getShorthandAssignmentValueSymbol(node.parent)

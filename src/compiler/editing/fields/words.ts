@@ -8,7 +8,7 @@ function oneOf(...patterns: string[]): RegExp {
 export const KEEPS_IN_MEMORY = oneOf(
   'use(?:State|Ref|Memo|Callback|Reducer|Context|Effect|LayoutEffect|ImperativeHandle|Signal)|set(?!Item|Json|JSON|Cookie|Doc|Data|Header)[A-Z]\\w*',
   'create(?:Context|Ref|Signal|Element|EventDispatcher)|forwardRef|memo|[gs]etContext|provide|inject|h',
-  '(?:shallow)?(?:[rR]ef|[rR]eactive)|readonly|computed|watch\\w*|toRefs?|toRaw|unref|markRaw|signal|writable|readable|derived',
+  '(?:shallow)?(?:[rR]ef|[rR]eactive)|readonly|computed|watch\\w*|toRefs?|storeToRefs|toRaw|unref|markRaw|signal|writable|readable|derived',
   'define(?:Props|Emits|Model|Slots|Expose|Component)|withDefaults|\\$\\$?\\w+',
   'structuredClone|cloneDeep|isEqual|inspect|log|debug|info|warn|error|trace|next|resolve|reject|bind|call|apply',
   'mock\\w+|fn|spyOn|expectTypeOf|expectType|assertType',
