@@ -210,7 +210,7 @@ const lamp = ref(new Lamp());
       "Pug.vue:2 this file is searched only as text, and mentions "big-dial"",
       "mount.ts:2 Badge is used as a value, and may be given "label" somewhere else",
       "Badge.svelte:3 $state would be read as this variable's store",
-      "Panel.vue::Panel cannot be renamed to "Board". A component takes its name from its file.",
+      "Panel.vue::Panel cannot be renamed to "Board". A component takes its name from its file. Use "move" on the file.",
     ]
   `);
 });
