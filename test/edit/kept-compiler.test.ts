@@ -59,10 +59,10 @@ describe('an open project that edits again', () => {
     const map = await open({
       '.gitignore': 'node_modules\ngenerated\n',
       'tsconfig.json': '{ "compilerOptions": { "skipLibCheck": true } }',
-      'package.json': '{ "private": true, "dependencies": { "db": "1" } }',
+      'package.json': '{ "private": true, "dependencies": { "db": "1", "late": "1" } }',
       'node_modules/db/package.json': '{ "name": "db", "version": "1.0.0" }',
       'node_modules/db/index.d.ts': "export * from '.made/client';\n",
-      'a.ts': "import * as db from 'db';\nexport const all = [db];\n// here\n",
+      'a.ts': "import * as db from 'db';\nimport * as late from 'late';\nexport const all = [db, late];\n// here\n",
     });
     const add = (text: string) => replace('a.ts', '// here', text);
     expect(await problemsOf(map, add('db.connect();'))).toEqual(['a.ts']);
@@ -71,6 +71,9 @@ describe('an open project that edits again', () => {
     expect(await problemsOf(map, add('BUILD.trim();'))).toEqual(['a.ts']);
     writeFiles(map.root, { 'generated/env.d.ts': 'declare const BUILD: string;\n' });
     expect(await problemsOf(map, add('BUILD.trim();'))).toEqual([]);
+    expect(await problemsOf(map, add('late.start(1);'))).toEqual([]);
+    writeFiles(map.root, { 'node_modules/late/index.d.ts': 'export declare function start(): void;\n' });
+    expect(await problemsOf(map, add('late.start(1);'))).toEqual(['a.ts']);
   });
 
   it('sees a use that has come in a file which is not indexed', async () => {

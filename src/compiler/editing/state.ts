@@ -69,6 +69,8 @@ export class ProjectState {
   readonly #ownPrograms = new Map<string, Program & { plan: OwnProgram }>();
   readonly #unlisted: Project[] = [];
   readonly #files = new Map<string, LiveFile>();
+  /** The same files, for the programs that go when the edit ends. */
+  #copy: ProjectState | undefined;
 
   /** `known` are translations from before, which save parsing a component again. */
   static open(host: Host, scan: WorkspaceScan, texts: Texts, overlays: Texts, known: Translations): ProjectState {
@@ -135,7 +137,13 @@ export class ProjectState {
 
   /** A program for these files, with all the options and the module resolution of their tsconfig. */
   ownProject(config: Tsconfig, paths: string[]): Project {
-    const key = JSON.stringify([config.path, paths.filter((path) => !this.layout.configs.includes(config, path))]);
+    const unlisted = paths.filter((path) => !this.layout.configs.includes(config, path));
+    // The state of the disk keeps one for each tsconfig, which later edits update. One with more roots would be of use only once.
+    if (this.#parts.isOnDisk && unlisted.length > 0)
+      return (this.#copy ??= this.with(new Map())).ownProject(config, paths);
+    const key = JSON.stringify([config.path, unlisted]);
+    if (unlisted.length === 0)
+      this.#inEarlier((state) => (state.#parts.isOnDisk ? state.ownProject(config, []) : undefined));
     const program = this.#ownPrograms.get(key) ?? this.#makeOwn(key, this.layout.own.plan(config, paths, this.texts));
     this.#ownPrograms.set(key, program);
     return program.project;
@@ -162,6 +170,7 @@ export class ProjectState {
 
   /** No state that came from this one may be asked again. */
   endEdit(): void {
+    this.#copy = undefined;
     this.layout.forgetAssumed();
     this.#parts.host.endEdit();
   }

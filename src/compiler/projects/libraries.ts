@@ -18,6 +18,7 @@ export class Libraries {
   readonly #resolved = new Map<string, ResolvedModule | undefined>();
   /** The imports for which no types were found. */
   readonly #untyped: Parameters<Libraries['resolve']>[] = [];
+  readonly #uninstalled = new Map<string, [directory: string, name: string]>();
 
   /** The same packages must be installed as for `earlier`. Only what one of them finds in itself is sure to hold. */
   constructor(api: API, earlier?: Libraries) {
@@ -35,9 +36,10 @@ export class Libraries {
   /** The folder whose `node_modules` supplies `name` to `directory`. Without one the compiler need not be asked. */
   installerOf(directory: string, name: string): string | undefined {
     const names = [name, typesPackageOf(name)];
-    return this.#installsAbove(directory).find((it) =>
-      names.some((each) => fs.existsSync(`${it}/node_modules/${each}`)),
-    );
+    const installs = this.#installsAbove(directory);
+    const installer = installs.find((it) => names.some((each) => fs.existsSync(`${it}/node_modules/${each}`)));
+    if (installer === undefined) this.#uninstalled.set(`${installs[0]}\0${name}`, [directory, name]);
+    return installer;
   }
 
   /** Tries `exports` first, and then without them, as projects on the older `node` resolution do. */
@@ -56,7 +58,9 @@ export class Libraries {
   /** Whether types that were missing have come, as when a database client is generated into `node_modules`. */
   hasGainedTypes(): boolean {
     const now = new Libraries(this.#api);
-    const hasGained = this.#untyped.some((it) => isTyped(now.resolve(...it)));
+    const hasGained =
+      this.#untyped.some((it) => isTyped(now.resolve(...it))) ||
+      [...this.#uninstalled.values()].some((it) => now.installerOf(...it) !== undefined);
     now.dispose();
     return hasGained;
   }
