@@ -295,3 +295,26 @@ const jars: Jar[] = [{ «grams|mass»: 1 }];
     [rename('Jar.grams', 'mass'), rename('Lid.On', 'Shut')],
   );
 });
+
+test('follows an object into a Vue prop that has its type, and doubts any other prop', async () => {
+  const component = (script: string, template = '') =>
+    `<script setup lang="ts">\nimport type { Cup, Jar, Pot } from './types';\n${script}\n</script>\n<template>${template}</template>`;
+  const files = {
+    ...manifest,
+    'types.ts': ['Jar { grams', 'Cup { sips', 'Pot { litres']
+      .map((it) => `export interface ${it}: number }`)
+      .join('\n'),
+    'Kid.vue': component(
+      'const props = defineProps<{ jar?: Jar; cup?: unknown; pot?: Pot }>();\nJSON.stringify(props.cup);\nconst save = (it: Pot) => JSON.stringify(it);',
+    ),
+    'Top.vue': component(
+      `import Kid from './Kid.vue';\nconst jar: Jar = { grams: 1 }, cup: Cup = { sips: 1 }, pot: Pot = { litres: 1 };`,
+      '<Kid :jar="jar" /><Kid :cup="cup" /><Kid :pot="pot" />',
+    ),
+  };
+  expect(await verdicts(files, ...['grams', 'sips', 'litres'].map((name) => rename(name, 'other')))).toEqual([
+    'accepted',
+    expect.stringContaining('is passed to Kid'),
+    expect.stringContaining('is passed to JSON.stringify'),
+  ]);
+});

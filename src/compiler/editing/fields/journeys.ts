@@ -15,6 +15,7 @@ import { roleOf } from '../roles.ts';
 import { ancestorsOf, descendantsOf, holderOf, nameOf } from '../sites.ts';
 import { type LiveFile, problemAt } from '../state.ts';
 import { callsGiving, collectionFilledBy, isLoose, itemsOf, namesOfKeeper, readersOf } from './keepers.ts';
+import { givesTypedProps } from './props.ts';
 import { shapesOf } from './shapes.ts';
 import { assertionAround, type Transfer, transfersIn } from './transfers.ts';
 import { COPIES, HOLDS, KEEPS_IN_MEMORY, PAYLOAD, SENDS, SERIALISES, TAKES_VALUES } from './words.ts';
@@ -210,8 +211,10 @@ export class Journeys {
       if (/snapshot/i.test(lastName(assertion.call))) this.#exit(file, value, 'is compared with a snapshot');
       return;
     }
+    const { state } = this.#family.bindings.sites;
+    if (givesTypedProps(state, file, value, (where, type) => holds(this.#family, where, type))) return;
     const declaration = checker.getResolvedSignature(call).declaration;
-    const path = declaration && this.#family.bindings.sites.state.pathOf(declaration.path);
+    const path = declaration && state.pathOf(declaration.path);
     const leaves = (): void => {
       const looksInside =
         SERIALISES.test(name) || (this.#nearness === Nearness.InData && !callee.startsWith('Object.'));
@@ -227,7 +230,7 @@ export class Journeys {
     const collection = path === undefined && call.kind === SyntaxKind.CallExpression && collectionFilledBy(call);
     if (collection) this.#intoKeeper(file, collection, value);
     if (path !== undefined) {
-      const home = this.#family.bindings.sites.state.file(path);
+      const home = state.file(path);
       const fn = declaration?.resolve(home.project) as FunctionNode | undefined;
       if (!this.#intoOwn(home, fn, index) && SENDS.test(name)) leaves();
     } else if (this.#enum) {
