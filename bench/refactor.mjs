@@ -45,7 +45,8 @@ for (const kind of values.kind) if (!summarise(kind, results[kind], values)) pro
 async function measure(name, projectsLeft) {
   const root = copyInstalled(name);
   const judge = values['no-judge'] ? undefined : new Judge(name, root);
-  const map = await ChainMap.open(root);
+  // Each draw needs the graph of the tree before it, which a watched project links in a fraction of the time.
+  const map = await ChainMap.open(root, { watch: true });
   try {
     for (const kind of values.kind) {
       const share = Math.ceil((count - results[kind].filter((it) => it.verdict !== 'void').length) / projectsLeft);
