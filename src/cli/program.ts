@@ -55,7 +55,7 @@ export async function runProgram(args: string[]): Promise<number> {
   }
 }
 
-function createProgram(): Command {
+export function createProgram(): Command {
   const program = new Command('chain-map')
     .description('Maps the calls in a TypeScript or JavaScript project, and picks out the code that a task needs.')
     .option('--project <dir>', 'the project folder (default: the project around the working directory)')

@@ -14,8 +14,6 @@ import { reportProgress } from './progress.ts';
 import { READING_TOOLS } from './reading-tools.ts';
 import type { Tool } from './tool.ts';
 
-const TOOLS: Tool[] = [...READING_TOOLS, diffTool, interviewTool];
-
 const INSTRUCTIONS =
   'A call graph of this TypeScript or JavaScript project that always matches the files on disk. To find the code ' +
   'for a task, use build_context rather than grep and file reads: once with candidates and the terms that you would ' +
@@ -37,7 +35,7 @@ export interface ServeOptions {
 /** Serves until the client closes stdin, or `signal` aborts. */
 export async function serve(map: ChainMap, { readOnly, signal }: ServeOptions): Promise<void> {
   const ending = new AbortController();
-  const tools = [...TOOLS, ...editTools(readOnly)].filter(({ writes }) => !(readOnly && writes));
+  const tools = toolsOf(readOnly);
   const handle = serveStdio(() => createServer(map, tools, ending.signal));
   // The first question then finds the index ready, or well on its way. It is also the one to report any failure.
   map.runtime.index({ signal: ending.signal }).catch(() => undefined);
@@ -46,6 +44,11 @@ export async function serve(map: ChainMap, { readOnly, signal }: ServeOptions): 
   );
   ending.abort();
   await handle.close();
+}
+
+export function toolsOf(readOnly: boolean): Tool[] {
+  const tools = [...READING_TOOLS, diffTool, interviewTool, ...editTools(readOnly)];
+  return tools.filter(({ writes }) => !(readOnly && writes));
 }
 
 function createServer(map: ChainMap, tools: Tool[], ending: AbortSignal): McpServer {
