@@ -1,5 +1,10 @@
 // Compares the verdicts on authentication with the answers of generated Express, Fastify and Hono applications.
 // Usage: node bench/access.mjs [first seed-last seed...] [--keep folder]
+//
+// Each seed gives a small application with sound and faulty guards, mounts, exemptions, early returns and writes. It
+// runs on loopback, and each route is called without credentials, with every mix of the inputs and the setting that the
+// application reads. A hundred applications share one project. The generator is model-written. The figures in the docs
+// are for seeds 20001-21000; the rules were mended on others.
 import fs from 'node:fs';
 import { compare, FAULTS, observe, projectOf } from './access/compare.mjs';
 import { benchmark, TOTALS, wholeNumber } from './lib/benchmark.mjs';

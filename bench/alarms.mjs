@@ -1,5 +1,9 @@
 // Whether `diff --check` fails when a check of a real application is broken, and passes on commits that touch none.
 // Usage: node bench/alarms.mjs [application...] [--seed 1] [--checks 20] [--commits 10]
+//
+// A seed draws the checks, and each is removed, caught or inverted by itself. A check that another backs up changes
+// nothing for a stranger, and is counted apart (model-labelled). Then come the latest commits that change code and no
+// line with a check. It needs clones of epicweb-dev/epic-stack, wg-easy/wg-easy and hoppscotch/hoppscotch.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';

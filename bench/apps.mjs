@@ -1,5 +1,10 @@
 // The routes and outcomes of real applications, against model-labelled ones.
 // Usage: node bench/apps.mjs [project...]. `--explain` lists what is missed or false.
+//
+// `outcomes --json` is compared with bench/labels/apps/, which was labelled from the source: no application was run. A
+// route has to match in method and full path. For 10 to 12 routes of each application, the labels also list outcomes
+// that the route must reach and outcomes that it cannot. These are samples, so they do not give the precision of a
+// route's whole list.
 import { benchmark } from './lib/benchmark.mjs';
 import { labelledProjects, labelsOf } from './lib/labels.mjs';
 import { share } from './lib/numbers.mjs';

@@ -1,5 +1,9 @@
 // With one function of a commit picked, how many of the others that it changed do the companions name, and at what cost?
 // Usage: node bench/companions.mjs [project...]. `--fit` prints weights fitted to the commits before the labelled ones.
+//
+// The commits are the 38 of context.mjs that change several functions. Each such function is picked in turn, with the
+// subject as the task, and each commit counts once. The weights are a logistic regression on 290 earlier commits of the
+// same projects, each judged with the code and history from before it. The caps were set on those commits too.
 import { examplesOf, internals, openTrials, score } from './context/companions.mjs';
 import { fit } from './fit/regression.mjs';
 import { taskOf, windowsOf } from './fit/tasks.mjs';

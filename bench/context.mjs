@@ -1,5 +1,9 @@
 // Given a later commit's subject as its task, does a context hold the functions that the commit changed?
 // Usage: node bench/context.mjs [project...] [--tasks 40]. `--explain` names the functions that are not even listed.
+//
+// The tasks are 40 commits each of ghostfolio and outline that change one to four existing functions. A script chose
+// them, and a model dropped those with a vague subject or only a refactoring. The ranking's weights were fitted on
+// earlier commits. How the budget is shared between source and rows was set with these 80 in view.
 import fs from 'node:fs';
 import path from 'node:path';
 import { keywordSearch } from './context/keywords.mjs';

@@ -1,5 +1,7 @@
 // Under watch: seconds from a real edit to an up-to-date index. Each edit takes one file back to before its latest commit.
 // Usage: node bench/edits.mjs [project...] [--edits 30]. `--explain` lists the edits.
+//
+// Memory is resident at the end, with the compiler's.
 import fs from 'node:fs';
 import path from 'node:path';
 import { benchmark, LARGEST, wholeNumber } from './lib/benchmark.mjs';

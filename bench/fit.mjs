@@ -1,5 +1,9 @@
 // Fits the weights of src/context/ranking/weights.ts, and scores each project with weights fitted on the others.
 // Usage: node bench/fit.mjs. The tasks are commits from before the pinned ones, so none is a task of context.mjs.
+//
+// It takes about ten minutes. The weights are a softmax regression on 1,624 commits of six projects, chosen by script.
+// Each gives its subject as the task and the functions that it changed as the answer, and is ranked with the code and
+// history from before it.
 import { examplesOf, internals } from './fit/examples.mjs';
 import { fit, scoresOf } from './fit/regression.mjs';
 import { windowsOf } from './fit/tasks.mjs';

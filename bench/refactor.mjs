@@ -10,6 +10,22 @@
 //   --diffs FOLDER   keep each diff there
 //   --no-judge       run neither the type check nor the tests
 //   --build FOLDER   measure another build than dist/
+//
+// No draw depends on whether chain-map would accept it. Only renames are also drawn from tests.
+//   rename       any named symbol
+//   move         a top-level declaration, to a new file or, as often, an existing one
+//   move-file    a source file or folder, to another folder
+//   signature    a function with named parameters: two are swapped, one is added, or an unread one is dropped
+//   inline       a function or constant with up to 15 lines of body, used on one to five lines
+//   extract      one to six whole statements in a function
+//   delete       a source file. If it is imported, its importers are first pointed at a copy
+//   delete-used  a source file that is imported, which must be refused
+//
+// An operation is right if it was done, no type error is new, as many tests run and pass, and `undo` restores every
+// byte. A rename must also leave the graph the same but for the name. A batch is applied in a row and judged together,
+// and one that fails is bisected. `--force` is never used, and needing `--breaking` is no refusal. At most 15% of the
+// renames or moves, and 35% of another kind, may be refused. The projects' dependencies are installed, and copied by
+// `cp -al`, so it needs Linux or macOS.
 import { parseArgs } from 'node:util';
 import { DEFAULT_BUILD, libraryOf } from './lib/programs.mjs';
 import { copyInstalled, INSTALLED_PROJECTS } from './lib/projects.mjs';

@@ -1,5 +1,10 @@
 // Replays an application's commits into one watched index, and compares its answers with a fresh index's after each.
 // Usage: node bench/replay.mjs [project...] [--commits 100]. `--explain` names the commits and answers that differ.
+//
+// Symbols, edges, outcomes with their verdicts and findings, unused code and warnings must be equal. Two seeded tests
+// make random edits as well: test/indexing/exact.test.ts (`EXACT_EDITS`, `EXACT_SEED`) and
+// test/flow/replay-random.test.ts (`REPLAY_EDITS`, `REPLAY_SEEDS`). All three set `CHAIN_MAP_STRICT_REPLAY`, under
+// which a replay that does not repeat itself is an error. Otherwise the link starts anew.
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { benchmark, LARGEST, wholeNumber } from './lib/benchmark.mjs';

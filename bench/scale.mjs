@@ -1,5 +1,8 @@
 // How the time and memory of a first `index` grow with a generated monorepo. The last size is compared with the first.
 // Usage: node bench/scale.mjs [number of workspaces...] [--rounds 3]
+//
+// Each workspace is an Express service that calls into another, and all go through the wrappers of one shared package.
+// The code is far more regular than a real project's.
 import { benchmark, ROUNDS, wholeNumber } from './lib/benchmark.mjs';
 import { measureFirstIndex } from './lib/first-index.mjs';
 import { scratchFolder, writeFiles } from './lib/scratch.mjs';

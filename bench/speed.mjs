@@ -1,5 +1,13 @@
 // Whole-process wall times, as ratios to those of codegraph and `tsc --noEmit`, which take turns with chain-map.
 // Usage: node bench/speed.mjs [project...] [--rounds 3]. `--explain` adds each tool's seconds.
+//
+// All get the library's src/ under one plain tsconfig. A figure is the median of the rounds, and a ratio under 1 is
+// faster.
+//   cold       a first `index`, against codegraph's `init`
+//   oneFile    `index` after a function is added, against `sync`
+//   query      `callers`, against `callers`
+//   context    `build-context`, against `explore`
+//   coldVsTsc  a first `index`, against `tsc --noEmit`
 import fs from 'node:fs';
 import path from 'node:path';
 import { benchmark, ROUNDS, wholeNumber } from './lib/benchmark.mjs';

@@ -1,6 +1,7 @@
 // Refreshes the lists in test/frameworks/published/ from the type declarations that each package publishes.
 // Usage: npm run published-methods -- [--same-versions] [library...]
 // The tarballs are only unpacked and read by the compiler. Nothing is installed, so none of their code runs.
+// A test calls every method in those lists, and fails unless the rules name it or the test lists it as harmless.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';

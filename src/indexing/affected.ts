@@ -1,4 +1,8 @@
 // Which unchanged files the checker may now answer differently in.
+//
+// A declaration is compared without the code that no type is inferred from, such as a body with a return type, the
+// inside of a JSX element, or a decorator. A file that asks the checker nothing is not affected by the types of others.
+// A `.d.ts` file beside a script affects every file that imports the script, directly or not.
 import { NameResolver } from '../flow/api.ts';
 import type { Resolved } from '../flow/api.ts';
 import { addTo } from '../model/collections.ts';

@@ -1,3 +1,8 @@
+// What has changed since the index was made. A file is unchanged if its size, modification time and change time are the
+// same. If they differ, or were too recent to trust when they were recorded, a hash of its content decides. A
+// manifest's version, scripts and ranges have no file analysed again, unless a range changes TypeScript's defaults or
+// Nuxt's folders. A bundler's or a framework's config has all of them analysed if its aliases, folders or automatic
+// imports differ.
 import { createHash } from 'node:crypto';
 import { baseName } from '../model/paths.ts';
 import type { Settings } from '../model/settings.ts';

@@ -1,3 +1,6 @@
+// What a server or watcher keeps between updates. The compiler starts again when a tsconfig or the installed packages
+// change, or another process has updated the index. When a file comes or goes, imports are resolved again, but no
+// unchanged file is parsed.
 import { isDeepStrictEqual } from 'node:util';
 import { CompilerSession, type SessionInput } from '../compiler/session.ts';
 import { ChainMapError } from '../model/errors.ts';

@@ -1,3 +1,7 @@
+// Decodes syntax trees by the client's private format. Such a shortcut is kept only if it is worth 5% of a first index.
+// This one saved 0.6 s of CPU on zod, or 6%: builds with and without it took turns at each file in one process, in
+// three runs. After an upgrade of the compiler, test/compiler/client/ shows whether decoded trees still equal the
+// public client's.
 import { isAscii } from 'node:buffer';
 import { NodeFlags, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';

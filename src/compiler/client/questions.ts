@@ -1,4 +1,6 @@
 // Lets the compiler's process work on questions while this one walks other files.
+// On zod that saved up to 1.4 s of waiting, or 14% of a first index, and no CPU: the compiler's CPU time on the
+// questions, in four runs.
 import type { APIMethodInfo, APIRequest } from 'typescript/proto';
 import type { API } from 'typescript/sync';
 import type { ProgramIds } from './handles.ts';

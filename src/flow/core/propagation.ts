@@ -1,4 +1,6 @@
 // One task's worklist, which moves each new value along the inclusions between cells.
+// A hub is a variable with more than 8 users. One that overflows belongs to a generic helper, and what it holds is
+// wrong for nearly every caller. So it is muted: it passes on only that it overflowed, and the fallbacks take over.
 import { appended } from '../../model/collections.ts';
 import type { Time } from '../replay/clock.ts';
 import { now } from '../replay/reading.ts';

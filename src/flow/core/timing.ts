@@ -1,4 +1,4 @@
-// The order in which the analysis runs. docs/analysis.md explains each step.
+// The order in which the analysis runs. docs/analysis.md lists the fallbacks.
 import type { Time } from '../replay/clock.ts';
 
 /**

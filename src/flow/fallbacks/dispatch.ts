@@ -1,4 +1,8 @@
 // What to do with a call for which flow found no target: ask the checker, then the class hierarchy, and last guess by name.
+//
+// A guess is at up to 3 methods. Those whose owner is named like the receiver (`Reply.send` for `reply.send`) are
+// preferred, and only they count for a standard name such as `get` or for a value that a library passed to a callback.
+// A guess passes no arguments on, so a wrong one cannot spread.
 import { NONE } from '../../model/flow-facts.ts';
 import type { MemberHint } from '../../model/flow-facts.ts';
 import { callCollectionMethod, isArrayMethod } from '../built-ins/collections.ts';

@@ -1,4 +1,9 @@
-// Who has read what, so that a change reaches only its readers. docs/analysis.md describes the whole mechanism.
+// Who has read what, so that a change reaches only its readers.
+//
+// After an edit, the edited files are replayed from time zero, against the history of the tasks that sleep. A sleeping
+// task wakes only if something that it read would have looked different at that time, or if it gets a message that
+// changes something. Three things keep a change from spreading: a replay uses the objects of the last run again
+// (spares.ts), a caller reads only its callee's traits (core/traits.ts), and no budget is shared.
 import { appended } from '../../model/collections.ts';
 import type { Time } from './clock.ts';
 import type { Task } from './task.ts';

@@ -1,4 +1,8 @@
 // A task is the work of one file. It changes only what it owns, and asks other tasks by message to change the rest.
+//
+// It owns its frames, their cells and objects, the clones made at its calls, and the clones of methods on its objects.
+// One more task owns packages and globals. It reads another's cell through a mirror, which follows the original, and
+// adds to a shared list through a log. At each time, tasks take turns in the order of their paths.
 import { addTo, cached } from '../../model/collections.ts';
 import type { Moment, Time } from './clock.ts';
 import { Inbox, run } from './inbox.ts';

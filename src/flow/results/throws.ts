@@ -1,4 +1,8 @@
 // What each frame throws itself, and whose errors it lets through. escaping-errors.ts follows them to the callers.
+//
+// `try`, `.catch(…)` and `.then(…, …)` catch, unless they throw the same error again. A `try` does not catch an async
+// call that it does not await. Errors are not carried through guesses, sites with more than 8 targets, or callbacks
+// that a library runs.
 import type { SymbolId } from '../../model/symbols.ts';
 import { Mark } from '../core/sites.ts';
 import type { Frame } from '../core/frames.ts';

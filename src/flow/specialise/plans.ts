@@ -1,5 +1,9 @@
 // From drafts to plans: which runs are followed, and which of them need a copy. Runs that come to the same share one.
 // Nothing here depends on which sender comes first, and a copy's number follows from what the copy does.
+//
+// A call is left out only when its condition is certainly false. A run over 24 calls and hops from the nearest sender
+// goes to the frames as they are. Runs are taken by that distance, all of one distance together, up to 40,000 in the
+// project.
 import { Numbering } from '../../model/numbering.ts';
 import { groupsFromLeaves, isCyclic } from '../../model/strongly-connected.ts';
 import type { Frame } from '../core/frames.ts';

@@ -1,4 +1,9 @@
 // The AI SDK's hooks post to a route of the project. Its requests to models were checked against the types of ai 6.0.347.
+//
+// Recognised: `useChat` and `useCompletion`, with their `api`.
+// Not recognised: a transport of your own.
+// Recognised: requests to a model, and the tools that it is given.
+// Not recognised: the provider's host; the tools of an agent, when it is run.
 import type { Library } from '../engine/library.ts';
 
 export const aiSdk: Library = {

@@ -1,4 +1,6 @@
 // AWS Amplify's REST client, in versions 5 and 6. https://docs.amplify.aws/react/build-a-backend/restapi/
+// Amplify, Supabase: Amplify's REST requests; `functions.invoke`.
+// Not recognised: Amplify's GraphQL, Auth and Storage.
 import type { Library } from '../engine/library.ts';
 
 const VERBS = '{get,post,put,patch,head}';

@@ -1,4 +1,6 @@
 // Checked against the types of @types/amqplib 0.10.8.
+// Recognised: queues, and exchanges through `bindQueue` with their routing keys.
+// Not recognised: exchange-to-exchange bindings, header exchanges.
 import type { Library } from '../engine/library.ts';
 
 const CREATE = '{createChannel,createConfirmChannel}';

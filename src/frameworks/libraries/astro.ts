@@ -1,4 +1,9 @@
 // https://docs.astro.build/en/reference/routing-reference/
+//
+// Recognised: pages as `GET`, endpoints, actions as `POST /_actions/name`, middleware, `sequence`, `locals`, `base`.
+// Not recognised: markdown pages; routes that an integration adds; the other methods that a page takes.
+// In components: frontmatter, markup, props, and the browser's scripts.
+// Not recognised: values through `define:vars`; MDX.
 import { libraryInstance } from '../../flow/api.ts';
 import { withoutExtension } from '../../model/extensions.ts';
 import { withFileRoutes } from '../families/file-routes/library.ts';

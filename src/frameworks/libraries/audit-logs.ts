@@ -1,5 +1,7 @@
 // Checked against the types of winston 3.19.0, pino 10.4.0, log4js 6.9.1, @types/bunyan 1.8.11.
 // Nothing in a logging API tells a record of business from a debugging aid, so only what is named for auditing counts.
+// Recognised: a level, logger or log file named for auditing.
+// Not recognised: every other log, on purpose.
 import type { LibraryRules } from '../../model/rules.ts';
 
 const AUDIT = '[Aa]udit|AUDIT';

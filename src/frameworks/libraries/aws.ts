@@ -1,5 +1,7 @@
 // Checked against the types of @aws-sdk/client-ses 3.1179.0, @aws-sdk/client-sns 3.1183.0.
 // SQS and DynamoDB have their own rules.
+// Requests go by service and operation, paginators included. SES and SNS are notifications, and object storage is an
+// external call. Beyond 24 common services, the target is just `AWS`.
 import type { EffectRule, LibraryRules, SortRule } from '../../model/rules.ts';
 
 /** Each service's class, and its package in version 3 after `@aws-sdk/client-`. */

@@ -1,4 +1,6 @@
 // Checked against the types of axios 1.23.0, @nestjs/axios 12.0.2.
+// axios, ky, got, superagent, ofetch, `useFetch`, Angular's `HttpClient`: instances and their bases.
+// Not recognised: what an interceptor changes.
 import type { Library } from '../engine/library.ts';
 
 export const axios: Library = {

@@ -1,4 +1,9 @@
 // Checked against the types of bullmq 6.9.0.
+//
+// Bull, BullMQ: jobs by queue and name, bulk jobs, flows, job schedulers, and processors given as a file's path. A job
+// enters only the `switch` case, `if` branch or table entry that its name or data selects, or all of them if that is
+// not known. BullMQ's `drain`, `remove` and other upkeep change a cache.
+// Not recognised: queue events such as `completed`, branches written with `?:`.
 import type { LibraryRules } from '../../model/rules.ts';
 
 const JOB = { kind: 'queue', category: 'queue_publish' } as const;

@@ -1,4 +1,6 @@
 // Checked against the types of @types/node 26.6.12, @types/cross-spawn 6.0.6.
+// `child_process`, execa, cross-spawn: starting and killing, with the program.
+// Not recognised: the code of a forked script.
 import type { LibraryRules } from '../../model/rules.ts';
 
 const STARTS = '{exec,execSync,execFile,execFileSync,spawn,spawnSync,fork}';

@@ -1,4 +1,6 @@
 // Checked against the types of commander 14.0.3.
+// Recognised: each command's action, and hooks.
+// Not recognised: a subcommand's parents in its label; subcommands that are separate executables.
 import type { LibraryRules } from '../../model/rules.ts';
 
 export const commander: LibraryRules = {

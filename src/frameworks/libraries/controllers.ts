@@ -1,4 +1,9 @@
 // Checked against the types of routing-controllers 0.11.3, inversify-express-utils 6.5.0 and @tsoa/runtime 6.6.0.
+//
+// Recognised: controllers, inherited routes, your own decorators around theirs, the server's prefix, middleware,
+// `@Authorized` and `@Security`; a handler's return as its response.
+// Not recognised: a prefix read from the environment or from `tsoa.json`, which is left out; interceptors and
+// middleware that runs afterwards; middleware named by a token.
 import type { Library } from '../engine/library.ts';
 import { joinGuards, scanControllers } from '../families/routing/controllers.ts';
 import type { ControllerStyle } from '../families/routing/controllers.ts';

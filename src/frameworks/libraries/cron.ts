@@ -1,4 +1,7 @@
 // Checked against the types of cron 4.4.2, croner 11.2.0.
+// node-cron, cron, croner, node-schedule: jobs, labelled with their schedule, or `(computed)` if part of it is known
+// only at run time.
+// Not recognised: a task given as a file path.
 import type { LibraryRules } from '../../model/rules.ts';
 
 const job = { category: 'cron_job', trigger: 'schedule' } as const;

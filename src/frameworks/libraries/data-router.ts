@@ -1,4 +1,7 @@
 // React Router's data routers, whose loaders and actions run in the browser.
+// Recognised: loaders and actions. A form runs its route's action if the page is the `Component`, or the default export
+// beside the action or loader.
+// Not recognised: `lazy` routes; a list of routes that is spread.
 import { posix } from 'node:path';
 import type { Frame, Site } from '../../flow/api.ts';
 import type { FileScan } from '../engine/file-scan.ts';

@@ -1,5 +1,7 @@
 // Checked against the types of @types/deno 2.7.0.
 // Deno's own key-value store, queue, schedules and files.
+// Deno KV: writes, with the key's first part as the table; `enqueue` reaches `listenQueue`.
+// Not recognised: `list`, `getMany` and `watch` as reads.
 import type { LibraryRules } from '../../model/rules.ts';
 
 /** The first part of a key is what a table would be called. */

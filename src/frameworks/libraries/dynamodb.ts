@@ -1,5 +1,8 @@
 // Checked against the types of @aws-sdk/lib-dynamodb 3.1186.0, @aws-sdk/client-dynamodb 3.1189.0.
 // Each request is put as the SQL that does the same, so a command can carry its operation and its table to `send`.
+// Recognised: items, batches, transactions, PartiQL and changes to tables. `put` is an `UPSERT`. Backups and other
+// upkeep are external calls.
+// Not recognised: the table, where its name comes from the environment.
 import { HOLE } from '../../flow/api.ts';
 import type { EffectRule, LibraryRules, SortRule } from '../../model/rules.ts';
 

@@ -1,4 +1,7 @@
 // Checked against the types of eventemitter2 6.4.9.
+// `node:events`, eventemitter2, eventemitter3, emittery, mitt: an emit reaches the listeners of the same emitter and
+// name, wildcards included.
+// Not recognised: an event whose name is not known reaches no listener but a wildcard.
 import type { LibraryRules } from '../../model/rules.ts';
 
 const LISTEN = '{on,once,addListener,prependListener,prependOnceListener}';

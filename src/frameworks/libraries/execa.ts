@@ -1,4 +1,5 @@
 // Checked against the types of execa 9.6.1.
+// The head of child-process.ts says what is not recognised.
 import type { LibraryRules } from '../../model/rules.ts';
 
 export const execa: LibraryRules = {

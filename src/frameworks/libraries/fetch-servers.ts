@@ -1,5 +1,8 @@
 // Checked against the types of bun-types 1.4.5, @types/deno 2.7.0.
 // Servers that the runtime itself offers: `Bun.serve`, `Deno.serve`, and a default export with `fetch`.
+// Recognised: `routes`, `fetch`, `websocket`, a default export with `fetch`; `Deno.cron`; Supabase's edge functions, as
+// `/functions/v1/name`.
+// Not recognised: Fresh.
 import type { Closure, Value } from '../../flow/api.ts';
 import type { FileScan } from '../engine/file-scan.ts';
 import { EFFECTS, rowKind } from '../engine/findings.ts';

@@ -1,4 +1,9 @@
 // Checked against the types of undici-types 8.14.1.
+//
+// `fetch`, `XMLHttpRequest`, `EventSource`, `sendBeacon`: URLs from strings, `URL` and `Request`; a loader's `fetch`.
+// Not recognised: a URL that is sliced or searched.
+// `fetch`, undici, node-fetch, axios, got, ky, superagent, `node:http`: requests, with host and method.
+// Not recognised: the host, where one call may reach several.
 import type { Library } from '../engine/library.ts';
 import { FETCH } from '../families/requests/rules.ts';
 

@@ -1,5 +1,10 @@
 // Checked against the types and the loader of firebase-functions 7.4.1.
 // Cloud Functions for Firebase, in both versions. Each is deployed under the name of its export.
+//
+// Recognised: `onRequest` and `onCall` under the export's name and groups, triggers and schedules.
+// Not recognised: functions exported in a loop.
+// For verdicts: `auth` in `onCall`, `verifyIdToken`, the library's `authPolicy`.
+// Not recognised: `invoker`; App Check.
 import { libraryInstance } from '../../flow/api.ts';
 import type { LibraryCall, Value } from '../../flow/api.ts';
 import type { EntryCategory } from '../../model/behaviour.ts';

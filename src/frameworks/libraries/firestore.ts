@@ -1,4 +1,8 @@
 // Checked against the types of @google-cloud/firestore 8.7.1, @firebase/firestore 4.17.2. A collection counts as a table.
+//
+// Firestore: admin, web and compat SDKs: references, queries, snapshots, batches, transactions and bulk writers. The
+// last collection in a path is the table, and `set` is an `UPSERT`.
+// Not recognised: Cloud Functions' triggers as entry points, and the references that they are given.
 import type { EffectRule } from '../../model/rules.ts';
 import { EFFECTS } from '../engine/findings.ts';
 import type { Join } from '../engine/findings.ts';

@@ -1,5 +1,6 @@
 // Libraries whose forms and hooks send a request or run a server's function.
 // Checked against the types of next-safe-action 8.7.3.
+// Server actions: called, bound, or given to a form, `useActionState` or next-safe-action.
 import type { Value } from '../../flow/api.ts';
 import { makerOf } from '../engine/calls.ts';
 import type { FileScan } from '../engine/file-scan.ts';

@@ -1,5 +1,7 @@
 // Libraries that hold a form's state, and run the project's function when it is submitted.
 // Checked against the types of @tanstack/form-core 1.33.5, formik 2.4.9, vee-validate 4.15.1, @mantine/form 9.9.1.
+// React Hook Form, TanStack Form, Formik, vee-validate, Mantine's form: what submitting runs.
+// Not recognised: changes to the form's state.
 import type { Library } from '../engine/library.ts';
 
 /** `from` picks the functions that `call` is given, and `to` the places that run them. */

@@ -1,5 +1,6 @@
 // For fp-ts 2.16. An Option, an Either or a task is followed as what it holds, and a
 // task is taken to run where it is put together, as well as wherever the whole is run.
+// Not recognised: type classes' instances.
 import { isArray } from '../../flow/api.ts';
 import type { Cell, FlowBuilder, LibraryCall, LibraryValue, Site, Value } from '../../flow/api.ts';
 import { makerOf } from '../engine/calls.ts';

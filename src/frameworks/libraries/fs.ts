@@ -1,4 +1,7 @@
 // Checked against the types of @types/node 26.6.12, @types/fs-extra 11.0.4, rimraf 6.1.6, mkdirp 3.0.1.
+// `fs`, fs-extra, rimraf, tar, chokidar, Bun's and Deno's files: writes, moves and removals; `watch` and chokidar's
+// events.
+// Not recognised: writes made inside other packages, such as upload middleware.
 import type { LibraryRules } from '../../model/rules.ts';
 
 /** Each name, and its blocking twin. */

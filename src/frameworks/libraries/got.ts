@@ -1,4 +1,5 @@
 // Checked against the types of got 14.6.6, ky 1.14.3.
+// The head of axios.ts says what is not recognised.
 import type { Library } from '../engine/library.ts';
 
 const request = { category: 'external_call', target: '{arg1.prefixUrl|name|arg0.url|arg0}' } as const;

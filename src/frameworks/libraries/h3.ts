@@ -1,4 +1,6 @@
 // Checked against the source of h3 1.15.11 and 2.1.2.
+// Recognised: routers, mounts, middleware, `event.context`, responses.
+// Not recognised: a handler's own `onRequest` or `middleware` outside Nitro; `defineRoute`.
 import type { Library } from '../engine/library.ts';
 import { h3Access } from './h3-access.ts';
 

@@ -1,4 +1,7 @@
 // Checked against the types of hono 4.13.28, @hono/zod-openapi 1.6.3.
+// Recognised: routes, `on`, `route`, `basePath`, chains, `openapi`, middleware, `hono/combine`, `c.set` and `c.get`,
+// responses.
+// Not recognised: `mount`; HonoX file routes.
 import type { Library } from '../engine/library.ts';
 import { HONO_ACCESS } from './access/hono.ts';
 

@@ -1,4 +1,6 @@
 // Checked against the types of @inversifyjs/container 3.2.0.
+// Recognised: what is bound or registered for a token reaches `@inject`, `get` and `resolve`.
+// Not recognised: named, tagged and conditional bindings.
 import type { LibraryRules } from '../../model/rules.ts';
 
 const ASKED = 'slot(token, arg0)';

@@ -1,4 +1,6 @@
 // Checked against the source of itty-router 5.0.24.
+// Recognised: routes, `base`, `before`, `finally`, `catch`, and `all` with `*` as middleware.
+// Not recognised: a nested router without a `base`.
 import type { Library } from '../engine/library.ts';
 import { AFTER_HANDLER } from '../families/routing/router-rows.ts';
 import { addUse, registrationOf, routerOf } from '../families/routing/routers.ts';

@@ -1,4 +1,6 @@
 // Checked against the types of kafkajs 2.2.4.
+// Recognised: producers and consumers by topic.
+// Not recognised: topics given as regular expressions, branches on a message's value.
 import type { Library } from '../engine/library.ts';
 
 export const kafkajs: Library = {

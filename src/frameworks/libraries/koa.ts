@@ -1,4 +1,7 @@
 // Checked against the types of @types/koa 3.0.3, @koa/router 15.7.0, @oakserver/oak 14.1.0.
+// Recognised: routes, `register`, prefixes, mounts, `param`, middleware, `ctx.body`, `ctx.status`, redirects, fields
+// set on `ctx` and `ctx.state`.
+// Not recognised: `router.redirect`; regular expressions as paths.
 import type { Library } from '../engine/library.ts';
 import { RARE_VERBS } from '../families/routing/labels.ts';
 import { KOA_ACCESS } from './access/koa.ts';

@@ -1,4 +1,7 @@
 // Checked against the types of @types/lodash 4.17.28.
+// lodash, es-toolkit, `util.promisify`, p-limit, p-map, auto-bind, MobX: the values and functions that pass through
+// them.
+// Not recognised: `_.chain`.
 import type { Library } from '../engine/library.ts';
 
 /** They call argument 1 with each element of argument 0. */

@@ -1,4 +1,5 @@
 // Checked against the types of mailgun.js 14.0.1.
+// Sending is a notification, and other requests are external calls. Of mailgun-js, only sending is recognised.
 import type { LibraryRules } from '../../model/rules.ts';
 
 export const mailgun: LibraryRules = {

@@ -1,4 +1,6 @@
 // Migration and seed tools load every file of a folder, and call its `up`, `down` or `seed`.
+// In a folder such as `migrations`, `knex_migrations` or `seeds` they count as used, and what they write is no finding.
+// They are not entry points.
 import { isMigrationFile } from '../../model/migrations.ts';
 import type { FileScan } from '../engine/file-scan.ts';
 import type { Library } from '../engine/library.ts';

@@ -1,4 +1,7 @@
 // Checked against the types of @mikro-orm/core 6.6.19 and @mikro-orm/sql 7.2.16.
+// Recognised: managers, repositories, query builders, hooks and subscribers. `flush` updates the entities that its
+// function assigns to.
+// Not recognised: the table of a change to a collection.
 import type { LibraryRules } from '../../model/rules.ts';
 import type { BuilderRule, QueryRule, TableRules } from '../../model/table-rules.ts';
 import { anyOf, around } from '../families/tables/effects.ts';

@@ -1,4 +1,8 @@
 // Checked against the types of mongodb 7.10.1.
+//
+// Recognised: collections, databases, GridFS, commands that name a collection, the `$out`, `$merge`, `$lookup`,
+// `$graphLookup` and `$unionWith` stages, change streams. A bulk write is an `UPSERT`.
+// Not recognised: stages known only at run time. Any other command is reported as unmodelled.
 import type { EffectRule } from '../../model/rules.ts';
 import type { FileScan } from '../engine/file-scan.ts';
 import type { Library } from '../engine/library.ts';

@@ -1,4 +1,5 @@
 // https://nextjs.org/docs/app/api-reference/functions/use-router
+// The head of react-router.ts says what is not recognised.
 import type { LibraryRules } from '../../model/rules.ts';
 
 export const nextNavigation: LibraryRules = {

@@ -1,4 +1,5 @@
 // Checked against the types of node-cron 4.6.0.
+// The head of cron.ts says what is not recognised.
 import type { LibraryRules } from '../../model/rules.ts';
 
 export const nodeCron: LibraryRules = {

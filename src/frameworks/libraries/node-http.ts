@@ -1,4 +1,6 @@
 // Checked against the types of @types/node 26.6.12.
+// Recognised: a request listener, as `ALL /*`; `res.end`.
+// Not recognised: paths that the listener tests for.
 import type { Library } from '../engine/library.ts';
 import { addRoute, registrationOf } from '../families/routing/routers.ts';
 

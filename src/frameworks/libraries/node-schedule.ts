@@ -1,4 +1,5 @@
 // Checked against the types of @types/node-schedule 2.1.8.
+// The head of cron.ts says what is not recognised.
 import type { LibraryRules } from '../../model/rules.ts';
 
 export const nodeSchedule: LibraryRules = {

@@ -1,4 +1,6 @@
 // Checked against the types of objection 4.4.3.
+// Recognised: queries of models, rows and relations, graphs and hooks.
+// Not recognised: a naming strategy such as `knexSnakeCaseMappers`.
 import type { LibraryRules } from '../../model/rules.ts';
 import type { RelationRule, TableRules } from '../../model/table-rules.ts';
 import { around, nestedSources } from '../families/tables/effects.ts';

@@ -1,4 +1,5 @@
 // ofetch, which is Nuxt's `$fetch`, and Nuxt's composables around it.
+// The head of axios.ts says what is not recognised.
 import type { Library } from '../engine/library.ts';
 
 const CALLS = ['$client', '$client.raw', '<nuxt/app>.{useFetch,useLazyFetch}'];

@@ -1,4 +1,6 @@
 // Checked against the types of @types/passport 1.0.17.
+// Recognised: `authenticate` runs the named strategy's verify function; `session` runs `deserializeUser`.
+// Not recognised: the user given to `done` as `req.user`.
 import type { LibraryCall } from '../../flow/api.ts';
 import { makerOf } from '../engine/calls.ts';
 import type { Match } from '../engine/calls.ts';

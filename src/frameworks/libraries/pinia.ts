@@ -1,4 +1,6 @@
-// Checked against the types of pinia 4.1.1. `mapStores` is not followed.
+// Checked against the types of pinia 4.1.1.
+// Recognised: option and setup stores, getters, `storeToRefs`, `mapActions`; changes, with the store's id.
+// Not recognised: plugins; `mapStores`; `$subscribe` and `$onAction` listeners.
 import { isArray } from '../../flow/api.ts';
 import type { Call, Cell, FlowBuilder, LibraryCall, ObjectValue, SharedList, Site } from '../../flow/api.ts';
 import { makerOf } from '../engine/calls.ts';

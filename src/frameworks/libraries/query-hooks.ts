@@ -1,5 +1,7 @@
 // TanStack Query, Pinia Colada and SWR, which run the project's own functions to fetch and to write.
 // Checked against the methods of @tanstack/query-core 5.109.0, and the entry points of swr 2.5.1.
+// TanStack Query, Pinia Colada, SWR, RTK Query: a mutation where it is set off; a key, given to its fetcher.
+// Not recognised: refetching after an invalidation; RTK's `queryFn`.
 import type { Call, Cell, FlowBuilder, Site } from '../../flow/api.ts';
 import type { Feedback } from '../engine/feedback.ts';
 import type { FileScan } from '../engine/file-scan.ts';

@@ -1,3 +1,5 @@
+// Recognised: `drop` and `end`, as events.
+// Not recognised: `hover`.
 import type { LibraryRules } from '../../model/rules.ts';
 
 export const reactDnd: LibraryRules = {

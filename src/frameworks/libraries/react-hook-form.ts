@@ -1,4 +1,5 @@
 // Checked against the types of react-hook-form 7.94.0.
+// The head of form-state.ts says what is not recognised.
 import type { LibraryRules } from '../../model/rules.ts';
 
 export const reactHookForm: LibraryRules = {

@@ -1,4 +1,6 @@
 // Checked against the types of react-router 7.18.8, history 5.3.0.
+// React Router, Next.js navigation: `navigate`, `history` and `router` calls.
+// Not recognised: `<Link>`, `<Navigate>`.
 import type { LibraryRules } from '../../model/rules.ts';
 
 const navigation = { category: 'ui_state_change', target: '{arg0.pathname|arg0}', operation: 'navigate' } as const;

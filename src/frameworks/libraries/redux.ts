@@ -1,6 +1,7 @@
 // Checked against the exports of @reduxjs/toolkit 2.17.0. Also for react-redux 9.
 // Reducers that `create.reducer` and `create.asyncThunk` make are not followed.
 // An action is taken to be dispatched where it is made, so it makes no difference how `dispatch` got there.
+// Not recognised: matchers, sagas, hand-written reducers.
 import type { Call, Cell, FlowBuilder, Value } from '../../flow/api.ts';
 import type { Feedback } from '../engine/feedback.ts';
 import type { Library } from '../engine/library.ts';

@@ -1,4 +1,6 @@
 // What sends a request in any project: forms, and the `fetch` that a framework hands to its loaders.
+// Forms: `action`, `formaction`, `?/name`; React Router's forms and fetchers; SvelteKit's remote forms.
+// Not recognised: forms in `.html` files or strings.
 import { posix } from 'node:path';
 import { ObjectLiteral, OP } from '../../model/fact-fields.ts';
 import { Op } from '../../model/flow-facts.ts';

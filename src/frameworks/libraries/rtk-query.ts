@@ -1,5 +1,6 @@
 // RTK Query. An endpoint is described once, and sent wherever its hook or its trigger is called.
 // The names of its hooks are checked against @reduxjs/toolkit 2.17.0.
+// The head of query-hooks.ts says what is not recognised.
 import type { FileScan } from '../engine/file-scan.ts';
 import type { Library } from '../engine/library.ts';
 import type { Subject } from '../engine/matcher.ts';

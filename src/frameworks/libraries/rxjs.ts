@@ -1,4 +1,6 @@
 // Checked against the types of rxjs 7.8.2.
+// Recognised: subscriptions to `interval`, `timer`, `fromEvent` and `webSocket`, with their operators.
+// Not recognised: subjects; sources combined by `merge` and the like.
 import type { FlowReader, LibraryCall, Value } from '../../flow/api.ts';
 import { makerOf } from '../engine/calls.ts';
 import type { Library } from '../engine/library.ts';

@@ -1,4 +1,8 @@
 // Helpers that build a value once and hand it back.
+//
+// Recognised: a value that is built once from a function is still that value: as the result, by calling the result, or
+// through `.value`, `.instance` or `.get()`.
+// Not recognised: a function with parameters, unless the result is called.
 import type { Library } from '../engine/library.ts';
 import { followBuiltValues } from '../families/injection/built-once.ts';
 

@@ -1,4 +1,5 @@
 // Checked against the types of socket.io 4.8.4.
+// The head of ws.ts says what is not recognised.
 import type { LibraryRules } from '../../model/rules.ts';
 
 const handler = { category: 'websocket_handler', trigger: 'Socket.IO' } as const;

@@ -1,4 +1,8 @@
 // What holds for SQL whichever library sends it: the packages that build its text, and the database's triggers.
+//
+// pg, pg-promise, postgres.js, mysql, mysql2, better-sqlite3, sqlite3, `node:sqlite`, libSQL, ClickHouse, Bun's `SQL`
+// and `bun:sqlite`, db-query: SQL text, postgres.js's `sql(table)`, prepared statements, `LISTEN`.
+// Not recognised: triggers that no SQL file of the project defines.
 import { EFFECTS } from '../engine/findings.ts';
 import type { Join } from '../engine/findings.ts';
 import type { Library } from '../engine/library.ts';

@@ -1,4 +1,8 @@
 // Checked against the types of @aws-sdk/client-sqs 3.1193.0, sqs-consumer 14.2.8.
+//
+// Recognised: sends and consumers by queue URL, or by the environment variable that holds it; Lambda consumers, by the
+// deployment's variables or SST's `Resource`.
+// Not recognised: polling with `ReceiveMessage` and other requests; a queue's `QueueName`.
 import type { LibraryRules } from '../../model/rules.ts';
 
 export const SQS_SENDS = [

@@ -1,4 +1,5 @@
 // Checked against the types of stripe 23.4.0.
+// Not recognised: on a client known only by its type, a resource four levels deep, which is an unresolved call.
 import type { LibraryRules } from '../../model/rules.ts';
 
 export const stripe: LibraryRules = {

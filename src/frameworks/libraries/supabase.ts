@@ -1,4 +1,9 @@
 // Checked against the types of @supabase/supabase-js 2.109.0 and the packages that it is made of.
+//
+// For verdicts: `getUser`, `getSession`, `getClaims`.
+// Not recognised: row-level security; the redirects of its Nuxt module.
+// Recognised: tables; `rpc`, as a stored routine. Storage, Auth and Functions are external calls.
+// Not recognised: tables embedded in a `select`; Realtime subscriptions as entry points.
 import type { EffectRule } from '../../model/rules.ts';
 import type { Orm } from '../families/tables/orm.ts';
 import { supabaseAccess } from './sign-in/sessions.ts';

@@ -1,4 +1,5 @@
 // Checked against the types of @types/superagent 8.1.11.
+// The head of axios.ts says what is not recognised.
 import type { Library } from '../engine/library.ts';
 
 export const superagent: Library = {

@@ -1,4 +1,7 @@
 // Checked against the types of svelte 5.63.1.
+// Recognised: handlers, actions, hooks and effects; values through props, dispatched events, slots, snippets, runes,
+// stores and context.
+// Not recognised: values that a child binds back; Pug.
 import type { Call, Cell, FlowBuilder } from '../../flow/api.ts';
 import type { Feedback } from '../engine/feedback.ts';
 import type { Library } from '../engine/library.ts';

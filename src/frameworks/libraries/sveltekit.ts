@@ -1,4 +1,8 @@
 // Checked against the source of @sveltejs/kit 2.70.4.
+//
+// Recognised: endpoints; pages as `GET`, with loads and layouts as steps; form actions, as `POST /path?/name`; remote
+// functions; hooks, `sequence`, `locals`; `paths.base`.
+// Not recognised: markdown pages; what `reroute` and matchers decide.
 import { posix } from 'node:path';
 import type { FlowReader } from '../../flow/api.ts';
 import type { SvelteKitApp } from '../../model/apps.ts';

@@ -1,4 +1,6 @@
 // Files that replace a global for the tests' sake, whatever they are called. The application never runs with them.
+// Such a file is one that the application does not import, and that uses a test runner or is named by a runner's config
+// or a test script. A runner's config is read where it is code, or in `package.json`.
 import { posix } from 'node:path';
 import { GLOBAL_OBJECT } from '../../flow/api.ts';
 import { gather, perObject } from '../../model/collections.ts';

@@ -1,4 +1,6 @@
 // Checked against the types of @types/node 26.6.12.
+// Timers, `process`: `setInterval` anywhere, `setTimeout` at top level; signals, exit and error events, `message`;
+// `exit`, `kill`.
 import type { Library } from '../engine/library.ts';
 
 export const timers: Library = {

@@ -1,5 +1,7 @@
 // Checked against the types of express-jwt 8.5.1, koa-jwt 4.0.4, jose 6.3.1, @types/jsonwebtoken 9.0.10.
 // Packages that check a client's token or session.
+// jsonwebtoken, jose, express-jwt, koa-jwt: verifying a missing token throws. The middleware refuses, but for `unless`,
+// `credentialsRequired` and `passthrough`.
 import type { Library } from '../engine/library.ts';
 import type { Invocation } from '../families/access/machine.ts';
 import { equals } from '../families/access/operators.ts';

@@ -1,4 +1,6 @@
 // Checked against the types of tsyringe 4.10.0.
+// Recognised: what is bound or registered for a token reaches `@inject`, `get` and `resolve`.
+// Not recognised: named, tagged and conditional bindings.
 import type { LibraryRules } from '../../model/rules.ts';
 import { providedBy } from '../families/injection/providers.ts';
 

@@ -1,4 +1,5 @@
 // Checked against the types of twilio 6.3.1.
+// Sending is a notification. Other requests, chat messages among them, are external calls.
 import type { LibraryRules } from '../../model/rules.ts';
 
 const REQUESTS = '{create*,fetch*,update*,patch*,remove*,list*,page*,each*,getPage*}';

@@ -1,5 +1,7 @@
 // Clients that spell a URL as members: Hono's `hc`, Elysia's Eden, and Astro's actions.
 // Hono's is checked against the source of hono 4.13.28.
+// tRPC, Hono's `hc`, Eden, Astro actions: calls, hooks and server-side callers.
+// Not recognised: a member that is computed.
 import { HOLE } from '../../flow/api.ts';
 import type { Site } from '../../flow/api.ts';
 import type { FileScan } from '../engine/file-scan.ts';

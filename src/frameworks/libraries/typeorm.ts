@@ -1,4 +1,7 @@
 // Checked against the types of typeorm 1.1.4.
+// Recognised: repositories, managers, query builders, active records, relations, raw SQL, schema changes, listeners and
+// subscribers. `save` is an `UPSERT`.
+// Not recognised: a `namingStrategy`.
 import { libraryExport, libraryMember, libraryValue } from '../../flow/api.ts';
 import type { BuilderRule, QueryRule, RelationRule } from '../../model/table-rules.ts';
 import type { Match } from '../engine/calls.ts';

@@ -1,4 +1,6 @@
 // Checked against the types of @types/ws 8.18.2.
+// ws, Socket.IO, `WebSocket`: handlers by event; sends and emits.
+// Not recognised: an emit is not joined to the other side's handler.
 import type { LibraryRules } from '../../model/rules.ts';
 
 const handler = { category: 'websocket_handler', trigger: 'WebSocket', handlers: 'arg1' } as const;

@@ -1,4 +1,6 @@
 // Checked against the types of @types/yargs 17.0.35.
+// Recognised: each command's handler, and command modules.
+// Not recognised: a subcommand's parents in its label; `commandDir`.
 import type { LibraryRules } from '../../model/rules.ts';
 
 const command = { call: '$parser.{command,commands}', category: 'cli_command', trigger: 'command line' } as const;

@@ -1,4 +1,6 @@
-// Checked against the types of zustand 5.1.1. The `redux` middleware is not followed.
+// Checked against the types of zustand 5.1.1.
+// Recognised: actions through middleware, slices, selectors and `getState`; `set` and `setState`.
+// Not recognised: the store's name; the `redux` middleware.
 import type { Call, Cell, FlowBuilder, LibraryCall, ObjectValue, SharedList, Value } from '../../flow/api.ts';
 import { makerOf } from '../engine/calls.ts';
 import type { Feedback } from '../engine/feedback.ts';

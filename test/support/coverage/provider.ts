@@ -1,4 +1,6 @@
 // Vitest's coverage sees only its own processes. This adds the statements that ran in the built CLI and its threads.
+// Each run of the tests builds that copy in .build/. It counts towards lines and statements, but not functions and
+// branches. src/viewer/page/ is left out, because its tests run it in Chromium.
 import v8 from '@vitest/coverage-v8';
 import type { CoverageProviderModule, ReportContext } from 'vitest/node';
 

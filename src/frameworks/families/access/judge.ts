@@ -1,4 +1,8 @@
 // Follows a request without credentials through a route's steps and its handler. Each route is a task of its own.
+//
+// All paths are run at once, as sets (conditions.ts). Facts have no order, so this reads a file's ordered code
+// (model/ordered-code.ts), which is made when a request first enters the file, and kept in the index until the file is
+// read again. Each verdict is a memo (verdicts.ts), and so is whatever evaluations share (world.ts).
 import type { Value } from '../../../flow/api.ts';
 import { makerOf } from '../../engine/calls.ts';
 import { altered } from './altered.ts';

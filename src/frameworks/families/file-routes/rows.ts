@@ -1,4 +1,6 @@
 // How a framework that goes by the paths of files and the names of their exports is described.
+// A row gives its roots, the roles of its files, and which exports answer or run before. The family gives each file its
+// URL and layouts once values have settled, and its scans emit ordinary routing rows.
 import type { Cell, FlowBuilder, FlowReader, Unit } from '../../../flow/api.ts';
 import type { ConfigValue } from '../../../model/apps.ts';
 import type { EntryCategory } from '../../../model/behaviour.ts';

@@ -1,4 +1,5 @@
 // The resolvers of other types' fields are no routes. Each runs after a resolver that returns its type.
+// That holds whatever a client selects. If no known type leads to one, it is a `lifecycle_hook`.
 import { addTo } from '../../../model/collections.ts';
 import { LINKS, REGISTRATIONS } from '../../engine/findings.ts';
 import type { Join } from '../../engine/findings.ts';

@@ -1,4 +1,6 @@
 // The operations that the project sends, as requests to the root fields that they ask for.
+// A field that the project's server lacks is a finding only where the client's address is the project's own, or the
+// same operation has a field that the server does have.
 import { groupBy } from '../../../model/collections.ts';
 import { nearestTo } from '../../../model/nearest.ts';
 import { ENTRIES, rowKind } from '../../engine/findings.ts';

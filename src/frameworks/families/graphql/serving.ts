@@ -1,4 +1,6 @@
 // The join of the GraphQL family: each root field becomes a route of the server that has it.
+// The endpoint itself is no route. HTTP middleware runs first, then `context`, whose value reaches the resolvers.
+// Subscriptions that come over a socket have no HTTP middleware.
 import { distinct } from '../../../model/collections.ts';
 import { nearestTo } from '../../../model/nearest.ts';
 import { EFFECTS, LINKS } from '../../engine/findings.ts';

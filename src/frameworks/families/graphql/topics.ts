@@ -1,4 +1,6 @@
 // Publishing to a topic reaches the subscriptions that listen to it.
+// graphql-subscriptions, Yoga's `createPubSub`: `publish` reaches the subscriptions of its topic.
+// Not recognised: which instance is which.
 import type { Frame } from '../../../flow/api.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 

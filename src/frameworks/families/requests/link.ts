@@ -1,4 +1,5 @@
 // The join of the requests family: links each request to the routes that answer it.
+// It runs last, when the routes are finished, and links from the innermost call that decides the route.
 import { Input, Memo } from '../../../flow/api.ts';
 import type { CloneGraph, FlowReader } from '../../../flow/api.ts';
 import { REQUEST_LINK } from '../../../model/behaviour.ts';

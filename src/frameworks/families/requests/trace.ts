@@ -1,4 +1,5 @@
 // Follows a request up to the callers that say where it goes, so that each caller of a wrapper has a row of its own.
+// The solver merges a wrapper's callers, so the URL is worked out again from the facts.
 import { HOLE, Memo, Memos } from '../../../flow/api.ts';
 import type { FlowReader, Frame, Site, Target } from '../../../flow/api.ts';
 import { cached } from '../../../model/collections.ts';

@@ -1,4 +1,8 @@
 // Gathers the rows of each router, and finds where a route is served and what runs before it.
+//
+// A router is only an id, and each row has the chain of calls that led to it. Full paths come from walking the mounts,
+// and middleware is sorted by those chains. QUERY and the WebDAV methods are routes. A base path from the environment
+// takes its default, or is left out.
 import { rowKind } from '../../engine/findings.ts';
 import type { Join } from '../../engine/findings.ts';
 import { runsFor } from './coverage.ts';

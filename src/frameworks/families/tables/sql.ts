@@ -1,4 +1,6 @@
 // Which tables a piece of SQL text reads and writes.
+// It finds writes by `WITH`, `SELECT … INTO`, `LOAD DATA`, a joined `UPDATE` and a `DO` block too. A procedure that no
+// SQL file defines, or a `SELECT` of just a function that is not built in, is a `CALL` on an unknown table.
 import { parseStatement } from './sql/parse.ts';
 import { statementsRun } from './sql/code.ts';
 import { scanStatement, withHiddenWrites } from './sql/scan.ts';

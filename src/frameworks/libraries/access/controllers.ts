@@ -1,4 +1,6 @@
 // What the frameworks of decorated controllers give a request without credentials. Each runs on Express or Koa.
+// Recognised: `authorizationChecker`, `@CurrentUser`, `expressAuthentication`. Where none is found, the mark gives
+// `required`.
 import {
   argumentsOfMark,
   demand,

@@ -1,4 +1,6 @@
 // What servers whose handlers take the platform's `Request` give one without credentials.
+// Recognised: each path that a handler tells apart; the middleware of Pages.
+// Not recognised: checks at the host, such as Cloudflare Access.
 import type { AccessRules, ObjectShape, Protocol } from '../../families/access/rules.ts';
 
 const ENV: ObjectShape = { $rest: 'setting' };

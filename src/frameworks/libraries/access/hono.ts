@@ -1,4 +1,6 @@
 // What Hono and its middleware give a request without credentials. Checked against the source of hono 4.13.28.
+// Recognised: `jwt`, `jwk` with `allow_anon`, `bearerAuth`, `basicAuth`; `some`, `every` and `except`.
+// Not recognised: headers that a validator requires.
 import { firstToPass, flattened, holdsFor, partOf, rejects } from '../../families/access/combining.ts';
 import { NEVER } from '../../families/access/conditions.ts';
 import type { Invocation } from '../../families/access/machine.ts';

@@ -1,4 +1,5 @@
 // What Koa, and Deno's Oak, give a request without credentials.
+// Recognised: `ctx.throw`, `assert`, `status` and `state`; `router.param`; koa-jwt.
 import type { AccessRules } from '../../families/access/rules.ts';
 import { demand } from '../../families/access/combining.ts';
 import { NOTHING, plain } from '../../families/access/values.ts';

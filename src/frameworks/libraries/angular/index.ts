@@ -1,4 +1,7 @@
 // Checked against the types of @angular/core 21.2.28, @angular/common 21.2.28, @angular/router 21.2.28.
+// Recognised: templates, inputs and outputs, host listeners, lifecycle hooks, effects, injection by providers,
+// `HttpClient`, `Router`, signals.
+// Not recognised: what a dialog's `close` gives to `afterClosed`.
 import type { Library } from '../../engine/library.ts';
 import { providerRows } from '../../families/injection/providers.ts';
 import { addSignals } from './signals.ts';

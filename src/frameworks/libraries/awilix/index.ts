@@ -1,4 +1,8 @@
 // Checked against the types of awilix 14.0.2.
+//
+// Recognised: what is registered or loaded under a name reaches factories, constructors and `resolve`. A loaded file
+// goes by its name, as it is or in camel case.
+// Not recognised: classic injection mode; any other `formatName`; separate containers, which count as one.
 import type { Library } from '../../engine/library.ts';
 import { followCradle } from './cradle.ts';
 

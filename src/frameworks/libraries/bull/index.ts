@@ -1,4 +1,5 @@
 // Checked against the types of bull 4.16.5.
+// The head of ../bullmq.ts says what is not recognised.
 import type { Library } from '../../engine/library.ts';
 import { addBullJobs } from './jobs.ts';
 

@@ -1,4 +1,12 @@
 // Checked against the types of @cloudflare/workers-types 5.20261227.1.
+//
+// Cloudflare Workers: Wrangler's `main`: `fetch`, crons, queues with their producers, mail; service bindings,
+// workflows; Durable Objects' stubs, alarms, sockets and storage; Pages Functions.
+// Not recognised: a stub whose namespace is known only by its type.
+// Cloudflare D1, KV and R2: values with a declared type, and the bindings of `env`: a worker's, Hono's and that of
+// `cloudflare:workers`. D1 runs SQL, KV is a cache, and R2 an external call. Wrangler's config or a type says which a
+// binding is; without either, a write is an external call.
+// Not recognised: Vectorize, Workers AI and other bindings.
 import type { Library } from '../../engine/library.ts';
 import { runsSql } from '../../families/tables/templates.ts';
 import { WORKER_ACCESS } from '../access/fetch-handlers.ts';

@@ -1,4 +1,7 @@
 // Checked against TypeScript's lib.dom.d.ts.
+// Recognised: `addEventListener` and `on…` assignments on the window, document, typed or queried elements and refs;
+// `location`, `history`, web storage.
+// Not recognised: changes to elements.
 import { assignedListeners } from './listeners.ts';
 import type { Library } from '../../engine/library.ts';
 

@@ -1,4 +1,7 @@
 // Checked against the types of drizzle-orm 0.45.4, @astrojs/db 0.21.3.
+// Drizzle, Kysely, Knex: builder chains, joins, upserts, transactions, raw SQL, schema changes, Drizzle's relational
+// and prepared queries, Astro DB.
+// Not recognised: Drizzle's table prefixes.
 import { nestedSources } from '../../families/tables/effects.ts';
 import type { Orm } from '../../families/tables/orm.ts';
 import { joinRelational, scanTables } from './tables.ts';

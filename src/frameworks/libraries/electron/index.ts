@@ -1,4 +1,6 @@
 // Checked against the types of electron 41.7.1.
+// Recognised: IPC in both directions by channel, `contextBridge`, application and window events.
+// Not recognised: menus.
 import { addContextBridge } from './context-bridge.ts';
 import type { Library } from '../../engine/library.ts';
 

@@ -1,5 +1,7 @@
 // What Elysia and its plugins give a request without credentials. Checked against the source of elysia 1.4.29,
 // @elysiajs/jwt 1.4.2 and @elysiajs/bearer 1.4.4.
+// Recognised: hooks, `derive`, `resolve`, and macros by their value; its jwt and bearer plugins.
+// Not recognised: cookies and headers that a schema requires; `set.redirect`.
 import { flattened, partNamed, valueWith } from '../../families/access/combining.ts';
 import { methods } from '../../families/access/common.ts';
 import { decorated } from '../../families/access/decorations.ts';

@@ -1,4 +1,8 @@
 // Checked against the source of elysia 1.4.29.
+//
+// Recognised: routes, `prefix`, `group`, `guard`, `use`, `mount`, `ws`; hooks by phase and scope; macros; `decorate`,
+// `state`, `derive` and `resolve`; the cron plugin.
+// Not recognised: file-route plugins. Two plugins that derive one name give both values.
 import type { Library } from '../../engine/library.ts';
 import { ELYSIA_ACCESS } from './access.ts';
 import { prepareElysia } from './context.ts';

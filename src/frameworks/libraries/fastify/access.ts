@@ -1,5 +1,8 @@
 // What Fastify and its plugins give a request without credentials. Checked against the source of @fastify/jwt 10.2.10,
 // auth 5.1.2, bearer-auth 10.1.4 and basic-auth 6.3.0.
+// Recognised: hooks, decorators and a route's `config`; @fastify/jwt, bearer-auth, basic-auth, sessions, and auth with
+// `or` and `and`.
+// Not recognised: headers that a schema requires.
 import { firstToPass, partNamed, rejects, reported, valueWith } from '../../families/access/combining.ts';
 import { methods } from '../../families/access/common.ts';
 import { decorated } from '../../families/access/decorations.ts';

@@ -1,4 +1,9 @@
 // Checked against the types of fastify 5.12.10, @fastify/sensible 6.0.6.
+//
+// Recognised: shorthand routes and `route()`, prefixes, encapsulated hooks in phase order, decorations, replies and
+// returned values; autoloaded folders, `autohooks`, `_param` folders, `autoPrefix`.
+// Not recognised: Autoload's filters, `maxDepth`, a `dirNameRoutePrefix` function, and exported route objects; `this`
+// in a handler.
 import type { Library } from '../../engine/library.ts';
 import { FASTIFY_ACCESS } from './access.ts';
 import { prepareFastify } from './feedback.ts';

@@ -1,5 +1,7 @@
 // What GraphQL servers give a request without credentials. Checked against the source of graphql-shield 7.6.5 and
 // @pothos/plugin-scope-auth 4.2.1.
+// Recognised: the context, graphql-shield, graphql-middleware, `authChecker`, Nexus's `authorize`, Pothos's scopes.
+// Not recognised: directives; a socket's `onConnect`; Pothos's `defaultStrategy`.
 import {
   argumentsOfMark,
   flattened,

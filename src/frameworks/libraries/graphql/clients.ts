@@ -1,4 +1,7 @@
 // The calls that send an operation: those of Apollo Client, urql, graphql-request and Relay, generated ones, and plain posts.
+// Recognised: an operation links to its root fields. Tags, strings, `.graphql` files, and generated documents and
+// hooks, even absent ones.
+// Not recognised: persisted queries, `TypedDocumentString`.
 import type { LibraryValue, Site } from '../../../flow/api.ts';
 import { isGraphqlOperation } from '../../../model/graphql-text.ts';
 import { makerOf, memberName } from '../../engine/calls.ts';

@@ -1,4 +1,5 @@
 // graphql-middleware 6.1.35 puts functions around a schema's resolvers, and graphql-shield 7.6.5 makes one from rules.
+// Recognised: rules and middleware as steps of the fields that they cover.
 import type { LibraryCall, Value } from '../../../flow/api.ts';
 import { makerOf } from '../../engine/calls.ts';
 import type { Feedback } from '../../engine/feedback.ts';

@@ -1,4 +1,5 @@
 // Types that are defined by options: graphql-js's `GraphQLObjectType`, and Nexus's functions.
+// The head of pothos.ts says what is not recognised.
 import type { FlowReader, LibraryCall, Value } from '../../../flow/api.ts';
 import type { SortRule } from '../../../model/rules.ts';
 import { makerOf } from '../../engine/calls.ts';

@@ -1,4 +1,6 @@
 // Checked against the source of @pothos/core 4.15.1, and of its plugins for Prisma 4.17.0, Relay 4.8.1 and scope-auth 4.2.1.
+// Pothos, Nexus, graphql-js: types and fields, Prisma and Relay fields, `authScopes`, `authorize`, `rootValue`.
+// Not recognised: fields that a plugin generates.
 import type { LibraryCall, Value } from '../../../flow/api.ts';
 import type { SortRule } from '../../../model/rules.ts';
 import { makerOf } from '../../engine/calls.ts';

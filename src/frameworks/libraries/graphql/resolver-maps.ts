@@ -1,5 +1,7 @@
 // Resolver maps: `{ Query: { user() {} } }`. They are found where they are written, since they are merged in too many
 // ways to follow, and the join keeps those that a schema has.
+// Recognised: merged in any way, loaded by a glob, or typed as `Resolvers`; `combineResolvers`.
+// Not recognised: schema directives, `composeResolvers`.
 import type { FlowReader, Frame, Value } from '../../../flow/api.ts';
 import type { Pin } from '../../../model/behaviour.ts';
 import { Declare, OP, SUBJECT } from '../../../model/fact-fields.ts';

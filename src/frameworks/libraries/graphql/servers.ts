@@ -1,4 +1,7 @@
 // The servers that answer GraphQL requests, and the adapters that put them on an HTTP server.
+// Apollo Server, Yoga, Mercurius, express-graphql, graphql-http, graphql-ws: their mounts, `context`, `dataSources`,
+// your own plugins' hooks.
+// Not recognised: stitched and remote schemas.
 import { libraryInstance } from '../../../flow/api.ts';
 import type { Cell, FlowBuilder, FlowReader, Site, Value } from '../../../flow/api.ts';
 import { makerOf } from '../../engine/calls.ts';

@@ -1,4 +1,6 @@
 // Checked against the source of type-graphql 1.1.1.
+// Recognised: `@Authorized` and `authChecker`, middleware, `topics`.
+// Not recognised: generated resolvers that are absent.
 import type { FlowReader, Value } from '../../../flow/api.ts';
 import { DecoratedClass } from '../../engine/decorated-class.ts';
 import type { Applied } from '../../engine/decorated-class.ts';

@@ -1,4 +1,6 @@
 // What API Gateway gives a function for a request without credentials.
+// Recognised: AWS's own authorizers, the policy that yours returns, middy.
+// Not recognised: an authorizer that admits anyone gives `unknown`.
 import { partNamed, reported } from '../../families/access/combining.ts';
 import type { Invocation } from '../../families/access/machine.ts';
 import { equals } from '../../families/access/operators.ts';

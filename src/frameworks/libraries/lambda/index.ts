@@ -1,4 +1,8 @@
 // AWS Lambda, as the Serverless Framework, SAM, CDK and SST deploy to it.
+//
+// Recognised: functions of Serverless, SAM, CDK and SST 2 and 3: API Gateway routes, authorizers and middy as steps;
+// schedules, queues, topics, buckets and streams. `serverless-http` leaves the routes to the application.
+// Not recognised: OpenAPI definitions; Terraform; a class that extends a CDK function.
 import { posix } from 'node:path';
 import type { FlowReader, Value } from '../../../flow/api.ts';
 import { dataOf, textOf } from '../../engine/documents.ts';

@@ -1,4 +1,7 @@
 // Checked against the types of mongoose 9.14.1.
+// Recognised: models, documents, statics, methods, plugins, middleware, `populate`, `@InjectModel`, change streams.
+// `save` is an `UPSERT`.
+// Not recognised: the text of a regular expression that names middleware.
 import type { QueryRule } from '../../../model/table-rules.ts';
 import { anyOf, nestedSources } from '../../families/tables/effects.ts';
 import type { Orm } from '../../families/tables/orm.ts';

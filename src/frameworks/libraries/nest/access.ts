@@ -1,4 +1,7 @@
 // What Nest gives a request without credentials. Checked against the source of @nestjs/passport 12.0.2.
+// Recognised: middleware, guards, interceptors, parameter decorators and `REQUEST`; `Reflector` by the value of a mark;
+// `AuthGuard` and its subclasses.
+// Not recognised: a package's guard, or a custom strategy, gives `unknown`.
 import {
   argumentsOfMark,
   callsWith,

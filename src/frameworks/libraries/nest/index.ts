@@ -1,4 +1,14 @@
 // Checked against the types of @nestjs/common 12.7.2 and its companions.
+//
+// Recognised: controllers (inherited ones and composed decorators too), global prefix and exclusions, URI versions,
+// `RouterModule`, several applications; middleware, guards, interceptors and pipes in order, global ones too; Passport
+// strategies behind `AuthGuard`, marks such as `@Public()`; a handler's return as its response; providers (`useClass`,
+// `useValue`, `useFactory`, `useExisting`), `@Inject`, `ModuleRef`, `ConfigService` values; lifecycle hooks, schedules,
+// gateways, message patterns, `@OnEvent`, Bull and BullMQ processors, CQRS handlers.
+// Not recognised: exception filters as steps, guards of gateways and microservices, sagas, gRPC methods. A token that
+// two modules bind gives both providers.
+// @nestjs/graphql: code first and schema first; guards, interceptors, pipes; `fieldResolverEnhancers`.
+// Not recognised: global field middleware.
 import { DecoratedClass } from '../../engine/decorated-class.ts';
 import type { Library } from '../../engine/library.ts';
 import { NEST_ACCESS } from './access.ts';

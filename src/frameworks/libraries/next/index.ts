@@ -1,3 +1,7 @@
+// Recognised: pages as `GET`, with layouts, templates, slots and data functions as steps; `route` and metadata files,
+// `pages/api` (as `ALL`), server actions, next-safe-action's middleware; middleware and its matcher; `basePath`,
+// `pageExtensions`; responses, revalidation.
+// Not recognised: MDX pages; rewrites; the methods that a `pages/api` handler tests for.
 import { withFileRoutes } from '../../families/file-routes/library.ts';
 import { access } from './access.ts';
 import { scanActions } from './actions.ts';

@@ -1,4 +1,9 @@
 // Checked against the source of nuxt 4.4.5.
+//
+// Recognised: server routes, middleware, plugins' hooks, tasks, WebSocket handlers, listed handlers, layers. Pages as
+// `GET`, after plugins, route middleware, layouts and parents; what plugins provide; NuxtHub's stores.
+// Not recognised: routes that a module, `routeRules` or a locale's prefix adds; `addRouteMiddleware`. With `ssr: false`
+// a page is no route.
 import { withFileRoutes } from '../../families/file-routes/library.ts';
 import { bracketUrl } from '../../families/file-routes/urls.ts';
 import { H3_CHAINS } from '../h3.ts';

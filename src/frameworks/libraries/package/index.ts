@@ -1,4 +1,6 @@
 // The ways in that package.json and the settings declare. https://docs.npmjs.com/cli/configuring-npm/package-json
+// Recognised: each `bin` as a command; a library's exports as entry points. Files named in `scripts` count as used.
+// Not recognised: scripts as entry points.
 import type { Library } from '../../engine/library.ts';
 import { pinDeployed, scanDeployable } from './deployed.ts';
 import { scanHandedOut } from './handed-out.ts';

@@ -1,4 +1,7 @@
 // Checked against the types of @prisma/client 7.10.1.
+// Recognised: model queries, nested writes, `include`, implicit join tables, transactions, extensions, middleware, raw
+// and typed SQL. No generated client is needed.
+// Not recognised: the conditions of a `$use` middleware.
 import type { QueryRule, TableOperation } from '../../../model/table-rules.ts';
 import { memberName } from '../../engine/calls.ts';
 import type { Match } from '../../engine/calls.ts';

@@ -1,4 +1,7 @@
 // Checked against the types of @types/react 19.3.4, react-redux 9.3.1.
+// Recognised: event props, effects, class lifecycles; state setters and dispatch; values through context, refs, memos
+// and `lazy`.
+// Not recognised: values through state; changes to MobX's stores.
 import type { Library } from '../../engine/library.ts';
 import { scanClassLifecycles } from './entries.ts';
 import { addReactFlow } from './flow.ts';

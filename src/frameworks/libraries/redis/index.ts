@@ -1,4 +1,8 @@
 // Checked against the types of redis 6.4.0, ioredis 6.2.0, @upstash/redis 1.41.1, bun-types 1.4.5.
+//
+// redis, ioredis, Upstash, Bun's Redis client, cache-manager, keyv, node-cache: writes, with the key; Redis's modules,
+// raw commands, publish and subscribe. A Lua script is a write unless its text only reads.
+// Not recognised: the keys of a script beyond its first.
 import type { Library } from '../../engine/library.ts';
 import { methodsFor, MODULE_READS, MODULE_WRITES, OTHER_WRITES, READS, WRITES } from './commands.ts';
 import { addNamedScripts, scanRawCommands, SCRIPT_KEY } from './raw.ts';

@@ -1,4 +1,10 @@
 // Remix, and React Router in framework mode, which succeeds it.
+//
+// Recognised: loaders and pages as `GET`, actions as `POST`. `routes.ts`, `defineRoutes`, flat and Remix 1 file names,
+// remix-flat-routes, react-router-auto-routes, `basename`. `middleware` and parents' loaders as steps; `context`; the
+// middleware of an Express, Hono or Worker host.
+// Not recognised: MDX routes; a custom `routeRegex`; the other methods that an action takes. With `ssr: false` there
+// are no routes.
 import type { FileScan } from '../../engine/file-scan.ts';
 import { withFileRoutes } from '../../families/file-routes/library.ts';
 import { BASES } from '../../families/requests/rows.ts';

@@ -1,4 +1,8 @@
 // Checked against the types of sequelize 6.37.8.
+//
+// Recognised: `define`, `init`, decorators, scopes, associations, nested `create`, hooks, raw SQL, the query interface,
+// `import`, the `models/index.js` of sequelize-cli.
+// Not recognised: a `hooks` option whose value is known only at run time.
 import type { QueryRule } from '../../../model/table-rules.ts';
 import { anyOf, around, nestedSources } from '../../families/tables/effects.ts';
 import type { Orm } from '../../families/tables/orm.ts';

@@ -1,5 +1,10 @@
 // Checked against the source of @auth/core 0.41.3, @auth/sveltekit 1.11.3, next-auth 4.24.15.
 // NextAuth 4 and 5, and the other front ends of Auth.js.
+//
+// Recognised: the own route, `signIn`, `signOut` and reading a session each run their callbacks and events. `auth`,
+// `getServerSession`, `getToken`, `withAuth` and `authorized` decide verdicts. The front ends for SvelteKit, Express,
+// Hono and Nuxt.
+// Not recognised: what a database adapter writes.
 import type { LibraryCall, Value } from '../../../flow/api.ts';
 import { makerOf } from '../../engine/calls.ts';
 import type { Match } from '../../engine/calls.ts';

@@ -1,5 +1,10 @@
 // Checked against the source of better-auth 1.7.30.
 // Its own writes to the database are not modelled, so a call of its API that may write is reported as such.
+//
+// Recognised: the own route runs every callback. `auth.api` and the client run the hooks and senders of their method.
+// `getSession`, and the methods that need a session.
+// Not recognised: its own writes: a call of `auth.api` is reported as unmodelled. The path that a hook tests for;
+// `hooks` while a session is read.
 import type { LibraryValue, Value } from '../../../flow/api.ts';
 import type { Match } from '../../engine/calls.ts';
 import type { FileScan } from '../../engine/file-scan.ts';

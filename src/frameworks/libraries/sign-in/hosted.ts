@@ -1,5 +1,11 @@
 // Services that sign users in. Checked against the source of @clerk/nextjs 4 and 7.10.0, @auth0/nextjs-auth0 4.35.0,
 // @kinde-oss/kinde-auth-nextjs 2.13.1 and @workos-inc/authkit-nextjs 3.0.1.
+//
+// Clerk: `auth`, `getAuth`, `currentUser`, `protect`, `clerkMiddleware`, `createRouteMatcher`, `authMiddleware`.
+// Not recognised: `beforeAuth`.
+// Auth0, Kinde and WorkOS for Next.js: reading the session; Auth0's `with…AuthRequired`; WorkOS's `ensureSignedIn` and
+// `middlewareAuth`.
+// Not recognised: Kinde's middleware, which gives `unknown`.
 import type { Library } from '../../engine/library.ts';
 import { methods } from '../../families/access/common.ts';
 import { NEVER } from '../../families/access/conditions.ts';

@@ -1,4 +1,6 @@
 // Checked against remix-auth 4.2.0.
+// Recognised: `authenticate` runs the functions of the named strategy; `isAuthenticated`.
+// Not recognised: which step of a sign-in runs which function.
 import type { Site, Value } from '../../../flow/api.ts';
 import { makerOf } from '../../engine/calls.ts';
 import type { Match } from '../../engine/calls.ts';

@@ -1,5 +1,8 @@
 // Libraries that only say who is signed in. Checked against the source of iron-session 8.0.4, lucia 3.2.2,
 // nuxt-auth-utils 0.5.30 and @supabase/auth-js 2.109.0.
+// nuxt-auth-utils, iron-session, Lucia, and the sessions of h3, React Router and TanStack Start: a stranger's session
+// is empty, and `requireUserSession` refuses.
+// Not recognised: what Lucia's adapter writes.
 import type { AccessRules } from '../../families/access/rules.ts';
 import type { Library } from '../../engine/library.ts';
 

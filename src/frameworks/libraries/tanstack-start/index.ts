@@ -1,6 +1,10 @@
 // The order of middleware is checked against @tanstack/start-server-core 1.169.46, and the older builders against
 // @tanstack/start-client-core 1.120.3.
 // TanStack Start, and TanStack Router by itself, whose routes run in the browser and so are none here.
+//
+// Recognised: pages with `beforeLoad` and loaders, server routes, server functions as `ACTION`, middleware in order,
+// `context`. With TanStack Router alone, loaders are lifecycle hooks.
+// Not recognised: routes that are defined in code; a base path.
 import { withFileRoutes } from '../../families/file-routes/library.ts';
 import { addWebResponse, WEB_RESPONSES } from '../../families/routing/responses.ts';
 import { access } from './access.ts';

@@ -1,4 +1,5 @@
 // What tRPC gives a request without credentials.
+// Recognised: `createContext`, middleware and `meta`.
 import { callsWith, partNamed } from '../../families/access/combining.ts';
 import type { Invocation } from '../../families/access/machine.ts';
 import { copyFields } from '../../families/access/members.ts';

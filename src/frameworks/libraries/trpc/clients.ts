@@ -1,5 +1,6 @@
 // tRPC's clients and server-side callers. Each is a proxy, whose members spell the procedure's name.
 // Checked against the types of @trpc/react-query 11.25.2, @trpc/tanstack-react-query 11.25.2.
+// The head of ../typed-clients.ts says what is not recognised.
 import type { Site } from '../../../flow/api.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
 import type { Library } from '../../engine/library.ts';

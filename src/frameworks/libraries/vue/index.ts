@@ -1,4 +1,7 @@
 // Checked against the API reference of Vue 3.5. The options are also those of Vue 2.
+// Recognised: handlers, hooks and watchers; values through props, `emit`, slots, refs, `provide`, options, mixins,
+// `this.$http`, and lazy or global components.
+// Not recognised: `v-on` with a variable; Pug.
 import { posix } from 'node:path';
 import { withoutExtension } from '../../../model/extensions.ts';
 import { moduleId } from '../../../model/symbols.ts';

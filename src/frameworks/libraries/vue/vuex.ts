@@ -1,4 +1,6 @@
 // A Vuex store runs its actions and mutations by name. https://vuex.vuejs.org/api/
+// Recognised: actions and mutations by name and namespace, and their `map…` helpers.
+// Not recognised: state and getters; modules that are registered later.
 import type { Call, Cell, FlowBuilder, Holder } from '../../../flow/api.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import { watchFields } from '../../families/components/instances.ts';

@@ -1,4 +1,6 @@
 // Checked against the types of @types/node 26.6.12.
+// Recognised: `worker_threads` and web workers: messages in both directions, joined by the worker's script.
+// Not recognised: `MessageChannel`, worker pools.
 import { scanWorkers } from './messages.ts';
 import type { Library } from '../../engine/library.ts';
 

@@ -1,5 +1,9 @@
 // Which routes a handler has that picks its work by the request's path and method. Each path and method that it tests
 // for is tried, and is a route if it leads to calls that a request which nothing tests for does not.
+//
+// A test is an `if` or a `switch` on the URL's `pathname` or the method, by `===`, `startsWith` or a simple regular
+// expression; in Lambda, on `routeKey`, `resource` or the method. What remains is `ALL /*`, unless it only refuses or
+// hands the request to a router. A path that is taken apart, as by `split`, and a test in `?:` are not followed.
 import type { FlowReader, Site } from '../../../../flow/api.ts';
 import { distinct } from '../../../../model/collections.ts';
 import { httpMethod } from '../labels.ts';

@@ -1,4 +1,5 @@
 // SQL that the code reads from one of the project's files.
+// The file is the nearest whose path ends as the code writes it.
 import { posix } from 'node:path';
 import { HOLE } from '../../../../flow/api.ts';
 import type { Value } from '../../../../flow/api.ts';

@@ -1,4 +1,7 @@
 // The functions, procedures and triggers that the project's SQL files define.
+// A routine writes what its code writes on any branch, and a trigger fires whatever its conditions. Of several
+// definitions, the last by path stands. Files over 1 MB, those in test folders and `down` migrations are not read for
+// this.
 import type { ProjectInfo } from '../../../../model/rules.ts';
 import { statementsIn, statementsRun } from './code.ts';
 import { codeKindAt, INNER_END, statementsOf, unquote } from './tokens.ts';
