@@ -25,7 +25,7 @@ export const rename = {
     symbols.filter((it) => !['constructor', 'default'].includes(ownName(it)) && !MADE_UP.test(ownName(it))),
   draw(symbol, view, _random, n) {
     const to = `${ownName(symbol)}Renamed${n}`;
-    const isRenamed = (it) => it.file === symbol.file && it.startLine === symbol.startLine && ownName(it) === to;
+    const isRenamed = (it) => fileOf(it) === fileOf(symbol) && it.startLine === symbol.startLine && ownName(it) === to;
     return {
       operation: { op: 'rename', symbol: symbol.id, to },
       variant: symbol.kind,
@@ -41,10 +41,13 @@ export const rename = {
   },
 };
 
+/** A component's file is renamed with it. */
+const fileOf = ({ file }) => file.replace(/Renamed\d+/, '');
+
 /** Symbols are told apart by place and own name, since a rename moves no line. */
 function describeGraph({ symbols, edges }) {
   const describe = (it) =>
-    `${it.file}:${it.startLine}-${it.endLine} ${it.kind} ${ownName(it)?.replace(/Renamed\d+/, '') ?? ''}`;
+    `${fileOf(it)}:${it.startLine}-${it.endLine} ${it.kind} ${ownName(it)?.replace(/Renamed\d+/, '') ?? ''}`;
   const places = new Map(symbols.map((it) => [it.id, describe(it)]));
   const links = edges.map(
     ({ from, to, kind, line, via }) => `${kind} ${via} ${places.get(from)} at ${line} to ${places.get(to)}`,

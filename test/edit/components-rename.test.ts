@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { expectEdit, rename, verdicts } from './operations-support.ts';
+import { files as onlyFiles, treeOf } from './faults/sample.ts';
+import { expectEdit, open, rename, verdicts } from './operations-support.ts';
 
 const PRIVATE = { 'package.json': '{ "private": true, "dependencies": { "vue": "*", "svelte": "*" } }' };
 
@@ -194,7 +195,7 @@ const lamp = ref(new Lamp());
     rename('BigDial', 'Dial'),
     rename('label', 'caption'),
     rename('count', 'state'),
-    rename('Panel.vue::Panel', 'Board'),
+    rename('Panel.vue::Panel', 'board'),
   ];
   expect(await verdicts(files, ...edits)).toMatchInlineSnapshot(`
     [
@@ -210,7 +211,7 @@ const lamp = ref(new Lamp());
       "Pug.vue:2 this file is searched only as text, and mentions "big-dial"",
       "mount.ts:2 Badge is used as a value, and may be given "label" somewhere else",
       "Badge.svelte:3 $state would be read as this variable's store",
-      "Panel.vue::Panel cannot be renamed to "Board". A component takes its name from its file. Use "move" on the file.",
+      "Panel.vue::Panel cannot be renamed to "board". A component takes its name from its file. Give a name such as "Board".",
     ]
   `);
 });
@@ -236,4 +237,23 @@ import { Safe } from './tills';
     'Hall.svelte:5 this value does not fit the type of its prop',
     'accepted',
   ]);
+});
+
+test('a component is renamed with its file, its imports and the tags by which it draws itself', async () => {
+  const tree = (name: string, tag: string, leaf: string) => ({
+    ...PRIVATE,
+    [`${name}.vue`]: `<template><li><${tag} v-if="false"></${tag}></li></template>`,
+    'Wood.vue': `<script setup>\nimport ${name} from './${name}.vue';\n</script>\n<template><${name} /><${tag} /></template>`,
+    'main.js': `import Root from './${name}.vue';\nconsole.log(Root);`,
+    [`${leaf}.svelte`]: '<p>leaf</p>',
+    'Kept.vue': '<template><p /></template>',
+    'Shell.vue': '<template><KeepAlive include="Wood,Kept"><slot /></KeepAlive></template>',
+  });
+  const map = await open(tree('TreeNode', 'tree-node', 'green-leaf'));
+  const { renamed } = await map.edit.apply([rename('TreeNode', 'TreeBranch'), rename('GreenLeaf', 'RedLeaf')]);
+  expect(onlyFiles(treeOf(map.root))).toEqual(tree('TreeBranch', 'tree-branch', 'red-leaf'));
+  expect(renamed['TreeNode.vue::TreeNode']).toBe('TreeBranch.vue::TreeBranch');
+  expect(await map.edit.verify(rename('Kept', 'Held'))).toMatchObject({
+    problems: [{ file: 'Shell.vue', message: 'this asks for the component by the name "Kept"' }],
+  });
 });

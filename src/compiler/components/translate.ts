@@ -25,7 +25,7 @@ const CODE_FILE = new RegExp(`(?<=${COMPONENT_EXTENSIONS.join('|')}|\\.html)${CO
 export function translate(path: string, text: string): Translation | undefined {
   const adapter = isTemplate(path) ? translateTemplate : ADAPTERS[frameworkOf(path) ?? ''];
   if (!adapter) return translateAngularScript(path, text);
-  const name = pascalCase(baseName(path).replace(/\.\w+$/, '')) || 'Component';
+  const name = componentNameOf(path);
   let out = new Writer(text);
   try {
     adapter(out);
@@ -65,4 +65,8 @@ export function codeFileOf(file: string, translation: Translation | undefined): 
 
 export function originalFileOf(codeFile: string): string {
   return codeFile.replace(CODE_FILE, '');
+}
+
+export function componentNameOf(path: string): string {
+  return pascalCase(baseName(path).replace(/\.\w+$/, '')) || 'Component';
 }

@@ -79,6 +79,20 @@ export function referencesTo(state: ProjectState, target: Target, imports: Impor
   return (owner ? uses.filter(isConstruction) : [...uses, ...plumbing]).map(placeOf);
 }
 
+/** Of the name that `importer` gives the default export of `path`, if that is the first of `names`. */
+export function familyOfDefaultImport(
+  state: ProjectState,
+  importer: string,
+  path: string,
+  names: string[],
+  imports: ImportGraph,
+): Family | undefined {
+  const bound = defaultImportsOf(state, path, { importersOf: () => [importer] });
+  const sites = new Sites(state, names);
+  const start = sites.at(importer, bound.find(({ node }) => nameText(node) === names[0])?.node).at(-1);
+  return start && familyOf(new Bindings(sites), start, imports);
+}
+
 export function isConstruction({ node }: Place): boolean {
   const [parent, above] = ancestorsOf(node);
   const { kind } =
@@ -162,7 +176,7 @@ function plumbingOf(site: Site): ts.Node | undefined {
   }
 }
 
-function loadsOf(state: ProjectState, path: string, imports: ImportGraph): Place[] {
+function loadsOf(state: ProjectState, path: string, imports: Pick<ImportGraph, 'importersOf'>): Place[] {
   return imports.importersOf(path).flatMap((importer) => {
     const file = state.file(importer);
     return file.source.imports.flatMap((specifier) => {
@@ -185,7 +199,7 @@ function automaticUsesOfDefault(state: ProjectState, path: string, imports: Impo
 }
 
 /** The names that a default import binds. Any other way to the default export counts as a use. */
-function defaultImportsOf(state: ProjectState, path: string, imports: ImportGraph): Place[] {
+function defaultImportsOf(state: ProjectState, path: string, imports: Pick<ImportGraph, 'importersOf'>): Place[] {
   return loadsOf(state, path, imports).flatMap(({ file, node }) => {
     if (node.kind !== SyntaxKind.ImportDeclaration && node.kind !== SyntaxKind.ExportDeclaration)
       return [{ file, node }];

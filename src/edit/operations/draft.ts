@@ -5,7 +5,7 @@ import type { Relocation } from '../../compiler/projects/source-tree.ts';
 import { matchSymbols, resolveSymbol } from '../../graph/lookup.ts';
 import type { Inspection, Problem } from '../../model/edits.ts';
 import { AmbiguousSymbolError, UnknownSymbolError, VerificationError } from '../../model/errors.ts';
-import { HOST_METHOD, TEMPLATE_METHOD } from '../../model/extensions.ts';
+import { HOST_METHOD, TEMPLATE_METHOD, isComponent } from '../../model/extensions.ts';
 import type { Settings } from '../../model/settings.ts';
 import { fileOfId, type SymbolId } from '../../model/symbols.ts';
 import type { Store } from '../../store/store.ts';
@@ -129,12 +129,14 @@ export class Draft {
     const touched = new Set([...created.keys(), ...this.#edit(fitted, false).keys(), ...moved.values()]);
     this.recordDeleted(removed.flatMap((file) => this.#idsIn(file)));
     for (const file of removed) this.files.remove(file);
+    const movedIds = Array.from(moved, ([from, to]) => [this.#idsIn(from), to] as const);
     for (const [from, to] of moved) this.#move(from, to);
     if (relocation) this.#relocations.push(relocation);
     for (const file of removed) this.history.delete(file);
     const sources = [...touched].filter((file) => this.history.has(file));
     const mayFindMore = created.size + moved.size > 0 ? [...this.imports.incomplete] : [];
     this.#advance(new Map(sources.map((file) => [file, this.files.textOf(file)])), [...sources, ...mayFindMore]);
+    this.recordIds(movedIds.flatMap(([ids, to]) => this.#idsAt(to, ids)));
     for (const file of sources) this.rearranged.add(file);
     this.affect(this.imports.dependentsOf(sources));
   }
@@ -167,12 +169,18 @@ export class Draft {
   }
 
   #move(from: string, to: string): void {
-    this.recordIds(this.#idsIn(from).map((id) => [id, to + id.slice(from.length)]));
     this.files.move(from, to);
     this.imports.follow(from, to);
     if (this.state.texts.has(from) && isSource(to)) this.history.set(to, this.history.get(from) ?? []);
     this.history.delete(from);
     if (this.rearranged.delete(from)) this.rearranged.add(to);
+  }
+
+  /** A component's symbols are named after its file, so there the two lists are lined up. */
+  #idsAt(to: string, ids: SymbolId[]): [SymbolId, SymbolId][] {
+    const now = isComponent(to) ? this.#idsIn(to) : [];
+    const inPlace = (id: SymbolId): SymbolId => to + id.slice(fileOfId(id).length);
+    return ids.map((id, index) => [id, (now.length === ids.length && now[index]) || inPlace(id)]);
   }
 
   #idsIn(file: string): SymbolId[] {

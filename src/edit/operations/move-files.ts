@@ -1,6 +1,8 @@
 // Moves a file or a folder, and rewrites every path to it and from it.
+import { componentNameOf } from '../../compiler/components/translate.ts';
 import type { Layout } from '../../compiler/editing/layout.ts';
 import { providerOf, renamedTags, unwrittenImports } from '../../compiler/editing/move-files/auto-imported.ts';
+import { followComponentName } from '../../compiler/editing/move-files/component-names.ts';
 import { doubtsAboutFormats } from '../../compiler/editing/move-files/formats.ts';
 import { Moves } from '../../compiler/editing/move-files/moves.ts';
 import type { ImportReference, PathReference, Reference } from '../../compiler/editing/move-files/references.ts';
@@ -39,6 +41,7 @@ export function moveFiles(draft: Draft, publication: Publication, operation: Ope
   const imports = references.filter((it) => it.kind === 'import');
   const specifiers = new Map(imports.map((it) => [it, plan.followImport(planned, it)]));
   plan.followUnwritten(planned, imports);
+  plan.followComponentNames();
   plan.judgeMatches();
   plan.judgePlaces(planned);
 
@@ -134,6 +137,15 @@ class MovePlan {
             `"${use.word}" would no longer be imported automatically from ${target}`,
           );
       }
+    }
+  }
+
+  followComponentNames(): void {
+    for (const [from, to] of this.#moves.files) {
+      const { edits, doubts } = followComponentName(this.#draft.state, from, to);
+      this.edits.push(...edits);
+      this.doubts.push(...doubts);
+      if (edits.length > 0) this.#draft.newNames.push([componentNameOf(from), componentNameOf(to)]);
     }
   }
 

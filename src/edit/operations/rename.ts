@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { destructuredProp } from '../../compiler/editing/components/props.ts';
 import { unwritableSites } from '../../compiler/editing/components/spelling.ts';
 import { type Family, familyOf, joinFamilies } from '../../compiler/editing/family.ts';
@@ -5,15 +6,19 @@ import { usesByJsx } from '../../compiler/editing/jsx-uses.ts';
 import { copiesOfModule } from '../../compiler/editing/module-objects.ts';
 import { changedMeanings, faultOfName, isIdentifier, renameEdits } from '../../compiler/editing/renaming.ts';
 import type { ProjectState } from '../../compiler/editing/state.ts';
-import { fieldTargetsIn, symbolsIn } from '../../compiler/editing/targets.ts';
+import { fieldTargetsIn, symbolsIn, type Target } from '../../compiler/editing/targets.ts';
+import { familyOfDefaultImport } from '../../compiler/editing/uses.ts';
 import type { EditOperation, Problem } from '../../model/edits.ts';
 import { VerificationError } from '../../model/errors.ts';
+import { baseName, folderOf } from '../../model/paths.ts';
+import { kebabCase, pascalCase } from '../../model/plain-text.ts';
 import type { SymbolId } from '../../model/symbols.ts';
 import { configuredJsxFactories } from '../../workspace/jsx-settings.ts';
 import { doubtsFromBrokenConfigs } from './broken-configs.ts';
 import { componentsWithProp } from './components.ts';
 import { doubtsAboutRenaming, overrideOrRefuse, warningsAboutRenaming } from './doubts.ts';
 import type { Draft } from './draft.ts';
+import { moveFiles } from './move-files.ts';
 import { refuseIfAny } from './problems.ts';
 import type { Publication } from './publication.ts';
 import { subjectOf } from './subject.ts';
@@ -23,15 +28,55 @@ import { doubtsFromTwins, withTwins } from './twins.ts';
 type Rename = EditOperation & { op: 'rename' };
 
 export function rename(draft: Draft, publication: Publication, operation: Rename): string {
-  const { symbol, to: wanted, force = false } = operation;
+  const { symbol, to: wanted } = operation;
   const subject = subjectOf(draft, symbol);
   const to = subject.name?.startsWith('#') && !wanted.startsWith('#') ? `#${wanted}` : wanted;
   const refusal = `${subject.id} cannot be renamed to ${JSON.stringify(to)}.`;
   if (!isIdentifier(to)) throw new VerificationError(`${refusal} That is not an identifier.`);
   if (to === subject.name) throw new VerificationError(`${refusal} It has that name already.`);
-  const own = subject.family([to]);
-  if (!own) throw new VerificationError(`${refusal} ${subject.whyNameless}`);
-  const family = withProp(draft, publication, withTwins(draft, own), { ...operation, to });
+  if (subject.component) {
+    renameComponent(draft, publication, subject.component, { ...operation, to }, refusal);
+  } else {
+    const own = subject.family([to]);
+    if (!own) throw new VerificationError(`${refusal} It has no name of its own.`);
+    const family = withProp(draft, publication, withTwins(draft, own), { ...operation, to });
+    renameFamily(draft, publication, family, { ...operation, to }, refusal);
+  }
+  return `Rename ${subject.id} to ${to}`;
+}
+
+/** Its file is renamed, and so is each import that has the component's name. */
+function renameComponent(
+  draft: Draft,
+  publication: Publication,
+  target: Target,
+  operation: Rename,
+  refusal: string,
+): void {
+  const { to, force, breaking } = operation;
+  const [file, { name }] = [target.file.path, target.entry];
+  const [, stem = '', extension = ''] = /^(.*)(\.\w+)$/.exec(baseName(file)) ?? [];
+  if (![name, kebabCase(name)].includes(stem) || stem === 'index' || to !== pascalCase(to)) {
+    const advice = to === pascalCase(to) ? 'Use "move" on the file.' : `Give a name such as "${pascalCase(to)}".`;
+    throw new VerificationError(`${refusal} A component takes its name from its file. ${advice}`);
+  }
+  if (to === name) throw new VerificationError(`${refusal} It has that name already.`);
+  for (const importer of draft.imports.importersOf(file)) {
+    const family = familyOfDefaultImport(draft.state, importer, file, [name, to], draft.imports);
+    if (family) renameFamily(draft, publication, family, operation, refusal);
+  }
+  const path = posix.join(folderOf(file), (stem === name ? to : kebabCase(to)) + extension);
+  moveFiles(draft, publication, { op: 'move', file, to: path, force, breaking });
+}
+
+function renameFamily(
+  draft: Draft,
+  publication: Publication,
+  family: Family,
+  operation: Rename,
+  refusal: string,
+): void {
+  const { to, force = false } = operation;
   const fault = faultOfName(family, to);
   if (fault) throw new VerificationError(`${refusal} ${fault}`);
   refuseIfAny(`${refusal} A template cannot have the new name:`, unwritableSites(family, to));
@@ -48,7 +93,6 @@ export function rename(draft: Draft, publication: Publication, operation: Rename
   publication.allowOrRefuse(refusal, broken, operation);
   draft.newNames.push([family.name, to]);
   recordNewIds(draft, before, family);
-  return `Rename ${subject.id} to ${to}`;
 }
 
 function doubtsAbout(draft: Draft, family: Family, to: string): Problem[] {

@@ -13,7 +13,8 @@ export interface Subject {
   name: string | undefined;
   /** `others` are names whose sites are wanted as well. */
   family(others: string[]): Family | undefined;
-  whyNameless?: string;
+  /** It is a whole component, which takes its name from its file. */
+  component?: Target;
 }
 
 export function subjectOf(draft: Draft, selector: string): Subject {
@@ -38,9 +39,7 @@ function subjectOfTarget(draft: Draft, target: Target): Subject {
     id: target.id,
     name: target.name,
     family: (others) => familyOfTarget(draft.state, target, draft.imports, others),
-    whyNameless: isWholeComponent(target)
-      ? 'A component takes its name from its file. Use "move" on the file.'
-      : 'It has no name of its own.',
+    ...(isWholeComponent(target) && { component: target }),
   };
 }
 
