@@ -5,6 +5,16 @@
 // route has to match in method and full path. For 10 to 12 routes of each application, the labels also list outcomes
 // that the route must reach and outcomes that it cannot. These are samples, so they do not give the precision of a
 // route's whole list.
+// The rules were also developed on these, so none can serve as an unseen project: wg-easy, chat-ui, epic-stack,
+// ai-chatbot, ConvertX, hoppscotch, atinux/atidone, nuxt-ui-templates/chat, sveltejs/realworld,
+// lucia-auth/example-sveltekit-email-password-2fa, nextjs/saas-starter, shadcn-ui/taxonomy, withastro/storefront,
+// lucia-auth/example-astro-email-password-2fa, remix-run/example-trellix, dev-xo/remix-saas,
+// chirani/reddit-clone-tanstack-start, jfranciscosousa/tanstack-start-template, benawad/lireddit,
+// m-abdelwahab/awesome-links, bedtime-coders/bedstack, agnyz/elysia-realworld-example-app, roniardev/elysia-pg,
+// SharzyL/pastebin-worker, cf-pages/Telegraph-Image, anishkny/realworld-dynamodb-lambda, sst/demo-notes-app,
+// Danjfreire/realtime-chat, supabase-community/chatgpt-your-files, t3-oss/create-t3-turbo,
+// meech-ward/Bun-Hono-React-Expense-Tracker, safak/youtube2022, john-smilga/mern-jobify-v2, bradtraversy/proshop-v2,
+// ed-roh/project-management, AlbertGlez97/AppSalon-FullStack-Vue, AelaNieve/appsalon_mevn.
 import { benchmark } from './lib/benchmark.mjs';
 import { labelledProjects, labelsOf } from './lib/labels.mjs';
 import { share } from './lib/numbers.mjs';
