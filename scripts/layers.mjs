@@ -31,6 +31,7 @@ export const LAYERS = {
     uses: ['workspace', 'store', 'indexing', 'graph', 'usage', 'outcomes', 'analysis'],
     why: 'It compares two indexed trees, and knows no library by name.',
   },
+  sarif: { uses: ['workspace'], why: 'It rewrites finished answers, and reads only the lines that they point at.' },
   annotate: { uses: ['workspace', 'store', 'graph'], why: 'Annotating does not know the pipeline that asks for it.' },
   context: {
     uses: ['workspace', 'store', 'graph', 'usage', 'annotate', 'outcomes'],
@@ -45,7 +46,7 @@ export const LAYERS = {
     why: 'The agent does not know the command line.',
   },
   facade: {
-    uses: ['workspace', 'compiler', 'store', 'indexing', ...FEATURES],
+    uses: ['workspace', 'compiler', 'store', 'indexing', 'sarif', ...FEATURES],
     why: 'The library does not know its front ends.',
   },
   text: { uses: ['facade'], why: FRONT_END },

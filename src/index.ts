@@ -7,6 +7,7 @@ export { generateWorkingContext } from './context/generate.ts';
 export { formatContextAsMarkdown } from './context/markdown.ts';
 export { reviewChain } from './context/review.ts';
 export { determineRevisions } from './context/revise.ts';
+export { formatDiffAsSarif, formatUnusedAsSarif } from './facade/sarif.ts';
 export {
   AgentError,
   AmbiguousSymbolError,

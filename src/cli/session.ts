@@ -19,6 +19,8 @@ export interface Session {
   flags: GlobalFlags;
   /** Spread into every facade call, for Ctrl+C and the progress bar. */
   run: RunOptions;
+  /** The configs that could not be read in full, so far. */
+  configProblems: ReadonlySet<string>;
   /** Prints the answer as JSON under `--json`, and otherwise the text or the lines that `render` makes of it. */
   print: <Answer>(answer: Answer, render: (answer: Answer) => string | string[]) => void;
   /** Prints text that is already harmless, no faster than the reader takes it. */
@@ -123,6 +125,7 @@ function createOutput(
     told.add(message);
   };
   return {
+    configProblems,
     print(answer, render) {
       progress.clear();
       if (flags.json) return writeJson(withConfigProblems(answer, [...configProblems]));

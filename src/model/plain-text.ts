@@ -44,3 +44,11 @@ export function lineFinder(text: string): (offset: number) => number {
     return line;
   };
 }
+
+/** One line as a Markdown code span, in which it cannot become a link, a mention or HTML. */
+export function codeSpan(text: string, longest: number): string {
+  const characters = Array.from(text);
+  const line = characters.slice(0, longest).join('') + (characters.length > longest ? '…' : '');
+  const ticks = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return ticks.length > 1 || line === '' ? `${ticks} ${line} ${ticks}` : `${ticks}${line}${ticks}`;
+}

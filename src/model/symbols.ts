@@ -109,3 +109,14 @@ export function nameOfId(id: SymbolId): string {
 export function moduleId(file: string): SymbolId {
   return symbolId(file, '<module>');
 }
+
+/** A file or class stands for all that is in it. `symbols` are in source order. */
+export function outermost(symbols: CodeSymbol[]): CodeSymbol[] {
+  const kept: CodeSymbol[] = [];
+  for (const symbol of symbols) {
+    const last = kept.at(-1);
+    const isInside = last?.file === symbol.file && (last.kind === 'module' || symbol.name.startsWith(`${last.name}.`));
+    if (!isInside) kept.push(symbol);
+  }
+  return kept;
+}

@@ -4,7 +4,7 @@ import { AUTHENTICATIONS } from '../model/behaviour.ts';
 import { distinct, groupBy } from '../model/collections.ts';
 import { counted, grouped, someOf } from '../model/plain-text.ts';
 import { place, section, shortTable, table } from './layout.ts';
-import { EVIDENCE_HEADINGS, OUTCOME_ORDER } from './outcome-terms.ts';
+import { EVIDENCE_HEADINGS, OUTCOME_ORDER } from '../model/outcome-terms.ts';
 import { style } from './terminal.ts';
 
 const EVIDENCE_SHOWN = 3;

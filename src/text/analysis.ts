@@ -1,6 +1,7 @@
 import type { CodeSymbol, Impact, UnusedCode } from '../index.ts';
 import { counted, someOf } from '../model/plain-text.ts';
 import { placedReason } from '../model/sight.ts';
+import { outermost } from '../model/symbols.ts';
 import { place, section, shortTable, table } from './layout.ts';
 import { renderOutOfSight } from './out-of-sight.ts';
 import { style } from './terminal.ts';
@@ -79,15 +80,4 @@ export function renderUnused(answer: UnusedCode, verbose: boolean | undefined): 
 
 function cellsOf({ name, kind, file, startLine }: CodeSymbol): string[] {
   return kind === 'module' ? [place(file, startLine), '', 'whole file'] : [place(file, startLine), name, kind];
-}
-
-/** An unused file or class stands for all that is in it. `symbols` are in source order. */
-function outermost(symbols: CodeSymbol[]): CodeSymbol[] {
-  const kept: CodeSymbol[] = [];
-  for (const symbol of symbols) {
-    const last = kept.at(-1);
-    const isInside = last?.file === symbol.file && (last.kind === 'module' || symbol.name.startsWith(`${last.name}.`));
-    if (!isInside) kept.push(symbol);
-  }
-  return kept;
 }

@@ -1,16 +1,17 @@
 // A behaviour diff as a pull request comment. All text from the project is in code spans, where it cannot become a
 // link, a mention or HTML.
 import type { BehaviourDiff } from '../index.ts';
-import { grouped } from '../model/plain-text.ts';
-import { checkSummary, codeSummary, headline, type Statement, statementsByHeading } from './diff-sentences.ts';
+import { CHANGE_KINDS } from '../model/behaviour-diff.ts';
+import { codeSpan, grouped } from '../model/plain-text.ts';
+import { checkSummary, codeSummary, headline, type Statement, statementsByHeading } from '../model/diff-sentences.ts';
 import { oneLine, plainText } from './terminal.ts';
 
 /** Lets a workflow find its earlier comment. */
 const MARKER = '<!-- chain-map diff -->';
 const NAMES_SHOWN = 6;
 const DETAILS_SHOWN = 12;
-/** Twelve lists of this length fit in GitHub's 65,536 characters. */
-const LIST_CHARACTERS = 5000;
+/** There is a list for each kind of change, and three more. With the sentences, they fit GitHub's 65,536 characters. */
+const LIST_CHARACTERS = 60_000 / (CHANGE_KINDS.length + 3);
 const LONGEST_SPAN = 200;
 
 export function renderDiffMarkdown(diff: BehaviourDiff): string[] {
@@ -56,8 +57,5 @@ function list(items: string[]): string {
 }
 
 function code(text: string): string {
-  const characters = Array.from(oneLine(plainText(text)));
-  const line = characters.slice(0, LONGEST_SPAN).join('') + (characters.length > LONGEST_SPAN ? '…' : '');
-  const ticks = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return ticks.length > 1 || line === '' ? `${ticks} ${line} ${ticks}` : `${ticks}${line}${ticks}`;
+  return codeSpan(oneLine(plainText(text)), LONGEST_SPAN);
 }

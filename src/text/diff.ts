@@ -1,6 +1,6 @@
 import type { BehaviourDiff } from '../index.ts';
 import { grouped } from '../model/plain-text.ts';
-import { checkSummary, codeSummary, headline, type Statement, statementsByHeading } from './diff-sentences.ts';
+import { checkSummary, codeSummary, headline, type Statement, statementsByHeading } from '../model/diff-sentences.ts';
 import { place, section, shortTable } from './layout.ts';
 import { oneLine, style } from './terminal.ts';
 

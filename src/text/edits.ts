@@ -1,7 +1,7 @@
 import type { AppliedEdit, EditPreview, Transaction } from '../index.ts';
 import type { Problem } from '../model/edits.ts';
 import { counted, grouped } from '../model/plain-text.ts';
-import { statementsByHeading } from './diff-sentences.ts';
+import { statementsByHeading } from '../model/diff-sentences.ts';
 import { place } from './layout.ts';
 import { oneLine } from './terminal.ts';
 

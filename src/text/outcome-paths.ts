@@ -7,7 +7,7 @@ import { counted, grouped, someOf } from '../model/plain-text.ts';
 import { evidenceRows } from './access.ts';
 import { place, section, shortTable, table } from './layout.ts';
 import { oneLine, style, visibleLength } from './terminal.ts';
-import { OUTCOME_HEADINGS, OUTCOME_ORDER } from './outcome-terms.ts';
+import { OUTCOME_HEADINGS, OUTCOME_ORDER } from '../model/outcome-terms.ts';
 
 /** About how many outcomes fit on one screen. */
 const OUTCOMES_SHOWN = 15;

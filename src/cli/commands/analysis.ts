@@ -1,7 +1,14 @@
 import type { Command } from 'commander';
+import { formatOption, printSarif, settleFormat } from '../formats.ts';
 import { examples, SYMBOL_HELP } from '../options.ts';
 import { renderImpact, renderUnused } from '../../text/analysis.ts';
-import { withSession } from '../session.ts';
+import { type Session, withSession } from '../session.ts';
+
+interface UnusedFlags {
+  entry?: string[];
+  production?: boolean;
+  format?: 'text' | 'json' | 'sarif';
+}
 
 export function addAnalysisCommands(program: Command): void {
   program.commandsGroup('Graph:');
@@ -21,15 +28,20 @@ export function addAnalysisCommands(program: Command): void {
     .description('list code that no entry point, public export or test reaches')
     .option('--entry <symbol...>', 'count these symbols or files as used too')
     .option('--production', 'also list what only tests and stories use')
+    .addOption(formatOption('text', 'json', 'sarif'))
     .addHelpText(
       'after',
       examples('unused', 'unused --production', 'unused --entry src/lambda.ts::handler scripts/seed.ts'),
     )
-    .action(({ entry, production }: { entry?: string[]; production?: boolean }, command: Command) =>
-      withSession(command, async ({ map, run, flags, print }) => {
-        print(await map.analysis.unused({ entries: entry, production, ...run }), (answer) =>
-          renderUnused(answer, flags.verbose),
-        );
-      }),
-    );
+    .action((flags: UnusedFlags, command: Command) => {
+      settleFormat(program, flags.format);
+      return withSession(command, (session) => runUnused(session, flags));
+    });
+}
+
+async function runUnused(session: Session, { entry, production, format }: UnusedFlags): Promise<void> {
+  const { map, run, flags, print } = session;
+  const answer = await map.analysis.unused({ entries: entry, production, ...run });
+  if (format === 'sarif') printSarif(session, answer, (await import('../../facade/sarif.ts')).formatUnusedAsSarif);
+  else print(answer, () => renderUnused(answer, flags.verbose));
 }

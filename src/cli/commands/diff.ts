@@ -1,6 +1,6 @@
-import { type Command, Option } from 'commander';
-import { ChainMapError } from '../../model/errors.ts';
+import type { Command } from 'commander';
 import { EXIT_CODES } from '../failure.ts';
+import { formatOption, printSarif, settleFormat } from '../formats.ts';
 import { examples } from '../options.ts';
 import { type Session, withSession } from '../session.ts';
 
@@ -8,7 +8,7 @@ interface DiffFlags {
   mergeBase?: boolean;
   check?: boolean;
   failOn?: string[];
-  format?: 'text' | 'markdown' | 'json';
+  format?: 'text' | 'markdown' | 'json' | 'sarif';
 }
 
 export function addDiffCommand(program: Command): void {
@@ -19,13 +19,13 @@ export function addDiffCommand(program: Command): void {
     .option('--merge-base', 'compare with the commit at which HEAD left the ref')
     .option('--check', 'exit with 5 on the kinds of change under diff.failOn in the settings')
     .option('--fail-on <kinds>', 'check for these kinds instead, separated by commas', addKinds)
-    .addOption(new Option('--format <format>', 'what to print (default: text)').choices(['text', 'markdown', 'json']))
+    .addOption(formatOption('text', 'markdown', 'json', 'sarif'))
     .addHelpText(
       'after',
       examples('diff', 'diff HEAD~3 --format markdown', 'diff --fail-on authentication_dropped,outcome_gained'),
     )
     .action((ref: string | undefined, flags: DiffFlags, command: Command) => {
-      if (flags.format === 'json') program.setOptionValue('json', true);
+      settleFormat(program, flags.format);
       return withSession(command, (session) => runDiff(session, ref, flags));
     });
 }
@@ -34,13 +34,12 @@ function addKinds(value: string, earlier: string[] = []): string[] {
   return [...earlier, ...value.split(',').map((kind) => kind.trim())];
 }
 
-async function runDiff({ map, run, flags, print }: Session, ref: string | undefined, own: DiffFlags): Promise<void> {
+async function runDiff(session: Session, ref: string | undefined, own: DiffFlags): Promise<void> {
+  const { map, run, flags, print } = session;
   const { mergeBase, check, failOn, format } = own;
-  if (flags.json && format !== undefined && format !== 'json') {
-    throw new ChainMapError('invalid_argument', `Use --json or --format ${format}, not both.`);
-  }
   const diff = await map.outcomes.diff({ ...run, ref, mergeBase, check: failOn ?? check });
-  if (format === 'markdown') print(diff, (await import('../../text/diff-markdown.ts')).renderDiffMarkdown);
+  if (format === 'sarif') printSarif(session, diff, (await import('../../facade/sarif.ts')).formatDiffAsSarif);
+  else if (format === 'markdown') print(diff, (await import('../../text/diff-markdown.ts')).renderDiffMarkdown);
   else {
     const { renderDiff } = await import('../../text/diff.ts');
     print(diff, () => renderDiff(diff, flags.verbose === true));

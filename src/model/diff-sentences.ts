@@ -1,4 +1,4 @@
-// The words of a behaviour diff, which the terminal and Markdown share.
+// The words of a behaviour diff, which the terminal, Markdown and SARIF share.
 import type {
   BehaviourChange,
   BehaviourDiff,
@@ -8,13 +8,12 @@ import type {
   DiffEntry,
   DiffOutcome,
   DiffPlace,
-  Evidence,
-  OutcomeCategory,
-} from '../index.ts';
-import { distinct, groupBy } from '../model/collections.ts';
-import { failsCheck, isOpenWrite } from '../model/diff-checks.ts';
-import { counted, grouped, someOf } from '../model/plain-text.ts';
-import { nameOfId } from '../model/symbols.ts';
+} from './behaviour-diff.ts';
+import type { Evidence, OutcomeCategory } from './behaviour.ts';
+import { distinct, groupBy } from './collections.ts';
+import { failsCheck, isOpenWrite } from './diff-checks.ts';
+import { counted, grouped, someOf } from './plain-text.ts';
+import { nameOfId } from './symbols.ts';
 import { EVIDENCE_HEADINGS, OUTCOME_ORDER } from './outcome-terms.ts';
 
 /** All text from the project goes through `code`. */
@@ -31,7 +30,7 @@ export interface Statement {
   fails: boolean;
 }
 
-const HEADINGS: Record<ChangeKind, string> = {
+export const CHANGE_HEADINGS: Record<ChangeKind, string> = {
   not_judged: 'Could not be judged',
   authentication_dropped: 'Authentication dropped',
   outcome_exposed: 'No longer behind a check',
@@ -114,7 +113,7 @@ export function statementsByHeading(
   return Array.from(
     groupBy(diff.changes, ({ kind }) => kind),
     ([kind, changes]) => [
-      HEADINGS[kind],
+      CHANGE_HEADINGS[kind],
       Array.from(groupBy(changes, sameStatement).values(), (group) => {
         const entries = group.flatMap((it) => ('entry' in it ? it.entry : []));
         const fails = group.some((it) => failing.has(it));
@@ -122,6 +121,11 @@ export function statementsByHeading(
       }),
     ],
   );
+}
+
+/** One change by itself. */
+export function statementOf(change: BehaviourChange, wording: Wording): Omit<Statement, 'fails'> {
+  return describe(change, 'entry' in change ? [change.entry] : [], wording);
 }
 
 function sameStatement(change: BehaviourChange): unknown {
