@@ -20,7 +20,10 @@ export function sarifLog(report: Report, root: string, warnings: string[]): stri
   const leftOut = report.results.length - results.length;
   const cut = `The log is full, and leaves out the ${counted(leftOut, 'least serious result')}. --json lists them all`;
   const toolExecutionNotifications = [
-    ...[...(leftOut > 0 ? [cut] : []), ...warnings.map(quote)].map((it) => ({ level: 'warning', message: message(it) })),
+    ...[...(leftOut > 0 ? [cut] : []), ...warnings.map(quote)].map((it) => ({
+      level: 'warning',
+      message: message(it),
+    })),
     ...report.outOfSight.map((it) => outOfSightNote(it, checkout)),
   ];
   const rules = Object.entries(report.rules).map(([id, rule]) => descriptorOf(id, rule));

@@ -92,8 +92,24 @@ const why = { file: 'tool.json', line: 2, reason: 'this starts trellis', fix: 'n
 function everyKind(name: string, doubts: string[] = []) {
   const place = { file: 'a.ts', line: 1 };
   const entry = { ...place, category: 'http_route', label: name, trigger: name, authentication: 'none' };
-  const outcome = { ...place, category: 'data_mutation', target: name, operation: 'INSERT', label: name, through: [`a.ts::${name}`], doubts, stranger: 'yes' };
-  const verdict = { entry, before: 'required', doubts, evidence: [{ ...place, kind: 'passes', text: name }], evidenceBefore: [], exposed: [] };
+  const outcome = {
+    ...place,
+    category: 'data_mutation',
+    target: name,
+    operation: 'INSERT',
+    label: name,
+    through: [`a.ts::${name}`],
+    doubts,
+    stranger: 'yes',
+  };
+  const verdict = {
+    entry,
+    before: 'required',
+    doubts,
+    evidence: [{ ...place, kind: 'passes', text: name }],
+    evidenceBefore: [],
+    exposed: [],
+  };
   const parts = {
     not_judged: { symbol: symbol(name), why: { ...why, reason: name } },
     authentication_dropped: verdict,
@@ -119,7 +135,9 @@ function diffOf(changes: object[], more = {}) {
 
 test("a project's text stays text, and twins get fingerprints of their own", () => {
   const name = '{0} [a](https://example.com) `b`\r\n\x1b';
-  const run = validRun(formatDiffAsSarif(diffOf([...everyKind(name), ...everyKind(name)], { warnings: [name] }), makeProject({})));
+  const run = validRun(
+    formatDiffAsSarif(diffOf([...everyKind(name), ...everyKind(name)], { warnings: [name] }), makeProject({})),
+  );
   const said = [...run.results, ...run.invocations[0].toolExecutionNotifications];
   expect(said).toHaveLength(2 * CHANGE_KINDS.length + 1);
   for (const { message } of said) expect(message.text).toContain('`` {{0}} [a] (https://example.com) `b`  ``');
@@ -140,14 +158,21 @@ test('a doubt is said first, and is an error only if it fails a check', () => {
 });
 
 test('unused code in doubt has its own rule, and what is out of sight is a notification', () => {
-  const answer = { unused: [symbol('a')], uncertain: [{ ...symbol('b'), reason: 'its name is in a string' }], outOfSight: [why], onlyInTests: ['a.ts::a'] };
+  const answer = {
+    unused: [symbol('a')],
+    uncertain: [{ ...symbol('b'), reason: 'its name is in a string' }],
+    outOfSight: [why],
+    onlyInTests: ['a.ts::a'],
+  };
   const run = validRun(formatUnusedAsSarif(answer, makeProject({}), ['tsconfig.json is broken']));
   expect(rowsOf(run)).toEqual([
     'warning unused_code a.ts:1 The function `a` is used only by tests or stories.',
     'note possibly_unused a.ts:1 The function `b` may be unused. No use is known, but there is a doubt: `its name is in a string`.',
   ]);
   expect(run.automationDetails.id).toBe('chain-map/unused-production/');
-  expect(run.invocations[0].toolExecutionNotifications.map((it) => [it.message.text, it.locations?.map(placeOf)])).toEqual([
+  expect(
+    run.invocations[0].toolExecutionNotifications.map((it) => [it.message.text, it.locations?.map(placeOf)]),
+  ).toEqual([
     ['`tsconfig.json is broken`.', undefined],
     ['Out of sight: `this starts trellis`. `name it in knownTools`.', ['tool.json:2']],
   ]);
@@ -170,7 +195,12 @@ test("past GitHub's 25,000 results, the least serious are left out and counted",
 test('the Markdown fits a comment when every list is full', () => {
   const names = Array.from({ length: 300 }, (_, index) => `aRatherLongNameWithTheNumber${index}`);
   const affected = { entries: names.map((label) => ({ label })), tests: names };
-  const [text] = renderDiffMarkdown(diffOf(names.flatMap((name) => everyKind(name)), { affected, warnings: names }));
+  const [text] = renderDiffMarkdown(
+    diffOf(
+      names.flatMap((name) => everyKind(name)),
+      { affected, warnings: names },
+    ),
+  );
   expect(text.length).toBeGreaterThan(55_000);
   expect(text.length).toBeLessThan(65_536);
 });

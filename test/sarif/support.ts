@@ -25,7 +25,12 @@ export function validRun(text: string) {
   }
   for (const { ruleId, ruleIndex, locations } of run.results) {
     expect(rules[ruleIndex].id).toBe(ruleId);
-    expect(Object.keys(locations[0].physicalLocation.region)).toEqual(['startLine', 'startColumn', 'endLine', 'endColumn']);
+    expect(Object.keys(locations[0].physicalLocation.region)).toEqual([
+      'startLine',
+      'startColumn',
+      'endLine',
+      'endColumn',
+    ]);
   }
   expect(new Set(fingerprintsOf(run)).size).toBe(run.results.length);
   return run;
