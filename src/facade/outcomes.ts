@@ -3,6 +3,7 @@ import { type Authentication, AUTHENTICATIONS } from '../model/behaviour.ts';
 import { ChainMapError } from '../model/errors.ts';
 import type { OutcomeFilter, OutcomeGraph, TraceReport } from '../model/outcome-graph.ts';
 import type { RunOptions } from '../model/progress.ts';
+import { type CompactOutcomeGraph, writtenOut } from '../model/trail.ts';
 import { buildOutcomeGraph, type BuiltOutcomes } from '../outcomes/build.ts';
 import { outcomeDiagram } from '../outcomes/diagram.ts';
 import { loadKnowledge } from '../outcomes/knowledge.ts';
@@ -21,20 +22,33 @@ export interface OutcomeOptions extends OutcomeFilter, RunOptions {
 export interface OutcomesArea {
   /** Entry points, outcomes, the pathways between them, and what does not add up. */
   graph(options?: OutcomeOptions): Promise<OutcomeGraph>;
+  /** The same, but pathways share their steps and write them out only when read, so long chains take little memory. */
+  compactGraph(options?: OutcomeOptions): Promise<CompactOutcomeGraph>;
   /** Draws what `graph` gave. */
   diagram(graph: OutcomeGraph, format: DiagramFormat): Promise<string>;
 }
 
 export function outcomesArea(project: Project): OutcomesArea {
+  const trace = async (
+    store: Store,
+    filter: OutcomeFilter | undefined,
+    { onTraced }: OutcomeOptions,
+  ): Promise<CompactOutcomeGraph> => {
+    const { graph, remember } = await build(store, project, filter);
+    // Whoever is not told of the changes must not move the mark that they are counted from.
+    if (remember && onTraced) onTraced(remember());
+    return graph as CompactOutcomeGraph;
+  };
   return {
     async graph(options = {}) {
       const filter = checkedFilter(options);
-      return project.read(withCache(options, 'outcomes'), async (store) => {
-        const { graph, remember } = await build(store, project, filter);
-        // Whoever is not told of the changes must not move the mark that they are counted from.
-        if (remember && options.onTraced) options.onTraced(remember());
-        return graph;
-      });
+      return project.read(withCache(options, 'outcomes'), async (store) =>
+        writtenOut(await trace(store, filter, options)),
+      );
+    },
+    async compactGraph(options = {}) {
+      const filter = checkedFilter(options);
+      return project.read(options, (store) => trace(store, filter, options));
     },
     async diagram(graph, format) {
       if (!['dot', 'mermaid'].includes(format)) {

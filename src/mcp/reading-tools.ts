@@ -114,7 +114,7 @@ const outcomes = defineTool({
     verbose,
   },
   async run(map, { verbose: isFull = false, ...filter }, run) {
-    const graph = await map.outcomes.graph({ ...run, ...filter });
+    const graph = await map.outcomes.compactGraph({ ...run, ...filter });
     return compact(renderOutcomes(graph, isFull));
   },
 });

@@ -38,6 +38,12 @@ export function cached<Key, Item>(items: Map<Key, Item>, key: Key, make: () => N
   return made;
 }
 
+/** `make`, called when its result is first wanted. */
+export function once<Item extends object>(make: () => Item): () => Item {
+  let made: Item | undefined;
+  return () => (made ??= make());
+}
+
 /** `make`, called once for each object. It must read nothing else, and the object must never change. */
 export function perObject<Key extends object, Item>(make: (key: Key) => Item): (key: Key) => Item {
   const known = new WeakMap<Key, Item>();

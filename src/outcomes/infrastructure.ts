@@ -1,7 +1,9 @@
-import type { Coverage, InfrastructureSymbol, Pathway } from '../model/outcome-graph.ts';
+import { cached, once } from '../model/collections.ts';
+import type { Coverage, InfrastructureSymbol } from '../model/outcome-graph.ts';
 import { isFunctionKind, nameOfId, type SymbolId } from '../model/symbols.ts';
 import type { Usage } from '../usage/index.ts';
 import { isMentioned } from './callers.ts';
+import type { TracedPathway } from './pathways.ts';
 import type { Roles } from './roles.ts';
 import type { Runnable } from './run-graph.ts';
 
@@ -16,7 +18,11 @@ export function isOwnFunction({ kind, isTest }: Runnable): boolean {
 export function classify(
   usage: Usage,
   functions: Runnable[],
-  { roles, callerCount, pathways }: { roles: Roles; callerCount: (runnable: Runnable) => number; pathways: Pathway[] },
+  {
+    roles,
+    callerCount,
+    pathways,
+  }: { roles: Roles; callerCount: (runnable: Runnable) => number; pathways: TracedPathway[] },
 ): InfrastructureSymbol[] {
   const { store, conventional } = usage.layout;
   const isDead = (runnable: Runnable): boolean =>
@@ -28,33 +34,50 @@ export function classify(
     !isMentioned(store, runnable) &&
     usage.triggers.around([runnable.id]).length === 0;
 
-  const found = new Map<SymbolId, InfrastructureSymbol>();
-  for (const runnable of functions) {
+  // It takes a pass over every step of every pathway, and only JSON reads it.
+  const tallies = once(() => tallyHelpers(pathways, roles));
+  return functions.flatMap((runnable) => {
     const classification = roles.helpers.get(runnable) ?? (isDead(runnable) ? 'dead_code' : undefined);
-    if (!classification) continue;
+    if (!classification) return [];
     const { id, file, line } = runnable;
-    const usage = { caller_count: callerCount(runnable), on_pathways: [], pathway_count: 0 };
-    found.set(id, { symbol: nameOfId(id), index_symbol_id: id, file, line, ...usage, classification });
-  }
-  countPathways(found, pathways);
-  return [...found.values()];
+    return {
+      symbol: nameOfId(id),
+      index_symbol_id: id,
+      file,
+      line,
+      caller_count: callerCount(runnable),
+      get on_pathways() {
+        return tallies().get(id)?.listed ?? [];
+      },
+      get pathway_count() {
+        return tallies().get(id)?.count ?? 0;
+      },
+      classification,
+    };
+  });
 }
 
-function countPathways(helpers: Map<SymbolId, InfrastructureSymbol>, pathways: Pathway[]): void {
-  const tallies = new Map(Array.from(helpers, ([id, helper]) => [id, { helper, last: '' }]));
-  // Source maps share their lists, so each is looked up once.
-  const lists = new Map<SymbolId[], { helper: InfrastructureSymbol; last: string }[]>();
-  for (const { id, source_maps } of pathways) {
-    for (const { helpers: ids } of source_maps) {
-      let list = lists.get(ids);
-      if (!list) lists.set(ids, (list = ids.flatMap((helper) => tallies.get(helper) ?? [])));
-      for (const tally of list) {
-        if (tally.last === id) continue;
-        tally.last = id;
-        if (tally.helper.pathway_count++ < PATHWAYS_LISTED) tally.helper.on_pathways.push(id);
+/** The pathways with a step that one function helps. */
+interface Tally {
+  listed: string[];
+  count: number;
+  last?: string;
+}
+
+function tallyHelpers(pathways: TracedPathway[], { utilitiesOf }: Roles): Map<SymbolId, Tally> {
+  const tallies = new Map<SymbolId, Tally>();
+  const tallyOf = (helper: SymbolId): Tally => cached(tallies, helper, () => ({ listed: [], count: 0 }));
+  const talliesAt = new Map(Array.from(utilitiesOf, ([symbol, helpers]) => [symbol, Array.from(helpers, tallyOf)]));
+  for (const pathway of pathways) {
+    for (const { symbol } of pathway.trailSteps()) {
+      for (const tally of talliesAt.get(symbol) ?? []) {
+        if (tally.last === pathway.id) continue;
+        tally.last = pathway.id;
+        if (tally.count++ < PATHWAYS_LISTED) tally.listed.push(pathway.id);
       }
     }
   }
+  return tallies;
 }
 
 export function coverageOf(functions: Runnable[], roles: Roles, infrastructure: InfrastructureSymbol[]): Coverage {

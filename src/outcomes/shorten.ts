@@ -7,17 +7,13 @@ const MAX_PATHS_THROUGH_ROUTES = 5000;
 
 /** Past the bound, a request keeps one path for each thing that its route does itself. The route's own have the rest. */
 export function shortenRequests(traces: EntryTrace[], { outcomes }: Catalogue): EntryTrace[] {
-  const routeAt = ({ hops }: TracedPath): number => hops.findIndex(({ route }) => route !== undefined);
-  const count = traces.reduce((sum, { paths }) => sum + paths.filter((path) => routeAt(path) >= 0).length, 0);
+  const isRequest = ({ path }: TracedPath): boolean => path.course.route !== undefined;
+  const count = traces.reduce((sum, { paths }) => sum + paths.filter(isRequest).length, 0);
   if (count <= MAX_PATHS_THROUGH_ROUTES) return traces;
-  const isOwn = (path: TracedPath): boolean =>
-    path.hops.slice(routeAt(path)).every(({ branch, mark }) => !branch && mark !== 'middleware');
   return traces.map((trace) => {
-    const own = trace.paths.filter((path) => routeAt(path) >= 0 && isOwn(path));
-    const kept = new Set(
-      distinct(own, (path) => `${path.hops[routeAt(path)]?.route} ${outcomes.get(path.outcome)?.label}`),
-    );
-    const paths = trace.paths.filter((path) => routeAt(path) < 0 || kept.has(path));
+    const own = trace.paths.filter((it) => isRequest(it) && !it.path.course.straysFromRoute);
+    const kept = new Set(distinct(own, ({ path, outcome }) => `${path.course.route} ${outcomes.get(outcome)?.label}`));
+    const paths = trace.paths.filter((it) => !isRequest(it) || kept.has(it));
     return paths.length > 0 && paths.length < trace.paths.length ? { ...trace, paths, shortensRequests: true } : trace;
   });
 }

@@ -5,6 +5,7 @@ import type { FinalOutcome } from '../model/outcome-graph.ts';
 import { symbolKeyOf } from '../store/behaviour-scans.ts';
 import type { CloneId } from '../store/rows.ts';
 import type { Catalogue, CataloguedEntry } from './catalogue.ts';
+import { isDoubtful } from './paths.ts';
 import type { Node, RunGraph } from './run-graph.ts';
 import type { EntryTrace, TracedPath } from './tracer.ts';
 
@@ -40,9 +41,9 @@ export class Strangers {
     if (!access) return trace;
     const isOpen = access.surelyEntered >= steps.length && access.closed.length + access.unsure.length === 0;
     let exposure: Exposure | undefined;
-    const reachOf = ({ outcome, hops }: TracedPath): StrangerReach => {
+    const reachOf = ({ outcome, path: { course } }: TracedPath): StrangerReach => {
       // Where nothing is closed, a sure path is its own proof, and spares the search.
-      if (isOpen && hops.every(({ mark, route }) => !route && mark !== 'wide' && mark !== 'guess')) return 'yes';
+      if (isOpen && course.route === undefined && !isDoubtful(course)) return 'yes';
       exposure ??= this.exposure(trace.entry);
       return exposure?.get(this.#graph.catalogue.outcomes.get(outcome) as FinalOutcome) ?? 'no';
     };

@@ -1,9 +1,12 @@
 // The search for shortest paths. Its results are cached, so they are plain data that name no clone.
 import type { PathwayMark, UnresolvedPlace } from '../model/outcome-graph.ts';
 import type { SymbolId } from '../model/symbols.ts';
+import { digestOf } from './digests.ts';
 import type { Arc, Node, RunGraph } from './run-graph.ts';
 
 const UNRESOLVED_LISTED = 5;
+/** No walk is handed over before this many calls, so only very long chains ever are. */
+const SHORTEST_STRETCH = 40;
 
 /** A function on a path, and how it was entered. A root has no `from`. */
 export interface Hop {
@@ -22,6 +25,8 @@ export interface Walk {
   finds: [outcome: string, hop: number][];
   /** Where a walk from an entry point stopped: the hop is the listener, whose own walk goes on from there. */
   branches: [listener: string, hop: number][];
+  /** Where it had narrowed to one function in a long chain, and left the rest to a walk from there, which others share. */
+  sequels: [node: string, hop: number][];
 }
 
 /** What an entry point touches besides its outcomes, across fan-outs too. */
@@ -34,9 +39,10 @@ export interface Surroundings {
 
 export interface WalkOptions {
   followsRender: boolean;
+  stopsAtFanOuts: boolean;
+  /** A sequel starts only at a function of a higher level than this. */
+  level?: number;
   middleware?: Node[];
-  /** Given, the walk stops at each fan-out, and names the listener with it. */
-  nameListener?: (listener: Node) => string;
   /** Given, it is filled with every node that the walk comes to. */
   visited?: Node[];
 }
@@ -56,6 +62,7 @@ const UNREACHED = RANKS * COST_OF_RANK;
 /** Hundreds of walks each cover much of the graph, so it is laid out in typed arrays. */
 export class Walker {
   readonly #nodes: Node[];
+  readonly #names: Map<Node, string>;
   readonly #arcs: Arc[] = [];
   // By node: the range of its arcs, and whether it has outcomes.
   readonly #first: Int32Array;
@@ -69,17 +76,18 @@ export class Walker {
   readonly #costs: Int32Array;
   readonly #cameBy: Int32Array;
 
-  /** `nodes` holds all that its members lead to. */
-  constructor(graph: RunGraph, nodes: Iterable<Node>) {
+  /** `names` holds all that its members lead to. */
+  constructor(graph: RunGraph, names: Map<Node, string>) {
     const { size } = graph;
     const sources: number[] = [];
     this.#nodes = Array.from({ length: size });
+    this.#names = names;
     this.#first = new Int32Array(size);
     this.#end = new Int32Array(size);
     this.#acts = new Uint8Array(size);
-    this.#costs = new Int32Array(size);
+    this.#costs = new Int32Array(size).fill(UNREACHED);
     this.#cameBy = new Int32Array(size);
-    for (const node of nodes) {
+    for (const node of names.keys()) {
       this.#nodes[node.index] = node;
       this.#acts[node.index] = Number(node.outcomes.length > 0);
       this.#first[node.index] = this.#arcs.length;
@@ -95,8 +103,8 @@ export class Walker {
   }
 
   walk(roots: Node[], options: WalkOptions): Walk {
-    const { order, stops } = this.#search(roots, options);
-    const result: Walk = { hops: [], finds: [], branches: [] };
+    const { order, stops, handedOver } = this.#search(roots, options);
+    const result: Walk = { hops: [], finds: [], branches: [], sequels: [] };
     const recorded = new Map<number, number>();
     const found = new Set<string>();
     for (const index of order) {
@@ -110,16 +118,20 @@ export class Walker {
     for (const at of stops) {
       const arc = this.#arcs[at] as Arc;
       const hop = hopAlong(arc, this.#record(this.#sources[at] as number, result.hops, recorded));
-      result.branches.push([options.nameListener?.(arc.to) ?? '', result.hops.push(hop) - 1]);
+      result.branches.push([this.#names.get(arc.to) ?? '', result.hops.push(hop) - 1]);
     }
+    for (const index of handedOver) {
+      result.sequels.push([this.#names.get(this.#node(index)) ?? '', this.#record(index, result.hops, recorded)]);
+    }
+    for (const reached of [order, handedOver]) for (const index of reached) this.#costs[index] = UNREACHED;
     return result;
   }
 
-  /** Dijkstra's algorithm with a bucket for each cost. Gives the nodes by cost, and the fan-out arcs not crossed. */
-  #search(roots: Node[], options: WalkOptions): { order: number[]; stops: number[] } {
+  /** Dijkstra's algorithm with a bucket for each cost. Gives the nodes by cost, and the arcs and nodes that it stopped at. */
+  #search(roots: Node[], options: WalkOptions): Record<'order' | 'stops' | 'handedOver', number[]> {
     const [first, end, targets, flags, cameBy] = [this.#first, this.#end, this.#targets, this.#flags, this.#cameBy];
-    const costs = this.#costs.fill(UNREACHED);
-    const barred = (options.followsRender ? 0 : RENDERS) | (options.nameListener ? FANS_OUT : 0);
+    const costs = this.#costs;
+    const barred = (options.followsRender ? 0 : RENDERS) | (options.stopsAtFanOuts ? FANS_OUT : 0);
     const buckets = Array.from({ length: RANKS }, (): (number[] | undefined)[] => []);
     const offer = (node: number, rank: number, length: number, arc: number): void => {
       const cost = rank * COST_OF_RANK + length;
@@ -134,10 +146,16 @@ export class Walker {
 
     const order: number[] = [];
     const stops: number[] = [];
+    const handedOver: number[] = [];
     for (const [rank, byLength] of buckets.entries()) {
       for (const [length, bucket = []] of byLength.entries()) {
+        const isNarrow = length >= SHORTEST_STRETCH && bucket.length === 1 && length === byLength.length - 1;
         for (const node of bucket) {
           if (costs[node] !== rank * COST_OF_RANK + length) continue;
+          if (isNarrow && levelOf(this.#node(node)) > (options.level ?? 0)) {
+            handedOver.push(node);
+            continue;
+          }
           order.push(node);
           for (let arc = first[node] as number; arc < (end[node] as number); arc++) {
             const flag = flags[arc] as number;
@@ -148,7 +166,7 @@ export class Walker {
         }
       }
     }
-    return { order, stops };
+    return { order, stops, handedOver };
   }
 
   /** Adds the hops to a node that are not there yet, and returns the index of the last. */
@@ -188,11 +206,12 @@ function hopAlong({ to, line, mark, branch, request }: Arc, before: number): Hop
   return hop;
 }
 
-/** From the root to the hop at `index`. */
-export function pathTo({ hops }: Walk, index: number): Hop[] {
-  const path: Hop[] = [];
-  for (let hop = hops[index]; hop; hop = hop.from && hops[hop.from[0]]) path.push(hop);
-  return path.reverse();
+/**
+ * Each level has a quarter of the functions of the one below, as in a skip list. Walks that enter a chain at any link
+ * then meet at the same few functions, and a path crosses only as many walks as there are levels.
+ */
+export function levelOf({ runnable }: Node): number {
+  return Math.clz32(Buffer.from(digestOf(runnable.id), 'base64').readUInt32BE()) >> 1;
 }
 
 export function surroundingsOf(reached: Node[]): Surroundings {

@@ -5,7 +5,7 @@ const UNSAFE = /[\0-\x08\v\f\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\
 /** Those that `JSON.stringify` leaves as they are. */
 const UNSAFE_IN_JSON = /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 const CONTROL_PICTURES = 0x2400;
-const ITEMS_PER_PIECE = 50;
+const PIECE_LENGTH = 65_536;
 
 // Styles travel as Unicode noncharacters, and become escape sequences only after the text has been made harmless.
 const FIRST_MARK = 0xfdd0;
@@ -68,15 +68,21 @@ export function* jsonPieces(answer: object): Generator<string> {
     if (value === undefined) continue;
     yield `${before}${JSON.stringify(name)}:`;
     before = ',';
-    if (!Array.isArray(value) || value.length <= ITEMS_PER_PIECE) yield safeJson(value);
-    else {
-      for (let at = 0; at < value.length; at += ITEMS_PER_PIECE) {
-        yield `${at === 0 ? '[' : ','}${safeJson(value.slice(at, at + ITEMS_PER_PIECE)).slice(1, -1)}`;
-      }
-      yield ']';
-    }
+    yield* Array.isArray(value) ? listPieces(value) : [safeJson(value)];
   }
   yield '}\n';
+}
+
+/** An item is turned into text only once the pieces before it have been taken. */
+function* listPieces(items: unknown[]): Generator<string> {
+  let piece = '[';
+  for (const [at, item] of items.entries()) {
+    piece += `${at === 0 ? '' : ','}${safeJson(item)}`;
+    if (piece.length < PIECE_LENGTH) continue;
+    yield piece;
+    piece = '';
+  }
+  yield `${piece}]`;
 }
 
 /** For a file: harmless, and without styles. */

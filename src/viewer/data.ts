@@ -5,6 +5,9 @@ import type { PathwayMark, StepType } from '../model/outcome-graph.ts';
 /** An index into the `texts` of the same part. */
 export type TextId = number;
 
+/** An index into `joins`, or else one step: -1 is the first of `steps`, and -2 the second. */
+export type TrailId = number;
+
 /** Only `map` is parsed when the page opens. */
 export interface PageData {
   map: MapPart;
@@ -24,8 +27,8 @@ export interface MapPart {
   entries: PackedEntry[];
   outcomes: PackedOutcome[];
   steps: PackedStep[];
-  /** A tree of every step after the entry point's own, so that pathways share their beginnings. A root's parent is -1. */
-  trie: { parents: number[]; steps: number[] };
+  /** Each is two trails in a row, both listed before it. So pathways share beginnings, middles and ends. */
+  joins: { firsts: TrailId[]; seconds: TrailId[] };
   pathways: PackedPathway[];
 }
 
@@ -54,8 +57,8 @@ export type PackedOutcome = [
   line: number,
 ];
 export type PackedStep = [type: StepType, fn: number, line: number, event: TextId, branches: number, verdict: TextId];
-/** `marks` has a bit for each of `MARKS`, and `stranger` indexes `REACHES`. */
-export type PackedPathway = [entry: number, outcome: number, lastInTrie: number, marks: number, stranger: number];
+/** `trail` starts after the entry point's own step. `marks` has a bit for each of `MARKS`, and `stranger` indexes `REACHES`. */
+export type PackedPathway = [entry: number, outcome: number, trail: TrailId, marks: number, stranger: number];
 
 export const REACHES: readonly (StrangerReach | undefined)[] = [undefined, 'no', 'unsure', 'yes'];
 export const MARKS: readonly PathwayMark[] = ['wide', 'guess', 'middleware', 'user_link', 'long'];

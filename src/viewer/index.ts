@@ -15,7 +15,7 @@ export interface Page {
 
 /** The outcome graph as one HTML file that needs nothing else. */
 export async function buildPage(map: ChainMap, editor: string, run: RunOptions): Promise<Page> {
-  const graph = await map.outcomes.graph(run);
+  const graph = await map.outcomes.compactGraph(run);
   const functions = new Numbering<SymbolId>();
   const findings = packFindings(graph, functions);
   const rows = packMap(graph, functions);

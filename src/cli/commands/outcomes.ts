@@ -68,7 +68,7 @@ async function runOutcomes(session: Session, options: OutcomeFlags): Promise<voi
   const format = formatOf(options, flags.json === true);
   let report: TraceReport | undefined;
   const filter = { entry, target, category, auth, stranger };
-  const graph = await map.outcomes.graph({ ...run, ...filter, onTraced: (traced) => (report = traced) });
+  const graph = await map.outcomes.compactGraph({ ...run, ...filter, onTraced: (traced) => (report = traced) });
 
   let pieces: Iterable<string>;
   if (format === 'json') pieces = jsonPieces(graph);

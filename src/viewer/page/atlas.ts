@@ -9,6 +9,7 @@ import {
   type PackedOutcome,
   type PageData,
   REACHES,
+  type TrailId,
 } from '../data.ts';
 import { at } from './lists.ts';
 import { OUTCOME_NAMES } from './terms.ts';
@@ -64,7 +65,10 @@ export interface Step {
 export interface Pathway {
   entry: Entry;
   outcome: Outcome;
-  lastInTrie: number;
+  trail: TrailId;
+  /** How many steps `stepsOf` gives, and how many of those are fan-outs. Rank by these: `stepsOf` goes along them all. */
+  stepCount: number;
+  fanOutCount: number;
   marks: number;
   stranger: StrangerReach | undefined;
 }
@@ -117,10 +121,14 @@ export class Atlas {
     }));
     this.entries = map.entries.map((entry) => this.#toEntry(entry));
     const outcomes = map.outcomes.map((outcome) => this.#addOutcome(outcome));
-    this.pathways = map.pathways.map(([entry, outcome, lastInTrie, marks, stranger]) => ({
+    const stepCountOf = this.#counter(() => true);
+    const fanOutCountOf = this.#counter(({ type }) => type === 'fan_out');
+    this.pathways = map.pathways.map(([entry, outcome, trail, marks, stranger]) => ({
       entry: at(this.entries, entry),
       outcome: at(outcomes, outcome),
-      lastInTrie,
+      trail,
+      stepCount: stepCountOf(trail),
+      fanOutCount: fanOutCountOf(trail),
       marks,
       stranger: REACHES[stranger],
     }));
@@ -132,10 +140,13 @@ export class Atlas {
 
   /** Those after the entry point. */
   stepsOf(pathway: Pathway): Step[] {
-    const { parents, steps } = this.map.trie;
+    const { firsts, seconds } = this.map.joins;
     const found: Step[] = [];
-    for (let node = pathway.lastInTrie; node >= 0; node = at(parents, node))
-      found.push(at(this.#steps, at(steps, node)));
+    const pending = [pathway.trail];
+    for (let trail = pending.pop(); trail !== undefined; trail = pending.pop()) {
+      if (trail < 0) found.push(at(this.#steps, -trail - 1));
+      else pending.push(at(firsts, trail), at(seconds, trail));
+    }
     return found.reverse();
   }
 
@@ -157,6 +168,16 @@ export class Atlas {
 
   get findings(): Finding[] {
     return (this.#findings ??= this.#readFindings());
+  }
+
+  /** Tells how many steps of a trail pass a test. */
+  #counter(isCounted: (step: Step) => boolean): (trail: TrailId) => number {
+    const { firsts, seconds } = this.map.joins;
+    const counts: number[] = [];
+    const countOf = (trail: TrailId): number =>
+      trail < 0 ? Number(isCounted(at(this.#steps, -trail - 1))) : at(counts, trail);
+    firsts.forEach((first, join) => counts.push(countOf(first) + countOf(at(seconds, join))));
+    return countOf;
   }
 
   #readFindings(): Finding[] {
