@@ -85,6 +85,11 @@ function outOfSightNote(why: OutOfSight, checkout: Checkout): object {
 
 /** In SARIF `{0}` is a placeholder and `[a](b)` a link. A brace has an escape, but outside a link a bracket has none. */
 function message(...sentences: string[]): { text: string } {
-  const text = sentences.map((it) => `${it.charAt(0).toUpperCase()}${it.slice(1)}.`).join(' ');
+  const text = sentences.map(asSentence).join(' ');
   return { text: text.replace(/[{}]/g, '$&$&').replaceAll('](', '] (') };
+}
+
+/** A quoted sentence may bring its own full stop. */
+function asSentence(text: string): string {
+  return `${text.charAt(0).toUpperCase()}${text.slice(1)}${text.endsWith('.`') ? '' : '.'}`;
 }

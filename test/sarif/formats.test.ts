@@ -86,7 +86,7 @@ test('a project in a subfolder gives valid logs, whose fingerprints outlast new 
 });
 
 const symbol = (name: string) => ({ id: `a.ts::${name}`, name, kind: 'function', file: 'a.ts', startLine: 1, line: 1 });
-const why = { file: 'tool.json', line: 2, reason: 'this starts trellis', fix: 'name it in knownTools' };
+const why = { file: 'tool.json', line: 2, reason: 'this starts trellis', fix: 'Name it in knownTools.' };
 
 /** A change of each kind, with `name` wherever the project has a say. */
 function everyKind(name: string, doubts: string[] = []) {
@@ -174,7 +174,7 @@ test('unused code in doubt has its own rule, and what is out of sight is a notif
     run.invocations[0].toolExecutionNotifications.map((it) => [it.message.text, it.locations?.map(placeOf)]),
   ).toEqual([
     ['`tsconfig.json is broken`.', undefined],
-    ['Out of sight: `this starts trellis`. `name it in knownTools`.', ['tool.json:2']],
+    ['Out of sight: `this starts trellis`. `Name it in knownTools.`', ['tool.json:2']],
   ]);
 });
 
