@@ -45,6 +45,16 @@ export function chooseTasks(github) {
   throw new Error(`${github} has the wrong size, or too few commits that make a task.`);
 }
 
+/** Every task after `base`, oldest first, with the functions that it changed as `gold`. */
+export function* tasksAfter(github, base, head) {
+  const clone = cloneOf(github);
+  const [atBase, read] = [sourcesAt(clone, base), readerOf(clone)];
+  for (const commit of commitsBetween(clone, base, head)) {
+    const task = taskOf(clone, commit, atBase, read);
+    if (task) yield { ...task, subject: commit.subject };
+  }
+}
+
 function drawTasks(commits, toTask) {
   const pool = new Map();
   const draw = (wide) => shuffled([...pool.values()].filter((task) => task.wide === wide)).slice(0, EACH_KIND);

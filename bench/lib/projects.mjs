@@ -32,6 +32,15 @@ const PROJECTS = {
   'ai-chatbot': { github: 'vercel/ai-chatbot', commit: '9d5d8a3ea7968522a37ab1cc145a6c0ef8a9dd2e' },
   hoppscotch: { github: 'hoppscotch/hoppscotch', commit: 'afc2cf181c16e56647b099e5d18cfe55710c6cdd' },
   outline: { github: 'outline/outline', commit: 'c316c2bbb73c2bffb7c352340c3d3f5390d19f16' },
+  // Development never used these. Whoever mends a rule on one moves its labels out of `unseen`.
+  flame: { github: 'pawelmalak/flame', commit: '3e03c25138df4321143c4fbd1a99468ff375ebb2' },
+  grimoire: { github: 'goniszewski/grimoire', commit: 'ebbf6d39514af907b5a68e0e7db50e44021a5283' },
+  'pingvin-share': { github: 'stonith404/pingvin-share', commit: '4f9a502e40360a062ced981010566744e05a1c33' },
+  'pingvin-share-2024': { github: 'stonith404/pingvin-share', commit: '63842cd0cc38082724fed2574c34aca243364a29' },
+  'saas-starter-kit': { github: 'boxyhq/saas-starter-kit', commit: 'abc9b686823cbfb4973c79bc36fea37a3244be6c' },
+  'saas-starter-kit-2024': { github: 'boxyhq/saas-starter-kit', commit: 'd1024d9de25dff8013e4127855a109af78ce1dad' },
+  postcss: { github: 'postcss/postcss', commit: '8f3784702ecb4c5fdbdccf82d9c033a450aa08d5', sources: ['lib'] },
+  superstruct: { github: 'ianstormtaylor/superstruct', commit: 'e414c8afd3b69f6bc0173b8ee25f71d8e5694f01', sources: ['src'] },
 };
 
 const NPM_FLAGS = ['--ignore-scripts', '--no-audit', '--no-fund'];
