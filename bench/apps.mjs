@@ -20,24 +20,14 @@ import { labelledProjects, labelsOf } from './lib/labels.mjs';
 import { share } from './lib/numbers.mjs';
 import { cliOf, run } from './lib/programs.mjs';
 import { copyProject } from './lib/projects.mjs';
-
-const ROUTE_CATEGORIES = ['http_route', 'webhook_receiver'];
+import { routeKey, routesOf, tableKey } from './lib/routes.mjs';
 
 await benchmark({ projects: labelledProjects('apps'), measure });
 
 function measure(project, { build, note }) {
   const labels = labelsOf('apps', project);
-  const found = outcomesByRoute(JSON.parse(run([...cliOf(build), 'outcomes', '--json'], copyProject(project))));
+  const found = routesOf(JSON.parse(run([...cliOf(build), 'outcomes', '--json'], copyProject(project))));
   return { ...scoreRoutes(labels, found, note), ...scoreOutcomes(labels.outcomes, found, note) };
-}
-
-function outcomesByRoute({ entry_points: entries, final_outcomes: outcomes, pathways }) {
-  const routes = entries.filter(({ category }) => ROUTE_CATEGORIES.includes(category));
-  const routeOfId = new Map(routes.map(({ id, label }) => [id, routeKey(label)]));
-  const outcomeOfId = new Map(outcomes.map((outcome) => [outcome.id, outcome]));
-  const found = new Map(routes.map(({ label }) => [routeKey(label), []]));
-  for (const it of pathways) found.get(routeOfId.get(it.entry_point))?.push(outcomeOfId.get(it.final_outcome));
-  return found;
 }
 
 /** An optional route, such as one that a package adds, counts neither way. */
@@ -57,7 +47,7 @@ function scoreRoutes({ routes, optionalRoutes }, found, note) {
 function scoreOutcomes(labels, found, note) {
   const claims = (list) =>
     labels.flatMap((label) => {
-      const outcomes = found.get(routeKey(label.entry));
+      const outcomes = found.get(routeKey(label.entry))?.outcomes;
       return label[list].map((it) => ({
         text: `${label.entry} > ${it.category} ${it.target ?? ''}`.trim(),
         hasRoute: outcomes !== undefined,
@@ -77,22 +67,4 @@ function scoreOutcomes(labels, found, note) {
 function isSameOutcome(outcome, { category, target, aliases = [] }) {
   if (outcome.category !== category) return false;
   return !target || [target, ...aliases].some((name) => tableKey(name) === tableKey(outcome.table_or_target));
-}
-
-/** Parameters' names and a final slash do not count. */
-function routeKey(label) {
-  return label.replaceAll(/:\w+/g, ':').replace(/(?<! )\/$/, '');
-}
-
-/** The same for a model and its table: `User`, `users`, `"public"."users"` and `UserEntity`. */
-function tableKey(name) {
-  const letters = String(name)
-    .toLowerCase()
-    .split('.')
-    .at(-1)
-    .replaceAll(/[^a-z\d]/g, '');
-  return letters
-    .replace(/(entity|model)$/, '')
-    .replace(/ies$/, 'y')
-    .replace(/s+$/, '');
 }

@@ -17,7 +17,9 @@ await benchmark({ projects: labelledProjects('routes/unseen'), measure, summary:
 
 function measure(project, { build, note }) {
   const { root, routes, optionalRoutes, notJudged } = labelsOf('routes', project);
-  const found = routesOf(JSON.parse(run([...cliOf(build), 'outcomes', '--json'], path.join(copyProject(project), root))));
+  const found = routesOf(
+    JSON.parse(run([...cliOf(build), 'outcomes', '--json'], path.join(copyProject(project), root))),
+  );
   const counts = Object.fromEntries(COUNTS.map((name) => [name, 0]));
   const count = (name, fault) => {
     counts[name] += 1;

@@ -40,7 +40,11 @@ const PROJECTS = {
   'saas-starter-kit': { github: 'boxyhq/saas-starter-kit', commit: 'abc9b686823cbfb4973c79bc36fea37a3244be6c' },
   'saas-starter-kit-2024': { github: 'boxyhq/saas-starter-kit', commit: 'd1024d9de25dff8013e4127855a109af78ce1dad' },
   postcss: { github: 'postcss/postcss', commit: '8f3784702ecb4c5fdbdccf82d9c033a450aa08d5', sources: ['lib'] },
-  superstruct: { github: 'ianstormtaylor/superstruct', commit: 'e414c8afd3b69f6bc0173b8ee25f71d8e5694f01', sources: ['src'] },
+  superstruct: {
+    github: 'ianstormtaylor/superstruct',
+    commit: 'e414c8afd3b69f6bc0173b8ee25f71d8e5694f01',
+    sources: ['src'],
+  },
 };
 
 const NPM_FLAGS = ['--ignore-scripts', '--no-audit', '--no-fund'];
