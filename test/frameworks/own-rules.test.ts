@@ -5,7 +5,7 @@ import { BUILT_IN } from '../../src/frameworks/libraries/index.ts';
 import { behaviourOf } from '../support/behaviour.ts';
 
 const page = readFileSync(new URL('../../docs/rules.md', import.meta.url), 'utf8');
-const block = (language: string) => new RegExp(`\`\`\`${language}\\r?\\n(.*?)\`\`\``, 's').exec(page)?.[1] ?? '';
+const block = (language: string) => new RegExp(`\`\`\`${language}[^\\n]*\\n(.*?)\`\`\``, 's').exec(page)?.[1] ?? '';
 
 test('the example in the manual finds what the manual says', async () => {
   const { graph, leads, outcomes } = await behaviourOf({
