@@ -9,6 +9,7 @@ const MARKED = /(<!--generated:(\w+)-->)[^]*?(<!--end-->)/g;
 const CELL_WIDTH = 110;
 
 const SOURCES = `
+  export { UNDERSTOOD } from './src/agent/request.ts';
   export { createProgram } from './src/cli/program.ts';
   export { LIBRARY_GROUPS } from './src/frameworks/libraries/index.ts';
   export { toolsOf } from './src/mcp/server.ts';`;
@@ -30,25 +31,29 @@ export async function loadProduct() {
 export function withFreshTables(text, product) {
   return text.replace(MARKED, (_, start, name, end) => {
     if (!Object.hasOwn(TABLES, name)) throw new Error(`No table is called "${name}".`);
-    return [start, layOut(TABLES[name](product)), end].join('\n\n');
+    return [start, TABLES[name](product), end].join('\n\n');
   });
 }
 
 const TABLES = {
-  commands: ({ createProgram }) => [
-    ['Command', 'Does'],
-    ...createProgram().commands.map((command) => [code(usageOf(command)), command.description()]),
-  ],
-  tools: ({ toolsOf }) => [
-    ['Tool', 'Arguments'],
-    ...toolsOf(false).map(({ name, input }) => [code(name), Object.keys(input).map(code).join(', ')]),
-  ],
-  libraries: ({ LIBRARY_GROUPS }) => [
-    ['Kind', 'Built-in rules'],
-    ...Object.entries(LIBRARY_GROUPS).flatMap(([group, libraries]) =>
-      wrap(libraries.map(({ name }) => name).sort()).map((cell, at) => [at === 0 ? group : '', cell]),
-    ),
-  ],
+  commands: ({ createProgram }) =>
+    layOut([
+      ['Command', 'Does'],
+      ...createProgram().commands.map((command) => [code(usageOf(command)), command.description()]),
+    ]),
+  tools: ({ toolsOf }) =>
+    layOut([
+      ['Tool', 'Arguments'],
+      ...toolsOf(false).map(({ name, input }) => [code(name), Object.keys(input).map(code).join(', ')]),
+    ]),
+  libraries: ({ LIBRARY_GROUPS }) =>
+    layOut([
+      ['Kind', 'Built-in rules'],
+      ...Object.entries(LIBRARY_GROUPS).flatMap(([group, libraries]) =>
+        wrap(libraries.map(({ name }) => name).sort()).map((cell, at) => [at === 0 ? group : '', cell]),
+      ),
+    ]),
+  requests: ({ UNDERSTOOD }) => `${wrap(UNDERSTOOD.map(code)).join(',\n')}.`,
 };
 
 function usageOf(command) {

@@ -15,6 +15,7 @@ import { addOutcomeCommands } from './commands/outcomes.ts';
 import { addViewCommand } from './commands/view.ts';
 import { addWatchCommand } from './commands/watch.ts';
 import { reportFailure } from './failure.ts';
+import { addHelpNotes } from './help-notes.ts';
 import { examples, type GlobalFlags } from './options.ts';
 import { RanInChild, superviseIfAtRisk } from './supervisor.ts';
 import { endQuietlyOnClosedPipe } from '../text/terminal.ts';
@@ -74,6 +75,7 @@ export function createProgram(): Command {
         examples('build-context "let users reset their password"', 'callers createOrder --depth 3', 'help show'),
     );
   for (const addCommands of COMMAND_GROUPS) addCommands(program);
+  addHelpNotes(program);
   return program.commandsGroup('Help:').helpCommand('help [command]', 'show help for a command');
 }
 
