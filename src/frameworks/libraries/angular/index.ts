@@ -2,6 +2,8 @@
 // Recognised: templates, inputs and outputs, host listeners, lifecycle hooks, effects, injection by providers,
 // `HttpClient`, `Router`, signals.
 // Not recognised: what a dialog's `close` gives to `afterClosed`.
+import { nameOfId } from '../../../model/symbols.ts';
+import type { FileScan } from '../../engine/file-scan.ts';
 import type { Library } from '../../engine/library.ts';
 import { providerRows } from '../../families/injection/providers.ts';
 import { addSignals } from './signals.ts';
@@ -17,6 +19,12 @@ const HOOKS = [
   'ngAfterViewChecked',
   'ngOnDestroy',
 ];
+
+/** What the router and `HttpClient` call on a guard or an interceptor. */
+const SERVICE_HOOKS = ['canActivate', 'canActivateChild', 'canDeactivate', 'canMatch', 'intercept'];
+
+/** A constructor with no other calls only sets up its fields, and runs its translated template. */
+const DECLARES = /^\$\$template|^this\W+<|^this\[|^(?:inject|input|output|model|signal|computed|(?:view|content)Child(?:ren)?)(?:\.required)?$/;
 
 const ROUTERS = ['<@angular/router>.provideRouter', '<@angular/router>.RouterModule.{forRoot,forChild}'];
 
@@ -48,6 +56,14 @@ export const angular: Library = {
       category: 'lifecycle_hook' as const,
       label: `{decoratedClass}.${hook}`,
       trigger: 'component lifecycle',
+      needsOutcome: false,
+      handlers: `decoratedClass.prototype.${hook}`,
+    })),
+    ...SERVICE_HOOKS.map((hook) => ({
+      call: '<@angular/core>.Injectable',
+      category: 'lifecycle_hook' as const,
+      label: `{decoratedClass}.${hook}`,
+      trigger: hook === 'intercept' ? 'request' : 'navigation',
       needsOutcome: false,
       handlers: `decoratedClass.prototype.${hook}`,
     })),
@@ -88,4 +104,28 @@ export const angular: Library = {
     addSignals(feedback);
     addTemplates(feedback);
   },
+  scan: addConstructors,
 };
+
+/** Components subscribe and fetch in their constructors, and the router or a dialog makes them out of sight. */
+function addConstructors(file: FileScan): void {
+  for (const match of file.calls('angular', '<@angular/core>.{Component,Directive}')) {
+    for (const owner of file.read.values(match, 'decoratedClass')) {
+      if (owner.kind !== 'class') continue;
+      const symbol = owner.construct.fn.id;
+      const frame = file.flow.outsideFrame(owner.construct, owner);
+      if (!frame || !symbol.endsWith('.constructor')) continue;
+      if (!file.flow.sites(frame).some(({ fact }) => fact.kind === 'call' && !DECLARES.test(fact.text))) continue;
+      file.addEntry({
+        frame: match.frame,
+        line: match.line,
+        category: 'lifecycle_hook',
+        label: nameOfId(symbol),
+        trigger: 'component lifecycle',
+        needsOutcome: false,
+        handler: { symbol, frames: [frame] },
+        rule: 'angular/constructor',
+      });
+    }
+  }
+}
