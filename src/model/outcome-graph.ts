@@ -2,6 +2,7 @@
 // An `id` is a running number. A `key` holds no line number, so it survives edits.
 import type { Authentication, EntryCategory, Evidence, OutcomeCategory, StrangerReach } from './behaviour.ts';
 import type { UnresolvedCall } from './edges.ts';
+import type { Explanation, FindingCause } from './finding-causes.ts';
 import type { OutOfSight } from './sight.ts';
 import type { SymbolId } from './symbols.ts';
 
@@ -137,6 +138,7 @@ export interface InfrastructureSymbol extends Place {
 
 export interface Finding extends Place {
   key: string;
+  cause: FindingCause;
   symbol: string;
   index_symbol_id: SymbolId;
   observation: string;
@@ -175,6 +177,27 @@ export interface LongPathway extends Finding {
   step_count: number;
 }
 
+export interface FindingGroup {
+  cause: FindingCause;
+  title: string;
+  /** What to do about them. */
+  advice: string;
+  unanswered: number;
+  /** Of its findings, in any of the lists. */
+  keys: string[];
+}
+
+/** What is on no pathway for a reason that calls for no action. */
+export interface ExplainedGroup {
+  reason: Explanation;
+  title: string;
+  /** The ids of entry points that reach no outcome. */
+  entry_points: string[];
+  /** The ids of outcomes that no entry point reaches. */
+  final_outcomes: string[];
+  function_count: number;
+}
+
 export interface Coverage {
   symbols_on_pathways: number;
   symbols_as_infrastructure: number;
@@ -193,6 +216,9 @@ export interface Validation {
   incomplete_fan_outs: IncompleteFanOut[];
   long_pathways: LongPathway[];
   unrouted_requests: UnroutedRequest[];
+  /** The findings of all six lists by cause, the most serious first. */
+  groups: FindingGroup[];
+  explained: ExplainedGroup[];
   unanswered_findings: number;
   coverage: Coverage;
 }

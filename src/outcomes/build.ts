@@ -18,8 +18,9 @@ import { unmodelledPackages, unresolvedCalls } from './blind-spots.ts';
 import { allCallers, countCallers } from './callers.ts';
 import { Catalogue, type CataloguedEntry } from './catalogue.ts';
 import { rememberTrace } from './changes.ts';
+import { Explained, groupFindings } from './finding-groups.ts';
 import { classify, coverageOf, isOwnFunction } from './infrastructure.ts';
-import { findOrigins, type Origin } from './origins.ts';
+import { findOrigins, type Origins } from './origins.ts';
 import { dropRepeatedSourceMaps, PathwayList } from './pathways.ts';
 import { entriesLeadingTo } from './reach.ts';
 import { assignRoles } from './roles.ts';
@@ -85,29 +86,31 @@ export function buildOutcomeGraph(
   const asked = selection.outcomes ?? [...catalogue.outcomes.values()];
   const exposed = filter?.stranger ? new Set(pathways.map(({ final_outcome }) => final_outcome)) : undefined;
   const outcomes = hasEveryEntry ? asked : asked.filter((it) => exposed?.has(it.id) ?? roles.outcomes.has(it));
-  let origins = new Map<Runnable, Origin>();
+  let origins: Origins = { symbols: new Map(), outcomes: new Map() };
   if (callers && (!filter || outcomes.some((outcome) => !roles.outcomes.has(outcome)))) {
     const everyRole = filter ? assignRoles(graph, catalogue.entries) : roles;
-    origins = findOrigins(graph.loadAll(), everyRole, callers, usage);
+    origins = findOrigins(graph, everyRole, callers, usage);
   }
-  const evidence = { graph, roles, callerCount, origins };
+  const evidence = { graph, roles, usage, callerCount, origins, explained: new Explained() };
+  const unreachable = unreachableOutcomes(evidence, outcomes);
   const findings = {
     orphan_entry_points: hasEveryPath ? orphanEntries(evidence, traces) : [],
-    unreachable_outcomes: unreachableOutcomes(evidence, outcomes),
-    graph_gaps: filter ? [] : graphGaps(evidence, functions),
+    unreachable_outcomes: unreachable,
+    graph_gaps: filter ? [] : graphGaps(evidence, functions, unreachable),
     incomplete_fan_outs: hasEveryPath ? incompleteFanOuts(evidence) : [],
     long_pathways: longPathways(evidence, pathways),
-    unrouted_requests: filter ? [] : unroutedRequests(evidence, usage),
+    unrouted_requests: filter ? [] : unroutedRequests(evidence),
   };
+  const groups = groupFindings(Object.values(findings).flat());
   const validation: Validation = {
     entry_points_total: entries.length,
     final_outcomes_total: outcomes.length,
     pathways_total: pathways.length,
     infrastructure_symbols: infrastructure.length,
     ...findings,
-    unanswered_findings: Object.values(findings)
-      .flat()
-      .filter(({ answered }) => !answered).length,
+    groups,
+    explained: evidence.explained.groups(),
+    unanswered_findings: groups.reduce((sum, { unanswered }) => sum + unanswered, 0),
     coverage: coverageOf(functions, roles, infrastructure),
   };
   const body = {

@@ -1,4 +1,5 @@
 import { addTo } from '../model/collections.ts';
+import type { SymbolId } from '../model/symbols.ts';
 import { symbolKeyOf } from '../store/behaviour-scans.ts';
 import type { Store } from '../store/store.ts';
 import type { RunGraph, Runnable } from './run-graph.ts';
@@ -30,7 +31,7 @@ export function countCallers(graph: RunGraph, { nodes }: Runnable): number {
 }
 
 /** Whether any code names the symbol other than to import or export it, or it fills in an inherited member. */
-export function isMentioned({ graph }: Store, { id }: Runnable): boolean {
+export function isMentioned({ graph }: Store, { id }: { id: SymbolId }): boolean {
   const uses = graph.edgesTo(id, ['reference', 'overrides']);
   return (
     uses.some(({ from, via }) => from !== id && via !== 'import' && via !== 'export') ||

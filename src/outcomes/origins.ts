@@ -1,77 +1,222 @@
+// What runs the code that no pathway covers.
+import { REGISTERS } from '../model/behaviour.ts';
+import { addTo } from '../model/collections.ts';
+import { STORY_OR_SUPPORT } from '../model/conventions.ts';
 import { isMigrationFile } from '../model/migrations.ts';
+import type { FinalOutcome } from '../model/outcome-graph.ts';
 import { placedReason } from '../model/sight.ts';
-import { nameOfId, type SymbolId } from '../model/symbols.ts';
+import { isFunctionKind, moduleId, nameOfId, type SymbolId, type SymbolRecord } from '../model/symbols.ts';
 import type { Usage } from '../usage/index.ts';
-import type { Callers } from './callers.ts';
+import { TOOL_CONFIG } from '../usage/packages.ts';
+import { type Callers, isMentioned } from './callers.ts';
 import type { Roles } from './roles.ts';
-import type { Runnable } from './run-graph.ts';
+import type { Node, RunGraph, Runnable } from './run-graph.ts';
 
-/** Where the chain of callers above a symbol starts, and what that suggests. */
+const SCRIPT = /^(?:(?:apps|packages)\/[^/]+\/)?(?:scripts?|bench(?:marks?)?)\/|(?:^|\/)(?:seed|migrate)\.\w+$/;
+const PROVIDER_FACTORY = /\.useFactory(?:~\d+)?$/;
+
+/** Where the chain of callers above a symbol starts. */
 export interface Origin {
   symbol: SymbolId;
+  /**
+   * - `entry`: an entry point that has no outcome runs it.
+   * - `unseen`: it is in use, but no rule says when it runs.
+   * - `uncalled`: a method that is dead, unless a package calls it on an instance.
+   */
+  kind: 'start_up' | 'unseen' | 'entry' | 'script' | 'test' | 'uncalled' | 'dead';
   cause: string;
-  /** A migration tool runs it, so there is nothing to ask about it. */
-  isMigration: boolean;
 }
 
-/** Explains the symbols that are neither on a route nor helpers. `all` is every runnable, in a fixed order. */
-export function findOrigins(all: Runnable[], roles: Roles, callers: Callers, usage: Usage): Map<Runnable, Origin> {
-  const { conventional } = usage.layout;
-  const callees = new Map<Runnable, Runnable[]>(all.map((runnable) => [runnable, []]));
-  for (const callee of all) for (const caller of callers(callee)) callees.get(caller)?.push(callee);
-  const isExplained = (runnable: Runnable): boolean => roles.onRoutes.has(runnable) || roles.helpers.has(runnable);
+export interface Origins {
+  /** Of the symbols that are neither on a route nor helpers. */
+  symbols: Map<Runnable, Origin>;
+  /** Of the outcomes that those symbols lead to, also in functions that pathways call with other arguments. */
+  outcomes: Map<FinalOutcome, Origin>;
+}
 
-  const origins = new Map<Runnable, Origin>();
-  const spread = (starts: Runnable[], explain: (start: Runnable) => string): void => {
-    const queue = starts
-      .filter((start) => !origins.has(start))
-      .map((start) => {
-        const isMigration = conventional.has(start.id) && isMigrationFile(start.file);
-        const origin = { symbol: start.id, cause: explain(start), isMigration };
-        origins.set(start, origin);
-        return { caller: start, origin };
-      });
-    for (const { caller, origin } of queue) {
-      for (const callee of callees.get(caller) ?? []) {
-        if (origins.has(callee) || isExplained(callee) || callee.isTest) continue;
-        origins.set(callee, origin);
-        queue.push({ caller: callee, origin });
+type Start = [Runnable, Omit<Origin, 'symbol'>];
+
+/** What is in use comes first, so code is called dead only when nothing else explains it. */
+export function findOrigins(graph: RunGraph, roles: Roles, callers: Callers, usage: Usage): Origins {
+  const search = new OriginSearch(graph, roles, callers, usage);
+  const own = graph.loadAll().filter(({ isTest }) => !isTest);
+  const open = own.filter((runnable) => search.isOpen(runnable));
+  const loaded = own.filter(({ kind }) => kind === 'module').map(whenLoaded);
+  const uncalled = open
+    .filter((it) => it.kind !== 'module' && search.isUncalled(it))
+    .map((it) => search.whyUncalled(it));
+  const reached = open.filter((it) => roles.reached.has(it)).map(fromIdleEntry);
+  const roots = [...reached, ...loaded, ...uncalled];
+  const ofKind = (kind: Origin['kind']): Start[] => roots.filter(([, origin]) => origin.kind === kind);
+
+  search.spread(ofKind('entry'));
+  search.spread(ofKind('start_up'));
+  search.spread([...search.besidePathways(own), ...ofKind('unseen')]);
+  for (const kind of ['script', 'test', 'uncalled', 'dead'] as const) search.spread(ofKind(kind));
+  for (const runnable of open) {
+    const cause = `${nameOfId(runnable.id)} is called only from a cycle that nothing in sight leads into.`;
+    search.spread([[runnable, { kind: 'unseen', cause }]]);
+  }
+  return { symbols: search.origins, outcomes: originsOfOutcomes(graph, search.origins) };
+}
+
+export function isScript(file: string): boolean {
+  return SCRIPT.test(file) || isMigrationFile(file) || TOOL_CONFIG.test(file) || STORY_OR_SUPPORT.test(file);
+}
+
+function whenLoaded(module: Runnable): Start {
+  return [
+    module,
+    { kind: isScript(module.file) ? 'script' : 'start_up', cause: `It runs when ${module.file} is loaded.` },
+  ];
+}
+
+function fromIdleEntry(runnable: Runnable): Start {
+  return [runnable, { kind: 'entry', cause: 'Only entry points that have no outcome reach it.' }];
+}
+
+function originsOfOutcomes(graph: RunGraph, origins: Map<Runnable, Origin>): Map<FinalOutcome, Origin> {
+  const found = new Map<FinalOutcome, Origin>();
+  const seen = new Set<Node>();
+  for (const [runnable, origin] of origins) {
+    const queue = origin.kind === 'entry' ? [] : [...runnable.nodes];
+    for (const node of queue) {
+      if (seen.has(node)) continue;
+      seen.add(node);
+      for (const outcome of node.outcomes) if (!found.has(outcome)) found.set(outcome, origin);
+      for (const { to } of graph.arcs(node))
+        if ((origins.get(to.runnable)?.kind ?? 'entry') === 'entry') queue.push(to);
+    }
+  }
+  return found;
+}
+
+class OriginSearch {
+  readonly origins = new Map<Runnable, Origin>();
+  readonly #graph: RunGraph;
+  readonly #roles: Roles;
+  readonly #callers: Callers;
+  readonly #usage: Usage;
+  readonly #callees = new Map<Runnable, Runnable[]>();
+  /** The functions that nothing calls, under the function in which they are written. They live and die with it. */
+  readonly #inner = new Map<Runnable, Runnable[]>();
+  readonly #isInner = new Set<Runnable>();
+  readonly #handed: Start[] = [];
+
+  constructor(graph: RunGraph, roles: Roles, callers: Callers, usage: Usage) {
+    this.#graph = graph;
+    this.#roles = roles;
+    this.#callers = callers;
+    this.#usage = usage;
+    for (const runnable of graph.loadAll()) {
+      if (!this.isOpen(runnable)) continue;
+      for (const caller of callers(runnable)) addTo(this.#callees, caller, runnable);
+      const outer = this.isUncalled(runnable) ? this.#functionAround(runnable) : undefined;
+      if (!outer) continue;
+      addTo(this.#inner, outer, runnable);
+      this.#isInner.add(runnable);
+    }
+  }
+
+  /** Nothing has explained it yet. */
+  isOpen(runnable: Runnable): boolean {
+    const { onRoutes, helpers } = this.#roles;
+    return !runnable.isTest && !onRoutes.has(runnable) && !helpers.has(runnable) && !this.origins.has(runnable);
+  }
+
+  /** Neither the application calls it, nor is it part of another function. */
+  isUncalled(runnable: Runnable): boolean {
+    return !this.#isInner.has(runnable) && this.#callers(runnable).every(({ isTest }) => isTest);
+  }
+
+  /** Gives each start's origin to all that it runs. What running code only hands over is an origin of its own. */
+  spread(starts: Start[]): void {
+    const queue: [Runnable, Origin][] = [];
+    const add = (runnable: Runnable, origin: Origin): void => {
+      if (!this.isOpen(runnable)) return;
+      this.origins.set(runnable, origin);
+      queue.push([runnable, origin]);
+    };
+    for (const [start, origin] of starts) add(start, { symbol: start.id, ...origin });
+    for (const [caller, origin] of queue) {
+      // What lies beyond an entry point's reach is not its doing.
+      if (origin.kind === 'entry') continue;
+      const handovers = origin.kind === 'start_up' ? this.#handovers(caller) : undefined;
+      for (const callee of this.#runBy(caller)) {
+        const cause = handovers?.get(callee);
+        if (cause === undefined) add(callee, origin);
+        else this.#handed.push([callee, { kind: 'unseen', cause }]);
       }
     }
-  };
-
-  const own = all.filter(({ isTest }) => !isTest);
-  const isCalledBy = (test: (caller: Runnable) => boolean) => (runnable: Runnable) =>
-    !isExplained(runnable) && callers(runnable).some(test);
-  spread(
-    own.filter(({ kind }) => kind === 'module'),
-    ({ file }) => `It runs, or is set up, when ${file} is loaded.`,
-  );
-  spread(own.filter(isCalledBy(isExplained)), (start) =>
-    roles.reached.has(start)
-      ? `${nameOfId(start.id)} is reached only from entry points that have no outcome.`
-      : `${nameOfId(start.id)} is rendered, registered or called only where no pathway goes.`,
-  );
-  spread(
-    own.filter((runnable) => !isExplained(runnable) && callers(runnable).length === 0),
-    ({ id }) => whyUncalled(id, usage),
-  );
-  spread(
-    own.filter((runnable) => !isExplained(runnable) && callers(runnable).every(({ isTest }) => isTest)),
-    ({ id }) => `Only tests call ${nameOfId(id)}.`,
-  );
-  for (const runnable of own) {
-    if (!isExplained(runnable))
-      spread([runnable], ({ id }) => `${nameOfId(id)} is called only from a cycle that no entry point leads into.`);
   }
-  return origins;
-}
 
-function whyUncalled(id: SymbolId, { layout, triggers }: Usage): string {
-  if (layout.conventional.has(id))
-    return `A framework or tool runs ${nameOfId(id)} by convention, and it is no entry point.`;
-  const [hidden] = triggers.around([id]);
-  return hidden
-    ? `What runs ${nameOfId(id)} may be out of sight (${placedReason(hidden)}).`
-    : `Nothing calls ${nameOfId(id)}: it is dead code, or something that no rule knows triggers it.`;
+  /** What running code has handed over, and what the code on pathways runs where no pathway follows. */
+  besidePathways(own: Runnable[]): Start[] {
+    const explained = own.filter((it) => this.#roles.reached.has(it) || this.#roles.onRoutes.has(it));
+    const beside = explained.flatMap((caller) => {
+      const handovers = this.#handovers(caller);
+      return this.#runBy(caller).map((callee): Start => {
+        const cause =
+          handovers.get(callee) ?? `${nameOfId(caller.id)} runs ${nameOfId(callee.id)} where no pathway goes.`;
+        return [callee, { kind: 'unseen', cause }];
+      });
+    });
+    return [...this.#handed, ...beside];
+  }
+
+  whyUncalled(runnable: Runnable): Start {
+    const { id, file } = runnable;
+    const { layout, triggers } = this.#usage;
+    const name = nameOfId(id);
+    const start = (kind: Origin['kind'], cause: string): Start => [runnable, { kind, cause }];
+    const inUse = (kind: Origin['kind'], cause: string): Start => start(isScript(file) ? 'script' : kind, cause);
+    const symbol = layout.store.graph.symbol(id);
+    const owner = this.#parentOf(symbol);
+    const made = symbol?.kind === 'constructor' ? owner : symbol?.kind === 'class' ? symbol : undefined;
+    const isLoadedLazily = (it: SymbolRecord): boolean =>
+      it.exported === true && layout.store.graph.edgesTo(moduleId(file), ['import']).some(({ via }) => via === 'lazy');
+    const isValue = (it: SymbolRecord): boolean =>
+      it.anonymous === true || it.inline === true || isLoadedLazily(it) || isMentioned(layout.store, it);
+    if (made && (layout.conventional.has(made.id) || isValue(made)))
+      return inUse('start_up', `A framework or a container constructs ${made.name}.`);
+    if (PROVIDER_FACTORY.test(name)) return inUse('start_up', `A container calls ${name}.`);
+    if (layout.conventional.has(id)) return inUse('unseen', `A framework or a tool runs ${name} by convention.`);
+    const [hidden] = triggers.around([id]);
+    if (hidden) return inUse('unseen', `Nothing in sight calls ${name} (${placedReason(hidden)}).`);
+    if (this.#callers(runnable).length > 0) return start('test', `Only tests call ${name}.`);
+    if (owner?.kind === 'variable' || (symbol && isValue(symbol)))
+      return inUse('unseen', `${name} is used as a value, and nothing in sight calls it.`);
+    const isMethod = !made && owner?.kind === 'class';
+    return isMethod ? start('uncalled', `Nothing in sight calls ${name}.`) : start('dead', `Nothing calls ${name}.`);
+  }
+
+  #runBy(caller: Runnable): Runnable[] {
+    return [...(this.#callees.get(caller) ?? []), ...(this.#inner.get(caller) ?? [])];
+  }
+
+  /** What the caller leaves for something else to run, and how. */
+  #handovers(caller: Runnable): Map<Runnable, string> {
+    const inner = this.#inner.get(caller) ?? [];
+    const causes = new Map(inner.map((it) => [it, `Nothing in sight calls the callback ${nameOfId(it.id)}.`]));
+    const edges = this.#callees.has(caller) ? caller.nodes.flatMap((it) => it.edges) : [];
+    const takers = new Map(caller.unmodelled.map((it) => [it.line, it.package]));
+    for (const [to, kind, line, via] of edges) {
+      if (kind !== 'passed') continue;
+      const { runnable } = this.#graph.node(to);
+      const [at, name, taker] = [`${caller.file}:${line}`, nameOfId(runnable.id), takers.get(line)];
+      if (via === REGISTERS) causes.set(runnable, `${at} registers ${name}, but no rule makes it an entry point.`);
+      else if (taker) causes.set(runnable, `${at} hands ${name} to ${taker}, which has no rules.`);
+    }
+    return causes;
+  }
+
+  #functionAround({ id }: Runnable): Runnable | undefined {
+    let symbol = this.#parentOf(this.#usage.layout.store.graph.symbol(id));
+    while (symbol && !isFunctionKind(symbol.kind)) symbol = this.#parentOf(symbol);
+    return symbol && this.#graph.runnable(symbol.id);
+  }
+
+  #parentOf(symbol: SymbolRecord | undefined): SymbolRecord | undefined {
+    return symbol?.parent === undefined ? undefined : this.#usage.layout.store.graph.symbol(symbol.parent);
+  }
 }

@@ -1,5 +1,7 @@
-// The six rules. A finding's key names its rule and its subject.
-import { distinct } from '../model/collections.ts';
+// The six rules. A finding's key names its rule and its subject. What breaks a rule for a harmless reason is only counted.
+import type { EntryCategory } from '../model/behaviour.ts';
+import { distinct, groupBy } from '../model/collections.ts';
+import type { Explanation, FindingCause } from '../model/finding-causes.ts';
 import type {
   EntryPoint,
   FinalOutcome,
@@ -12,97 +14,182 @@ import type {
   Place,
   UnroutedRequest,
 } from '../model/outcome-graph.ts';
-import { counted } from '../model/plain-text.ts';
+import { someOf } from '../model/plain-text.ts';
 import { fileOfId, nameOfId, type SymbolId } from '../model/symbols.ts';
 import type { Usage } from '../usage/index.ts';
+import type { Explained } from './finding-groups.ts';
 import { keyMaker } from './names.ts';
-import type { Origin } from './origins.ts';
+import { isScript, type Origin, type Origins } from './origins.ts';
 import { MAX_STEPS } from './pathways.ts';
 import type { Roles } from './roles.ts';
-import { followsRender, type RunGraph, type Runnable } from './run-graph.ts';
-import { type EntryTrace, rootsOf } from './tracer.ts';
+import type { Node, RunGraph, Runnable } from './run-graph.ts';
+import type { EntryTrace } from './tracer.ts';
+import { isNested } from './unseen.ts';
 import { suspectRequests, unroutedKey } from './unrouted.ts';
 
 export interface Evidence {
   graph: RunGraph;
   roles: Roles;
+  usage: Usage;
   callerCount: (runnable: Runnable) => number;
-  origins: Map<Runnable, Origin>;
+  origins: Origins;
+  /** Takes what is no finding. */
+  explained: Explained;
 }
 
-/** Every entry point reaches an outcome. */
+/** These often have no other job than to set a variable, open a connection or move the focus. */
+const MAY_STAY_LOCAL: ReadonlySet<EntryCategory> = new Set([
+  'ui_event',
+  'lifecycle_hook',
+  'system_signal',
+  'timer',
+  'observable_source',
+  'ipc_handler',
+  'websocket_handler',
+]);
+
+const HARMLESS_ORIGINS: Record<Origin['kind'], Explanation> = {
+  start_up: 'start_up',
+  script: 'script',
+  test: 'test',
+  entry: 'local',
+  unseen: 'local',
+  uncalled: 'local',
+  dead: 'local',
+};
+
+/** What it is a finding of, if it has an effect. */
+const CAUSES: Partial<Record<Origin['kind'], FindingCause>> = {
+  unseen: 'unseen_trigger',
+  test: 'only_tests',
+  uncalled: 'dead_code',
+  dead: 'dead_code',
+};
+
+/** Every route, job and consumer reaches an outcome. */
 export function orphanEntries(evidence: Evidence, traces: EntryTrace[]): OpenQuestion[] {
   const orphans = traces.filter(({ entry, paths }) => paths.length === 0 && entry.needsOutcome);
-  return orphans.map(({ entry: { point }, surroundings: { reads, packages, unresolvedCount } }) => {
+  return orphans.flatMap(({ entry: { point }, surroundings: { reads, packages, unresolvedCount } }) => {
+    if (isInTest(evidence, point)) return evidence.explained.entryPoint('test', point);
+    if (MAY_STAY_LOCAL.has(point.category)) return evidence.explained.entryPoint('local', point);
     const observation = [
       `${point.label} reaches no outcome.`,
       reads.length > 0 ? `It reads ${reads.join(', ')}.` : '',
       packages.length > 0 ? `It calls packages that have no rules: ${packages.join(', ')}.` : '',
       unresolvedCount > 0 ? `${unresolvedCount} of the calls that it reaches could not be resolved.` : '',
     ];
+    const cause = packages.length + unresolvedCount > 0 ? 'unseen_effect' : 'no_effect';
     return {
       id: point.id,
       label: point.label,
-      ...finding(evidence, `orphan:${point.key}`, point, observation.filter(Boolean).join(' ')),
+      ...finding(evidence, `orphan:${point.key}`, cause, point, observation.filter(Boolean).join(' ')),
       question: 'Is it dead code, does its effect lie outside the project, or is a link missing?',
     };
   });
 }
 
-/** Every outcome has an entry point, or is a migration's. A cascade is asked about with the write that causes it. */
+/** Something known runs every outcome. A cascade is asked about with the write that causes it. */
 export function unreachableOutcomes(evidence: Evidence, outcomes: FinalOutcome[]): OpenQuestion[] {
-  const { graph, roles, origins } = evidence;
+  const { roles, explained } = evidence;
   return outcomes
     .filter((outcome) => !roles.outcomes.has(outcome) && !outcome.cascade_from)
     .flatMap((outcome) => {
-      const runnable = graph.runnable(outcome.index_symbol_id);
-      const origin = runnable && origins.get(runnable);
-      if (origin?.isMigration) return [];
-      const cause = origin?.cause ?? 'Its function does this only for callers that none reaches.';
-      const observation = `No entry point reaches ${outcome.label} in ${outcome.symbol}. ${cause}`;
+      const origin = originOf(evidence, outcome);
+      if (!origin) return explained.outcome('test', outcome);
+      const cause = origin.kind === 'dead' || leavesTheProgram(outcome) ? CAUSES[origin.kind] : undefined;
+      if (!cause) return explained.outcome(HARMLESS_ORIGINS[origin.kind], outcome);
+      const observation = `No entry point reaches ${outcome.label}. ${origin.cause}`;
       return {
         id: outcome.id,
         label: outcome.label,
-        ...finding(evidence, `unreachable:${outcome.key}`, outcome, observation),
+        ...finding(evidence, `unreachable:${outcome.key}`, cause, outcome, observation),
         question: 'Is it dead code, does something outside the project trigger it, or is a link missing?',
       };
     });
 }
 
-/** Every function that has callers is on a route from an entry point to an outcome, or is a helper of one. */
-export function graphGaps(evidence: Evidence, functions: Runnable[]): GraphGap[] {
-  const { answered } = evidence.graph.catalogue.knowledge;
-  const explained = answered.size > 0 ? reachedOnlyByAnsweredOrphans(evidence) : new Set<SymbolId>();
+/** Undefined if it lies in a test, or only a test's arguments bring it about. */
+function originOf(evidence: Evidence, outcome: FinalOutcome): Origin | undefined {
+  const { graph, origins } = evidence;
+  const origin = origins.outcomes.get(outcome);
+  const symbol = outcome.index_symbol_id;
+  // Nothing responds as it starts, so start-up code only registers this.
+  if (origin?.kind === 'start_up' && outcome.category === 'http_response')
+    return { symbol, kind: 'unseen', cause: `No rule makes a route of ${outcome.symbol}.` };
+  if (origin || isInTest(evidence, outcome)) return origin;
+  const nodes = graph.runnable(symbol)?.nodes.filter(({ outcomes }) => outcomes.includes(outcome)) ?? [];
+  if (nodes.every(({ clone }) => graph.catalogue.store.graph.clone(clone).forTests)) return undefined;
+  const kind = isScript(outcome.file) ? 'script' : 'unseen';
+  return { symbol, kind, cause: `${outcome.symbol} does this only for callers that no pathway covers.` };
+}
+
+function leavesTheProgram({ category, operation }: FinalOutcome): boolean {
+  if (category === 'process_control') return operation !== 'exit' && operation !== 'terminate';
+  return category !== 'ui_state_change' && category !== 'business_log';
+}
+
+/**
+ * Every function is on a route from an entry point to an outcome, or is a helper of one. Of those that are not, two kinds
+ * matter: the start of a chain that leads to an effect with no known trigger, and a function that only dead code calls.
+ */
+export function graphGaps(evidence: Evidence, functions: Runnable[], unreachable: OpenQuestion[]): GraphGap[] {
+  const { graph, origins, explained } = evidence;
+  const { answered } = graph.catalogue.knowledge;
+  const reported = new Set(unreachable.map(({ id }) => id));
+  const asked = new Set([...origins.outcomes].filter(([{ id }]) => reported.has(id)).map(([, { symbol }]) => symbol));
+  const effective = leadingToEffects(evidence);
   return functions.flatMap((runnable) => {
-    const origin = evidence.origins.get(runnable);
-    const count = evidence.callerCount(runnable);
-    if (!origin || origin.isMigration || count === 0) return [];
+    const origin = origins.symbols.get(runnable);
+    if (!origin) return [];
     const { id, file, line } = runnable;
-    const observation = `${nameOfId(id)} has ${counted(count, 'caller')}, but is on no pathway and helps none.`;
-    const gap = finding(evidence, `gap:${id}`, { index_symbol_id: id, file, line }, observation);
-    // The interview asks once about all the gaps of one origin.
-    gap.answered ||= answered.has(`gap:${origin.symbol}`) || explained.has(origin.symbol);
-    return { ...gap, caller_count: count, likely_cause: origin.cause, origin: origin.symbol };
+    const count = evidence.callerCount(runnable);
+    const hasEffect = runnable.nodes.some((node) => effective.has(node));
+    const report = (cause: FindingCause, observation: string): GraphGap => {
+      const gap = finding(evidence, `gap:${id}`, cause, { index_symbol_id: id, file, line }, observation);
+      // The interview asks once about all the gaps of one origin.
+      gap.answered ||= answered.has(`gap:${origin.symbol}`);
+      return { ...gap, caller_count: count, likely_cause: origin.cause, origin: origin.symbol };
+    };
+    const isStart = origin.symbol === id;
+    if (origin.kind === 'dead' && !isStart)
+      return isNested(graph.catalogue.store, runnable)
+        ? []
+        : report('dead_code', `Only dead code calls ${nameOfId(id)}.`);
+    const cause = hasEffect && origin.kind !== 'test' ? CAUSES[origin.kind] : undefined;
+    if (!cause) return origin.kind === 'dead' ? [] : explained.function(HARMLESS_ORIGINS[origin.kind]);
+    if (!isStart || asked.has(id)) return [];
+    return report(cause, `No pathway shows that ${nameOfId(id)} leads to ${effectsOf(graph, runnable)}.`);
   });
 }
 
-/** The answer about an entry point also explains the code that only it runs. */
-function reachedOnlyByAnsweredOrphans({ graph, roles }: Evidence): Set<SymbolId> {
-  const { entries, knowledge } = graph.catalogue;
-  const explained = new Set(Array.from(roles.reached, ({ id }) => id));
-  const open = entries.filter(({ point }) => !knowledge.answered.has(`orphan:${point.key}`));
-  for (const renders of [true, false]) {
-    const roots = open.filter(({ point }) => followsRender(point) === renders).flatMap((it) => rootsOf(graph, it));
-    for (const { runnable } of graph.reach(roots, renders)) explained.delete(runnable.id);
-  }
-  return explained;
+function leadingToEffects({ graph, origins }: Evidence): Set<Node> {
+  const suspects = [...origins.symbols].filter(([, { kind }]) => CAUSES[kind]);
+  const nodes = graph.reach(
+    suspects.flatMap(([runnable]) => runnable.nodes),
+    false,
+  );
+  return graph.leadingTo(nodes, ({ outcomes }) => outcomes.some(leavesTheProgram), false);
 }
 
-/** Every branch of a fan-out that an entry point reaches is traced to an outcome. */
+function effectsOf(graph: RunGraph, { nodes }: Runnable): string {
+  const effects = graph.reach(nodes, false).flatMap(({ outcomes }) => outcomes.filter(leavesTheProgram));
+  const writesFirst = effects.sort((a, b) => rankOf(a) - rankOf(b));
+  return someOf(distinct(writesFirst.map(({ label }) => label)), 2);
+}
+
+function rankOf({ category }: FinalOutcome): number {
+  return category === 'data_mutation' ? 0 : category === 'http_response' ? 2 : 1;
+}
+
+function isInTest({ usage }: Evidence, { file }: Place): boolean {
+  return usage.layout.files.get(file) === true;
+}
+
+/** Every branch of a fan-out that an entry point reaches is traced to an outcome. A listener is reported once. */
 export function incompleteFanOuts(evidence: Evidence): IncompleteFanOut[] {
   const { graph, roles } = evidence;
   const unique = keyMaker();
-  return [...graph.catalogue.fanOuts.values()].flatMap((fanOut) => {
+  const branches = [...graph.catalogue.fanOuts.values()].flatMap((fanOut) => {
     const { event, listeners, symbol, line } = fanOut;
     const traced = roles.tracedBranches.get(fanOut);
     if (!traced) return [];
@@ -112,13 +199,15 @@ export function incompleteFanOuts(evidence: Evidence): IncompleteFanOut[] {
       const place = { index_symbol_id: listener, file: fileOfId(listener), line: graph.runnable(listener)?.line ?? 1 };
       const observation = `${nameOfId(listener)} hears ${event} from ${nameOfId(symbol)} (${fileOfId(symbol)}:${line}), but reaches no outcome.`;
       return {
-        ...finding(evidence, key, place, observation),
+        ...finding(evidence, key, 'idle_listener', place, observation),
         event,
         branch: index + 1,
         branch_count: listeners.length,
       };
     });
   });
+  const byListener = groupBy(branches, ({ index_symbol_id }) => index_symbol_id);
+  return [...byListener.values()].flatMap((all) => all.find(({ answered }) => answered) ?? all.slice(0, 1));
 }
 
 /** No pathway has more than 30 steps without a flag. Pathways with the same two ends share a key. */
@@ -134,19 +223,19 @@ export function longPathways(evidence: Evidence, pathways: Pathway[]): LongPathw
       const observation = `${entry.label} takes ${steps.length} steps to reach ${outcome.label}.`;
       return {
         id,
-        ...finding(evidence, `long:${entry.key}>${outcome.key}`, entry, observation),
+        ...finding(evidence, `long:${entry.key}>${outcome.key}`, 'long_pathway', entry, observation),
         step_count: steps.length,
       };
     });
 }
 
 /** Every request to the project's own origin fits a route. */
-export function unroutedRequests(evidence: Evidence, usage: Usage): UnroutedRequest[] {
-  const findings = suspectRequests(evidence.graph.catalogue, usage).map((request) => {
+export function unroutedRequests(evidence: Evidence): UnroutedRequest[] {
+  const findings = suspectRequests(evidence.graph.catalogue, evidence.usage).map((request) => {
     const { symbol, line, asks: label = '' } = request;
     const place = { index_symbol_id: symbol, file: fileOfId(symbol), line };
     const observation = `${nameOfId(symbol)} requests ${label}, which fits no route.`;
-    return { ...finding(evidence, unroutedKey(request), place, observation), label };
+    return { ...finding(evidence, unroutedKey(request), 'no_route', place, observation), label };
   });
   return distinct(findings, ({ key }) => key);
 }
@@ -154,10 +243,11 @@ export function unroutedRequests(evidence: Evidence, usage: Usage): UnroutedRequ
 function finding(
   { graph }: Evidence,
   key: string,
+  cause: FindingCause,
   subject: Place & { index_symbol_id: SymbolId },
   observation: string,
 ): Finding {
   const { index_symbol_id, file, line } = subject;
   const answered = graph.catalogue.knowledge.answered.has(key);
-  return { key, symbol: nameOfId(index_symbol_id), index_symbol_id, file, line, observation, answered };
+  return { key, cause, symbol: nameOfId(index_symbol_id), index_symbol_id, file, line, observation, answered };
 }

@@ -1,8 +1,9 @@
-import type { Finding, OutcomeGraph, TraceReport } from '../index.ts';
+import type { OutcomeGraph, TraceReport } from '../index.ts';
 import { distinct, groupBy } from '../model/collections.ts';
 import { counted, grouped, someOf } from '../model/plain-text.ts';
 import { verdictCounts } from './access.ts';
-import { place, section, shortTable, table } from './layout.ts';
+import { coverageText } from './findings.ts';
+import { section, table } from './layout.ts';
 import { renderOutOfSight } from './out-of-sight.ts';
 import { oneLine, style } from './terminal.ts';
 import { OUTCOME_ORDER } from './outcome-terms.ts';
@@ -32,8 +33,8 @@ export function renderOverview(graph: OutcomeGraph, verbose: boolean): string[] 
       : []),
     ...(graph.unresolved_calls.length > 0 ? [['Unresolved calls', grouped(graph.unresolved_calls.length)]] : []),
   ];
-  const findingRows = openFindings(graph).flatMap(([heading, found]) =>
-    found.length > 0 ? [[heading, grouped(found.length)]] : [],
+  const findingRows = validation.groups.flatMap(({ title, unanswered }) =>
+    unanswered > 0 ? [[title, grouped(unanswered)]] : [],
   );
   const [example] = entries;
   return [
@@ -56,22 +57,6 @@ export function renderOverview(graph: OutcomeGraph, verbose: boolean): string[] 
   ];
 }
 
-export function renderFindings(graph: OutcomeGraph, verbose: boolean): string[] {
-  const open = graph.validation.unanswered_findings;
-  const sections = openFindings(graph).flatMap(([heading, findings]) => {
-    const rows = findings.map((finding) => {
-      const cause = 'likely_cause' in finding ? ` ${String(finding.likely_cause)}` : '';
-      return [place(finding.file, finding.line), finding.observation + cause];
-    });
-    return section(`${heading} (${grouped(rows.length)})`, shortTable(rows, verbose ? Infinity : ROWS_SHOWN));
-  });
-  const verdict =
-    open === 0
-      ? 'No finding is unanswered.'
-      : `${counted(open, 'finding')} without an answer; \`chain-map interview\` asks for them.`;
-  return [verdict, coverageText(graph), ...sections, ...renderOutOfSight(graph.out_of_sight, verbose)];
-}
-
 /** Empty unless an entry point changed, or `verbose`. */
 export function renderChanges({ traced, reused, changes }: TraceReport, verbose: boolean): string {
   if (changes.length === 0 && !verbose) return '';
@@ -92,21 +77,4 @@ export function renderChanges({ traced, reused, changes }: TraceReport, verbose:
   const rest = changes.length > shown.length ? [`  and ${grouped(changes.length - shown.length)} more`] : [];
   const heading = `Traced ${grouped(traced)} of ${counted(traced + reused, 'entry point')}; ${grouped(changes.length)} changed since the last run.`;
   return [heading, ...table(rows, '  '), ...rest, ''].join('\n');
-}
-
-function coverageText({ validation: { coverage } }: OutcomeGraph): string {
-  const { symbols_on_pathways: on, symbols_as_infrastructure: beside, symbols_unclassified: rest } = coverage;
-  return `Coverage ${coverage.index_coverage_pct}% of functions: ${grouped(on)} on pathways, ${grouped(beside)} helpers or dead, ${grouped(rest)} unclassified.`;
-}
-
-function openFindings({ validation }: OutcomeGraph): [heading: string, findings: Finding[]][] {
-  const open = (findings: Finding[]): Finding[] => findings.filter(({ answered }) => !answered);
-  return [
-    ['Requests that fit no route', open(validation.unrouted_requests)],
-    ['Entry points with no outcome', open(validation.orphan_entry_points)],
-    ['Outcomes with no entry point', open(validation.unreachable_outcomes)],
-    ['Graph gaps', open(validation.graph_gaps)],
-    ['Listeners with no outcome', open(validation.incomplete_fan_outs)],
-    ['Pathways over 30 steps', open(validation.long_pathways)],
-  ];
 }

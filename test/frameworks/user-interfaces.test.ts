@@ -86,6 +86,6 @@ test('an effect that touches the world is traced, and one that does not raises n
     ['external_call /orders', 'ui_state_change state dispatch'],
     ['cache_mutation open setItem'],
   ]);
-  expect(graph.validation.orphan_entry_points.map(({ label }) => label)).toEqual(['Orders <a> onClick']);
+  expect(graph.validation.orphan_entry_points).toEqual([]);
   expect(graph.validation.graph_gaps).toEqual([]);
 });

@@ -43,7 +43,7 @@ test('answers join the graph, survive edits and are not asked for again', async 
     'cron_job nightly',
   ]);
   expect(graph.pathways.map(({ steps }) => steps.map(({ symbol }) => symbol))).toEqual([['pay', 'charge']]);
-  expect(keysOf(await map.outcomes.questions())).toEqual(['orphan:cron_job:nightly@app.ts::sweep', 'gap:app.ts::a']);
+  expect(keysOf(await map.outcomes.questions())).toEqual(['orphan:cron_job:nightly@app.ts::sweep']);
   await map.outcomes.answer([{ key: 'orphan:cron_job:nightly@app.ts::sweep', answer: 'external' }]);
   expect((await map.outcomes.graph()).validation.unanswered_findings).toBe(0);
   expect((await map.analysis.unused()).unused).toEqual([]);

@@ -148,10 +148,9 @@ app.get('/idle', idle);`),
   ]);
   expect(validation.graph_gaps.map(({ key, origin }) => [key, origin])).toEqual([
     ['gap:app.ts::onlyForgotten', 'app.ts::forgotten'],
-    ['gap:app.ts::onlyTested', 'app.ts::onlyTested'],
   ]);
   expect(validation.long_pathways).toMatchObject([{ id: 'PW-001', step_count: 31 }]);
-  expect(validation.unanswered_findings).toBe(5);
+  expect(validation.unanswered_findings).toBe(4);
   expect(infrastructure.map(({ symbol, classification }) => [symbol, classification])).toEqual([
     ['forgotten', 'dead_code'],
   ]);

@@ -8,7 +8,7 @@ const FAN_OUT = 'Is it meant to do nothing, does its effect lie outside the proj
 const REQUEST = 'Is it dead code, does another server answer it, or is a link missing?';
 const GAP = 'Is it run by an event, on a schedule or from outside, or is there another explanation?';
 
-/** One for each finding that has no answer, except that gaps with one origin share a question. */
+/** One for each finding that has no answer, except that gaps with one origin share a question. The most serious come first. */
 export function openQuestions(reader: GraphReader, validation: Validation): Question[] {
   const open = <Item extends Finding>(findings: Item[]): Item[] => findings.filter(({ answered }) => !answered);
   const questions = [
@@ -19,12 +19,17 @@ export function openQuestions(reader: GraphReader, validation: Validation): Ques
     ...open(validation.long_pathways).map((it) => ask('long', it, it.symbol, 'Is it meant to be this long?')),
     ...open(validation.unrouted_requests).map((it) => ask('request', it, it.label, REQUEST)),
   ];
-  return [...new Map(questions.map((question) => [question.key, question])).values()];
+  const ranks = new Map(validation.groups.flatMap(({ keys }, rank) => keys.map((key) => [key, rank])));
+  for (const { key, origin } of validation.graph_gaps) ranks.set(`gap:${origin}`, ranks.get(key) ?? 0);
+  const rankOf = ({ key }: Question): number => ranks.get(key) ?? 0;
+  return [...new Map(questions.map((question) => [question.key, question])).values()].sort(
+    (a, b) => rankOf(a) - rankOf(b),
+  );
 }
 
 function ask(
   kind: QuestionKind,
-  finding: Omit<Finding, 'symbol' | 'answered'>,
+  finding: Omit<Finding, 'symbol' | 'answered' | 'cause'>,
   label: string,
   question: string,
 ): Question {

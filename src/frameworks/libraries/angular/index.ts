@@ -24,7 +24,8 @@ const HOOKS = [
 const SERVICE_HOOKS = ['canActivate', 'canActivateChild', 'canDeactivate', 'canMatch', 'intercept'];
 
 /** A constructor with no other calls only sets up its fields, and runs its translated template. */
-const DECLARES = /^\$\$template|^this\W+<|^this\[|^(?:inject|input|output|model|signal|computed|(?:view|content)Child(?:ren)?)(?:\.required)?$/;
+const DECLARES =
+  /^\$\$template|^this\W+<|^this\[|^(?:inject|input|output|model|signal|computed|(?:view|content)Child(?:ren)?)(?:\.required)?$/;
 
 const ROUTERS = ['<@angular/router>.provideRouter', '<@angular/router>.RouterModule.{forRoot,forChild}'];
 
