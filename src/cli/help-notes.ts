@@ -144,12 +144,8 @@ const NOTES: Record<string, string[]> = {
   ],
   undo: [
     `It restores the bytes, removes the files and empty folders that the change made, and does not type-check the result.`,
-    `A change or an undo takes a lock, for which others wait up to 15 minutes. It writes its journal entry, writes each
-    new file beside its target, and renames each into place if the target is unchanged. Each step is flushed first.
-    Other hard links keep the old content, and extended attributes are not copied. On Windows, a file that is held open
-    is tried for about 2.5 seconds. A query waits up to 3 seconds for another process's writes.`,
-    `If the process dies and you then edit both a replaced file and one that was not, the rest is rolled back, and a
-    warning names the files that keep their part.`,
+    `A file is replaced by a rename, and keeps its owner where the system allows. Other hard links to it keep the old
+    content, and extended attributes are not copied.`,
   ],
 };
 
