@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander';
 import { AgentError, ChainMapError, type ErrorCode } from '../model/errors.ts';
+import { errorText } from '../text/limits.ts';
 import { writeJson, writeText } from '../text/terminal.ts';
 
 export const EXIT_CODES: Record<ErrorCode | 'check_failed' | 'internal', number> = {
@@ -35,8 +36,9 @@ export function reportFailure(error: unknown, flags: { json: boolean; verbose: b
   // Commander ends `--help` and `--version` by throwing, after it has printed them.
   if (error instanceof CommanderError && error.exitCode === 0) return 0;
   const failure = describeFailure(error);
+  const message = error instanceof ChainMapError ? errorText(error, flags.verbose) : failure.message;
   if (flags.json) writeJson({ error: failure });
-  else writeText(process.stderr, failure.code === 'cancelled' ? 'Cancelled.\n' : `error: ${failure.message}\n`);
+  else writeText(process.stderr, failure.code === 'cancelled' ? 'Cancelled.\n' : `error: ${message}\n`);
   if (flags.verbose) writeText(process.stderr, stackTraces(error));
   return EXIT_CODES[failure.code];
 }

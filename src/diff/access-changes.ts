@@ -4,6 +4,7 @@ import type { Authentication, Evidence, StrangerReach } from '../model/behaviour
 import { groupBy } from '../model/collections.ts';
 import { nameOfId } from '../model/symbols.ts';
 import type { ReachingEntry } from './entry-matches.ts';
+import { doubted, holderOf } from './reach.ts';
 import type { EvidenceSnapshot } from './snapshot.ts';
 import type { SymbolMatches } from './symbol-matches.ts';
 
@@ -55,7 +56,7 @@ function newlyExposed(old: ReachingEntry, now: ReachingEntry, symbols: SymbolMat
     const open = sites.filter((it) => isOpen(it, level));
     const site = (open.find((it) => guarded.has(holderOf(it))) ?? open[0]) as DiffOutcome;
     const isKnown = site.stranger === 'yes' && earlier.some(({ stranger }) => stranger === 'no');
-    return { ...site, doubts: isKnown ? site.doubts : [...site.doubts, 'unknown' as const] };
+    return doubted(site, isKnown ? [] : ['unknown']);
   });
 }
 
@@ -69,10 +70,6 @@ function hasOpened(before: DiffOutcome[], after: DiffOutcome[], level: StrangerR
 /** A site that is unsure only because its path is doubtful is behind no check. */
 function isOpen({ stranger = 'no', doubts }: DiffOutcome, level: StrangerReach): boolean {
   return OPENNESS[stranger] >= OPENNESS[level] || (stranger === 'unsure' && doubts.length > 0);
-}
-
-function holderOf({ through }: DiffOutcome): string {
-  return through.at(-1) ?? '';
 }
 
 /** Places do not count. A condition counts only if code was edited, since a formatter may wrap it. */

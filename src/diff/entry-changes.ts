@@ -1,8 +1,8 @@
-import type { BehaviourChange, DiffEntry, DiffOutcome } from '../model/behaviour-diff.ts';
+import type { BehaviourChange, ChangeDoubt, DiffEntry, DiffOutcome } from '../model/behaviour-diff.ts';
 import { accessChanges } from './access-changes.ts';
 import { matchEntries, type ReachingEntry } from './entry-matches.ts';
 import { Pairing } from './pair-up.ts';
-import { outcomeIdentity, type Reach, reachOf } from './reach.ts';
+import { doubted, holderOf, outcomeIdentity, type Reach, reachOf } from './reach.ts';
 import type { Behaviour } from './snapshot.ts';
 import type { SymbolMatches } from './symbol-matches.ts';
 
@@ -39,14 +39,14 @@ function ownOutcomeChanges(
   affected: Set<DiffEntry>,
 ): OutcomeChange[] {
   const keyOf = ({ kind, outcome }: OutcomeChange): string =>
-    `${kind} ${outcome.through.at(-1)} ${outcomeIdentity(outcome)}`;
+    `${kind} ${holderOf(outcome)} ${outcomeIdentity(outcome)}`;
   const all = [...pairs].flatMap(([old, now]) =>
     outcomeChanges(old, now, symbols).map((change) => ({ change, old, now })),
   );
   const explained = new Set(all.flatMap(({ change }) => (affected.has(change.entry) ? keyOf(change) : [])));
   return all.flatMap(({ change, old, now }) => {
     if (affected.has(change.entry) || !explained.has(keyOf(change))) return change;
-    const holder = change.outcome.through.at(-1) ?? '';
+    const holder = holderOf(change.outcome);
     const isOnBothSides =
       change.kind === 'outcome_gained'
         ? [...old.reach.holders].some((id) => symbols.id(id) === holder)
@@ -60,10 +60,7 @@ function outcomeChanges(old: ReachingEntry, now: ReachingEntry, symbols: SymbolM
   const [news, olds] = [onlyIn(now.reach, old.reach), onlyIn(old.reach, now.reach)];
   // How much of a target is known depends on every value that flows there, so it can shift with an edit far away.
   const isOne = (was: DiffOutcome, is: DiffOutcome): boolean =>
-    was.target !== '' &&
-    is.target !== '' &&
-    mayBeSame(was, is) &&
-    symbols.isUnedited(was.through.at(-1), is.through.at(-1));
+    was.target !== '' && is.target !== '' && mayBeSame(was, is) && symbols.isUnedited(holderOf(was), holderOf(is));
   const gained = news.filter((is) => !olds.some((was) => isOne(was, is)));
   const lost = olds.filter((was) => !news.some((is) => isOne(was, is)));
   if (gained.length + lost.length === 0) return [];
@@ -91,10 +88,10 @@ function onlyIn(side: Reach, other: Reach): DiffOutcome[] {
 /** `opposite` went the other way. */
 function withDoubts(outcomes: DiffOutcome[], opposite: DiffOutcome[], mayBeHidden: boolean): DiffOutcome[] {
   return outcomes.map((outcome) => {
-    const doubts = [...outcome.doubts];
+    const doubts: ChangeDoubt[] = [];
     if (mayBeHidden) doubts.push('unresolved');
     if (opposite.some((it) => mayBeSame(it, outcome))) doubts.push('unknown');
-    return { ...outcome, doubts };
+    return doubted(outcome, doubts);
   });
 }
 

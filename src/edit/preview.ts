@@ -65,7 +65,7 @@ export function requireSameResult(previewed: PreviewedFile[], edit: PreparedEdit
   const paths = [...new Set(different.map((file) => file.path))].sort();
   if (paths.length === 0) return;
   const message = 'Nothing was written, as the edit no longer does what its preview showed in:';
-  throw new EditConflictError(`${message}\n  ${paths.join('\n  ')}`, paths);
+  throw new EditConflictError(message, paths, { items: paths });
 }
 
 function filesOf({ changes }: PreparedEdit): PreviewedFile[] {

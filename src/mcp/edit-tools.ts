@@ -2,8 +2,9 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { ChainMapError, type EditOperation, type EditPreview, type Inspection } from '../index.ts';
-import { renderApplied, renderPreview, renderProblem, renderUndone } from '../text/edits.ts';
-import { defineTool, type Tool } from './tool.ts';
+import { renderApplied, renderPreview, renderUndone, renderWarnings } from '../text/edits.ts';
+import { limitOf, someLines } from '../text/limits.ts';
+import { defineTool, forTool, type Tool, verbose } from './tool.ts';
 
 const KEPT_PREVIEWS = 50;
 
@@ -36,14 +37,15 @@ function previewEdit(previews: Previews, readOnly: boolean): Tool {
     name: 'preview_edit',
     description:
       'Type-checks an edit and gives its diff; writes nothing. rename(symbol,to), move(symbol|file,to), signature(symbol,parameters: the new list; "a" keeps, "b:type=value" adds), inline(symbol), extract(file,startLine,endLine,name), delete(symbol|file), create(file,text), modify(symbol,text), replace(file,find,text), inspect(symbol). force: accept unproved uses. breaking: change published API.',
-    input: { operations: z.array(operation) },
-    async run(map, { operations }, run) {
+    input: { operations: z.array(operation), verbose },
+    async run(map, { operations, verbose: isFull }, run) {
       const preview = await map.edit.preview(operations as EditOperation[], run);
       const next = readOnly ? 'This server is read-only.' : `apply_edit writes it: preview=${keep(previews, preview)}`;
-      const warnings = preview.warnings.map((warning) => `warning: ${renderProblem(warning)}`);
+      const warnings = renderWarnings(preview.warnings, isFull).map((warning) => `warning: ${warning}`);
       // What to do next comes before the diff, which may run to several pages.
-      const verdict = renderPreview({ ...preview, diff: '' }, next).trim();
-      return [verdict, ...warnings, ...preview.inspections.map(renderInspection), preview.diff].join('\n');
+      const verdict = renderPreview({ ...preview, diff: '' }, next, isFull).trim();
+      const inspections = preview.inspections.map((it) => renderInspection(it, isFull));
+      return [forTool([verdict, ...warnings].join('\n')), ...inspections, preview.diff].join('\n');
     },
   });
 }
@@ -57,7 +59,7 @@ function applyEdit(previews: Previews): Tool {
     async run(map, { preview: id }, run) {
       const preview = previews.get(id);
       if (!preview) throw new ChainMapError('invalid_argument', `There is no preview "${id}". Call preview_edit.`);
-      return renderApplied(await map.edit.apply(preview, run));
+      return forTool(renderApplied(await map.edit.apply(preview, run)), false);
     },
   });
 }
@@ -67,7 +69,8 @@ const undoEdit = defineTool({
   description: 'Reverts a transaction (default: the last), unless that would lose later work.',
   input: { transaction: z.string().optional() },
   writes: true,
-  run: async (map, { transaction }, run) => renderUndone(await map.edit.rollback(transaction, run)).join('\n'),
+  run: async (map, { transaction }, run) =>
+    forTool(renderUndone(await map.edit.rollback(transaction, run)).join('\n'), false),
 });
 
 /** The id depends on the content, so every page of one preview gives the same. */
@@ -80,7 +83,7 @@ function keep(previews: Previews, preview: EditPreview): string {
   return id;
 }
 
-function renderInspection({ id, source, references }: Inspection): string {
+function renderInspection({ id, source, references }: Inspection, isFull: boolean | undefined): string {
   const places = references.map(({ file, line }) => `${file}:${line}`);
-  return `${id}\n${source}\nReferences: ${places.join(', ') || 'none'}`;
+  return `${id}\n${source}\nReferences: ${forTool(someLines(places, limitOf(isFull), '').join(', ')) || 'none'}`;
 }

@@ -1,19 +1,19 @@
 // The tools that answer questions about the code.
 import { z } from 'zod';
 import { renderImpact, renderUnused } from '../text/analysis.ts';
-import { headline, renderCallees, renderCallers, renderReferences, sideListLimit } from '../text/calls.ts';
+import { headline, renderCallees, renderCallers, renderReferences } from '../text/calls.ts';
+import { HOW_TO_SEE_ALL, limitOf } from '../text/limits.ts';
 import { renderOutcomes } from '../text/outcomes.ts';
 import { renderDetails, renderFound, renderHits } from '../text/symbols.ts';
 import { ChainMapError, formatCandidates, formatContextAsMarkdown } from '../index.ts';
 import { AUTHENTICATIONS } from '../model/behaviour.ts';
-import { compact, defineTool, type Tool } from './tool.ts';
+import { compact, defineTool, forTool, type Tool, verbose } from './tool.ts';
 
 const MAX_BUDGET = 20_000;
 const SEARCH_LIMIT = 20;
 const PATTERN_LIMIT = 200;
 
 export const symbol = z.string().describe('name, Class.method, file:line or id');
-const verbose = z.boolean().optional().describe('do not shorten lists');
 
 const buildContext = defineTool({
   name: 'build_context',
@@ -50,8 +50,9 @@ const findCode = defineTool({
     name: z.string().optional(),
     file: z.string().optional(),
     pattern: z.string().optional(),
+    verbose,
   },
-  async run(map, { words, name, file, pattern }, run) {
+  async run(map, { words, name, file, pattern, verbose: isFull }, run) {
     const query = pattern ?? words;
     if (query === undefined && name === undefined && file === undefined) {
       throw new ChainMapError('invalid_argument', 'Give words, a name, a file or a pattern.');
@@ -59,20 +60,20 @@ const findCode = defineTool({
     if (query !== undefined && [words, name, file, pattern].filter((it) => it !== undefined).length > 1) {
       throw new ChainMapError('invalid_argument', 'Give words or a pattern alone. Only name and file go together.');
     }
-    if (query === undefined) return compact(renderFound(await map.graph.find({ name, file }, run)));
-    const limit = pattern === undefined ? SEARCH_LIMIT : PATTERN_LIMIT;
-    const { hits } = await map.search.symbols(query, { ...run, pattern: pattern !== undefined, limit: limit + 1 });
-    const cut = hits.length > limit ? [`Only the first ${limit} matches are listed.`] : [];
-    return compact([...renderHits({ hits: hits.slice(0, limit) }), ...cut]);
+    if (query === undefined) return compact(renderFound(await map.graph.find({ name, file }, run), isFull));
+    const limit = limitOf(isFull, pattern === undefined ? SEARCH_LIMIT : PATTERN_LIMIT);
+    const results = await map.search.symbols(query, { ...run, pattern: pattern !== undefined, limit });
+    const cut = results.hasMore ? [`Only the first ${limit} matches are listed${HOW_TO_SEE_ALL}`] : [];
+    return compact([...renderHits(results), ...cut]);
   },
 });
 
 const showSymbol = defineTool({
   name: 'show_symbol',
   description: "One symbol's source, contract (IN, DO, OUT), callers and callees.",
-  input: { symbol },
+  input: { symbol, verbose },
   run: async (map, input, run) =>
-    renderDetails(await map.graph.show(input.symbol, run), sideListLimit(false)).join('\n'),
+    forTool(renderDetails(await map.graph.show(input.symbol, run), input.verbose).join('\n')),
 });
 
 const listCalls = defineTool({
@@ -88,7 +89,6 @@ const listCalls = defineTool({
   },
   async run(map, input, run) {
     const options = { ...run, depth: input.depth, wide: input.wide ?? input.direction === 'callers' };
-    const limit = sideListLimit(input.verbose);
     if (input.direction === 'references') {
       const answer = await map.graph.refs(input.symbol, options);
       return compact([headline(answer.symbol), ...renderReferences(answer, input.verbose)]);
@@ -96,7 +96,7 @@ const listCalls = defineTool({
     const answer = await map.graph[input.direction](input.symbol, options);
     return compact([
       headline(answer.symbol),
-      ...('callers' in answer ? renderCallers(answer, limit) : renderCallees(answer, limit)),
+      ...('callers' in answer ? renderCallers(answer, input.verbose) : renderCallees(answer, input.verbose)),
     ]);
   },
 });

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
 import { type ChainMap, ChainMapError } from '../index.ts';
 import { configProblemsIn, type ProgressEvent } from '../model/progress.ts';
+import { errorText } from '../text/limits.ts';
 import { oneLine } from '../text/terminal.ts';
 import { diffTool } from './diff-tool.ts';
 import { editTools } from './edit-tools.ts';
@@ -12,7 +13,7 @@ import { interviewTool } from './interview-tool.ts';
 import { pageOf } from './pages.ts';
 import { reportProgress } from './progress.ts';
 import { READING_TOOLS } from './reading-tools.ts';
-import type { Tool } from './tool.ts';
+import { forTool, type Tool } from './tool.ts';
 
 const INSTRUCTIONS =
   'A call graph of this TypeScript or JavaScript project that always matches the files on disk. To find the code ' +
@@ -75,12 +76,22 @@ function createServer(map: ChainMap, tools: Tool[], ending: AbortSignal): McpSer
         const text = await tool.run(map, input, { signal: AbortSignal.any([ending, mcpReq.signal]), onProgress });
         return { content: [{ type: 'text', text: warned(isPaged ? pageOf(text, Number(page)) : text) }] };
       } catch (error) {
-        const text = error instanceof ChainMapError ? error.message : `Unexpected failure: ${String(error)}`;
-        return { isError: true, content: [{ type: 'text', text: warned(pageOf(text, 1)) }] };
+        return { isError: true, content: [{ type: 'text', text: warned(failureText(error, tool, input, page)) }] };
       } finally {
         stop();
       }
     });
   }
   return server;
+}
+
+/** Only a list that was asked for whole has later pages. */
+function failureText(error: unknown, tool: Tool, { verbose }: Record<string, unknown>, page: unknown): string {
+  if (!(error instanceof ChainMapError)) return pageOf(`Unexpected failure: ${String(error)}`, 1);
+  const text = forTool(errorText(error, verbose === true), 'verbose' in tool.input);
+  try {
+    return pageOf(text, verbose && error.unlisted.length > 0 ? Number(page) : 1);
+  } catch (pastTheEnd) {
+    return (pastTheEnd as ChainMapError).message;
+  }
 }

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { ChainMap, RunOptions } from '../index.ts';
 
 export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
@@ -17,7 +17,15 @@ export function defineTool<Shape extends z.ZodRawShape>(tool: Tool<Shape>): Tool
   return tool;
 }
 
+export const verbose = z.boolean().optional().describe('do not shorten lists');
+
+/** The text names the CLI's flag for whole lists, which a tool takes as an argument, or not at all. */
+export function forTool(text: string, takesVerbose = true): string {
+  const hint = /(;|(?<=\d more) with) --verbose( lists all|\.)$/gm;
+  return text.replace(hint, takesVerbose ? '$1 verbose=true$2' : '');
+}
+
 /** Columns are lined up for people. A model pays for the padding and gains nothing. */
 export function compact(lines: string[]): string {
-  return lines.map((line) => line.replace(/(?<=\S) {3,}/g, '  ')).join('\n');
+  return forTool(lines.map((line) => line.replace(/(?<=\S) {3,}/g, '  ')).join('\n'));
 }

@@ -117,7 +117,7 @@ export function statementsByHeading(
       Array.from(groupBy(changes, sameStatement).values(), (group) => {
         const entries = group.flatMap((it) => ('entry' in it ? it.entry : []));
         const fails = group.some((it) => failing.has(it));
-        return { ...describe(group[0] as BehaviourChange, entries, wording), fails };
+        return Object.assign(describe(group[0] as BehaviourChange, entries, wording), { fails });
       }),
     ],
   );
@@ -143,10 +143,16 @@ function describe(change: BehaviourChange, entries: DiffEntry[], wording: Wordin
     const { outcome } = change;
     const isOpen = change.kind === 'outcome_gained' && isOpenWrite(outcome);
     const text = `${who} ${ABILITIES[change.kind]} ${deed(outcome, wording)}${isOpen ? ', for a stranger too' : ''}`;
-    const path = outcome.through.map((id) => code(nameOfId(id))).join(' > ');
-    const through = `${change.kind === 'outcome_lost' ? 'it was ' : ''}through ${path}`;
-    const first = new Set(labels).size > 1 ? 'for the first, ' : '';
-    return { text, place: outcome, details: [first + through, ...uncertainty(outcome.doubts)] };
+    const opening =
+      (new Set(labels).size > 1 ? 'for the first, ' : '') + (change.kind === 'outcome_lost' ? 'it was ' : '');
+    return {
+      text,
+      place: outcome,
+      // Only the statements that are shown pay for a long path.
+      get details() {
+        return [`${opening}through ${pathText(outcome.through, wording)}`, ...uncertainty(outcome.doubts)];
+      },
+    };
   }
   if ('outcomes' in change) return { text: entryText(change.entry, wording), ...entryDetails(change, wording) };
   if ('before' in change) {
@@ -186,6 +192,15 @@ function describe(change: BehaviourChange, entries: DiffEntry[], wording: Wordin
   }
   const name = symbol.kind === 'module' ? 'The whole file' : code(symbol.name);
   return { text: `${name} is ${change.isNew ? 'new, and not used' : 'no longer used'}`, place: symbol, details: [] };
+}
+
+/** A long one loses its middle. */
+function pathText(ids: string[], { code, limit }: Wording): string {
+  const names = (some: string[]): string[] => some.map((id) => code(nameOfId(id)));
+  if (ids.length <= 3 * limit) return names(ids).join(' > ');
+  return [...names(ids.slice(0, limit)), `(${grouped(ids.length - 2 * limit)} more)`, ...names(ids.slice(-limit))].join(
+    ' > ',
+  );
 }
 
 /** The line that decides now, the refusal that is gone, and what was behind it. */

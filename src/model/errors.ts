@@ -22,13 +22,32 @@ export type ErrorCode =
   | 'git'
   | 'cancelled';
 
+const LISTED = 20;
+
+interface ListOptions extends ErrorOptions {
+  /** Listed under the message, a line each. Only the first are, if there are many. */
+  items?: string[];
+  /** A line after them. */
+  closing?: string;
+}
+
 export class ChainMapError extends Error {
   readonly code: ErrorCode;
+  readonly #unlisted: string[];
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
-    super(message, options);
+  constructor(code: ErrorCode, message: string, options: ListOptions = {}) {
+    const { items = [], closing, cause } = options;
+    const rest = items.length > LISTED ? [`and ${items.length - LISTED} more`] : [];
+    const listed = [message, ...items.slice(0, LISTED), ...rest].join('\n  ');
+    super(closing === undefined ? listed : `${listed}\n${closing}`, options);
     this.name = new.target.name;
     this.code = code;
+    this.#unlisted = items.length === 0 && cause instanceof ChainMapError ? cause.unlisted : items.slice(LISTED);
+  }
+
+  /** The lines that the message's "and 3 more" stands for. */
+  get unlisted(): string[] {
+    return this.#unlisted;
   }
 }
 
@@ -74,24 +93,19 @@ export class AnnotationError extends ChainMapError {
 export class EditConflictError extends ChainMapError {
   readonly files: string[];
 
-  constructor(message: string, files: string[]) {
-    super('edit_conflict', message);
+  constructor(message: string, files: string[], options?: ListOptions) {
+    super('edit_conflict', message, options);
     this.files = files;
   }
 }
-
-const LISTED_PROBLEMS = 20;
 
 /** An edit was refused, or did not pass its checks. The files are as they were. */
 export class VerificationError extends ChainMapError {
   readonly problems: Problem[];
 
   constructor(reason: string, problems: Problem[] = []) {
-    const listed = problems
-      .slice(0, LISTED_PROBLEMS)
-      .map(({ file, line, message }) => `\n  ${file}:${line}  ${message}`);
-    const rest = problems.length - listed.length;
-    super('verification_failed', `${reason}${listed.join('')}${rest > 0 ? `\n  and ${rest} more` : ''}`);
+    const items = problems.map(({ file, line, message }) => `${file}:${line}  ${message}`);
+    super('verification_failed', reason, { items });
     this.problems = problems;
   }
 }
@@ -124,7 +138,7 @@ export class AgentError extends ChainMapError {
   /** Empty unless one of them failed. */
   readonly checks: Check[];
 
-  constructor(phase: Phase, code: ErrorCode, message: string, options: ErrorOptions & { checks?: Check[] } = {}) {
+  constructor(phase: Phase, code: ErrorCode, message: string, options: ListOptions & { checks?: Check[] } = {}) {
     super(code, `In the ${phase} phase: ${message}`, options);
     this.phase = phase;
     this.checks = options.checks ?? [];
@@ -136,21 +150,20 @@ export class PolicyViolationError extends AgentError {
   readonly violations: Violation[];
 
   constructor(violations: Violation[]) {
-    const lines = violations.slice(0, LISTED_PROBLEMS).map(({ policy, file, line, message }) => {
+    const items = violations.map(({ policy, file, line, message }) => {
       const place = file === undefined ? '' : `${file}${line === undefined ? '' : `:${line}`}  `;
-      return `  ${policy}  ${place}${message.replaceAll('\n', '\n    ')}`;
+      return `${policy}  ${place}${message.replaceAll('\n', '\n    ')}`;
     });
-    if (violations.length > lines.length) lines.push(`  and ${violations.length - lines.length} more`);
-    if (violations.some(({ policy }) => policy === 'outcomesPreserved')) {
-      lines.push('A plan allows the outcomes that it lists under "outcomeChanges".');
-    }
-    super('constrain', 'policy_violation', `The change is against policy. Nothing was written.\n${lines.join('\n')}`);
+    const closing = violations.some(({ policy }) => policy === 'outcomesPreserved')
+      ? 'A plan allows the outcomes that it lists under "outcomeChanges".'
+      : undefined;
+    super('constrain', 'policy_violation', 'The change is against policy. Nothing was written.', { items, closing });
     this.violations = violations;
   }
 }
 
 export class GitError extends ChainMapError {
-  constructor(message: string, options?: ErrorOptions) {
+  constructor(message: string, options?: ListOptions) {
     super('git', message, options);
   }
 }
@@ -165,16 +178,11 @@ export class UnknownSymbolError extends ChainMapError {
   }
 }
 
-const LISTED_CANDIDATES = 20;
-
 export class AmbiguousSymbolError extends ChainMapError {
   readonly candidates: string[];
 
   constructor(selector: string, candidates: string[]) {
-    const listed = candidates.slice(0, LISTED_CANDIDATES).join('\n  ');
-    const rest = candidates.length - LISTED_CANDIDATES;
-    const more = rest > 0 ? `\n  and ${rest} more` : '';
-    super('ambiguous_symbol', `"${selector}" matches ${candidates.length} symbols. Use one id:\n  ${listed}${more}`);
+    super('ambiguous_symbol', `"${selector}" matches ${candidates.length} symbols. Use one id:`, { items: candidates });
     this.candidates = candidates;
   }
 }

@@ -3,7 +3,8 @@ import type { Evidence, FinalOutcome, OutcomeGraph, StrangerReach, TracedEntryPo
 import { AUTHENTICATIONS } from '../model/behaviour.ts';
 import { distinct, groupBy } from '../model/collections.ts';
 import { counted, grouped, someOf } from '../model/plain-text.ts';
-import { place, section, shortTable, table } from './layout.ts';
+import { place, section, shortTable } from './layout.ts';
+import { limitOf } from './limits.ts';
 import { EVIDENCE_HEADINGS, OUTCOME_ORDER } from '../model/outcome-terms.ts';
 import { style } from './terminal.ts';
 
@@ -20,7 +21,7 @@ const HEADINGS: Record<StrangerReach, string> = {
 
 /** Rows for an entry point's table. */
 export function evidenceRows({ evidence = [] }: TracedEntryPoint, verbose: boolean): string[][] {
-  return evidence.slice(0, verbose ? Infinity : EVIDENCE_SHOWN).map((it) => [EVIDENCE_HEADINGS[it.kind], placed(it)]);
+  return evidence.slice(0, limitOf(verbose, EVIDENCE_SHOWN)).map((it) => [EVIDENCE_HEADINGS[it.kind], placed(it)]);
 }
 
 /** Empty for a project without routes. */
@@ -39,7 +40,7 @@ export function reasonSection(entries: TracedEntryPoint[], verbose: boolean): st
   const rows = [...groupBy(reasons, (it) => `${it.authentication} ${it.text}`).values()]
     .sort((a, b) => b.length - a.length)
     .map((same) => [same[0]?.authentication ?? '', counted(same.length, 'route'), same[0]?.text ?? '']);
-  return section('Why', shortTable(rows, verbose ? Infinity : REASONS_SHOWN));
+  return section('Why', shortTable(rows, limitOf(verbose, REASONS_SHOWN)));
 }
 
 /** A row for each route, under what a stranger reaches of its outcomes. A route may be under several headings. */
@@ -75,7 +76,7 @@ export function renderExposure(graph: OutcomeGraph, verbose: boolean): string[] 
     const cells = rows
       .filter((row) => row.reach === reach)
       .map(({ entry, text }) => [entry.label, entry.authentication, place(entry.file, entry.line), text]);
-    const lines = reach === 'no' && !verbose ? shortTable(cells, GUARDED_SHOWN) : table(cells, '  ');
+    const lines = shortTable(cells, reach === 'no' ? limitOf(verbose, GUARDED_SHOWN) : limitOf(verbose));
     return section(`${heading} (${counted(cells.length, 'route')})`, lines);
   });
   const unknown = distinct(rows.map(({ entry }) => entry)).filter((it) => it.authentication === 'unknown');
@@ -98,7 +99,7 @@ export function selectsOutcomes({ filter }: OutcomeGraph): boolean {
 function labelsOf(outcomes: FinalOutcome[], verbose: boolean): string {
   const rank = ({ category }: FinalOutcome): number => OUTCOME_ORDER.indexOf(category);
   const labels = outcomes.sort((a, b) => rank(a) - rank(b)).map(({ label }) => label);
-  return someOf(distinct(labels), verbose ? Infinity : OUTCOMES_NAMED);
+  return someOf(distinct(labels), limitOf(verbose, OUTCOMES_NAMED));
 }
 
 function placed({ file, line, text }: Evidence): string {

@@ -1,19 +1,25 @@
 import type { AgentResult, AgentStatus, CheckedPlan, Observation, PlanStep } from '../index.ts';
-import { counted } from '../model/plain-text.ts';
+import { counted, someOf } from '../model/plain-text.ts';
 import { nameOfId } from '../model/symbols.ts';
 import { place, section, shortTable, table } from './layout.ts';
+import { HOW_TO_SEE_ALL, limitOf, shortList, withHint } from './limits.ts';
 import { renderOutOfSight } from './out-of-sight.ts';
 import { oneLine, style } from './terminal.ts';
 
 const LISTED_ROWS = 15;
+const NAMES_SHOWN = 5;
+/** A check's detail may name every file of a change. */
+const LONGEST_DETAIL = 500;
 
 export function renderAgentResult(result: AgentResult, verbose: boolean | undefined): string[] {
   const { observe, constrain, plan, verify } = result;
-  const limit = verbose ? Infinity : LISTED_ROWS;
-  if (!plan) return renderAnswer(observe, limit);
+  const limit = limitOf(verbose, LISTED_ROWS);
+  if (!plan) return renderAnswer(observe, verbose);
   const list = (heading: string, rows: string[][]): string[] => section(heading, shortTable(rows, limit));
   const checks = (verify?.checks ?? []).map(({ name, status, detail }) => {
-    return [name, status === 'passed' ? status : style.caution(status.replace('_', ' ')), style.dim(detail)];
+    const isLong = detail.length > limitOf(verbose, LONGEST_DETAIL);
+    const shown = isLong ? `${detail.slice(0, LONGEST_DETAIL)}…${HOW_TO_SEE_ALL}` : detail;
+    return [name, status === 'passed' ? status : style.caution(status.replace('_', ' ')), style.dim(shown)];
   });
   return [
     style.bold(oneLine(plan.summary)),
@@ -21,9 +27,9 @@ export function renderAgentResult(result: AgentResult, verbose: boolean | undefi
     ...plan.inspections.flatMap(({ id, source, references }) =>
       section(oneLine(id), [
         source,
-        ...table(
+        ...shortTable(
           references.map(({ file, line }) => ['used at', place(file, line)]),
-          '  ',
+          limit,
         ),
       ]),
     ),
@@ -33,7 +39,10 @@ export function renderAgentResult(result: AgentResult, verbose: boolean | undefi
       counted(plan.conflicts.length, 'conflict'),
       plan.conflicts.map((it) => [place(it.file, it.line), it.message]),
     ),
-    ...section('Impact', plan.diff === '' ? [] : table(impactRows(plan, verbose ? Infinity : 5), '  ')),
+    ...section(
+      'Impact',
+      plan.diff === '' ? [] : withHint(table(impactRows(plan, limitOf(verbose, NAMES_SHOWN)), '  '), verbose),
+    ),
     ...section('Policies kept', constrain ? [`  ${oneLine(constrain.policies.join(', '))}`] : []),
     ...section('Checks', table(checks, '  ')),
     '',
@@ -43,13 +52,15 @@ export function renderAgentResult(result: AgentResult, verbose: boolean | undefi
 }
 
 export function renderAgentStatus({ policies, testCommand, transactions }: AgentStatus, verbose?: boolean): string[] {
-  const rows = transactions.flatMap(({ id, status, appliedAt, summary, files }) => [
+  const linesOf = ({ id, status, appliedAt, summary, files }: AgentStatus['transactions'][number]): string[] => [
     `  ${id}  ${status}  ${style.dim(appliedAt)}  ${oneLine(summary)}`,
     ...shortTable(
       files.map((file) => [file]),
-      verbose ? Infinity : 5,
-    ).map((line) => `  ${line}`),
-  ]);
+      limitOf(verbose, NAMES_SHOWN),
+      '    ',
+    ),
+  ];
+  const rows = shortList(transactions, limitOf(verbose, LISTED_ROWS), (shown) => shown.flatMap(linesOf));
   return [
     ...table([
       ['Policies', policies.join(', ')],
@@ -61,10 +72,15 @@ export function renderAgentStatus({ policies, testCommand, transactions }: Agent
   ];
 }
 
-function renderAnswer({ intent, symbols, references, unresolved, outOfSight }: Observation, limit: number): string[] {
+function renderAnswer(
+  { intent, symbols, references, unresolved, outOfSight }: Observation,
+  verbose: boolean | undefined,
+): string[] {
+  const limit = limitOf(verbose, LISTED_ROWS);
+  const firstSites = new Map(references.toReversed().map((site) => [site.from, site]));
   const isCalls = intent.kind === 'callers' || intent.kind === 'callees';
   const rows = symbols.map(({ id, name, kind, file, startLine }) => {
-    const site = intent.kind === 'callers' ? references.find(({ from }) => from === id) : undefined;
+    const site = intent.kind === 'callers' ? firstSites.get(id) : undefined;
     return [name, style.dim(kind), place(file, site?.line ?? startLine)];
   });
   const uses = isCalls
@@ -73,10 +89,10 @@ function renderAnswer({ intent, symbols, references, unresolved, outOfSight }: O
   const doubts = unresolved.map(({ file, line, message }) => [message, place(file, line)]);
   return [
     style.bold(oneLine(answerHeading(intent, symbols.length))),
-    ...table(rows, '  '),
+    ...shortTable(rows, limitOf(verbose)),
     ...section(counted(uses.length, 'use'), shortTable(uses, limit)),
     ...section(`${counted(doubts.length, 'unresolved call')}, which may belong here`, shortTable(doubts, limit)),
-    ...renderOutOfSight(outOfSight, limit === Infinity),
+    ...renderOutOfSight(outOfSight, verbose),
   ];
 }
 
@@ -108,10 +124,7 @@ function outcomeRows({ outcomeChanges = [] }: CheckedPlan): string[][] {
 }
 
 function impactRows({ impact }: CheckedPlan, limit: number): string[][] {
-  const row = (noun: string, items: string[]): string[] => {
-    const rest = items.length > limit ? ` and ${items.length - limit} more` : '';
-    return [counted(items.length, noun), items.slice(0, limit).join(', ') + rest];
-  };
+  const row = (noun: string, items: string[]): string[] => [counted(items.length, noun), someOf(items, limit)];
   const names = impact.symbols.map((id) => nameOfId(id));
   return [
     row('file', impact.files),

@@ -5,18 +5,19 @@ import { outermost } from '../model/symbols.ts';
 import { place, section, shortTable, table } from './layout.ts';
 import { renderOutOfSight } from './out-of-sight.ts';
 import { style } from './terminal.ts';
-import { headline, sideListLimit } from './calls.ts';
+import { headline } from './calls.ts';
+import { limitOf, sideListLimit, withHint } from './limits.ts';
 
 const LISTED_ROWS = 25;
 
 export function renderImpact(impact: Impact, verbose: boolean | undefined): string[] {
   const { symbol, callers, entryPoints, outcomes, unmodelledPackages, tests, unresolved, outOfSight } = impact;
   const list = (heading: string, rows: string[][]): string[] =>
-    section(heading, shortTable(rows, verbose ? Infinity : LISTED_ROWS));
+    section(heading, shortTable(rows, limitOf(verbose, LISTED_ROWS)));
   const packages = someOf(unmodelledPackages, sideListLimit(verbose));
   const none =
     unresolved.length + outOfSight.length > 0 ? 'No known callers outside tests.' : 'No callers found outside tests.';
-  return [
+  const lines = [
     headline(symbol),
     ...(callers.length === 0 ? ['', none] : []),
     ...list(
@@ -47,6 +48,7 @@ export function renderImpact(impact: Impact, verbose: boolean | undefined): stri
     ),
     ...renderOutOfSight(outOfSight, verbose),
   ];
+  return withHint(lines, verbose);
 }
 
 export function renderUnused(answer: UnusedCode, verbose: boolean | undefined): string[] {
@@ -69,7 +71,7 @@ export function renderUnused(answer: UnusedCode, verbose: boolean | undefined): 
         ? 'Nothing is surely unused.'
         : 'No unused code found.'
       : style.bold(`${counted(rows.length, 'unused item')}`),
-    ...table(rows, '  '),
+    ...shortTable(rows, limitOf(verbose)),
     ...section(
       `${counted(doubts.length, 'item')} with no known use, but in doubt`,
       shortTable(doubts, sideListLimit(verbose)),

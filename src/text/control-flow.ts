@@ -6,29 +6,32 @@ import type {
   ControlFlowPaths,
   ControlFlowView,
   ControlPath,
+  NaturalLoop,
 } from '../model/control-flow.ts';
-import { counted } from '../model/plain-text.ts';
+import { counted, grouped, someOf } from '../model/plain-text.ts';
 import { place, section } from './layout.ts';
+import { limitOf, LINES_SHOWN, shortList, someLines, withHint } from './limits.ts';
 import { oneLine, style } from './terminal.ts';
 
 /** A long function's dominator tree is as deep as the function is long. */
 const DEEPEST_INDENT = 30;
+const PATHS_SHOWN = 20;
 
-export function renderControlFlow(view: ControlFlowView): string[] {
+/** `pathLimit` is how many paths the user asked for. */
+export function renderControlFlow(view: ControlFlowView, verbose: boolean, pathLimit = PATHS_SHOWN): string[] {
   const { symbol, complexity, blocks, unreachable } = view;
   const size = counted(blocks.filter(({ kind }) => kind === 'code').length, 'block');
   const dead = unreachable.length > 0 ? `, ${style.caution(`${unreachable.length} unreachable`)}` : '';
   return [
     `${style.bold(oneLine(symbol.name))}  ${place(symbol.file, symbol.startLine)}`,
     `Complexity ${complexity}, ${size}${dead}`,
-    ...detailsOf(view),
+    ...('paths' in view ? pathLines(view, limitOf(verbose, pathLimit), verbose) : detailsOf(view, verbose)),
   ];
 }
 
-function detailsOf(view: ControlFlowView): string[] {
-  if ('paths' in view) return pathLines(view);
-  if ('dominators' in view) return dominatorLines(view);
-  return 'loops' in view ? loopLines(view) : blockLines(view);
+function detailsOf(view: ControlFlowView, verbose: boolean): string[] {
+  if ('loops' in view) return loopLines(view, verbose);
+  return someLines('dominators' in view ? dominatorLines(view) : blockLines(view), limitOf(verbose, LINES_SHOWN));
 }
 
 function nameOf({ blocks }: ControlFlow, id: number): string {
@@ -62,15 +65,17 @@ function blockLines(flow: ControlFlow): string[] {
   return lines.length > 0 ? ['', ...lines] : [];
 }
 
-function pathLines(view: ControlFlowPaths): string[] {
+function pathLines(view: ControlFlowPaths, limit: number, verbose: boolean): string[] {
   if (view.paths.length === 0) return ['', 'No path matches.'];
-  const lines = view.paths.flatMap((path) => [`  ${path.id}  ${path.kind}`, ...turnsOf(view, path)]);
+  const lines = shortList(view.paths, limit, (shown) =>
+    shown.flatMap((path) => [`  ${path.id}  ${path.kind}`, ...turnsOf(view, path, limitOf(verbose))]),
+  );
   const rest = view.truncated ? [style.dim('  and more; raise --limit to see them')] : [];
-  return section(counted(view.paths.length, 'path'), [...lines, ...rest]);
+  return section(counted(view.paths.length, 'path'), withHint([...lines, ...rest], verbose));
 }
 
 /** The blocks of a path, then what decides it. */
-function turnsOf(flow: ControlFlow, { blocks, edges }: ControlPath): string[] {
+function turnsOf(flow: ControlFlow, { blocks, edges }: ControlPath, limit: number): string[] {
   const turns = edges.flatMap((kind, position) => {
     const steps = flow.blocks[blocks[position] ?? 0]?.steps ?? [];
     const [first, last] = [steps[0], steps.at(-1)];
@@ -84,7 +89,9 @@ function turnsOf(flow: ControlFlow, { blocks, edges }: ControlPath): string[] {
     if (kind === 'return' && last.kind === 'suspend') return [`line ${last.line}: generator closed`];
     return leaves ? [`line ${last.line}: ${stepText(last)}`] : [];
   });
-  return [style.dim(blocks.map((id) => nameOf(flow, id)).join(' → ')), ...turns].map((line) => `    ${line}`);
+  const names = blocks.slice(0, limit).map((id) => nameOf(flow, id));
+  const rest = blocks.length > limit ? [`(${grouped(blocks.length - limit)} more)`] : [];
+  return [style.dim([...names, ...rest].join(' → ')), ...someLines(turns, limit, '')].map((line) => `    ${line}`);
 }
 
 function dominatorLines(view: ControlFlowDominators): string[] {
@@ -101,14 +108,19 @@ function dominatorLines(view: ControlFlowDominators): string[] {
   return section('Dominator tree', lines);
 }
 
-function loopLines(view: ControlFlowLoops): string[] {
+function loopLines(view: ControlFlowLoops, verbose: boolean): string[] {
   if (view.loops.length === 0) return ['', 'No loops.'];
-  const names = (ids: number[]): string => [...new Set(ids)].map((id) => nameOf(view, id)).join(', ');
-  const lines = view.loops.flatMap(({ header, blocks, exits, depth }) => {
+  const names = (ids: number[]): string =>
+    someOf(
+      [...new Set(ids)].map((id) => nameOf(view, id)),
+      limitOf(verbose),
+    );
+  const linesOf = ({ header, blocks, exits, depth }: NaturalLoop): string[] => {
     const leaves = exits.length > 0 ? `leaves to ${names(exits.map(({ to }) => to))}` : 'never left';
     return [summaryOf(view, header), `  blocks ${names(blocks)}; ${leaves}`].map(
       (line) => '  '.repeat(depth * 2 - 1) + line,
     );
-  });
-  return section(counted(view.loops.length, 'loop'), lines);
+  };
+  const lines = shortList(view.loops, limitOf(verbose), (shown) => shown.flatMap(linesOf));
+  return section(counted(view.loops.length, 'loop'), withHint(lines, verbose));
 }

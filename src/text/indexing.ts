@@ -1,6 +1,7 @@
 import type { CallCounts, IndexReport, SkippedFile, Stats } from '../index.ts';
-import { counted, grouped } from '../model/plain-text.ts';
-import { section, table } from './layout.ts';
+import { counted, grouped, someOf } from '../model/plain-text.ts';
+import { section, shortTable, table } from './layout.ts';
+import { limitOf, withHint } from './limits.ts';
 import { style } from './terminal.ts';
 
 const SKIPPED_NAMED = 2;
@@ -14,7 +15,7 @@ export function renderIndexReport(report: IndexReport, verbose: boolean): string
   return [
     `${updated ? work : 'Up to date.'} The index holds ${counted(files.total, 'file')} and ${counted(symbols, 'symbol')}.`,
     files.total === 0 ? 'No TypeScript or JavaScript source was found.' : `Calls: ${describeCalls(calls)}.`,
-    ...section(`Skipped ${grouped(skipped.length)}`, table(skippedRows, '  ')),
+    ...section(`Skipped ${grouped(skipped.length)}`, withHint(shortTable(skippedRows, limitOf(verbose)), verbose)),
   ];
 }
 
@@ -60,7 +61,6 @@ function rowsByReason(skipped: SkippedFile[]): string[][] {
   const reasons = [...new Set(skipped.map((file) => file.reason))].sort();
   return reasons.map((reason) => {
     const paths = skipped.filter((file) => file.reason === reason).map((file) => file.path);
-    const rest = paths.length > SKIPPED_NAMED ? ` and ${grouped(paths.length - SKIPPED_NAMED)} more` : '';
-    return [reason, paths.slice(0, SKIPPED_NAMED).join(', ') + rest];
+    return [reason, someOf(paths, SKIPPED_NAMED)];
   });
 }

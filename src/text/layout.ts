@@ -1,4 +1,4 @@
-import { grouped } from '../model/plain-text.ts';
+import { shortList } from './limits.ts';
 import { oneLine, style, visibleLength } from './terminal.ts';
 
 /** A longer cell pushes only its own row out of line. */
@@ -31,8 +31,6 @@ export function section(heading: string, lines: string[]): string[] {
 }
 
 /** An indented table of at most `limit` rows, which says how many it left out. */
-export function shortTable(rows: string[][], limit: number): string[] {
-  const lines = table(rows.slice(0, limit), '  ');
-  if (rows.length > limit) lines.push(style.dim(`  and ${grouped(rows.length - limit)} more; --verbose lists all`));
-  return lines;
+export function shortTable(rows: string[][], limit: number, indent = '  '): string[] {
+  return shortList(rows, limit, (shown) => table(shown, indent), indent);
 }

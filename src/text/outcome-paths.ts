@@ -1,11 +1,13 @@
 // Pathways as text, from an entry point or towards a target.
-import type { FinalOutcome, OutcomeGraph, Pathway, PathwayMark, PathwayStep, TracedEntryPoint } from '../index.ts';
+import type { FinalOutcome, PathwayMark, PathwayStep, TracedEntryPoint } from '../index.ts';
 import { distinct, groupBy } from '../model/collections.ts';
 import { isMigrationFile } from '../model/migrations.ts';
 import { tableKey } from '../model/table-names.ts';
 import { counted, grouped, someOf } from '../model/plain-text.ts';
+import type { CompactOutcomeGraph, CompactPathway } from '../model/trail.ts';
 import { evidenceRows } from './access.ts';
 import { place, section, shortTable, table } from './layout.ts';
+import { fairShare, HOW_TO_SEE_ALL, limitOf, shortList } from './limits.ts';
 import { oneLine, style, visibleLength } from './terminal.ts';
 import { OUTCOME_HEADINGS, OUTCOME_ORDER } from '../model/outcome-terms.ts';
 
@@ -17,6 +19,9 @@ const ENTRIES_SHOWN = 12;
 const NAMES_SHOWN = 8;
 const OTHERS_NAMED = 5;
 const STEPS_SHOWN = 6;
+/** The most events and routes that a shortened path names. */
+const EVENTS_SHOWN = 6;
+const TARGETS_SHOWN = 25;
 
 const MARK_NOTES: Record<PathwayMark, string> = {
   wide: 'one of many targets',
@@ -29,92 +34,93 @@ const MARK_NOTES: Record<PathwayMark, string> = {
 interface Route {
   entry: TracedEntryPoint;
   outcome: FinalOutcome;
-  pathway: Pathway;
+  pathway: CompactPathway;
 }
 
-export function renderEntries(graph: OutcomeGraph, verbose: boolean): string[] {
+export function renderEntries(graph: CompactOutcomeGraph, verbose: boolean): string[] {
   const entries = graph.entry_points;
   if (entries.length === 0) return ['No entry point matches all of these filters.'];
   if (entries.length > ENTRIES_IN_FULL && !verbose) {
-    return [...renderEntryList(graph), '', style.dim('Give --entry one of the ids for its pathways.')];
+    return [...renderEntryList(graph, verbose), '', style.dim('Give --entry one of the ids for its pathways.')];
   }
   const routes = groupBy(routesOf(graph), ({ entry }) => entry);
   return entries.flatMap((entry) => ['', ...renderEntry(entry, routes.get(entry) ?? [], verbose)]).slice(1);
 }
 
 /** One row for each entry point. */
-export function renderEntryList(graph: OutcomeGraph): string[] {
+export function renderEntryList(graph: CompactOutcomeGraph, verbose: boolean): string[] {
   if (graph.entry_points.length === 0) return ['Nothing of this category was found.'];
   const routes = groupBy(routesOf(graph), ({ entry }) => entry);
-  return table(
-    graph.entry_points.map((entry) => {
-      const outcomes = (routes.get(entry) ?? []).sort(compareRoutes).map(({ outcome }) => outcome);
-      const parts = OUTCOME_ORDER.flatMap((category) => {
-        const targets = outcomes.filter((outcome) => outcome.category === category).map((it) => it.table_or_target);
-        if (targets.length === 0) return [];
-        const named = category === 'http_response' ? [] : targets.filter(Boolean);
-        return `${OUTCOME_HEADINGS[category].toLowerCase().split(',')[0]} ${someOf(distinct(named), 3)}`.trim();
-      });
-      return [
-        style.dim(entry.id),
-        entry.label,
-        entry.evidence ? entry.authentication : '',
-        place(entry.file, entry.line),
-        parts.join('; ') || style.caution('no outcome'),
-      ];
-    }),
-  );
+  const rowOf = (entry: TracedEntryPoint): string[] => {
+    const outcomes = (routes.get(entry) ?? []).sort(compareRoutes).map(({ outcome }) => outcome);
+    const parts = OUTCOME_ORDER.flatMap((category) => {
+      const targets = outcomes.filter((outcome) => outcome.category === category).map((it) => it.table_or_target);
+      if (targets.length === 0) return [];
+      const named = category === 'http_response' ? [] : targets.filter(Boolean);
+      return `${OUTCOME_HEADINGS[category].toLowerCase().split(',')[0]} ${someOf(distinct(named), limitOf(verbose, 3))}`.trim();
+    });
+    return [
+      style.dim(entry.id),
+      entry.label,
+      entry.evidence ? entry.authentication : '',
+      place(entry.file, entry.line),
+      parts.join('; ') || style.caution('no outcome'),
+    ];
+  };
+  return shortList(graph.entry_points, limitOf(verbose), (shown) => table(shown.map(rowOf)), '');
 }
 
 /** Each outcome, and under it the entry points that lead there. */
-export function renderTargets(graph: OutcomeGraph, verbose: boolean): string[] {
+export function renderTargets(graph: CompactOutcomeGraph, verbose: boolean): string[] {
   const routes = groupBy(routesOf(graph), ({ outcome }) => outcome);
   const migrations = migrationsOf(graph, routes);
   const rank = (outcome: FinalOutcome): number =>
     OUTCOME_ORDER.indexOf(outcome.category) + (routes.has(outcome) ? 0 : OUTCOME_ORDER.length);
   const outcomes = graph.final_outcomes.filter((outcome) => !migrations.has(outcome)).sort((a, b) => rank(a) - rank(b));
-  const limit = verbose
-    ? Infinity
-    : Math.min(ENTRIES_SHOWN, Math.max(3, Math.floor((2 * OUTCOMES_SHOWN) / outcomes.length)));
-  const blocks = outcomes.flatMap((outcome) => {
-    const best = groupBy((routes.get(outcome) ?? []).sort(compareRoutes), ({ entry }) => entry);
-    const rows = [...best].map(([entry, [route]]) => [
-      entry.label,
-      route ? pathText(route.pathway, verbose, true) : '',
-    ]);
-    const lines = rows.length > 0 ? shortTable(rows, limit) : [style.caution('  No entry point reaches it.')];
+  const limit = limitOf(
+    verbose,
+    Math.min(ENTRIES_SHOWN, Math.max(3, Math.floor((2 * OUTCOMES_SHOWN) / outcomes.length))),
+  );
+  const rowOf = ({ entry, pathway }: Route): string[] => [entry.label, pathText(pathway, verbose, true)];
+  const blockOf = (outcome: FinalOutcome): string[] => {
+    const best = distinct((routes.get(outcome) ?? []).sort(compareRoutes), ({ entry }) => entry);
+    const lines =
+      best.length > 0
+        ? shortList(best, limit, (shown) => table(shown.map(rowOf), '  '))
+        : [style.caution('  No entry point reaches it.')];
     return [
       '',
       `${style.bold(oneLine(outcome.label))}  ${place(outcome.file, outcome.line)}  ${style.dim(outcome.category)}`,
       ...lines,
     ];
-  });
+  };
+  const blocks = shortList(outcomes, limitOf(verbose, TARGETS_SHOWN), (shown) => shown.flatMap(blockOf), '');
   const migrationRows = Array.from(migrations, ({ label, file, line }) => [label, place(file, line)]);
   const changes = [
     ...blocks,
-    ...section('In migrations and seeds', shortTable(migrationRows, verbose ? Infinity : OTHERS_NAMED)),
+    ...section('In migrations and seeds', shortTable(migrationRows, limitOf(verbose, OTHERS_NAMED))),
   ];
   return [...(changes.length > 0 ? changes.slice(1) : ['No outcome matches.']), ...readerSection(graph, verbose)];
 }
 
 /** The outcomes that have no entry point, and need none. */
-function migrationsOf(graph: OutcomeGraph, routes: Map<FinalOutcome, Route[]>): Set<FinalOutcome> {
+function migrationsOf(graph: CompactOutcomeGraph, routes: Map<FinalOutcome, Route[]>): Set<FinalOutcome> {
   const open = new Set(graph.validation.unreachable_outcomes.map(({ id }) => id));
   return new Set(graph.final_outcomes.filter((it) => !routes.has(it) && !open.has(it.id) && isMigrationFile(it.file)));
 }
 
-export function readerSection(graph: OutcomeGraph, verbose: boolean): string[] {
+export function readerSection(graph: CompactOutcomeGraph, verbose: boolean): string[] {
   const tables = graph.target_tables ?? [];
   const readers = graph.entry_points.filter((entry) => entry.tables_read.some((name) => tables.includes(name)));
   const rows = readers.map((entry) => [entry.label, place(entry.file, entry.line)]);
   return section(
     `Read by ${counted(readers.length, 'entry point')}`,
-    shortTable(rows, verbose ? Infinity : ENTRIES_SHOWN),
+    shortTable(rows, limitOf(verbose, ENTRIES_SHOWN)),
   );
 }
 
 function renderEntry(entry: TracedEntryPoint, routes: Route[], verbose: boolean): string[] {
-  const names = verbose ? Infinity : NAMES_SHOWN;
+  const names = limitOf(verbose, NAMES_SHOWN);
   const hasAuthentication = entry.evidence !== undefined || entry.authentication !== 'unknown';
   const about = [
     ['Handler', entry.symbol],
@@ -125,7 +131,7 @@ function renderEntry(entry: TracedEntryPoint, routes: Route[], verbose: boolean)
     ['Reads', someOf(oneSpellingEach(entry.tables_read), names)],
   ];
   const unresolved = entry.unresolved_calls
-    .slice(0, verbose ? Infinity : 2)
+    .slice(0, limitOf(verbose, 2))
     .map((call) => `${call.callee} (${call.file}:${call.line})`);
   const unlisted = entry.unresolved_call_count - unresolved.length;
   const unknown = [
@@ -163,12 +169,10 @@ function outcomeSections(routes: Route[], verbose: boolean): string[] {
     category,
     groups: [...groupBy(byCategory.get(category) ?? [], rowOf).values()],
   }));
-  const limit = verbose
-    ? Infinity
-    : fairShare(
-        sections.map(({ groups }) => groups.length),
-        OUTCOMES_SHOWN,
-      );
+  const limit = fairShare(
+    sections.map(({ groups }) => groups.length),
+    limitOf(verbose, OUTCOMES_SHOWN),
+  );
   return sections.flatMap(({ category, groups }) => {
     const rows = groups.slice(0, limit).flatMap((group) => {
       const others = new Set(group.map(({ outcome }) => outcome)).size - 1;
@@ -180,9 +184,7 @@ function outcomeSections(routes: Route[], verbose: boolean): string[] {
     });
     const rest = groups.slice(limit).flatMap((group) => group[0]?.outcome.label ?? []);
     const more =
-      rest.length > 0
-        ? [style.dim(oneLine(`  also ${someOf(distinct(rest), OTHERS_NAMED)}; --verbose lists all`))]
-        : [];
+      rest.length > 0 ? [style.dim(oneLine(`  also ${someOf(distinct(rest), OTHERS_NAMED)}${HOW_TO_SEE_ALL}`))] : [];
     return section(OUTCOME_HEADINGS[category], [...pathRows(rows), ...more]);
   });
 }
@@ -211,38 +213,41 @@ function pathRows(rows: string[][]): string[] {
   return heads.flatMap((head, at) => [head, `    ${oneLine(rows[at]?.at(-1) ?? '')}`]);
 }
 
-/** The largest limit for each list that keeps their total within `room`. */
-function fairShare(lengths: number[], room: number): number {
-  const total = (limit: number): number => lengths.reduce((sum, length) => sum + Math.min(length, limit), 0);
-  let limit = room;
-  while (limit > 1 && total(limit) > room) limit--;
-  return limit;
-}
-
-/** `a > b > [event] > c`. A long one loses its middle, except for events and routes. */
-function pathText({ steps, marks }: Pathway, verbose: boolean, namesHandler: boolean, more: string[] = []): string {
+/** `a > b > [event] > c`. A long one loses its middle, except for the first events and routes. */
+function pathText(
+  { steps, marks }: CompactPathway,
+  verbose: boolean,
+  namesHandler: boolean,
+  more: string[] = [],
+): string {
   const nameOf = ({ type, symbol, event, authentication }: PathwayStep): string[] => {
     if (type === 'request') return [symbol, `[${event}, auth ${authentication}]`];
     return type === 'fan_out' ? [symbol, `[${event}]`] : [symbol];
   };
   const [first, ...rest] = steps.flatMap(nameOf).filter((name, at, all) => name !== all[at - 1]);
   const names = (namesHandler && !marks.includes('middleware')) || rest.length === 0 ? [first ?? '', ...rest] : rest;
-  const isKept = (name: string, at: number): boolean =>
-    verbose || names.length <= STEPS_SHOWN || at === 0 || at >= names.length - 2 || name.startsWith('[');
-  const shown = names
-    .map((name, at) => (isKept(name, at) ? withoutOwner(name, names.slice(0, at)) : '…'))
+  const events = new Set(names.flatMap((name, at) => (name.startsWith('[') ? at : [])).slice(0, EVENTS_SHOWN));
+  const isKept = (at: number): boolean =>
+    verbose || names.length <= STEPS_SHOWN || at === 0 || at >= names.length - 2 || events.has(at);
+  const shown = withoutOwners(names)
+    .map((name, at) => (isKept(at) ? name : '…'))
     .filter((name, at, all) => name !== all[at - 1]);
   const notes = [...marks.map((mark) => MARK_NOTES[mark]), ...more];
   return shown.join(' > ') + (notes.length > 0 ? style.caution(`  (${notes.join(', ')})`) : '');
 }
 
 /** A function written inside one that is earlier on the path needs only its own name. */
-function withoutOwner(name: string, earlier: string[]): string {
-  const owner = earlier.findLast((other) => name.startsWith(`${other}.`));
-  return owner === undefined ? name : name.slice(owner.length + 1);
+function withoutOwners(names: string[]): string[] {
+  const positions = new Map<string, number>();
+  return names.map((name, at) => {
+    const owners = Array.from(name.matchAll(/\./g), ({ index }) => positions.get(name.slice(0, index)) ?? -1);
+    const owner = names[Math.max(-1, ...owners)];
+    positions.set(name, at);
+    return owner === undefined ? name : name.slice(owner.length + 1);
+  });
 }
 
-function routesOf(graph: OutcomeGraph): Route[] {
+function routesOf(graph: CompactOutcomeGraph): Route[] {
   const entries = new Map(graph.entry_points.map((entry) => [entry.id, entry]));
   const outcomes = new Map(graph.final_outcomes.map((outcome) => [outcome.id, outcome]));
   return graph.pathways.flatMap((pathway) => {
@@ -253,7 +258,7 @@ function routesOf(graph: OutcomeGraph): Route[] {
 
 /** What the handler surely does by itself comes first. */
 function compareRoutes({ pathway: a }: Route, { pathway: b }: Route): number {
-  const doubt = ({ marks }: Pathway): number =>
+  const doubt = ({ marks }: CompactPathway): number =>
     2 * Number(marks.includes('wide') || marks.includes('guess')) + Number(marks.includes('middleware'));
-  return doubt(a) - doubt(b) || a.fan_outs.length - b.fan_outs.length || a.steps.length - b.steps.length;
+  return doubt(a) - doubt(b) || a.fanOutCount - b.fanOutCount || a.stepCount - b.stepCount;
 }

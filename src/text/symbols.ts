@@ -1,11 +1,13 @@
 import type { Contract, FoundSymbols, Parameter, SearchResults, SymbolDetails } from '../index.ts';
-import { place, table } from './layout.ts';
+import { place, shortTable, table } from './layout.ts';
+import { limitOf, LINES_SHOWN, someLines } from './limits.ts';
 import { oneLine, style } from './terminal.ts';
 import { renderCallees, renderCallers } from './calls.ts';
 
-export function renderFound({ symbols, suggestions }: FoundSymbols): string[] {
+export function renderFound({ symbols, suggestions }: FoundSymbols, verbose: boolean | undefined): string[] {
   if (symbols.length > 0) {
-    return table(symbols.map(({ name, kind, file, startLine }) => [name, style.dim(kind), place(file, startLine)]));
+    const rows = symbols.map(({ name, kind, file, startLine }) => [name, style.dim(kind), place(file, startLine)]);
+    return shortTable(rows, limitOf(verbose), '');
   }
   if (suggestions.length === 0) return ['Nothing matches.'];
   return ['Nothing matches. Did you mean:', ...suggestions.map((id) => `  ${oneLine(id)}`)];
@@ -18,11 +20,11 @@ export function renderHits({ hits }: SearchResults): string[] {
   );
 }
 
-export function renderDetails(details: SymbolDetails, limit: number): string[] {
+export function renderDetails(details: SymbolDetails, verbose: boolean | undefined): string[] {
   const { symbol, contract, description, source, incoming, outgoing } = details;
   const origin = description && description.source !== 'doc' ? ` ${style.dim(`(${description.source})`)}` : '';
   const summary = [
-    ...labelled('IN', contract ? describeParameters(contract.parameters) : []),
+    ...labelled('IN', contract ? someLines(describeParameters(contract.parameters), limitOf(verbose), '') : []),
     ...labelled('DO', description ? (description.text + origin).split(/\r?\n/) : []),
     ...labelled('OUT', contract ? describeResult(contract) : []),
   ];
@@ -35,9 +37,9 @@ export function renderDetails(details: SymbolDetails, limit: number): string[] {
     `${style.bold(oneLine(symbol.id))}  ${symbol.kind}  ${place(symbol.file, symbol.startLine)}`,
     ...(summary.length > 0 ? ['', ...summary] : []),
     '',
-    ...numbered,
-    ...(isData && incoming.callers.length + incoming.outOfSight.length === 0 ? [] : renderCallers(incoming, limit)),
-    ...(isData && outgoing.callees.length === 0 ? [] : renderCallees(outgoing, limit)),
+    ...someLines(numbered, limitOf(verbose, LINES_SHOWN), ' '.repeat(width + 2)),
+    ...(isData && incoming.callers.length + incoming.outOfSight.length === 0 ? [] : renderCallers(incoming, verbose)),
+    ...(isData && outgoing.callees.length === 0 ? [] : renderCallees(outgoing, verbose)),
   ];
 }
 

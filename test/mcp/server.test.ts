@@ -49,7 +49,7 @@ test('a long answer comes in pages that add up to the whole', async () => {
       'a.ts': `export function hub() {}\n${names.map((name) => `export function ${name}() { hub(); }`).join('\n')}`,
     }),
   );
-  const ask = (page: number) => call('list_calls', { symbol: 'hub', direction: 'callers', page });
+  const ask = (page: number) => call('list_calls', { symbol: 'hub', direction: 'callers', verbose: true, page });
   const pages = [await ask(1), await ask(2)];
   expect(pages[0]).toMatch(/\[Page 1 of 2\. \d+ more lines: call again with page=2/);
   expect(pages[0].length).toBeLessThan(12_200);

@@ -22,7 +22,7 @@ export function requireCommittable(root: string, { changes }: PreparedEdit): voi
   const files = changes.map(({ path }) => path).filter((path) => dirty.has(prefix + path));
   if (files.length === 0) return;
   const reason = 'These files hold uncommitted work, which a git commit would take too. Nothing was changed.';
-  throw new GitError(`${reason}\n  ${files.join('\n  ')}`);
+  throw new GitError(reason, { items: files });
 }
 
 export async function commit(

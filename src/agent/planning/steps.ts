@@ -33,7 +33,7 @@ export function confined(root: string, file: string): string {
 function requireUnchanged(root: string, { expects = {} }: Plan): void {
   const stale = Object.keys(expects).filter((file) => hashOfFile(root, confined(root, file)) !== expects[file]);
   if (stale.length === 0) return;
-  throw new EditConflictError(`These files have changed since the plan was made:\n  ${stale.join('\n  ')}`, stale);
+  throw new EditConflictError('These files have changed since the plan was made:', stale, { items: stale });
 }
 
 /** A step that names what an earlier one took away would otherwise fail as an unknown symbol, which hides the cause. */

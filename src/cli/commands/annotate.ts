@@ -4,6 +4,7 @@ import { counted, grouped } from '../../model/plain-text.ts';
 import { EXIT_CODES } from '../failure.ts';
 import { examples, positiveInteger } from '../options.ts';
 import { withSession } from '../session.ts';
+import { limitOf, someLines } from '../../text/limits.ts';
 import { oneLine, style } from '../../text/terminal.ts';
 
 const FAILURES_SHOWN = 3;
@@ -57,9 +58,9 @@ function renderFailures({ failures, stopped }: AnnotationReport, verbose: boolea
   const reasons = [...new Set(failures.map(({ reason }) => reason))].toSorted();
   const groups = reasons.flatMap((reason) => {
     const group = failures.filter((failure) => failure.reason === reason);
-    const shown = verbose ? group : group.slice(0, FAILURES_SHOWN);
+    const lines = group.map(({ id, message }) => `  ${id}  ${oneLine(message)}`);
     const heading = style.caution(`${group.length} failed: ${reason.replace('_', ' ')}`);
-    return ['', heading, ...shown.map(({ id, message }) => `  ${id}  ${oneLine(message)}`)];
+    return ['', heading, ...someLines(lines, limitOf(verbose, FAILURES_SHOWN))];
   });
   if (stopped !== null) return [...groups, '', `Stopped early. ${oneLine(stopped)}`];
   return groups.length > 0 ? [...groups, '', 'Run it again to ask only about these.'] : [];

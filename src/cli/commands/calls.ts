@@ -1,14 +1,7 @@
 import type { Command } from 'commander';
 import type { CallOptions } from '../../index.ts';
 import { examples, positiveInteger, SYMBOL_HELP } from '../options.ts';
-import {
-  headline,
-  renderCallees,
-  renderCallers,
-  renderCycles,
-  renderReferences,
-  sideListLimit,
-} from '../../text/calls.ts';
+import { headline, renderCallees, renderCallers, renderCycles, renderReferences } from '../../text/calls.ts';
 import { withSession } from '../session.ts';
 
 const WIDE_HELP = 'list and follow calls that have very many possible targets';
@@ -28,7 +21,7 @@ export function addCallCommands(program: Command): void {
     .action((symbol: string, options: CallOptions, command: Command) =>
       withSession(command, async ({ map, run, flags, print }) => {
         const answer = await map.graph.callers(symbol, { ...options, ...run });
-        print(answer, () => [headline(answer.symbol), ...renderCallers(answer, sideListLimit(flags.verbose))]);
+        print(answer, () => [headline(answer.symbol), ...renderCallers(answer, flags.verbose)]);
       }),
     );
 
@@ -43,7 +36,7 @@ export function addCallCommands(program: Command): void {
       .action((symbol: string, options: CallOptions, command: Command) =>
         withSession(command, async ({ map, run, flags, print }) => {
           const answer = await map.graph[name](symbol, { ...options, ...run });
-          print(answer, () => [headline(answer.symbol), ...renderCallees(answer, sideListLimit(flags.verbose))]);
+          print(answer, () => [headline(answer.symbol), ...renderCallees(answer, flags.verbose)]);
         }),
       );
   }
@@ -65,7 +58,7 @@ export function addCallCommands(program: Command): void {
     .action(({ imports }: { imports?: boolean }, command: Command) =>
       withSession(command, async ({ map, run, flags, print }) => {
         const answer = await map.graph.cycles({ imports, ...run });
-        print(answer, () => renderCycles(answer, imports ? 'file' : 'function', sideListLimit(flags.verbose)));
+        print(answer, () => renderCycles(answer, imports ? 'file' : 'function', flags.verbose));
       }),
     );
 }

@@ -44,7 +44,9 @@ async function showControlFlow(symbol: string, options: CfgFlags, command: Comma
   if (format === 'json') command.parent?.setOptionValue('json', true);
   await withSession(command, async (session) => {
     const view = await ask(session, symbol, options);
-    if (format === 'text' || format === 'json') return session.print(view, renderControlFlow);
+    if (format === 'text' || format === 'json') {
+      return session.print(view, () => renderControlFlow(view, session.flags.verbose === true, options.limit));
+    }
     session.print(await session.map.cfg.diagram(view, format), (diagram) => diagram);
   });
 }

@@ -6,7 +6,8 @@ import { addAnnotateCommand } from './annotate.ts';
 import { addBuildContextCommand } from './build-context.ts';
 import { addCwaCommand } from './cwa.ts';
 import { addInvalidateCommand } from './invalidate.ts';
-import { shortTable, table } from '../../text/layout.ts';
+import { shortTable } from '../../text/layout.ts';
+import { limitOf } from '../../text/limits.ts';
 import { examples } from '../options.ts';
 import { withSession } from '../session.ts';
 import { oneLine, style } from '../../text/terminal.ts';
@@ -75,13 +76,13 @@ export function addContextCommands(program: Command): void {
     .addOption(new Option('--remove <name>', 'forget this chain instead').conflicts(['file', 'symbol', 'stale']))
     .addHelpText('after', examples('chains', 'chains --file src/mail.ts', 'chains order --stale'))
     .action((keyword: string | undefined, { remove, ...filter }: ChainsFlags, command: Command) =>
-      withSession(command, async ({ map, run, print }) => {
+      withSession(command, async ({ map, run, flags, print }) => {
         if (remove !== undefined) {
           await map.context.removeChain(remove, run);
           return print({ removed: remove }, () => `Removed the chain ${oneLine(remove)}.`);
         }
         const chains = await map.context.chains({ ...run, ...filter, keyword });
-        print({ chains }, () => renderChains(chains));
+        print({ chains }, () => renderChains(chains, flags.verbose));
       }),
     );
 
@@ -99,13 +100,13 @@ function renderChain({ name, functions }: NamedChain, verbose: boolean): string[
   const rows = functions.map(({ id, depth }) => [style.dim(String(depth)), id]);
   return [
     `Stored the chain ${style.bold(oneLine(name))}: ${counted(functions.length, 'function')} in ${counted(files, 'file')}, by distance from the entry.`,
-    ...shortTable(rows, verbose ? Infinity : FUNCTIONS_SHOWN),
+    ...shortTable(rows, limitOf(verbose, FUNCTIONS_SHOWN)),
   ];
 }
 
-function renderChains(chains: NamedChain[]): string[] {
+function renderChains(chains: NamedChain[], verbose: boolean | undefined): string[] {
   if (chains.length === 0) return ['No stored chain matches. `chain-map trace <entry>` stores one.'];
-  return table(
+  return shortTable(
     chains.map(({ name, entryPoint, functions, commit, tracedAt, stale }) => [
       style.bold(name),
       entryPoint,
@@ -114,5 +115,7 @@ function renderChains(chains: NamedChain[]): string[] {
       style.dim(tracedAt.replace(/\.\d+Z$/, 'Z')),
       stale ? style.caution('stale') : '',
     ]),
+    limitOf(verbose),
+    '',
   );
 }

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { deletionOf, extractionOf, moveOf } from '../../model/edit-words.ts';
 import type { EditOperation, Overrides } from '../../model/edits.ts';
 import { ChainMapError } from '../../model/errors.ts';
-import { renderApplied, renderPreview, renderProblem, renderUndone } from '../../text/edits.ts';
+import { renderApplied, renderPreview, renderUndone, renderWarnings } from '../../text/edits.ts';
 import { examples, SYMBOL_HELP } from '../options.ts';
 import { withSession } from '../session.ts';
 
@@ -83,7 +83,9 @@ export function addEditCommands(program: Command): void {
     .argument('[id]', 'an earlier transaction, as "agent status" lists them')
     .addHelpText('after', examples('undo', 'undo 3-5f0c2a'))
     .action((id: string | undefined, _options: unknown, command: Command) =>
-      withSession(command, async ({ map, run, print }) => print(await map.edit.rollback(id, run), renderUndone)),
+      withSession(command, async ({ map, run, flags, print }) =>
+        print(await map.edit.rollback(id, run), (undone) => renderUndone(undone, flags.verbose)),
+      ),
     );
 }
 
@@ -100,13 +102,13 @@ function addEditCommand(program: Command, row: EditCommand): void {
 
 function runEdit(command: Command, row: EditCommand): Promise<void> {
   const { apply, force, breaking, behaviour } = command.opts<Overrides & { apply?: boolean; behaviour: boolean }>();
-  return withSession(command, async ({ map, run, print, warn }) => {
+  return withSession(command, async ({ map, run, flags: { verbose }, print, warn }) => {
     const operation = { ...row.operation(command.args, map.root), force, breaking };
     const applied = apply ? await map.edit.apply(operation, { ...run, behaviour }) : undefined;
     const preview = applied ?? (await map.edit.preview(operation, { ...run, behaviour }));
-    for (const warning of preview.warnings) warn(renderProblem(warning));
-    if (applied) print(applied, ({ diff }) => `${diff}\n${renderApplied(applied)}`.trimStart());
-    else print(preview, () => renderPreview(preview, 'Add --apply to write it.'));
+    for (const warning of renderWarnings(preview.warnings, verbose)) warn(warning);
+    if (applied) print(applied, ({ diff }) => `${diff}\n${renderApplied(applied, verbose)}`.trimStart());
+    else print(preview, () => renderPreview(preview, 'Add --apply to write it.', verbose));
   });
 }
 

@@ -4,6 +4,7 @@ import type { DiagramFormat, IndexReport } from '../../index.ts';
 import { ChainMapError } from '../../model/errors.ts';
 import { examples } from '../options.ts';
 import { renderIndexReport, renderStats } from '../../text/indexing.ts';
+import { limitOf, someLines } from '../../text/limits.ts';
 import { type Session, withSession } from '../session.ts';
 import { jsonText, oneLine } from '../../text/terminal.ts';
 
@@ -67,8 +68,5 @@ function printReport(session: Session, report: IndexReport): void {
 }
 
 function printWarnings({ flags, warn }: Session, report: IndexReport): void {
-  const shown = flags.verbose ? report.warnings : report.warnings.slice(0, WARNINGS_SHOWN);
-  for (const warning of shown) warn(warning);
-  if (shown.length < report.warnings.length)
-    warn(`and ${report.warnings.length - shown.length} more; --verbose lists all`);
+  for (const warning of someLines(report.warnings, limitOf(flags.verbose, WARNINGS_SHOWN), '')) warn(warning);
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { FindQuery, SearchOptions } from '../../index.ts';
 import { examples, positiveInteger, SYMBOL_HELP } from '../options.ts';
-import { sideListLimit } from '../../text/calls.ts';
+import { HOW_TO_SEE_ALL } from '../../text/limits.ts';
 import { renderDetails, renderFound, renderHits } from '../../text/symbols.ts';
 import { withSession } from '../session.ts';
 
@@ -16,8 +16,8 @@ export function addLookupCommands(program: Command): void {
     .option('--file <path>', 'only in this file or folder')
     .addHelpText('after', examples('find create', 'find --file src/user.ts', 'find --kind class --file src/orders'))
     .action((name: string | undefined, { kind, file }: FindQuery, command: Command) =>
-      withSession(command, async ({ map, run, print }) => {
-        print(await map.graph.find({ name, kind, file }, run), renderFound);
+      withSession(command, async ({ map, run, flags, print }) => {
+        print(await map.graph.find({ name, kind, file }, run), (found) => renderFound(found, flags.verbose));
       }),
     );
 
@@ -29,10 +29,12 @@ export function addLookupCommands(program: Command): void {
     .option('--limit <n>', 'how many symbols to list', positiveInteger, 20)
     .addHelpText('after', examples('search password reset', 'search --pattern "process[.]env" --limit 100'))
     .action((words: string[], options: SearchOptions, command: Command) =>
-      withSession(command, async ({ map, run, print, warn }) => {
-        const results = await map.search.symbols(words.join(' '), { ...options, ...run });
+      withSession(command, async ({ map, run, flags, print, warn }) => {
+        const isDefault = command.getOptionValueSource('limit') === 'default' && !flags.json;
+        const limit = isDefault && flags.verbose ? Infinity : options.limit;
+        const results = await map.search.symbols(words.join(' '), { ...options, ...run, limit });
         print(results, renderHits);
-        if (results.hasMore) warn('Stopped at --limit; more match.');
+        if (results.hasMore) warn(`Stopped at --limit; more match${isDefault ? HOW_TO_SEE_ALL : '.'}`);
       }),
     );
 
@@ -43,7 +45,7 @@ export function addLookupCommands(program: Command): void {
     .addHelpText('after', examples('show UserService.create', 'show src/user.ts:42'))
     .action((symbol: string, _options: unknown, command: Command) =>
       withSession(command, async ({ map, run, flags, print }) => {
-        print(await map.graph.show(symbol, run), (details) => renderDetails(details, sideListLimit(flags.verbose)));
+        print(await map.graph.show(symbol, run), (details) => renderDetails(details, flags.verbose));
       }),
     );
 }

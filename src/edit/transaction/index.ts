@@ -193,7 +193,7 @@ function rollBack(root: string, entry: Entry): void {
   }
   if (kept.length === 0) return;
   const message = `"${entry.summary}" was rolled back, except in these files, which were edited meanwhile:`;
-  throw new EditConflictError(`${message}\n  ${kept.join('\n  ')}`, kept);
+  throw new EditConflictError(message, kept, { items: kept });
 }
 
 function nothingToUndo(root: string, id: string | undefined): ChainMapError {

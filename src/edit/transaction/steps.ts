@@ -57,7 +57,7 @@ export function takeBack(root: string, entry: Entry): string[] {
 }
 
 export function conflict(files: string[], when: string): EditConflictError {
-  return new EditConflictError(`Nothing was written, as these files changed ${when}:\n  ${files.join('\n  ')}`, files);
+  return new EditConflictError(`Nothing was written, as these files changed ${when}:`, files, { items: files });
 }
 
 function forget(root: string, entry: Entry): void {
