@@ -17,7 +17,8 @@ export function defineTool<Shape extends z.ZodRawShape>(tool: Tool<Shape>): Tool
   return tool;
 }
 
-export const verbose = z.boolean().optional().describe('do not shorten lists');
+/** It needs no description, since an answer that was shortened names it. */
+export const verbose = z.boolean().optional();
 
 /** The text names the CLI's flag for whole lists, which a tool takes as an argument, or not at all. */
 export function forTool(text: string, takesVerbose = true): string {
