@@ -37,7 +37,7 @@ export function outcomesArea(project: Project): OutcomesArea {
     const { graph, remember } = await build(store, project, filter);
     // Whoever is not told of the changes must not move the mark that they are counted from.
     if (remember && onTraced) onTraced(remember());
-    return graph as CompactOutcomeGraph;
+    return graph;
   };
   return {
     async graph(options = {}) {

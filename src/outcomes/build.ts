@@ -11,6 +11,7 @@ import type {
   Validation,
 } from '../model/outcome-graph.ts';
 import { type OutOfSight, placedReason } from '../model/sight.ts';
+import type { CompactOutcomeGraph } from '../model/trail.ts';
 import type { Store } from '../store/store.ts';
 import type { Usage } from '../usage/index.ts';
 import { distinctReasons } from '../usage/triggers.ts';
@@ -48,7 +49,7 @@ export interface OutcomeRequest {
 }
 
 export interface BuiltOutcomes {
-  graph: OutcomeGraph;
+  graph: CompactOutcomeGraph;
   /** Keeps a trace of the whole project for the next, and compares it with the last. It ends the caller's snapshot. */
   remember?: () => TraceReport;
 }
@@ -182,8 +183,8 @@ function toEntryPoint({ entry, surroundings, mergesBranches, shortensRequests }:
   };
 }
 
-function statisticsOf(graph: Omit<OutcomeGraph, 'statistics'>): OutcomeStatistics {
-  const lengths = graph.pathways.map(({ steps }) => steps.length);
+function statisticsOf(graph: Omit<CompactOutcomeGraph, 'statistics'>): OutcomeStatistics {
+  const lengths = graph.pathways.map(({ stepCount }) => stepCount);
   const total = lengths.reduce((sum, length) => sum + length, 0);
   return {
     entry_points: graph.entry_points.length,

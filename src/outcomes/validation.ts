@@ -10,12 +10,12 @@ import type {
   IncompleteFanOut,
   LongPathway,
   OpenQuestion,
-  Pathway,
   Place,
   UnroutedRequest,
 } from '../model/outcome-graph.ts';
 import { someOf } from '../model/plain-text.ts';
 import { fileOfId, nameOfId, type SymbolId } from '../model/symbols.ts';
+import type { CompactPathway } from '../model/trail.ts';
 import type { Usage } from '../usage/index.ts';
 import type { Explained } from './finding-groups.ts';
 import { keyMaker } from './names.ts';
@@ -211,20 +211,20 @@ export function incompleteFanOuts(evidence: Evidence): IncompleteFanOut[] {
 }
 
 /** No pathway has more than 30 steps without a flag. Pathways with the same two ends share a key. */
-export function longPathways(evidence: Evidence, pathways: Pathway[]): LongPathway[] {
+export function longPathways(evidence: Evidence, pathways: CompactPathway[]): LongPathway[] {
   const { entries, outcomes } = evidence.graph.catalogue;
   const entriesById = new Map<string, EntryPoint>(entries.map(({ point }) => [point.id, point]));
   const outcomesById = new Map(Array.from(outcomes.values(), (outcome) => [outcome.id, outcome]));
   return pathways
-    .filter(({ steps }) => steps.length > MAX_STEPS)
-    .flatMap(({ id, steps, entry_point, final_outcome }) => {
+    .filter(({ stepCount }) => stepCount > MAX_STEPS)
+    .flatMap(({ id, stepCount, entry_point, final_outcome }) => {
       const [entry, outcome] = [entriesById.get(entry_point), outcomesById.get(final_outcome)];
       if (!entry || !outcome) return [];
-      const observation = `${entry.label} takes ${steps.length} steps to reach ${outcome.label}.`;
+      const observation = `${entry.label} takes ${stepCount} steps to reach ${outcome.label}.`;
       return {
         id,
         ...finding(evidence, `long:${entry.key}>${outcome.key}`, 'long_pathway', entry, observation),
-        step_count: steps.length,
+        step_count: stepCount,
       };
     });
 }
