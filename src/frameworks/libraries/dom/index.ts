@@ -62,6 +62,7 @@ export const dom: Library = {
     },
   ],
   scan(file) {
+    for (const { call } of file.calls('dom', '$target.removeEventListener')) file.registerAll(call.site);
     for (const { event, owner, handler, ...place } of assignedListeners(file)) {
       const isA = (sort: string): boolean => file.matcher.subjects(owner, sort).length > 0;
       const entry = { ...place, trigger: event, handler, rule: 'dom/assigned-listener' };
