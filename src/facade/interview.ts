@@ -31,7 +31,7 @@ export function interviewMethods(project: Project): InterviewMethods {
   // So that saving the answer to a question just asked does not trace every pathway again.
   const subjects = new Map<string, SymbolId>();
   async function findQuestions(store: Store): Promise<Question[]> {
-    const questions = openQuestions(store.graph, (await readOutcomeGraph(store, project)).validation);
+    const questions = openQuestions((await readOutcomeGraph(store, project)).validation);
     for (const { key, subject } of questions) subjects.set(key, subject);
     return questions;
   }

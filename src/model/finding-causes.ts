@@ -19,7 +19,7 @@ export const FINDING_CAUSES = {
     advice: 'Finish or remove them.',
   },
   dead_code: {
-    title: 'Code that nothing in sight runs',
+    title: 'Effects that nothing in sight runs',
     advice: 'Restore the lost call, or remove it with `chain-map delete`, which looks for hidden uses first.',
   },
   only_tests: {
@@ -44,6 +44,7 @@ export const EXPLANATIONS = {
   start_up: 'Run at start-up, or as a class is made',
   script: 'Run by scripts, seeds and migrations',
   test: 'In tests, or only for them',
+  unused: 'Dead, with no effect; `chain-map unused` lists it',
   local: 'No effect in sight but on the screen, memory or a log',
 } as const;
 

@@ -155,7 +155,7 @@ export interface OpenQuestion extends Finding {
 export interface GraphGap extends Finding {
   caller_count: number;
   likely_cause: string;
-  /** Where the chain of its callers starts. Gaps with one origin usually have one explanation. */
+  /** Where the chain of calls starts, which is the gap itself. */
   origin: SymbolId;
 }
 

@@ -110,9 +110,10 @@ class OriginSearch {
     this.#usage = usage;
     for (const runnable of graph.loadAll()) {
       if (!this.isOpen(runnable)) continue;
-      for (const caller of callers(runnable)) addTo(this.#callees, caller, runnable);
-      const outer = this.isUncalled(runnable) ? this.#functionAround(runnable) : undefined;
-      if (!outer) continue;
+      const outer = this.#functionAround(runnable);
+      if (outer && !this.isUncalled(runnable) && this.isOpen(outer)) this.#addCallback(outer, runnable);
+      else for (const caller of callers(runnable)) addTo(this.#callees, caller, runnable);
+      if (!outer || !this.isUncalled(runnable)) continue;
       addTo(this.#inner, outer, runnable);
       this.#isInner.add(runnable);
     }
@@ -120,8 +121,7 @@ class OriginSearch {
 
   /** Nothing has explained it yet. */
   isOpen(runnable: Runnable): boolean {
-    const { onRoutes, helpers } = this.#roles;
-    return !runnable.isTest && !onRoutes.has(runnable) && !helpers.has(runnable) && !this.origins.has(runnable);
+    return !runnable.isTest && !this.#isExplained(runnable) && !this.origins.has(runnable);
   }
 
   /** Neither the application calls it, nor is it part of another function. */
@@ -184,10 +184,22 @@ class OriginSearch {
     const [hidden] = triggers.around([id]);
     if (hidden) return inUse('unseen', `Nothing in sight calls ${name} (${placedReason(hidden)}).`);
     if (this.#callers(runnable).length > 0) return start('test', `Only tests call ${name}.`);
-    if (owner?.kind === 'variable' || (symbol && isValue(symbol)))
+    if ((owner?.kind !== 'class' && name.includes('.')) || (symbol && isValue(symbol)))
       return inUse('unseen', `${name} is used as a value, and nothing in sight calls it.`);
     const isMethod = !made && owner?.kind === 'class';
     return isMethod ? start('uncalled', `Nothing in sight calls ${name}.`) : start('dead', `Nothing calls ${name}.`);
+  }
+
+  /** A wrapper that pathways also use, such as one for transactions, runs it only for the function that it is written in. */
+  #addCallback(outer: Runnable, callback: Runnable): void {
+    const callers = this.#callers(callback).map((caller) => (this.#isExplained(caller) ? outer : caller));
+    for (const caller of new Set(callers)) addTo(this.#callees, caller, callback);
+  }
+
+  #isExplained(runnable: Runnable): boolean {
+    // A route that only a package handles has its file as its symbol.
+    if (runnable.kind === 'module' && !this.#roles.reached.has(runnable)) return false;
+    return this.#roles.onRoutes.has(runnable) || this.#roles.helpers.has(runnable);
   }
 
   #runBy(caller: Runnable): Runnable[] {

@@ -88,7 +88,7 @@ function calledWhileLoading(graph: RunGraph, own: Runnable[]): Set<SymbolId> {
 }
 
 /** It is a callback, or is written inside a function. */
-export function isNested({ graph }: Store, { id }: Runnable): boolean {
+function isNested({ graph }: Store, { id }: Runnable): boolean {
   let symbol = graph.symbol(id);
   if (symbol?.anonymous && !symbol.exported) return true;
   while ((symbol = symbol?.parent === undefined ? undefined : graph.symbol(symbol.parent))) {

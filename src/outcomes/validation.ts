@@ -24,7 +24,6 @@ import { MAX_STEPS } from './pathways.ts';
 import type { Roles } from './roles.ts';
 import type { Node, RunGraph, Runnable } from './run-graph.ts';
 import type { EntryTrace } from './tracer.ts';
-import { isNested } from './unseen.ts';
 import { suspectRequests, unroutedKey } from './unrouted.ts';
 
 export interface Evidence {
@@ -48,6 +47,9 @@ const MAY_STAY_LOCAL: ReadonlySet<EntryCategory> = new Set([
   'websocket_handler',
 ]);
 
+/** A library calls these for an answer, such as a user or a hashed password. */
+const HOOK_KINDS: ReadonlySet<string> = new Set(['hook', 'callback', 'strategy']);
+
 const HARMLESS_ORIGINS: Record<Origin['kind'], Explanation> = {
   start_up: 'start_up',
   script: 'script',
@@ -55,7 +57,7 @@ const HARMLESS_ORIGINS: Record<Origin['kind'], Explanation> = {
   entry: 'local',
   unseen: 'local',
   uncalled: 'local',
-  dead: 'local',
+  dead: 'unused',
 };
 
 /** What it is a finding of, if it has an effect. */
@@ -69,16 +71,18 @@ const CAUSES: Partial<Record<Origin['kind'], FindingCause>> = {
 /** Every route, job and consumer reaches an outcome. */
 export function orphanEntries(evidence: Evidence, traces: EntryTrace[]): OpenQuestion[] {
   const orphans = traces.filter(({ entry, paths }) => paths.length === 0 && entry.needsOutcome);
-  return orphans.flatMap(({ entry: { point }, surroundings: { reads, packages, unresolvedCount } }) => {
+  return orphans.flatMap(({ entry: { point, handlers }, surroundings: { reads, packages, unresolvedCount } }) => {
     if (isInTest(evidence, point)) return evidence.explained.entryPoint('test', point);
-    if (MAY_STAY_LOCAL.has(point.category)) return evidence.explained.entryPoint('local', point);
+    // As in `app.options('*', cors())`.
+    const isPackagePage = handlers.length === 0 && /^(?:GET|HEAD|OPTIONS) /.test(point.label);
+    if (MAY_STAY_LOCAL.has(point.category) || isPackagePage) return evidence.explained.entryPoint('local', point);
     const observation = [
       `${point.label} reaches no outcome.`,
       reads.length > 0 ? `It reads ${reads.join(', ')}.` : '',
       packages.length > 0 ? `It calls packages that have no rules: ${packages.join(', ')}.` : '',
       unresolvedCount > 0 ? `${unresolvedCount} of the calls that it reaches could not be resolved.` : '',
     ];
-    const cause = packages.length + unresolvedCount > 0 ? 'unseen_effect' : 'no_effect';
+    const cause = packages.length + unresolvedCount > 0 || handlers.length === 0 ? 'unseen_effect' : 'no_effect';
     return {
       id: point.id,
       label: point.label,
@@ -96,7 +100,7 @@ export function unreachableOutcomes(evidence: Evidence, outcomes: FinalOutcome[]
     .flatMap((outcome) => {
       const origin = originOf(evidence, outcome);
       if (!origin) return explained.outcome('test', outcome);
-      const cause = origin.kind === 'dead' || leavesTheProgram(outcome) ? CAUSES[origin.kind] : undefined;
+      const cause = leavesTheProgram(outcome) ? CAUSES[origin.kind] : undefined;
       if (!cause) return explained.outcome(HARMLESS_ORIGINS[origin.kind], outcome);
       const observation = `No entry point reaches ${outcome.label}. ${origin.cause}`;
       return {
@@ -128,13 +132,9 @@ function leavesTheProgram({ category, operation }: FinalOutcome): boolean {
   return category !== 'ui_state_change' && category !== 'business_log';
 }
 
-/**
- * Every function is on a route from an entry point to an outcome, or is a helper of one. Of those that are not, two kinds
- * matter: the start of a chain that leads to an effect with no known trigger, and a function that only dead code calls.
- */
+/** Every function that leads to an effect is on a pathway. Only the start of each chain of calls is reported. */
 export function graphGaps(evidence: Evidence, functions: Runnable[], unreachable: OpenQuestion[]): GraphGap[] {
   const { graph, origins, explained } = evidence;
-  const { answered } = graph.catalogue.knowledge;
   const reported = new Set(unreachable.map(({ id }) => id));
   const asked = new Set([...origins.outcomes].filter(([{ id }]) => reported.has(id)).map(([, { symbol }]) => symbol));
   const effective = leadingToEffects(evidence);
@@ -142,23 +142,17 @@ export function graphGaps(evidence: Evidence, functions: Runnable[], unreachable
     const origin = origins.symbols.get(runnable);
     if (!origin) return [];
     const { id, file, line } = runnable;
-    const count = evidence.callerCount(runnable);
-    const hasEffect = runnable.nodes.some((node) => effective.has(node));
-    const report = (cause: FindingCause, observation: string): GraphGap => {
-      const gap = finding(evidence, `gap:${id}`, cause, { index_symbol_id: id, file, line }, observation);
-      // The interview asks once about all the gaps of one origin.
-      gap.answered ||= answered.has(`gap:${origin.symbol}`);
-      return { ...gap, caller_count: count, likely_cause: origin.cause, origin: origin.symbol };
+    const hasEffect = origin.kind !== 'test' && runnable.nodes.some((node) => effective.has(node));
+    const cause = hasEffect ? CAUSES[origin.kind] : undefined;
+    if (!cause) return explained.function(HARMLESS_ORIGINS[origin.kind]);
+    if (origin.symbol !== id || asked.has(id)) return [];
+    const observation = `No pathway shows that ${nameOfId(id)} leads to ${effectsOf(graph, runnable)}.`;
+    return {
+      ...finding(evidence, `gap:${id}`, cause, { index_symbol_id: id, file, line }, observation),
+      caller_count: evidence.callerCount(runnable),
+      likely_cause: origin.cause,
+      origin: id,
     };
-    const isStart = origin.symbol === id;
-    if (origin.kind === 'dead' && !isStart)
-      return isNested(graph.catalogue.store, runnable)
-        ? []
-        : report('dead_code', `Only dead code calls ${nameOfId(id)}.`);
-    const cause = hasEffect && origin.kind !== 'test' ? CAUSES[origin.kind] : undefined;
-    if (!cause) return origin.kind === 'dead' ? [] : explained.function(HARMLESS_ORIGINS[origin.kind]);
-    if (!isStart || asked.has(id)) return [];
-    return report(cause, `No pathway shows that ${nameOfId(id)} leads to ${effectsOf(graph, runnable)}.`);
   });
 }
 
@@ -192,7 +186,7 @@ export function incompleteFanOuts(evidence: Evidence): IncompleteFanOut[] {
   const branches = [...graph.catalogue.fanOuts.values()].flatMap((fanOut) => {
     const { event, listeners, symbol, line } = fanOut;
     const traced = roles.tracedBranches.get(fanOut);
-    if (!traced) return [];
+    if (!traced || HOOK_KINDS.has(fanOut.kind)) return [];
     return listeners.flatMap((listener, index) => {
       const key = unique(`fan_out:${fanOut.key}>${listener}`);
       if (traced.has(index + 1)) return [];

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { runCli } from '../support/cli.ts';
 import { openProject } from '../support/open.ts';
-import { server } from './support.ts';
+import { pathwaysOf, server } from './support.ts';
 
 const DB = `import { Pool } from 'pg'; const pool = new Pool();`;
 
@@ -22,8 +22,12 @@ prepare();
 let turns = 0;
 setInterval(function count() { turns++; }, 1000);
 class Store { burn() { pool.query('DELETE FROM chaff'); } size() { return 1; } }
+function inTurn(work) { work(); }
+app.post('/wrapped', () => inTurn(() => grind()));
+function abandoned() { inTurn(() => grind()); }
 function tidy() {}
-function abandoned() { [1].map(() => tidy()); }
+function idle() { tidy(); }
+app.options('*', push());
 export function reset() { pool.query('DELETE FROM wheels'); }
 export function peek() { return turns; }
 bus.on('turned', function watch() {});
@@ -40,7 +44,7 @@ test('findings are grouped by cause, and what has a harmless reason is counted',
     ['unseen_trigger', ['unreachable:app.ts::moved', 'unreachable:app.ts::purge', 'gap:app.ts::regrind']],
     ['unseen_effect', ['orphan:http_route:POST /pushed']],
     ['no_effect', ['orphan:http_route:POST /idle']],
-    ['dead_code', ['unreachable:app.ts::Store.burn', 'gap:app.ts::tidy']],
+    ['dead_code', ['unreachable:app.ts::Store.burn', 'gap:app.ts::abandoned']],
     ['only_tests', ['unreachable:app.ts::reset']],
     ['idle_listener', ['fan_out:app.ts::watch']],
   ]);
@@ -53,7 +57,8 @@ test('findings are grouped by cause, and what has a harmless reason is counted',
   expect(Object.fromEntries(counted)).toMatchObject({
     start_up: ['INSERT stones'],
     script: ['INSERT grain'],
-    local: [expect.stringContaining('setInterval')],
+    unused: [],
+    local: ['OPTIONS /*', expect.stringContaining('setInterval')],
   });
 
   const { questions } = await map.outcomes.questions();
@@ -82,4 +87,13 @@ test("what Angular calls is an entry point, and a service's other methods are no
   expect(entry_points.map(({ label }) => label)).toEqual(['Gate.constructor', 'Warden.canActivate']);
   expect(pathways).toHaveLength(2);
   expect(validation.unreachable_outcomes.map(({ label }) => label)).toEqual(['setItem wet']);
+});
+
+test('removing a listener does not run it', async () => {
+  const map = await openProject({
+    'page.ts': `function save() { localStorage.setItem('draft', '1'); }
+      document.addEventListener('paste', save);
+      document.addEventListener('blur', function stop() { document.removeEventListener('paste', save); });`,
+  });
+  expect(pathwaysOf(await map.outcomes.graph())).toEqual(['paste save: save > save => setItem draft']);
 });

@@ -17,7 +17,8 @@ const app = {
     export function charge() { new Pool().query('INSERT INTO payments VALUES (1)'); }
     export function sweep() { a(); }
     function a() { b(); }
-    function b() {}`,
+    function b() { new Pool().query('DELETE FROM carts'); }
+    express().post('/tidy', b);`,
 };
 const stored = (root) => fs.readFileSync(path.join(root, FILE), 'utf8');
 const keysOf = ({ questions }) => questions.map(({ key }) => key);
@@ -40,11 +41,14 @@ test('answers join the graph, survive edits and are not asked for again', async 
   const graph = await map.outcomes.graph();
   expect(graph.entry_points.map(({ category, label }) => `${category} ${label}`)).toEqual([
     'http_route POST /pay',
+    'http_route POST /tidy',
     'cron_job nightly',
   ]);
-  expect(graph.pathways.map(({ steps }) => steps.map(({ symbol }) => symbol))).toEqual([['pay', 'charge']]);
-  expect(keysOf(await map.outcomes.questions())).toEqual(['orphan:cron_job:nightly@app.ts::sweep']);
-  await map.outcomes.answer([{ key: 'orphan:cron_job:nightly@app.ts::sweep', answer: 'external' }]);
+  expect(graph.pathways.map(({ steps }) => steps.map(({ symbol }) => symbol))).toEqual([
+    ['pay', 'charge'],
+    ['b', 'b'],
+    ['sweep', 'a', 'b'],
+  ]);
   expect((await map.outcomes.graph()).validation.unanswered_findings).toBe(0);
   expect((await map.analysis.unused()).unused).toEqual([]);
 

@@ -135,6 +135,7 @@ function idle() {}
 function forgotten() { onlyForgotten(); }
 function onlyForgotten() { pool.query('DELETE FROM lost'); }
 export function onlyTested() {}
+function spare() { f30(); }
 app.post('/deep', f0);
 app.post('/just-short', f1);
 app.get('/idle', idle);`),
@@ -146,25 +147,24 @@ app.get('/idle', idle);`),
   expect(keys(validation.unreachable_outcomes)).toEqual([
     'unreachable:data_mutation:lost:DELETE@app.ts::onlyForgotten',
   ]);
-  expect(validation.graph_gaps.map(({ key, origin }) => [key, origin])).toEqual([
-    ['gap:app.ts::onlyForgotten', 'app.ts::forgotten'],
-  ]);
+  expect(validation.graph_gaps).toMatchObject([{ key: 'gap:app.ts::spare', origin: 'app.ts::spare' }]);
   expect(validation.long_pathways).toMatchObject([{ id: 'PW-001', step_count: 31 }]);
   expect(validation.unanswered_findings).toBe(4);
   expect(infrastructure.map(({ symbol, classification }) => [symbol, classification])).toEqual([
     ['forgotten', 'dead_code'],
+    ['spare', 'dead_code'],
   ]);
   expect(validation.coverage).toEqual({
     symbols_on_pathways: 32,
-    symbols_as_infrastructure: 1,
+    symbols_as_infrastructure: 2,
     symbols_unclassified: 2,
-    index_coverage_pct: 94.2,
+    index_coverage_pct: 94.4,
   });
   expect(statistics).toMatchObject({
     pathways: 2,
     avg_pathway_length: 30.5,
     max_pathway_length: 31,
-    dead_code_symbols: 1,
+    dead_code_symbols: 2,
   });
 });
 
