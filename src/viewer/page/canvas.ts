@@ -4,15 +4,18 @@ import { type Box, columnsOf, type Subject } from './diagram.ts';
 import { box as div, button, element, fill, span } from './dom.ts';
 import { labelsOf } from './labels.ts';
 import { type Arrow, type Layout, layOut } from './layout.ts';
+import { changeTags, entryChangeTags, isRemoved, verdictTag } from './tags.ts';
 
 const SVG = 'http://www.w3.org/2000/svg';
-/** With no more than these, boxes can be wider. */
-const ROOMY_COLUMNS = 6;
+/** With this many pixels for each column, boxes can be wider. */
+const ROOMY_COLUMN = 225;
 const SCROLL_BAR = 18;
 const ZOOM = { least: 0.25, readable: 0.66, most: 2, step: 1.25 };
 
 export class Canvas {
   readonly #sheet = div('sheet');
+  /** Holds the outcomes, and sticks to the right edge while a wide drawing is scrolled. */
+  readonly #ends = div('ends');
   readonly #viewport = element('div', { className: 'viewport', role: 'group', ariaLabel: 'Pathways' }, this.#sheet);
   readonly element = div('canvas', this.#viewport);
   readonly zoomButtons = this.#zoomButtons();
@@ -26,6 +29,7 @@ export class Canvas {
   constructor(onChoose: (box: Box) => void) {
     this.#onChoose = onChoose;
     panByDragging(this.#viewport);
+    this.#viewport.onscroll = () => this.#markPinned();
   }
 
   /** `anchor` is the id of the box to keep in sight. */
@@ -37,7 +41,7 @@ export class Canvas {
     fill(this.#sheet, ...this.#buttons.values());
     if (boxes.length === 0) return;
     this.#setZoom(1);
-    this.#sheet.classList.toggle('roomy', Math.max(...columnsOf(boxes).values()) < ROOMY_COLUMNS);
+    this.#sheet.classList.toggle('roomy', (Math.max(...columnsOf(boxes).values()) + 1) * ROOMY_COLUMN <= this.#viewport.offsetWidth);
     const sizes = Array.from(
       this.#buttons,
       ([box, { offsetWidth, offsetHeight }]) => [box, { width: offsetWidth + 1, height: offsetHeight }] as const,
@@ -46,11 +50,14 @@ export class Canvas {
     // A drawing that must be scrolled anyway is fitted only across, so that both its ends are in sight.
     const across = Math.min(1, (this.#viewport.offsetWidth - SCROLL_BAR) / this.#layout.width);
     this.#setZoom(this.#fittingZoom() >= ZOOM.readable ? this.#fittingZoom() : Math.max(ZOOM.readable, across));
-    const start = this.#buttons.get(boxes.find((box) => holds(box, anchor)) ?? (boxes[0] as Box));
+    const anchored = boxes.find((box) => holds(box, anchor));
+    const start = this.#buttons.get(anchored ?? (boxes[0] as Box));
     if (!start) return;
     start.tabIndex = 0;
     start.scrollIntoView({ block: 'center', inline: 'center' });
-    if (hadFocus) start.focus();
+    if (!anchored) this.#viewport.scrollLeft = 0;
+    this.#markPinned();
+    if (hadFocus) start.focus({ preventScroll: true });
   }
 
   pick(picked: Box | undefined): void {
@@ -67,14 +74,15 @@ export class Canvas {
   #button(box: Box): HTMLElement {
     const [title, note] = labelsOf(box);
     const { subject } = box;
-
+    const [verdict, tags] = [verdictOf(subject), tagsOf(subject)];
+    const spoken = [title, verdict?.title, note, ...tags.map(({ textContent }) => textContent)].filter(Boolean);
     return element(
       'button',
       {
         type: 'button',
-        className: `box ${subject.kind} ${toneOf(subject)}`,
+        className: `box ${subject.kind} ${toneOf(subject)} ${isGone(box) ? 'gone' : ''}`,
         title: `${title}\n${note}`,
-        ariaLabel: `${title}, ${note}`,
+        ariaLabel: spoken.join(', '),
         tabIndex: -1,
         onclick: () => this.#onChoose(box),
         onpointerenter: () => this.#highlight(box),
@@ -84,15 +92,21 @@ export class Canvas {
         onkeydown: (event) => this.#move(box, event),
       },
       span('title', title),
-      span('note', note),
+      span('note', verdict, note),
+      tags.length > 0 && span('tags', ...tags),
     );
   }
 
   #place({ width, height, frames, arrows }: Layout): void {
     const pixels = (length: number): string => `${length}px`;
+    const ends = [...frames].filter(([{ subject }]) => isOutcome(subject));
+    const endsLeft = Math.min(width, ...ends.map(([, { left }]) => left));
+    fill(this.#ends, ...ends.map(([box]) => this.#buttons.get(box)));
+    this.#ends.style.width = pixels(width - endsLeft);
+    this.#sheet.append(this.#ends);
     for (const [box, frame] of frames) {
       const style = {
-        left: pixels(frame.left),
+        left: pixels(frame.left - (isOutcome(box.subject) ? endsLeft : 0)),
         top: pixels(frame.y - frame.height / 2),
         width: pixels(frame.width),
         maxWidth: 'none',
@@ -121,7 +135,7 @@ export class Canvas {
   /** The drawing is one stop for Tab, and the arrow keys move within it. */
   #takeTabStop(focused: Box): void {
     for (const [box, made] of this.#buttons) made.tabIndex = box === focused ? 0 : -1;
-    this.#highlight(focused);
+    if (this.#buttons.get(focused)?.matches(':focus-visible')) this.#highlight(focused);
   }
 
   #move(from: Box, event: KeyboardEvent): void {
@@ -151,6 +165,13 @@ export class Canvas {
   #setZoom(zoom: number): void {
     this.#zoom = Math.min(ZOOM.most, Math.max(ZOOM.least, zoom));
     this.#sheet.style.zoom = String(this.#zoom);
+    this.#markPinned();
+  }
+
+  #markPinned(): void {
+    const { scrollLeft, clientWidth, scrollWidth, style } = this.#viewport;
+    this.#ends.classList.toggle('pinned', scrollLeft + clientWidth < scrollWidth - 2);
+    style.scrollPaddingRight = `${this.#ends.getBoundingClientRect().width + SCROLL_BAR}px`;
   }
 
   #zoomButtons(): HTMLElement {
@@ -161,6 +182,27 @@ export class Canvas {
       button('+', () => this.#setZoom(this.#zoom * ZOOM.step), { ariaLabel: 'Zoom in' }),
     );
   }
+}
+
+function isOutcome(subject: Subject): boolean {
+  return subject.kind === 'target' || (subject.kind === 'more' && subject.of === 'target');
+}
+
+function verdictOf(subject: Subject): HTMLElement | undefined {
+  if (subject.kind === 'request') return verdictTag(subject.step.verdict, 'short');
+  return subject.kind === 'entry' && subject.entry.evidence ? verdictTag(subject.entry.authentication, 'short') : undefined;
+}
+
+function tagsOf(subject: Subject): HTMLElement[] {
+  if (subject.kind === 'entry') return [...entryChangeTags(subject.entry), ...changeTags(subject.ending)];
+  return subject.kind === 'target' ? changeTags(subject.ending) : [];
+}
+
+/** Only the base has it. */
+function isGone({ subject, pathways }: Box): boolean {
+  if (subject.kind === 'entry') return isRemoved(subject.entry);
+  const all = subject.kind === 'target' ? subject.ending : [...pathways];
+  return all.length > 0 && all.every(({ change }) => change === 'lost');
 }
 
 function toneOf(subject: Subject): string {
@@ -179,6 +221,8 @@ function lineOf({ from, to, path }: Arrow): { pathways: Pathway[]; line: SVGElem
   line.classList.toggle('heard', from.subject.kind === 'fan-out');
   line.classList.toggle('remainder', pathways.length === 0);
   line.classList.toggle('doubtful', pathways.length > 0 && pathways.every(isDoubtful));
+  const change = pathways[0]?.change;
+  if (change && pathways.every((pathway) => pathway.change === change)) line.classList.add(change);
   return { pathways, line };
 }
 

@@ -2,8 +2,9 @@
 import { distinct } from '../../model/collections.ts';
 import { grouped } from '../../model/plain-text.ts';
 import { admitsEntry, admitsPathway } from './access.ts';
-import type { Atlas } from './atlas.ts';
-import { fileName } from './labels.ts';
+import type { Atlas, Entry } from './atlas.ts';
+import { fileName, whereabouts } from './labels.ts';
+import { changeCounts, entryChangeTags, isRemoved, verdictTag } from './tags.ts';
 import { ENTRY_NAMES, FINDING_NAMES, OUTCOME_NAMES, OUTCOME_ORDER } from './terms.ts';
 
 export interface Row {
@@ -13,6 +14,12 @@ export interface Row {
   note: string;
   /** Searched, besides the label. */
   words: string;
+  /** What else it is called, for an exact match. */
+  names?: string[];
+  /** A second line. */
+  detail?: string;
+  isChanged?: boolean;
+  tags?: () => HTMLElement[];
 }
 
 export interface Catalogue {
@@ -59,22 +66,38 @@ export function cataloguesOf(atlas: Atlas): Catalogue[] {
   ];
 }
 
-function entryRows({ entries }: Atlas, auth: string): Row[] {
-  const admitted = entries.filter((entry) => admitsEntry(auth, entry));
-  return admitted.map(({ key, category, label, handler, file, pathways }) => ({
-    key,
-    category,
-    label,
-    note: grouped(distinct(pathways.flatMap((it) => (admitsPathway(auth, it) ? it.outcome.target : []))).length),
-    words: `${handler.name} ${file}`,
-  }));
+function entryRows({ entries, changed }: Atlas, auth: string): Row[] {
+  const admitted = distinct([...changed, ...entries]).filter((entry) => admitsEntry(auth, entry));
+  return admitted.map((entry) => {
+    const { key, category, label, handler, file, pathways } = entry;
+    const reached = distinct(pathways.flatMap((it) => (admitsPathway(auth, it) ? it.outcome.target : [])));
+    return {
+      key,
+      category,
+      label,
+      note: isRemoved(entry) ? '' : grouped(reached.length),
+      words: `${handler.name} ${file}`,
+      names: [handler.name, label.replace(/^[A-Z]+ /, '')],
+      detail: category === 'ui_event' ? whereabouts(entry) : undefined,
+      isChanged: entry.changes.length > 0,
+      tags: () => entryTags(entry),
+    };
+  });
+}
+
+/** Most routes need a login, so it is the others that stand out. */
+function entryTags(entry: Entry): HTMLElement[] {
+  if (entry.changes.length > 0) return [...entryChangeTags(entry), ...changeCounts(entry)];
+  return entry.evidence && entry.authentication !== 'required' ? [verdictTag(entry.authentication, 'short')] : [];
 }
 
 function targetRows({ targets }: Atlas, auth: string): Row[] {
-  const rows = [...targets.values()].flatMap(({ key, category, label, outcomes, pathways }) => {
+  const rows = [...targets.values()].flatMap(({ key, category, label, outcomes, pathways, pathwaysOfDiff }) => {
     const entries = distinct(pathways.flatMap((it) => (admitsPathway(auth, it) ? it.entry : [])));
     const words = distinct(outcomes.map((outcome) => outcome.label)).join(' ');
-    return auth !== '' && entries.length === 0 ? [] : { key, category, label, note: grouped(entries.length), words };
+    const note = outcomes.length + pathwaysOfDiff.length > 0 ? grouped(entries.length) : 'only read';
+    const isChanged = [...pathways, ...pathwaysOfDiff].some(({ change }) => change);
+    return auth !== '' && entries.length === 0 ? [] : { key, category, label, note, words, isChanged };
   });
   return rows.sort((a, b) => a.label.localeCompare(b.label, 'en'));
 }

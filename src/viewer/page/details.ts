@@ -1,16 +1,19 @@
 // The panel under the drawing: what is known about one box, or about the selection.
-import { distinct } from '../../model/collections.ts';
+import { distinct, groupBy } from '../../model/collections.ts';
 import type { Place } from '../../model/outcome-graph.ts';
 import { counted, grouped } from '../../model/plain-text.ts';
-import type { Atlas, Entry, Finding, Fn, Pathway, Step, Target } from './atlas.ts';
+import { areaOf } from './areas.ts';
+import { type Atlas, type Entry, type Finding, type Fn, isDoubtful, type Pathway, type Step, type Target } from './atlas.ts';
+import { changeFacts } from './change-words.ts';
 import type { Box } from './diagram.ts';
-import { box, button, type Child, element, fill, selectionLink, span } from './dom.ts';
+import { box, type Child, element, fill, selectionLink, span } from './dom.ts';
+import { type Fact, facts } from './facts.ts';
+import type { Group } from './groups.ts';
 import type { Preferences } from './preferences.ts';
+import { requestersOf, routesOf } from './requests.ts';
 import { nearestFirst, type Selection } from './selection.ts';
-import { EVIDENCE_NAMES, OUTCOME_NAMES, REACH_NAMES } from './terms.ts';
-
-const LISTED_AT_FIRST = 8;
-type Fact = [name: string, values: Child[]];
+import { entryLink, isRemoved, marked, verdictTag } from './tags.ts';
+import { ENTRY_NAMES, EVIDENCE_NAMES, OUTCOME_NAMES, REACH_NAMES } from './terms.ts';
 
 const DO_SOURCES = new Map([
   ['doc', 'from its doc comment'],
@@ -29,18 +32,13 @@ export class Details {
 
   show(selection: Selection, picked: Box | undefined): void {
     const content = (picked && this.#ofBox(selection, picked)) ?? this.#ofSelection(selection);
-    this.element.classList.toggle('empty', content.length === 0);
-    fill(
-      this.element,
-      ...(content.length > 0
-        ? content
-        : ['Pick a box for its IN, DO and OUT, or something in the list for its pathways.']),
-    );
+    fill(this.element, ...content);
     this.element.scrollTop = 0;
   }
 
   #ofSelection(selection: Selection): Child[] {
-    const { finding, entry, target } = selection;
+    const { finding, entry, target, group } = selection;
+    if (group) return this.#group(group);
     if (finding) return this.#finding(finding);
     if (target) return this.#target(target, selection);
     return entry ? this.#entry(entry, selection) : [];
@@ -63,6 +61,15 @@ export class Details {
     }
   }
 
+  #group({ entries }: Group): Child[] {
+    const names = [...groupBy(entries, ({ category }) => category)];
+    return [facts(...names.map(([category, some]): Fact => [ENTRY_NAMES[category], some.map((it) => () => entryLink(it))]))];
+  }
+
+  #evidence({ evidence = [] }: Entry): Fact[] {
+    return evidence.map((it) => [EVIDENCE_NAMES[it.kind], [this.#preferences.link(it), it.text]]);
+  }
+
   #entry(entry: Entry, selection: Selection): Child[] {
     const { target } = selection;
     const actions = [
@@ -76,14 +83,17 @@ export class Details {
         ? selectionLink({ target: `data_mutation:${name}` }, name)
         : name;
     const lasting = entry.pathways.filter(({ outcome }) => outcome.target.category !== 'http_response');
+    const changes = changeFacts(entry, this.#preferences);
+    if (isRemoved(entry)) return [this.#heading(entry.label, entry, ...actions), facts(...changes)];
+    const area = areaOf(this.#atlas, entry);
     return [
-      this.#heading(entry.label, entry, ...actions),
-      entry.evidence &&
-        facts(
-          ['Authentication', [entry.authentication]],
-          ...entry.evidence.map((it): Fact => [EVIDENCE_NAMES[it.kind], [this.#preferences.link(it), it.text]]),
-          ...byReach(lasting, ({ outcome }) => outcome.label),
-        ),
+      this.#heading(entry.label, entry, entry.evidence && verdictTag(entry.authentication, 'full'), ...actions),
+      facts(
+        ...changes,
+        ...this.#evidence(entry),
+        ...byReach(lasting, ({ outcome }) => outcome.label),
+        ['Requested by', requestersOf(this.#atlas, entry).map((it) => () => entryLink(it))],
+      ),
       this.#contract(entry.handler),
       facts(
         [
@@ -91,6 +101,7 @@ export class Details {
           [element('span', {}, `${entry.handler.name} `, this.#preferences.link(this.#placeOf(entry.handler)))],
         ],
         ['Trigger', [entry.trigger]],
+        ['Area', area ? [selectionLink({ group: area.key }, area.label)] : []],
         ['Middleware', entry.middleware],
         ['Reads', entry.reads.map(table)],
         ['Unmodelled packages', entry.unmodelled],
@@ -101,19 +112,22 @@ export class Details {
 
   #target(target: Target, selection: Selection): Child[] {
     const { entry } = selection;
-    const pathways = target.pathways.filter((pathway) => !entry || pathway.entry === entry);
+    const isOwn = (pathway: Pathway): boolean => !entry || pathway.entry === entry;
+    const pathways = target.pathways.filter(isOwn);
+    const lost = target.pathwaysOfDiff.filter((pathway) => isOwn(pathway) && pathway.change === 'lost');
     const outcomes = entry ? distinct(pathways.map(({ outcome }) => outcome)) : target.outcomes;
     const isTable = target.category === 'data_mutation';
     const readers = isTable ? this.#atlas.entries.filter(({ reads }) => reads.includes(target.label)) : [];
-    const writers = distinct(nearestFirst(this.#atlas, target.pathways).map((pathway) => pathway.entry));
+    const writers = [...groupBy(nearestFirst(this.#atlas, target.pathways), (pathway) => pathway.entry)];
     const actions = [
       entry &&
+        pathways.length > 0 &&
         !selection.target &&
         selectionLink({ entry: entry.key, target: target.key }, `${counted(pathways.length, 'pathway')} from here`),
       (selection.target !== target || entry) &&
         selectionLink({ target: target.key }, isTable ? 'Who writes it' : 'Who reaches it'),
     ];
-    const sites = outcomes.map((outcome) =>
+    const sites = outcomes.map((outcome) => () =>
       box('site', `${outcome.label} in ${outcome.fn.name} `, this.#preferences.link(outcome)),
     );
     return [
@@ -121,10 +135,11 @@ export class Details {
       facts(
         [
           isTable ? 'Written by' : 'Reached by',
-          writers.map(({ key, label }) => selectionLink({ entry: key, target: target.key }, label)),
+          writers.map(([{ key, label }, own]) => () => marked(selectionLink({ entry: key, target: target.key }, label), own)),
         ],
+        ['Lost', lost.map((it) => `${it.outcome.label} by ${it.entry.label}`)],
         ...byReach(pathways, (pathway) => pathway.entry.label),
-        ['Read by', readers.map(({ key, label }) => selectionLink({ entry: key }, label))],
+        ['Read by', readers.map(({ key, label }) => () => selectionLink({ entry: key }, label))],
         ['Where', sites],
       ),
     ];
@@ -136,13 +151,11 @@ export class Details {
   }
 
   #request({ event, fn, line, verdict }: Step): Child[] {
-    const routes = this.#atlas.entries.filter(({ label }) => label === event);
+    const routes = routesOf(this.#atlas, event);
+    const links = routes.map(({ key, file, line: at }) => selectionLink({ entry: key }, `${file}:${at}`));
     return [
-      this.#heading(event, { file: fn.file, line }, span('muted', `Requested by ${fn.name}`)),
-      facts(
-        ['Authentication', [verdict]],
-        ['Route', routes.map(({ key, file, line: at }) => selectionLink({ entry: key }, `${file}:${at}`))],
-      ),
+      this.#heading(event, { file: fn.file, line }, verdictTag(verdict, 'full'), span('muted', `Requested by ${fn.name}`)),
+      facts(['Route', links], ...routes.flatMap((route) => this.#evidence(route))),
     ];
   }
 
@@ -165,7 +178,8 @@ export class Details {
 
   #contract(fn: Fn): HTMLElement {
     const contract = this.#atlas.contractOf(fn);
-    if (!contract) return element('p', { className: 'muted' }, 'This is not a function, so it has no contract.');
+    const why = fn.position < 0 ? 'It is on no pathway now, so the map lacks its contract.' : 'This is not a function, so it has no contract.';
+    if (!contract) return element('p', { className: 'muted' }, why);
     const part = (name: string, ...content: Child[]): HTMLElement =>
       element('div', {}, element('dt', {}, name), element('dd', {}, ...content));
     const code = (text: string): HTMLElement => element('code', {}, text);
@@ -181,27 +195,9 @@ export class Details {
 }
 
 function byReach(pathways: Pathway[], nameOf: (pathway: Pathway) => string): Fact[] {
-  return Object.entries(REACH_NAMES).map(([reach, name]) => [
-    name,
-    distinct(pathways.filter(({ stranger }) => stranger === reach).map(nameOf)),
-  ]);
-}
-
-function facts(...rows: Fact[]): HTMLElement {
-  const cells = rows
-    .filter(([, values]) => values.length > 0)
-    .flatMap(([name, values]) => [element('dt', {}, name), someOf(values)]);
-  return element('dl', { className: 'facts' }, ...cells);
-}
-
-function someOf(values: Child[]): HTMLElement {
-  const items = values.map((value) => box('item', value));
-  const rest = items.slice(LISTED_AT_FIRST);
-  const list = element('dd', {}, ...items.slice(0, LISTED_AT_FIRST));
-  const showRest = (): void => {
-    list.lastElementChild?.replaceWith(...rest);
-    rest[0]?.querySelector('a')?.focus();
-  };
-  if (rest.length > 0) list.append(button(`and ${grouped(rest.length)} more`, showRest, { className: 'plain' }));
-  return list;
+  return Object.entries(REACH_NAMES).map(([reach, heading]) => {
+    const named = [...groupBy(pathways.filter(({ stranger }) => stranger === reach), nameOf)];
+    named.sort(([, a], [, b]) => Number(a.every(isDoubtful)) - Number(b.every(isDoubtful)));
+    return [heading, named.map(([name, own]) => () => marked(name, own))];
+  });
 }

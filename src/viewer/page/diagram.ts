@@ -1,15 +1,16 @@
 // Pathways as boxes and arrows. Two pathways share a box only while they share every step on the selected side of it,
-// so any route that the eye can follow through the drawing is a real pathway. The whole project has no
+// so any route that the eye can follow through the drawing is a real pathway. A group has no
 // selected side, and shows only fan-outs and requests between its ends.
-import { distinct } from '../../model/collections.ts';
+import { distinct, groupBy } from '../../model/collections.ts';
 import type { Atlas, Entry, Fn, Pathway, Step, Target } from './atlas.ts';
-import type { Selection } from './selection.ts';
+import type { Selection, Shown } from './selection.ts';
 
 export type Subject =
-  | { kind: 'entry'; entry: Entry }
+  /** `ending` are the selection's pathways that end here, drawn or not. The selected end has none. */
+  | { kind: 'entry'; entry: Entry; ending: Pathway[] }
   | { kind: 'function'; fn: Fn; isMiddleware: boolean }
   | { kind: 'fan-out' | 'request'; step: Step }
-  | { kind: 'target'; target: Target; operations: string[] }
+  | { kind: 'target'; target: Target; operations: string[]; ending: Pathway[] }
   | { kind: 'fold'; boxes: Box[] }
   | { kind: 'more'; count: number; of: 'entry' | 'target' };
 
@@ -24,34 +25,36 @@ export interface Box {
 
 type Stop = [name: string, subject: Subject];
 
-export function buildDiagram(atlas: Atlas, selection: Selection, pathways: Pathway[]): Box[] {
+export function buildDiagram(atlas: Atlas, selection: Selection, { pathways, entries = [] }: Shown): Box[] {
   const boxes = new Map<string, Box>();
   const boxFor = (path: string, subject: Subject): Box => {
     const box = boxes.get(path) ?? newBox(shortHash(path), subject);
     boxes.set(path, box);
     return box;
   };
-  const entryBox = (entry: Entry): Box => boxFor(`entry ${entry.key}`, { kind: 'entry', entry });
+  const { entry, target, group } = selection;
+  const isFromTarget = target !== undefined && !entry;
+  const byEntry = groupBy(isFromTarget ? selection.pathways : [], (pathway) => pathway.entry);
+  const byTarget = groupBy(selection.pathways, ({ outcome }) => outcome.target);
+  const entryBox = (one: Entry): Box =>
+    boxFor(`entry ${one.key}`, { kind: 'entry', entry: one, ending: byEntry.get(one) ?? [] });
   // An outcome's box names all that the selection does to it, drawn or not.
-  const outcomes = distinct(selection.pathways.map(({ outcome }) => outcome));
-  const targetBox = (target: Target): Box => {
-    const operations = distinct(
-      outcomes.filter((outcome) => outcome.target === target).map(({ operation }) => operation),
-    );
-    return boxFor(`target ${target.key}`, { kind: 'target', target, operations: operations.filter(Boolean).sort() });
+  const targetBox = (one: Target): Box => {
+    const [path, all] = [`target ${one.key}`, byTarget.get(one) ?? []];
+    const operations = (): string[] => distinct(all.map(({ outcome }) => outcome.operation).filter(Boolean)).sort();
+    const ending = isFromTarget ? [] : all;
+    return boxes.get(path) ?? boxFor(path, { kind: 'target', target: one, operations: operations(), ending });
   };
-  const { entry, target, finding } = selection;
-  const isWhole = !entry && !target && !finding;
   if (entry) entryBox(entry);
   if (target) targetBox(target);
-  if (isWhole && pathways.length === atlas.pathways.length) atlas.entries.forEach(entryBox);
+  entries.forEach(entryBox);
 
   for (const pathway of pathways) {
-    const stops = stopsOf(atlas, pathway).filter(([, { kind }]) => !isWhole || kind !== 'function');
+    const stops = stopsOf(atlas, pathway).filter(([, { kind }]) => !group || kind !== 'function');
     const first = entryBox(pathway.entry);
     let path = '';
     const toBox = ([name, subject]: Stop): Box => boxFor((path += `\n${name}`), subject);
-    const between = target && !entry ? stops.reverse().map(toBox).reverse() : stops.map(toBox);
+    const between = isFromTarget ? stops.reverse().map(toBox).reverse() : stops.map(toBox);
     const route = [first, ...between, targetBox(pathway.outcome.target)];
     route.forEach((box, position) => {
       box.pathways.add(pathway);

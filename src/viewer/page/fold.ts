@@ -2,8 +2,8 @@
 import { type Box, connect, newBox } from './diagram.ts';
 import { at } from './lists.ts';
 
-/** As many as can be read across a laptop's screen. */
-const MOST_COLUMNS = 7;
+/** From as many as can be read across a laptop's screen, down to an entry point, one fold and the outcomes. */
+export const COLUMN_LIMITS = [7, 6, 5, 4, 3, 2];
 /** A drawing with more boxes has wider gaps, and so room for one column less. */
 const CROWDED = 40;
 
@@ -16,26 +16,30 @@ interface Fold {
   boxes: Box[];
 }
 
-/** Folds the longest runs of steps without a branch, and then the branches that are still too far out. */
-export function foldDiagram(boxes: Box[], side: Side, opened: ReadonlySet<string>): Box[] {
+/**
+ * Folds the longest runs of steps without a branch, and then the branches that are still too far out. A request stays in
+ * sight, since it is where a click meets a route. `opened` has the ids of folds, or of boxes that must show.
+ */
+export function foldDiagram(boxes: Box[], side: Side, limit: number, opened: ReadonlySet<string>): Box[] {
+  const isOpen = (fold: Fold): boolean => opened.has(fold.id) || fold.boxes.some(({ id }) => opened.has(id));
   // Runs are chosen as if none were open, or opening one would close another.
-  const runs = longRuns(boxes);
+  const runs = longRuns(boxes, limit);
   const inner = new Set(runs.flatMap((run) => (side === 'next' ? run.slice(1) : run.slice(0, -1))));
-  const farColumn = MOST_COLUMNS - (boxes.length > CROWDED ? 2 : 1);
+  const farColumn = Math.max(1, limit - (boxes.length > CROWDED ? 2 : 1));
   const farFolds = (box: Box, column: number): Fold[] => {
-    const branch = column === farColumn && !inner.has(box) ? branchFrom(box, side) : [];
-    const isFar = branch.filter((member) => !inner.has(member)).length > 1;
-    const id = `far-${box.id}`;
-    if (isFar && !opened.has(id)) return [{ id, boxes: side === 'next' ? branch : branch.reverse() }];
-    return [...box[side]].flatMap((other) => farFolds(other, (isFar ? 2 : column) + Number(!inner.has(other))));
+    const branch = column >= farColumn && !inner.has(box) ? branchFrom(box, side) : [];
+    const isFar = branch.filter((member) => !inner.has(member)).length > 1 && !branch.some(isRequest);
+    const fold = { id: `far-${box.id}`, boxes: side === 'next' ? branch : branch.reverse() };
+    if (isFar && !isOpen(fold)) return [fold];
+    return [...box[side]].flatMap((other) => farFolds(other, (isFar ? farColumn - 4 : column) + Number(!inner.has(other))));
   };
   const starts = boxes.filter((box) => box[side === 'next' ? 'previous' : 'next'].size === 0);
-  // The whole project is no tree, so it has no branches to fold.
+  // A group is no tree, so it has no branches to fold.
   const far = starts.length === 1 ? farFolds(at(starts, 0), 0) : [];
   const inFar = new Set(far.flatMap((fold) => fold.boxes));
   const near = runs
     .map((run) => ({ id: `run-${at(run, 0).id}`, boxes: run }))
-    .filter((fold) => !opened.has(fold.id) && !fold.boxes.some((box) => inFar.has(box)));
+    .filter((fold) => !isOpen(fold) && !fold.boxes.some((box) => inFar.has(box)));
   const folds = [...far, ...near];
   const hidden = new Set(folds.flatMap((fold) => fold.boxes));
   return [...boxes.filter((box) => !hidden.has(box)), ...folds.map(replace)];
@@ -51,7 +55,7 @@ export function addRemainder(boxes: Box[], side: Side, count: number): Box[] {
   return [...boxes, remainder];
 }
 
-function longRuns(boxes: Box[]): Box[][] {
+function longRuns(boxes: Box[], limit: number): Box[][] {
   const runs = boxes.filter((box) => isPlain(box) && ![...box.previous].some(isPlain)).map(runFrom);
   const hidden = new Set<Box>();
   const length = (from: Box, side: Side): number =>
@@ -59,7 +63,7 @@ function longRuns(boxes: Box[]): Box[][] {
   const chosen: Box[][] = [];
   for (const run of runs.sort((a, b) => b.length - a.length)) {
     const first = at(run, 0);
-    if (run.length < 2 || length(first, 'previous') + length(first, 'next') - 1 <= MOST_COLUMNS) continue;
+    if (run.length < 2 || length(first, 'previous') + length(first, 'next') - 1 <= limit) continue;
     chosen.push(run);
     for (const box of run.slice(1)) hidden.add(box);
   }
@@ -67,7 +71,11 @@ function longRuns(boxes: Box[]): Box[][] {
 }
 
 function isPlain(box: Box): boolean {
-  return box.previous.size === 1 && box.next.size === 1;
+  return box.previous.size === 1 && box.next.size === 1 && !isRequest(box);
+}
+
+function isRequest({ subject }: Box): boolean {
+  return subject.kind === 'request';
 }
 
 function runFrom(first: Box): Box[] {

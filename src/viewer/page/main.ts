@@ -1,34 +1,34 @@
-import { counted } from '../../model/plain-text.ts';
 import { Atlas } from './atlas.ts';
 import { cataloguesOf } from './catalogues.ts';
+import { markChanges } from './changes.ts';
 import { box, button, element, selectionLink, span } from './dom.ts';
 import { Preferences } from './preferences.ts';
 import { Sidebar } from './sidebar.ts';
 import { Stage } from './stage.ts';
-import { adjust, followState } from './state.ts';
+import { followState, go } from './state.ts';
 import { titleOf } from './toolbar.ts';
 
 const atlas = new Atlas();
-const preferences = new Preferences(atlas.map, () => adjust({}));
+markChanges(atlas);
+const preferences = new Preferences(atlas.map, () => stage.renewLinks());
 const stage = new Stage(atlas, preferences);
 const sidebar = new Sidebar(
   cataloguesOf(atlas),
   atlas.entries.some(({ evidence }) => evidence),
-  () => stage.canvas.focus(),
+  () => stage.focus(),
 );
 
 document.body.append(box('page', header(), sidebar.element, stage.element));
 addEventListener('keydown', handleShortcut);
 followState((state) => {
   const selection = stage.show(state);
-  const { entry, target, finding } = selection;
-  sidebar.show(state, { entry: entry?.key, target: target?.key, finding: finding?.key });
-  document.title = `${titleOf(selection)} · ${atlas.map.product}`;
+  sidebar.show(state, { entry: selection?.entry?.key, target: selection?.target?.key, finding: selection?.finding?.key });
+  document.title = `${selection ? titleOf(selection) : 'Overview'} · ${atlas.map.product}`;
 });
 
 function header(): HTMLElement {
   const { product, generatedAt } = atlas.map;
-  const summary = `${counted(atlas.entries.length, 'entry point')} · ${counted(atlas.pathways.length, 'pathway')} · mapped on ${generatedAt.slice(0, 10)}`;
+  const summary = `Mapped on ${generatedAt.slice(0, 10)}`;
   const legend = box(
     'legend',
     span('key entry', 'entry point'),
@@ -41,7 +41,9 @@ function header(): HTMLElement {
   return element(
     'header',
     {},
-    element('h1', {}, selectionLink({}, product)),
+    sidebar.opener,
+    element('h1', {}, product),
+    Object.assign(selectionLink({}, 'Overview'), { className: 'home' }),
     span('muted summary', summary),
     legend,
     copyButton(),
@@ -69,9 +71,8 @@ function copyButton(): HTMLElement {
 
 function handleShortcut(event: KeyboardEvent): void {
   if (event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey) return;
-  if (event.key === 'Escape') adjust({ step: '' });
+  if (event.key === 'Escape') go({ step: '' });
   if (event.key !== '/') return;
   event.preventDefault();
-  sidebar.search.focus();
-  sidebar.search.select();
+  sidebar.startSearch();
 }

@@ -3,6 +3,7 @@ import type { Place } from '../../model/outcome-graph.ts';
 import type { MapPart } from '../data.ts';
 import { editorLink, EDITORS } from '../editors.ts';
 import { box, element, option } from './dom.ts';
+import { fileName } from './labels.ts';
 
 export class Preferences {
   readonly element: HTMLElement;
@@ -32,10 +33,11 @@ export class Preferences {
     this.element = menu;
   }
 
-  link({ file, line }: Place): HTMLElement {
+  link(place: Place, shown: 'path' | 'name' = 'path'): HTMLElement {
+    const { file, line } = place;
     const href = editorLink(this.#editor.value, this.#root.value, file, line);
-    const title = `Open in ${EDITORS.get(this.#editor.value)?.name ?? 'the editor'}`;
-    return element('a', { className: 'place', href, title }, `${file}:${line}`);
+    const title = `Open ${file} in ${EDITORS.get(this.#editor.value)?.name ?? 'the editor'}`;
+    return element('a', { className: 'place', href, title }, `${shown === 'name' ? fileName(place) : file}:${line}`);
   }
 }
 

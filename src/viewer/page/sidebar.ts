@@ -1,19 +1,20 @@
-import { groupBy } from '../../model/collections.ts';
-import { grouped } from '../../model/plain-text.ts';
+import { counted, grouped } from '../../model/plain-text.ts';
 import { ACCESS_CHOICES } from './access.ts';
-import type { Catalogue, Row } from './catalogues.ts';
+import type { Catalogue } from './catalogues.ts';
 import { box, button, element, fill, option, selectionLink, span } from './dom.ts';
-import { at } from './lists.ts';
-import { adjust, type State } from './state.ts';
+import { type Listed, listingOf, openCatalogue } from './listing.ts';
+import { currentState, go, goByTyping, type State } from './state.ts';
 
 /** Of each category. More would slow the page and hide the categories below. */
 const FIRST_ROWS = 40;
 const FURTHER_ROWS = 400;
 
 export class Sidebar {
-  readonly search = element('input', {
+  /** In a narrow window the list lies over the drawing, and this opens it. */
+  readonly opener = button('Browse', () => this.#setOpen(!this.element.classList.contains('open')), { className: 'opener', ariaExpanded: 'false' });
+  readonly #search = element('input', {
     type: 'search',
-    placeholder: 'Search  ( / )',
+    placeholder: 'Search everything  ( / )',
     ariaLabel: 'Search',
     spellcheck: false,
   });
@@ -34,12 +35,30 @@ export class Sidebar {
   /** `onward` takes the focus to the drawing. */
   constructor(catalogues: Catalogue[], hasRoutes: boolean, onward: () => void) {
     this.#tabs = new Map(catalogues.map((catalogue) => [catalogue, tabOf(catalogue)]));
-    const filters = box('filters', this.search, this.#category, hasRoutes && this.#auth);
+    const filters = box('filters', this.#search, this.#category, hasRoutes && this.#auth);
     this.element = element('nav', { ariaLabel: 'Contents' }, box('tabs', ...this.#tabs.values()), filters, this.#list);
-    this.search.oninput = () => adjust({ search: this.search.value });
-    this.#category.onchange = () => adjust({ category: this.#category.value });
-    this.#auth.onchange = () => adjust({ auth: this.#auth.value, more: '', step: '' });
-    this.search.onkeydown = (event) => {
+    this.#search.oninput = () => {
+      // A search starts in all the tabs.
+      const { search, list } = currentState();
+      goByTyping({ search: this.#search.value, list: search === '' ? '' : list });
+    };
+    this.#category.onchange = () => go({ category: this.#category.value });
+    this.#auth.onchange = () => go({ auth: this.#auth.value, more: '', step: '' });
+    this.#list.onclick = ({ target }) => {
+      if (!(target as Element).closest('a') || !this.opener.checkVisibility()) return;
+      this.#setOpen(false);
+      onward();
+    };
+    this.element.onkeydown = (event) => {
+      if (event.key !== 'Escape' || !this.opener.checkVisibility()) return;
+      event.stopPropagation();
+      this.#setOpen(false);
+      this.opener.focus();
+    };
+    addEventListener('pointerdown', ({ target }) => {
+      if (target !== this.opener && !this.element.contains(target as Node)) this.#setOpen(false);
+    });
+    this.#search.onkeydown = (event) => {
       const first = this.#list.querySelector('a');
       if (event.key !== 'Enter' && event.key !== 'ArrowDown') return;
       event.preventDefault();
@@ -49,13 +68,22 @@ export class Sidebar {
     this.#list.onkeydown = (event) => (event.key === 'ArrowRight' && !event.altKey ? onward() : this.#move(event));
   }
 
+  startSearch(): void {
+    this.#setOpen(true);
+    this.#search.select();
+  }
+
+  #setOpen(isOpen: boolean): void {
+    this.element.classList.toggle('open', isOpen);
+    this.opener.ariaExpanded = String(isOpen);
+    if (isOpen) this.#search.focus();
+  }
+
   /** `selected` has the keys of what is drawn. */
   show(state: State, selected: Record<Catalogue['field'], string | undefined>): void {
-    const catalogues = [...this.#tabs.keys()];
-    const implied = catalogues.find(({ field }) => state[field] !== '');
-    const catalogue = catalogues.find(({ field }) => field === state.list) ?? implied ?? at(catalogues, 0);
-    const listed = JSON.stringify([catalogue.field, state.category, state.auth, state.search]);
-    const key = selected[catalogue.field];
+    const catalogue = openCatalogue([...this.#tabs.keys()], state);
+    const listed = JSON.stringify([catalogue?.field, state.category, state.auth, state.search]);
+    const key = catalogue ? selected[catalogue.field] : (selected.finding ?? selected.entry ?? selected.target);
     const isOutOfList = key !== undefined && key !== this.#selected && ![...this.#links.values()].includes(key);
     const isNew = listed !== this.#listed || isOutOfList;
     if (isNew) this.#fillList(catalogue, state, key);
@@ -67,51 +95,58 @@ export class Sidebar {
     this.#takeTabStop(current ?? this.#list.querySelector('a'));
   }
 
-  #fillList(catalogue: Catalogue, { search, category, auth }: State, selected: string | undefined): void {
-    for (const [other, tab] of this.#tabs) tab.ariaPressed = String(other === catalogue);
-    if (this.search.value !== search) this.search.value = search;
+  #fillList(open: Catalogue | undefined, { search, category, auth }: State, selected: string | undefined): void {
+    if (this.#search.value !== search) this.#search.value = search;
     this.#auth.value = Object.hasOwn(ACCESS_CHOICES, auth) ? auth : '';
-    const groups = groupBy(matching(catalogue.rows(this.#auth.value), search), (row) => row.category);
-    const headings = Object.entries(catalogue.headings).filter(([name]) => groups.has(name) || name === category);
-    const options = headings.map(([name, heading]) =>
-      option(name, `${heading} (${grouped(groups.get(name)?.length ?? 0)})`),
-    );
+    const listing = listingOf([...this.#tabs.keys()], open, { search, category, auth: this.#auth.value });
+    for (const [catalogue, tab] of this.#tabs) {
+      tab.ariaPressed = String(catalogue === open);
+      fill(tab, catalogue.name, span('count', grouped(listing.matches.get(catalogue) ?? catalogue.size)));
+    }
+    const options = listing.categories.map(({ name, heading, size }) => option(name, `${heading} (${grouped(size)})`));
     fill(this.#category, option('', 'All categories'), ...options);
-    const chosen = Object.hasOwn(catalogue.headings, category) ? category : '';
-    this.#category.value = chosen;
+    this.#category.value = listing.category;
     this.#links.clear();
-    const sections = headings.flatMap(([name, heading]) => {
-      const rows = groups.get(name);
-      if (!rows || (chosen !== '' && name !== chosen)) return [];
+    const sections = listing.sections.map(({ heading, unit, rows }) => {
       const count = Math.max(
-        chosen ? FURTHER_ROWS : FIRST_ROWS,
+        listing.category ? FURTHER_ROWS : FIRST_ROWS,
         rows.findIndex(({ key }) => key === selected) + FIRST_ROWS / 2,
       );
-      const title = element('h2', {}, heading, span('count', grouped(rows.length)), span('unit', catalogue.unit));
-      return box('', title, ...this.#rows(catalogue, rows, count));
+      const title = element('h2', {}, heading, span('count', grouped(rows.length)), span('unit', unit));
+      return box('', title, ...this.#rows(rows, count));
     });
+    const { elsewhere } = listing;
+    const widen = (): void => {
+      go({ list: '', category: '' });
+      this.#search.focus();
+    };
     fill(
       this.#list,
-      ...(sections.length > 0
-        ? sections
-        : [element('p', { className: 'muted' }, catalogue.size > 0 ? 'Nothing matches.' : 'There are none.')]),
+      ...sections,
+      sections.length === 0 && element('p', { className: 'muted' }, open?.size === 0 ? 'There are none.' : 'Nothing matches.'),
+      elsewhere > 0 && button(`${counted(elsewhere, 'match', 'matches')} elsewhere`, widen, { className: 'plain' }),
     );
     this.#list.scrollTop = 0;
   }
 
-  #rows(catalogue: Catalogue, rows: Row[], count: number): HTMLElement[] {
-    const links = rows.slice(0, count).map(({ key, label, note }) => {
+  #rows(rows: Listed[], count: number): HTMLElement[] {
+    const { search, list } = currentState();
+    const kept = { search, list: search === '' ? '' : list, category: this.#category.value };
+    const links = rows.slice(0, count).map(({ field, key, label, note, detail, isChanged, tags }) => {
+      const marks = tags?.() ?? [];
       const link = selectionLink(
-        { [catalogue.field]: key, search: this.search.value, category: this.#category.value },
+        { ...kept, [field]: key },
         span('title', label),
-        span('note', note),
+        span('note', ...(isChanged ? [] : marks), note),
+        detail !== undefined && span('note detail', detail),
+        isChanged && marks.length > 0 && span('tags detail', ...marks),
       );
-      this.#links.set(Object.assign(link, { className: catalogue.field, title: label, tabIndex: -1 }), key);
+      this.#links.set(Object.assign(link, { className: field, title: label, tabIndex: -1 }), key);
       return link;
     });
     if (rows.length <= count) return links;
     const showRest = (): void => {
-      const further = this.#rows(catalogue, rows.slice(count), FURTHER_ROWS);
+      const further = this.#rows(rows.slice(count), FURTHER_ROWS);
       more.replaceWith(...further);
       this.#takeTabStop(further[0])?.focus();
     };
@@ -132,21 +167,15 @@ export class Sidebar {
     const position = moves[event.key];
     if (position === undefined) return;
     event.preventDefault();
-    if (position < 0) this.search.focus();
+    if (position < 0) this.#search.focus();
     else this.#takeTabStop(stops[position] ?? stops[here])?.focus();
   }
 }
 
-function tabOf({ field, name, size }: Catalogue): HTMLElement {
-  const tab = button(name, () => adjust({ list: field, category: '' }));
-  tab.append(span('count', grouped(size)));
-  return tab;
-}
-
-function matching(rows: Row[], search: string): Row[] {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  if (words.length === 0) return rows;
-  const hasAll = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
-  const found = rows.filter((row) => hasAll(`${row.label} ${row.words}`));
-  return [...found.filter((row) => hasAll(row.label)), ...found.filter((row) => !hasAll(row.label))];
+/** During a search a tab narrows the matches, and a second press lets go. */
+function tabOf({ field, name }: Catalogue): HTMLElement {
+  return button(name, () => {
+    const { search, list } = currentState();
+    go({ list: search !== '' && list === field ? '' : field, category: '' });
+  });
 }

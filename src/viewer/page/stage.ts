@@ -1,83 +1,130 @@
-// The main part of the page: a selection's heading, drawing and details.
+// The main part of the page: the overview, or a selection's heading, drawing and details.
 import { admitsPathway } from './access.ts';
 import type { Atlas } from './atlas.ts';
+import { bannerOf } from './banner.ts';
 import { Canvas } from './canvas.ts';
 import { Details } from './details.ts';
 import { type Box, buildDiagram } from './diagram.ts';
-import { element } from './dom.ts';
-import { addRemainder, foldDiagram } from './fold.ts';
+import { box, element } from './dom.ts';
+import { addRemainder, COLUMN_LIMITS, foldDiagram } from './fold.ts';
+import { estimatedWidth } from './labels.ts';
+import { Overview } from './overview.ts';
 import type { Preferences } from './preferences.ts';
-import { categoryOf, choose, select, type Selection } from './selection.ts';
-import { adjust, currentState, type State } from './state.ts';
+import { categoryOf, choose, namesSomething, select, type Selection, type Shown } from './selection.ts';
+import { currentState, go, type State } from './state.ts';
 import { moreOf, Toolbar } from './toolbar.ts';
 
+/** A drawing is folded until it fits at this zoom. */
+const COMFORTABLE_ZOOM = 0.76;
+
 export class Stage {
-  readonly canvas = new Canvas((box) => this.#choose(box));
   readonly element: HTMLElement;
   readonly #atlas: Atlas;
-  readonly #toolbar = new Toolbar(this.canvas.zoomButtons);
+  readonly #preferences: Preferences;
+  readonly #canvas = new Canvas((chosen) => this.#choose(chosen));
+  readonly #toolbar = new Toolbar(this.#canvas.zoomButtons);
   readonly #details: Details;
-  #selection: Selection = { pathways: [] };
+  readonly #overview: Overview;
+  readonly #map: HTMLElement;
+  #selection: Selection | undefined;
   #boxes: Box[] = [];
   #drawn = '';
   #unfolded = '';
 
   constructor(atlas: Atlas, preferences: Preferences) {
     this.#atlas = atlas;
+    this.#preferences = preferences;
     this.#details = new Details(atlas, preferences);
-    this.element = element('main', {}, this.#toolbar.element, this.canvas.element, this.#details.element);
+    this.#overview = new Overview(atlas, preferences);
+    this.#map = box('map', this.#toolbar.element, this.#canvas.element, this.#details.element);
+    this.element = element('main', {}, this.#overview.element, this.#map);
+    addEventListener('resize', () => this.#redraw());
   }
 
-  show(state: State): Selection {
-    const drawn = JSON.stringify([
-      state.entry,
-      state.target,
-      state.finding,
-      state.only,
-      state.more,
-      state.open,
-      state.auth,
-    ]);
+  /** Gives nothing while the overview is on show. */
+  show(state: State): Selection | undefined {
+    const { entry, target, finding, group, only, more, open, auth } = state;
+    const drawn = JSON.stringify([entry, target, finding, group, only, more, open, auth]);
     const isNew = drawn !== this.#drawn;
+    const hadFocus = this.element.contains(document.activeElement);
     this.#drawn = drawn;
-    if (isNew) this.#build(state);
-    const picked = this.#boxes.find(({ id }) => id === state.step);
-    const hadFocus = this.#details.element.contains(document.activeElement);
-    // The details come first, as the drawing is fitted to the room that they leave.
-    this.#details.show(this.#selection, picked);
-    if (isNew) this.canvas.draw(this.#boxes, this.#unfolded || state.step);
-    this.#unfolded = '';
-    this.canvas.pick(picked);
-    if (hadFocus) this.canvas.focus();
-    return this.#selection;
+    if (isNew) this.#selection = this.#select(state);
+    const selection = this.#selection;
+    this.#map.hidden = !selection;
+    if (selection) {
+      this.#overview.hide();
+      this.#showMap(selection, state, isNew);
+    } else this.#overview.show(namesSomething(state));
+    const { activeElement } = document;
+    if (hadFocus && !(this.element.contains(activeElement) && activeElement?.checkVisibility())) this.focus();
+    return selection;
   }
 
-  #build(state: State): void {
+  focus(): void {
+    if (this.#selection) this.#canvas.focus();
+    else this.#overview.focus();
+  }
+
+  /** After the reader has chosen another editor or folder. */
+  renewLinks(): void {
+    this.#overview.forget();
+    this.#redraw();
+  }
+
+  #redraw(): void {
+    this.#drawn = '';
+    this.show(currentState());
+  }
+
+  #select(state: State): Selection | undefined {
     const selected = select(this.#atlas, state);
+    if (!selected) return undefined;
     // An entry point that was picked is drawn whatever its verdict, and so is a finding.
     const auth = selected.finding || (selected.entry && state.auth !== 'stranger') ? '' : state.auth;
-    const selection = { ...selected, pathways: selected.pathways.filter((pathway) => admitsPathway(auth, pathway)) };
+    return { ...selected, pathways: selected.pathways.filter((pathway) => admitsPathway(auth, pathway)) };
+  }
+
+  #showMap(selection: Selection, state: State, isNew: boolean): void {
+    if (isNew) this.#build(selection, state);
+    const picked = this.#boxes.find(({ id }) => id === state.step);
+    // The details come first, as the drawing is fitted to the room that they leave.
+    this.#details.show(selection, picked);
+    if (isNew) this.#canvas.draw(this.#boxes, this.#unfolded || state.step);
+    this.#unfolded = '';
+    this.#canvas.pick(picked);
+  }
+
+  #build(selection: Selection, state: State): void {
     const pathways = selection.pathways.filter(
       (pathway) => state.only === '' || categoryOf(selection, pathway) === state.only,
     );
     const shown = choose(this.#atlas, selection, pathways, moreOf(state));
-    const whole = buildDiagram(this.#atlas, selection, shown.pathways);
-    const side = selection.entry ? 'next' : 'previous';
-    const boxes = state.open === 'all' ? whole : foldDiagram(whole, side, new Set(state.open.split('.')));
+    const boxes = this.#folded(selection, shown, state);
     const hasFolds = boxes.some(({ subject }) => subject.kind === 'fold');
-    this.#selection = selection;
-    this.#boxes = addRemainder(boxes, side, shown.hiddenRows);
-    this.#toolbar.show(selection, state, { drawn: shown.pathways, total: pathways.length, hasFolds });
+    this.#boxes = addRemainder(boxes, selection.entry ? 'next' : 'previous', shown.hiddenRows);
+    const banner = bannerOf(this.#atlas, selection, this.#preferences);
+    this.#toolbar.show(selection, state, { drawn: shown.pathways, total: pathways.length, hasFolds }, banner);
+  }
+
+  /** The limit is chosen as if no fold were open, or opening one would close another. */
+  #folded(selection: Selection, shown: Shown, { open, step }: State): Box[] {
+    const whole = (): Box[] => buildDiagram(this.#atlas, selection, shown);
+    if (open === 'all') return whole();
+    const fold = (limit: number, opened: string[]): Box[] =>
+      foldDiagram(whole(), selection.entry ? 'next' : 'previous', limit, new Set(opened));
+    const fits = (limit: number): boolean =>
+      estimatedWidth(fold(limit, [])) * COMFORTABLE_ZOOM <= this.element.offsetWidth;
+    return fold(COLUMN_LIMITS.find(fits) ?? Math.min(...COLUMN_LIMITS), [...open.split('.'), step]);
   }
 
   #choose({ id, subject }: Box): void {
     const state = currentState();
     if (subject.kind === 'more') {
       this.#unfolded = id;
-      adjust({ more: String(moreOf(state) + 1) });
+      go({ more: String(moreOf(state) + 1) });
     } else if (subject.kind === 'fold') {
       this.#unfolded = subject.boxes[0]?.id ?? '';
-      adjust({ open: [state.open, id].filter(Boolean).join('.') });
-    } else adjust({ step: state.step === id ? '' : id });
+      go({ open: [state.open, id].filter(Boolean).join('.') });
+    } else go({ step: state.step === id ? '' : id });
   }
 }

@@ -3,6 +3,7 @@ const FIELDS = [
   'entry',
   'target',
   'finding',
+  'group',
   'only',
   'more',
   'open',
@@ -17,9 +18,10 @@ const FIELDS = [
 export type State = Record<(typeof FIELDS)[number], string>;
 
 /** What belongs to one drawing, and is dropped with it. */
-export const NO_SELECTION = { entry: '', target: '', finding: '', only: '', more: '', open: '', step: '' };
+export const NO_SELECTION = { entry: '', target: '', finding: '', group: '', only: '', more: '', open: '', step: '' };
 
 const CHANGED = 'statechange';
+const TYPED = 'typed';
 
 export function currentState(): State {
   const parameters = new URLSearchParams(location.hash.slice(1));
@@ -31,19 +33,19 @@ export function addressOf(change: Partial<State>): string {
   return `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value !== '')).toString()}`;
 }
 
-/** A change that Back undoes. */
+/** Each choice is one step for Back, unless it changes nothing. */
 export function go(change: Partial<State>): void {
-  history.pushState(null, '', addressOf(change));
+  if (addressOf(change) !== addressOf({})) history.pushState(null, '', addressOf(change));
   dispatchEvent(new Event(CHANGED));
 }
 
-/** A change too small for the history. */
-export function adjust(change: Partial<State>): void {
-  history.replaceState(null, '', addressOf(change));
+/** A run of keystrokes is one step for Back. */
+export function goByTyping(change: Partial<State>): void {
+  history[history.state === TYPED ? 'replaceState' : 'pushState'](TYPED, '', addressOf(change));
   dispatchEvent(new Event(CHANGED));
 }
 
 export function followState(listener: (state: State) => void): void {
-  for (const type of [CHANGED, 'hashchange']) addEventListener(type, () => listener(currentState()));
+  for (const type of [CHANGED, 'popstate']) addEventListener(type, () => listener(currentState()));
   listener(currentState());
 }

@@ -1,4 +1,4 @@
-import type { EntryCategory, Evidence, OutcomeCategory, StrangerReach } from '../../model/behaviour.ts';
+import type { Authentication, EntryCategory, Evidence, OutcomeCategory, StrangerReach } from '../../model/behaviour.ts';
 import type { FindingKind } from '../data.ts';
 
 export const ENTRY_NAMES: Record<EntryCategory, string> = {
@@ -17,6 +17,32 @@ export const ENTRY_NAMES: Record<EntryCategory, string> = {
   timer: 'Timers',
   system_signal: 'Signals',
   lifecycle_hook: 'Lifecycle hooks',
+};
+
+/** For a count of them. Each takes an `s`. */
+export const ENTRY_NOUNS: Record<EntryCategory, string> = {
+  http_route: 'route',
+  webhook_receiver: 'webhook',
+  cli_command: 'command',
+  cron_job: 'scheduled job',
+  message_consumer: 'consumer',
+  websocket_handler: 'socket handler',
+  ipc_handler: 'IPC handler',
+  database_trigger: 'database trigger',
+  public_export: 'export',
+  ui_event: 'UI event',
+  file_watcher: 'file watcher',
+  observable_source: 'observable',
+  timer: 'timer',
+  system_signal: 'signal',
+  lifecycle_hook: 'lifecycle hook',
+};
+
+export const VERDICT_NAMES: Record<Authentication, { full: string; short: string }> = {
+  required: { full: 'Login required', short: 'login' },
+  optional: { full: 'Login optional', short: 'optional' },
+  none: { full: 'No login', short: 'open' },
+  unknown: { full: 'Login unknown', short: 'unknown' },
 };
 
 /** The most telling first. `unnamed` stands for a target that the code does not spell out. */

@@ -1,10 +1,10 @@
 // The heading over the drawing: what is selected, how much of it is drawn, and the ways to change that.
-import { groupBy } from '../../model/collections.ts';
+import { distinct, groupBy } from '../../model/collections.ts';
 import { counted, grouped } from '../../model/plain-text.ts';
 import type { Pathway } from './atlas.ts';
 import { box, button, element, fill, span } from './dom.ts';
 import { categoryOf, type Selection } from './selection.ts';
-import { adjust, type State } from './state.ts';
+import { go, type State } from './state.ts';
 import { ENTRY_NAMES, FINDING_NAMES, OUTCOME_NAMES, OUTCOME_ORDER } from './terms.ts';
 
 const HEADINGS = [
@@ -27,18 +27,18 @@ export class Toolbar {
   readonly #status = element('span', { className: 'muted', role: 'status' });
   readonly #chips = box('chips');
   readonly #actions = box('actions');
-  readonly #notice = element('p', { className: 'notice' });
+  readonly #banner = box('banner');
   readonly element: HTMLElement;
 
   constructor(zoomButtons: HTMLElement) {
-    const heading = box('heading', this.#title, this.#status, this.#notice);
-    this.element = box('toolbar', heading, this.#chips, box('tools', this.#actions, zoomButtons));
+    const heading = box('heading', this.#title, this.#status);
+    this.element = box('toolbar', heading, this.#banner, this.#chips, box('tools', this.#actions, zoomButtons));
   }
 
-  show(selection: Selection, state: State, extent: Extent): void {
+  show(selection: Selection, state: State, extent: Extent, banner: HTMLElement[]): void {
     this.#title.textContent = titleOf(selection);
     this.#status.textContent = statusOf(selection, extent);
-    this.#notice.textContent = selection.notice ?? '';
+    fill(this.#banner, ...banner);
     const focused = this.element.querySelector<HTMLButtonElement>(':focus')?.name;
     fill(this.#chips, ...chipsOf(selection, state));
     fill(this.#actions, ...actionsOf(state, extent));
@@ -47,9 +47,9 @@ export class Toolbar {
   }
 }
 
-export function titleOf({ entry, target, finding }: Selection): string {
+export function titleOf({ entry, target, finding, group }: Selection): string {
   if (finding) return finding.label;
-  return [entry?.label, target?.label].filter(Boolean).join(' → ') || 'The whole project';
+  return group?.label ?? [entry?.label, target?.label].filter(Boolean).join(' → ');
 }
 
 /** How many times the reader has asked for more. */
@@ -57,9 +57,14 @@ export function moreOf(state: State): number {
   return Math.min(MOST_MORE, Math.max(0, Number.parseInt(state.more, 10) || 0));
 }
 
-function statusOf({ finding }: Selection, { drawn, total }: Extent): string {
+function statusOf({ finding, group }: Selection, { drawn, total }: Extent): string {
   if (finding) return FINDING_NAMES[finding.kind];
   if (total === 0) return 'No pathways were found';
+  if (group) {
+    const [shown, all] = [distinct(drawn, ({ entry }) => entry).length, counted(group.entries.length, 'entry point')];
+    if (drawn.length === total) return all;
+    return `The nearest outcomes of ${shown < group.entries.length ? `${grouped(shown)} of ` : ''}${all}`;
+  }
   return drawn.length === total
     ? counted(total, 'pathway')
     : `The nearest ${grouped(drawn.length)} of ${counted(total, 'pathway')}`;
@@ -69,7 +74,7 @@ function chipsOf(selection: Selection, { only }: State): HTMLElement[] {
   const groups = groupBy(selection.pathways, (pathway) => categoryOf(selection, pathway));
   if (groups.size < 2 && only === '') return [];
   return HEADINGS.filter(([name]) => groups.has(name) || name === only).map(([name, heading]) => {
-    const toggle = (): void => adjust({ only: name === only ? '' : name, more: '', step: '' });
+    const toggle = (): void => go({ only: name === only ? '' : name, more: '', step: '' });
     const chip = button(heading, toggle, { name, className: `chip ${name}`, ariaPressed: String(name === only) });
     chip.append(span('count', grouped(groups.get(name)?.length ?? 0)));
     return chip;
@@ -78,7 +83,7 @@ function chipsOf(selection: Selection, { only }: State): HTMLElement[] {
 
 function actionsOf(state: State, { drawn, total, hasFolds }: Extent): HTMLElement[] {
   const action = (text: string, change: Partial<State>): HTMLElement =>
-    button(text, () => adjust(change), { name: text });
+    button(text, () => go(change), { name: text });
   return [
     drawn.length < total && moreOf(state) < MOST_MORE && action('Show more', { more: String(moreOf(state) + 1) }),
     hasFolds && action('Unfold steps', { open: 'all' }),
