@@ -42,7 +42,7 @@ export const LAYERS = {
     why: 'Edits do not know the agent that plans them.',
   },
   agent: {
-    uses: ['workspace', 'compiler', 'store', 'indexing', ...FEATURES],
+    uses: ['workspace', 'compiler', 'store', 'indexing', 'viewer', ...FEATURES],
     why: 'The agent does not know the command line.',
   },
   facade: {
@@ -52,7 +52,7 @@ export const LAYERS = {
   text: { uses: ['facade'], why: FRONT_END },
   cli: { uses: ['launch', 'facade', 'text', 'mcp', 'viewer'], why: FRONT_END },
   mcp: { uses: ['facade', 'text'], why: FRONT_END },
-  viewer: { uses: ['facade'], why: FRONT_END },
+  viewer: { uses: [], why: 'The page is made from plain answers, which the facade hands over.' },
 };
 
 /** Folders that others may enter through one file only. */

@@ -15,6 +15,7 @@ import { type OutcomesArea, outcomesArea } from './facade/outcomes.ts';
 import { Project } from './facade/project.ts';
 import { type RuntimeArea, runtimeArea } from './facade/runtime.ts';
 import { type SearchArea, searchArea } from './facade/search.ts';
+import { type ViewMethods, viewMethods } from './facade/view.ts';
 import type { WatchOptions } from './facade/watching.ts';
 import { ChainMapError } from './model/errors.ts';
 import { findProjectRoot } from './workspace/root.ts';
@@ -40,7 +41,7 @@ export class ChainMap implements AsyncDisposable {
   readonly search: SearchArea;
   readonly cfg: CfgArea;
   readonly context: ContextArea;
-  readonly outcomes: OutcomesArea & InterviewMethods & DiffMethods;
+  readonly outcomes: OutcomesArea & InterviewMethods & DiffMethods & ViewMethods;
   readonly analysis: AnalysisArea;
   readonly edit: EditArea;
   readonly agent: AgentArea;
@@ -78,6 +79,7 @@ export class ChainMap implements AsyncDisposable {
       ...outcomesArea(project),
       ...interviewMethods(project),
       ...diffMethods(project),
+      ...viewMethods(project),
     });
     this.analysis = project.guard(analysisArea(project));
     this.edit = project.guard(editArea(project));

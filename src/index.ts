@@ -41,7 +41,6 @@ export type {
   ControlPath,
   NaturalLoop,
 } from './model/control-flow.ts';
-export type { SymbolContract } from './facade/contracts.ts';
 export type { CandidatesOptions, ChainsOptions, TraceOptions } from './facade/context.ts';
 export type { CallOptions, DepthOptions } from './facade/graph.ts';
 export type { OutcomeOptions } from './facade/outcomes.ts';
@@ -85,7 +84,7 @@ export type {
   TraceReport,
 } from './model/outcome-graph.ts';
 export type { ProgressEvent, RunOptions } from './model/progress.ts';
-export type { CodeSymbol, Contract, Parameter, SymbolId, SymbolKind } from './model/symbols.ts';
+export type { CodeSymbol, Contract, Parameter, SymbolContract, SymbolId, SymbolKind } from './model/symbols.ts';
 export type { AbsentTerm, FileRole, FoldedHits, TermHit, TermLine, TermReport, TermSearch } from './model/terms.ts';
 export type { AffectedSymbol, AffectedTestFile, Impact } from './analysis/impact.ts';
 export type { UncertainSymbol, UnusedCode } from './analysis/unused/index.ts';
@@ -109,6 +108,7 @@ export type {
 } from './model/plans.ts';
 export type { Objection, PlannedChange, Policy, Violation } from './model/policies.ts';
 export type { DiffOptions } from './facade/diff.ts';
+export type { MapPage, ViewOptions } from './facade/view.ts';
 export type {
   BehaviourChange,
   BehaviourDiff,

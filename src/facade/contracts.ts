@@ -3,17 +3,9 @@ import { staticProvider } from '../annotate/static-provider.ts';
 import { CodeReader } from '../context/code-reader.ts';
 import { describeNode } from '../context/describe-node.ts';
 import { toCodeSymbol } from '../graph/answers.ts';
-import type { CodeSymbol, Contract, SymbolId } from '../model/symbols.ts';
+import type { SymbolContract, SymbolId } from '../model/symbols.ts';
 import type { StoredSymbol } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
-
-/** A function's IN, DO and OUT. */
-export interface SymbolContract {
-  symbol: CodeSymbol;
-  contract: Contract;
-  /** `source` is `doc` for a doc comment's first paragraph, else the provider that wrote it. */
-  description: { text: string; source: string };
-}
 
 export async function readContracts(store: Store, root: string, ids: SymbolId[]): Promise<SymbolContract[]> {
   const code = new CodeReader(store, root);

@@ -29,6 +29,14 @@ export interface CodeSymbol {
   endLine: number;
 }
 
+/** A function's IN, DO and OUT. */
+export interface SymbolContract {
+  symbol: CodeSymbol;
+  contract: Contract;
+  /** `source` is `doc` for a doc comment's first paragraph, else the provider that wrote it. */
+  description: { text: string; source: string };
+}
+
 export interface Parameter {
   name: string;
   type?: string;

@@ -1,6 +1,8 @@
 // What `view` embeds and the page reads. Both come from one build, so the format is free to change.
+import type { BehaviourDiff } from '../model/behaviour-diff.ts';
 import type { Authentication, EntryCategory, Evidence, OutcomeCategory, StrangerReach } from '../model/behaviour.ts';
 import type { PathwayMark, StepType } from '../model/outcome-graph.ts';
+import type { OutOfSight } from '../model/sight.ts';
 
 /** An index into the `texts` of the same part. */
 export type TextId = number;
@@ -8,9 +10,10 @@ export type TextId = number;
 /** An index into `joins`, or else one step: -1 is the first of `steps`, and -2 the second. */
 export type TrailId = number;
 
-/** Only `map` is parsed when the page opens. */
+/** Only `map` and `notes` are parsed when the page opens. */
 export interface PageData {
   map: MapPart;
+  notes: NotesPart;
   contracts: ContractsPart;
   findings: FindingsPart;
 }
@@ -30,6 +33,11 @@ export interface MapPart {
   /** Each is two trails in a row, both listed before it. So pathways share beginnings, middles and ends. */
   joins: { firsts: TrailId[]; seconds: TrailId[] };
   pathways: PackedPathway[];
+}
+
+export interface NotesPart {
+  outOfSight: OutOfSight[];
+  diff: Pick<BehaviourDiff, 'base' | 'changes' | 'warnings'> | undefined;
 }
 
 export interface PackedEntry {

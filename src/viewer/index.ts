@@ -1,31 +1,32 @@
-import type { ChainMap } from '../chain-map.ts';
-import type { OutcomeStatistics } from '../model/outcome-graph.ts';
-import type { RunOptions } from '../model/progress.ts';
-import type { SymbolId } from '../model/symbols.ts';
+import type { BehaviourDiff } from '../model/behaviour-diff.ts';
+import type { SymbolContract, SymbolId } from '../model/symbols.ts';
+import type { CompactOutcomeGraph } from '../model/trail.ts';
 import { FINDING_KINDS } from './data.ts';
 import { pageHtml } from './html.ts';
 import { Numbering } from './numbering.ts';
 import { packContracts, packFindings } from './pack-details.ts';
 import { packMap } from './pack-map.ts';
+import { packNotes } from './pack-notes.ts';
 
-export interface Page {
-  html: string;
-  statistics: OutcomeStatistics;
+interface Subject {
+  graph: CompactOutcomeGraph;
+  diff: BehaviourDiff | undefined;
+  root: string;
+  editor: string;
 }
 
 /** The outcome graph as one HTML file that needs nothing else. */
-export async function buildPage(map: ChainMap, editor: string, run: RunOptions): Promise<Page> {
-  const graph = await map.outcomes.compactGraph(run);
+export async function buildPage({ graph, diff, root, editor }: Subject, contractsOf: (ids: SymbolId[]) => Promise<SymbolContract[]>): Promise<string> {
   const functions = new Numbering<SymbolId>();
   const findings = packFindings(graph, functions);
   const rows = packMap(graph, functions);
-  const contracts = packContracts(functions.values, await map.graph.contracts(functions.values, run));
+  const contracts = packContracts(functions.values, await contractsOf(functions.values));
   const about = {
     product: graph.product,
-    root: map.root,
+    root,
     editor,
     generatedAt: graph.generated_at,
     findingCount: FINDING_KINDS.reduce((sum, kind) => sum + findings.rows[kind].length, 0),
   };
-  return { html: pageHtml({ map: { ...about, ...rows }, contracts, findings }), statistics: graph.statistics };
+  return pageHtml({ map: { ...about, ...rows }, notes: packNotes(graph.out_of_sight, diff), contracts, findings });
 }

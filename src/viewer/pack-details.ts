@@ -1,6 +1,5 @@
-import type { SymbolContract } from '../index.ts';
 import type { OutcomeGraph, Validation } from '../model/outcome-graph.ts';
-import type { Parameter, SymbolId } from '../model/symbols.ts';
+import type { Parameter, SymbolContract, SymbolId } from '../model/symbols.ts';
 import type { ContractsPart, FindingKind, FindingsPart, PackedFinding } from './data.ts';
 import { Numbering } from './numbering.ts';
 import { positionsOf } from './pack-map.ts';

@@ -1,5 +1,7 @@
 // The packed data as objects that point at each other.
+import type { BehaviourChange } from '../../model/behaviour-diff.ts';
 import type { Authentication, EntryCategory, Evidence, OutcomeCategory, StrangerReach } from '../../model/behaviour.ts';
+import { cached } from '../../model/collections.ts';
 import type { PathwayMark, Place, StepType } from '../../model/outcome-graph.ts';
 import {
   FINDING_KINDS,
@@ -14,7 +16,11 @@ import {
 import { at } from './lists.ts';
 import { OUTCOME_NAMES } from './terms.ts';
 
+export type EntryChange = Extract<BehaviourChange, { entry: unknown }>;
+export type PathwayChange = 'gained' | 'lost' | 'exposed';
+
 export interface Fn {
+  /** -1 for one that only the diff names. */
   position: number;
   file: string;
   name: string;
@@ -34,15 +40,19 @@ export interface Entry extends Place {
   unmodelled: string[];
   unresolved: number;
   pathways: Pathway[];
+  /** Those that only the diff has, such as the lost ones. They are drawn, but never counted. */
+  pathwaysOfDiff: Pathway[];
+  changes: EntryChange[];
 }
 
-/** Every outcome of one category with one table, queue, host or the like. */
+/** Every outcome of one category with one table, queue, host or the like. A table that is only read has none. */
 export interface Target {
   key: string;
   category: OutcomeCategory;
   label: string;
   outcomes: Outcome[];
   pathways: Pathway[];
+  pathwaysOfDiff: Pathway[];
 }
 
 export interface Outcome extends Place {
@@ -65,12 +75,16 @@ export interface Step {
 export interface Pathway {
   entry: Entry;
   outcome: Outcome;
-  trail: TrailId;
+  /** A pathway of the diff has its steps spelled out. */
+  trail: TrailId | Step[];
   /** How many steps `stepsOf` gives, and how many of those are fan-outs. Rank by these: `stepsOf` goes along them all. */
   stepCount: number;
   fanOutCount: number;
+  /** Its first request to one of the project's routes. */
+  request: Step | undefined;
   marks: number;
   stranger: StrangerReach | undefined;
+  change?: PathwayChange;
 }
 
 export interface Contract {
@@ -96,24 +110,27 @@ export interface Finding extends Place {
 
 export class Atlas {
   readonly map = readPart('map');
+  readonly notes = readPart('notes');
   readonly entries: Entry[];
+  /** The entry points that the diff names, removed ones too, the most serious first. */
+  readonly changed: Entry[] = [];
   readonly targets = new Map<string, Target>();
   readonly pathways: Pathway[];
-  readonly #functions: Fn[];
+  readonly functions: Fn[];
   readonly #steps: Step[];
   #contracts: PageData['contracts'] | undefined;
   #findings: Finding[] | undefined;
 
   constructor() {
     const { map } = this;
-    this.#functions = map.functions.map(([file, name], position) => ({
+    this.functions = map.functions.map(([file, name], position) => ({
       position,
       file: this.#text(file),
       name: this.#text(name),
     }));
     this.#steps = map.steps.map(([type, fn, line, event, branches, verdict]) => ({
       type,
-      fn: at(this.#functions, fn),
+      fn: at(this.functions, fn),
       line,
       event: this.#text(event),
       branches,
@@ -123,12 +140,15 @@ export class Atlas {
     const outcomes = map.outcomes.map((outcome) => this.#addOutcome(outcome));
     const stepCountOf = this.#counter(() => true);
     const fanOutCountOf = this.#counter(({ type }) => type === 'fan_out');
+    for (const { reads } of this.entries) for (const table of reads) this.targetOf('data_mutation', table);
+    const requestOf = this.#requestFinder();
     this.pathways = map.pathways.map(([entry, outcome, trail, marks, stranger]) => ({
       entry: at(this.entries, entry),
       outcome: at(outcomes, outcome),
       trail,
       stepCount: stepCountOf(trail),
       fanOutCount: fanOutCountOf(trail),
+      request: requestOf(trail),
       marks,
       stranger: REACHES[stranger],
     }));
@@ -140,6 +160,7 @@ export class Atlas {
 
   /** Those after the entry point. */
   stepsOf(pathway: Pathway): Step[] {
+    if (Array.isArray(pathway.trail)) return pathway.trail;
     const { firsts, seconds } = this.map.joins;
     const found: Step[] = [];
     const pending = [pathway.trail];
@@ -148,6 +169,13 @@ export class Atlas {
       else pending.push(at(firsts, trail), at(seconds, trail));
     }
     return found.reverse();
+  }
+
+  /** Makes it if need be. */
+  targetOf(category: OutcomeCategory, name: string): Target {
+    const key = `${category}:${name}`;
+    const label = name || OUTCOME_NAMES[category].unnamed;
+    return cached(this.targets, key, () => ({ key, category, label, outcomes: [], pathways: [], pathwaysOfDiff: [] }));
   }
 
   /** Top-level code has none. */
@@ -180,6 +208,17 @@ export class Atlas {
     return countOf;
   }
 
+  #requestFinder(): (trail: TrailId) => Step | undefined {
+    const { firsts, seconds } = this.map.joins;
+    const requests: (Step | undefined)[] = [];
+    const requestOf = (trail: TrailId): Step | undefined => {
+      const step = trail < 0 ? at(this.#steps, -trail - 1) : requests[trail];
+      return step?.type === 'request' ? step : undefined;
+    };
+    firsts.forEach((first, join) => requests.push(requestOf(first) ?? requestOf(at(seconds, join))));
+    return requestOf;
+  }
+
   #readFindings(): Finding[] {
     const { rows, texts } = readPart('findings');
     return FINDING_KINDS.flatMap((kind) =>
@@ -189,7 +228,7 @@ export class Atlas {
         label: at(texts, label),
         observation: at(texts, observation),
         advice: at(texts, advice),
-        fn: at(this.#functions, fn),
+        fn: at(this.functions, fn),
         file: at(texts, file),
         line,
         answered: answered === 1,
@@ -214,26 +253,20 @@ export class Atlas {
         line,
         text: this.#text(text),
       })),
-      handler: at(this.#functions, entry.handler),
+      handler: at(this.functions, entry.handler),
       file: this.#text(entry.file),
       middleware: texts(entry.middleware),
       reads: texts(entry.reads),
       unmodelled: texts(entry.unmodelled),
       pathways: [],
+      pathwaysOfDiff: [],
+      changes: [],
     };
   }
 
   #addOutcome([category, name, operation, label, position, line]: PackedOutcome): Outcome {
-    const key = `${category}:${this.#text(name)}`;
-    const target = this.targets.get(key) ?? {
-      key,
-      category,
-      label: this.#text(name) || OUTCOME_NAMES[category].unnamed,
-      outcomes: [],
-      pathways: [],
-    };
-    this.targets.set(key, target);
-    const fn = at(this.#functions, position);
+    const target = this.targetOf(category, this.#text(name));
+    const fn = at(this.functions, position);
     const outcome = { target, operation: this.#text(operation), label: this.#text(label), fn, file: fn.file, line };
     target.outcomes.push(outcome);
     return outcome;

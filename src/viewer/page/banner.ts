@@ -13,7 +13,7 @@ const MOST_ITEMS = 4;
 
 export function bannerOf(atlas: Atlas, { entry }: Selection, preferences: Preferences): HTMLElement[] {
   if (!entry) return [];
-  const requests = requestsOf(atlas, entry).flatMap(({ event }) => routesOf(atlas, event));
+  const requests = requestsOf(entry).flatMap(({ event }) => routesOf(atlas, event));
   return [
     entry.evidence && verdictLine(atlas, entry, preferences),
     requests.length > 0 && box('line requests', span('muted', 'Requests'), ...firstOf(requests.map(entryLink))),

@@ -66,11 +66,14 @@ class Marker {
     const { category, operation, label, file, line, through, doubts, stranger } = from;
     const target = this.#atlas.targetOf(category, from.target);
     const functions = through.map((id) => this.#function(id));
+    const steps = functions.flatMap((fn, position) => this.#stepsInto(fn, functions[position - 1], entry));
     const pathway: Pathway = {
       entry,
       outcome: { target, operation, label, file, line, fn: functions.at(-1) ?? entry.handler },
-      lastInTrie: -1,
-      steps: functions.flatMap((fn, position) => this.#stepsInto(fn, functions[position - 1], entry)),
+      trail: steps,
+      stepCount: steps.length,
+      fanOutCount: 0,
+      request: steps.find(({ type }) => type === 'request'),
       marks: doubts.length > 0 ? 1 << MARKS.indexOf('guess') : 0,
       stranger,
       change,

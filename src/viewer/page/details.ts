@@ -118,7 +118,7 @@ export class Details {
     const outcomes = entry ? distinct(pathways.map(({ outcome }) => outcome)) : target.outcomes;
     const isTable = target.category === 'data_mutation';
     const readers = isTable ? this.#atlas.entries.filter(({ reads }) => reads.includes(target.label)) : [];
-    const writers = [...groupBy(nearestFirst(this.#atlas, target.pathways), (pathway) => pathway.entry)];
+    const writers = [...groupBy(nearestFirst(target.pathways), (pathway) => pathway.entry)];
     const actions = [
       entry &&
         pathways.length > 0 &&

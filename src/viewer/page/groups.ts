@@ -3,7 +3,7 @@ import { distinct } from '../../model/collections.ts';
 import { isOpenWrite } from './access.ts';
 import { areasOf } from './areas.ts';
 import type { Atlas, Entry, Pathway } from './atlas.ts';
-import { firstRequest, requestersOf, routesOf } from './requests.ts';
+import { requestersOf, routesOf } from './requests.ts';
 import { ENTRY_NAMES, ENTRY_ORDER } from './terms.ts';
 
 const DRAWN_WHOLE = { entries: 14, connections: 40, pathways: 160 };
@@ -49,7 +49,7 @@ function anyGroupOf(atlas: Atlas, key: string): Group | undefined {
       return ofPathways('Open routes that write', atlas.pathways.filter(isOpenWrite));
     case 'requests': {
       const senders = routesOf(atlas, name).slice(0, 1).flatMap((route) => requestersOf(atlas, route));
-      const through = senders.flatMap(({ pathways }) => pathways).filter((it) => firstRequest(atlas, it)?.event === name);
+      const through = senders.flatMap(({ pathways }) => pathways).filter((it) => it.request?.event === name);
       return ofPathways(`What requests ${name}`, through);
     }
     case 'changed':

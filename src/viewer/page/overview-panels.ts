@@ -45,7 +45,7 @@ export function tablesPanel(atlas: Atlas): HTMLElement {
   );
   const tables = targetsOf(atlas, 'data_mutation').filter((it) => it.outcomes.length > 0 || readers.has(it.label));
   const rows = tables.map((table) => () => {
-    const writers = [...groupBy(nearestFirst(atlas, table.pathways), ({ entry }) => entry)];
+    const writers = [...groupBy(nearestFirst(table.pathways), ({ entry }) => entry)];
     const links = writers.map(([{ key, label }, own]) => marked(selectionLink({ entry: key, target: table.key }, label), own));
     const name = selectionLink({ target: table.key }, table.label);
     return row(

@@ -1,15 +1,11 @@
 // Which entry points send requests to which routes.
 import { addTo, distinct, groupBy, perObject } from '../../model/collections.ts';
-import type { Atlas, Entry, Pathway, Step } from './atlas.ts';
-
-export function firstRequest(atlas: Atlas, pathway: Pathway): Step | undefined {
-  return atlas.stepsOf(pathway).find(({ type }) => type === 'request');
-}
+import type { Atlas, Entry, Step } from './atlas.ts';
 
 /** One step for each route that the entry point requests itself, and not through another route. */
-export function requestsOf(atlas: Atlas, entry: Entry): Step[] {
+export function requestsOf(entry: Entry): Step[] {
   return distinct(
-    entry.pathways.flatMap((pathway) => firstRequest(atlas, pathway) ?? []),
+    entry.pathways.flatMap(({ request }) => request ?? []),
     ({ event }) => event,
   );
 }
@@ -31,6 +27,6 @@ const routesByLabel = perObject(({ entries }: Atlas) =>
 
 const requestersByLabel = perObject((atlas: Atlas) => {
   const requesters = new Map<string, Entry[]>();
-  for (const entry of atlas.entries) for (const { event } of requestsOf(atlas, entry)) addTo(requesters, event, entry);
+  for (const entry of atlas.entries) for (const { event } of requestsOf(entry)) addTo(requesters, event, entry);
   return requesters;
 });

@@ -3,7 +3,6 @@ import { distinct, groupBy } from '../../model/collections.ts';
 import { type Atlas, type Entry, type Finding, hasMark, isDoubtful, type Pathway, type Target } from './atlas.ts';
 import { type Group, groupOf, isSmall } from './groups.ts';
 import { at } from './lists.ts';
-import { firstRequest } from './requests.ts';
 import type { State } from './state.ts';
 import { ENTRY_ORDER, OUTCOME_ORDER } from './terms.ts';
 
@@ -45,7 +44,7 @@ export function select(atlas: Atlas, state: State): Selection | undefined {
   }
   if (target) return { target, pathways: [...target.pathways, ...target.pathwaysOfDiff] };
   const group = groupOf(atlas, state.group);
-  return group && { group, pathways: isSmall(group) ? group.pathways : connections(atlas, group) };
+  return group && { group, pathways: isSmall(group) ? group.pathways : connections(group) };
 }
 
 /** The category at the far end from what is selected. */
@@ -54,12 +53,12 @@ export function categoryOf({ entry, target }: Selection, pathway: Pathway): stri
 }
 
 /** The best pathway of each of the nearest rows, then other ways to those rows while there is room. */
-export function choose(atlas: Atlas, selection: Selection, pathways: Pathway[], more: number): Shown {
+export function choose(selection: Selection, pathways: Pathway[], more: number): Shown {
   const { entry, target, group } = selection;
   if (group) return chooseOfGroup(group, pathways, more);
   if (!entry && !target) return { pathways, hiddenRows: 0 };
   const rowOf = (pathway: Pathway): Entry | Target => (entry ? pathway.outcome.target : pathway.entry);
-  const rows = [...groupBy(nearestFirst(atlas, pathways), rowOf).values()];
+  const rows = [...groupBy(nearestFirst(pathways), rowOf).values()];
   const wanted = FIRST_ROWS * (more + 1);
   // One more row takes the same room as a note that says it is missing.
   const kept = rows.length <= wanted + 1 ? rows : rows.slice(0, wanted);
@@ -67,25 +66,22 @@ export function choose(atlas: Atlas, selection: Selection, pathways: Pathway[], 
   const bestOf = (row: Pathway[]): Pathway[] => distinct(row, ({ change }) => change);
   const best = kept.flatMap(bestOf);
   if (hiddenRows > 0) return { pathways: best, hiddenRows };
-  const others = nearestFirst(
-    atlas,
-    kept.flat().filter((pathway) => !best.includes(pathway)),
+  const others = nearestFirst(kept.flat().filter((pathway) => !best.includes(pathway)),
   );
   return { pathways: [...best, ...others.slice(0, Math.max(0, FIRST_BRANCHES * (more + 1) - best.length))], hiddenRows };
 }
 
 /** Changed first. Then sure before doubtful, the handler's own before its middleware's, and before a fan-out rather than after it. */
-export function nearestFirst(atlas: Atlas, pathways: Pathway[]): Pathway[] {
+export function nearestFirst(pathways: Pathway[]): Pathway[] {
   const ranked = pathways.map((pathway) => {
-    const steps = atlas.stepsOf(pathway);
     const rank = [
       Number(!pathway.change),
       Number(isDoubtful(pathway)),
       Number(hasMark(pathway, 'middleware')),
-      steps.filter(({ type }) => type === 'fan_out').length,
+      pathway.fanOutCount,
       OUTCOME_ORDER.indexOf(pathway.outcome.target.category),
       ENTRY_ORDER.indexOf(pathway.entry.category),
-      steps.length,
+      pathway.stepCount,
     ];
     return { pathway, rank };
   });
@@ -102,13 +98,13 @@ function chooseOfGroup(group: Group, pathways: Pathway[], more: number): Shown {
 }
 
 /** One pathway for each thing that an entry point does, the nearest first. A response counts where it is all. */
-function connections(atlas: Atlas, { pathways }: Group): Pathway[] {
-  const byEntry = groupBy(nearestFirst(atlas, pathways), ({ entry }) => entry);
+function connections({ pathways }: Group): Pathway[] {
+  const byEntry = groupBy(nearestFirst(pathways), ({ entry }) => entry);
   return [...byEntry.values()].flatMap((own) => {
     const lasting = own.filter(({ outcome, change }) => change ?? outcome.target.category !== 'http_response');
     return distinct(lasting.length > 0 ? lasting : own, (pathway) => {
       const { target, operation } = pathway.outcome;
-      return [target.key, operation, pathway.change, firstRequest(atlas, pathway)?.event].join('\n');
+      return [target.key, operation, pathway.change, pathway.request?.event].join('\n');
     });
   });
 }

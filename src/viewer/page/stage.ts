@@ -98,7 +98,7 @@ export class Stage {
     const pathways = selection.pathways.filter(
       (pathway) => state.only === '' || categoryOf(selection, pathway) === state.only,
     );
-    const shown = choose(this.#atlas, selection, pathways, moreOf(state));
+    const shown = choose(selection, pathways, moreOf(state));
     const boxes = this.#folded(selection, shown, state);
     const hasFolds = boxes.some(({ subject }) => subject.kind === 'fold');
     this.#boxes = addRemainder(boxes, selection.entry ? 'next' : 'previous', shown.hiddenRows);
