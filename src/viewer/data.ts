@@ -63,6 +63,7 @@ export type PackedOutcome = [
   label: TextId,
   fn: number,
   line: number,
+  isCascade: 0 | 1,
 ];
 export type PackedStep = [type: StepType, fn: number, line: number, event: TextId, branches: number, verdict: TextId];
 /** `trail` starts after the entry point's own step. `marks` has a bit for each of `MARKS`, and `stranger` indexes `REACHES`. */

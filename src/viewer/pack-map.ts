@@ -35,6 +35,7 @@ export function packMap(graph: CompactOutcomeGraph, functions: Numbering<SymbolI
       texts.of(outcome.label),
       functions.of(outcome.index_symbol_id),
       outcome.line,
+      outcome.cascade_from === undefined ? 0 : 1,
     ]),
     pathways: graph.pathways.map((pathway) => [
       entryAt(pathway.entry_point),

@@ -5,16 +5,16 @@ import { box, boxes, hasBrowser, openPage, pickRow, rows, writePage } from './su
 
 describe.skipIf(!hasBrowser)('authentication in the page', () => {
   test('routes are chosen by verdict or reach, show their evidence, and are drawn where a click requests them', async () => {
-    const page = await openPage(writePage(makeProject(GARDEN)));
+    const page = await openPage(`${writePage(makeProject(GARDEN))}#group=all`);
     const choose = (auth: string) => page.getByLabel('Authentication').selectOption(auth);
-    const facts = () => page.locator('.facts').first().innerText();
+    const facts = () => page.locator('.details .facts').first().innerText();
 
-    expect(await page.locator('.box.request').innerText()).toBe('POST /plots\nauth required');
+    expect(await page.locator('.box.request').getAttribute('aria-label')).toBe('POST /plots, Login required, request');
     await page.locator('.box.request').click();
-    await page.locator('.facts a').click();
+    await page.locator('.details .facts a').first().click();
     expect(await page.locator('.toolbar h2').innerText()).toBe('POST /plots');
     expect(await facts()).toMatch(
-      /^Authentication\nrequired\nRefuses at\nchecks.ts:4\n.*401[^]*Behind a check\nINSERT plots$/,
+      /^Refuses at\nchecks.ts:4\n.*401[^]*Behind a check\nINSERT plots\nRequested by\n/,
     );
 
     await choose('open');

@@ -31,10 +31,18 @@ test('view writes one page, by default where git ignores it, with the licence of
 test.each([
   [['--out', ' '], '--out needs the name of a file'],
   [['--out', 'a.ts/map.html'], 'Cannot write'],
+  [['--diff', ' '], 'ref'],
   [['--editor', 'ed'], 'Allowed choices are vscode'],
 ])('view %j is refused', (flags, message) => {
   const { status, stderr } = runCli(makeProject(FILES), ['view', '--project', '.', '--db', ':memory:', ...flags]);
   expect([status, stderr]).toEqual([1, expect.stringContaining(message)]);
+});
+
+test.each([
+  [{ editor: 'ed' }, 'The editor must be one of: vscode'],
+  [{ diff: 'main' }, 'diff must be true, false, or an object with a ref.'],
+])('outcomes.view(%j) is refused', async (options, message) => {
+  await expect((await openProject(FILES)).outcomes.view(options as never)).rejects.toThrow(message);
 });
 
 test('graph.contracts describes the functions among the ids, in their order', async () => {

@@ -5,7 +5,7 @@ import type { Page } from 'playwright-core';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { editorLink } from '../../src/viewer/editors.ts';
 import { makeProject } from '../support/project.ts';
-import { box, boxes, contract, hasBrowser, heading, openPage, pickRow, rows, SHOP, writePage } from './support.ts';
+import { box, boxes, contract, expectReadable, frames, hasBrowser, heading, openPage, panel, pickRow, rows, SHOP, writePage } from './support.ts';
 
 const ORDERS = '#entry=http_route:POST /api/orders';
 const dependencies = { express: '5', pg: '8' };
@@ -24,8 +24,9 @@ describe.skipIf(!hasBrowser)('the page of the example shop', () => {
     return () => fs.rmSync(folder, { recursive: true });
   });
 
-  test('opens on the whole project: entry points left, outcomes right, fan-outs between, nothing overlapping', async () => {
+  test('draws the whole project: entry points left, outcomes right, fan-outs between, nothing overlapping', async () => {
     const page = await openPage(shop);
+    await page.getByText('Draw them all').click();
     expect(await boxes(page, 'entry')).toEqual((await rows(page)).sort());
     expect(await boxes(page, 'fan-out')).toEqual(['invoices:issue', 'order.placed']);
     const [entries = [], fanOuts = [], targets = []] = await Promise.all(
@@ -122,9 +123,9 @@ describe.skipIf(!hasBrowser)('the page of the example shop', () => {
     await page.keyboard.type('api/orders');
     await press('ArrowDown', 'ArrowDown');
     expect(await focused()).toBe('GET /api/orders');
-    await press('ArrowUp', 'Enter', 'Tab', 'Enter');
+    await press('ArrowUp', 'Enter', 'Tab', 'Tab', 'Enter');
     expect(await heading(page)).toEqual(['POST /api/orders', '3 pathways']);
-    await press('Shift+Tab', 'ArrowRight', 'ArrowRight', 'Enter');
+    await press('Shift+Tab', 'Shift+Tab', 'ArrowRight', 'ArrowRight', 'Enter');
     expect([await focused(), await page.locator('.details h3').innerText()]).toEqual(['placeOrder', 'placeOrder']);
     await press('Escape');
     expect(await page.locator('.details h3').innerText()).toBe('POST /api/orders');
@@ -139,10 +140,9 @@ describe.skipIf(!hasBrowser)('the page of the example shop', () => {
 
   test.each(['light', 'dark'] as const)('its text has a contrast of 4.5 or more in %s', async (colorScheme) => {
     const page = await openPage(shop + ORDERS, { colorScheme });
-    const pairs = await page.evaluate<[number[], number[]][]>(TEXT_COLOURS);
-    expect(pairs.length).toBeGreaterThan(50);
-    expect(Math.min(...pairs.map(([text, ground]) => contrast(text, ground)))).toBeGreaterThanOrEqual(4.5);
-    expect(pairs.every(([text, ground]) => luminance(text) > luminance(ground))).toBe(colorScheme === 'dark');
+    await expectReadable(page, colorScheme);
+    await page.locator('header').getByText('Overview').click();
+    await expectReadable(page, colorScheme);
   });
 });
 
@@ -157,6 +157,8 @@ describe.skipIf(!hasBrowser)('the page of other projects', () => {
         app.post('/</script><b>', () => save());`,
     });
     const page = await openPage(writePage(root));
+    expect(await page.locator('.card .first').innerText()).toMatch(/^\/<\n1 open$/);
+    expect(await panel(page, 'Open routes that write').innerText()).toContain('POST /</script><b>');
     await pickRow(page, 'POST /</script><b>');
     await box(page, 'save').click();
     expect((await contract(page)).slice(0, 2)).toEqual([
@@ -185,7 +187,10 @@ describe.skipIf(!hasBrowser)('the page of other projects', () => {
           .join('\n')}
         app.post('/deep', () => s0());`,
     });
-    const page = await openPage(writePage(root));
+    const page = await openPage(`${writePage(root)}#group=category:http_route`);
+    expect(await heading(page)).toEqual(['HTTP routes', 'The nearest outcomes of 9 of 62 entry points']);
+    await box(page, 'POST /wide').click();
+    await page.getByText('All its outcomes').click();
     expect(await heading(page)).toEqual(['POST /wide', 'The nearest 9 of 15 pathways']);
     await box(page, '+ 6 more').click();
     expect(await boxes(page, 'target')).toEqual(
@@ -202,7 +207,7 @@ describe.skipIf(!hasBrowser)('the page of other projects', () => {
     expect(await boxes(page, 'function')).toEqual(['audit', ...numbers.slice(0, 12).map((n) => `s${n}`)].sort());
 
     await box(page, 'audit').last().click();
-    await page.getByText('Who writes it').click();
+    await page.getByText('Who writes it', { exact: true }).click();
     expect([await heading(page), await boxes(page, 'more')]).toEqual([
       ['audit', 'The nearest 9 of 61 pathways'],
       ['+ 52 more'],
@@ -244,16 +249,9 @@ describe.skipIf(!hasBrowser)('the page of other projects', () => {
 
   test('one with no entry points says so', async () => {
     const page = await openPage(writePage(makeProject({ 'a.ts': 'const a = 1;' })));
-    expect(await heading(page)).toEqual(['The whole project', 'No pathways were found']);
+    expect(await page.locator('.overview').innerText()).toContain('No entry points were found');
   });
 });
-
-async function frames(page: Page, selector: string) {
-  const found = await Promise.all((await page.locator(selector).all()).map((one) => one.boundingBox()));
-  return found
-    .filter((frame) => frame !== null)
-    .map(({ x, y, width, height }) => ({ left: x, right: x + width, top: y, bottom: y + height }));
-}
 
 async function overlaps(page: Page) {
   const all = await frames(page, '.box');
@@ -262,31 +260,3 @@ async function overlaps(page: Page) {
   ).length;
 }
 
-/** Runs in the page: the colour of each text, and of what is behind it. A canvas turns any CSS colour into bytes. */
-const TEXT_COLOURS = `(() => {
-  const canvas = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
-  const bytes = (colour) => {
-    canvas.clearRect(0, 0, 1, 1);
-    canvas.fillStyle = colour;
-    canvas.fillRect(0, 0, 1, 1);
-    return [...canvas.getImageData(0, 0, 1, 1).data];
-  };
-  const behind = (element) => {
-    const colour = bytes(getComputedStyle(element).backgroundColor);
-    return colour[3] > 0 ? colour : behind(element.parentElement);
-  };
-  return [...document.querySelectorAll('.page *')]
-    .filter((element) => element.checkVisibility() && [...element.childNodes].some((node) => node instanceof Text))
-    .map((element) => [bytes(getComputedStyle(element).color), behind(element)]);
-})()`;
-
-/** The ratio that accessibility guidelines use: from 1 for equal colours to 21 for black on white. */
-function contrast(a: number[], b: number[]) {
-  const [first, second] = [luminance(a) + 0.05, luminance(b) + 0.05];
-  return Math.max(first / second, second / first);
-}
-
-function luminance([red = 0, green = 0, blue = 0]: number[]) {
-  const linear = (byte: number) => (byte <= 10 ? byte / 255 / 12.92 : ((byte / 255 + 0.055) / 1.055) ** 2.4);
-  return 0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue);
-}

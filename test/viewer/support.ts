@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
-import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { makeProject } from '../support/project.ts';
 import { runCliJson } from '../support/cli.ts';
@@ -14,7 +14,10 @@ if (!hasBrowser) {
 }
 
 let browser: Promise<Browser> | undefined;
-afterAll(async () => (await browser)?.close());
+afterAll(async () => {
+  await (await browser)?.close();
+  browser = undefined;
+});
 
 /** Runs `view` and gives the page's address. */
 export function writePage(root: string, folder = makeProject({}), flags: string[] = []) {
@@ -62,4 +65,56 @@ export function heading(page: Page) {
 
 export function contract(page: Page) {
   return page.locator('.contract dd').allInnerTexts();
+}
+
+export function panel(page: Page, name: string) {
+  return page.getByRole('region', { name });
+}
+
+/** Each text without its line breaks, which depend on the layout. */
+export async function texts(locator: Locator) {
+  return (await locator.allInnerTexts()).map((text) => text.replace(/\s+/g, ' ').trim());
+}
+
+export async function frames(page: Page, selector: string) {
+  const found = await Promise.all((await page.locator(selector).all()).map((one) => one.boundingBox()));
+  return found
+    .filter((frame) => frame !== null)
+    .map(({ x, y, width, height }) => ({ left: x, right: x + width, top: y, bottom: y + height }));
+}
+
+export async function expectReadable(page: Page, colorScheme: 'light' | 'dark') {
+  const pairs = await page.evaluate<[number[], number[]][]>(TEXT_COLOURS);
+  expect(pairs.length).toBeGreaterThan(50);
+  expect(Math.min(...pairs.map(([text, ground]) => contrast(text, ground)))).toBeGreaterThanOrEqual(4.5);
+  expect(pairs.every(([text, ground]) => luminance(text) > luminance(ground))).toBe(colorScheme === 'dark');
+}
+
+/** Runs in the page: the colour of each text, and of what is behind it. A canvas turns any CSS colour into bytes. */
+const TEXT_COLOURS = `(() => {
+  const canvas = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
+  const bytes = (colour) => {
+    canvas.clearRect(0, 0, 1, 1);
+    canvas.fillStyle = colour;
+    canvas.fillRect(0, 0, 1, 1);
+    return [...canvas.getImageData(0, 0, 1, 1).data];
+  };
+  const behind = (element) => {
+    const colour = bytes(getComputedStyle(element).backgroundColor);
+    return colour[3] > 0 ? colour : behind(element.parentElement);
+  };
+  return [...document.querySelectorAll('.page *')]
+    .filter((element) => element.checkVisibility() && [...element.childNodes].some((node) => node instanceof Text))
+    .map((element) => [bytes(getComputedStyle(element).color), behind(element)]);
+})()`;
+
+/** The ratio that accessibility guidelines use: from 1 for equal colours to 21 for black on white. */
+function contrast(a: number[], b: number[]) {
+  const [first, second] = [luminance(a) + 0.05, luminance(b) + 0.05];
+  return Math.max(first / second, second / first);
+}
+
+function luminance([red = 0, green = 0, blue = 0]: number[]) {
+  const linear = (byte: number) => (byte <= 10 ? byte / 255 / 12.92 : ((byte / 255 + 0.055) / 1.055) ** 2.4);
+  return 0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue);
 }

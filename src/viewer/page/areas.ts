@@ -12,8 +12,8 @@ export interface Area {
   key: string;
   kind: 'routes' | 'folder';
   label: string;
-  /** The start that all its paths or files share. */
-  prefix: string;
+  /** The folder that its files share. */
+  folder: string;
   entries: Entry[];
 }
 
@@ -49,16 +49,14 @@ function routeAreas(routes: Entry[]): Area[] {
   return split(routes, 1).map(([name, entries]) => ({
     key: `routes:${name}`,
     kind: 'routes',
-    label: name || '/',
-    prefix: sharedStart(entries.map((route) => (pathOf(route) ?? '').split('/'))).join('/') || '/',
+    label: `/${name}`,
+    folder: folderOf(entries),
     entries,
   }));
 }
 
 /** Splits the fullest folder into its subfolders, while the areas stay few. */
 function folderAreas(entries: Entry[]): Area[] {
-  const foldersOf = ({ file }: Entry): string[] => file.split('/').slice(0, -1);
-  const startOf = (some: Entry[]): string[] => sharedStart(some.map(foldersOf));
   const waiting = entries.length > 0 ? [entries] : [];
   const settled: Entry[][] = [];
   for (let fullest = waiting.pop(); fullest; fullest = waiting.sort((a, b) => a.length - b.length).pop()) {
@@ -70,14 +68,24 @@ function folderAreas(entries: Entry[]): Area[] {
   }
   return settled.map((own) => {
     const start = startOf(own);
-    const telling = start.filter((folder) => !/^(?:src|lib|libs|apps|packages)$/.test(folder));
-    const prefix = `${start.join('/') || '.'}/`;
+    const telling = start.filter((name) => !/^(?:src|lib|libs|apps|packages)$/.test(name));
+    const folder = folderOf(own);
     const label = (telling.length > 2 ? [telling[0], telling.at(-1)] : telling).join(' · ') || start.at(-1);
-    return { key: `folder:${prefix}`, kind: 'folder', label: label ?? 'Top folder', prefix, entries: own };
+    return { key: `folder:${folder}`, kind: 'folder', label: label ?? 'Top folder', folder, entries: own };
   });
 }
 
-function sharedStart([first = [], ...others]: string[][]): string[] {
+function foldersOf({ file }: Entry): string[] {
+  return file.split('/').slice(0, -1);
+}
+
+function folderOf(entries: Entry[]): string {
+  return `${startOf(entries).join('/') || '.'}/`;
+}
+
+/** The folders that all their files are in. */
+function startOf(entries: Entry[]): string[] {
+  const [first = [], ...others] = entries.map(foldersOf);
   const end = first.findIndex((part, position) => others.some((other) => other[position] !== part));
   return end < 0 ? first : first.slice(0, end);
 }

@@ -60,6 +60,7 @@ export interface Outcome extends Place {
   operation: string;
   label: string;
   fn: Fn;
+  isCascade: boolean;
 }
 
 export interface Step {
@@ -264,10 +265,10 @@ export class Atlas {
     };
   }
 
-  #addOutcome([category, name, operation, label, position, line]: PackedOutcome): Outcome {
+  #addOutcome([category, name, operation, label, position, line, cascade]: PackedOutcome): Outcome {
     const target = this.targetOf(category, this.#text(name));
     const fn = at(this.functions, position);
-    const outcome = { target, operation: this.#text(operation), label: this.#text(label), fn, file: fn.file, line };
+    const outcome = { target, operation: this.#text(operation), label: this.#text(label), fn, file: fn.file, line, isCascade: cascade === 1 };
     target.outcomes.push(outcome);
     return outcome;
   }
@@ -279,6 +280,11 @@ export function hasMark(pathway: Pathway, mark: PathwayMark): boolean {
 
 export function isDoubtful(pathway: Pathway): boolean {
   return hasMark(pathway, 'wide') || hasMark(pathway, 'guess');
+}
+
+/** The entry point's own code surely does it: no middleware, listener, route or cascade does it for it. */
+export function isDirect({ marks, fanOutCount, request, outcome }: Pathway): boolean {
+  return marks === 0 && fanOutCount === 0 && !request && !outcome.isCascade;
 }
 
 function readPart<Name extends keyof PageData>(name: Name): PageData[Name] {

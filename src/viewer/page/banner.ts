@@ -17,7 +17,7 @@ export function bannerOf(atlas: Atlas, { entry }: Selection, preferences: Prefer
   return [
     entry.evidence && verdictLine(atlas, entry, preferences),
     requests.length > 0 && box('line requests', span('muted', 'Requests'), ...firstOf(requests.map(entryLink))),
-    entry.changes.length > 0 && changeLine(entry),
+    entry.changes.length > 0 && box('line changes', span('muted', 'Changed'), ...changeItems(entry)),
   ].filter((line) => line instanceof HTMLElement);
 }
 
@@ -27,16 +27,16 @@ function verdictLine(atlas: Atlas, entry: Entry, preferences: Preferences): HTML
   return box(
     'line verdict',
     verdictTag(entry.authentication, 'full'),
-    evidence && span('', span('muted', `${EVIDENCE_NAMES[evidence.kind]} `), preferences.link(evidence, 'name'), ` ${evidence.text}`),
+    evidence && span('', span('muted', `${EVIDENCE_NAMES[evidence.kind]} `), preferences.link(evidence, 'name'), `: ${evidence.text}`),
     senders > 0 && selectionLink({ group: `requests:${entry.label}` }, `Requested by ${counted(senders, 'entry point')}`),
   );
 }
 
-function changeLine(entry: Entry): HTMLElement {
+export function changeItems(entry: Entry): Child[] {
   const outcomes = [...changedOutcomes(entry)].flatMap(([change, own]) =>
     own.map(({ outcome }) => tag(change, `${CHANGE_SIGNS[change]} ${outcome.label}`, change)),
   );
-  return box('line changes', span('muted', 'Changed'), ...entryChangeTags(entry), ...firstOf(outcomes));
+  return [...entryChangeTags(entry), ...firstOf(outcomes)];
 }
 
 function firstOf(items: Child[]): Child[] {

@@ -1,7 +1,7 @@
 // Draws a diagram as buttons over SVG arrows, and moves about in it.
 import { isDoubtful, type Pathway } from './atlas.ts';
 import { type Box, columnsOf, type Subject } from './diagram.ts';
-import { box as div, button, element, fill, span } from './dom.ts';
+import { box as div, button, type Child, element, fill, span } from './dom.ts';
 import { labelsOf } from './labels.ts';
 import { type Arrow, type Layout, layOut } from './layout.ts';
 import { changeTags, entryChangeTags, isRemoved, verdictTag } from './tags.ts';
@@ -54,10 +54,17 @@ export class Canvas {
     const start = this.#buttons.get(anchored ?? (boxes[0] as Box));
     if (!start) return;
     start.tabIndex = 0;
-    start.scrollIntoView({ block: 'center', inline: 'center' });
+    this.#viewport.scrollTo(0, 0);
+    start.scrollIntoView(anchored ? { block: 'center', inline: 'center' } : { block: 'nearest' });
     if (!anchored) this.#viewport.scrollLeft = 0;
     this.#markPinned();
     if (hadFocus) start.focus({ preventScroll: true });
+  }
+
+  /** Whether all the rows are in view at a size that can be read. */
+  fitsDown(): boolean {
+    const { scrollHeight, clientHeight } = this.#viewport;
+    return scrollHeight <= clientHeight + SCROLL_BAR / 2;
   }
 
   pick(picked: Box | undefined): void {
@@ -91,7 +98,7 @@ export class Canvas {
         onblur: () => this.#highlight(this.#picked),
         onkeydown: (event) => this.#move(box, event),
       },
-      span('title', title),
+      span('title', ...(subject.kind === 'entry' || subject.kind === 'request' ? breakable(title) : [title])),
       span('note', verdict, note),
       tags.length > 0 && span('tags', ...tags),
     );
@@ -182,6 +189,11 @@ export class Canvas {
       button('+', () => this.#setZoom(this.#zoom * ZOOM.step), { ariaLabel: 'Zoom in' }),
     );
   }
+}
+
+/** Lets a long title wrap before a slash or a capital. */
+function breakable(text: string): Child[] {
+  return text.split(/(?=\/)|(?<=[a-z])(?=[A-Z])/).flatMap((part, position) => [position > 0 && element('wbr'), part]);
 }
 
 function isOutcome(subject: Subject): boolean {

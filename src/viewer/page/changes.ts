@@ -69,7 +69,7 @@ class Marker {
     const steps = functions.flatMap((fn, position) => this.#stepsInto(fn, functions[position - 1], entry));
     const pathway: Pathway = {
       entry,
-      outcome: { target, operation, label, file, line, fn: functions.at(-1) ?? entry.handler },
+      outcome: { target, operation, label, file, line, fn: functions.at(-1) ?? entry.handler, isCascade: 'cascadeFrom' in from },
       trail: steps,
       stepCount: steps.length,
       fanOutCount: 0,

@@ -28,9 +28,12 @@ export function foldDiagram(boxes: Box[], side: Side, limit: number, opened: Rea
   const farColumn = Math.max(1, limit - (boxes.length > CROWDED ? 2 : 1));
   const farFolds = (box: Box, column: number): Fold[] => {
     const branch = column >= farColumn && !inner.has(box) ? branchFrom(box, side) : [];
-    const isFar = branch.filter((member) => !inner.has(member)).length > 1 && !branch.some(isRequest);
+    const isFar = branch.filter((member) => !inner.has(member)).length > 1;
     const fold = { id: `far-${box.id}`, boxes: side === 'next' ? branch : branch.reverse() };
-    if (isFar && !isOpen(fold)) return [fold];
+    if (isFar && !isOpen(fold)) {
+      const requests = branch.flatMap((member) => [...member[side]].filter(isRequest));
+      return [fold, ...requests.flatMap((request) => farFolds(request, column + 1))];
+    }
     return [...box[side]].flatMap((other) => farFolds(other, (isFar ? farColumn - 4 : column) + Number(!inner.has(other))));
   };
   const starts = boxes.filter((box) => box[side === 'next' ? 'previous' : 'next'].size === 0);
@@ -84,9 +87,9 @@ function runFrom(first: Box): Box[] {
   return run;
 }
 
-/** A box and all beyond it, but for the ends of the pathways. */
+/** A box and all beyond it, up to a request or the end of a pathway. */
 function branchFrom(box: Box, side: Side): Box[] {
-  return box[side].size === 0 ? [] : [box, ...[...box[side]].flatMap((other) => branchFrom(other, side))];
+  return box[side].size === 0 || isRequest(box) ? [] : [box, ...[...box[side]].flatMap((other) => branchFrom(other, side))];
 }
 
 function replace({ id, boxes }: Fold): Box {

@@ -20,7 +20,7 @@ export function groupOf(atlas: Atlas, key: string): Group | undefined {
   return group && group.entries.length > 0 ? group : undefined;
 }
 
-export function isSmall({ entries, pathways }: Group): boolean {
+export function isSmall({ entries, pathways }: Omit<Group, 'label'>): boolean {
   return (
     entries.length <= DRAWN_WHOLE.entries &&
     pathways.length <= DRAWN_WHOLE.pathways &&
@@ -56,7 +56,7 @@ function anyGroupOf(atlas: Atlas, key: string): Group | undefined {
       return { label: 'What changed', entries: atlas.changed, pathways: atlas.changed.flatMap(changedPathways) };
     default: {
       const area = areasOf(atlas).find((it) => it.key === key);
-      return area && whole(area.kind === 'routes' && area.prefix !== '/' ? area.prefix : area.label, area.entries);
+      return area && whole(area.label, area.entries);
     }
   }
 }

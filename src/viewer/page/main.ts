@@ -37,6 +37,8 @@ function header(): HTMLElement {
     span('key request', 'request'),
     span('key target data_mutation', 'outcome'),
     span('key doubtful', 'uncertain'),
+    atlas.changed.length > 0 && span('key gained', 'gained'),
+    atlas.changed.length > 0 && span('key lost', 'lost'),
   );
   return element(
     'header',

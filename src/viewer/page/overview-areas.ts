@@ -1,16 +1,17 @@
 // The top of the overview: the application in figures, and its areas.
 import { groupBy } from '../../model/collections.ts';
-import { counted, grouped, someOf as someNames } from '../../model/plain-text.ts';
+import { counted, grouped } from '../../model/plain-text.ts';
 import { admitsEntry } from './access.ts';
 import { type Area, areasOf } from './areas.ts';
-import type { Atlas, Entry } from './atlas.ts';
+import { type Atlas, type Entry, isDirect, isDoubtful, type Pathway } from './atlas.ts';
 import { box, type Child, element, selectionLink, span } from './dom.ts';
 import { someOf } from './facts.ts';
+import { isSmall } from './groups.ts';
 import { panel } from './overview-panels.ts';
 import { tag } from './tags.ts';
 import { ENTRY_NOUNS, ENTRY_ORDER } from './terms.ts';
 
-const FIRST_AREAS = 8;
+const FIRST_AREAS = 6;
 const KINDS = { routes: 'Routes, by prefix', folder: 'Other entry points, by folder' };
 
 export function summary({ entries, pathways }: Atlas): HTMLElement {
@@ -24,7 +25,8 @@ export function summary({ entries, pathways }: Atlas): HTMLElement {
     box(
       'heading',
       element('h2', {}, 'Overview'),
-      entries.length > 0 ? selectionLink({ group: 'all' }, `Draw all ${whole}`) : span('muted', 'No entry points were found.'),
+      span('muted', entries.length > 0 ? whole : 'No entry points were found'),
+      entries.length > 0 && isSmall({ entries, pathways }) && selectionLink({ group: 'all' }, 'Draw them all'),
     ),
     box('figures', ...figures),
   );
@@ -34,32 +36,32 @@ export function areasPanel(atlas: Atlas): Child {
   const areas = areasOf(atlas);
   const parts = Object.entries(KINDS).flatMap(([kind, heading]) => {
     const cards = areas.filter((area) => area.kind === kind).map((area) => () => cardOf(area));
-    return cards.length === 0 ? [] : [element('h4', {}, heading), box('cards', ...someOf(cards, FIRST_AREAS))];
+    return cards.length === 0 ? [] : box('kind', element('h4', {}, heading), box('cards', ...someOf(cards, FIRST_AREAS)));
   });
-  return areas.length > 0 && panel('Areas', span('count', grouped(areas.length)), ...parts);
+  return areas.length > 0 && panel('Areas', span('count', grouped(areas.length)), box('kinds', ...parts));
 }
 
-function cardOf({ key, label, prefix, entries }: Area): HTMLElement {
-  const counts = byCategory(entries).map(([category, { length }]) => counted(length, ENTRY_NOUNS[category]));
+function cardOf({ key, label, folder, entries }: Area): HTMLElement {
+  const counts = byCategory(entries).sort(([, a], [, b]) => b.length - a.length).map(([category, { length }]) => counted(length, ENTRY_NOUNS[category]));
   const open = entries.filter((entry) => admitsEntry('open', entry)).length;
   const tables = tablesOf(entries);
   const link = selectionLink(
     { group: key },
     span('first', span('title', label), open > 0 && tag('none', `${grouped(open)} open`)),
-    span('note prefix', prefix),
     span('counts', counts.join(', ')),
-    span('note', tables.length > 0 ? `writes ${someNames(tables, 2)}` : 'no sure write of its own'),
+    tables.length > 0 && span('note', `writes ${tables.join(', ')}`),
   );
-  return Object.assign(link, { className: 'card', title: prefix });
+  return Object.assign(link, { className: 'card', title: folder });
 }
 
-/** What its own code surely writes, the most often written first. */
+/** What it surely writes, and first what its own code writes most. */
 function tablesOf(entries: Entry[]): string[] {
   const writes = entries
     .flatMap(({ pathways }) => pathways)
-    .filter(({ marks, outcome }) => marks === 0 && outcome.target.category === 'data_mutation');
-  const byTable = [...groupBy(writes, ({ outcome }) => outcome.target.label)];
-  return byTable.sort(([, a], [, b]) => b.length - a.length).map(([name]) => name);
+    .filter((pathway) => !isDoubtful(pathway) && pathway.outcome.target.category === 'data_mutation');
+  const weightOf = (own: Pathway[]): number => own.reduce((sum, it) => sum + (isDirect(it) ? 100 : 1) / it.stepCount ** 2, 0);
+  const weighed = Array.from(groupBy(writes, ({ outcome }) => outcome.target.label), ([name, own]) => [name, weightOf(own)] as const);
+  return weighed.sort(([, a], [, b]) => b - a).map(([name]) => name);
 }
 
 function byCategory(entries: Entry[]): [Entry['category'], Entry[]][] {

@@ -2,17 +2,19 @@
 import { distinct, groupBy } from '../../model/collections.ts';
 import { counted, grouped } from '../../model/plain-text.ts';
 import { isOpenWrite } from './access.ts';
-import { type Atlas, type Entry, hasMark, isDoubtful, type Pathway, type Target } from './atlas.ts';
+import { type Atlas, type Entry, isDirect, isDoubtful, type Pathway, type Target } from './atlas.ts';
+import { changeItems } from './banner.ts';
 import { baseName, sentenceOf } from './change-words.ts';
 import { box, type Child, element, selectionLink, span } from './dom.ts';
 import { type Fact, facts, someOf, type Value } from './facts.ts';
 import { groupOf } from './groups.ts';
 import type { Preferences } from './preferences.ts';
 import { nearestFirst } from './selection.ts';
-import { changeCounts, entryChangeTags, entryLink, marked, tag } from './tags.ts';
+import { entryLink, marked, tag } from './tags.ts';
 import { OUTCOME_NAMES, OUTCOME_ORDER } from './terms.ts';
 
 const FIRST_NAMES = 3;
+const FIRST_ROUTES = 5;
 
 export function panel(title: string, aside: Child, ...content: Child[]): HTMLElement {
   const heading = box('heading', element('h3', {}, title), aside);
@@ -21,7 +23,7 @@ export function panel(title: string, aside: Child, ...content: Child[]): HTMLEle
 
 export function changesPanel({ notes: { diff }, changed }: Atlas, preferences: Preferences): Child {
   if (!diff) return false;
-  const entries = changed.map((entry) => () => row(entryLink(entry), span('tags', ...entryChangeTags(entry), ...changeCounts(entry))));
+  const entries = changed.map((entry) => () => row(entryLink(entry), span('tags', ...changeItems(entry))));
   const others = diff.changes.flatMap((change) => {
     if ('entry' in change) return [];
     const [kind, text] = sentenceOf(change);
@@ -48,8 +50,9 @@ export function tablesPanel(atlas: Atlas): HTMLElement {
     const writers = [...groupBy(nearestFirst(table.pathways), ({ entry }) => entry)];
     const links = writers.map(([{ key, label }, own]) => marked(selectionLink({ entry: key, target: table.key }, label), own));
     const name = selectionLink({ target: table.key }, table.label);
+    const reads = readers.get(table.label)?.length ?? 0;
     return row(
-      span('stack', span('name', name), span('muted small', `${counted(writers.length, 'writer')}, ${counted(readers.get(table.label)?.length ?? 0, 'reader')}`)),
+      span('names', span('name', name), reads > 0 && span('muted small', `read by ${grouped(reads)}`)),
       span('names', ...(links.length > 0 ? firstLinks(links, 2, { target: table.key }) : [span('muted', 'No writer was found')])),
     );
   });
@@ -84,7 +87,7 @@ export function openWritesPanel({ entries, pathways }: Atlas): Child {
   return panel(
     'Open routes that write',
     routes.length > 0 && selectionLink({ group: 'open-writes' }, `Draw ${counted(routes.length, 'route')}`),
-    routes.length > 0 ? list(rows) : note('No write was found that a stranger reaches.'),
+    routes.length > 0 ? list(rows, FIRST_ROUTES) : note('No write was found that a stranger reaches.'),
   );
 }
 
@@ -106,7 +109,7 @@ export function sightPanel(atlas: Atlas, preferences: Preferences): HTMLElement 
   return panel(
     'Out of sight',
     false,
-    note(isClear ? 'Nothing is known to be. That is no proof that the map is whole.' : 'The application may do more here than the map shows.'),
+    note(isClear ? 'Nothing was found. That is no proof that the map is whole.' : 'The application may do more here than the map shows.'),
     list(hosts),
     facts(...rows),
   );
@@ -115,7 +118,7 @@ export function sightPanel(atlas: Atlas, preferences: Preferences): HTMLElement 
 /** Those that the most entry points surely reach by their own code come first. */
 function targetsOf({ targets }: Atlas, category: Target['category']): Target[] {
   const weightOf = ({ pathways }: Target): number =>
-    distinct(pathways.filter((it) => !isDoubtful(it) && !hasMark(it, 'middleware')), ({ entry }) => entry).length;
+    distinct(pathways.filter(isDirect), ({ entry }) => entry).length;
   const weighed = [...targets.values()].filter((it) => it.category === category).map((it) => [it, weightOf(it)] as const);
   return weighed.sort(([a, x], [b, y]) => y - x || a.label.localeCompare(b.label, 'en')).map(([target]) => target);
 }
@@ -126,8 +129,8 @@ function firstLinks(links: Child[], count: number, rest: Parameters<typeof selec
   return [...links.slice(0, count), Object.assign(more, { className: 'muted' })];
 }
 
-function list(rows: Value[]): Child {
-  return rows.length > 0 && box('list', ...someOf(rows));
+function list(rows: Value[], count?: number): Child {
+  return rows.length > 0 && box('list', ...someOf(rows, count));
 }
 
 function row(...cells: Child[]): HTMLElement {

@@ -6,8 +6,9 @@ import { at } from './lists.ts';
 import type { State } from './state.ts';
 import { ENTRY_ORDER, OUTCOME_ORDER } from './terms.ts';
 
-const FIRST_ROWS = 9;
-const FIRST_BRANCHES = 12;
+/** How many rows a drawing starts with: the first of these that fits the window. */
+export const ROW_LIMITS = [9, 7, 5, 3];
+const BRANCHES_PER_ROW = 4 / 3;
 /** Of each entry point in a large group. */
 const FIRST_TARGETS = 2;
 
@@ -53,22 +54,23 @@ export function categoryOf({ entry, target }: Selection, pathway: Pathway): stri
 }
 
 /** The best pathway of each of the nearest rows, then other ways to those rows while there is room. */
-export function choose(selection: Selection, pathways: Pathway[], more: number): Shown {
+export function choose(selection: Selection, pathways: Pathway[], limit: number, more: number): Shown {
   const { entry, target, group } = selection;
-  if (group) return chooseOfGroup(group, pathways, more);
+  if (group) return chooseOfGroup(group, pathways, limit, more);
   if (!entry && !target) return { pathways, hiddenRows: 0 };
   const rowOf = (pathway: Pathway): Entry | Target => (entry ? pathway.outcome.target : pathway.entry);
   const rows = [...groupBy(nearestFirst(pathways), rowOf).values()];
-  const wanted = FIRST_ROWS * (more + 1);
+  const wanted = limit * (more + 1);
   // One more row takes the same room as a note that says it is missing.
   const kept = rows.length <= wanted + 1 ? rows : rows.slice(0, wanted);
   const hiddenRows = rows.length - kept.length;
   const bestOf = (row: Pathway[]): Pathway[] => distinct(row, ({ change }) => change);
   const best = kept.flatMap(bestOf);
   if (hiddenRows > 0) return { pathways: best, hiddenRows };
-  const others = nearestFirst(kept.flat().filter((pathway) => !best.includes(pathway)),
-  );
-  return { pathways: [...best, ...others.slice(0, Math.max(0, FIRST_BRANCHES * (more + 1) - best.length))], hiddenRows };
+  const rest = nearestFirst(kept.flat().filter((pathway) => !best.includes(pathway)));
+  const others = entry && more === 0 ? withoutSpareResponses(best, rest) : rest;
+  const room = Math.max(0, Math.round(BRANCHES_PER_ROW * wanted) - best.length);
+  return { pathways: [...best, ...others.slice(0, room)], hiddenRows };
 }
 
 /** Changed first. Then sure before doubtful, the handler's own before its middleware's, and before a fan-out rather than after it. */
@@ -81,6 +83,7 @@ export function nearestFirst(pathways: Pathway[]): Pathway[] {
       pathway.fanOutCount,
       OUTCOME_ORDER.indexOf(pathway.outcome.target.category),
       ENTRY_ORDER.indexOf(pathway.entry.category),
+      Number(pathway.outcome.isCascade),
       pathway.stepCount,
     ];
     return { pathway, rank };
@@ -89,22 +92,37 @@ export function nearestFirst(pathways: Pathway[]): Pathway[] {
   return ranked.map(({ pathway }) => pathway);
 }
 
-function chooseOfGroup(group: Group, pathways: Pathway[], more: number): Shown {
+/** Of a click's many ways to a response, one for each route is enough at first. */
+function withoutSpareResponses(best: Pathway[], others: Pathway[]): Pathway[] {
+  const routeOf = (pathway: Pathway): unknown =>
+    (pathway.outcome.target.category === 'http_response' && pathway.request?.event) || pathway;
+  const drawn = new Set([...best, ...others.filter((it) => routeOf(it) === it)].map(({ request }) => request?.event));
+  return distinct(others, routeOf).filter((it) => routeOf(it) === it || !drawn.has(it.request?.event));
+}
+
+function chooseOfGroup(group: Group, pathways: Pathway[], limit: number, more: number): Shown {
   if (isSmall(group)) return { pathways, hiddenRows: 0, entries: pathways.length === group.pathways.length ? group.entries : [] };
-  const rows = [...groupBy(pathways, ({ entry }) => entry).values()].slice(0, FIRST_ROWS * (more + 1));
+  const rows = [...groupBy(pathways, ({ entry }) => entry).values()].slice(0, limit * (more + 1));
   const nearestOf = (row: Pathway[]): Pathway[] =>
     [...groupBy(row, ({ outcome }) => outcome.target).values()].slice(0, FIRST_TARGETS * (more + 1)).flat();
   return { pathways: rows.flatMap(nearestOf), hiddenRows: 0 };
 }
 
-/** One pathway for each thing that an entry point does, the nearest first. A response counts where it is all. */
+/** One pathway for each thing that an entry point does, the busiest first. A response counts where it is all. */
 function connections({ pathways }: Group): Pathway[] {
   const byEntry = groupBy(nearestFirst(pathways), ({ entry }) => entry);
-  return [...byEntry.values()].flatMap((own) => {
+  const rows = Array.from(byEntry.values(), (own) => {
     const lasting = own.filter(({ outcome, change }) => change ?? outcome.target.category !== 'http_response');
     return distinct(lasting.length > 0 ? lasting : own, (pathway) => {
       const { target, operation } = pathway.outcome;
       return [target.key, operation, pathway.change, pathway.request?.event].join('\n');
     });
   });
+  const weighed = rows.map((row) => ({ row, weight: row.filter(isTelling).length }));
+  return weighed.sort((a, b) => b.weight - a.weight).flatMap(({ row }) => row);
+}
+
+function isTelling({ change, marks, fanOutCount, outcome }: Pathway): boolean {
+  const isWrite = outcome.target.category === 'data_mutation' && !outcome.isCascade;
+  return change !== undefined || (marks === 0 && fanOutCount === 0 && isWrite);
 }

@@ -10,7 +10,7 @@ import { addRemainder, COLUMN_LIMITS, foldDiagram } from './fold.ts';
 import { estimatedWidth } from './labels.ts';
 import { Overview } from './overview.ts';
 import type { Preferences } from './preferences.ts';
-import { categoryOf, choose, namesSomething, select, type Selection, type Shown } from './selection.ts';
+import { categoryOf, choose, namesSomething, ROW_LIMITS, select, type Selection, type Shown } from './selection.ts';
 import { currentState, go, type State } from './state.ts';
 import { moreOf, Toolbar } from './toolbar.ts';
 
@@ -85,36 +85,47 @@ export class Stage {
   }
 
   #showMap(selection: Selection, state: State, isNew: boolean): void {
-    if (isNew) this.#build(selection, state);
+    if (isNew) this.#drawToFit(selection, state);
     const picked = this.#boxes.find(({ id }) => id === state.step);
-    // The details come first, as the drawing is fitted to the room that they leave.
     this.#details.show(selection, picked);
-    if (isNew) this.#canvas.draw(this.#boxes, this.#unfolded || state.step);
     this.#unfolded = '';
     this.#canvas.pick(picked);
   }
 
-  #build(selection: Selection, state: State): void {
+  /** The rows are chosen as if no fold were open, or opening one would take some away. */
+  #drawToFit(selection: Selection, state: State): void {
+    const opened = [...state.open.split('.'), state.step].filter(Boolean);
+    const fits = (rows: number): boolean => {
+      this.#draw(selection, state, rows, []);
+      return moreOf(state) > 0 || this.#canvas.fitsDown();
+    };
+    const rows = ROW_LIMITS.find(fits) ?? Math.min(...ROW_LIMITS);
+    if (opened.length > 0) this.#draw(selection, state, rows, opened);
+  }
+
+  #draw(selection: Selection, state: State, rows: number, opened: string[]): void {
     const pathways = selection.pathways.filter(
       (pathway) => state.only === '' || categoryOf(selection, pathway) === state.only,
     );
-    const shown = choose(selection, pathways, moreOf(state));
-    const boxes = this.#folded(selection, shown, state);
+    const shown = choose(selection, pathways, rows, moreOf(state));
+    const boxes = this.#folded(selection, shown, opened);
     const hasFolds = boxes.some(({ subject }) => subject.kind === 'fold');
     this.#boxes = addRemainder(boxes, selection.entry ? 'next' : 'previous', shown.hiddenRows);
     const banner = bannerOf(this.#atlas, selection, this.#preferences);
+    // The toolbar comes first, as the drawing is fitted to the room that it leaves.
     this.#toolbar.show(selection, state, { drawn: shown.pathways, total: pathways.length, hasFolds }, banner);
+    this.#canvas.draw(this.#boxes, this.#unfolded || state.step);
   }
 
   /** The limit is chosen as if no fold were open, or opening one would close another. */
-  #folded(selection: Selection, shown: Shown, { open, step }: State): Box[] {
+  #folded(selection: Selection, shown: Shown, opened: string[]): Box[] {
     const whole = (): Box[] => buildDiagram(this.#atlas, selection, shown);
-    if (open === 'all') return whole();
-    const fold = (limit: number, opened: string[]): Box[] =>
-      foldDiagram(whole(), selection.entry ? 'next' : 'previous', limit, new Set(opened));
+    if (opened.includes('all')) return whole();
+    const fold = (limit: number, ids: string[]): Box[] =>
+      foldDiagram(whole(), selection.entry ? 'next' : 'previous', limit, new Set(ids));
     const fits = (limit: number): boolean =>
       estimatedWidth(fold(limit, [])) * COMFORTABLE_ZOOM <= this.element.offsetWidth;
-    return fold(COLUMN_LIMITS.find(fits) ?? Math.min(...COLUMN_LIMITS), [...open.split('.'), step]);
+    return fold(COLUMN_LIMITS.find(fits) ?? Math.min(...COLUMN_LIMITS), opened);
   }
 
   #choose({ id, subject }: Box): void {

@@ -75,5 +75,5 @@ function entryChangeTag(change: EntryChange): HTMLElement | undefined {
   const isDropped = change.kind === 'authentication_dropped';
   // The verdict stays `required` where a crash has taken the place of a check, or the reverse.
   const text = before === now ? (isDropped ? 'check → crash' : 'crash → check') : `${before} → ${now}`;
-  return isDropped ? tag('exposed', `! ${text}`) : tag('changed', `~ ${text}`);
+  return isDropped ? tag('exposed', `! ${text}`, 'Authentication dropped') : tag('changed', `~ ${text}`, 'Authentication added');
 }
