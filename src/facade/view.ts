@@ -41,7 +41,9 @@ export function viewMethods(project: Project): ViewMethods {
       const diff = against === false ? undefined : await diffMethods(project).diff({ ...run, ref, mergeBase });
       const graph = await outcomesArea(project).compactGraph(run);
       const { buildPage } = await import('../viewer/index.ts');
-      const html = await buildPage({ graph, diff, editor, root: project.root }, (ids) => graphArea(project).contracts(ids, run));
+      const html = await buildPage({ graph, diff, editor, root: project.root }, (ids) =>
+        graphArea(project).contracts(ids, run),
+      );
       return { html, statistics: graph.statistics, ...(diff && { diff }) };
     },
   };

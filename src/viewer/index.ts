@@ -16,7 +16,10 @@ interface Subject {
 }
 
 /** The outcome graph as one HTML file that needs nothing else. */
-export async function buildPage({ graph, diff, root, editor }: Subject, contractsOf: (ids: SymbolId[]) => Promise<SymbolContract[]>): Promise<string> {
+export async function buildPage(
+  { graph, diff, root, editor }: Subject,
+  contractsOf: (ids: SymbolId[]) => Promise<SymbolContract[]>,
+): Promise<string> {
   const functions = new Numbering<SymbolId>();
   const findings = packFindings(graph, functions);
   const rows = packMap(graph, functions);

@@ -13,9 +13,7 @@ describe.skipIf(!hasBrowser)('authentication in the page', () => {
     await page.locator('.box.request').click();
     await page.locator('.details .facts a').first().click();
     expect(await page.locator('.toolbar h2').innerText()).toBe('POST /plots');
-    expect(await facts()).toMatch(
-      /^Refuses at\nchecks.ts:4\n.*401[^]*Behind a check\nINSERT plots\nRequested by\n/,
-    );
+    expect(await facts()).toMatch(/^Refuses at\nchecks.ts:4\n.*401[^]*Behind a check\nINSERT plots\nRequested by\n/);
 
     await choose('open');
     expect(await rows(page)).toEqual(['GET /news', 'POST /letters']);

@@ -21,28 +21,41 @@ const spoken = (page: Page, selector: string) =>
 describe.skipIf(!hasBrowser)('a behaviour diff on the map', () => {
   test('changed entry points come first, and the drawing says in words what changed', async () => {
     const root = makeRepository(GARDEN);
-    writeFiles(root, { 'app.ts': EDITED });
+    writeFiles(root, { 'app.ts': `function spare() {}\n${EDITED}` });
     const page = await openPage(writePage(root, undefined, ['--diff']));
     const changes = panel(page, 'Changes against the merge base with main');
     expect(await texts(changes.locator('.row'))).toEqual([
-      'POST /plots open ! login → open ~ middleware ! INSERT plots',
+      'POST /plots open ! login → open ~ middleware ! INSERT plots − res.sendStatus',
       expect.stringMatching(/^PUT \/<img src=x> unknown \+ new \+ UPDATE hedges/),
       expect.stringMatching(/^DELETE \/weeds unknown − removed − DELETE weeds/),
       'POST /letters open + DELETE drafts − INSERT letters',
+      'Plots <button> onClick Plots.dig − res.sendStatus',
     ]);
-    expect((await rows(page)).slice(0, 4)).toEqual(['POST /plots', 'PUT /<img src=x>', 'DELETE /weeds', 'POST /letters']);
+    expect(await texts(changes.locator('.item'))).toContain('unused spare is new, and not used app.ts:1');
+    expect((await rows(page)).slice(0, 4)).toEqual([
+      'POST /plots',
+      'PUT /<img src=x>',
+      'DELETE /weeds',
+      'POST /letters',
+    ]);
     expect(await panel(page, 'Tables and who writes them').innerText()).not.toMatch(/letters\s+POST|weeds/);
     expect(await page.locator('img').count()).toBe(0);
 
     await pickRow(page, 'POST /letters');
-    expect(await spoken(page, '.box.target')).toEqual(['HTTP response, json', 'drafts, DELETE, + gained', 'letters, INSERT, − lost']);
+    expect(await spoken(page, '.box.target')).toEqual([
+      'HTTP response, json',
+      'drafts, DELETE, + gained',
+      'letters, INSERT, − lost',
+    ]);
     expect(await boxes(page, 'gone')).toEqual(['letters']);
     expect([await page.locator('path.gained').count(), await page.locator('path.lost').count()]).toEqual([1, 1]);
 
     await pickRow(page, 'POST /plots');
     expect(await spoken(page, '.box.entry')).toEqual(['POST /plots, No login, addPlot, ! login → open, ~ middleware']);
     expect(await spoken(page, '.box.target')).toContain('plots, INSERT, ! exposed');
-    expect((await texts(page.locator('.details')))[0]).toMatch(/Before Login required Before: refuses at checks.ts:4 .*Middleware removed signedIn/);
+    expect((await texts(page.locator('.details')))[0]).toMatch(
+      /Before Login required Before: refuses at checks.ts:4 .*Middleware removed signedIn/,
+    );
 
     await pickRow(page, 'DELETE /weeds');
     await page.reload();
@@ -52,7 +65,9 @@ describe.skipIf(!hasBrowser)('a behaviour diff on the map', () => {
 
     await page.locator('header').getByText('Overview').click();
     await changes.getByText(/^Draw/).click();
-    expect(await boxes(page, 'target')).toEqual(expect.arrayContaining(['drafts', 'hedges', 'letters', 'plots', 'weeds']));
+    expect(await boxes(page, 'target')).toEqual(
+      expect.arrayContaining(['drafts', 'hedges', 'letters', 'plots', 'weeds']),
+    );
     for (const colorScheme of ['light', 'dark'] as const) {
       await page.emulateMedia({ colorScheme });
       await expectReadable(page, colorScheme);

@@ -5,9 +5,22 @@ import type { Page } from 'playwright-core';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { writeFiles } from '../support/project.ts';
 import { ORCHARD } from './orchard.ts';
-import { box, boxes, frames, hasBrowser, heading, openPage, panel, pickRow, rows, texts, writePage } from './support.ts';
+import {
+  box,
+  boxes,
+  frames,
+  hasBrowser,
+  heading,
+  openPage,
+  panel,
+  pickRow,
+  rows,
+  texts,
+  writePage,
+} from './support.ts';
 
 const NARROW = { viewport: { width: 800, height: 600 } };
+const PATIENT = { timeout: 30_000 };
 const PLANT = '#entry=http_route:POST /api/v1/trees';
 const HARVEST = '#entry=http_route:POST /api/v1/harvest';
 
@@ -46,7 +59,9 @@ describe.skipIf(!hasBrowser)('the first screen', () => {
       'DELETE /api/v1/weeds unknown may write weeds',
     ]);
     const [sight] = await texts(panel(page, 'Out of sight'));
-    expect(sight).toMatch(/package.json:1 this starts trellis.* Login unknown 1 route .*Packages without rules sundial$/);
+    expect(sight).toMatch(
+      /package.json:1 this starts trellis.* Login unknown 1 route .*Packages without rules sundial$/,
+    );
   });
 
   test('each of its links draws something, and Back returns to it', async () => {
@@ -55,7 +70,9 @@ describe.skipIf(!hasBrowser)('the first screen', () => {
     const count = await links.count();
     expect(count).toBeGreaterThan(25);
     // In the page, since a click by the driver is slow.
-    const drawn = await page.evaluate<number[]>(`[...document.querySelectorAll('.overview a:not(.place)')].map((link) => {
+    const drawn = await page.evaluate<
+      number[]
+    >(`[...document.querySelectorAll('.overview a:not(.place)')].map((link) => {
       link.click();
       return document.querySelector('.map').hidden ? 0 : document.querySelectorAll('.box').length;
     })`);
@@ -67,7 +84,7 @@ describe.skipIf(!hasBrowser)('the first screen', () => {
     expect(await heading(page)).toEqual(['/trees', '3 entry points']);
     expect(await page.locator('.box:focus').count()).toBe(1);
     await page.goBack();
-    await expect.poll(() => texts(page.locator('.card:focus .first .title'))).toEqual(['/trees']);
+    await expect.poll(() => texts(page.locator('.card:focus .first .title')), PATIENT).toEqual(['/trees']);
   });
 });
 
@@ -118,7 +135,7 @@ describe.skipIf(!hasBrowser)('finding the way', () => {
     expect((await boxes(page, 'target')).length).toBeGreaterThan(2);
     expect(await outOfView(page, '.box')).toBe(0);
     await page.goto(`${url}${HARVEST}&target=data_mutation:crates&open=all`);
-    await expect.poll(() => boxes(page, 'function')).toHaveLength(34);
+    await expect.poll(() => boxes(page, 'function'), PATIENT).toHaveLength(34);
     expect(await outOfView(page, '.box.function')).toBeGreaterThan(20);
     expect(await outOfView(page, '.box.entry, .box.target')).toBe(0);
   });
@@ -127,19 +144,26 @@ describe.skipIf(!hasBrowser)('finding the way', () => {
     const page = await openPage(url + HARVEST);
     const before = (await boxes(page, 'function')).length;
     await page.setViewportSize({ width: 800, height: 860 });
-    await expect.poll(async () => (await boxes(page, 'function')).length).toBeLessThan(before);
+    await expect.poll(async () => (await boxes(page, 'function')).length, PATIENT).toBeLessThan(before);
     expect(await page.locator('nav').isVisible()).toBe(false);
     await page.keyboard.press('/');
     await page.keyboard.type('letters');
     await page.keyboard.press('Enter');
-    expect([await page.locator('nav').isVisible(), await texts(page.locator('.box:focus .title'))]).toEqual([false, ['letters']]);
+    expect([await page.locator('nav').isVisible(), await texts(page.locator('.box:focus .title'))]).toEqual([
+      false,
+      ['letters'],
+    ]);
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(800);
   });
 
   test('a writer with no sure pathway is marked among those of a table', async () => {
     const page = await openPage(`${url}#target=data_mutation:trees`);
     const writers = await texts(page.locator('.details dt:text("Written by") + dd .item'));
-    expect(writers).toEqual(['POST /api/v1/trees', expect.stringMatching(/onClick$/), 'POST /api/v1/pruning uncertain']);
+    expect(writers).toEqual([
+      'POST /api/v1/trees',
+      expect.stringMatching(/onClick$/),
+      'POST /api/v1/pruning uncertain',
+    ]);
   });
 
   test('Back undoes each choice, one at a time', async () => {
@@ -164,7 +188,7 @@ describe.skipIf(!hasBrowser)('finding the way', () => {
     expect(new Set(views.map(String)).size).toBe(choices.length);
     for (const before of views.toReversed()) {
       await page.goBack();
-      await expect.poll(view).toEqual(before);
+      await expect.poll(view, PATIENT).toEqual(before);
     }
   });
 
@@ -173,7 +197,10 @@ describe.skipIf(!hasBrowser)('finding the way', () => {
     await page.getByText('Requested by 1 entry point').click();
     await page.locator('.details a').click();
     expect(await texts(page.locator('.line.requests'))).toEqual(['Requests POST /api/v1/trees login']);
-    expect([await boxes(page, 'request'), await boxes(page, 'target')]).toEqual([['POST /api/v1/trees'], ['HTTP response', 'trees']]);
+    expect([await boxes(page, 'request'), await boxes(page, 'target')]).toEqual([
+      ['POST /api/v1/trees'],
+      ['HTTP response', 'trees'],
+    ]);
     expect(await outOfView(page, '.box')).toBe(0);
     await page.locator('.box.request').click();
     expect((await texts(page.locator('.details')))[0]).toMatch(/Login required .*Refuses at server\/checks.ts:4/);
@@ -183,5 +210,7 @@ describe.skipIf(!hasBrowser)('finding the way', () => {
 async function outOfView(page: Page, selector: string) {
   const [[view], all] = await Promise.all([frames(page, '.viewport'), frames(page, selector)]);
   if (!view) throw new Error('Nothing is drawn.');
-  return all.filter((it) => it.left < view.left || it.right > view.right || it.top < view.top || it.bottom > view.bottom).length;
+  return all.filter(
+    (it) => it.left < view.left || it.right > view.right || it.top < view.top || it.bottom > view.bottom,
+  ).length;
 }

@@ -5,7 +5,21 @@ import type { Page } from 'playwright-core';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { editorLink } from '../../src/viewer/editors.ts';
 import { makeProject } from '../support/project.ts';
-import { box, boxes, contract, expectReadable, frames, hasBrowser, heading, openPage, panel, pickRow, rows, SHOP, writePage } from './support.ts';
+import {
+  box,
+  boxes,
+  contract,
+  expectReadable,
+  frames,
+  hasBrowser,
+  heading,
+  openPage,
+  panel,
+  pickRow,
+  rows,
+  SHOP,
+  writePage,
+} from './support.ts';
 
 const ORDERS = '#entry=http_route:POST /api/orders';
 const dependencies = { express: '5', pg: '8' };
@@ -259,4 +273,3 @@ async function overlaps(page: Page) {
     all.some((b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom),
   ).length;
 }
-

@@ -28,7 +28,11 @@ export function addViewCommand(program: Command): void {
 
 async function runView({ map, run, print }: Session, { out, editor, diff: ref }: ViewFlags): Promise<void> {
   if (out?.trim() === '') throw new ChainMapError('invalid_argument', '--out needs the name of a file.');
-  const { html, statistics, diff } = await map.outcomes.view({ ...run, editor, diff: typeof ref === 'string' ? { ref } : ref });
+  const { html, statistics, diff } = await map.outcomes.view({
+    ...run,
+    editor,
+    diff: typeof ref === 'string' ? { ref } : ref,
+  });
   const file = path.resolve(out ?? path.join(outputFolder(map.root), 'view.html'));
   writeFile(file, [html]);
   const url = pathToFileURL(file).href;

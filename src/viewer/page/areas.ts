@@ -62,7 +62,8 @@ function folderAreas(entries: Entry[]): Area[] {
   for (let fullest = waiting.pop(); fullest; fullest = waiting.sort((a, b) => a.length - b.length).pop()) {
     const depth = startOf(fullest).length;
     const parts = [...groupBy(fullest, (entry) => foldersOf(entry)[depth]).values()];
-    const hasRoom = fullest.length >= FOLDERS.smallest && settled.length + waiting.length + parts.length <= FOLDERS.most;
+    const hasRoom =
+      fullest.length >= FOLDERS.smallest && settled.length + waiting.length + parts.length <= FOLDERS.most;
     if (parts.length > 1 && (hasRoom || fullest === entries)) waiting.push(...parts);
     else settled.push(fullest);
   }

@@ -268,7 +268,15 @@ export class Atlas {
   #addOutcome([category, name, operation, label, position, line, cascade]: PackedOutcome): Outcome {
     const target = this.targetOf(category, this.#text(name));
     const fn = at(this.functions, position);
-    const outcome = { target, operation: this.#text(operation), label: this.#text(label), fn, file: fn.file, line, isCascade: cascade === 1 };
+    const outcome = {
+      target,
+      operation: this.#text(operation),
+      label: this.#text(label),
+      fn,
+      file: fn.file,
+      line,
+      isCascade: cascade === 1,
+    };
     target.outcomes.push(outcome);
     return outcome;
   }

@@ -1,6 +1,7 @@
 // What a reader must know of an entry point before the drawing: who may use it, what it requests, and what changed.
 import { counted, grouped } from '../../model/plain-text.ts';
 import type { Atlas, Entry } from './atlas.ts';
+import { doubtedChanges } from './change-words.ts';
 import { box, type Child, selectionLink, span } from './dom.ts';
 import type { Preferences } from './preferences.ts';
 import { requestersOf, requestsOf, routesOf } from './requests.ts';
@@ -27,8 +28,15 @@ function verdictLine(atlas: Atlas, entry: Entry, preferences: Preferences): HTML
   return box(
     'line verdict',
     verdictTag(entry.authentication, 'full'),
-    evidence && span('', span('muted', `${EVIDENCE_NAMES[evidence.kind]} `), preferences.link(evidence, 'name'), `: ${evidence.text}`),
-    senders > 0 && selectionLink({ group: `requests:${entry.label}` }, `Requested by ${counted(senders, 'entry point')}`),
+    evidence &&
+      span(
+        '',
+        span('muted', `${EVIDENCE_NAMES[evidence.kind]} `),
+        preferences.link(evidence, 'name'),
+        `: ${evidence.text}`,
+      ),
+    senders > 0 &&
+      selectionLink({ group: `requests:${entry.label}` }, `Requested by ${counted(senders, 'entry point')}`),
   );
 }
 
@@ -36,7 +44,8 @@ export function changeItems(entry: Entry): Child[] {
   const outcomes = [...changedOutcomes(entry)].flatMap(([change, own]) =>
     own.map(({ outcome }) => tag(change, `${CHANGE_SIGNS[change]} ${outcome.label}`, change)),
   );
-  return [...entryChangeTags(entry), ...firstOf(outcomes)];
+  const doubted = doubtedChanges(entry).join(', ');
+  return [...entryChangeTags(entry), ...firstOf(outcomes), doubted !== '' && tag('doubtful', 'uncertain', doubted)];
 }
 
 function firstOf(items: Child[]): Child[] {

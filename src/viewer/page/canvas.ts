@@ -41,7 +41,10 @@ export class Canvas {
     fill(this.#sheet, ...this.#buttons.values());
     if (boxes.length === 0) return;
     this.#setZoom(1);
-    this.#sheet.classList.toggle('roomy', (Math.max(...columnsOf(boxes).values()) + 1) * ROOMY_COLUMN <= this.#viewport.offsetWidth);
+    this.#sheet.classList.toggle(
+      'roomy',
+      (Math.max(...columnsOf(boxes).values()) + 1) * ROOMY_COLUMN <= this.#viewport.offsetWidth,
+    );
     const sizes = Array.from(
       this.#buttons,
       ([box, { offsetWidth, offsetHeight }]) => [box, { width: offsetWidth + 1, height: offsetHeight }] as const,
@@ -202,7 +205,9 @@ function isOutcome(subject: Subject): boolean {
 
 function verdictOf(subject: Subject): HTMLElement | undefined {
   if (subject.kind === 'request') return verdictTag(subject.step.verdict, 'short');
-  return subject.kind === 'entry' && subject.entry.evidence ? verdictTag(subject.entry.authentication, 'short') : undefined;
+  return subject.kind === 'entry' && subject.entry.evidence
+    ? verdictTag(subject.entry.authentication, 'short')
+    : undefined;
 }
 
 function tagsOf(subject: Subject): HTMLElement[] {

@@ -19,7 +19,19 @@ export function changeFacts(entry: Entry, preferences: Preferences): Fact[] {
     OUTCOME_HEADINGS[change],
     own.map((pathway) => marked(pathway.outcome.label, [pathway])),
   ]);
-  return [...entry.changes.flatMap((change) => factsOf(change, preferences)), ...outcomes];
+  return [
+    ...entry.changes.flatMap((change) => factsOf(change, preferences)),
+    ...outcomes,
+    ['May not be real', doubtedChanges(entry)],
+  ];
+}
+
+/** The names of the outcomes whose change the diff doubts, and the verdict if it doubts that. */
+export function doubtedChanges({ changes }: Entry): string[] {
+  return changes.flatMap((change) => {
+    if ('outcome' in change) return change.outcome.doubts.length > 0 ? change.outcome.label : [];
+    return 'doubts' in change && change.doubts.length > 0 ? 'the verdict' : [];
+  });
 }
 
 /** For a change that belongs to no one entry point. */
@@ -46,9 +58,10 @@ function factsOf(change: EntryChange, preferences: Preferences): Fact[] {
     ];
   }
   if (!('before' in change)) return [];
-  const evidence = change.evidenceBefore.map(
-    (it): Fact => [`Before: ${EVIDENCE_NAMES[it.kind].toLowerCase()}`, [preferences.link(it), it.text]],
-  );
+  const evidence = change.evidenceBefore.map((it): Fact => [
+    `Before: ${EVIDENCE_NAMES[it.kind].toLowerCase()}`,
+    [preferences.link(it), it.text],
+  ]);
   return [['Before', [VERDICT_NAMES[change.before].full]], ...evidence];
 }
 

@@ -69,7 +69,15 @@ class Marker {
     const steps = functions.flatMap((fn, position) => this.#stepsInto(fn, functions[position - 1], entry));
     const pathway: Pathway = {
       entry,
-      outcome: { target, operation, label, file, line, fn: functions.at(-1) ?? entry.handler, isCascade: 'cascadeFrom' in from },
+      outcome: {
+        target,
+        operation,
+        label,
+        file,
+        line,
+        fn: functions.at(-1) ?? entry.handler,
+        isCascade: 'cascadeFrom' in from,
+      },
       trail: steps,
       stepCount: steps.length,
       fanOutCount: 0,
@@ -110,7 +118,8 @@ function outcomesOf(change: EntryChange): [DiffOutcome[], PathwayChange] {
 /** A gain is of a kind of outcome, wherever it is. What is exposed is one place. */
 function leadsTo({ outcome }: Pathway, other: DiffOutcome, how: PathwayChange): boolean {
   const { target, operation, file, line } = outcome;
-  if (operation !== other.operation || (how === 'exposed' && (file !== other.file || line !== other.line))) return false;
+  if (operation !== other.operation || (how === 'exposed' && (file !== other.file || line !== other.line)))
+    return false;
   const key = `${other.category}:${other.target}`;
   return other.category === 'data_mutation' ? tableKey(target.key) === tableKey(key) : target.key === key;
 }

@@ -3,7 +3,16 @@ import { distinct, groupBy } from '../../model/collections.ts';
 import type { Place } from '../../model/outcome-graph.ts';
 import { counted, grouped } from '../../model/plain-text.ts';
 import { areaOf } from './areas.ts';
-import { type Atlas, type Entry, type Finding, type Fn, isDoubtful, type Pathway, type Step, type Target } from './atlas.ts';
+import {
+  type Atlas,
+  type Entry,
+  type Finding,
+  type Fn,
+  isDoubtful,
+  type Pathway,
+  type Step,
+  type Target,
+} from './atlas.ts';
 import { changeFacts } from './change-words.ts';
 import type { Box } from './diagram.ts';
 import { box, type Child, element, fill, selectionLink, span } from './dom.ts';
@@ -63,7 +72,9 @@ export class Details {
 
   #group({ entries }: Group): Child[] {
     const names = [...groupBy(entries, ({ category }) => category)];
-    return [facts(...names.map(([category, some]): Fact => [ENTRY_NAMES[category], some.map((it) => () => entryLink(it))]))];
+    return [
+      facts(...names.map(([category, some]): Fact => [ENTRY_NAMES[category], some.map((it) => () => entryLink(it))])),
+    ];
   }
 
   #evidence({ evidence = [] }: Entry): Fact[] {
@@ -88,12 +99,10 @@ export class Details {
     const area = areaOf(this.#atlas, entry);
     return [
       this.#heading(entry.label, entry, entry.evidence && verdictTag(entry.authentication, 'full'), ...actions),
-      facts(
-        ...changes,
-        ...this.#evidence(entry),
-        ...byReach(lasting, ({ outcome }) => outcome.label),
-        ['Requested by', requestersOf(this.#atlas, entry).map((it) => () => entryLink(it))],
-      ),
+      facts(...changes, ...this.#evidence(entry), ...byReach(lasting, ({ outcome }) => outcome.label), [
+        'Requested by',
+        requestersOf(this.#atlas, entry).map((it) => () => entryLink(it)),
+      ]),
       this.#contract(entry.handler),
       facts(
         [
@@ -127,19 +136,30 @@ export class Details {
       (selection.target !== target || entry) &&
         selectionLink({ target: target.key }, isTable ? 'Who writes it' : 'Who reaches it'),
     ];
-    const sites = outcomes.map((outcome) => () =>
-      box('site', `${outcome.label} in ${outcome.fn.name} `, this.#preferences.link(outcome)),
+    const sites = outcomes.map(
+      (outcome) => () => box('site', `${outcome.label} in ${outcome.fn.name} `, this.#preferences.link(outcome)),
     );
     return [
       this.#heading(target.label, undefined, span('muted', OUTCOME_NAMES[target.category].heading), ...actions),
       facts(
         [
           isTable ? 'Written by' : 'Reached by',
-          writers.map(([{ key, label }, own]) => () => marked(selectionLink({ entry: key, target: target.key }, label), own)),
+          writers.map(
+            ([{ key, label }, own]) =>
+              () =>
+                marked(selectionLink({ entry: key, target: target.key }, label), own),
+          ),
         ],
         ['Lost', lost.map((it) => `${it.outcome.label} by ${it.entry.label}`)],
         ...byReach(pathways, (pathway) => pathway.entry.label),
-        ['Read by', readers.map(({ key, label }) => () => selectionLink({ entry: key }, label))],
+        [
+          'Read by',
+          readers.map(
+            ({ key, label }) =>
+              () =>
+                selectionLink({ entry: key }, label),
+          ),
+        ],
         ['Where', sites],
       ),
     ];
@@ -154,7 +174,12 @@ export class Details {
     const routes = routesOf(this.#atlas, event);
     const links = routes.map(({ key, file, line: at }) => selectionLink({ entry: key }, `${file}:${at}`));
     return [
-      this.#heading(event, { file: fn.file, line }, verdictTag(verdict, 'full'), span('muted', `Requested by ${fn.name}`)),
+      this.#heading(
+        event,
+        { file: fn.file, line },
+        verdictTag(verdict, 'full'),
+        span('muted', `Requested by ${fn.name}`),
+      ),
       facts(['Route', links], ...routes.flatMap((route) => this.#evidence(route))),
     ];
   }
@@ -178,7 +203,10 @@ export class Details {
 
   #contract(fn: Fn): HTMLElement {
     const contract = this.#atlas.contractOf(fn);
-    const why = fn.position < 0 ? 'It is on no pathway now, so the map lacks its contract.' : 'This is not a function, so it has no contract.';
+    const why =
+      fn.position < 0
+        ? 'It is on no pathway now, so the map lacks its contract.'
+        : 'This is not a function, so it has no contract.';
     if (!contract) return element('p', { className: 'muted' }, why);
     const part = (name: string, ...content: Child[]): HTMLElement =>
       element('div', {}, element('dt', {}, name), element('dd', {}, ...content));
@@ -196,8 +224,20 @@ export class Details {
 
 function byReach(pathways: Pathway[], nameOf: (pathway: Pathway) => string): Fact[] {
   return Object.entries(REACH_NAMES).map(([reach, heading]) => {
-    const named = [...groupBy(pathways.filter(({ stranger }) => stranger === reach), nameOf)];
+    const named = [
+      ...groupBy(
+        pathways.filter(({ stranger }) => stranger === reach),
+        nameOf,
+      ),
+    ];
     named.sort(([, a], [, b]) => Number(a.every(isDoubtful)) - Number(b.every(isDoubtful)));
-    return [heading, named.map(([name, own]) => () => marked(name, own))];
+    return [
+      heading,
+      named.map(
+        ([name, own]) =>
+          () =>
+            marked(name, own),
+      ),
+    ];
   });
 }

@@ -34,7 +34,9 @@ export function foldDiagram(boxes: Box[], side: Side, limit: number, opened: Rea
       const requests = branch.flatMap((member) => [...member[side]].filter(isRequest));
       return [fold, ...requests.flatMap((request) => farFolds(request, column + 1))];
     }
-    return [...box[side]].flatMap((other) => farFolds(other, (isFar ? farColumn - 4 : column) + Number(!inner.has(other))));
+    return [...box[side]].flatMap((other) =>
+      farFolds(other, (isFar ? farColumn - 4 : column) + Number(!inner.has(other))),
+    );
   };
   const starts = boxes.filter((box) => box[side === 'next' ? 'previous' : 'next'].size === 0);
   // A group is no tree, so it has no branches to fold.
@@ -89,7 +91,9 @@ function runFrom(first: Box): Box[] {
 
 /** A box and all beyond it, up to a request or the end of a pathway. */
 function branchFrom(box: Box, side: Side): Box[] {
-  return box[side].size === 0 || isRequest(box) ? [] : [box, ...[...box[side]].flatMap((other) => branchFrom(other, side))];
+  return box[side].size === 0 || isRequest(box)
+    ? []
+    : [box, ...[...box[side]].flatMap((other) => branchFrom(other, side))];
 }
 
 function replace({ id, boxes }: Fold): Box {

@@ -44,11 +44,16 @@ function anyGroupOf(atlas: Atlas, key: string): Group | undefined {
     case 'unresolved':
       return where('Entry points with unresolved calls', ({ unresolved }) => unresolved > 0);
     case 'unknown':
-      return where('Routes whose login is unknown', (it) => it.evidence !== undefined && it.authentication === 'unknown');
+      return where(
+        'Routes whose login is unknown',
+        (it) => it.evidence !== undefined && it.authentication === 'unknown',
+      );
     case 'open-writes':
       return ofPathways('Open routes that write', atlas.pathways.filter(isOpenWrite));
     case 'requests': {
-      const senders = routesOf(atlas, name).slice(0, 1).flatMap((route) => requestersOf(atlas, route));
+      const senders = routesOf(atlas, name)
+        .slice(0, 1)
+        .flatMap((route) => requestersOf(atlas, route));
       const through = senders.flatMap(({ pathways }) => pathways).filter((it) => it.request?.event === name);
       return ofPathways(`What requests ${name}`, through);
     }

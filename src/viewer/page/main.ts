@@ -22,7 +22,11 @@ document.body.append(box('page', header(), sidebar.element, stage.element));
 addEventListener('keydown', handleShortcut);
 followState((state) => {
   const selection = stage.show(state);
-  sidebar.show(state, { entry: selection?.entry?.key, target: selection?.target?.key, finding: selection?.finding?.key });
+  sidebar.show(state, {
+    entry: selection?.entry?.key,
+    target: selection?.target?.key,
+    finding: selection?.finding?.key,
+  });
   document.title = `${selection ? titleOf(selection) : 'Overview'} · ${atlas.map.product}`;
 });
 

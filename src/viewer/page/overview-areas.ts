@@ -17,7 +17,11 @@ const KINDS = { routes: 'Routes, by prefix', folder: 'Other entry points, by fol
 export function summary({ entries, pathways }: Atlas): HTMLElement {
   const figures = byCategory(entries).map(([category, { length }]) => {
     const noun = `${ENTRY_NOUNS[category]}${length === 1 ? '' : 's'}`;
-    return selectionLink({ group: `category:${category}`, category }, element('strong', {}, grouped(length)), ` ${noun}`);
+    return selectionLink(
+      { group: `category:${category}`, category },
+      element('strong', {}, grouped(length)),
+      ` ${noun}`,
+    );
   });
   const whole = `${counted(entries.length, 'entry point')} and ${counted(pathways.length, 'pathway')}`;
   return box(
@@ -36,13 +40,17 @@ export function areasPanel(atlas: Atlas): Child {
   const areas = areasOf(atlas);
   const parts = Object.entries(KINDS).flatMap(([kind, heading]) => {
     const cards = areas.filter((area) => area.kind === kind).map((area) => () => cardOf(area));
-    return cards.length === 0 ? [] : box('kind', element('h4', {}, heading), box('cards', ...someOf(cards, FIRST_AREAS)));
+    return cards.length === 0
+      ? []
+      : box('kind', element('h4', {}, heading), box('cards', ...someOf(cards, FIRST_AREAS)));
   });
   return areas.length > 0 && panel('Areas', span('count', grouped(areas.length)), box('kinds', ...parts));
 }
 
 function cardOf({ key, label, folder, entries }: Area): HTMLElement {
-  const counts = byCategory(entries).sort(([, a], [, b]) => b.length - a.length).map(([category, { length }]) => counted(length, ENTRY_NOUNS[category]));
+  const counts = byCategory(entries)
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([category, { length }]) => counted(length, ENTRY_NOUNS[category]));
   const open = entries.filter((entry) => admitsEntry('open', entry)).length;
   const tables = tablesOf(entries);
   const link = selectionLink(
@@ -59,8 +67,12 @@ function tablesOf(entries: Entry[]): string[] {
   const writes = entries
     .flatMap(({ pathways }) => pathways)
     .filter((pathway) => !isDoubtful(pathway) && pathway.outcome.target.category === 'data_mutation');
-  const weightOf = (own: Pathway[]): number => own.reduce((sum, it) => sum + (isDirect(it) ? 100 : 1) / it.stepCount ** 2, 0);
-  const weighed = Array.from(groupBy(writes, ({ outcome }) => outcome.target.label), ([name, own]) => [name, weightOf(own)] as const);
+  const weightOf = (own: Pathway[]): number =>
+    own.reduce((sum, it) => sum + (isDirect(it) ? 100 : 1) / it.stepCount ** 2, 0);
+  const weighed = Array.from(
+    groupBy(writes, ({ outcome }) => outcome.target.label),
+    ([name, own]) => [name, weightOf(own)] as const,
+  );
   return weighed.sort(([, a], [, b]) => b - a).map(([name]) => name);
 }
 

@@ -48,12 +48,17 @@ export function tablesPanel(atlas: Atlas): HTMLElement {
   const tables = targetsOf(atlas, 'data_mutation').filter((it) => it.outcomes.length > 0 || readers.has(it.label));
   const rows = tables.map((table) => () => {
     const writers = [...groupBy(nearestFirst(table.pathways), ({ entry }) => entry)];
-    const links = writers.map(([{ key, label }, own]) => marked(selectionLink({ entry: key, target: table.key }, label), own));
+    const links = writers.map(([{ key, label }, own]) =>
+      marked(selectionLink({ entry: key, target: table.key }, label), own),
+    );
     const name = selectionLink({ target: table.key }, table.label);
     const reads = readers.get(table.label)?.length ?? 0;
     return row(
       span('names', span('name', name), reads > 0 && span('muted small', `read by ${grouped(reads)}`)),
-      span('names', ...(links.length > 0 ? firstLinks(links, 2, { target: table.key }) : [span('muted', 'No writer was found')])),
+      span(
+        'names',
+        ...(links.length > 0 ? firstLinks(links, 2, { target: table.key }) : [span('muted', 'No writer was found')]),
+      ),
     );
   });
   const content = tables.length > 0 ? list(rows) : note('No table was found.');
@@ -78,11 +83,17 @@ export function openWritesPanel({ entries, pathways }: Atlas): Child {
   const routes = [...groupBy(pathways.filter(isOpenWrite), ({ entry }) => entry)];
   routes.sort(([, a], [, b]) => Number(isSure(b)) - Number(isSure(a)));
   const rows = routes.map(([route, own]) => () => {
-    const targets = distinct((isSure(own) ? own.filter((it) => isSure([it])) : own).map(({ outcome }) => outcome.target));
+    const targets = distinct(
+      (isSure(own) ? own.filter((it) => isSure([it])) : own).map(({ outcome }) => outcome.target),
+    );
     const links = targets.map(({ key, label }) => selectionLink({ entry: route.key, target: key }, label));
     const verb = isSure(own) ? 'writes' : 'may write';
     const before = route.authentication === 'required' && span('muted', 'before its check');
-    return span('stack', entryLink(route), span('names small', span('muted', verb), ...firstLinks(links, FIRST_NAMES, { entry: route.key }), before));
+    return span(
+      'stack',
+      entryLink(route),
+      span('names small', span('muted', verb), ...firstLinks(links, FIRST_NAMES, { entry: route.key }), before),
+    );
   });
   return panel(
     'Open routes that write',
@@ -92,14 +103,25 @@ export function openWritesPanel({ entries, pathways }: Atlas): Child {
 }
 
 export function sightPanel(atlas: Atlas, preferences: Preferences): HTMLElement {
-  const hosts = atlas.notes.outOfSight.map((it) => () => span('', preferences.link(it), ` ${it.reason}. `, span('muted', it.fix)));
+  const hosts = atlas.notes.outOfSight.map(
+    (it) => () => span('', preferences.link(it), ` ${it.reason}. `, span('muted', it.fix)),
+  );
   const groupLink = (key: string, noun: string): Value[] => {
     const count = groupOf(atlas, key)?.entries.length ?? 0;
     return count > 0 ? [selectionLink({ group: key }, counted(count, noun))] : [];
   };
-  const packages = [...groupBy(atlas.entries.flatMap(({ unmodelled }: Entry) => unmodelled), (name) => name)]
+  const packages = [
+    ...groupBy(
+      atlas.entries.flatMap(({ unmodelled }: Entry) => unmodelled),
+      (name) => name,
+    ),
+  ]
     .sort(([, a], [, b]) => b.length - a.length)
-    .map(([name]) => () => selectionLink({ group: `package:${name}` }, name));
+    .map(
+      ([name]) =>
+        () =>
+          selectionLink({ group: `package:${name}` }, name),
+    );
   const rows: Fact[] = [
     ['Login unknown', groupLink('unknown', 'route')],
     ['Unresolved calls', groupLink('unresolved', 'entry point')],
@@ -109,7 +131,11 @@ export function sightPanel(atlas: Atlas, preferences: Preferences): HTMLElement 
   return panel(
     'Out of sight',
     false,
-    note(isClear ? 'Nothing was found. That is no proof that the map is whole.' : 'The application may do more here than the map shows.'),
+    note(
+      isClear
+        ? 'Nothing was found. That is no proof that the map is whole.'
+        : 'The application may do more here than the map shows.',
+    ),
     list(hosts),
     facts(...rows),
   );
@@ -117,9 +143,10 @@ export function sightPanel(atlas: Atlas, preferences: Preferences): HTMLElement 
 
 /** Those that the most entry points surely reach by their own code come first. */
 function targetsOf({ targets }: Atlas, category: Target['category']): Target[] {
-  const weightOf = ({ pathways }: Target): number =>
-    distinct(pathways.filter(isDirect), ({ entry }) => entry).length;
-  const weighed = [...targets.values()].filter((it) => it.category === category).map((it) => [it, weightOf(it)] as const);
+  const weightOf = ({ pathways }: Target): number => distinct(pathways.filter(isDirect), ({ entry }) => entry).length;
+  const weighed = [...targets.values()]
+    .filter((it) => it.category === category)
+    .map((it) => [it, weightOf(it)] as const);
   return weighed.sort(([a, x], [b, y]) => y - x || a.label.localeCompare(b.label, 'en')).map(([target]) => target);
 }
 

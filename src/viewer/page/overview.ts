@@ -8,7 +8,12 @@ import type { Preferences } from './preferences.ts';
 export class Overview {
   readonly #notice = element('p', { className: 'notice', role: 'alert' });
   readonly #content = box('content');
-  readonly element = element('section', { className: 'overview', ariaLabel: 'Overview', hidden: true }, this.#notice, this.#content);
+  readonly element = element(
+    'section',
+    { className: 'overview', ariaLabel: 'Overview', hidden: true },
+    this.#notice,
+    this.#content,
+  );
   readonly #atlas: Atlas;
   readonly #preferences: Preferences;
   /** Where the reader left off, for Back. */

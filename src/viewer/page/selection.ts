@@ -101,7 +101,8 @@ function withoutSpareResponses(best: Pathway[], others: Pathway[]): Pathway[] {
 }
 
 function chooseOfGroup(group: Group, pathways: Pathway[], limit: number, more: number): Shown {
-  if (isSmall(group)) return { pathways, hiddenRows: 0, entries: pathways.length === group.pathways.length ? group.entries : [] };
+  if (isSmall(group))
+    return { pathways, hiddenRows: 0, entries: pathways.length === group.pathways.length ? group.entries : [] };
   const rows = [...groupBy(pathways, ({ entry }) => entry).values()].slice(0, limit * (more + 1));
   const nearestOf = (row: Pathway[]): Pathway[] =>
     [...groupBy(row, ({ outcome }) => outcome.target).values()].slice(0, FIRST_TARGETS * (more + 1)).flat();

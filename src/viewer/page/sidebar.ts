@@ -11,7 +11,10 @@ const FURTHER_ROWS = 400;
 
 export class Sidebar {
   /** In a narrow window the list lies over the drawing, and this opens it. */
-  readonly opener = button('Browse', () => this.#setOpen(!this.element.classList.contains('open')), { className: 'opener', ariaExpanded: 'false' });
+  readonly opener = button('Browse', () => this.#setOpen(!this.element.classList.contains('open')), {
+    className: 'opener',
+    ariaExpanded: 'false',
+  });
   readonly #search = element('input', {
     type: 'search',
     placeholder: 'Search everything  ( / )',
@@ -123,7 +126,8 @@ export class Sidebar {
     fill(
       this.#list,
       ...sections,
-      sections.length === 0 && element('p', { className: 'muted' }, open?.size === 0 ? 'There are none.' : 'Nothing matches.'),
+      sections.length === 0 &&
+        element('p', { className: 'muted' }, open?.size === 0 ? 'There are none.' : 'Nothing matches.'),
       elsewhere > 0 && button(`${counted(elsewhere, 'match', 'matches')} elsewhere`, widen, { className: 'plain' }),
     );
     this.#list.scrollTop = 0;

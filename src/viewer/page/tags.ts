@@ -51,7 +51,9 @@ export function changeTags(pathways: Pathway[]): HTMLElement[] {
 /** Such as `+ 2 gained`. A new or removed entry point needs none. */
 export function changeCounts(entry: Entry): HTMLElement[] {
   if (entry.changes.some((change) => 'outcomes' in change)) return [];
-  return Array.from(changedOutcomes(entry), ([change, own]) => tag(change, `${CHANGE_SIGNS[change]} ${own.length} ${change}`));
+  return Array.from(changedOutcomes(entry), ([change, own]) =>
+    tag(change, `${CHANGE_SIGNS[change]} ${own.length} ${change}`),
+  );
 }
 
 /** One pathway for each outcome that changed, by how it did. */
@@ -75,5 +77,7 @@ function entryChangeTag(change: EntryChange): HTMLElement | undefined {
   const isDropped = change.kind === 'authentication_dropped';
   // The verdict stays `required` where a crash has taken the place of a check, or the reverse.
   const text = before === now ? (isDropped ? 'check → crash' : 'crash → check') : `${before} → ${now}`;
-  return isDropped ? tag('exposed', `! ${text}`, 'Authentication dropped') : tag('changed', `~ ${text}`, 'Authentication added');
+  return isDropped
+    ? tag('exposed', `! ${text}`, 'Authentication dropped')
+    : tag('changed', `~ ${text}`, 'Authentication added');
 }

@@ -82,8 +82,7 @@ function chipsOf(selection: Selection, { only }: State): HTMLElement[] {
 }
 
 function actionsOf(state: State, { drawn, total, hasFolds }: Extent): HTMLElement[] {
-  const action = (text: string, change: Partial<State>): HTMLElement =>
-    button(text, () => go(change), { name: text });
+  const action = (text: string, change: Partial<State>): HTMLElement => button(text, () => go(change), { name: text });
   return [
     drawn.length < total && moreOf(state) < MOST_MORE && action('Show more', { more: String(moreOf(state) + 1) }),
     hasFolds && action('Unfold steps', { open: 'all' }),
