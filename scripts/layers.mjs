@@ -42,11 +42,11 @@ export const LAYERS = {
     why: 'Edits do not know the agent that plans them.',
   },
   agent: {
-    uses: ['workspace', 'compiler', 'store', 'indexing', 'viewer', ...FEATURES],
+    uses: ['workspace', 'compiler', 'store', 'indexing', ...FEATURES],
     why: 'The agent does not know the command line.',
   },
   facade: {
-    uses: ['workspace', 'compiler', 'store', 'indexing', 'sarif', ...FEATURES],
+    uses: ['workspace', 'compiler', 'store', 'indexing', 'sarif', 'viewer', ...FEATURES],
     why: 'The library does not know its front ends.',
   },
   text: { uses: ['facade'], why: FRONT_END },
