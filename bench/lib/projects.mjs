@@ -30,6 +30,9 @@ const PROJECTS = {
   'epic-stack': { github: 'epicweb-dev/epic-stack', commit: 'f64d690722d8260a055bb63b042de877ab3f6a18' },
   'wg-easy': { github: 'wg-easy/wg-easy', commit: 'bc05e0eac15d894b642a1c0ab44d4c89de64e7da' },
   'ai-chatbot': { github: 'vercel/ai-chatbot', commit: '9d5d8a3ea7968522a37ab1cc145a6c0ef8a9dd2e' },
+  'chat-ui': { github: 'huggingface/chat-ui', commit: 'c100c162fcc3e2347a5b716a4f8b79ea8ead25b2' },
+  'grimoire-react': { github: 'goniszewski/grimoire', commit: '4620135dc7c3fe664d1b4bdca9ec7c7cfc3007ff' },
+  proshop: { github: 'bradtraversy/proshop-v2', commit: '63b0b9a3bd95523387a1f8cf369ab66f4c12021c' },
   hoppscotch: { github: 'hoppscotch/hoppscotch', commit: 'afc2cf181c16e56647b099e5d18cfe55710c6cdd' },
   outline: { github: 'outline/outline', commit: 'c316c2bbb73c2bffb7c352340c3d3f5390d19f16' },
   // Development never used these. Whoever mends a rule on one moves its labels out of `unseen`.
