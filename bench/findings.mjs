@@ -16,7 +16,7 @@ await benchmark({
 function measure(project, { build, seed, size, note }) {
   const { findings: labels } = labelsOf('findings', project);
   const { validation } = JSON.parse(run([...cliOf(build), 'outcomes', '--json'], copyProject(project)));
-  const keys = [...new Set(validation.groups.flatMap((group) => group.keys))].sort();
+  const keys = [...new Set(validation.groups.flatMap((group) => group.keys))].sort((a, b) => (a < b ? -1 : 1));
   const sample = draw(keys, wholeNumber('--size', size), seed);
   for (const key of sample) if (!labels[key]?.worthActingOn) note(`${key}: ${labels[key]?.why ?? 'no label'}`);
   return {
