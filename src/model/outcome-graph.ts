@@ -223,6 +223,19 @@ export interface Validation {
   coverage: Coverage;
 }
 
+export type AnyFinding = OpenQuestion | GraphGap | IncompleteFanOut | LongPathway | UnroutedRequest;
+
+export function allFindings(validation: Validation): AnyFinding[] {
+  return [
+    ...validation.unrouted_requests,
+    ...validation.orphan_entry_points,
+    ...validation.unreachable_outcomes,
+    ...validation.graph_gaps,
+    ...validation.incomplete_fan_outs,
+    ...validation.long_pathways,
+  ];
+}
+
 export interface UnmodelledPackage {
   package: string;
   entry_point_count: number;

@@ -1,5 +1,6 @@
-import type { Finding, OutcomeGraph } from '../index.ts';
+import type { OutcomeGraph } from '../index.ts';
 import { groupBy } from '../model/collections.ts';
+import { allFindings } from '../model/outcome-graph.ts';
 import { counted, grouped } from '../model/plain-text.ts';
 import { place, section, shortTable, table } from './layout.ts';
 import { renderOutOfSight } from './out-of-sight.ts';
@@ -9,10 +10,11 @@ const ROWS_SHOWN = 10;
 
 export function renderFindings(graph: OutcomeGraph, verbose: boolean): string[] {
   const { groups, unanswered_findings: open } = graph.validation;
-  const byCause = groupBy(openFindings(graph), ({ cause }) => cause);
+  const unanswered = allFindings(graph.validation).filter(({ answered }) => !answered);
+  const byCause = groupBy(unanswered, ({ cause }) => cause);
   const sections = groups.flatMap(({ cause, title, advice }) => {
     const rows = (byCause.get(cause) ?? []).map((finding) => {
-      const why = 'likely_cause' in finding ? ` ${String(finding.likely_cause)}` : '';
+      const why = 'likely_cause' in finding ? ` ${finding.likely_cause}` : '';
       return [place(finding.file, finding.line), finding.observation + why];
     });
     if (rows.length === 0) return [];
@@ -66,15 +68,4 @@ function renderExplained(graph: OutcomeGraph, verbose: boolean): string[] {
     `On no pathway, and no finding${verbose ? '' : '; --verbose lists the outcomes and entry points'}`,
     lines,
   );
-}
-
-function openFindings({ validation }: OutcomeGraph): Finding[] {
-  return [
-    ...validation.unrouted_requests,
-    ...validation.orphan_entry_points,
-    ...validation.unreachable_outcomes,
-    ...validation.graph_gaps,
-    ...validation.incomplete_fan_outs,
-    ...validation.long_pathways,
-  ].filter(({ answered }) => !answered);
 }

@@ -1,6 +1,7 @@
 // What `view` embeds and the page reads. Both come from one build, so the format is free to change.
 import type { BehaviourDiff } from '../model/behaviour-diff.ts';
 import type { Authentication, EntryCategory, Evidence, OutcomeCategory, StrangerReach } from '../model/behaviour.ts';
+import type { FindingCause } from '../model/finding-causes.ts';
 import type { PathwayMark, StepType } from '../model/outcome-graph.ts';
 import type { OutOfSight } from '../model/sight.ts';
 
@@ -87,17 +88,6 @@ export interface ContractsPart {
   rows: (PackedContract | null)[];
 }
 
-export const FINDING_KINDS = [
-  'orphan_entry_points',
-  'unreachable_outcomes',
-  'incomplete_fan_outs',
-  'graph_gaps',
-  'long_pathways',
-  'unrouted_requests',
-] as const;
-
-export type FindingKind = (typeof FINDING_KINDS)[number];
-
 /** `entry` and `pathway` are -1 where the finding is about neither. */
 export type PackedFinding = [
   key: string,
@@ -114,5 +104,6 @@ export type PackedFinding = [
 
 export interface FindingsPart {
   texts: string[];
-  rows: Record<FindingKind, PackedFinding[]>;
+  /** The most serious first. */
+  groups: { cause: FindingCause; rows: PackedFinding[] }[];
 }

@@ -1,7 +1,6 @@
 import type { BehaviourDiff } from '../model/behaviour-diff.ts';
 import type { SymbolContract, SymbolId } from '../model/symbols.ts';
 import type { CompactOutcomeGraph } from '../model/trail.ts';
-import { FINDING_KINDS } from './data.ts';
 import { pageHtml } from './html.ts';
 import { Numbering } from './numbering.ts';
 import { packContracts, packFindings } from './pack-details.ts';
@@ -29,7 +28,7 @@ export async function buildPage(
     root,
     editor,
     generatedAt: graph.generated_at,
-    findingCount: FINDING_KINDS.reduce((sum, kind) => sum + findings.rows[kind].length, 0),
+    findingCount: findings.groups.reduce((sum, { rows }) => sum + rows.length, 0),
   };
   return pageHtml({ map: { ...about, ...rows }, notes: packNotes(graph.out_of_sight, diff), contracts, findings });
 }

@@ -1,10 +1,10 @@
-import type { OutcomeGraph, Validation } from '../model/outcome-graph.ts';
+import { groupBy } from '../model/collections.ts';
+import { FINDING_CAUSES } from '../model/finding-causes.ts';
+import { allFindings, type AnyFinding, type OutcomeGraph } from '../model/outcome-graph.ts';
 import type { Parameter, SymbolContract, SymbolId } from '../model/symbols.ts';
-import type { ContractsPart, FindingKind, FindingsPart, PackedFinding } from './data.ts';
+import type { ContractsPart, FindingsPart, PackedFinding } from './data.ts';
 import { Numbering } from './numbering.ts';
 import { positionsOf } from './pack-map.ts';
-
-type AnyFinding = Validation[FindingKind][number];
 
 export function packFindings(graph: OutcomeGraph, functions: Numbering<SymbolId>): FindingsPart {
   const texts = new Numbering<string>();
@@ -27,16 +27,9 @@ export function packFindings(graph: OutcomeGraph, functions: Numbering<SymbolId>
       pathway,
     ];
   };
-  const { validation } = graph;
-  const rows = {
-    orphan_entry_points: validation.orphan_entry_points.map(pack),
-    unreachable_outcomes: validation.unreachable_outcomes.map(pack),
-    incomplete_fan_outs: validation.incomplete_fan_outs.map(pack),
-    graph_gaps: validation.graph_gaps.map(pack),
-    long_pathways: validation.long_pathways.map(pack),
-    unrouted_requests: validation.unrouted_requests.map(pack),
-  };
-  return { rows, texts: texts.values };
+  const byCause = groupBy(allFindings(graph.validation), ({ cause }) => cause);
+  const groups = graph.validation.groups.map(({ cause }) => ({ cause, rows: (byCause.get(cause) ?? []).map(pack) }));
+  return { groups, texts: texts.values };
 }
 
 export function packContracts(ids: SymbolId[], contracts: SymbolContract[]): ContractsPart {
@@ -63,8 +56,8 @@ function labelOf(finding: AnyFinding): string {
 }
 
 function adviceOf(finding: AnyFinding): string {
-  if ('question' in finding) return finding.question;
-  return 'likely_cause' in finding ? finding.likely_cause : '';
+  const { advice } = FINDING_CAUSES[finding.cause];
+  return 'likely_cause' in finding ? `${finding.likely_cause} ${advice}` : advice;
 }
 
 function parameterText({ name, type, optional, rest, default: value }: Parameter): string {

@@ -235,7 +235,7 @@ describe.skipIf(!hasBrowser)('the page of other projects', () => {
 
     await page.locator('.tabs').getByText('Findings').click();
     await pickRow(page, 'DELETE lost');
-    expect(await heading(page)).toEqual(['DELETE lost', 'Unreachable outcomes']);
+    expect(await heading(page)).toEqual(['DELETE lost', 'Effects that nothing in sight runs']);
     expect(await page.locator('.details .heading > *').allTextContents()).toEqual(['forgotten', 'app.ts:8']);
   });
 

@@ -1,18 +1,10 @@
 // The packed data as objects that point at each other.
+import type { FindingCause } from '../../model/finding-causes.ts';
 import type { BehaviourChange } from '../../model/behaviour-diff.ts';
 import type { Authentication, EntryCategory, Evidence, OutcomeCategory, StrangerReach } from '../../model/behaviour.ts';
 import { cached } from '../../model/collections.ts';
 import type { PathwayMark, Place, StepType } from '../../model/outcome-graph.ts';
-import {
-  FINDING_KINDS,
-  type FindingKind,
-  MARKS,
-  type PackedEntry,
-  type PackedOutcome,
-  type PageData,
-  REACHES,
-  type TrailId,
-} from '../data.ts';
+import { MARKS, type PackedEntry, type PackedOutcome, type PageData, REACHES, type TrailId } from '../data.ts';
 import { at } from './lists.ts';
 import { OUTCOME_NAMES } from './terms.ts';
 
@@ -98,7 +90,7 @@ export interface Contract {
 }
 
 export interface Finding extends Place {
-  kind: FindingKind;
+  kind: FindingCause;
   key: string;
   label: string;
   observation: string;
@@ -221,9 +213,9 @@ export class Atlas {
   }
 
   #readFindings(): Finding[] {
-    const { rows, texts } = readPart('findings');
-    return FINDING_KINDS.flatMap((kind) =>
-      rows[kind].map(([key, label, observation, advice, fn, file, line, answered, entry, pathway]) => ({
+    const { groups, texts } = readPart('findings');
+    return groups.flatMap(({ cause: kind, rows }) =>
+      rows.map(([key, label, observation, advice, fn, file, line, answered, entry, pathway]) => ({
         kind,
         key,
         label: at(texts, label),

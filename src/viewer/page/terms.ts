@@ -1,5 +1,5 @@
 import type { Authentication, EntryCategory, Evidence, OutcomeCategory, StrangerReach } from '../../model/behaviour.ts';
-import type { FindingKind } from '../data.ts';
+import { CAUSE_ORDER, FINDING_CAUSES, type FindingCause } from '../../model/finding-causes.ts';
 
 export const ENTRY_NAMES: Record<EntryCategory, string> = {
   http_route: 'HTTP routes',
@@ -61,14 +61,9 @@ export const OUTCOME_NAMES: Record<OutcomeCategory, { heading: string; unnamed: 
   http_response: { heading: 'Responses', unnamed: 'HTTP response' },
 };
 
-export const FINDING_NAMES: Record<FindingKind, string> = {
-  orphan_entry_points: 'Entry points with no outcome',
-  unreachable_outcomes: 'Unreachable outcomes',
-  incomplete_fan_outs: 'Listeners with no outcome',
-  graph_gaps: 'Gaps in the graph',
-  long_pathways: 'Long pathways',
-  unrouted_requests: 'Requests that fit no route',
-};
+export const FINDING_NAMES = Object.fromEntries(
+  CAUSE_ORDER.map((cause) => [cause, FINDING_CAUSES[cause].title]),
+) as Record<FindingCause, string>;
 
 export const EVIDENCE_NAMES: Record<Evidence['kind'], string> = {
   refuses: 'Refuses at',
