@@ -13,6 +13,7 @@ import { printable, tidyTargets } from '../../engine/targets.ts';
 import { withoutSettings } from './addresses.ts';
 import { Answers } from './answers.ts';
 import type { Answer } from './answers.ts';
+import { Narrowing } from './narrowing.ts';
 import { OWN_CLONES, OwnEntries } from './own-entries.ts';
 import { QUERIES } from './rows.ts';
 import type { RequestPlace, RequestRow } from './rows.ts';
@@ -40,7 +41,7 @@ function newPassed(): Passed {
 }
 
 /** Comes after the marks, and before any frame is copied. */
-export function linkRequests(found: Join, flow: FlowReader, graph: CloneGraph): Request[] {
+export function linkRequests(found: Join, flow: FlowReader): Request[] {
   const passed = found.kept(newPassed);
   const { answers, sent, spare, routed } = passed;
   found.step(Answers, () => {
@@ -53,10 +54,13 @@ export function linkRequests(found: Join, flow: FlowReader, graph: CloneGraph): 
     routed.set([...groupBy(sent.value, ({ row }) => prefixesOf(row)[0]).values()].flatMap(placeLinks)),
   );
   found.step(replaceEffects, () => replaceEffects(found, passed));
-  const requests = found.step(recordRequests, () => recordRequests(found, routed.value, new OwnEntries(found, flow)));
+  return found.step(recordRequests, () => recordRequests(found, flow, routed.value));
+}
+
+/** Comes once the copies of the routes' handlers are in the graph. */
+export function addRequestLinks(found: Join, graph: CloneGraph): void {
   for (const clone of found.rows(OWN_CLONES)) graph.put(clone);
   graph.addLinks(found.rows(REQUEST_LINKS));
-  return requests;
 }
 
 function spareTest(found: Join, flow: FlowReader): (answer: Answer) => boolean {
@@ -154,7 +158,8 @@ const shownAs = perObject(({ to }: RequestRow) => {
   return { target: harmlessTarget('external_call', operation, printable(target)), operation };
 });
 
-function recordRequests(found: Join, routed: RoutedRequest[], own: OwnEntries): Request[] {
+function recordRequests(found: Join, flow: FlowReader, routed: RoutedRequest[]): Request[] {
+  const [own, narrowing] = [new OwnEntries(found, flow), new Narrowing(found, flow)];
   const link = (kind: string, clone: number, line: number, listeners: number[], rule: string): void =>
     found.emit(LINKS, { kind, name: '', clone, line, listeners, rule });
   const queries = found.rows(QUERIES);
@@ -178,7 +183,10 @@ function recordRequests(found: Join, routed: RoutedRequest[], own: OwnEntries): 
     }
     const clone = senderOf(each);
     const sent = { clone, line: from.line, ...(asks && { asks }) };
-    return routes.map(({ label, handlers, middleware }) => ({ ...sent, route: label, handlers, middleware }));
+    return routes.map((route) => {
+      const handlers = narrowing.handlersOf(route, each.asked);
+      return { ...sent, route: route.label, handlers, middleware: route.middleware };
+    });
   });
   const unique = distinct(requests, JSON.stringify);
   for (const { clone, line, middleware, handlers } of unique)

@@ -13,8 +13,16 @@ import type { Served } from './route-table.ts';
 import { BASES, PROXIED, ROUTER_FORMS, SHOWN } from './rows.ts';
 import type { Destination, Holder, RequestRow, UrlDestination } from './rows.ts';
 
+export interface Asked {
+  method: string;
+  /** It may have holes. */
+  path: string;
+}
+
 export interface Routed {
   routes: Served[];
+  /** What it asks them for, if its method is known. */
+  asked?: Asked | undefined;
   /** `POST /api/x`, if it surely goes to the project's own origin. */
   asks?: string;
   /** No route answers it, though one should. */
@@ -67,7 +75,8 @@ export class RequestRouter {
     const base = rule.startsWith(`${ROUTER_FORMS}/`) ? this.bases.get(file) : undefined;
     const each = to.map((destination) => this.routeOne(below(base, destination), file, clone));
     const routes = [...new Set(each.flatMap((it) => it.routes))];
-    return { ...each[0], routes, isSuspect: each.length > 0 && each.every(({ isSuspect }) => isSuspect) };
+    const asked = each.length === 1 ? each[0]?.asked : undefined;
+    return { ...each[0], routes, asked, isSuspect: each.length > 0 && each.every(({ isSuspect }) => isSuspect) };
   }
 
   private routeOne(to: Destination, file: string, clone: number): Routed {
@@ -91,10 +100,11 @@ export class RequestRouter {
     const [first] = addresses;
     const isPlain = ({ origin, path }: Address): boolean => origin === 'own' && !segmentsOf(path).some(isPartlyKnown);
     const isSure = !isForeign && addresses.every(isPlain) && !methods.includes(HOLE) && !to.holders;
-    if (!first || !isSure) return { routes };
+    const asked = routes.length > 0 ? askedOf(methods, addresses) : undefined;
+    if (!first || !isSure) return { routes, asked };
     if (routes.length === 0 && addresses.some(({ path }) => this.isElsewhere(path))) return { routes };
     const isSuspect = routes.length === 0 && addresses.every(({ path }) => this.shouldBeServed(path));
-    return { routes, asks: `${methods[0]} ${first.path}`, isSuspect };
+    return { routes, asked, asks: `${methods[0]} ${first.path}`, isSuspect };
   }
 
   private find(method: string, { origin, path }: Address, to: UrlDestination, file: string, clone: number): Served[] {
@@ -123,6 +133,13 @@ export class RequestRouter {
     const segments = segmentsOf(path.split('?')[0] ?? '');
     return segments.length > 0 && !isVague(segments) && this.table.startsWith(segments[0]);
   }
+}
+
+function askedOf(methods: string[], addresses: Address[]): Asked | undefined {
+  const [method = HOLE, otherMethod] = new Set(methods);
+  const [path = HOLE, otherPath] = new Set(addresses.map((it) => it.path));
+  if (method === HOLE || otherMethod !== undefined) return undefined;
+  return { method, path: otherPath === undefined ? path : HOLE };
 }
 
 function below(base: string | undefined, to: Destination): Destination {

@@ -13,7 +13,7 @@ export function servedBy(flow: FlowReader, routes: readonly Served[]): ServedBy 
 }
 
 /** It stops below components. */
-function framesAbove(flow: FlowReader, clone: number): Set<number> {
+export function framesAbove(flow: FlowReader, clone: number): Set<number> {
   const found = new Set([clone]);
   for (const id of found) {
     const frame = flow.frame(id);

@@ -29,12 +29,27 @@ const BROWSER = ['<next-auth/react>', '<@auth/sveltekit/client>', '<@hono/auth-j
 /** What every task but the own route runs. The options may be a function, which is the option with no name. */
 const SESSION =
   /^(?:|callbacks\.(?:jwt|session)|events\.session|jwt\.\w+|adapter\.(?:getSessionAndUser|updateSession|deleteSession))$/;
+const SIGN_OUT = /^(?:|callbacks\.redirect|events\.signOut|jwt\.decode|adapter\.deleteSession)$/;
+const ANY_REQUEST = /^(?:|callbacks\.redirect|logger\.\w+)$/;
 const RUNS: Record<string, RegExp> = {
   session: SESSION,
   middleware: new RegExp(`${SESSION.source}|^callbacks\\.authorized$`),
-  signOut: /^(?:|callbacks\.redirect|events\.signOut|jwt\.decode|adapter\.deleteSession)$/,
+  signOut: SIGN_OUT,
+  sessionRoute: new RegExp(`${SESSION.source}|${ANY_REQUEST.source}`),
+  signOutRoute: new RegExp(`${SIGN_OUT.source}|${ANY_REQUEST.source}`),
+  formRoute: ANY_REQUEST,
   GET: /^(?!providers\..*\b(?:authorize|sendVerificationRequest)$|events\.signOut$|callbacks\.authorized$)/,
   POST: /^(?!callbacks\.authorized$)/,
+};
+
+/** Which of those a request to the own route runs. */
+const REQUESTS = {
+  GET: 'GET',
+  'GET session': 'sessionRoute',
+  'POST session': 'sessionRoute',
+  'POST signout': 'signOutRoute',
+  'GET csrf': 'formRoute',
+  'GET providers': 'formRoute',
 };
 
 /** With OAuth, signing in only redirects. The rest runs when the provider sends the user back to the own route. */
@@ -66,11 +81,11 @@ export const authJs: Library = {
     scanTasks(file);
   },
   join(found) {
-    joinCallbacks(found, library, (task, callbacks) =>
+    const select = (task: Task, callbacks: Callback[]): Callback[] =>
       task.event === 'signIn'
         ? signInCallbacks(task, callbacks, found.rows(PROVIDERS))
-        : callbacks.filter(({ option }) => RUNS[task.event]?.test(option)),
-    );
+        : callbacks.filter(({ option }) => RUNS[task.event]?.test(option));
+    joinCallbacks(found, library, select, REQUESTS);
   },
 };
 

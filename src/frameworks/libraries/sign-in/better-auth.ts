@@ -69,6 +69,9 @@ const RUNS = (
   ] as const
 ).map(([option, methods]) => ({ option: new RegExp(option), methods: new RegExp(methods, 'i') }));
 
+/** The methods that requests to the own route stand for. */
+const REQUESTS = { 'GET get-session': 'getSession', 'POST sign-out': 'signOut' };
+
 export const betterAuth: Library = {
   name: library,
   sorts: [
@@ -107,7 +110,7 @@ export const betterAuth: Library = {
       if (!/^use[A-Z]/.test(event)) addTask(file, { library, id: undefined, event }, match);
     }
   },
-  join: (found) => joinCallbacks(found, library, (task, all) => all.filter((callback) => runs(task, callback))),
+  join: (found) => joinCallbacks(found, library, (task, all) => all.filter((callback) => runs(task, callback)), REQUESTS),
 };
 
 function addInstance(file: FileScan, match: Match): void {

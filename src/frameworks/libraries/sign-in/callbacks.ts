@@ -10,6 +10,8 @@ import type { Subject } from '../../engine/matcher.ts';
 import { methodsOf } from '../../engine/names/members.ts';
 import { publish, subscriberRow, SUBSCRIBERS } from '../../families/channels/ends.ts';
 import type { SubscriberRow } from '../../families/channels/ends.ts';
+import { DISPATCHES } from '../../families/requests/narrowing.ts';
+import type { Dispatch } from '../../families/requests/narrowing.ts';
 import { DELEGATES } from '../../families/routing/router-rows.ts';
 import { addAdapter, addRoute } from '../../families/routing/routers.ts';
 
@@ -135,22 +137,36 @@ function addOwnRoute(
   for (const method of methods) addRoute(file, router, { ...route, method, rule: `${owner.library}/route` });
 }
 
-/** `select` picks, among the callbacks of a task's instance, those that it runs. */
+/**
+ * `select` picks, among the callbacks of a task's instance, those that it runs. `events` says what a request to the own
+ * route asks for, as the keys of `Dispatch.byRequest` do.
+ */
 export function joinCallbacks(
   found: Join,
   library: string,
   select: (task: Task, callbacks: Callback[]) => Callback[],
+  events: Record<string, string> = {},
 ): void {
   const all = found.rows(CALLBACKS).filter((callback) => callback.library === library);
   const handlersOf = (task: Task): HandlerRow[] => {
     const own = all.filter(({ id }) => task.id === undefined || id === undefined || id === task.id);
     return task.library === library ? select(task, own).map(({ handler }) => handler) : [];
   };
+  const clonesOf = (task: Task): number[] => handlersOf(task).flatMap((handler) => handler.clones);
+  const addDispatch = (task: Task, at?: Dispatch['at']): void => {
+    if (task.library !== library || !/^(?:GET|POST)$/.test(task.event)) return;
+    const byRequest = Object.fromEntries(
+      Object.entries(events).map(([request, event]) => [request, clonesOf({ ...task, event })]),
+    );
+    found.emit(DISPATCHES, { at, all: clonesOf(task), byRequest });
+  };
   for (const task of found.rows(CALLS)) {
-    const clones = handlersOf(task).flatMap((handler) => handler.clones);
+    const clones = clonesOf(task);
+    addDispatch(task, { clone: task.subscriber.clone, line: task.subscriber.line });
     if (clones.length > 0) found.emit(SUBSCRIBERS, { ...task.subscriber, clones });
   }
   for (const task of found.rows(STEPS)) {
+    addDispatch(task);
     for (const handler of handlersOf(task))
       found.emit(DELEGATES, { madeBy: task.madeBy, method: task.method, handler });
   }

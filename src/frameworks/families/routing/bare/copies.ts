@@ -1,5 +1,5 @@
 // Each route of a split handler runs its own copies of the handler's frames, without the other routes' calls.
-import type { CloneGraph, FlowReader } from '../../../../flow/api.ts';
+import type { CloneGraph, FlowReader, Site } from '../../../../flow/api.ts';
 import { groupBy } from '../../../../model/collections.ts';
 import { EFFECTS, rowKind } from '../../../engine/findings.ts';
 import type { Join } from '../../../engine/findings.ts';
@@ -7,17 +7,40 @@ import { callNumber } from '../../../engine/ids.ts';
 import { CONNECTIONS } from '../../channels/delivery.ts';
 import { ROUTES, USES } from '../router-rows.ts';
 import type { RouteRow, UseRow } from '../router-rows.ts';
+import type { Run } from './runs.ts';
 
 export interface CopyRow {
   frame: number;
   /** The numbers of the calls that it leaves out. */
   skipped: number[];
+  /** What a library that is called on a line does not run for it. */
+  unheard?: { line: number; listeners: number[] }[];
 }
 
 /** A part is a route, or what runs before a router is given the request. */
 export const PARTS = rowKind<({ route: RouteRow } | { use: UseRow }) & { copies: CopyRow[] }>('routing/parts');
 /** The copies of one route, each with its number among the graph's clones. */
 const NUMBERED = rowKind<(CopyRow & { clone: number })[]>('routing/numbered copies');
+
+/** The first run is the handler's, and `sites` are the calls to keep. */
+export function copiesOf(flow: FlowReader, runs: Run[], sites: Set<Site>): CopyRow[] {
+  return runs
+    .filter(({ frame }, index) => index === 0 || flow.sites(frame).some((site) => sites.has(site)))
+    .map(({ frame }) => ({
+      frame: frame.id,
+      skipped: flow
+        .sites(frame)
+        .filter((it) => !sites.has(it))
+        .map(callNumber),
+    }));
+}
+
+/** Gives the number of each frame's copy. They call one another where their frames do. */
+export function addCopies(found: Join, copies: CopyRow[], numberOf: (frame: number) => number): Map<number, number> {
+  const numbered = copies.map((copy) => ({ ...copy, clone: numberOf(copy.frame) }));
+  if (numbered.length > 0) found.emit(NUMBERED, numbered);
+  return new Map(numbered.map(({ frame, clone }) => [frame, clone]));
+}
 
 /** Makes the parts routes. */
 export function joinParts(found: Join, flow: FlowReader): void {
@@ -27,22 +50,21 @@ export function joinParts(found: Join, flow: FlowReader): void {
 function numberParts(found: Join, flow: FlowReader): void {
   // Counted for each frame, so that a new route renumbers the copies of no other handler.
   const counts = new Map<number, number>();
-  const numberOf = ({ frame }: CopyRow): number => {
+  const numberOf = (frame: number): number => {
     const count = counts.get(frame) ?? 0;
     counts.set(frame, count + 1);
     return flow.cloneNumber(`part ${frame} ${count}`);
   };
   for (const part of found.rows(PARTS)) {
-    const numbered = part.copies.map((copy) => ({ ...copy, clone: numberOf(copy) }));
+    const numbers = addCopies(found, part.copies, numberOf);
     const { handler } = 'use' in part ? part.use.step : part.route.endpoint;
-    const clones = (handler?.clones ?? []).flatMap((id) => numbered.find(({ frame }) => frame === id)?.clone ?? []);
+    const clones = (handler?.clones ?? []).flatMap((id) => numbers.get(id) ?? []);
     const copied = handler && { ...handler, clones };
     if ('use' in part) found.emit(USES, { ...part.use, step: { ...part.use.step, handler: copied } });
     else {
       const { endpoint } = part.route;
       found.emit(ROUTES, { ...part.route, endpoint: { ...endpoint, handler: copied, frames: clones } });
     }
-    found.emit(NUMBERED, numbered);
   }
 }
 
@@ -58,7 +80,7 @@ export function fillCopies(found: Join, flow: FlowReader, graph: CloneGraph): vo
     const own = new Map(copies.map(({ frame, clone }) => [frame, clone]));
     for (const copy of copies) {
       const keeps = keeper(flow, copy);
-      const kept = graph.edgesFrom(copy.frame).filter(({ line, to }) => keeps(line, to));
+      const kept = graph.edgesFrom(copy.frame).filter(({ line, to }) => keeps(line, to) && isHeard(copy, line, to));
       const edges = kept.map((edge) => ({ ...edge, to: own.get(edge.to) ?? edge.to }));
       graph.put({ id: copy.clone, symbol: graph.symbolOf(copy.clone) ?? '', edges });
     }
@@ -78,9 +100,15 @@ function copyRows(found: Join, flow: FlowReader): void {
       const isKept = effect.call === undefined ? keeps(effect.line, effect.callee) : !skipped.includes(effect.call);
       if (isKept) found.emit(EFFECTS, { ...effect, clone });
     }
-    for (const connection of sent.get(frame) ?? [])
-      if (keeps(connection.line)) found.emit(CONNECTIONS, { ...connection, clone });
+    for (const connection of sent.get(frame) ?? []) {
+      const listeners = connection.listeners.filter((to) => isHeard(copy, connection.line, to));
+      if (keeps(connection.line) && listeners.length > 0) found.emit(CONNECTIONS, { ...connection, clone, listeners });
+    }
   }
+}
+
+function isHeard({ unheard = [] }: CopyRow, line: number, listener: number): boolean {
+  return !unheard.some((it) => it.line === line && it.listeners.includes(listener));
 }
 
 /** Whether the copy has what is on a line. One line may hold several calls, which a target or a callee tells apart. */

@@ -3,15 +3,13 @@ import type { Frame, LibraryValue, Site } from '../../../../flow/api.ts';
 import { makerOf } from '../../../engine/calls.ts';
 import type { FileScan } from '../../../engine/file-scan.ts';
 import { rowKind } from '../../../engine/findings.ts';
-import { callNumber } from '../../../engine/ids.ts';
 import { joinPaths } from '../labels.ts';
 import { libraryOf, ROUTES } from '../router-rows.ts';
 import type { RouteRow } from '../router-rows.ts';
 import { addRoute, addUse, routeRow, routerOf, useRow } from '../routers.ts';
 import type { Route } from '../routers.ts';
 import { routersIn } from '../uses.ts';
-import { PARTS } from './copies.ts';
-import type { CopyRow } from './copies.ts';
+import { copiesOf, PARTS } from './copies.ts';
 import { Run } from './runs.ts';
 import type { Role } from './runs.ts';
 import { sitesFor, split } from './split.ts';
@@ -56,10 +54,10 @@ export function addBareHandler(file: FileScan, router: string, route: Omit<Route
     const leading = parts.filter(({ own }) => routersAt(file, own.filter(handsOver)).includes(behind));
     const sites = new Set(leading.flatMap((part) => [...part.sites]));
     if (leading.length > 0)
-      file.emit(PARTS, { use: useRow(file, behind, inFront), copies: copiesOf(file, runs, sites) });
+      file.emit(PARTS, { use: useRow(file, behind, inFront), copies: copiesOf(flow, runs, sites) });
   }
   for (const { path = route.path, method, sites, own } of parts.filter((part) => !part.own.some(handsOver))) {
-    const copies = copiesOf(file, runs, sites);
+    const copies = copiesOf(flow, runs, sites);
     const line = own.find((site) => site.frame.fn.unit === route.frame.fn.unit)?.fact.line ?? route.line;
     file.emit(PARTS, { route: routeRow(file, router, { ...route, method, path, line }), copies });
   }
@@ -73,22 +71,9 @@ export function addGatewayRoute(file: FileScan, route: RouteRow, frames: readonl
   const all = new Map<Frame, Run>();
   const start = new Run(file.flow, frame, ['event'], all);
   const resource = route.path.includes('*') ? undefined : joinPaths(route.path).replaceAll(/:([\w-]+)/g, '{$1}');
-  const copies = copiesOf(file, [...all.values()], sitesFor(start, { method, path: undefined, resource }));
+  const copies = copiesOf(file.flow, [...all.values()], sitesFor(start, { method, path: undefined, resource }));
   if (copies.some(({ skipped }) => skipped.length > 0)) file.emit(PARTS, { route, copies });
   else file.emit(ROUTES, route);
-}
-
-/** The first run is the handler's, and `sites` are the calls to keep. */
-function copiesOf({ flow }: FileScan, runs: Run[], sites: Set<Site>): CopyRow[] {
-  return runs
-    .filter(({ frame }, index) => index === 0 || flow.sites(frame).some((site) => sites.has(site)))
-    .map(({ frame }) => ({
-      frame: frame.id,
-      skipped: flow
-        .sites(frame)
-        .filter((it) => !sites.has(it))
-        .map(callNumber),
-    }));
 }
 
 function routersAt(file: FileScan, handings: Site[]): string[] {
