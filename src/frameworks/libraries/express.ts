@@ -2,7 +2,7 @@
 //
 // Recognised: routes, `route()`, nested and looped mounts, `param`, middleware in running order, earlier routes that
 // call `next()`, error handlers, responses, fields set on `req` and `locals`.
-// Not recognised: prefixes of routers loaded by listing a folder; a regular expression as a route's or a mount's path.
+// Not recognised: prefixes of routers loaded by listing a folder; a regular expression as a guard's or a mount's path.
 import type { Library } from '../engine/library.ts';
 import { methods } from '../families/access/common.ts';
 import type { Invocation } from '../families/access/machine.ts';

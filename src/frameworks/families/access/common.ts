@@ -1,4 +1,5 @@
 // What the platform provides, whatever the framework: requests, responses, URLs and the store of an asynchronous context.
+import { GLOB_ROWS } from './globs.ts';
 import type { Invocation } from './machine.ts';
 import type { AccessRules, Does, ObjectShape, Shape } from './rules.ts';
 import { computed, data, isAbsent, NOTHING, plain, textOf } from './values.ts';
@@ -101,6 +102,7 @@ export const commonRules: AccessRules = {
       call: '<global>.Headers',
       gives: ({ args: [given] }) => (given?.kind === 'object' && given.isRequest ? given : data()),
     },
+    ...GLOB_ROWS,
     { call: '<cookie>.{parse,parseCookie}', needs: 'arg0', gives: '$cookies' },
     {
       call: ['<node:assert*>', '<node:assert*>.ok', '<{tiny-,}invariant>', '<@epic-web/invariant>.invariant*'],

@@ -70,7 +70,16 @@ function callFunction(callee: Func, call: Invocation): Val {
   scope.self = isNew ? undefined : call.receiver?.kind === 'unknown' ? undefined : call.receiver;
   scope.args = args;
   const result = callee.fn.facts.async ? promising(m, () => run(m, scope)) : run(m, scope);
-  return isNew ? data(call.text) : result;
+  return isNew ? data(call.text) : withoutBorrowedCause(result, callee, frame, call);
+}
+
+/** A function that sees nothing of the request gives nothing to every client alike, wherever it is called. */
+function withoutBorrowedCause(result: Val, callee: Func, frame: Frame | undefined, call: Invocation): Val {
+  const { m } = call;
+  const isBorrowed = (it: Single): boolean => isNullish(it) && it.cause === m.cause;
+  if (m.cause === undefined || !holds(result, isBorrowed, 0)) return result;
+  if (!frame || isGivenLive(callee, call) || m.world.reachesSource(frame)) return result;
+  return m.each(result, (it) => (isBorrowed(it) ? { ...it, cause: undefined } : it));
 }
 
 export function run(m: Machine, scope: Scope): Val {
@@ -117,14 +126,19 @@ function isLive(value: Single): boolean {
     : value.kind === 'function' && value.scope?.isLasting === false;
 }
 
+function isGivenLive(callee: Func, { args, receiver = NOTHING, isStep }: Invocation): boolean {
+  return isStep === true || isLive(callee) || [...args, receiver].some((it) => holds(it, isLive, 2));
+}
+
 /** Whether following it can tell anything that the verdict depends on. */
-function matters(callee: Func, frame: Frame | undefined, { m, args, receiver, isStep }: Invocation): boolean {
+function matters(callee: Func, frame: Frame | undefined, call: Invocation): boolean {
+  const { m, args, receiver } = call;
   const { fn } = callee;
   if (m.stack.length > MAX_DEPTH || m.stack.filter((it) => it === fn).length > 2) return false;
   // A function that calls itself on mere values walks some data, as a logger does.
   if (m.stack.includes(fn) && !isLive(callee) && !args.some((it) => isCallable(it) || holds(it, isRequest, 0)))
     return false;
-  if (isStep || isLive(callee) || [...args, receiver ?? NOTHING].some((it) => holds(it, isLive, 2))) return true;
+  if (isGivenLive(callee, call)) return true;
   if (m.steps > THRIFTY_FROM) return false;
   if (m.quiet || fn.id === m.task.symbol) return true;
   if (args.length === 2 && fn.size <= 2 * SMALL && secretAmong(args)) return true;

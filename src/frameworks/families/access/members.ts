@@ -8,6 +8,9 @@ import type { Obj, Single, Unknown, Val } from './values.ts';
 /** What is read from something so named is configuration, though it may come from a database. */
 export const SETTINGS = /^(?:\w*(?:[cC]onfig(?:uration)?|[sS]ettings)(?:Service)?|env|\w+Env)$/;
 
+/** The known parts of a computed name that make it a credential's, as in `album_${id}_token`. */
+const CREDENTIAL = /token|session|jwt|secret|(?<!o)auth(?!or)/i;
+
 /** Whether any part of `a.b.c` is so named. */
 export function namesSettings(path: string): boolean {
   return /config|settings|env/i.test(path) && path.split('.').some((name) => SETTINGS.test(name));
@@ -31,9 +34,11 @@ export function readKey(m: Machine, from: Val, key: Val, isOptional = false): Va
     if (it.kind === 'plain') return because(read(m, from, String(it.value), isOptional), it.cause);
     return m.each(from, (holder) => {
       if (isNullish(holder)) return read(m, holder, '', isOptional);
+      if (holder.kind !== 'object' || !holder.isRequest || it.kind !== 'unknown') return computed([holder, it]);
       // A header or a cookie whose name is a setting is a credential.
-      const isNamed = holder.kind === 'object' && holder.isRequest && it.kind === 'unknown' && it.origin === 'setting';
-      return isNamed ? read(m, holder, '') : computed([holder, it]);
+      if (it.origin === 'setting') return read(m, holder, '');
+      const { outline = '' } = it;
+      return CREDENTIAL.test(outline) && !holder.isInert ? read(m, holder, outline) : computed([holder, it]);
     });
   });
 }

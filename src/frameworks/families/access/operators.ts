@@ -15,6 +15,7 @@ import {
   plain,
   REST,
   secretAmong,
+  textOf,
   unknown,
 } from './values.ts';
 import type { Plain, Single, Unknown, Val } from './values.ts';
@@ -130,7 +131,7 @@ export function concatenate(m: Machine, parts: Val[], isText: boolean): Val {
                 ? it.isTruthy
                 : it.kind === 'plain' && typeof it.value === 'string' && it.value !== '',
             );
-            return computed([a, b], { isTruthy });
+            return computed([a, b], { isTruthy, outline: outlineOf(a) + outlineOf(b) });
           }
           const isSum = !isText && typeof a.value === 'number' && typeof b.value === 'number';
           const value = isSum ? Number(a.value) + Number(b.value) : String(a.value) + String(b.value);
@@ -139,6 +140,10 @@ export function concatenate(m: Machine, parts: Val[], isText: boolean): Val {
       ),
     first ?? plain(''),
   );
+}
+
+function outlineOf(part: Single): string {
+  return (part.kind === 'unknown' ? part.outline : textOf(part)) ?? '*';
 }
 
 export function typeOf(m: Machine, value: Val): Val {

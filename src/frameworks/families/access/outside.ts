@@ -20,6 +20,7 @@ import {
   isCallable,
   NOTHING,
   plain,
+  SECRET,
   singles,
   textOf,
   unknown,
@@ -192,7 +193,8 @@ function mayRefuse(
 ): boolean {
   if (libraries.length > 0 && libraries.every(isHarmless)) return false;
   if (libraries.some(isAboutSigningIn)) return true;
-  const isGiven = isStep === true || args.some((it) => isAbsent(it) || holds(it, bearsCredentials, 1));
+  const isGiven =
+    isStep === true || args.some((it) => isAbsent(it) || lacksSecret(it) || holds(it, bearsCredentials, 1));
   const name = site?.fact.name ?? text;
   if (receiver?.kind === 'object' && receiver.isRequest) return mayBeCheck(name);
   if (!isGiven) return false;
@@ -201,6 +203,12 @@ function mayRefuse(
     return callee?.origin !== 'blank' && (isStep === true || args.some((it) => holds(it, bearsCredentials, 0)));
   const { modelledPackages } = m.world.found.project;
   return libraries.some((it) => !modelledPackages.has(it.package) || mayBeCheck(`${it.specifier} ${ownName(m, it)}`));
+}
+
+/** Options such as `{ apiSecret }`, where that is missing. */
+function lacksSecret(options: Val): boolean {
+  if (options.kind !== 'object' || options.isRequest) return false;
+  return [...options.fields].some(([name, it]) => SECRET.test(name) && typeof it === 'object' && isAbsent(it));
 }
 
 /** The library's name for it, or for what made it. What the project calls it says nothing of the library. */

@@ -1,5 +1,5 @@
 import type { If, Loop, Statement, Switch, Try } from '../../../model/ordered-code.ts';
-import { prospectOf } from './code-index.ts';
+import { partsOf, prospectOf } from './code-index.ts';
 import { NEVER } from './conditions.ts';
 import type { When } from './conditions.ts';
 import type { Machine } from './machine.ts';
@@ -12,6 +12,7 @@ import { assign, bind } from './variables.ts';
 
 /** A loop over more known elements than this is taken to be over unknown ones. */
 const MAX_UNROLLED = 64;
+const SIGN_IN_PAGE = /log[-_]?in|sign[-_]?in|unauthori[sz]ed|forbidden|denied/i;
 
 export function execute(m: Machine, scope: Scope, statements: Statement[]): void {
   for (let index = 0; index < statements.length && m.paths !== NEVER; index++) {
@@ -83,6 +84,9 @@ function executeIf(m: Machine, scope: Scope, { test: condition, yes, no }: If, r
   let lasting: [cause: string, isFaint: boolean] | undefined;
   const arm = (body: Statement[], other: Statement[], cause: string | undefined) => (): void => {
     if (cause !== undefined) markUnassigned(m, scope, other, cause);
+    // A handler's redirect then finishes work that anyone may have done.
+    if (cause !== undefined && m.endings.isAtWork && signsIn(scope, body, other.length > 0 ? other : rest()))
+      m.isFaint = true;
     execute(m, scope, body);
     // What follows is the rest of this arm, if the other one leaves.
     if (cause !== undefined && m.paths !== NEVER && prospectOf(other).mayLeave)
@@ -101,6 +105,28 @@ function markUnassigned(m: Machine, scope: Scope, skipped: Statement[], cause: s
 /** Signed-in clients are redirected, and the others get work of their own done, as when they sign in. */
 function isOtherWork(scope: Scope, signedIn: Statement[], rest: Statement[]): boolean {
   return endsInRedirect(scope, signedIn) && prospectOf(rest).waits;
+}
+
+/** The same in an arm of its own, as in an OAuth callback: it waits for work on some data, and is not sent to sign in. */
+function signsIn(scope: Scope, body: Statement[], signedIn: Statement[]): boolean {
+  if (!endsInRedirect(scope, signedIn) || !endsInRedirect(scope, body)) return false;
+  const works = partsOf(body.slice(0, -1)).some(
+    (it) =>
+      it.is === 'unary' &&
+      it.operator === 'await' &&
+      it.of.is === 'call' &&
+      it.of.args.some(({ is }) => is !== 'constant'),
+  );
+  return works && !asksToSignIn(scope, body);
+}
+
+function asksToSignIn(scope: Scope, body: Statement[]): boolean {
+  const last = body.at(-1);
+  if (last?.is === 'if') return asksToSignIn(scope, last.yes) && asksToSignIn(scope, last.no);
+  return partsOf(last).some((it) => {
+    if (it.is === 'name') return SIGN_IN_PAGE.test(scope.code.bindings[it.binding]?.name ?? '');
+    return it.is === 'constant' && SIGN_IN_PAGE.test(String(it.value));
+  });
 }
 
 function endsInRedirect(scope: Scope, body: Statement[]): boolean {

@@ -10,7 +10,7 @@ export const WILDCARD = '\u0002';
 /** The field whose value has the fields that an object does not list. */
 export const REST = ' rest';
 
-const SECRET = /(?:secret|token|(?:secret|api|admin|access)_?key)$/i;
+export const SECRET = /(?:secret|token|(?:secret|api|admin|access)_?key)$/i;
 
 interface Caused {
   /** It is what it is for want of credentials, as this clause says: `auth() gives null`. */
@@ -48,6 +48,8 @@ export interface Unknown extends Caused {
   /** The client sent it. It `mayBeToken` if it is named like one. */
   isInput?: boolean | undefined;
   mayBeToken?: boolean | undefined;
+  /** For a text that is put together: its known parts, with a `*` for each other one. */
+  outline?: string | undefined;
 }
 
 export interface Obj extends Caused {
@@ -146,6 +148,7 @@ export function unknown(origin: Origin, text = '', more?: Partial<Unknown>): Unk
     isTruthy: undefined,
     isInput: undefined,
     mayBeToken: undefined,
+    outline: undefined,
   };
   return more ? Object.assign(made, more) : made;
 }

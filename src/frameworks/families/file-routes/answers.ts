@@ -24,9 +24,13 @@ export function statusByField(statuses: Record<string, number>): (call: Invocati
   };
 }
 
-/** A server function has no status to set, so it reports an error as `{ error }` or `{ success: false }`. */
+/** A server function has no status to set, so it reports an error as `{ error }`, `{ success: false }` or `{ status: 401 }`. */
 export function actionResult(call: Invocation): Val {
   const { m, result = NOTHING } = call;
+  const status =
+    result.kind === 'object' ? (result.fields.get('status') ?? result.fields.get('statusCode')) : undefined;
+  if (typeof status === 'object' && status.kind === 'plain' && (status.value === 401 || status.value === 403))
+    return object({ answer: status });
   const flags = result.kind === 'object' ? ['success', 'ok'].filter((name) => result.fields.has(name)) : [];
   if (flags[0] === undefined) return statusByField({ error: 400, errors: 400 })(call);
   return m.branch(

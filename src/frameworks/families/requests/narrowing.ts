@@ -61,7 +61,9 @@ export class Narrowing {
 
   /** Undefined unless the handlers are a library's callbacks. */
   private callbacksAmong(handlers: number[], request: string, method: string): number[] | undefined {
-    const serving = this.found.rows(DISPATCHES).filter(({ at, all }) => !at && handlers.every((id) => all.includes(id)));
+    const serving = this.found
+      .rows(DISPATCHES)
+      .filter(({ at, all }) => !at && handlers.every((id) => all.includes(id)));
     if (serving.length === 0) return undefined;
     return handlers.filter((id) => serving.some((it) => runFor(it, request, method).includes(id)));
   }

@@ -8,9 +8,11 @@ import { appliers } from '../../engine/rows.ts';
 import type { Applier } from '../../engine/rows.ts';
 import type { Slot } from '../../engine/sources.ts';
 import type { CallRow } from '../access/rules.ts';
+import { pathAround } from './bare/patterns.ts';
 import { addWebResponse, WEB_RESPONSES } from './responses.ts';
 import { addRoute, addUse, registrationOf, routerAt, setPrefixes } from './routers.ts';
 import type { ServerRoute } from './server.ts';
+import { passingStep } from './steps.ts';
 import { applyUse, mayBeFunction, uncombined } from './uses.ts';
 
 export function routingAppliers(library: Library): Applier[] {
@@ -44,10 +46,17 @@ function applyRoute(file: FileScan, library: Library, rule: ServerRoute, match: 
   const conditions = slots.slice(0, -1).flatMap((values) => uncombined(file, library, values));
   const steps = [...conditions.map(({ values }) => values), ...slots.slice(-1)];
   const route = { steps, conditions, fallsThrough: library.server?.fallsThrough, rule: id };
+  const paths = pathsAt(file, library, rule, match);
   for (const method of file.read.texts(match, rule.method)) {
-    for (const path of pathsAt(file, library, rule, match))
+    for (const path of paths.length > 0 ? paths : pathsOfExpression(file, rule, match, slots.at(-1) ?? []))
       addRoute(file, routerAt(file, match), { ...registrationOf(match, path), ...route, method });
   }
+}
+
+/** The path may take more requests than the expression does, so a handler that passes them on would guard too many. */
+function pathsOfExpression(file: FileScan, rule: ServerRoute, { call: { site } }: Match, handler: Slot): string[] {
+  const expression = rule.path === '{arg0}' ? site.fact.pattern : undefined;
+  return expression === undefined || passingStep(file, handler, site) ? [] : [pathAround(expression)];
 }
 
 function stepsAt({ read }: FileScan, { handlers, handler }: ServerRoute, match: Match): Slot[] {

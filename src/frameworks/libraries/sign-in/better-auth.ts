@@ -110,7 +110,8 @@ export const betterAuth: Library = {
       if (!/^use[A-Z]/.test(event)) addTask(file, { library, id: undefined, event }, match);
     }
   },
-  join: (found) => joinCallbacks(found, library, (task, all) => all.filter((callback) => runs(task, callback)), REQUESTS),
+  join: (found) =>
+    joinCallbacks(found, library, (task, all) => all.filter((callback) => runs(task, callback)), REQUESTS),
 };
 
 function addInstance(file: FileScan, match: Match): void {

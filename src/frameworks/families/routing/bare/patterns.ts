@@ -20,3 +20,13 @@ export function pathOfPattern(literal: string): string | undefined {
   const path = segments.includes(undefined) ? undefined : segments.join('/');
   return path?.endsWith('/') && !end ? `${path}*` : path;
 }
+
+/** A path that takes in all that the expression does: its own, or else its plain start and a `*`. */
+export function pathAround(literal: string): string {
+  const source = literal.slice(1, literal.lastIndexOf('/'));
+  const own = source.endsWith('$') ? pathOfPattern(literal) : undefined;
+  if (own !== undefined) return own;
+  const hasAlternatives = source.replaceAll(/\\.|\([^()]*\)/g, '').includes('|');
+  const [, start = '/'] = (!hasAlternatives && /^\^(\\\/(?:(?:\\[/.-]|[\w~@-])(?![?*{]))*)/.exec(source)) || [];
+  return `${start.replaceAll('\\', '')}*`;
+}
