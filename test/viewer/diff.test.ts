@@ -15,8 +15,10 @@ const EDITED = ROUTES.replace("'/plots', signedIn,", "'/plots',")
   .replace("app.delete('/weeds', unlessOff,", "app.put('/<img src=x>', unlessOff,")
   .replace("'DELETE FROM weeds'", "'UPDATE hedges SET height = 1'");
 
-const spoken = (page: Page, selector: string) =>
-  page.locator(selector).evaluateAll((found) => found.map((it) => it.getAttribute('aria-label') ?? '').sort());
+async function spoken(page: Page, selector: string) {
+  const found = await page.locator(selector).all();
+  return (await Promise.all(found.map(async (it) => (await it.getAttribute('aria-label')) ?? ''))).sort();
+}
 
 describe.skipIf(!hasBrowser)('a behaviour diff on the map', () => {
   test('changed entry points come first, and the drawing says in words what changed', async () => {

@@ -196,7 +196,9 @@ export class Canvas {
 
 /** Lets a long title wrap before a slash or a capital. */
 function breakable(text: string): Child[] {
-  return text.split(/(?=\/)|(?<=[a-z])(?=[A-Z])/).flatMap((part, position) => [position > 0 && element('wbr'), part]);
+  return text
+    .split(/(?=\/)|(?<=[a-z]{4})(?=[A-Z])/)
+    .flatMap((part, position) => [position > 0 && element('wbr'), part]);
 }
 
 function isOutcome(subject: Subject): boolean {

@@ -52,8 +52,8 @@ export function buildDiagram(atlas: Atlas, selection: Selection, { pathways, ent
   for (const pathway of pathways) {
     const stops = stopsOf(atlas, pathway).filter(([, { kind }]) => !group || kind !== 'function');
     const first = entryBox(pathway.entry);
-    let path = '';
-    const toBox = ([name, subject]: Stop): Box => boxFor((path += `\n${name}`), subject);
+    let before: Box | undefined;
+    const toBox = ([name, subject]: Stop): Box => (before = boxFor(`${before?.id ?? ''}\n${name}`, subject));
     const between = isFromTarget ? stops.reverse().map(toBox).reverse() : stops.map(toBox);
     const route = [first, ...between, targetBox(pathway.outcome.target)];
     route.forEach((box, position) => {
@@ -77,12 +77,19 @@ export function connect(from: Box, to: Box): void {
 /** Entry points are in the first column, and outcomes in the last. */
 export function columnsOf(boxes: Box[]): Map<Box, number> {
   const columns = new Map<Box, number>();
-  const columnOf = (box: Box): number => {
-    const column = columns.get(box) ?? Math.max(-1, ...Array.from(box.previous, columnOf)) + 1;
+  const placed = boxes.filter((box) => box.previous.size === 0);
+  const arrivals = new Map<Box, number>();
+  let last = 0;
+  for (const box of placed) {
+    const column = Math.max(-1, ...Array.from(box.previous, (other) => columns.get(other) ?? 0)) + 1;
     columns.set(box, column);
-    return column;
-  };
-  const last = Math.max(...boxes.map(columnOf));
+    last = Math.max(last, column);
+    for (const next of box.next) {
+      const count = (arrivals.get(next) ?? 0) + 1;
+      arrivals.set(next, count);
+      if (count === next.previous.size) placed.push(next);
+    }
+  }
   for (const box of boxes) if (box.next.size === 0 && box.previous.size > 0) columns.set(box, last);
   return columns;
 }

@@ -6,6 +6,8 @@ import { at } from './lists.ts';
 export const COLUMN_LIMITS = [7, 6, 5, 4, 3, 2];
 /** A drawing with more boxes has wider gaps, and so room for one column less. */
 const CROWDED = 40;
+/** Opening a far branch shows this many more of its columns. */
+const OPENED_COLUMNS = 4;
 
 /** The way that leads from the selected box to the other end of its pathways. */
 export type Side = 'previous' | 'next';
@@ -18,29 +20,18 @@ interface Fold {
 
 /**
  * Folds the longest runs of steps without a branch, and then the branches that are still too far out. A request stays in
- * sight, since it is where a click meets a route. `opened` has the ids of folds, or of boxes that must show.
+ * sight, since it is where a click meets a route. `opened` has the ids of folds, or of boxes that must show. `side`
+ * is left out where neither end is selected.
  */
-export function foldDiagram(boxes: Box[], side: Side, limit: number, opened: ReadonlySet<string>): Box[] {
+export function foldDiagram(boxes: Box[], side: Side | undefined, limit: number, opened: ReadonlySet<string>): Box[] {
   const isOpen = (fold: Fold): boolean => opened.has(fold.id) || fold.boxes.some(({ id }) => opened.has(id));
   // Runs are chosen as if none were open, or opening one would close another.
   const runs = longRuns(boxes, limit);
   const inner = new Set(runs.flatMap((run) => (side === 'next' ? run.slice(1) : run.slice(0, -1))));
   const farColumn = Math.max(1, limit - (boxes.length > CROWDED ? 2 : 1));
-  const farFolds = (box: Box, column: number): Fold[] => {
-    const branch = column >= farColumn && !inner.has(box) ? branchFrom(box, side) : [];
-    const isFar = branch.filter((member) => !inner.has(member)).length > 1;
-    const fold = { id: `far-${box.id}`, boxes: side === 'next' ? branch : branch.reverse() };
-    if (isFar && !isOpen(fold)) {
-      const requests = branch.flatMap((member) => [...member[side]].filter(isRequest));
-      return [fold, ...requests.flatMap((request) => farFolds(request, column + 1))];
-    }
-    return [...box[side]].flatMap((other) =>
-      farFolds(other, (isFar ? farColumn - 4 : column) + Number(!inner.has(other))),
-    );
-  };
-  const starts = boxes.filter((box) => box[side === 'next' ? 'previous' : 'next'].size === 0);
   // A group is no tree, so it has no branches to fold.
-  const far = starts.length === 1 ? farFolds(at(starts, 0), 0) : [];
+  const root = side && boxes.find((box) => box[side === 'next' ? 'previous' : 'next'].size === 0);
+  const far = side && root ? farFolds(root, side, farColumn, inner, isOpen) : [];
   const inFar = new Set(far.flatMap((fold) => fold.boxes));
   const near = runs
     .map((run) => ({ id: `run-${at(run, 0).id}`, boxes: run }))
@@ -60,11 +51,42 @@ export function addRemainder(boxes: Box[], side: Side, count: number): Box[] {
   return [...boxes, remainder];
 }
 
+/** `inner` boxes are folded into a run already, and take no column. */
+function farFolds(root: Box, side: Side, farColumn: number, inner: Set<Box>, isOpen: (fold: Fold) => boolean): Fold[] {
+  const folds: Fold[] = [];
+  const waiting: [Box, number][] = [[root, 0]];
+  for (const [box, column] of waiting) {
+    const branch = column >= farColumn && !inner.has(box) ? branchFrom(box, side) : [];
+    const isFar = branch.filter((member) => !inner.has(member)).length > 1;
+    const fold = { id: `far-${box.id}`, boxes: side === 'next' ? branch : branch.reverse() };
+    if (isFar && !isOpen(fold)) {
+      folds.push(fold);
+      for (const request of branch.flatMap((member) => [...member[side]].filter(isRequest)))
+        waiting.push([request, column + 1]);
+    } else {
+      const base = isFar ? farColumn - OPENED_COLUMNS : column;
+      for (const other of box[side]) waiting.push([other, base + Number(!inner.has(other))]);
+    }
+  }
+  return folds;
+}
+
+/** The most boxes on a way from one to an end, without the hidden ones. A chain can be too long for recursion. */
+function lengthFrom(start: Box, side: Side, hidden: Set<Box>): number {
+  const waiting: [Box, number][] = [[start, 0]];
+  let longest = 0;
+  for (const [box, before] of waiting) {
+    const length = before + Number(!hidden.has(box));
+    longest = Math.max(longest, length);
+    for (const other of box[side]) waiting.push([other, length]);
+  }
+  return longest;
+}
+
 function longRuns(boxes: Box[], limit: number): Box[][] {
   const runs = boxes.filter((box) => isPlain(box) && ![...box.previous].some(isPlain)).map(runFrom);
   const hidden = new Set<Box>();
-  const length = (from: Box, side: Side): number =>
-    Number(!hidden.has(from)) + Math.max(0, ...Array.from(from[side], (other) => length(other, side)));
+  const length = (from: Box, side: Side): number => lengthFrom(from, side, hidden);
   const chosen: Box[][] = [];
   for (const run of runs.sort((a, b) => b.length - a.length)) {
     const first = at(run, 0);
@@ -91,9 +113,10 @@ function runFrom(first: Box): Box[] {
 
 /** A box and all beyond it, up to a request or the end of a pathway. */
 function branchFrom(box: Box, side: Side): Box[] {
-  return box[side].size === 0 || isRequest(box)
-    ? []
-    : [box, ...[...box[side]].flatMap((other) => branchFrom(other, side))];
+  const isMember = (other: Box): boolean => other[side].size > 0 && !isRequest(other);
+  const branch = [box].filter(isMember);
+  for (const member of branch) branch.push(...[...member[side]].filter(isMember));
+  return branch;
 }
 
 function replace({ id, boxes }: Fold): Box {

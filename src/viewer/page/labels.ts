@@ -43,7 +43,7 @@ export function labelsOf({ subject, next }: Box): [title: string, note: string] 
 /** Tells apart entry points with one label, such as the buttons of a template. */
 export function whereabouts(entry: Entry): string {
   const { name } = entry.handler;
-  return name.includes('<') || name === '' ? `${fileName(entry)}:${entry.line}` : name;
+  return name.includes('<') || name === '' || name === entry.label ? `${fileName(entry)}:${entry.line}` : name;
 }
 
 export function fileName({ file }: { file: string }): string {

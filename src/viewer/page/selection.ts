@@ -101,9 +101,13 @@ function withoutSpareResponses(best: Pathway[], others: Pathway[]): Pathway[] {
 }
 
 function chooseOfGroup(group: Group, pathways: Pathway[], limit: number, more: number): Shown {
-  if (isSmall(group))
+  // A small group is drawn whole, unless the window has no room for it.
+  if (isSmall(group) && limit === ROW_LIMITS[0])
     return { pathways, hiddenRows: 0, entries: pathways.length === group.pathways.length ? group.entries : [] };
-  const rows = [...groupBy(pathways, ({ entry }) => entry).values()].slice(0, limit * (more + 1));
+  const rows = [...groupBy(isSmall(group) ? nearestFirst(pathways) : pathways, ({ entry }) => entry).values()].slice(
+    0,
+    limit * (more + 1),
+  );
   const nearestOf = (row: Pathway[]): Pathway[] =>
     [...groupBy(row, ({ outcome }) => outcome.target).values()].slice(0, FIRST_TARGETS * (more + 1)).flat();
   return { pathways: rows.flatMap(nearestOf), hiddenRows: 0 };

@@ -121,8 +121,9 @@ export class Stage {
   #folded(selection: Selection, shown: Shown, opened: string[]): Box[] {
     const whole = (): Box[] => buildDiagram(this.#atlas, selection, shown);
     if (opened.includes('all')) return whole();
+    const side = selection.entry ? 'next' : 'previous';
     const fold = (limit: number, ids: string[]): Box[] =>
-      foldDiagram(whole(), selection.entry ? 'next' : 'previous', limit, new Set(ids));
+      foldDiagram(whole(), selection.group ? undefined : side, limit, new Set(ids));
     const fits = (limit: number): boolean =>
       estimatedWidth(fold(limit, [])) * COMFORTABLE_ZOOM <= this.element.offsetWidth;
     return fold(COLUMN_LIMITS.find(fits) ?? Math.min(...COLUMN_LIMITS), opened);
