@@ -10,7 +10,8 @@ const SETTINGS = 'chain-map.config.json';
 /** Gives the page with each outdated output replaced, and the examples that failed. */
 export async function runExamples(text, shop, product) {
   const blocks = blocksOf(text).filter(({ language }) => language !== 'text');
-  const [problems, outdated] = [[], []];
+  const problems = [];
+  const outdated = [];
   if (blocks.some(({ markers }) => !markers.skip)) await shop.reset();
   for (const [at, block] of blocks.entries()) {
     try {
