@@ -49,6 +49,8 @@ const NOTES: Record<string, string[]> = {
     Any filter gives them all.`,
     `A request's URL is followed up to 6 calls above the sender, through about 5,000 chains of callers. Where several
     packages serve a path, the client's own is preferred.`,
+    `For a verdict, micromatch, picomatch and minimatch are decided on constant patterns of text, *, ** and {a,b}, with no
+    option but dot. A glob that misses a parameter which starts with a dot proves no check.`,
     `A run with no filter says on stderr which entry points have changed since the last such run. The library reports
     this to onTraced.`,
   ],

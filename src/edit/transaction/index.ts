@@ -1,4 +1,4 @@
-// A change to several files as one transaction. docs/editing.md describes the journal and what survives a failure.
+// A change to several files as one transaction. docs/storage.md describes the journal and what survives a failure.
 import type { FileChange, PreparedEdit, Transaction } from '../../model/edits.ts';
 import { ChainMapError, EditConflictError, throwIfCancelled } from '../../model/errors.ts';
 import type { RunOptions } from '../../model/progress.ts';
