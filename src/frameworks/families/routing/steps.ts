@@ -96,7 +96,7 @@ function handedOver(
     frames: (file.handler(values)?.frames ?? []).map(({ id }) => id),
     handler: handler && handlerRow(handler),
     registration: handler && site && registrationRow(handler, site),
-    madeBy: values.flatMap((value) => (value.kind === 'library' ? file.idOf(makerOf(value) ?? value) : [])),
+    madeBy: values.flatMap((value) => makersOf(file, value)),
   };
 }
 
@@ -111,4 +111,12 @@ function libraryName(values: readonly Value[]): string {
   if (value?.kind !== 'library') return 'unknown';
   if (value.path.kind === 'member') return `${value.package}.${value.path.name}`;
   return makerOf(value)?.site.fact.text ?? value.package;
+}
+
+/** In `createServer(…).handler`, the call makes the handler too. */
+function makersOf(file: FileScan, value: Value): string[] {
+  if (value.kind !== 'library') return [];
+  const { path } = value;
+  const ofOwner = path.kind === 'member' && path.name === 'handler' ? makerOf(path.of) : undefined;
+  return [file.idOf(makerOf(value) ?? value), ...(ofOwner ? [file.idOf(ofOwner)] : [])];
 }

@@ -14,6 +14,7 @@ export const TRPC_ACCESS: AccessRules = {
   objects: { request: hostRequest('$nodeRequest'), ctx: {} },
   steps: {
     context: { params: [{ $rest: 'data', req: '$request' }, '$hono:context'], passes: 'always', into: '$ctx' },
+    svelteContext: { params: ['$sveltekit:event'], passes: 'always', into: '$ctx' },
     default: { params: [{ $rest: 'data', ctx: '$ctx', meta, next: NEXT }], passes: 'next' },
   },
 };

@@ -1,5 +1,6 @@
 // tRPC's clients and server-side callers. Each is a proxy, whose members spell the procedure's name.
-// Checked against the types of @trpc/react-query 11.25.2, @trpc/tanstack-react-query 11.25.2.
+// Checked against the types of @trpc/react-query 11.25.2, @trpc/tanstack-react-query 11.25.2, and the source of
+// trpc-svelte-query 3.0.3.
 // The head of ../typed-clients.ts says what is not recognised.
 import type { Site } from '../../../flow/api.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
@@ -10,27 +11,41 @@ import type { Evaluator } from '../../families/requests/evaluator.ts';
 import { markQuery } from '../../families/requests/rules.ts';
 import type { Term } from '../../families/requests/terms.ts';
 import { traceRequest } from '../../families/requests/trace.ts';
+import { SVELTE_SERVER } from './context.ts';
 
 const CLIENT = 'trpc-client:client';
+/** Its `query` is a hook, which runs only in the browser. */
+const SVELTE_CLIENT = 'trpc-client:svelteClient';
 const CALLER = 'trpc-client:caller';
 /** What follows a procedure's name in a call that sends it. */
 const SENDS =
-  /^(?:query|mutate|subscribe|use\w*Query|useSubscription|(?:pre|re)?fetch(?:Infinite)?|ensureData|(?:query|infiniteQuery|subscription)Options|useMutation\(\)\.mutate(?:Async)?|use\w*Query\(\)\.(?:refetch|fetchNextPage))$/;
-const MAY_SEND = /^(?:query|mutate|subscribe|use\w*(?:Query|Subscription)|(?:pre|re)?fetch|ensureData|\w+Options$)/;
+  /^(?:query|mutate|subscribe|use\w*Query|useSubscription|(?:pre|re)?fetch(?:Infinite)?|ensureData|(?:query|infiniteQuery|subscription)Options|infiniteQuery|ssr(?:Infinite)?|(?:useM|m)utation\(\)\.mutate(?:Async)?|use\w*Query\(\)\.(?:refetch|fetchNextPage))$/;
+/** How a component's `$store` is read. */
+const STORE_VALUE = '.subscribe.$value';
+const MAY_SEND =
+  /^(?:query|infiniteQuery|ssr|mutate|subscribe|use\w*(?:Query|Subscription)|(?:pre|re)?fetch|ensureData|\w+Options$)/;
 
 export const trpcClient: Library = {
   name: 'trpc-client',
   sorts: [
     {
       sort: 'package',
-      path: ['<@trpc/{client,react-query,tanstack-react-query,next}>', '<trpc-nuxt/client>', '<trpc-sveltekit>'],
+      path: [
+        '<@trpc/{client,react-query,tanstack-react-query,next}>',
+        '<trpc-nuxt/client>',
+        '<trpc-sveltekit>',
+        '<trpc-svelte-query>',
+      ],
     },
+    { sort: 'svelteClient', path: '$package.createTRPCSvelte()' },
     {
       sort: 'client',
       path: [
+        '$package.createTRPCSvelte()',
         '$package.{createTRPCClient,createTRPCProxyClient,createTRPCReact,createTRPCNext,createTRPCNuxtClient,createTRPCOptionsProxy}()',
         '$package.createTRPCContext().{useTRPC,useTRPCClient}()',
         '<@trpc/react-query/server>.createServerSideHelpers()',
+        `${SVELTE_SERVER}()`,
         '$client.{useUtils,useContext,createClient}()',
         '$client.{useUtils,useContext}().client',
       ],
@@ -47,16 +62,16 @@ export const trpcClient: Library = {
   scan(file) {
     for (const site of outsideCalls(
       file,
-      (name, at) => MAY_SEND.test(name) || callsResult(file, at, MAY_SEND) || isOnCaller(file, at),
+      (name, at) => MAY_SEND.test(name) || callsResult(file, at, MAY_SEND) || isOn(file, at, CALLER),
     ))
       scanCall(file, site);
   },
 };
 
-function isOnCaller({ flow, matcher }: FileScan, { subject }: Site): boolean {
+function isOn({ flow, matcher }: FileScan, { subject }: Site, sort: string): boolean {
   return flow.values(subject).some((value) => {
     for (let at = value; at.kind === 'library'; at = at.path.of) {
-      if (matcher.subjects(at, CALLER).length > 0) return true;
+      if (matcher.subjects(at, sort).length > 0) return true;
       if (at.path.kind !== 'member') return false;
     }
     return false;
@@ -65,7 +80,10 @@ function isOnCaller({ flow, matcher }: FileScan, { subject }: Site): boolean {
 
 function scanCall(file: FileScan, site: Site): void {
   // A query that suspends is sent while the server renders, too.
-  if (/^use(?:Query|InfiniteQuery|Subscription)$/.test(site.fact.name ?? '')) markQuery(file, site, 'trpc-client/call');
+  const name = site.fact.name ?? '';
+  const isSvelteQuery = /^(?:query|infiniteQuery)$/.test(name) && isOn(file, site, SVELTE_CLIENT);
+  if (isSvelteQuery || /^use(?:Query|InfiniteQuery|Subscription)$/.test(name))
+    markQuery(file, site, 'trpc-client/call');
   traceRequest(file, site, 'trpc-client/call', (on, run) => {
     const callees = on.callees(run, site);
     const names = [
@@ -94,10 +112,13 @@ function spelled({ steps }: Chain): string {
   return steps
     .map((step) => (typeof step === 'string' ? `.${step}` : '()'))
     .join('')
+    .replace(STORE_VALUE, '')
     .slice(1);
 }
 
 function procedureOf(chain: Chain, ending: RegExp): string[] {
   const [, name, rest = ''] = /^([^()]+)\.([^.()]+(?:\(\).*)?)$/.exec(spelled(chain)) ?? [];
-  return name && ending.test(rest) ? [name] : [];
+  if (!name || !ending.test(rest)) return [];
+  // trpc-svelte-query keeps its helpers under each procedure.
+  return [/^(?:pre|re)?fetch/.test(rest) ? name.replace(/\.utils$/, '') : name];
 }

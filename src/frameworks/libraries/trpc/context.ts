@@ -2,7 +2,12 @@
 import type { Cell } from '../../../flow/api.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 
-export const ADAPTER_CALLS = ['<@trpc/server/adapters/*>.{create*,*Handler}', '<@hono/trpc-server>.trpcServer'];
+export const SVELTE_SERVER = '<trpc-svelte-query/server>.createTRPCSvelteServer';
+export const ADAPTER_CALLS = [
+  '<@trpc/server/adapters/*>.{create*,*Handler}',
+  '<@hono/trpc-server>.trpcServer',
+  SVELTE_SERVER,
+];
 export const RESOLVE = '$procedure.{query,mutation,subscription}';
 const MIDDLEWARE = ['$procedure.use', '$root.middleware', '$middleware.unstable_pipe'];
 

@@ -1,6 +1,6 @@
 // Checked against the types of @trpc/server 11.25.2.
-// Recognised: nested and merged routers, middleware, `ctx`, the mount of the Express, Fastify, fetch, Next.js, Hono and
-// standalone adapters.
+// Recognised: nested and merged routers, middleware, `ctx`, the mount of the Express, Fastify, fetch, Next.js, Hono,
+// standalone and trpc-svelte-query adapters.
 // Not recognised: version 9 routers; calls through `createCaller` or a client.
 import type { Library } from '../../engine/library.ts';
 import { TRPC_ACCESS } from './access.ts';

@@ -75,8 +75,9 @@ function serve(file: FileScan, match: Match, options: string): void {
   const { call } = match;
   const router = addAdapter(file, call, file.read.texts(match, '{arg0.endpoint|arg0.basePath|=}'));
   const values = file.read.values({ call }, `${options}.createContext`);
+  const protocol = match.member === 'createTRPCSvelteServer' ? 'trpc:svelteContext' : 'trpc:context';
   if (values.length > 0)
-    addUse(file, router, { ...registrationOf(match, ''), values, anyOrder: true, runs: { protocol: 'trpc:context' } });
+    addUse(file, router, { ...registrationOf(match, ''), values, anyOrder: true, runs: { protocol } });
   addGroup(file, call, `${options}.router`, true);
 }
 
