@@ -79,9 +79,11 @@ export function findImpact(
   );
   const rows = relatedSymbols(steps, 'from', symbolLookup(reader)).filter(({ id }) => !own.includes(id));
   const testFiles = new Set(reader.files().flatMap(({ path, isTest }) => (isTest ? [path] : [])));
-  const changed = [...own, ...uses.map(({ from }) => from)];
+  const changed = [...own, ...uses.map(({ from }) => from), ...usage.triggers.stepsIn(symbol)];
   const direct = findCallers(store, symbol, { depth: 1, wide: true }, usage.triggers);
   const above = usage.triggers.around([...own, ...rows.filter(({ id }) => sure.has(id)).map(({ id }) => id)]);
+  // What only fixes its name matters to a rename, and runs nothing.
+  const unseen = usage.triggers.unseenUses(symbol).filter(({ needs }) => needs !== 'name only');
   return {
     symbol: toCodeSymbol(symbol),
     callers: rows.filter(({ file }) => !testFiles.has(file)).map((row) => ({ ...row, wide: !sure.has(row.id) })),
@@ -89,7 +91,7 @@ export function findImpact(
     ...outcomesReachedFrom(store, symbol.kind === 'variable' || ofField ? changed : own, knowledge),
     tests: affectedTests(reader, changed, rows, testFiles),
     unresolved: direct.unresolved.sort(comparePlaces),
-    outOfSight: distinctReasons([...usage.outOfSight(symbol), ...above]),
+    outOfSight: distinctReasons([...unseen, ...above]),
   };
 }
 

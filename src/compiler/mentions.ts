@@ -14,6 +14,8 @@ type Facts = Pick<FileFacts, 'path' | 'isTest' | 'symbols' | 'imports' | 'names'
 const PATH = new RegExp(String.raw`^\S+${SOURCE_EXTENSION}$|^\.\.?\/\w`);
 const LOADER =
   /^(?:import|require|.*\brequire\b.*\.context|import\.meta\.(?:glob\w*|webpackContext)|require(?:All|Dir\w*))$/;
+/** `require(path.join(__dirname, 'seeds', name))`. */
+const JOINED_FOLDER = /\b(?:require|import)\((?:path\.)?join\(__dirname,\s*['"]([\w./-]+)['"],/;
 /** `handler: 'jobs/mail.send'`, as code that describes a deployment names a file and its export. */
 const DEPLOYED_HANDLER = /\bhandler['"]?\s*:\s*['"`](?:\$\{.*?\})?([\w./-]*\w)\.[\w$]+['"`]/g;
 /** Angular's router only renders the default export. */
@@ -31,7 +33,7 @@ export function mentionsIn(text: string, facts: Facts, bound?: NameMention[]): M
   const { names, imports, flow } = facts;
   const paths = [
     ...lostImports(facts),
-    ...loaderCalls(facts),
+    ...loaderCalls(facts, text),
     ...pathsInStrings(facts, text, lineOf),
     ...deployedHandlers(text, lineOf),
   ];
@@ -76,18 +78,26 @@ function lostImports({ imports }: Facts): PathMention[] {
 }
 
 /** `import(`./locales/${name}`)` may load anything in its folder, and `require(file)` anything at all. */
-function loaderCalls({ path, flow, symbols, isTest }: Facts): PathMention[] {
+function loaderCalls({ path, flow, symbols, isTest }: Facts, source: string): PathMention[] {
   return (isTest ? [] : flow.functions).flatMap((fn) =>
     fn.calls
       .filter((call) => LOADER.test(call.text))
       .flatMap(({ text: callee, args, line }) => {
         const loader = { callee, from: symbols[fn.symbol]?.id ?? moduleId(path) };
-        return leadingTexts(fn, args[0] ?? NONE, flow.strings).map((start): PathMention => {
+        return leadingTexts(fn, args[0] ?? NONE, flow.strings).map((leading): PathMention => {
+          const start = leading ?? joinedFolder(source, line);
           const isPlaced = start !== undefined && /^\.|^\/.*\//.test(start);
           return { kind: isPlaced ? 'prefix' : 'any', text: isPlaced ? start.replace(/[*{].*/, '') : '', line, loader };
         });
       }),
   );
+}
+
+/** Undefined unless the line's only loader is given a folder beside its file. */
+function joinedFolder(source: string, line: number): string | undefined {
+  const text = source.split(/\r\n?|\n/, line)[line - 1] ?? '';
+  const folder = text.match(/\b(?:require|import)\b/g)?.length === 1 ? JOINED_FOLDER.exec(text)?.[1] : undefined;
+  return folder && `./${folder}/`;
 }
 
 /** One for each path in a list of them. */

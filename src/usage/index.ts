@@ -77,6 +77,11 @@ export class Usage {
     return distinctReasons(this.triggers.unseenUses(symbol));
   }
 
+  /** Whether a rule knows of something outside the code that relies on its name. */
+  isPinned(id: SymbolId): boolean {
+    return this.#pinned.has(id);
+  }
+
   /** What may run code without being an entry point. */
   get triggers(): Triggers {
     return (this.#triggers ??= new Triggers(this));

@@ -22,7 +22,8 @@ const INERT = `
   i18next i18next-parser i18next-scanner lingui formatjs tailwind tailwindcss @tailwindcss/* postcss* sass lessc autoprefixer
   svgo svgr browserslist* components sentry* @sentry/* plop hygen http-server serve live-server browser-sync
   svelte-check vue-tsc litefs litestream tsc-alias tscpaths tsconfig-paths resolve-tspaths dts-bundle-generator terser uglifyjs
-  pino-pretty pino-colada bunyan gh-pages surge aws gsutil flyctl ngrok localtunnel cloudflared stripe mailpit maildev`;
+  pino-pretty pino-colada bunyan gh-pages surge aws gsutil flyctl ngrok localtunnel cloudflared stripe mailpit maildev
+  terraform tofu ansible* gcloud az pg_dump pg_restore mongosh mongodump mongorestore ffmpeg magick shellcheck hadolint uv ruff`;
 
 /** They run or bundle the files that their arguments and their settings name, and what those import. */
 const RUNNERS = `
@@ -56,7 +57,12 @@ const PLUGINS = `
   @nuxt/devtools @nuxt/eslint* @nuxt/fonts @nuxt/icon @nuxt/image @nuxt/kit @nuxt/schema @nuxt/scripts @nuxt/test-utils @nuxt/ui*
   @nuxtjs/color-mode @nuxtjs/eslint* @nuxtjs/google-fonts @nuxtjs/i18n @nuxtjs/robots @nuxtjs/sitemap @nuxtjs/supabase
   @nuxtjs/tailwindcss @nuxthub/core nuxthub @pinia/nuxt @pinia/colada-nuxt @vueuse/nuxt @unocss/nuxt nuxt-auth-utils nuxt-csurf nuxt-security shadcn-nuxt
+  @melt-ui/pp svelte-preprocess-* vite-plugin-devtools-json vite-imagetools @vite-pwa/* @vitest/* @testing-library/* @mdx-js/*
+  @vanilla-extract/* @stylexjs/* @linaria/* @wyw-in-js/* @pigment-css/* @lingui/*-plugin vite-plugin-vuetify @quasar/vite-plugin
   @next/* next-intl next-pwa @serwist/* @ducanh2912/next-pwa @t3-oss/* @codecov/* @swc/* dotenv* zod glob fast-glob globby`;
+
+/** By their config or their plugin: those whose rules know which files and exports the application is run from. */
+const FRAMEWORKS = /^(?:next|astro|svelte|@sveltejs\/kit|@(?:react-router|remix-run)\/dev|@tanstack\/\w+-start)$/;
 
 /** They run the command that follows. */
 const LAUNCHERS = 'npx pnpx bunx cross-env cross-env-shell env exec time sudo nice nohup xargs dumb-init tini';
@@ -96,6 +102,10 @@ export function kindOfTool(name: string): ToolKind | undefined {
   const matches = ([start = '', end = '']: string[]): boolean =>
     name.startsWith(start) && name.slice(start.length).endsWith(end);
   return NAMES.find(({ exact, patterns }) => exact.has(name) || patterns.some(matches))?.kind;
+}
+
+export function isFramework(name: string): boolean {
+  return FRAMEWORKS.test(name);
 }
 
 /** Undefined if it may load a file in any folder. */

@@ -5,7 +5,7 @@ import { baseName, folderOf, isInside } from '../model/paths.ts';
 import { isStructuredData } from '../workspace/languages.ts';
 import type { UnreadFile } from '../workspace/unread.ts';
 import { programsIn, type Started } from './commands.ts';
-import { kindOfTool } from './known-tools.ts';
+import { foldersLoadedBy, isFramework, kindOfTool } from './known-tools.ts';
 import type { Layout } from './layout.ts';
 import { type Package, TOOL_CONFIG, toolOfConfig } from './packages.ts';
 
@@ -39,6 +39,8 @@ const RUN_SCRIPT = /^(?:dev|develop|start|serve|server|preview|deploy)(?:[:.-].*
 const PLAIN_DATA = /^(?:config|configuration|settings|data|db|schema|metadata|version)$/;
 /** npm's own, which packages are named after too. */
 const MANIFEST_FIELD = /^(?:types?|config|module|browser|os|license|bin|files)$/;
+/** The first step of a string that may be a path. */
+const PATH_START = /"(?:\.?\/)?([\w.*-]+)["/]/g;
 const RC_FILE = /^\.?[\w-]+rc(?:\.\w+)?$/;
 /** `npx loom dev`, anywhere in a shell script, a Makefile, a workflow or a list of tasks. */
 const START_ELSEWHERE =
@@ -186,12 +188,26 @@ export class ToolEvidence {
       .map(({ path }) => path)
       .filter((path) => /^[a-z]/i.test(baseName(path)) && isStructuredData(path) && !this.#known.knowsConfig(path))
       .filter((path) => !PLAIN_DATA.test(toolOfConfig(path)))
-      .filter((path) => (folderOf(path) === home.folder || home.dependsOn(toolOfConfig(path))) && !this.#isData(path));
+      .filter((path) => (folderOf(path) === home.folder || home.dependsOn(toolOfConfig(path))) && !this.#isData(path))
+      .filter((path) => !this.#isStray(path));
     return [...scripted, ...data].map((file) => {
       const name = toolOfConfig(file);
       const hosts = (): Hosting => (home.isWrittenFor(name) || !home.isStarted) && 'if-orphans';
       return { name, file, shownBy: '', what: 'this sets up', hosts, folder: folderOf(file) };
     });
+  }
+
+  /** JSON is as often a report or a sample as it is settings, so it takes some sign of a tool. */
+  #isStray(path: string): boolean {
+    const home = this.#home;
+    const name = toolOfConfig(path);
+    if (!path.endsWith('.json') || TOOL_CONFIG.test(path) || home.dependsOn(name) || foldersLoadedBy(name))
+      return false;
+    const text = this.#unread.get(path)?.text ?? '';
+    const start = home.folder === '' ? 0 : home.folder.length + 1;
+    const places = new Set(['.', ...home.sources.map((source) => source.slice(start).split('/')[0])]);
+    const namesCode = [...text.matchAll(PATH_START)].some(([, first = '']) => places.has(first) || first.includes('*'));
+    return !namesCode && !text.includes('"$schema"') && home.isStarted;
   }
 
   #isData(path: string): boolean {
@@ -212,10 +228,17 @@ export class ToolEvidence {
       store.graph.imports(file).flatMap(({ target, typeOnly }): Evidence[] => {
         if (target.kind !== 'package' || typeOnly || target.name.startsWith('node:') || modelled.includes(target.name))
           return [];
-        const hosts = (): Hosting => (home.isWrittenFor(target.name) || !home.isStarted) && 'if-orphans';
+        const hosts = (): Hosting =>
+          (!home.isStarted || (home.isWrittenFor(target.name) && !this.#setsUpFramework(file))) && 'if-orphans';
         return [{ name: target.name, file, what: 'this adds the plugin', hosts, folder: folderOf(file) }];
       }),
     );
+  }
+
+  /** Then that framework runs the application, and a plugin beside it is at most its helper. */
+  #setsUpFramework(config: string): boolean {
+    const imported = this.#layout.store.graph.packagesImportedBy([config]);
+    return [toolOfConfig(config), ...imported].some(isFramework);
   }
 
   /** Nuxt's config lists its modules by name, and each may load files by their place. */

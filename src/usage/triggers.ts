@@ -57,6 +57,12 @@ export class Triggers {
     return uses.filter((use) => !isSeen(use));
   }
 
+  /** The steps of entry points that a framework takes from it, as from `export const handle = sequence(a, b)`. */
+  stepsIn({ id, kind }: Pick<SymbolRecord, 'id' | 'kind'>): SymbolId[] {
+    if (kind !== 'variable' || !this.#usage.isPinned(id)) return [];
+    return this.#graph.edgesFrom(id, ['reference']).flatMap(({ to }) => (this.#isStep(to) ? to : []));
+  }
+
   /** Whether an unknown tool may load the file. */
   hasToolAround(file: string): boolean {
     return this.#usage.tools.covering(file).length > 0;
@@ -73,9 +79,15 @@ export class Triggers {
   }
 
   #isEntered({ id, kind }: SymbolRecord): boolean {
-    if (this.#handlers.has(id) || this.#graph.clonesOf(id).some((clone) => this.#steps.has(clone.id))) return true;
+    if (this.#isStep(id)) return true;
+    if (kind !== 'variable') return false;
     // As in `export const action = guarded(() => …)`.
-    return kind === 'variable' && [...this.#handlers].some((handler) => handler.startsWith(`${id}.<`));
+    if ([...this.#handlers].some((handler) => handler.startsWith(`${id}.<`))) return true;
+    return this.stepsIn({ id, kind }).length > 0;
+  }
+
+  #isStep(id: SymbolId): boolean {
+    return this.#handlers.has(id) || this.#graph.clonesOf(id).some((clone) => this.#steps.has(clone.id));
   }
 
   /** Whoever uses a class runs its constructor, and whoever uses `export default wrap(() => …)` that function. */

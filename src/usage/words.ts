@@ -10,6 +10,7 @@ import { isIndented, TEMPLATE_EXPRESSION, WORD } from '../workspace/languages.ts
 import type { UnreadFile } from '../workspace/unread.ts';
 import { type HiddenUse, LIST_AS_ENTRY } from './hidden-use.ts';
 import type { Layout } from './layout.ts';
+import { codeOfMdx } from './mdx.ts';
 
 /** Who can use a name: whatever holds the object, any script of the page, or whatever imports one of these files. */
 export interface Visibility {
@@ -101,7 +102,8 @@ function offsetsOf({ path, text, language }: UnreadFile): Map<string, number> {
     for (const { 1: name = '', index } of /(?:^|\/)\./.test(path) ? [] : text.matchAll(VALUE)) add(name, index);
     return offsets;
   }
-  const parts = language === 'code' || isIndented(path) ? [{ 0: text, index: 0 }] : text.matchAll(TEMPLATE_EXPRESSION);
+  const code = path.endsWith('.mdx') ? codeOfMdx(text) : text;
+  const parts = language === 'code' || isIndented(path) ? [{ 0: code, index: 0 }] : text.matchAll(TEMPLATE_EXPRESSION);
   for (const part of parts) for (const word of part[0].matchAll(WORD)) add(word[0], part.index + word.index);
   return offsets;
 }

@@ -58,6 +58,37 @@ test('what is surely unused depends on the tools that may run each package', asy
     scriptedConfig: [IMPORTED, host, { 'loom.config.js': 'export default {};' }],
     dataConfig: [IMPORTED, {}, { 'loom.toml': 'name = "shop"' }],
     otherPlugin: [IMPORTED, {}, { 'vite.config.ts': `import weave from 'weave'; export default [weave()];` }],
+    strayJson: [ALL, {}, { 'baseline.json': '{ "passed": 12, "name": "nightly" }' }],
+    jsonNamingCode: [IMPORTED, {}, { 'loom.json': '{ "root": "./pages" }' }],
+    jsonWithSchema: [IMPORTED, {}, { 'loom.json': '{ "$schema": "x" }' }],
+    jsonOfDependency: [IMPORTED, host, { 'loom.json': '{}' }],
+    preprocessor: [
+      IMPORTED,
+      {},
+      {
+        'svelte.config.js': `import { loom } from '@loom/pp'; export default { preprocess: [loom()] };`,
+        'main.ts': `import '@loom/svelte'; import { used } from './shared'; used();`,
+      },
+    ],
+    besideFramework: [
+      IMPORTED,
+      {},
+      {
+        'vite.config.ts': `import { loom } from '@loom/dev/vite'; import { sveltekit } from '@sveltejs/kit/vite';
+          export default [loom(), sveltekit()];`,
+        'main.ts': `import 'loom'; import { used } from './shared'; used();`,
+      },
+    ],
+    joinedElsewhere: [
+      ALL,
+      {},
+      { 'main.ts': `import { used } from './shared';\nused((it) => require(path.join(__dirname, 'seeds', it)));` },
+    ],
+    joinedFolder: [
+      IMPORTED,
+      {},
+      { 'main.ts': `import { used } from './shared';\nused((it) => require(path.join(__dirname, 'pages', it)));` },
+    ],
     functionHost: [ALL, {}, { 'vercel.json': '{}', 'api/ping.ts': 'export default function ping() {}' }],
     ownFolder: [IMPORTED, { dependencies: { pages: '1' } }],
     plainData: [ALL, {}, { 'config.json': '{}', 'settings.yml': 'a: 1', LICENSE: '</b> import x from "y"' }],
@@ -185,4 +216,25 @@ test('code keeps what it names as a handler or hands on whole, and so does a scr
     'accepted',
     'accepted',
   ]);
+});
+
+test('an MDX page uses the names in its code, and not those in its prose or samples', async () => {
+  const names = ['titled', 'spoken', 'sampled', 'imported', 'nested', 'run'];
+  const page = [
+    '---\ntitle: titled\n---',
+    `import { imported } from '@site/all';`,
+    'Here `spoken` is explained.',
+    '```js\nimport { sampled } from "all";\n```',
+    'export function Box() {\n\n  return nested;\n\n}',
+    '```mdx-code-block\n<run />\n```',
+  ].join('\r\n\r\n');
+  const files = {
+    'package.json': '{ "private": true, "main": "main.ts" }',
+    'main.ts': `import './kit';`,
+    'kit.ts': names.map((name) => `export function ${name}() {}`).join('\n'),
+    'guide.mdx': page,
+  };
+  const map = await openProject(files);
+  const { unused } = await map.analysis.unused();
+  expect(unused.map(({ name }) => name)).toEqual(['titled', 'spoken', 'sampled']);
 });
