@@ -1,8 +1,9 @@
 // Asks the compiler where a field is used, as a rename would.
 import { guarded } from '../compiler/client/process.ts';
-import { usesOfField } from '../compiler/editing/fields/uses.ts';
 import { familyOfTarget } from '../compiler/editing/targets.ts';
+import { namesakesOfUnknownType, usesOfField } from '../compiler/editing/fields/uses.ts';
 import { scanWorkingTree } from '../indexing/changes.ts';
+import { distinct } from '../model/collections.ts';
 import type { Problem } from '../model/edits.ts';
 import type { FieldUse } from '../model/fields.ts';
 import type { SymbolId } from '../model/symbols.ts';
@@ -31,7 +32,10 @@ export async function findFieldUses(
       if (!family) return { uses: [], doubts: [] };
       const doubts = [...outOfSightOfRename(draft, family), ...hiddenUses(draft, family)];
       const uses = usesOfField(family).filter(({ from }) => store.graph.symbol(from));
-      return { uses, doubts: sortProblems(doubts) };
+      // Once its object is in a library's hands, as a row is, these are where it most likely comes back.
+      const namesakes = doubts.length > 0 ? namesakesOfUnknownType(family) : [];
+      const all = [...sortProblems(namesakes), ...sortProblems(doubts)];
+      return { uses, doubts: distinct(all, ({ file, line, message }) => `${file}:${line} ${message}`) };
     }),
   );
 }

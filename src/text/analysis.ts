@@ -1,5 +1,7 @@
 import type { CodeSymbol, Impact, UnusedCode } from '../index.ts';
-import { counted, someOf } from '../model/plain-text.ts';
+import { isComponent, withoutComponentExtension } from '../model/extensions.ts';
+import { baseName } from '../model/paths.ts';
+import { counted, someOf, pascalCase } from '../model/plain-text.ts';
 import { placedReason } from '../model/sight.ts';
 import { outermost } from '../model/symbols.ts';
 import { place, section, shortTable, table } from './layout.ts';
@@ -55,7 +57,7 @@ export function renderUnused(answer: UnusedCode, verbose: boolean | undefined): 
   const { unused, uncertain, outOfSight } = answer;
   const tested = new Set(answer.onlyInTests);
   const noteOf = ({ id }: CodeSymbol): string => (tested.has(id) ? style.dim('only tests or stories use it') : '');
-  const rows = outermost(unused).map((it) => [...cellsOf(it), noteOf(it)]);
+  const rows = withoutScripts(outermost(unused)).map((it) => [...cellsOf(it), noteOf(it)]);
   // The last line gives such a reason once, and the rows that have one of their own say more.
   const shared = new Set(outOfSight.map(placedReason));
   const doubts = uncertain
@@ -78,6 +80,14 @@ export function renderUnused(answer: UnusedCode, verbose: boolean | undefined): 
     ),
     ...renderOutOfSight(outOfSight, verbose),
   ];
+}
+
+/** The props and the state of a component that nothing renders go with it. */
+function withoutScripts(unused: CodeSymbol[]): CodeSymbol[] {
+  const isWhole = ({ file, name, kind }: CodeSymbol): boolean =>
+    kind === 'function' && isComponent(file) && name === pascalCase(baseName(withoutComponentExtension(file)));
+  const files = new Set(unused.filter(isWhole).map(({ file }) => file));
+  return unused.filter(({ file, kind }) => kind !== 'variable' || !files.has(file));
 }
 
 function cellsOf({ name, kind, file, startLine }: CodeSymbol): string[] {

@@ -56,8 +56,9 @@ export function renderEntryList(graph: CompactOutcomeGraph, verbose: boolean): s
     const parts = OUTCOME_ORDER.flatMap((category) => {
       const targets = outcomes.filter((outcome) => outcome.category === category).map((it) => it.table_or_target);
       if (targets.length === 0) return [];
-      const named = category === 'http_response' ? [] : targets.filter(Boolean);
-      return `${OUTCOME_HEADINGS[category].toLowerCase().split(',')[0]} ${someOf(distinct(named), limitOf(verbose, 3))}`.trim();
+      const named = category === 'http_response' ? [] : targets.filter((it) => it && it !== 'process');
+      const names = category === 'data_mutation' ? oneSpellingEach(named) : distinct(named);
+      return `${OUTCOME_HEADINGS[category].toLowerCase().split(',')[0]} ${someOf(names, limitOf(verbose, 3))}`.trim();
     });
     return [
       style.dim(entry.id),
@@ -123,7 +124,7 @@ function renderEntry(entry: TracedEntryPoint, routes: Route[], verbose: boolean)
   const names = limitOf(verbose, NAMES_SHOWN);
   const hasAuthentication = entry.evidence !== undefined || entry.authentication !== 'unknown';
   const about = [
-    ['Handler', entry.symbol],
+    ['Handler', entry.symbol === 'default' ? 'the default export' : entry.symbol],
     ['Trigger', entry.category === 'http_route' ? '' : `${entry.trigger} (${entry.category})`],
     ['Middleware', middlewareText(entry.middleware, names)],
     ['Authentication', hasAuthentication ? entry.authentication : ''],
@@ -220,7 +221,8 @@ function pathText(
   namesHandler: boolean,
   more: string[] = [],
 ): string {
-  const nameOf = ({ type, symbol, event, authentication }: PathwayStep): string[] => {
+  const nameOf = ({ type, event, authentication, ...step }: PathwayStep): string[] => {
+    const symbol = step.symbol.replace(/^default(?=$|\.)/, () => nameOfFile(step.file));
     if (type === 'request') return [symbol, `[${event}, auth ${authentication}]`];
     return type === 'fan_out' ? [symbol, `[${event}]`] : [symbol];
   };
@@ -245,6 +247,11 @@ function withoutOwners(names: string[]): string[] {
     positions.set(name, at);
     return owner === undefined ? name : name.slice(owner.length + 1);
   });
+}
+
+/** A default export has no name but its file's. `index.post.ts` needs its folder too. */
+function nameOfFile(file: string): string {
+  return /(?:[^/]+\/(?=index\.))?[^/]+(?=\.\w+$)/.exec(file)?.[0] ?? file;
 }
 
 function routesOf(graph: CompactOutcomeGraph): Route[] {

@@ -4,6 +4,7 @@ import { examples, positiveInteger, SYMBOL_HELP } from '../options.ts';
 import { headline, renderCallees, renderCallers, renderCycles, renderReferences } from '../../text/calls.ts';
 import { withSession } from '../session.ts';
 
+const ABOUT_FILES = 'For a file, `refs` lists what imports it, and `impact` what calls its functions.';
 const WIDE_HELP = 'list and follow calls that have very many possible targets';
 
 export function addCallCommands(program: Command): void {
@@ -21,7 +22,8 @@ export function addCallCommands(program: Command): void {
     .action((symbol: string, options: CallOptions, command: Command) =>
       withSession(command, async ({ map, run, flags, print }) => {
         const answer = await map.graph.callers(symbol, { ...options, ...run });
-        print(answer, () => [headline(answer.symbol), ...renderCallers(answer, flags.verbose)]);
+        const hint = answer.symbol.kind === 'module' ? ['', ABOUT_FILES] : [];
+        print(answer, () => [headline(answer.symbol), ...renderCallers(answer, flags.verbose), ...hint]);
       }),
     );
 

@@ -53,10 +53,16 @@ export function addOutcomeCommands(program: Command): void {
         'outcomes --out outcomes.json',
       ),
     )
+    .allowExcessArguments()
     .action((flags: OutcomeFlags, command: Command) => {
       if (flags.format === 'json') program.setOptionValue('json', true);
+      if (command.args.length > 0) throw new ChainMapError('invalid_argument', missingOption(command.args.join(' ')));
       return withSession(command, (session) => runOutcomes(session, flags));
     });
+}
+
+function missingOption(text: string): string {
+  return `outcomes takes no argument. Use --entry "${text}" for an entry point, or --target "${text}" for a table, queue or host.`;
 }
 
 function addVerdicts(value: string, earlier: string[] = []): string[] {

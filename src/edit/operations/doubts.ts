@@ -15,7 +15,7 @@ import { refuseIfAny } from './problems.ts';
 import { outOfSightOfDeletion, outOfSightOfRename } from './out-of-sight.ts';
 
 export function overrideOrRefuse(draft: Draft, refusal: string, doubts: Problem[], force: boolean): void {
-  if (!force) refuseIfAny(`${refusal} Not every use can be proved; check these, then force it:`, doubts);
+  if (!force) refuseIfAny(`${refusal} Not every use can be proved; check these, then force it (--force):`, doubts);
   draft.warnings.push(...doubts);
   if (doubts.length > 0) draft.mayChangeTypes = true;
 }

@@ -1,6 +1,7 @@
 // Tells a field's reads from its writes.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
+import type { Problem } from '../../../model/edits.ts';
 import type { FieldUse } from '../../../model/fields.ts';
 import { moduleId } from '../../../model/symbols.ts';
 import { isRead } from '../../field-facts.ts';
@@ -19,6 +20,14 @@ export function usesOfField({ sites }: Family): FieldUse[] {
     const place = { from: table.entries[around]?.id ?? moduleId(path), line: problemOf(site, '').line };
     return accessesAt(site).map((via) => ({ ...place, via }));
   });
+}
+
+/** Properties of the same name, on values whose type is unknown or lacks it. */
+export function namesakesOfUnknownType({ strangers, bindings }: Family): Problem[] {
+  return strangers
+    .filter((site) => !site.inComment && ['access', 'pattern'].includes(roleOf(site)))
+    .filter((site) => bindings.meaningOf(site).length === 0)
+    .map((site) => problemOf(site, `"${site.name}" is used on a value whose type does not declare it`));
 }
 
 /** `crate.kilos += 1` does both. A declaration writes if it gives a value. */

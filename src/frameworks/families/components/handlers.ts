@@ -8,6 +8,7 @@ import { handlerRow } from '../../engine/file-scan.ts';
 import type { FileScan, Handler } from '../../engine/file-scan.ts';
 import { ENTRIES, entryRow, rowKind } from '../../engine/findings.ts';
 import type { HandlerRow, Join } from '../../engine/findings.ts';
+import { componentLabel } from './labels.ts';
 
 const EVENT_PROP = /^on[A-Z]/;
 /** `onSave`, `on:save` and `onsave`. */
@@ -88,7 +89,8 @@ function frameworkAt({ frame: { fn } }: Site): string {
 
 function componentName({ frame }: Site): string | undefined {
   const fn = outermost(frame)?.fn;
-  return (fn?.id.endsWith('>') ? ANGULAR_METHOD.exec(fn.id)?.[1] : undefined) ?? fn?.name;
+  if (!fn) return undefined;
+  return (fn.id.endsWith('>') ? ANGULAR_METHOD.exec(fn.id)?.[1] : undefined) ?? componentLabel(fn.name, fn.unit.path);
 }
 
 function useAt(file: FileScan, site: Site, trigger: string, handler: Handler): Omit<Use, 'isEvent'> {

@@ -4,6 +4,7 @@ import type { Cell, FlowBuilder, Holder, NativeValue, Site } from '../../../flow
 import { frameworkOf } from '../../../model/extensions.ts';
 import type { Feedback } from '../../engine/feedback.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
+import { componentLabel } from './labels.ts';
 
 export const REGISTRATION = '<global>.$$component';
 
@@ -81,7 +82,7 @@ export function scanSetup(file: FileScan): void {
     frame: module.frame,
     line: first.fact.line,
     category: 'lifecycle_hook',
-    label: `setup ${component.fn.name}`,
+    label: `setup ${componentLabel(component.fn.name, path)}`,
     trigger: 'render',
     needsOutcome: false,
     handler: { symbol: module.frame.fn.id, frames: [module.frame] },

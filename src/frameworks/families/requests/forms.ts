@@ -1,6 +1,7 @@
 // Forms, which the browser or a router sends without running any of the project's code.
 import type { Frame, Site } from '../../../flow/api.ts';
 import type { FileScan } from '../../engine/file-scan.ts';
+import { componentLabel } from '../components/labels.ts';
 import { chainsTo } from './chains.ts';
 import type { Evaluator } from './evaluator.ts';
 import { fromPage } from './rules.ts';
@@ -62,7 +63,10 @@ export function astroActions(file: FileScan, on: Evaluator, terms: Term[]): stri
 }
 
 export function formLabel({ frame, fact: { text } }: Site): string {
-  return [outermost(frame)?.fn.name, text.startsWith('<') ? text : `<${text}>`, 'submit'].filter(Boolean).join(' ');
+  const fn = outermost(frame)?.fn;
+  return [fn && componentLabel(fn.name, fn.unit.path), text.startsWith('<') ? text : `<${text}>`, 'submit']
+    .filter(Boolean)
+    .join(' ');
 }
 
 function outermost(frame: Frame): Frame | undefined {
