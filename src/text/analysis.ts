@@ -57,10 +57,14 @@ export function renderUnused(answer: UnusedCode, verbose: boolean | undefined): 
   const { unused, uncertain, outOfSight } = answer;
   const tested = new Set(answer.onlyInTests);
   const noteOf = ({ id }: CodeSymbol): string => (tested.has(id) ? style.dim('only tests or stories use it') : '');
-  const rows = withoutScripts(outermost(unused)).map((it) => [...cellsOf(it), noteOf(it)]);
+  const isListed = outsideScriptsOf(unused);
+  const rows = outermost(unused)
+    .filter(isListed)
+    .map((it) => [...cellsOf(it), noteOf(it)]);
   // The last line gives such a reason once, and the rows that have one of their own say more.
   const shared = new Set(outOfSight.map(placedReason));
   const doubts = uncertain
+    .filter(isListed)
     .toSorted(
       (a, b) =>
         Number(a.kind === 'field') - Number(b.kind === 'field') ||
@@ -83,11 +87,11 @@ export function renderUnused(answer: UnusedCode, verbose: boolean | undefined): 
 }
 
 /** The props and the state of a component that nothing renders go with it. */
-function withoutScripts(unused: CodeSymbol[]): CodeSymbol[] {
+function outsideScriptsOf(unused: CodeSymbol[]): (symbol: CodeSymbol) => boolean {
   const isWhole = ({ file, name, kind }: CodeSymbol): boolean =>
     kind === 'function' && isComponent(file) && name === pascalCase(baseName(withoutComponentExtension(file)));
   const files = new Set(unused.filter(isWhole).map(({ file }) => file));
-  return unused.filter(({ file, kind }) => kind !== 'variable' || !files.has(file));
+  return ({ file, kind }) => kind !== 'variable' || !files.has(file);
 }
 
 function cellsOf({ name, kind, file, startLine }: CodeSymbol): string[] {

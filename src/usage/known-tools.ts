@@ -62,7 +62,7 @@ const PLUGINS = `
   @next/* next-intl next-pwa @serwist/* @ducanh2912/next-pwa @t3-oss/* @codecov/* @swc/* dotenv* zod glob fast-glob globby`;
 
 /** By their config or their plugin: those whose rules know which files and exports the application is run from. */
-const FRAMEWORKS = /^(?:next|astro|svelte|@sveltejs\/kit|@(?:react-router|remix-run)\/dev|@tanstack\/\w+-start)$/;
+const FRAMEWORKS = `next astro svelte @sveltejs/kit @react-router/dev @remix-run/dev @tanstack/react-start @tanstack/solid-start`;
 
 /** They run the command that follows. */
 const LAUNCHERS = 'npx pnpx bunx cross-env cross-env-shell env exec time sudo nice nohup xargs dumb-init tini';
@@ -105,7 +105,7 @@ export function kindOfTool(name: string): ToolKind | undefined {
 }
 
 export function isFramework(name: string): boolean {
-  return FRAMEWORKS.test(name);
+  return FRAMEWORKS.split(' ').includes(name);
 }
 
 /** Undefined if it may load a file in any folder. */
