@@ -1,3 +1,4 @@
+import { OUTCOME_ORDER } from '../model/outcome-terms.ts';
 import type { OutcomeGraph, TraceReport } from '../index.ts';
 import { distinct, groupBy } from '../model/collections.ts';
 import { counted, grouped, someOf } from '../model/plain-text.ts';
@@ -6,7 +7,6 @@ import { coverageText } from './findings.ts';
 import { section, table } from './layout.ts';
 import { renderOutOfSight } from './out-of-sight.ts';
 import { oneLine, style } from './terminal.ts';
-import { OUTCOME_ORDER } from './outcome-terms.ts';
 
 const NAMED = 4;
 const ROWS_SHOWN = 10;

@@ -77,3 +77,18 @@ export const name = 'state';
     expect(answers).toEqual(cases.map(([, , answer]) => expect.stringContaining(answer)));
   });
 });
+
+it('refuses a cycle in which a barrel has not yet passed a name on, though its module has run', async () => {
+  const files = (barrel: string) => ({
+    'main.ts': `import { fail } from './util';\nimport { one } from './table';\nconsole.log(fail(), one);`,
+    'util/index.ts': barrel,
+    'util/wrap.ts': 'export const wrap = (it: number) => [it];',
+    'util/errors.ts': `import { wrap } from './wrap';\nexport const say = () => 'no';\nexport const fail = () => say() + wrap(0);`,
+    'table.ts': `import { wrap } from './util';\nexport const one = wrap(1);`,
+  });
+  const [errors, wrap] = [`export * from './errors';\n`, `export * from './wrap';\n`];
+  expect(await verdicts(files(errors + wrap), move('say', 'table.ts'))).toEqual([
+    'table.ts:2 "wrap" would be read while table.ts loads, before util/index.ts has passed it on',
+  ]);
+  expect(await verdicts(files(wrap + errors), move('say', 'table.ts'))).toEqual(['accepted']);
+});

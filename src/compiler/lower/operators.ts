@@ -3,6 +3,7 @@ import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { isConstant, NONE, Op } from '../../model/flow-facts.ts';
 import type { Var } from '../../model/flow-facts.ts';
+import { isLoop } from '../symbols/syntax.ts';
 import { lowerFunction } from './functions.ts';
 import type { Lowering } from './lowering.ts';
 import { spread } from './objects.ts';
@@ -142,7 +143,7 @@ function copiesSameKey(target: ts.Node, source: ts.Node): boolean {
 
 function isInLoop(start: ts.Node): boolean {
   for (let node = start.parent; node.kind !== SyntaxKind.SourceFile; node = node.parent) {
-    if (node.kind >= SyntaxKind.DoStatement && node.kind <= SyntaxKind.ForOfStatement) return true;
+    if (isLoop(node)) return true;
     if (isFunctionLiteral(node)) return node.parent.kind === SyntaxKind.CallExpression;
   }
   return false;

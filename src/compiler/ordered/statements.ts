@@ -3,6 +3,7 @@ import type * as ts from 'typescript/ast';
 import { NONE } from '../../model/flow-facts.ts';
 import type { Expression, Loop, Statement } from '../../model/ordered-code.ts';
 import { literalText, nameText } from '../lower/syntax.ts';
+import { isLoop } from '../symbols/syntax.ts';
 import { orderClass } from './classes.ts';
 import type { Ordering } from './ordering.ts';
 import { assigned, declared, keyOf } from './patterns.ts';
@@ -61,7 +62,7 @@ function orderStatement(cx: Ordering, node: ts.Node): Statement[] {
     case SyntaxKind.TryStatement:
       return [orderTry(cx, node as ts.TryStatement)];
     default:
-      return node.kind >= SyntaxKind.DoStatement && node.kind <= SyntaxKind.ForOfStatement ? orderLoop(cx, node) : [];
+      return isLoop(node) ? orderLoop(cx, node) : [];
   }
 }
 

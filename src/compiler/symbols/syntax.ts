@@ -164,3 +164,7 @@ export function holdsStatements(kind: SyntaxKind): boolean {
     kind === SyntaxKind.CatchClause
   );
 }
+
+export function isLoop({ kind }: ts.Node): boolean {
+  return kind >= SyntaxKind.DoStatement && kind <= SyntaxKind.ForOfStatement;
+}

@@ -1,7 +1,7 @@
 // How control passes through statements, from their syntax.
 import { NodeFlags, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
-import { isFunctionNode } from '../../symbols/syntax.ts';
+import { isFunctionNode, isLoop } from '../../symbols/syntax.ts';
 import { ancestorsOf, descendantsOf } from '../sites.ts';
 import { siblingsOf } from './range.ts';
 
@@ -10,13 +10,6 @@ const OTHER_CONTAINERS = new Set([
   SyntaxKind.ClassStaticBlockDeclaration,
   SyntaxKind.ModuleBlock,
   SyntaxKind.SourceFile,
-]);
-const LOOPS = new Set([
-  SyntaxKind.ForStatement,
-  SyntaxKind.ForInStatement,
-  SyntaxKind.ForOfStatement,
-  SyntaxKind.WhileStatement,
-  SyntaxKind.DoStatement,
 ]);
 
 /** The function, field or file whose running runs this node. */
@@ -38,10 +31,6 @@ export function receiverScopeOf(node: ts.Node): ts.Node {
 export function around(node: ts.Node): ts.Node[] {
   const ancestors = ancestorsOf(node);
   return ancestors.slice(0, ancestors.indexOf(containerOf(node)));
-}
-
-export function isLoop({ kind }: ts.Node): boolean {
-  return LOOPS.has(kind);
 }
 
 export function isJump({ kind }: ts.Node): boolean {

@@ -4,10 +4,10 @@ import type * as ts from 'typescript/ast';
 import { isFunctionLiteral } from '../../lower/syntax.ts';
 import { type Binding, isVar } from '../../names/scopes.ts';
 import { rootDeclaration } from '../../symbols/declarations.ts';
-import { dottedNames } from '../../symbols/syntax.ts';
+import { dottedNames, isLoop } from '../../symbols/syntax.ts';
 import { bindingAt, type FreeName, isWithin, type Reference, referencesIn } from '../scope/free-names.ts';
 import { ancestorsOf, descendantsOf } from '../sites.ts';
-import { alwaysAssign, around, containerOf, handlersOf, isLoop } from './control.ts';
+import { alwaysAssign, around, containerOf, handlersOf } from './control.ts';
 import { isOfTheCall, type Region } from './region.ts';
 
 export interface Variable {

@@ -2,12 +2,12 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { Problem } from '../../../model/edits.ts';
-import { dottedNames, isFunctionNode, memberName } from '../../symbols/syntax.ts';
+import { dottedNames, isFunctionNode, isLoop, memberName } from '../../symbols/syntax.ts';
 import { evaluationOfStep, stepsOf } from '../scope/evaluation.ts';
 import { isAssigned, isReference } from '../scope/variables.ts';
 import { bindingAt, isWithin } from '../scope/free-names.ts';
 import { problemAt, type ProjectState } from '../state.ts';
-import { around, containerOf, isAwait, isLoop } from './control.ts';
+import { around, containerOf, isAwait } from './control.ts';
 import type { Region } from './region.ts';
 import { isGuarded } from './result.ts';
 import { accessOn, callOn } from './spelled.ts';

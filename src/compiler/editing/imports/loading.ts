@@ -32,6 +32,9 @@ export interface EarlyRead extends Problem {
   isSure: boolean;
 }
 
+/** Joins a module and one that it imports, to name the moment at which that import returns. */
+const PASSES = '\0';
+
 /** A module is a path, or a specifier if it is not the project's. */
 export class LoadGraph {
   readonly state: ProjectState;
@@ -47,19 +50,25 @@ export class LoadGraph {
 
   /** The modules that have run when `root` has, in order. */
   orderFrom(root: string): string[] {
-    return cached(this.#orders, root, () => {
-      const [order, seen] = [[] as string[], new Set([root])];
-      const stack = [{ path: root, at: 0 }];
-      for (let top = stack.at(-1); top; top = stack.at(-1)) {
-        const next = this.edgesOf(top.path).eager[top.at++];
-        if (next === undefined) order.push((stack.pop() ?? top).path);
-        else if (!seen.has(next)) {
-          seen.add(next);
-          stack.push({ path: next, at: 0 });
-        }
+    return cached(this.#orders, root, () => this.#eventsFrom(root).filter((it) => !it.includes(PASSES)));
+  }
+
+  /** Each module when it has run, and each of its imports when that has returned. */
+  #eventsFrom(root: string): string[] {
+    const [events, seen] = [[] as string[], new Set([root])];
+    const stack = [{ path: root, at: 0 }];
+    for (let top = stack.at(-1); top; top = stack.at(-1)) {
+      const next = this.edgesOf(top.path).eager[top.at];
+      if (next === undefined) events.push((stack.pop() ?? top).path);
+      else if (seen.has(next)) {
+        events.push(top.path + PASSES + next);
+        top.at++;
+      } else {
+        seen.add(next);
+        stack.push({ path: next, at: 0 });
       }
-      return order;
-    });
+    }
+    return events;
   }
 
   loads(from: string, path: string): boolean {
@@ -89,14 +98,14 @@ export class LoadGraph {
     const members = new Set(paths.flatMap((path) => this.cycleOf(path)));
     const places = (members.size > 0 ? roots : []).map((root) => ({
       root,
-      at: new Map(this.orderFrom(root).map((path, index) => [path, index])),
+      at: new Map(this.#eventsFrom(root).map((event, index) => [event, index])),
     }));
     return [...members].flatMap((reader) =>
       this.#needsOf(this.state.file(reader), members).flatMap(({ file, node, path, local, isSure }) =>
         places
           .filter(({ at }) => (at.get(path) ?? -1) > (at.get(reader) ?? Infinity))
           .map(({ root }) => ({
-            ...problemAt(file, node, `"${local}" would be read while ${reader} loads, before ${path} has run`),
+            ...problemAt(file, node, `"${local}" would be read while ${reader} loads, before ${describeEvent(path)}`),
             key: `${root} ${local}`,
             isSure,
           })),
@@ -125,7 +134,13 @@ export class LoadGraph {
       .filter(
         ({ path, local }) => path !== file.path && !(state.texts.has(path) && isHoisted(state.file(path), local)),
       );
-    if (formatOf(state, file) !== 'commonjs') return touches;
+    // TypeScript is often run as CommonJS, where a barrel has a name only once it has come to that line.
+    const passed = touches.flatMap((it) =>
+      isJavaScript(it.file.path) || !members.has(it.through ?? '')
+        ? []
+        : (passagesTo(state, it.through ?? '', it.path) ?? []).map((path) => ({ ...it, path })),
+    );
+    if (formatOf(state, file) !== 'commonjs') return [...touches, ...passed];
     // `require()` gives what has been exported so far, and a module that replaces its exports has given nothing.
     const taken = importsIn(file.source).flatMap(({ specifier, exported, local, node }) => {
       const path = fileAt(state, file.path, specifier) ?? '';
@@ -139,6 +154,23 @@ export class LoadGraph {
 
 export function moduleAt(state: ProjectState, importer: string, specifier: string): string {
   return originOfImport(state, importer, { specifier, exported: '*' })?.path ?? specifier;
+}
+
+function describeEvent(event: string): string {
+  return event.includes(PASSES) ? `${event.split(PASSES)[0]} has passed it on` : `${event} has run`;
+}
+
+/** The re-exports that lead from one file to another. */
+function passagesTo(state: ProjectState, from: string, to: string, seen = new Set<string>()): string[] | undefined {
+  if (from === to) return [];
+  if (seen.has(from) || !state.texts.has(from)) return undefined;
+  seen.add(from);
+  for (const { from: source, isType } of exportsIn(state.file(from).source)) {
+    const next = source && !isType ? fileAt(state, from, source.specifier) : undefined;
+    const rest = next === undefined ? undefined : passagesTo(state, next, to, seen);
+    if (rest) return [from + PASSES + next, ...rest];
+  }
+  return undefined;
 }
 
 /** `{ ...all }` and `Object.values(all)` read every export of a module. */

@@ -7,12 +7,14 @@ import { WRAPS } from '../../symbols/wrappers.ts';
 import { bindingAt, referencesIn, useOf } from '../scope/free-names.ts';
 import { descendantsOf } from '../sites.ts';
 import type { LiveFile, ProjectState } from '../state.ts';
-import { importsIn, type Origin, originOfExport, originOfImport } from './bound.ts';
+import { fileAt, importsIn, type Origin, originOfExport, originOfImport } from './bound.ts';
 
 /** A global has an empty `path`. */
 export interface Touch extends Origin {
   file: LiveFile;
   node: ts.Node;
+  /** The file that it is imported from, which may only pass it on. */
+  through?: string | undefined;
   /** Otherwise it is in a callback, which may well run only later. */
   isSure: boolean;
   isCalled: boolean;
@@ -108,7 +110,8 @@ function touchAt(state: ProjectState, file: LiveFile, name: ts.Node, isSure: boo
     useOf(whole) !== 'read' ||
     (isCalled && isMethod && !isBuiltIn && (isForItsEffect || CHANGES_RECEIVER.test(memberName(whole) ?? ''))) ||
     isChangedArgument(whole);
-  return { ...origin, file, node, isSure, isCalled, changes };
+  const through = imported && fileAt(state, file.path, imported.specifier);
+  return { ...origin, file, node, through, isSure, isCalled, changes };
 }
 
 function isChangedArgument(node: ts.Node): boolean {

@@ -3,19 +3,12 @@ import { NodeFlags, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { SymbolFlags } from 'typescript/sync';
 import { isDeclaration } from '../../../model/extensions.ts';
-import { isAssignment, isFunctionNode, startOf, withWrappers } from '../../symbols/syntax.ts';
+import { isAssignment, isFunctionNode, isLoop, startOf, withWrappers } from '../../symbols/syntax.ts';
 import { type Evaluation, evaluationOfStep, isOutOfReach, stepsOf } from '../scope/evaluation.ts';
 import { isWithin } from '../scope/free-names.ts';
 import { ancestorsOf } from '../sites.ts';
 import type { LiveFile } from '../state.ts';
 
-const LOOPS = new Set([
-  SyntaxKind.ForStatement,
-  SyntaxKind.ForInStatement,
-  SyntaxKind.ForOfStatement,
-  SyntaxKind.WhileStatement,
-  SyntaxKind.DoStatement,
-]);
 const MAY_SKIP = new Set([
   SyntaxKind.WhileStatement,
   SyntaxKind.DoStatement,
@@ -94,7 +87,7 @@ export function runsLaterIn(root: ts.Node, node: ts.Node): boolean {
 
 /** The outermost loop inside `root` that may run it again. */
 export function loopAround(root: ts.Node, node: ts.Node): ts.Node | undefined {
-  return pathTo(node, root).findLast((it) => LOOPS.has(it.parent.kind) && !followsParent(it))?.parent;
+  return pathTo(node, root).findLast((it) => isLoop(it.parent) && !followsParent(it))?.parent;
 }
 
 /** What may have run in `root` by the time that `node` does. */

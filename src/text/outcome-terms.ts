@@ -1,1 +1,0 @@
-export { OUTCOME_ORDER } from '../model/outcome-terms.ts';
