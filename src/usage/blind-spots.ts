@@ -9,7 +9,8 @@ import type { Usage } from './index.ts';
 import { describeUnread } from './words.ts';
 
 /** The tools that may run the application come first. Code that the settings exclude is left out on purpose. */
-export function blindSpotsOf({ tools, unread, layout, lost }: Usage): OutOfSight[] {
+export function blindSpotsOf(usage: Usage): OutOfSight[] {
+  const { tools, unread, layout } = usage;
   const orphans = (): string[] => [...layout.files.keys()].filter((path) => layout.isOrphan(path));
   const unknown = tools.all().filter(({ isHost, covers }) => isHost || orphans().some(covers));
   const groups = new Map<string, UnreadFile[]>();
@@ -22,7 +23,7 @@ export function blindSpotsOf({ tools, unread, layout, lost }: Usage): OutOfSight
   return [
     ...hostsFirst.map(({ file, line, reason, fix }) => ({ file, line, reason, fix })),
     ...[...groups].flatMap(([kind, files]) => describeGroup(kind, files)),
-    ...lost,
+    ...usage.lostAround(),
   ];
 }
 

@@ -22,6 +22,11 @@ import { Words } from './words.ts';
 
 export type { HiddenUse };
 
+const ABSENT_SUBMODULE = {
+  reason: 'this submodule is not checked out, and may use the code around it',
+  fix: 'Run `git submodule update --init`.',
+};
+
 /** `store` is the up-to-date index of `root`. */
 export async function openUsage(store: Store, root: string): Promise<Usage> {
   const settings = await loadSettings(root);
@@ -92,11 +97,16 @@ export class Usage {
     return blindSpotsOf(this);
   }
 
-  /** Code that git tracks but cannot show, and that may therefore use anything. */
-  get lost(): OutOfSight[] {
-    const { lost } = this.unread;
+  /** Code that git tracks but cannot show, and that may therefore use anything in `path`, or with no path anywhere. */
+  lostAround(path?: string): OutOfSight[] {
+    const { lost, submodules } = this.unread;
     const reason = `this and ${lost.length - 1} more files are outside the sparse checkout, and were not searched`;
-    return lost.slice(0, 1).map((file) => ({ file, line: 1, reason, fix: 'Run `git sparse-checkout disable`.' }));
+    return [
+      ...lost.slice(0, 1).map((file) => ({ file, line: 1, reason, fix: 'Run `git sparse-checkout disable`.' })),
+      ...submodules
+        .filter((folder) => path === undefined || isInside(path, folderOf(folder)))
+        .map((file) => ({ file, line: 1, ...ABSENT_SUBMODULE })),
+    ];
   }
 
   /** A watched project's scans share the list of other files for as long as no file comes or goes. */
@@ -116,7 +126,7 @@ export class Usage {
         .slice(0, 1)
         .map(({ file, line, reason, fix }): Load => ({ file, line, reason, fix, by: 'tool', reads: 'all' })),
       ...this.#loads.of(path),
-      ...this.lost.map((it): Load => ({ ...it, by: 'code', reads: 'all' })),
+      ...this.lostAround(path).map((it): Load => ({ ...it, by: 'code', reads: 'all' })),
     ];
     this.#loadsByFile.set(path, loads);
     return loads;
@@ -177,7 +187,8 @@ export class Usage {
 
   /** Whatever is the only user of a class or an object calls its methods too. */
   #asMemberOf(owner: SymbolRecord): HiddenUse[] {
-    if (this.lost.length > 0) return this.lost.map((it) => ({ ...it, by: 'code', needs: 'name' }));
+    const lost = this.lostAround(owner.file);
+    if (lost.length > 0) return lost.map((it) => ({ ...it, by: 'code', needs: 'name' }));
     if (owner.kind === 'interface' || owner.kind === 'type') return [];
     if (owner.kind !== 'module' && this.layout.isUsedByName(owner)) return [];
     const exporters = owner.kind === 'module' ? [owner.file] : this.layout.exportersOf(owner);

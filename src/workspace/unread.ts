@@ -1,12 +1,13 @@
 // The files that can use the project's code, but are not indexed.
 import { GitError } from '../model/errors.ts';
 import { SOURCE_EXTENSION } from '../model/extensions.ts';
+import { folderOf } from '../model/paths.ts';
 import { findBuildOutput } from './build-output.ts';
 import { decode } from './encoding.ts';
 import { isToolFolder, skipReasonByName } from './file-kinds.ts';
 import { type CommittedFile, readBlobs, tryGit } from './git.ts';
 import { type Language, languageOf, languageOfText } from './languages.ts';
-import { enclosingFolders, gitFolder, readOptional } from './repository.ts';
+import { enclosingFolders, gitFolder, isRepositoryTop, readOptional } from './repository.ts';
 import { statFile, type WorkspaceScan } from './scan.ts';
 
 export interface UnreadFile {
@@ -21,6 +22,8 @@ export interface Unread {
   files: UnreadFile[];
   /** Code that git tracks, and whose text cannot be had. */
   lost: string[];
+  /** The submodules among the project's own sources that are not checked out. */
+  submodules: string[];
 }
 
 /** A larger file that is not code holds data. */
@@ -37,7 +40,8 @@ const SAVED_ANSWER = new RegExp(
 export function readUnread(scan: WorkspaceScan, isIndexed: (path: string) => boolean): Unread {
   const { root } = scan;
   const present = [...scan.files.map(({ path }) => path), ...scan.otherFiles];
-  const absent = trackedButAbsent(scan, new Set(present));
+  const tracked = tryGit(root, ['ls-files', '--stage', '-t', '-z'])?.split('\0') ?? [];
+  const absent = trackedButAbsent(scan, tracked, new Set(present));
   const isCopy = copiesAmong(scan, present, absent);
   const onDisk = [
     ...present.filter((path) => !isIndexed(path) && !isCopy(path)).map((path) => readFile(root, path)),
@@ -49,6 +53,7 @@ export function readUnread(scan: WorkspaceScan, isIndexed: (path: string) => boo
   return {
     files: [...onDisk, ...fromGit].filter((file) => file !== undefined),
     lost: blobs ? [] : sparse.map(({ path }) => path).filter((path) => languageOf(path) === 'code'),
+    submodules: absentSubmodules(scan, tracked),
   };
 }
 
@@ -65,9 +70,8 @@ interface AbsentFile extends CommittedFile {
   isSparse: boolean;
 }
 
-function trackedButAbsent({ root, skipped }: WorkspaceScan, present: Set<string>): AbsentFile[] {
+function trackedButAbsent({ skipped }: WorkspaceScan, lines: string[], present: Set<string>): AbsentFile[] {
   const folders = skipped.map(({ path }) => path).filter((path) => path.endsWith('/'));
-  const lines = tryGit(root, ['ls-files', '--stage', '-t', '-z'])?.split('\0') ?? [];
   return lines.flatMap((line) => {
     const path = line.slice(line.indexOf('\t') + 1);
     if (present.has(path)) return [];
@@ -75,6 +79,14 @@ function trackedButAbsent({ root, skipped }: WorkspaceScan, present: Set<string>
     const isForeign = path.split('/').some(isToolFolder) || folders.some((folder) => path.startsWith(folder));
     return blob === undefined || isForeign ? [] : [{ path, blob, isSparse: tag === 'S' }];
   });
+}
+
+/** One that stands beside no source, as a vendored library or a set of fixtures does, is taken to use none. */
+function absentSubmodules({ root, files }: WorkspaceScan, lines: string[]): string[] {
+  return lines
+    .flatMap((line) => /^\w 160000 [^\t]*\t(.+\/.+)$/s.exec(line)?.[1] ?? [])
+    .filter((folder) => !isRepositoryTop(`${root}/${folder}`))
+    .filter((folder) => files.some(({ path, isTest }) => !isTest && folderOf(path) === folderOf(folder)));
 }
 
 /** Build output and minified bundles are copies, which the next build replaces. */

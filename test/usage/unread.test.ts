@@ -80,6 +80,22 @@ test('files that git tracks and the index lacks are searched', async () => {
   expect((await map.analysis.unused()).unused.map(({ name }) => name)).toEqual(['idle']);
 });
 
+test('a submodule that is not checked out may use the sources around it, and no others', async () => {
+  const root = makeProject({
+    'server/repo.ts': 'export function insert() {}',
+    'client/page.ts': 'export function draw() {}',
+  });
+  const git = (...args: string[]) => execFileSync('git', args, { cwd: root, stdio: 'pipe' });
+  git('init');
+  for (const folder of ['server/paid', 'vendor/theme'])
+    git('update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},${folder}`);
+  const map = await openFolder(root);
+  expect((await map.analysis.unused()).unused.map(({ file }) => file)).toEqual(['client/page.ts']);
+  expect(await map.edit.verify(remove('insert'))).toMatchObject({
+    problems: [{ file: 'server/paid', message: 'this submodule is not checked out, and may use the code around it' }],
+  });
+});
+
 test('a kept answer is dropped when a file that is not indexed changes', async () => {
   const map = await openProject({ 'a.ts': 'export function price() {}', 'Cart.riot': '<p></p>' });
   expect((await map.graph.callers('price')).outOfSight).toEqual([]);
