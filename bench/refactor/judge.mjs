@@ -82,8 +82,8 @@ export class Judge {
   /** Under `CI`, a snapshot that is missing fails instead of being written. */
   #node(args) {
     const env = { ...process.env, CI: '1', NO_COLOR: '1', NODE_OPTIONS: `--require ${JSON.stringify(OFFLINE)}` };
-    const options = { cwd: this.#root, env, encoding: 'utf8', maxBuffer: 2 ** 28, timeout: TIMEOUT_MS };
-    return spawnSync(process.execPath, args, options);
+    const limits = { maxBuffer: 2 ** 28, timeout: TIMEOUT_MS };
+    return spawnSync(process.execPath, args, { cwd: this.#root, env, encoding: 'utf8', ...limits });
   }
 }
 

@@ -1,9 +1,8 @@
 // Draws of operations on files. `kinds.mjs` describes their form.
-import path from 'node:path';
+import { basename, dirname } from 'node:path/posix';
 import { importedFiles, repointedToCopy } from './imports.mjs';
 import { MADE_UP } from './view.mjs';
 
-const { basename, dirname } = path.posix;
 const foldersOf = ({ sources }) => [...new Set(sources.map((file) => dirname(file)))];
 const isWithin = (file, place) => `${file}/`.startsWith(`${place}/`);
 const filesAt = (tree, place) => [...tree.keys()].filter((file) => isWithin(file, place));

@@ -27,7 +27,7 @@ export function summarise(kind, trials, options) {
   const { limit } = KINDS[kind];
   const isOver = having('refused', counted).length > counted.length * limit;
   console.log(`${kind}: ${tally(trials, options)}${isOver ? `; more than ${Math.round(limit * 100)}% refused` : ''}`);
-  for (const variant of [...new Set(counted.map((it) => it.variant))].sort()) {
+  for (const variant of [...new Set(counted.map((it) => it.variant))].sort((a, b) => (a < b ? -1 : 1))) {
     const alike = counted.filter((it) => it.variant === variant);
     console.log(`  ${variant}: ${tally(alike, options)}`);
   }

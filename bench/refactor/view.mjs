@@ -17,7 +17,7 @@ export async function viewOf({ root, map, project }) {
     graph,
     symbols,
     sourceSymbols: symbols.filter(({ file }) => isSource(file)),
-    sources: [...tree.keys()].filter(isSource).sort(),
+    sources: [...tree.keys()].filter(isSource).sort((a, b) => (a < b ? -1 : 1)),
   };
 }
 

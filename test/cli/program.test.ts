@@ -115,7 +115,9 @@ test('control characters in source are shown, not obeyed, and survive in JSON', 
 test('a large answer arrives whole, and a reader may leave early', async () => {
   const root = makeProject(manyFunctions(5000));
   expect(runCliJson<GraphExport>(root, ['export']).symbols).toHaveLength(5002);
-  expect(runCli(root, ['reach', 'step0']).stdout).toMatch(/ 5000 +step5000 +steps\.ts:5000 +← step4999\n$/);
+  expect(runCli(root, ['reach', 'step0', '--verbose']).stdout).toMatch(
+    / 5000 +step5000 +steps\.ts:5000 +← step4999\n$/,
+  );
 
   const child = spawn(process.execPath, [builtFile('cli.js'), 'export'], { cwd: root });
   child.stdout.once('data', () => child.stdout.destroy());

@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { move } from './move-support.ts';
 import { verdicts } from './operations-support.ts';
-
-const move = (symbol: string, to: string) => ({ op: 'move' as const, symbol, to });
 
 describe('moving a symbol', () => {
   it('refuses what would change behaviour, and says why', async () => {

@@ -11,10 +11,7 @@ const FURTHER_ROWS = 400;
 
 export class Sidebar {
   /** In a narrow window the list lies over the drawing, and this opens it. */
-  readonly opener = button('Browse', () => this.#setOpen(!this.element.classList.contains('open')), {
-    className: 'opener',
-    ariaExpanded: 'false',
-  });
+  readonly opener: HTMLElement;
   readonly #search = element('input', {
     type: 'search',
     placeholder: 'Search everything  ( / )',
@@ -37,6 +34,10 @@ export class Sidebar {
 
   /** `onward` takes the focus to the drawing. */
   constructor(catalogues: Catalogue[], hasRoutes: boolean, onward: () => void) {
+    this.opener = button('Browse', () => this.#setOpen(!this.element.classList.contains('open')), {
+      className: 'opener',
+      ariaExpanded: 'false',
+    });
     this.#tabs = new Map(catalogues.map((catalogue) => [catalogue, tabOf(catalogue)]));
     const filters = box('filters', this.#search, this.#category, hasRoutes && this.#auth);
     this.element = element('nav', { ariaLabel: 'Contents' }, box('tabs', ...this.#tabs.values()), filters, this.#list);
