@@ -146,3 +146,24 @@ Mixer.prototype.run = function (a, b) { return a / b; };
     ]);
   });
 });
+
+it('doubts a function whose whole module goes into a table, typed or not', async () => {
+  const filter = (name: string, type = '') => `export const ${name} = (a${type}, b${type}) => a - b;`;
+  const answers = await verdicts(
+    {
+      ...TYPED,
+      'typed.ts': filter('less', ': number'),
+      'table.ts': `import * as typed from './typed';\nexport const table: Record<string, Function> = { ...typed };`,
+      'plain.js': filter('minus'),
+      'lookup.js': `import * as plain from './plain.js';\nconst all = { ...plain };\nexport const run = (name) => all[name](2, 1);`,
+      'looped.js': filter('under'),
+      'loop.js': `import * as looped from './looped.js';\nfor (const [, run] of Object.entries(looped)) run(2, 1);`,
+    },
+    ...['less', 'minus', 'under'].map((name) => signature(name, 'b', 'a')),
+  );
+  expect(answers.map((it) => it.split(' ')[0])).toEqual([
+    'table.ts:2',
+    expect.stringMatching(/^lookup\.js:/),
+    'loop.js:2',
+  ]);
+});

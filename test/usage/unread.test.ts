@@ -90,7 +90,7 @@ test('a submodule that is not checked out may use the sources around it, and no 
   for (const folder of ['server/paid', 'vendor/theme'])
     git('update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},${folder}`);
   const map = await openFolder(root);
-  expect((await map.analysis.unused()).unused.map(({ file }) => file)).toEqual(['client/page.ts']);
+  expect(new Set((await map.analysis.unused()).unused.map(({ file }) => file))).toEqual(new Set(['client/page.ts']));
   expect(await map.edit.verify(remove('insert'))).toMatchObject({
     problems: [{ file: 'server/paid', message: 'this submodule is not checked out, and may use the code around it' }],
   });

@@ -1,5 +1,6 @@
 // Calls that a change of parameters may miss, or may change though they reach another function.
 import { type Family, joinFamilies } from '../../compiler/editing/family.ts';
+import { copiesOfModule } from '../../compiler/editing/module-objects.ts';
 import { roleOf } from '../../compiler/editing/roles.ts';
 import {
   decorated,
@@ -39,6 +40,7 @@ export function doubtsAboutSignature(draft: Draft, subject: Subject, order: Orde
       ...(isFollowed ? [] : outOfSightOfRename(draft, family)),
       ...unwrittenUses(draft, family, factories),
       ...listedValues(family, draft.imports),
+      ...copiesOfModule(family, draft.imports),
       ...doubtsFromBrokenConfigs(draft, family),
     ]),
   ];
