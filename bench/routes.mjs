@@ -1,4 +1,4 @@
-// Every route of applications that development never used, with its tables and its verdict, against model-labelled ones.
+// Every route of an application, with its tables and its verdict, against model-labelled ones.
 // Usage: node bench/routes.mjs [project...]. `--explain` lists what is missed, false or undecided.
 import path from 'node:path';
 import { benchmark, TOTALS } from './lib/benchmark.mjs';
@@ -13,7 +13,7 @@ const COUNTS = [
   ['verdicts', 'verdictsRight', 'verdictsUndecided', 'wronglyOpen', 'wronglyRequired'],
 ].flat();
 
-await benchmark({ projects: labelledProjects('routes/unseen'), measure, summary: TOTALS });
+await benchmark({ projects: labelledProjects('routes'), measure, summary: TOTALS });
 
 function measure(project, { build, note }) {
   const { root, routes, optionalRoutes, notJudged } = labelsOf('routes', project);

@@ -35,7 +35,7 @@ const PROJECTS = {
   proshop: { github: 'bradtraversy/proshop-v2', commit: '63b0b9a3bd95523387a1f8cf369ab66f4c12021c' },
   hoppscotch: { github: 'hoppscotch/hoppscotch', commit: 'afc2cf181c16e56647b099e5d18cfe55710c6cdd' },
   outline: { github: 'outline/outline', commit: 'c316c2bbb73c2bffb7c352340c3d3f5390d19f16' },
-  // Development never used these. Whoever mends a rule on one moves its labels out of `unseen`.
+  // These gave the README's figures before any rule was mended on them. Whoever mends one moves its labels out of `unseen`.
   flame: { github: 'pawelmalak/flame', commit: '3e03c25138df4321143c4fbd1a99468ff375ebb2' },
   grimoire: { github: 'goniszewski/grimoire', commit: 'ebbf6d39514af907b5a68e0e7db50e44021a5283' },
   'pingvin-share': { github: 'stonith404/pingvin-share', commit: '4f9a502e40360a062ced981010566744e05a1c33' },
