@@ -5,7 +5,7 @@ import { ArrayLiteral, Concat, OP, SUBJECT } from '../model/fact-fields.ts';
 import { constantIndex, type FunctionFacts, isConstant, NONE, Op, type Var } from '../model/flow-facts.ts';
 import type { Mentions, NameMention, PathMention } from '../model/mentions.ts';
 import { GLOBAL } from '../model/name-facts.ts';
-import { lineFinder } from '../model/plain-text.ts';
+import { escapeRegExp, lineFinder } from '../model/plain-text.ts';
 import { moduleId } from '../model/symbols.ts';
 import { WORD } from '../workspace/languages.ts';
 
@@ -16,6 +16,14 @@ const LOADER =
   /^(?:import|require|.*\brequire\b.*\.context|import\.meta\.(?:glob\w*|webpackContext)|require(?:All|Dir\w*))$/;
 /** `require(path.join(__dirname, 'seeds', name))`. */
 const JOINED_FOLDER = /\b(?:require|import)\((?:path\.)?join\(__dirname,\s*['"]([\w./-]+)['"],/;
+/** `require(path.join(root, 'package.json'))`. */
+const JOINED_DATA = /\b(?:require|import)\((?:path\.)?(?:join|resolve)\([^()]*,\s*['"][\w./-]+\.json['"]\)/;
+/** The last word of what a loader is given, which decides the file. */
+const LAST_WORD = /\b(?:require|import)\((?:(?:path\.)?(?:join|resolve)\((?:[^()]*,\s*)?)?([\w$.[\]]+)\)/;
+const TOOL_SETTINGS = /(?:^|\/)(?:(?:jest|vite|vitest|eslint)\.config|\.eslintrc)\.\w+$/;
+/** Coverage and linters are told which files to look at, and load none for that. */
+const ONLY_LOOKED_AT =
+  /\b(?:collectCoverageFrom|coveragePathIgnorePatterns|ignores|ignorePatterns)\s*:\s*\[[^\]]*\]|\bcoverage\s*:\s*\{(?:[^{}]|\{[^{}]*\})*\}/g;
 /** `handler: 'jobs/mail.send'`, as code that describes a deployment names a file and its export. */
 const DEPLOYED_HANDLER = /\bhandler['"]?\s*:\s*['"`](?:\$\{.*?\})?([\w./-]*\w)\.[\w$]+['"`]/g;
 /** Angular's router only renders the default export. */
@@ -81,7 +89,7 @@ function lostImports({ imports }: Facts): PathMention[] {
 function loaderCalls({ path, flow, symbols, isTest }: Facts, source: string): PathMention[] {
   return (isTest ? [] : flow.functions).flatMap((fn) =>
     fn.calls
-      .filter((call) => LOADER.test(call.text))
+      .filter((call) => LOADER.test(call.text) && !loadsNoFixedCode(source, call.line))
       .flatMap(({ text: callee, args, line }) => {
         const loader = { callee, from: symbols[fn.symbol]?.id ?? moduleId(path) };
         return leadingTexts(fn, args[0] ?? NONE, flow.strings).map((leading): PathMention => {
@@ -95,9 +103,26 @@ function loaderCalls({ path, flow, symbols, isTest }: Facts, source: string): Pa
 
 /** Undefined unless the line's only loader is given a folder beside its file. */
 function joinedFolder(source: string, line: number): string | undefined {
-  const text = source.split(/\r\n?|\n/, line)[line - 1] ?? '';
-  const folder = text.match(/\b(?:require|import)\b/g)?.length === 1 ? JOINED_FOLDER.exec(text)?.[1] : undefined;
+  const folder = JOINED_FOLDER.exec(lineOfOneLoader(source, line))?.[1];
   return folder && `./${folder}/`;
+}
+
+/** It loads data, or the very file that the command line names, as `node` itself does. */
+function loadsNoFixedCode(source: string, line: number): boolean {
+  if (!source.includes('process.argv') && !source.includes('.json')) return false;
+  const text = lineOfOneLoader(source, line);
+  const [whole = '', word = ''] = LAST_WORD.exec(text) ?? [];
+  const isArgument =
+    word.startsWith('process.argv[') ||
+    new RegExp(String.raw`\bconst ${escapeRegExp(word)} = process\.argv\[\d+\];?\r?$`, 'm').test(source);
+  // Under a folder of the project, an argument picks one of the files there.
+  const namesFolder = /['"`][./]*\w/.test(whole);
+  return JOINED_DATA.test(text) || (isArgument && !namesFolder && !/\(__dirname,\s*\w/.test(whole));
+}
+
+function lineOfOneLoader(source: string, line: number): string {
+  const text = source.split(/\r\n?|\n/, line)[line - 1] ?? '';
+  return text.match(/\b(?:require|import)\b/g)?.length === 1 ? text : '';
 }
 
 /** One for each path in a list of them. */
@@ -112,18 +137,22 @@ function leadingTexts(fn: FunctionFacts, value: Var, strings: string[]): (string
 }
 
 /** Loaders take a path, a glob, or a folder beside the file that sets them up. */
-function pathsInStrings({ flow, isTest }: Facts, source: string, lineOf: (offset: number) => number): PathMention[] {
+function pathsInStrings(
+  { path, flow, isTest }: Facts,
+  source: string,
+  lineOf: (offset: number) => number,
+): PathMention[] {
   const knowsItsFolder = /\b__dirname\b|\.dirname\b/.test(source);
   const knowsItsUrl = source.includes('import.meta.url');
+  const isOnlyIn = (rest: string, text: string): boolean =>
+    rest.length < source.length && !['"', "'", '`'].some((quote) => rest.includes(quote + text + quote));
   const besideAliases = knowsItsFolder || knowsItsUrl ? source.replace(ALIASES, '') : source;
-  const isAliased = (text: string): boolean =>
-    besideAliases.length < source.length &&
-    !['"', "'", '`'].some((quote) => besideAliases.includes(quote + text + quote));
+  const besideLists = TOOL_SETTINGS.test(path) ? source.replace(ONLY_LOOKED_AT, '') : source;
   const kindOf = (text: string): PathMention['kind'][] => {
-    if (/\s/.test(text)) return [];
+    if (/\s/.test(text) || isOnlyIn(besideLists, text)) return [];
     if (text.includes('*')) return !isTest && /^[^*]*\/.*\*/.test(text) && GLOBBED_SOURCE.test(text) ? ['glob'] : [];
     const isPlaced = knowsItsFolder || (knowsItsUrl && text.startsWith('.'));
-    const isFolder = isPlaced && !isTest && /\w\/?$/.test(text) && !isAliased(text);
+    const isFolder = isPlaced && !isTest && /\w\/?$/.test(text) && !isOnlyIn(besideAliases, text);
     return [...(PATH.test(text) ? ['path' as const] : []), ...(isFolder ? ['folder' as const] : [])];
   };
   return flow.strings.flatMap((text) =>

@@ -134,3 +134,27 @@ test('a folder that an alias points at loads nothing, unlike one that a plugin i
   const { unused } = await map.analysis.unused();
   expect(unused.map(({ name }) => name)).toEqual(['sharpen']);
 });
+
+test('coverage, a file that the command line names and joined data put no file in doubt', async () => {
+  const sure = async (files: Record<string, string>) => {
+    const map = await openProject({
+      ...manifest,
+      'main.ts': '',
+      'src/tasks/old.ts': 'export const old = 1;',
+      ...files,
+    });
+    return (await map.edit.verify({ op: 'delete', file: 'src/tasks/old.ts' })).ok;
+  };
+  const script = (...loads: string[]) => ({
+    'tool.js': `const path = require('path');\nconst FILE = process.argv[2];\n${loads.join('\n')}`,
+  });
+  expect(
+    await sure({
+      'jest.config.js': `module.exports = { collectCoverageFrom: ['src/**/*.ts'] };`,
+      ...script(`require(path.resolve(__dirname, '..', FILE));`, `require(path.join(process.env.HOME, 'a.json'));`),
+    }),
+  ).toBe(true);
+  expect(await sure({ 'jest.config.js': `module.exports = { setupFiles: ['src/**/*.ts'] };` })).toBe(false);
+  expect(await sure(script(`require(path.join(process.env.HOME, 'tasks', FILE));`))).toBe(false);
+  expect(await sure(script(`require(path.join(process.env.HOME, process.title));`))).toBe(false);
+});
