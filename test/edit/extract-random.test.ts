@@ -118,6 +118,8 @@ test('random statements do the same after they are extracted', async () => {
       startLine,
       endLine,
       name: 'part',
+      // `RUN` waits for each call, so the doubts about another call coming between do not hold.
+      force: true,
     })),
   );
   for (const file of Object.keys(files)) expect(fs.readFileSync(path.join(map.root, file), 'utf8')).toContain('part');

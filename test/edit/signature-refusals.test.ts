@@ -167,3 +167,20 @@ it('doubts a function whose whole module goes into a table, typed or not', async
     'loop.js:2',
   ]);
 });
+
+it('follows a named function or class expression as a value', async () => {
+  const answers = await verdicts(
+    {
+      ...PRIVATE,
+      'a.js': `function make() { return function less(a, b) { return a - b; }; }
+function kind() { return class Gap { constructor(a, b) { this.size = a - b; } }; }
+console.log(make()(2, 1), new (kind())(2, 1), [2].map(function each(a, b) { return a - b; }));`,
+    },
+    ...['less', 'Gap', 'each'].map((name) => signature(name, 'b', 'a')),
+  );
+  expect(answers).toEqual([
+    'a.js:1 less is returned',
+    'a.js:2 Gap is returned',
+    expect.stringMatching(/^a\.js:3 .* is passed to .*map$/),
+  ]);
+});

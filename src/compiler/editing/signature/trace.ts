@@ -19,6 +19,8 @@ import { adoptInstanceUses } from './prototypes.ts';
 import { joinedByShape } from './shapes.ts';
 import { EMPTY_MOCK, exportsDefault, partsOf, saysWhatItHolds, SIGNATURES, SLOTS } from './values.ts';
 
+const EXPRESSIONS = new Set([SyntaxKind.FunctionExpression, SyntaxKind.ClassExpression]);
+
 export class Trace {
   readonly state: ProjectState;
   readonly families: Family[] = [];
@@ -51,7 +53,12 @@ export class Trace {
     for (const node of [entry.node, ...(entry.overloads ?? [])]) this.declared(file, node);
     this.#take(usesOf(this.state, target, this.#imports));
     const isNameless = target.name === undefined && !isDefaultExport(entry.declaration);
-    if (isNameless) this.used(file, entry.node);
+    // Only its own body can use the name of `return function f() {}`. All other calls go through its value.
+    const isValue =
+      entry.declaration === entry.node &&
+      EXPRESSIONS.has(entry.node.kind) &&
+      !isDefaultExport(withWrappers(entry.node).parent);
+    if (isNameless || isValue) this.used(file, entry.node);
     if (isDefaultExport(entry.declaration) || this.families.some(exportsDefault)) this.#defaultTwin(file);
     for (const family of this.families) for (const site of joinedByShape(family, this.#imports)) this.#followSite(site);
     for (const site of this.families.flatMap(adoptInstanceUses)) this.#use(site);
