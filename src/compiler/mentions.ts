@@ -16,8 +16,13 @@ const LOADER =
   /^(?:import|require|.*\brequire\b.*\.context|import\.meta\.(?:glob\w*|webpackContext)|require(?:All|Dir\w*))$/;
 /** `require(path.join(__dirname, 'seeds', name))`. */
 const JOINED_FOLDER = /\b(?:require|import)\((?:path\.)?join\(__dirname,\s*['"]([\w./-]+)['"],/;
-/** `require(path.join(root, 'package.json'))`. */
-const JOINED_DATA = /\b(?:require|import)\((?:path\.)?(?:join|resolve)\([^()]*,\s*['"][\w./-]+\.json['"]\)/;
+/** A path that is joined from parts, of which the last is a file's name. */
+const JOINED_NAME = String.raw`(?:path\.)?(?:join|resolve)\([^()]*,\s*['"](?:[\w./-]*\/)?([\w.-]+\.\w+)['"],?\s*\)`;
+/** What a loader is given: such a path or a variable, as it is or as a URL. */
+const GIVEN_PATH = new RegExp(
+  String.raw`\b(?:require|import)\(\s*(?:pathToFileURL\()?(?:${JOINED_NAME}|([\w$]+))\s*\)`,
+);
+const BENCHMARK = /\.bench\.\w+$/;
 /** The last word of what a loader is given, which decides the file. */
 const LAST_WORD = /\b(?:require|import)\((?:(?:path\.)?(?:join|resolve)\((?:[^()]*,\s*)?)?([\w$.[\]]+)\)/;
 const TOOL_SETTINGS = /(?:^|\/)(?:(?:jest|vite|vitest|eslint)\.config|\.eslintrc)\.\w+$/;
@@ -87,12 +92,14 @@ function lostImports({ imports }: Facts): PathMention[] {
 
 /** `import(`./locales/${name}`)` may load anything in its folder, and `require(file)` anything at all. */
 function loaderCalls({ path, flow, symbols, isTest }: Facts, source: string): PathMention[] {
-  return (isTest ? [] : flow.functions).flatMap((fn) =>
+  return (isTest || BENCHMARK.test(path) ? [] : flow.functions).flatMap((fn) =>
     fn.calls
-      .filter((call) => LOADER.test(call.text) && !loadsNoFixedCode(source, call.line))
+      .filter((call) => LOADER.test(call.text) && !loadsArgument(source, call.line))
       .flatMap(({ text: callee, args, line }) => {
         const loader = { callee, from: symbols[fn.symbol]?.id ?? moduleId(path) };
         return leadingTexts(fn, args[0] ?? NONE, flow.strings).map((leading): PathMention => {
+          const name = leading === undefined ? joinedName(source, line) : undefined;
+          if (name !== undefined) return { kind: 'glob', text: `**/${name}`, line, loader };
           const start = leading ?? joinedFolder(source, line);
           const isPlaced = start !== undefined && /^\.|^\/.*\//.test(start);
           return { kind: isPlaced ? 'prefix' : 'any', text: isPlaced ? start.replace(/[*{].*/, '') : '', line, loader };
@@ -107,17 +114,27 @@ function joinedFolder(source: string, line: number): string | undefined {
   return folder && `./${folder}/`;
 }
 
-/** It loads data, or the very file that the command line names, as `node` itself does. */
-function loadsNoFixedCode(source: string, line: number): boolean {
-  if (!source.includes('process.argv') && !source.includes('.json')) return false;
-  const text = lineOfOneLoader(source, line);
+/** The name of the file that the line's only loader is given, in whatever folder. */
+function joinedName(source: string, line: number): string | undefined {
+  const [, name, variable] = GIVEN_PATH.exec(lineOfOneLoader(source, line)) ?? [];
+  if (variable === undefined) return name;
+  const word = `(?<![\\w$.])${escapeRegExp(variable)}`;
+  const constant = new RegExp(String.raw`\bconst ${word} = ${JOINED_NAME};?\r?$`, 'm').exec(source);
+  // Any other mention may be another variable of that name.
+  const mentions = source.match(new RegExp(`${word}\\s*(?:=(?!=)|\\bof\\b|\\)?\\s*=>|[,)]\\s*\\{)`, 'g'));
+  return mentions?.length === 1 ? constant?.[1] : undefined;
+}
+
+/** It loads the very file that the command line names, as `node` itself does. */
+function loadsArgument(source: string, line: number): boolean {
+  const text = source.includes('process.argv') ? lineOfOneLoader(source, line) : '';
   const [whole = '', word = ''] = LAST_WORD.exec(text) ?? [];
   const isArgument =
     word.startsWith('process.argv[') ||
     new RegExp(String.raw`\bconst ${escapeRegExp(word)} = process\.argv\[\d+\];?\r?$`, 'm').test(source);
   // Under a folder of the project, an argument picks one of the files there.
   const namesFolder = /['"`][./]*\w/.test(whole);
-  return JOINED_DATA.test(text) || (isArgument && !namesFolder && !/\(__dirname,\s*\w/.test(whole));
+  return isArgument && !namesFolder && !/\(__dirname,\s*\w/.test(whole);
 }
 
 function lineOfOneLoader(source: string, line: number): string {
@@ -150,7 +167,8 @@ function pathsInStrings(
   const besideLists = TOOL_SETTINGS.test(path) ? source.replace(ONLY_LOOKED_AT, '') : source;
   const kindOf = (text: string): PathMention['kind'][] => {
     if (/\s/.test(text) || isOnlyIn(besideLists, text)) return [];
-    if (text.includes('*')) return !isTest && /^[^*]*\/.*\*/.test(text) && GLOBBED_SOURCE.test(text) ? ['glob'] : [];
+    if (text.includes('*'))
+      return !isTest && !BENCHMARK.test(path) && /^[^*]*\/.*\*/.test(text) && GLOBBED_SOURCE.test(text) ? ['glob'] : [];
     const isPlaced = knowsItsFolder || (knowsItsUrl && text.startsWith('.'));
     const isFolder = isPlaced && !isTest && /\w\/?$/.test(text) && !isOnlyIn(besideAliases, text);
     return [...(PATH.test(text) ? ['path' as const] : []), ...(isFolder ? ['folder' as const] : [])];

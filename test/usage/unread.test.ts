@@ -157,4 +157,6 @@ test('coverage, a file that the command line names and joined data put no file i
   expect(await sure({ 'jest.config.js': `module.exports = { setupFiles: ['src/**/*.ts'] };` })).toBe(false);
   expect(await sure(script(`require(path.join(process.env.HOME, 'tasks', FILE));`))).toBe(false);
   expect(await sure(script(`require(path.join(process.env.HOME, process.title));`))).toBe(false);
+  const named = (name: string) => script(`const file = path.join(process.env.HOME, '${name}');`, 'require(file);');
+  expect([await sure(named('new.js')), await sure(named('old.js'))]).toEqual([true, false]);
 });
