@@ -3,7 +3,7 @@ import type { Answer, Question, Questions } from '../model/interview.ts';
 import type { RunOptions } from '../model/progress.ts';
 import type { SymbolId } from '../model/symbols.ts';
 import { loadAnswers, saveAnswers } from '../outcomes/interview/answers-file.ts';
-import { requireAnswers, toStoredAnswer } from '../outcomes/interview/answers.ts';
+import { requireAnswers, subjectOfGap, toStoredAnswer } from '../outcomes/interview/answers.ts';
 import { isRecord, parseJson, readText } from '../outcomes/interview/json.ts';
 import { openQuestions } from '../outcomes/interview/questions.ts';
 import { withCurrentKeys } from '../outcomes/interview/redacted-keys.ts';
@@ -56,7 +56,8 @@ export function interviewMethods(project: Project): InterviewMethods {
         const before = withCurrentKeys(await loadAnswers(root));
         if (answers.some(({ key }) => !subjects.has(key) && !before.has(key))) await findQuestions(store);
         const stored = answers.map(({ symbol, ...answer }) => {
-          const subject = subjects.get(answer.key) ?? before.get(answer.key)?.subject;
+          const subject =
+            subjects.get(answer.key) ?? before.get(answer.key)?.subject ?? subjectOfGap(store.graph, answer.key);
           const relative = { ...answer, symbol: symbol && relativeToRoot(root, symbol) };
           return [answer.key, toStoredAnswer(store.graph, relative, subject)] as const;
         });

@@ -27,6 +27,12 @@ export function requireAnswers(answers: unknown): asserts answers is Answer[] {
   }
 }
 
+/** Only a function that leads to an effect is asked about, but the user may know what runs any other. */
+export function subjectOfGap(reader: GraphReader, key: string): SymbolId | undefined {
+  const symbol = key.startsWith('gap:') ? reader.symbol(key.slice('gap:'.length)) : undefined;
+  return symbol && isFunctionKind(symbol.kind) ? symbol.id : undefined;
+}
+
 export function toStoredAnswer(reader: GraphReader, answer: Answer, subject: SymbolId | undefined): StoredAnswer {
   if (subject === undefined) throw invalid(`No open question or stored answer has the key ${answer.key}.`);
   const choice = choiceOf(answer);
