@@ -13,7 +13,7 @@ function format(text) { return text.trim(); }
 app.post('/grind', () => grind());
 app.post('/pushed', () => push());
 app.post('/idle', () => {});
-app.get(/old/, function moved(request, response) { response.redirect('/'); });
+app.param('old', function moved(request, response) { response.redirect('/'); });
 command(function purge() { pool.query('DELETE FROM sacks'); });
 command(function regrind() { grind(); });
 command(function help() { format('help'); });
