@@ -34,6 +34,7 @@ export interface LiveFile {
   path: string;
   source: ts.SourceFile;
   project: Project;
+  state: ProjectState;
 }
 
 type Texts = ReadonlyMap<string, string>;
@@ -117,7 +118,7 @@ export class ProjectState {
     if (source.text !== this.texts.get(path)) {
       throw new EditConflictError(`${path} changed while the edit was being worked out.`, [path]);
     }
-    const file = { path, source: withTranslation(source, this.translations.get(path)), project };
+    const file = { path, source: withTranslation(source, this.translations.get(path)), project, state: this };
     this.#files.set(path, file);
     return file;
   }

@@ -11,10 +11,12 @@ import { AmbiguousSymbolError, UnknownSymbolError, VerificationError } from '../
 import { configuredJsxFactories } from '../../workspace/jsx-settings.ts';
 import { usesByFrameworks } from './conventions.ts';
 import { allowRemoval } from './delete.ts';
+import { overrideOrRefuse } from './doubts.ts';
 import type { Draft } from './draft.ts';
 import { replaceUses } from './inline-uses.ts';
 import { refuseIfAny } from './problems.ts';
 import type { Publication } from './publication.ts';
+import { sharedCalls } from './shared-calls.ts';
 
 export function inline(draft: Draft, publication: Publication, operation: OperationOf<'inline'>): string {
   // The arguments of JavaScript bring their own types to the body.
@@ -39,6 +41,8 @@ function inlineSymbol(draft: Draft, publication: Publication, operation: Operati
   const allow = (): void => {
     const settled = isRegisteredByUses(draft, target, found) ? usesByFrameworks(draft, target) : [];
     allowRemoval(draft, publication, { target, families: found.families, refusal: `${refusal}.`, settled }, operation);
+    const shared = sharedCalls(draft, found.families, 'and would no longer do so');
+    overrideOrRefuse(draft, `${refusal}.`, shared, operation.force ?? false);
     refuseIfUnused(refusal, found);
   };
   replaceUses(draft, found, () => find(draft.target(id)), { refusal, force: operation.force ?? false, allow });

@@ -1,7 +1,6 @@
 // Calls that a change of parameters may miss, or may change though they reach another function.
 import { type Family, joinFamilies } from '../../compiler/editing/family.ts';
 import { copiesOfModule } from '../../compiler/editing/module-objects.ts';
-import { roleOf } from '../../compiler/editing/roles.ts';
 import {
   decorated,
   followsByItself,
@@ -9,20 +8,20 @@ import {
   withPossibleCalls,
 } from '../../compiler/editing/signature/callers.ts';
 import { isConstruction, LOOKS_AT_ARGUMENTS } from '../../compiler/editing/signature/contexts.ts';
+import { madeThroughInstances } from '../../compiler/editing/signature/indirect.ts';
 import type { Order } from '../../compiler/editing/signature/order.ts';
 import { listedValues } from '../../compiler/editing/signature/shapes.ts';
 import type { Subject } from '../../compiler/editing/signature/subject.ts';
-import { problemOf, type Site } from '../../compiler/editing/sites.ts';
 import { groupBy } from '../../model/collections.ts';
 import { LOADED_FILE } from '../../model/conventions.ts';
 import type { Problem } from '../../model/edits.ts';
-import { fileOfId } from '../../model/symbols.ts';
 import type { JsxFactory } from '../../workspace/jsx-settings.ts';
 import { doubtsFromBrokenConfigs } from './broken-configs.ts';
-import { declaredSymbols, usesByFrameworks } from './conventions.ts';
+import { usesByFrameworks } from './conventions.ts';
 import { doubtsAboutDeleting } from './doubts.ts';
 import type { Draft } from './draft.ts';
 import { outOfSightOfRename } from './out-of-sight.ts';
+import { sharedCalls } from './shared-calls.ts';
 import { doubtsAboutDefault, doubtsFromTwins } from './twins.ts';
 import { unwrittenUses } from './unwritten.ts';
 
@@ -48,7 +47,8 @@ export function doubtsAboutSignature(draft: Draft, subject: Subject, order: Orde
   return [
     ...(suitsOldCallers(subject, order) ? callers.filter(asserts) : callers),
     ...(isFollowed ? [] : decorated(subject)),
-    ...sharedCalls(draft, subject),
+    ...sharedCalls(draft, trace.families, 'which would keep its parameters'),
+    ...(suitsOldCallers(subject, order) ? [] : madeThroughInstances(subject)),
     ...trace.families.flatMap((family) => doubtsFromTwins(draft, family)),
     ...doubtsAboutDefault(draft, named, trace.families),
   ];
@@ -73,29 +73,4 @@ function joinedMembers(families: Family[]): Family[] {
     ...families.filter(({ isMember }) => !isMember),
     ...Array.from(members.values(), (it) => it.reduce(joinFamilies)),
   ];
-}
-
-/** Value flow sees one of its calls reach a method of that name which the checker does not tie to it. */
-function sharedCalls(draft: Draft, { trace: { families } }: Subject): Problem[] {
-  const lineOf = (site: Site): string => `${site.file.path}:${problemOf(site, '').line}`;
-  const own = new Set(families.flatMap(({ sites }) => sites.map(({ node }) => node)));
-  return families
-    .filter(({ isMember }) => isMember)
-    .flatMap((family) => {
-      const others = family.strangers.filter(({ node }) => !own.has(node));
-      // An edge has only a line, so another use of the name on that line may be what made it.
-      const explained = new Set(others.map(lineOf));
-      const calls = family.sites.filter(
-        (site) => roleOf(site) === 'access' && !draft.history.has(site.file.path) && !explained.has(lineOf(site)),
-      );
-      return declaredSymbols(draft, { ...family, sites: others }).flatMap(({ id }) => {
-        const edges = draft.store.graph
-          .edgesTo(id, ['call'])
-          .filter(({ via, saturated }) => via !== 'guess' && !saturated);
-        const lines = new Set(edges.map(({ from, line }) => `${fileOfId(from)}:${line}`));
-        return calls
-          .filter((site) => lines.has(lineOf(site)))
-          .map((site) => problemOf(site, `this call may also run ${id}, which would keep its parameters`));
-      });
-    });
 }

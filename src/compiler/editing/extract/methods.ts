@@ -61,11 +61,26 @@ function isPrototype(node: ts.Node | undefined): boolean {
   return node !== undefined && memberName(node) === 'prototype' && dottedNames(node) !== undefined;
 }
 
-/** `Owner.prototype.run.call(other)` runs it on an object that would lack the new method. */
+/** `Owner.prototype.run.call(other)`, and the like, run it on an object that would lack the new method. */
 function isBorrowed({ state, dependents }: Surroundings, member: ts.Node): boolean {
   const [owner, key] = [member.parent, member].map((it) => nameText((it as ts.ClassDeclaration).name));
-  const path = `${owner}.prototype.${key}`;
-  return nodesNear(state, dependents, path).some((it) => memberName(it) === key && it.getText().endsWith(path));
+  if (key === undefined || member.kind === SyntaxKind.PropertyDeclaration) return false;
+  const isMethod = member.kind === SyntaxKind.MethodDeclaration;
+  const prototype = `${owner}.prototype`;
+  const isTaken = (access: ts.Node): boolean => {
+    const object = (access as ts.PropertyAccessExpression).expression.getText();
+    if (object.endsWith(prototype)) return true;
+    if (!isMethod || callOn(access)) return false;
+    const outer = accessOn(access);
+    if (!outer) return object === owner || access.parent.kind === SyntaxKind.PropertyAssignment;
+    const receiver = callOn(outer)?.arguments[0]?.getText();
+    return /^(?:call|apply|bind)$/.test(memberName(outer) ?? '') && receiver !== object;
+  };
+  const isDestructured = (it: ts.Node): boolean =>
+    memberName(it) === 'prototype' && it.getText() === prototype && it.parent.kind === SyntaxKind.VariableDeclaration;
+  return (
+    accessesOf(state, dependents, key).some(isTaken) || nodesNear(state, dependents, prototype).some(isDestructured)
+  );
 }
 
 function isOnlyCalled({ state, dependents }: Surroundings, key: string | undefined): boolean {

@@ -99,7 +99,7 @@ function mentionIn(owner: ts.Node, name: string): ts.Node | undefined {
 }
 
 /** Two programs have a node each for one class, so it is known by its place. */
-function derives(file: LiveFile, type: Type, base: ts.Node): boolean {
+export function derives(file: LiveFile, type: Type, base: ts.Node): boolean {
   if (type.isIntersectionType()) return type.getTypes().some((it) => derives(file, it, base));
   const symbol = type.getSymbol();
   if (!symbol) return false;

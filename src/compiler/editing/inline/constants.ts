@@ -5,14 +5,15 @@ import { isFunctionLiteral, nameText, unwrap } from '../../lower/syntax.ts';
 import { dottedNames, memberName, withWrappers } from '../../symbols/syntax.ts';
 import { importsIn } from '../imports/bound.ts';
 import { type Evaluation, evaluationOfStep, hasIdentity, isPrimitive, stepsOf } from '../scope/evaluation.ts';
-import { isAssigned } from '../scope/variables.ts';
-import { bindingAt, isWithin } from '../scope/free-names.ts';
+import { functionAround, isAssigned } from '../scope/variables.ts';
+import { bindingAt, isWithin, referencesIn } from '../scope/free-names.ts';
 import type { LiveFile } from '../state.ts';
 import { runsOnce } from './functions.ts';
 import {
   contextualIn,
   heaviest,
   isCallee,
+  isTriedIn,
   ownerOfThis,
   runsLaterIn,
   runsOnceIn,
@@ -177,8 +178,13 @@ function partAt(use: ts.Node, written: ts.Node): ts.Node | undefined {
   return properties.findLast(({ name }) => nameText(name) === key)?.initializer;
 }
 
+function isLaterVariable(other: ts.Node, declaration: ts.Node): boolean {
+  const isLater = other.kind === SyntaxKind.VariableDeclaration && other.pos >= declaration.end;
+  return isLater && functionAround(other) === functionAround(declaration);
+}
+
 /** Refuses a use at which the value could differ. Returns a doubt if that rests only on state staying as it is. */
-function checkTiming({ declaration, weight, isUnique, count }: Constant, use: Use): string | undefined {
+function checkTiming({ declaration, value, weight, isUnique, count }: Constant, use: Use): string | undefined {
   const { file, home, node } = use;
   const isOnce = count === 1 && runsOnce(declaration, use);
   if (weight === 'acts' && !isOnce)
@@ -189,6 +195,10 @@ function checkTiming({ declaration, weight, isUnique, count }: Constant, use: Us
     throw new Obstacle(
       'its value is one object, and this use would get a new one each time; it has to stay a variable',
     );
+  const early = referencesIn(stepsOf(value).filter(({ kind }) => kind === SyntaxKind.Identifier)).find(({ binding }) =>
+    binding?.declarations.some((it) => isLaterVariable(it, declaration)),
+  );
+  if (early) return `"${early.node.text}" is read before it is given its value, and may have that here`;
   if (weight === 'constant') return undefined;
   const root = statementAround(declaration)?.parent;
   const isNear =
@@ -205,6 +215,8 @@ function checkTiming({ declaration, weight, isUnique, count }: Constant, use: Us
           .map((it) => weightOf(file, it)),
       )
     : 'acts';
+  if (weight === 'reads' && between !== 'acts' && root && isTriedIn(root, node) && stepsOf(value).some(isMember))
+    return 'its value would be read inside this "try", which would then see it throw';
   if (weight === 'reads')
     return between === 'acts'
       ? 'what its value is made from would be read here, and may have changed since the declaration'

@@ -2,7 +2,8 @@
 import { NodeFlags, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { hasModifier, modifiersOf } from '../../lower/syntax.ts';
-import { canDrop, type Evaluation, evaluationOf, isPrimitive, stepsOf } from '../scope/evaluation.ts';
+import { firstImpatient } from '../extract/waiting.ts';
+import { type Evaluation, evaluationOf, isPrimitive, stepsOf } from '../scope/evaluation.ts';
 import { functionAround } from '../scope/variables.ts';
 import { type Code, operandOf } from '../scope/parentheses.ts';
 import type { Style } from '../style.ts';
@@ -10,7 +11,7 @@ import { asStatement, bindArguments } from './arguments.ts';
 import type { Callee } from './callee.ts';
 import { commentsBefore } from './comments.ts';
 import { Namer } from './names.ts';
-import { heaviest, isArrowBody, isCallee, loopAround, pathTo } from './order.ts';
+import { alwaysAwaits, heaviest, isArrowBody, isCallee, isTriedIn, loopAround, pathTo } from './order.ts';
 import { asStatements, isDiscarded, preceded } from './placing.ts';
 import { alwaysLeaves, asChoice, isEquality, negated, returnsIn, withoutReturns } from './returns.ts';
 import { isLate, isMember, isPattern, type Slot } from './slots.ts';
@@ -30,6 +31,7 @@ export class Expansion {
   readonly #place: ts.Node;
   readonly #isAwaited: boolean;
   #lead: string[] = [];
+  #pauses: boolean | undefined;
 
   constructor(callee: Callee, use: Use, call: ts.CallExpression, slots: Slot[]) {
     this.#callee = callee;
@@ -77,8 +79,13 @@ export class Expansion {
     );
   }
 
+  /** A body that awaits only sometimes will do if nothing is left to run in the pause that it skips. */
   #awaits(): boolean {
-    return stepsOf(this.#callee.body).some(({ kind }) => kind === SyntaxKind.AwaitExpression);
+    const { body } = this.#callee;
+    this.#pauses ??=
+      stepsOf(body).some(({ kind }) => kind === SyntaxKind.AwaitExpression) &&
+      (alwaysAwaits(body) || !firstImpatient(this.#use.file.state, functionAround(this.#call)));
+    return this.#pauses;
   }
 
   #mayBePromise(value: ts.Node): boolean {
@@ -94,6 +101,7 @@ export class Expansion {
   }
 
   #needsAwait(value: ts.Node | undefined): boolean {
+    if (value && bare(value).kind === SyntaxKind.AwaitExpression) return false;
     return this.#isAwaited && (!value || !this.#awaits() || this.#mayBePromise(value));
   }
 
@@ -132,8 +140,18 @@ export class Expansion {
   #discard(value: ts.Node | undefined): string {
     const given = this.#slots.filter((it) => !it.isHoisted && it.weight === 'acts').flatMap((it) => it.places);
     const holdsArgument = value && given.some((it) => it.pos >= value.pos && it.end <= value.end);
-    if (!value || (!holdsArgument && !this.#needsAwait(value) && canDrop(this.#use.home, value))) return '';
+    if (!value || (!holdsArgument && !this.#needsAwait(value) && this.#isIdle(value))) return '';
     return asStatement(this.#result(this.#copier.code(value), value), this.#style.semicolon);
+  }
+
+  /** A call whose value nobody takes may be there to see whether it throws. */
+  #isIdle(value: ts.Node): boolean {
+    const weight = evaluationOf(this.#use.home, value);
+    const calls = stepsOf(value).some(({ kind }) =>
+      [SyntaxKind.CallExpression, SyntaxKind.NewExpression].includes(kind),
+    );
+    if (weight === 'acts' || calls) return false;
+    return weight === 'constant' || !isTriedIn(functionAround(this.#call), this.#call);
   }
 
   #asExpression(before: ts.Node[], code: Code, value: ts.Node | undefined): Patch[] | undefined {

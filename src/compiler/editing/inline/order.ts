@@ -3,7 +3,8 @@ import { NodeFlags, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { SymbolFlags } from 'typescript/sync';
 import { isDeclaration } from '../../../model/extensions.ts';
-import { isAssignment, isFunctionNode, isLoop, startOf, withWrappers } from '../../symbols/syntax.ts';
+import { isAssignment, isFunctionNode, isLoop, memberName, startOf, withWrappers } from '../../symbols/syntax.ts';
+import { isReassignedMember } from '../scope/changes.ts';
 import { type Evaluation, evaluationOfStep, isOutOfReach, stepsOf } from '../scope/evaluation.ts';
 import { isWithin } from '../scope/free-names.ts';
 import { ancestorsOf } from '../sites.ts';
@@ -79,6 +80,21 @@ export function runsOnceIn(root: ts.Node, node: ts.Node): boolean {
   return pathTo(node, root).every(followsParent);
 }
 
+/** Whether a `try` inside `root` sees it throw. */
+export function isTriedIn(root: ts.Node, node: ts.Node): boolean {
+  return pathTo(node, root).some((it) => it.parent !== root && (it.parent as Partial<ts.TryStatement>).tryBlock === it);
+}
+
+/** Whether a body pauses before any of its ways out. */
+export function alwaysAwaits(body: ts.Node): boolean {
+  const steps = stepsOf(body);
+  const exit = steps.findIndex(({ kind }) => kind === SyntaxKind.ReturnStatement);
+  const isSure = (it: ts.Node): boolean => followsParent(it) || (it.parent as Partial<ts.TryStatement>).tryBlock === it;
+  return steps
+    .slice(0, exit < 0 ? undefined : exit)
+    .some((it) => it.kind === SyntaxKind.AwaitExpression && pathTo(it, body).every(isSure));
+}
+
 /** Whether it is in a function or a class that `root` holds, and so may run at any time. */
 export function runsLaterIn(root: ts.Node, node: ts.Node): boolean {
   const defers = (it: ts.Node): boolean => isFunctionNode(it) || it.kind === SyntaxKind.PropertyDeclaration;
@@ -113,6 +129,7 @@ export function weightOf(file: LiveFile, step: ts.Node): Evaluation {
 
 /** A method, a function of a library, or a `readonly` field of a class outside its constructor. */
 function isSettled({ project: { checker } }: LiveFile, access: ts.Node): boolean {
+  if (isCallee(access) && isReassignedMember(access, memberName(access))) return false;
   const symbol = checker.getSymbolAtLocation(access);
   if (!symbol) return isCallee(access);
   const { kind, path = '' } = symbol.valueDeclaration ?? {};

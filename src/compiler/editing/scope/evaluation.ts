@@ -3,12 +3,13 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { SymbolFlags, type Type, TypeFlags } from 'typescript/sync';
-import { isDeclaration } from '../../../model/extensions.ts';
 import { isFunctionLiteral, unwrap } from '../../lower/syntax.ts';
 import { effectIn } from '../../names/effects.ts';
 import { dottedNames, isAssignment, isFunctionNode, isJsx } from '../../symbols/syntax.ts';
 import { ancestorsOf } from '../sites.ts';
 import type { LiveFile } from '../state.ts';
+import { countAssignments, isChangedObject, isReassignedMember } from './changes.ts';
+import { runsGetter } from './getters.ts';
 import { declarationOf, functionAround, isReference, isSteady, writesTo } from './variables.ts';
 
 /** A `constant` gives an equal value whenever it runs. One that `reads` depends on state, and one that `acts` may change it. */
@@ -106,17 +107,21 @@ export function stepsOf(root: ts.Node): ts.Node[] {
 /** Of the node's own operation, whatever its operands do. */
 export function evaluationOfStep(file: LiveFile, node: ts.Node): Evaluation {
   const coerces = (...operands: ts.Node[]): Evaluation =>
-    operands.every((it) => isPrimitive(file, it) || isUntyped(file, it)) ? 'constant' : 'reads';
+    operands.every((it) => isPrimitive(file, it) || (isUntyped(file, it) && !isChangedObject(it)))
+      ? 'constant'
+      : 'reads';
   switch (node.kind) {
     case SyntaxKind.Identifier:
       return !isReference(node) || isSteady(file, node) ? 'constant' : 'reads';
     case SyntaxKind.PropertyAccessExpression:
-      if (isOwnGetter(file, node)) return 'acts';
+      if (runsGetter(file, node)) return 'acts';
       return isFixedMember(file, node as ts.PropertyAccessExpression) ? 'constant' : 'reads';
     case SyntaxKind.ElementAccessExpression:
+      return runsGetter(file, node) ? 'acts' : 'reads';
+    case SyntaxKind.ObjectBindingPattern:
+      return (node as ts.ObjectBindingPattern).elements.some((it) => runsGetter(file, it)) ? 'acts' : 'reads';
     case SyntaxKind.SpreadAssignment:
     case SyntaxKind.JsxSpreadAttribute:
-    case SyntaxKind.ObjectBindingPattern:
       return 'reads';
     case SyntaxKind.SpreadElement: {
       // Spreading an iterator uses it up.
@@ -179,17 +184,6 @@ function isFromLibrary({ project }: LiveFile, node: ts.Node): boolean {
   return /\/lib\.(?:es|decorators)[\w.]*\.d\.ts$/.test(declaration?.path ?? '');
 }
 
-function isOwnGetter({ project }: LiveFile, access: ts.Node): boolean {
-  const symbol = project.checker.getSymbolAtLocation(access);
-  if (!symbol || !(symbol.flags & SymbolFlags.GetAccessor)) return false;
-  return symbol.declarations.some((handle) => {
-    const body = isDeclaration(handle.path)
-      ? undefined
-      : (handle.resolve() as ts.GetAccessorDeclaration | undefined)?.body;
-    return body !== undefined && effectIn(body, body.getSourceFile()) !== undefined;
-  });
-}
-
 /** A member of an enum or a module, or one of the language's own constants and methods. */
 function isFixedMember(file: LiveFile, access: ts.PropertyAccessExpression): boolean {
   const { checker } = file.project;
@@ -198,7 +192,15 @@ function isFixedMember(file: LiveFile, access: ts.PropertyAccessExpression): boo
   if (symbol.flags & SymbolFlags.EnumMember) return true;
   if (isFromLibrary(file, access))
     return (symbol.flags & SymbolFlags.Method) !== 0 || /^(?:Math|Number|Symbol)$/.test(access.expression.getText());
-  return (symbol.flags & (SymbolFlags.Variable | SymbolFlags.Function)) !== 0 && isSteady(file, access);
+  if (!(symbol.flags & (SymbolFlags.Variable | SymbolFlags.Function))) return false;
+  return isSteady(file, access) && !isChangingExport(file, access);
+}
+
+/** The checker takes `exports.count = 0` for a variable, though only assignments to a member change it. */
+function isChangingExport(file: LiveFile, access: ts.PropertyAccessExpression): boolean {
+  const [home, name] = [declarationOf(file, access) ?? access, access.name.text];
+  const elsewhere = home.getSourceFile() === file.source ? 0 : countAssignments(access, name);
+  return elsewhere > 0 || countAssignments(home, name) > 1 || isReassignedMember(home, name);
 }
 
 function isCounting(node: ts.Node): boolean {

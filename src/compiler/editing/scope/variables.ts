@@ -7,6 +7,7 @@ import { rootDeclaration } from '../../symbols/declarations.ts';
 import { isFunctionNode, withWrappers } from '../../symbols/syntax.ts';
 import { ancestorsOf, descendantsOf } from '../sites.ts';
 import type { LiveFile } from '../state.ts';
+import { isAssignedGlobal } from './changes.ts';
 import { bindingAt, useOf } from './free-names.ts';
 
 /** Whether an identifier stands for a variable, and is not the name of a property, a label or a declaration. */
@@ -31,6 +32,7 @@ export function declarationOf({ project: { checker } }: LiveFile, node: ts.Node)
 
 /** Whether a name keeps the value that it was first given. */
 export function isSteady(file: LiveFile, name: ts.Node): boolean {
+  if (name.kind === SyntaxKind.Identifier && isAssignedGlobal(name as ts.Identifier)) return false;
   const declaration = declarationOf(file, name);
   if (!declaration) return name.kind === SyntaxKind.Identifier;
   const root = rootDeclaration(declaration);

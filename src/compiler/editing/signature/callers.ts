@@ -12,6 +12,7 @@ import { problemAt } from '../state.ts';
 import { untypedUses } from '../unproved.ts';
 import { decoratorNames, isBesideDependencies, isInjected } from './constructors.ts';
 import { contextOf, expressionOf } from './contexts.ts';
+import { isCounted } from './indirect.ts';
 import { addedIn, onlyDropsLast, type Order, parametersOf, type Signature } from './order.ts';
 import { droppedParameters } from './parameters.ts';
 import type { Subject } from './subject.ts';
@@ -41,7 +42,11 @@ export function unchangeableCallers(subject: Subject, order: Order): Problem[] {
   const { trace } = subject;
   if (followsByItself(subject, order))
     return trace.escapes.flatMap(([node, problem]) => (isBesideDependencies(node) ? problem : []));
-  if (suitsOldCallers(subject, order)) return [];
+  if (suitsOldCallers(subject, order)) {
+    return trace.escapes
+      .filter(([node, { file }]) => isCounted(trace.state.file(file), node))
+      .map(([, problem]) => ({ ...problem, message: `${problem.message}, which counts its parameters` }));
+  }
   const filled = [...trace.signatures].filter(([it]) => isFilledByFramework(it) && addedIn(order).length > 0);
   return [
     ...trace.escapes.map(([, problem]) => problem),

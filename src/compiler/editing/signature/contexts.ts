@@ -1,10 +1,12 @@
 // What the code around an expression does with the function that it gives, from the syntax alone.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
-import { calleeText, unwrap } from '../../lower/syntax.ts';
-import { isAssignment, memberName, withWrappers } from '../../symbols/syntax.ts';
+import { calleeText, nameText, unwrap } from '../../lower/syntax.ts';
+import { isAssignment, isFunctionNode, memberName, withWrappers } from '../../symbols/syntax.ts';
 import { isInTemplate } from '../components/syntax.ts';
 import { callTaking } from '../holders.ts';
+import { declarationOf } from '../scope/variables.ts';
+import { descendantsOf } from '../sites.ts';
 import type { LiveFile } from '../state.ts';
 
 export interface Call {
@@ -30,6 +32,7 @@ export type Context =
   | { is: 'escaped' | 'watched'; how: string };
 
 const HARMLESS: Context = { is: 'harmless' };
+const COUNTED: Context = { is: 'watched', how: 'has its length read' };
 const { AmpersandAmpersandToken, BarBarToken, QuestionQuestionToken, CommaToken } = SyntaxKind;
 
 /** These give a function that hands its arguments, as they are, to their first argument. */
@@ -52,6 +55,14 @@ export function forwardedBy(node: ts.Node): ts.Node | undefined {
   return memberName(callee) === 'bind' && given.length <= 1 ? callee.expression : undefined;
 }
 
+/** A project's own `once` or `debounce` may return a function that passes on only some arguments. */
+export function picksArguments(file: LiveFile, node: ts.Node): boolean {
+  const callee = node.kind === SyntaxKind.CallExpression ? (node as ts.CallExpression).expression : undefined;
+  const declaration = callee && FORWARDS.test(calleeText(callee)) ? declarationOf(file, callee) : undefined;
+  if (!declaration || /\.\.\.|\barguments\b/.test(declaration.getText())) return false;
+  return descendantsOf(declaration).filter(isFunctionNode).length > 1;
+}
+
 export function contextOf(file: LiveFile, expression: ts.Node): Context {
   const node = withWrappers(expression);
   const { parent } = node;
@@ -69,8 +80,9 @@ export function contextOf(file: LiveFile, expression: ts.Node): Context {
     case SyntaxKind.VariableDeclaration:
     case SyntaxKind.PropertyDeclaration: {
       const { name } = parent as ts.VariableDeclaration;
+      if (name.kind !== SyntaxKind.ObjectBindingPattern) return { is: 'stored', name };
       // A pattern takes properties of the function.
-      return name.kind === SyntaxKind.ObjectBindingPattern ? HARMLESS : { is: 'stored', name };
+      return name.elements.some((it) => nameText(it.propertyName ?? it.name) === 'length') ? COUNTED : HARMLESS;
     }
     case SyntaxKind.PropertyAssignment:
     case SyntaxKind.ShorthandPropertyAssignment: {
@@ -125,13 +137,13 @@ function passedTo(file: LiveFile, call: ts.CallExpression): Context {
 
 function inCall(file: LiveFile, node: ts.Node, call: ts.CallExpression): Context {
   if (call.expression === node) return { is: 'call', call: { node: call, holder: call, skipped: 0 } };
-  if (forwardedBy(call) === node) return { is: 'passed', node: call };
+  if (forwardedBy(call) === node && !picksArguments(file, call)) return { is: 'passed', node: call };
   return COMPARES.test(calleeText(call.expression)) ? HARMLESS : passedTo(file, call);
 }
 
 function inAccess(access: ts.Node): Context {
   const name = memberName(access) ?? '';
-  if (name === 'length') return { is: 'watched', how: 'has its length read' };
+  if (name === 'length') return COUNTED;
   if (OF_A_MOCK.test(name)) return { is: 'watched', how: 'is a mock that looks at its arguments' };
   if (!/^(?:call|apply|bind)$/.test(name)) return HARMLESS;
   const outer = withWrappers(access);

@@ -5,6 +5,7 @@ import { originalText } from '../../components/translation.ts';
 import { unwrap } from '../../lower/syntax.ts';
 import { isAssignment, isFunctionNode, memberName, oneLine } from '../../symbols/syntax.ts';
 import { isInTemplate } from '../components/syntax.ts';
+import { isReassignedMember } from '../scope/changes.ts';
 import { canSwap } from '../scope/evaluation.ts';
 import { freshName } from '../scope/free-names.ts';
 import { ancestorsOf } from '../sites.ts';
@@ -94,11 +95,16 @@ function pathTo({ node, holder, skipped }: Call): { statement: ts.Node; earlier:
   return { statement: at, earlier };
 }
 
-/** An argument is taken not to replace the method that it is for. */
+/** An argument is taken not to replace the method that it is for, unless the file is seen to. */
 function receiverOf({ expression }: ts.CallExpression): ts.Node[] {
   const callee = unwrap(expression);
   if (callee.kind === SyntaxKind.SuperKeyword) return [];
-  return [memberName(callee) === undefined ? callee : (callee as ts.PropertyAccessExpression).expression];
+  const name = memberName(callee);
+  return [
+    name === undefined || isReassignedMember(callee, name)
+      ? callee
+      : (callee as ts.PropertyAccessExpression).expression,
+  ];
 }
 
 /** None if its parent may run it later, twice or not at all. */

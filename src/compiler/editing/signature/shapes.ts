@@ -3,7 +3,7 @@ import { isReturnStatement, SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { Problem } from '../../../model/edits.ts';
 import { calleeText } from '../../lower/syntax.ts';
-import { isAssignment, isFunctionNode, oneLine, shorten } from '../../symbols/syntax.ts';
+import { isAssignment, isFunctionNode, memberName, oneLine, shorten } from '../../symbols/syntax.ts';
 import type { Family, ImportGraph } from '../family.ts';
 import { holdersAmong } from '../holders.ts';
 import { roleOf } from '../roles.ts';
@@ -89,8 +89,14 @@ export function listedValues(family: Family, imports: ImportGraph): Problem[] {
     const objects = (descendantsOf(file.source) as ts.CallExpression[])
       .filter((it) => it.kind === SyntaxKind.CallExpression && calleeText(it.expression) === 'Object.values')
       .flatMap((it) => it.arguments[0] ?? []);
-    return holdersAmong(family, file, objects).map((it) =>
-      problemAt(file, it, `the values of ${shorten(oneLine(it), 40)} are listed`),
-    );
+    const handed = descendantsOf(file.source)
+      .flatMap(handedValues)
+      .filter((it) => memberName(it) === 'values' && oneLine(it) === 'Object.values');
+    return [
+      ...holdersAmong(family, file, objects).map((it) =>
+        problemAt(file, it, `the values of ${shorten(oneLine(it), 40)} are listed`),
+      ),
+      ...handed.map((it) => problemAt(file, it, 'this may list the values of an object that has it')),
+    ];
   });
 }

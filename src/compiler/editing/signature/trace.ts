@@ -12,7 +12,7 @@ import { descendantsOf, holderOf, nameOf, type Site, Sites } from '../sites.ts';
 import { type LiveFile, problemAt, type ProjectState } from '../state.ts';
 import type { Target } from '../targets.ts';
 import { isDefaultExport, type Place, type Uses, usesOf, usesOfFamily } from '../uses.ts';
-import { type Call, contextOf, expressionOf, LOOKS_AT_ARGUMENTS } from './contexts.ts';
+import { type Call, contextOf, expressionOf, LOOKS_AT_ARGUMENTS, picksArguments } from './contexts.ts';
 import { defaultTakenFrom, inType } from './mentions.ts';
 import type { Signature } from './order.ts';
 import { adoptInstanceUses } from './prototypes.ts';
@@ -167,7 +167,7 @@ export class Trace {
       if (type) this.#type(file, type);
     }
     if (isFunctionLiteral(node) || node.kind === SyntaxKind.ClassExpression) return this.declared(file, node);
-    const inner = partsOf(node);
+    const inner = picksArguments(file, node) ? [] : partsOf(node);
     for (const part of inner) this.#value(file, part);
     if (inner.length > 0 || node.kind === SyntaxKind.NullKeyword || isNamed(node, 'undefined')) return;
     if (EMPTY_MOCK.test(oneLine(node)) || this.#seen.has(`use ${file.path} ${node.pos} ${node.end} `)) return;
