@@ -120,9 +120,13 @@ function joinedName(source: string, line: number): string | undefined {
   if (variable === undefined) return name;
   const word = `(?<![\\w$.])${escapeRegExp(variable)}`;
   const constant = new RegExp(String.raw`\bconst ${word} = ${JOINED_NAME};?\r?$`, 'm').exec(source);
-  // Any other mention may be another variable of that name.
-  const mentions = source.match(new RegExp(`${word}\\s*(?:=(?!=)|\\bof\\b|\\)?\\s*=>|[,)]\\s*\\{)`, 'g'));
-  return mentions?.length === 1 ? constant?.[1] : undefined;
+  return isBoundOnce(source, variable) ? constant?.[1] : undefined;
+}
+
+/** Any other assignment, parameter or pattern with the name may be another variable. */
+function isBoundOnce(source: string, name: string): boolean {
+  const binds = String.raw`\s*(?:=(?!=)|\b(?:of|in)\b)|[^();]*\)\s*(?:[{:]|=>)|[^();=]*[}\]]\s*(?:=|of\b)`;
+  return source.match(new RegExp(String.raw`(?<![\w$.])${escapeRegExp(name)}(?![\w$])(?:${binds})`, 'g'))?.length === 1;
 }
 
 /** It loads the very file that the command line names, as `node` itself does. */
@@ -131,7 +135,8 @@ function loadsArgument(source: string, line: number): boolean {
   const [whole = '', word = ''] = LAST_WORD.exec(text) ?? [];
   const isArgument =
     word.startsWith('process.argv[') ||
-    new RegExp(String.raw`\bconst ${escapeRegExp(word)} = process\.argv\[\d+\];?\r?$`, 'm').test(source);
+    (isBoundOnce(source, word) &&
+      new RegExp(String.raw`\bconst ${escapeRegExp(word)} = process\.argv\[\d+\];?\r?$`, 'm').test(source));
   // Under a folder of the project, an argument picks one of the files there.
   const namesFolder = /['"`][./]*\w/.test(whole);
   return isArgument && !namesFolder && !/\(__dirname,\s*\w/.test(whole);

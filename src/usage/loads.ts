@@ -106,7 +106,7 @@ export class Loads {
     const because = loader?.from ?? moduleId(file);
     const reads = kind === 'prefix' || kind === 'glob' ? 'all' : 'spare';
     const load: Load = { file, line, reason, fix: LIST_AS_ENTRY, by: 'loader', because, reads };
-    if (kind !== 'path') return void this.#patterns.push([this.#matcher(file, kind, text), load]);
+    if (kind !== 'path') return void this.#patterns.push([this.#matcher(file, kind, text, loader !== undefined), load]);
     const search = (): void => {
       // A test names a module that is in use in order to replace it.
       const targets = layout.filesNamed(text, file).filter((it) => !(layout.files.get(file) && layout.isImported(it)));
@@ -117,7 +117,7 @@ export class Loads {
     this.#unsearched.push([text, search]);
   }
 
-  #matcher(from: string, kind: PathMention['kind'], text: string): (path: string) => boolean {
+  #matcher(from: string, kind: PathMention['kind'], text: string, isLoaded: boolean): (path: string) => boolean {
     const layout = this.#layout;
     if (kind === 'any') return (path) => layout.isOrphan(path);
     if (kind === 'prefix') {
@@ -131,7 +131,10 @@ export class Loads {
       let matches: picomatch.Matcher | undefined;
       return (path) => {
         matches ??= loadPackage('picomatch')(places, { dot: true, windows: false });
-        return (matches(path) || matches(`${withoutExtension(path)}.js`)) && !layout.isImported(path);
+        const stem = withoutExtension(path);
+        // A loader may leave out the extension, even of `app.config.js`.
+        const isMatch = matches(path) || matches(`${stem}.js`) || (isLoaded && matches(stem));
+        return isMatch && !layout.isImported(path);
       };
     }
     // A folder at the top, such as `src`, is named for many reasons besides loading all that is in it.

@@ -1,5 +1,5 @@
 import { planFieldDeletion } from '../../compiler/editing/fields/deletion.ts';
-import { wholeUsesOfEnum } from '../../compiler/editing/fields/doubts.ts';
+import { listedValues, wholeUsesOfEnum } from '../../compiler/editing/fields/doubts.ts';
 import { familyOfTarget, fieldsNamedBy, type Target } from '../../compiler/editing/targets.ts';
 import { isBodiless } from '../../compiler/symbols/fields.ts';
 import type { OperationOf, Overrides } from '../../model/edits.ts';
@@ -40,6 +40,7 @@ function deleteField(draft: Draft, publication: Publication, target: Target, ove
   const doubts = [
     ...doubtsAboutDeleting(draft, target, [family]).map(({ file, line, message }) => ({ file, line, message })),
     ...wholeUsesOfEnum(family, draft.imports),
+    ...listedValues(family, draft.imports),
     ...effects,
     ...doubtsFromTwins(draft, family),
     ...doubtsFromBrokenConfigs(draft, family),

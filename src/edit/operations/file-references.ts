@@ -1,5 +1,5 @@
 // Finds where the project may name some files: in its code, styles, pages, manifests, configs and prose.
-import { inCode } from '../../compiler/editing/move-files/in-code.ts';
+import { inCode, LOADS_VARIABLE } from '../../compiler/editing/move-files/in-code.ts';
 import { inText } from '../../compiler/editing/move-files/in-text.ts';
 import { Inventory } from '../../compiler/editing/move-files/moves.ts';
 import type { Reference } from '../../compiler/editing/move-files/references.ts';
@@ -57,6 +57,7 @@ export function referencesAround(
         sure.has(file) ||
         clue.test(code) ||
         BY_PLACE.test(code) ||
+        LOADS_VARIABLE.test(code) ||
         /\.(?:config|conf)\.|(?:^|\/)\./.test(file) ||
         (indexed.some((it) => isInside(file, it)) && /['"][./]+['"]/.test(code));
       return mayName ? inCode(state, file) : [];

@@ -5,14 +5,20 @@ import { providerOf, renamedTags, unwrittenImports } from '../../compiler/editin
 import { followComponentName } from '../../compiler/editing/move-files/component-names.ts';
 import { doubtsAboutFormats } from '../../compiler/editing/move-files/formats.ts';
 import { Moves } from '../../compiler/editing/move-files/moves.ts';
-import type { ImportReference, PathReference, Reference } from '../../compiler/editing/move-files/references.ts';
+import type {
+  ImportReference,
+  OpaqueReference,
+  PathReference,
+  Reference,
+} from '../../compiler/editing/move-files/references.ts';
 import { changedMeaning, rewriteImport } from '../../compiler/editing/move-files/rewrite-imports.ts';
 import { changedMatches, rewritePath } from '../../compiler/editing/move-files/rewrite-paths.ts';
 import { importedFile, type PathTarget, targetOf } from '../../compiler/editing/move-files/targets.ts';
 import type { TextEdit } from '../../compiler/editing/state.ts';
+import { joinPath } from '../../compiler/projects/source-tree.ts';
 import { groupBy } from '../../model/collections.ts';
 import type { OperationOf, Problem } from '../../model/edits.ts';
-import { isJavaScript } from '../../model/extensions.ts';
+import { isJavaScript, withoutExtension } from '../../model/extensions.ts';
 import { baseName, folderOf, isInside } from '../../model/paths.ts';
 import { pascalCase, someOf } from '../../model/plain-text.ts';
 import { overrideOrRefuse } from './doubts.ts';
@@ -83,12 +89,7 @@ class MovePlan {
 
   followPath(reference: Exclude<Reference, ImportReference>): void {
     const [draft, moves] = [this.#draft, this.#moves];
-    if (reference.kind === 'opaque') {
-      const folder = folderOf(reference.file);
-      const isApart = folderOf(moves.exactly(reference.file)) !== folder;
-      if (isApart) this.#doubt(reference, `${reference.text} depends on this file's folder, which changes`);
-      return;
-    }
+    if (reference.kind === 'opaque') return this.#judgeOpaque(reference);
     const target = targetOf(draft.state.layout, moves.inventory, reference);
     if (!target) return this.#noteLonger(reference);
     const { text, doubt } = rewritePath(draft.state.layout, moves, reference, target);
@@ -195,6 +196,30 @@ class MovePlan {
         return [this.#moves.exactly(file), withEdits(this.#draft.files.textOf(file), edits)];
       }),
     );
+  }
+
+  #judgeOpaque(reference: OpaqueReference): void {
+    const { file, text, isByName, lastName } = reference;
+    if (lastName !== undefined) return this.#judgeLastName(reference, lastName);
+    const part = isByName ? baseName : folderOf;
+    if (part(this.#moves.exactly(file)) !== part(file))
+      return this.#doubt(reference, `${text} depends on this file's ${isByName ? 'name' : 'folder'}, which changes`);
+    // `__dirname + sep + 'worker'`: the rest of the line may name a file beside this one.
+    const [rest = ''] = this.#draft.files.textOf(file).slice(reference.end).split('\n', 1);
+    const named = [...this.#moves.files].find(
+      ([from, to]) =>
+        folderOf(from) === folderOf(file) &&
+        to !== joinPath(folderOf(this.#moves.exactly(file)), baseName(from)) &&
+        rest.split(/['"`]/).includes(withoutExtension(baseName(from))),
+    );
+    if (named) this.#doubt(reference, `this may mean ${named[0]}, which becomes ${named[1]}`);
+  }
+
+  /** Every folder has an index, so that name singles out no file. */
+  #judgeLastName(reference: OpaqueReference, name: string): void {
+    const isNamed = (file: string): boolean => [baseName(file), withoutExtension(baseName(file))].includes(name);
+    const named = withoutExtension(name) === 'index' ? undefined : [...this.#moves.files].find(([it]) => isNamed(it));
+    if (named) this.#doubt(reference, `this may load ${named[0]}, which becomes ${named[1]}`);
   }
 
   /** A path from a folder that is not known, such as a container's or a job's, may still end as a moved one does. */

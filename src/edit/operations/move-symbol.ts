@@ -6,7 +6,15 @@ import { listingsOf } from '../../compiler/editing/move/listings.ts';
 import type { Move } from '../../compiler/editing/move/move.ts';
 import { planMove } from '../../compiler/editing/move/plan.ts';
 import { differencesOf, misfitOf } from '../../compiler/editing/move/surroundings.ts';
-import { actsItself, crossings, effectOf, readsAhead, type Shift } from '../../compiler/editing/move/timing.ts';
+import {
+  actsItself,
+  crossings,
+  effectOf,
+  passedModules,
+  readsAhead,
+  reloads,
+  type Shift,
+} from '../../compiler/editing/move/timing.ts';
 import { isWithin } from '../../compiler/editing/scope/free-names.ts';
 import type { LiveFile } from '../../compiler/editing/state.ts';
 import type { Target } from '../../compiler/editing/targets.ts';
@@ -123,6 +131,8 @@ function assess(draft: Draft, target: Target, cargo: Cargo, to: LiveFile, refusa
       message: `this would no longer run the declaration of ${target.name}, which acts`,
     })),
     ...crossings(state, cargo, (isEarlier) => (isEarlier ? loadsNew || !loadsOld : loadsOld || !loadsNew)),
+    ...passedModules(before, after, roots, cargo, to),
+    ...reloads(state, move.importers, cargo),
     ...(to.source.statements.length > 0 ? differencesOf(cargo, to, plan.route.isCommonJs) : []),
     ...listingsOf(
       state,

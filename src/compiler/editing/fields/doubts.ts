@@ -4,6 +4,7 @@ import type * as ts from 'typescript/ast';
 import { TypeFlags } from 'typescript/sync';
 import type { Problem } from '../../../model/edits.ts';
 import { isComponent, isJavaScript } from '../../../model/extensions.ts';
+import { calleeText } from '../../lower/syntax.ts';
 import { isBodiless } from '../../symbols/fields.ts';
 import { memberName, oneLine } from '../../symbols/syntax.ts';
 import type { Family, ImportGraph } from '../family.ts';
@@ -25,7 +26,7 @@ export interface FieldReach {
 
 export function reachOfField(family: Family, imports: ImportGraph, handlers: Handlers): FieldReach {
   const files = filesInReach(family, imports);
-  const { exits, unknownCallees, visited, isLost } = new Journeys(family, files, handlers);
+  const { exits, unknownCallees, visited, isLost } = new Journeys(family, files, imports, handlers);
   const near = new Set([...visited, ...family.sites.map(({ file }) => file)]);
   const isEnum = isEnumMember(family);
   // No function is stored or parsed.
@@ -73,6 +74,22 @@ export function wholeUsesOfEnum(family: Family, imports: ImportGraph): Problem[]
       .filter(({ type }) => holds(family, file, type))
       .map(({ value }) => problemAt(file, value, 'its enum is used as a whole')),
   );
+}
+
+/** `Object.values` reads a field without its name, which matters only when the field goes. */
+export function listedValues(family: Family, imports: ImportGraph): Problem[] {
+  return (isEnumMember(family) ? [] : filesInReach(family, imports)).flatMap((file) => {
+    const listed = transfersIn(file)
+      .map(({ value }) => value)
+      .filter(
+        ({ parent }) =>
+          parent.kind === SyntaxKind.CallExpression &&
+          calleeText((parent as ts.CallExpression).expression) === 'Object.values',
+      );
+    return holdersAmong(family, file, listed).map((it) =>
+      problemAt(file, it, `the values of ${oneLine(it)} are listed`),
+    );
+  });
 }
 
 function isEnumMember({ sites }: Family): boolean {

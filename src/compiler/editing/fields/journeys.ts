@@ -1,7 +1,7 @@
 // Follows the objects that have a field to where they leave the program, or lose their type.
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
-import { type Type, TypeFlags } from 'typescript/sync';
+import { SignatureKind, type Type, TypeFlags } from 'typescript/sync';
 import type { Problem } from '../../../model/edits.ts';
 import type { SymbolId } from '../../../model/symbols.ts';
 import { calleeText, nameText, unwrap } from '../../lower/syntax.ts';
@@ -9,16 +9,17 @@ import { type FunctionNode, isAssignment, isFunctionNode, memberName } from '../
 import { oneLine, shorten, withWrappers } from '../../symbols/syntax.ts';
 import { isParameterProperty } from '../../symbols/fields.ts';
 import { symbolTableOf } from '../../symbols/table.ts';
-import type { Family } from '../family.ts';
+import type { Family, ImportGraph } from '../family.ts';
 import { supertypeMembers } from '../relatives.ts';
 import { roleOf } from '../roles.ts';
 import { ancestorsOf, descendantsOf, holderOf, nameOf } from '../sites.ts';
 import { type LiveFile, problemAt } from '../state.ts';
+import { baseClassesOf, ownersOf, setterIn, thisIn } from './carriers.ts';
 import { callsGiving, collectionFilledBy, isLoose, itemsOf, namesOfKeeper, readersOf } from './keepers.ts';
 import { givesTypedProps } from './props.ts';
 import { shapesOf } from './shapes.ts';
 import { assertionAround, type Transfer, transfersIn } from './transfers.ts';
-import { COPIES, HOLDS, KEEPS_IN_MEMORY, PAYLOAD, SENDS, SERIALISES, TAKES_VALUES } from './words.ts';
+import { COPIES, HOLDS, KEEPS_IN_MEMORY, PAYLOAD, SENDS, SERIALISES, TAKES_VALUES, VISITS_ITEMS } from './words.ts';
 
 /** By the id of a function: the route, job or message that it handles. */
 export type Handlers = ReadonlyMap<SymbolId, string>;
@@ -75,6 +76,7 @@ export class Journeys {
   isLost = false;
   readonly #family: Family;
   readonly #handlers: Handlers;
+  readonly #imports: ImportGraph;
   /** By variable: the nearest that the field has been in what it was followed with. */
   readonly #followed = new Map<ts.Node, Nearness>();
   #nearness = Nearness.Own;
@@ -84,11 +86,48 @@ export class Journeys {
   readonly #kept = new Set<ts.Node>();
   readonly #enum: ts.EnumMember | undefined;
 
-  constructor(family: Family, files: LiveFile[], handlers: Handlers) {
+  constructor(family: Family, files: LiveFile[], imports: ImportGraph, handlers: Handlers) {
+    this.#imports = imports;
     this.#family = family;
     this.#handlers = handlers;
     this.#enum = family.sites.map(holderOf).find((it): it is ts.EnumMember => it.kind === SyntaxKind.EnumMember);
     for (const file of files) for (const transfer of transfersIn(file)) this.#start(file, transfer);
+    this.#nearness = Nearness.Own;
+    for (const file of files) for (const transfer of transfersIn(file)) this.#intoVisitor(file, transfer);
+    for (const { file, node } of baseClassesOf(family)) {
+      for (const value of thisIn(node)) this.#follow(file, value, true);
+      const setter = setterIn(node, family.name);
+      if (setter) this.#exit(file, setter, 'inherits this setter, which runs when it is set');
+    }
+  }
+
+  /** `crates.map(save)` gives each item to a function that is written elsewhere. */
+  #intoVisitor(file: LiveFile, { value, type }: Transfer): void {
+    const call = value.parent as ts.CallExpression;
+    if (call.kind !== SyntaxKind.CallExpression || isFunctionNode(value)) return;
+    const { checker } = file.project;
+    if (!VISITS_ITEMS.test(memberName(call.expression) ?? '')) return;
+    const list = (call.expression as ts.PropertyAccessExpression).expression;
+    if (!holdsAsData(this.#family, file, checker.getTypeAtLocation(list))) return;
+    if (STANDARD_READERS.test(oneLine(value)))
+      return this.#exit(file, value, `is passed to ${oneLine(value)}, and may be stored or sent`);
+    const { state } = this.#family.bindings.sites;
+    const declaration = checker.getSignaturesOfType(type, SignatureKind.Call)[0]?.declaration;
+    const path = declaration && state.pathOf(declaration.path);
+    if (path === undefined) return;
+    const home = state.file(path);
+    this.#intoOwn(home, declaration?.resolve(home.project) as FunctionNode | undefined, 0);
+  }
+
+  /** `Object.assign` copies by name, into such an object or out of it. */
+  #intoAssign(file: LiveFile, call: ts.CallExpression, value: ts.Node, index: number): void {
+    const [target, ...sources] = call.arguments;
+    const typeOf = (node: ts.Node): Type => file.project.checker.getTypeAtLocation(node);
+    if (!target || this.#enum) return;
+    if (index === 0 && this.#nearness === Nearness.Own && sources.some((it) => isLoose(file, typeOf(it))))
+      this.#exit(file, value, 'is filled by Object.assign from an object of no known type');
+    if (index > 0 && !holds(this.#family, file, typeOf(target)))
+      for (const name of namesOfKeeper(target)) this.#throughKeeper(file, name);
   }
 
   #start(file: LiveFile, transfer: Transfer): void {
@@ -139,7 +178,8 @@ export class Journeys {
         fn?.kind === SyntaxKind.MethodDeclaration && /^@(?!action|computed|[bB]ound|autobind)/.test(fn.getText());
       if (label !== undefined) this.#exit(file, value, `is the answer to ${label}`);
       else if (isDecorated) this.#exit(file, value, 'is returned by a decorated method, and may be sent');
-      else if (this.#isKept) this.#followKept(callsGiving(this.#family.bindings.sites, file, value));
+      else if (this.#isKept || (unseen && this.#nearness !== Nearness.Deep && !this.#enum))
+        this.#followKept(callsGiving(this.#family.bindings.sites, file, value));
       return false;
     }
     if (isAssignment(parent) && parent.right === value && this.#isPayload(file, parent.left))
@@ -171,6 +211,10 @@ export class Journeys {
     if (this.#keepers.has(name) || this.#nearness === Nearness.Deep) return;
     this.#keepers.add(name);
     this.#followKept(readersOf(this.#family.bindings.sites, file, name));
+    // What is known about the keeper's own readers says nothing of the code that only has its owner.
+    const { isLost } = this;
+    this.#followKept(ownersOf(this.#family, this.#imports, file, name));
+    this.isLost = isLost;
   }
 
   #followKept(places: { file: LiveFile; node: ts.Node }[]): void {
@@ -227,6 +271,7 @@ export class Journeys {
           problemAt(file, value, `its object is passed to ${callee}, which may call it by name`),
         );
     };
+    if (callee === 'Object.assign') this.#intoAssign(file, call, value, index);
     const collection = path === undefined && call.kind === SyntaxKind.CallExpression && collectionFilledBy(call);
     if (collection) this.#intoKeeper(file, collection, value);
     if (path !== undefined) {

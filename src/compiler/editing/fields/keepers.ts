@@ -62,7 +62,9 @@ export function callsGiving(sites: Sites, home: LiveFile, value: ts.Node): Place
     const isGetter = fn.kind === SyntaxKind.GetAccessor;
     if (!isGetter && !(isCalled && node.parent.kind === SyntaxKind.CallExpression)) return [];
     const result = isGetter ? node : node.parent;
-    return mayHide(file, file.project.checker.getTypeAtLocation(result)) ? { file, node: withWrappers(result) } : [];
+    const isWrapped = unwrap(value).kind === SyntaxKind.ObjectLiteralExpression;
+    const isHidden = isWrapped || mayHide(file, file.project.checker.getTypeAtLocation(result));
+    return isHidden ? { file, node: withWrappers(result) } : [];
   });
 }
 

@@ -2,7 +2,7 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { isComponent } from '../../../model/extensions.ts';
-import { folderOf } from '../../../model/paths.ts';
+import { baseName, folderOf } from '../../../model/paths.ts';
 import { isRelative } from '../imports/path-habits.ts';
 import type { Layout } from '../layout.ts';
 import { descendantsOf, isString } from '../sites.ts';
@@ -16,6 +16,7 @@ import {
   type Base,
   fixedBase,
   importAt,
+  type OpaqueReference,
   ownBase,
   type PathReference,
   type Reference,
@@ -29,12 +30,19 @@ const TAKES_FOLDER = /^(?:require\.context|import\.meta\.webpackContext)$/;
 /** Node looks for their first argument from where it was started. */
 const FROM_WORKING_FOLDER = /(?:^|\.)(?:Worker|fork|readFile(?:Sync)?|createReadStream|existsSync)$/;
 const LISTS = /(?:readdir|opendir)(?:Sync)?$|require(?:All|Dir\w*)$/;
+/** A loader that is given a variable, or is passed on itself. */
+export const LOADS_VARIABLE = /\b(?:import|require)\(\s*[\w$.]+\s*[,)[]|\(require\)/;
+const VARIABLE = /^[\w$.]+(?:\[.*\])?$/;
 const ANGULAR_KEYS = ['templateUrl', 'styleUrl', 'styleUrls'];
 const DIRECTIVE = /(?<=^\/\/\/\s*<reference\s+(?:path\s*=\s*['"]|types\s*=\s*['"](?=\.)))[^'"\n]+/gm;
 const DOC_IMPORT = /(?<=\bimport\(\s*['"]|@import\b[^'"@]*['"])[^'"\s]+/g;
 
 export function inCode(state: ProjectState, path: string): Reference[] {
   return new CodeReader(state, path).read();
+}
+
+function isLoaded({ parent }: ts.Node): boolean {
+  return /(?:^|\.)pathToFileURL$|^(?:import|require)$/.test(calleeOf(parent) ?? '');
 }
 
 class CodeReader {
@@ -82,6 +90,11 @@ class CodeReader {
     else if (node.kind === SyntaxKind.BinaryExpression || node.kind === SyntaxKind.TemplateExpression)
       this.#readSum(node);
     else if (isString(node)) this.#readString(node);
+    else if (
+      node.kind === SyntaxKind.MetaProperty &&
+      /^\{.*\b(?:dirname|filename|url)\b.*\}=/.test(textOf(node.parent))
+    )
+      this.#addOpaque(node);
     if (this.#places.of(node)?.is === 'folder' && !this.#isPassedOn(node)) this.#addOpaque(node);
   }
 
@@ -108,12 +121,19 @@ class CodeReader {
         first.kind === SyntaxKind.ArrayLiteralExpression ? (first as ts.ArrayLiteralExpression).elements : [first];
       for (const pattern of patterns) this.#addGlob(pattern, callee.startsWith('Astro') ? 'loads' : 'keys');
     }
-    if (!literal) return;
+    if (!literal) return this.#readComputed(call, callee, first);
     if (TAKES_FOLDER.test(callee)) this.#addPath(literal, bases, 'anchored', { glob: '**', use: 'keys' });
     else if (TAKES_SPECIFIER.test(callee) && literal.isWhole) this.#addImport(first);
     else if (TAKES_SPECIFIER.test(callee) && (isRelative(literal.text) || !bases[0]?.isOwn))
       this.#addPath(literal, bases, 'anchored');
     else if (FROM_WORKING_FOLDER.test(callee) && literal.isWhole) this.#addFromHome(literal);
+  }
+
+  #readComputed(call: ts.Node, callee: string, argument: ts.Node): void {
+    const place = this.#places.of(argument);
+    if (place?.is === 'file' && /(?:^|\.)(?:basename|parse)$/.test(callee)) this.#addOpaque(call, { isByName: true });
+    else if (place?.is === 'file' && /dir/i.test(callee) && !this.#places.of(call)) this.#addOpaque(call);
+    else if (!place && /^(?:import|require)$/.test(callee) && VARIABLE.test(textOf(argument))) this.#addOpaque(call);
   }
 
   #readJoin(call: ts.Node, callee: string): void {
@@ -132,6 +152,8 @@ class CodeReader {
     const separator = next && this.#text.slice(first.end, next.start);
     const more = { separator, ...(fixed.length > 0 && end >= 0 ? { glob: '*' } : this.#listing(call)) };
     if (!place) {
+      const lastName = end < 0 && startsUnknown && isLoaded(call) ? baseName(text) : undefined;
+      if (lastName !== undefined) this.#addOpaque(call, { lastName });
       // A bare `resolve` may be a promise's.
       const isFromHome =
         !startsUnknown && callee.endsWith('resolve') && /[./]/.test(callee + text) && /^[\w.]/.test(text);
@@ -151,6 +173,9 @@ class CodeReader {
     const { left, right, operatorToken } = node as ts.BinaryExpression;
     const { head, templateSpans } = node as ts.TemplateExpression;
     const isTemplate = node.kind === SyntaxKind.TemplateExpression;
+    const made = literalOf(node);
+    if (made && /^\.\.?\/[^*]*\w\/[^/]*\*/.test(made.text) && LOADS_VARIABLE.test(this.#text))
+      return this.#addPath(made, [this.#own], 'maybe');
     if (isTemplate ? head.text !== '' : operatorToken.kind !== SyntaxKind.PlusToken) return;
     const start = isTemplate ? templateSpans[0]?.expression : left;
     const place: Place | undefined = this.#places.of(start);
@@ -219,9 +244,9 @@ class CodeReader {
     this.#add({ kind: 'path', file: this.#file, bases, certainty, use: 'loads', ...more, ...place, glob });
   }
 
-  #addOpaque(node: ts.Node): void {
+  #addOpaque(node: ts.Node, more: Partial<OpaqueReference> = {}): void {
     const { start, end } = spanInFile(node);
-    this.#found.set(-start - 1, { kind: 'opaque', file: this.#file, start, end, text: textOf(node) });
+    this.#found.set(-start - 1, { kind: 'opaque', file: this.#file, start, end, text: textOf(node), ...more });
     if (LISTS.test(calleeOf(node.parent) ?? ''))
       this.#addPath(this.#nothingAt(node), [this.#own], 'maybe', { glob: '*' });
     this.#take(node);

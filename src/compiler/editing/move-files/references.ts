@@ -42,6 +42,10 @@ export interface PathReference extends Written {
 /** A file's own folder, put to a use that cannot be followed. */
 export interface OpaqueReference extends Written {
   kind: 'opaque';
+  /** It depends on the file's name, and not on its folder. */
+  isByName?: boolean;
+  /** It loads a file of this name, from a folder that is known only when it runs. */
+  lastName?: string;
 }
 
 export type Reference = ImportReference | PathReference | OpaqueReference;

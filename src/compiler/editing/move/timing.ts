@@ -4,13 +4,14 @@ import type * as ts from 'typescript/ast';
 import { cached } from '../../../model/collections.ts';
 import type { Problem } from '../../../model/edits.ts';
 import { isComponent } from '../../../model/extensions.ts';
+import { lineFinder } from '../../../model/plain-text.ts';
 import { effectIn } from '../../names/effects.ts';
 import { oneLine, shorten } from '../../symbols/syntax.ts';
 import { importsIn, namesDeclaredBy } from '../imports/bound.ts';
 import { type LoadGraph, moduleAt } from '../imports/loading.ts';
 import { type Touch, touchesOf } from '../imports/touches.ts';
 import { acts } from '../kept-loads.ts';
-import { bindingAt } from '../scope/free-names.ts';
+import { bindingAt, isWithin } from '../scope/free-names.ts';
 import { type LiveFile, problemAt, type ProjectState } from '../state.ts';
 import { type Cargo, completedBy, unitsOf } from './cargo.ts';
 import { bareImportsOf } from './surroundings.ts';
@@ -52,12 +53,18 @@ export function actsItself(state: ProjectState, file: LiveFile, leaves?: ts.Node
   return unitsOf(source).some((unit) => {
     if (leaves?.includes(unit)) return false;
     const completed = bindingAt(source, completedBy(unit) ?? SETS_UP.exec(unit.getText())?.[1] ?? '', 'value');
-    if (completed && !completed.alias) return false;
+    // What is set up here is no longer this file's own once it leaves.
+    if (completed && !completed.alias)
+      return leaves !== undefined && completed.declarations.some((it) => isWithin(it, leaves));
+    // `Array.prototype.last = …` changes a global, and `Imported.limit = …` another file's class.
+    if (!/^(?:module|exports)$/.test(completedBy(unit) ?? 'module')) return true;
     if (namesDeclaredBy(unit).length === 0)
       return acts(unit, source) && !(leaves && unit.kind === SyntaxKind.ImportDeclaration);
     const isImport = importsIn(source).some(({ statement }) => statement === unit);
-    if (!leaves || isImport || !effectIn(unit, source)) return false;
-    return sureTouches(state, file, unit).some(({ changes, path }) => changes && path !== file.path);
+    if (isImport || !effectIn(unit, source)) return false;
+    return sureTouches(state, file, unit).some(
+      ({ changes, path }) => changes && path !== file.path && (leaves !== undefined || state.texts.has(path)),
+    );
   });
 }
 
@@ -94,6 +101,50 @@ export function crossings(
         `this and ${written} both use "${shared.node.getText()}", and would run in another order`,
       );
     });
+  });
+}
+
+/** The other modules that the code would pass while they load, and that change what it reads. */
+export function passedModules(
+  before: LoadGraph,
+  after: LoadGraph,
+  roots: string[],
+  { file, nodes }: Cargo,
+  to: LiveFile,
+): Problem[] {
+  const { state } = before;
+  const own = nodes
+    .flatMap((it) => sureTouches(state, file, it))
+    .filter(({ path, local }) => (path === '' ? HOST.test(local) : state.texts.has(path)));
+  if (own.length === 0) return [];
+  const passed = roots.flatMap((root) => {
+    const [old, now] = [before.orderFrom(root), after.orderFrom(root)];
+    const [was, is] = [old.indexOf(file.path), now.indexOf(to.path)];
+    if (was < 0 || is < 0) return [];
+    const earlier = new Set(now.slice(0, is + 1));
+    return old.filter((it, at) => at !== was && at < was !== earlier.has(it));
+  });
+  return [...new Set(passed)]
+    .filter((path) => state.texts.has(path) && actsItself(state, state.file(path)))
+    .flatMap((path) => {
+      const other = state.file(path);
+      return unitsOf(other.source).flatMap((unit) => {
+        const changed = sureTouches(state, other, unit).filter(({ changes }) => changes);
+        const read = own.find((mine) => changed.some((it) => keyOf(state, it) === keyOf(state, mine)));
+        if (!read) return [];
+        const message = `this changes "${read.local}", which the moved code reads, and they would run in another order`;
+        return problemAt(other, unit, message);
+      });
+    });
+}
+
+/** Code that drops a module from the cache gets fresh state only from that one file. */
+export function reloads(state: ProjectState, importers: string[], { hasValue }: Cargo): Problem[] {
+  const message = 'this may load the old file afresh, and would not do so with the new one';
+  return (hasValue ? importers : []).flatMap((file) => {
+    const text = state.originals.get(file) ?? '';
+    const at = text.search(/\bdelete\s+require\.cache\b/);
+    return at < 0 ? [] : { file, line: lineFinder(text)(at), message };
   });
 }
 
