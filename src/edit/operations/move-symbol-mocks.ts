@@ -13,6 +13,8 @@ const MOCK =
 const ACTUAL =
   /\b(?:importActual|requireActual|rewire|proxyquire|esmock)\s*(?:<[^(]*(?:\([^)]*\))?>)?\(\s*['"`]([^'"`]+)/g;
 const SPY = /\b(?:spyOn|spy|stub|method|replace(?:Property)?)\(\s*([\w$]+)\s*,\s*['"`]([\w$]+)/g;
+/** A double without a library: `fs.read = …`, `(fs as any).read = …` or `fs['read'] = …`. */
+const PATCH = /(?<![\w$.])([\w$]+)(?:\s+as\s[^()]*)?\)?(?:\.|\[['"])([\w$]+)(?:['"]\])?\s*=(?![=>])/g;
 const KEEPS_THE_REST = /\b(?:importOriginal|importActual|requireActual)\b|\bspy:\s*true/;
 
 export interface Mocks {
@@ -74,6 +76,10 @@ export function mocksAround(draft: Draft, cargo: Cargo, to: LiveFile): Mocks {
       ({ file, found: [owner = '', name = ''] }) =>
         !route.isCommonJs && crossing.has(name) && [from, to.path].includes(moduleNamed(draft, file, owner) ?? ''),
     );
+    const patches = find(PATCH, imports.importersOf(from)).filter(
+      ({ file, found: [owner = '', name = ''] }) =>
+        cargo.own.includes(name) && moduleNamed(draft, file, owner) === from,
+    );
     const partial = ofOld.filter((it) => needsOld && KEEPS_THE_REST.test(textOf(it)));
     const own =
       to.source.statements.length > 0 && state.importsOf(to.path).includes(from) ? pinned.get(to.path) : undefined;
@@ -85,6 +91,7 @@ export function mocksAround(draft: Draft, cargo: Cargo, to: LiveFile): Mocks {
         ...it,
         message: `this stands in for ${from}, and would cover other calls`,
       })),
+      ...patches.map(({ file, line, found }) => ({ file, line, message: `this replaces "${found[1]}" in ${from}` })),
       ...spies.map(({ file, line, found }) => ({
         file,
         line,
