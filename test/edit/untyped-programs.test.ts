@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { openProject } from '../support/open.ts';
+import { KEPT_EXTRACTS, REFUSED_EXTRACTS } from './untyped-extracts-support.ts';
 import { KEPT, type Program, REFUSED } from './untyped-programs-support.ts';
 
 function open(programs: Program[]) {
@@ -11,20 +12,26 @@ function open(programs: Program[]) {
 
 describe('refactorings of untyped programs', () => {
   it('refuses where a hidden caller, an override or changing state would tell', async () => {
-    const map = await open(REFUSED);
-    for (const { edit, reason } of REFUSED) {
+    const programs = [...REFUSED, ...REFUSED_EXTRACTS];
+    const map = await open(programs);
+    for (const { edit, reason } of programs) {
       const verdict = await map.edit.verify(edit);
-      expect(verdict.ok ? 'accepted' : verdict.problems.map(({ message }) => message).join('\n')).toContain(reason);
+      expect(
+        verdict.ok ? 'accepted' : [verdict, ...verdict.problems].map(({ message }) => message).join('\n'),
+      ).toContain(reason);
     }
   });
 
-  it('keeps the order of getters, state, throws and pauses, and the object of a borrowed method', async () => {
-    const map = await open(KEPT);
-    const mains = KEPT.flatMap(({ files }) => Object.keys(files).filter((it) => it.includes('/main.')));
+  it.each([
+    ['the order of getters, state, throws and pauses, and the object of a borrowed method', KEPT],
+    ['what extracted lines can reach, their strictness, and how the lines around them are read', KEPT_EXTRACTS],
+  ])('keeps %s', async (_, programs) => {
+    const map = await open(programs);
+    const mains = programs.flatMap(({ files }) => Object.keys(files).filter((it) => it.includes('/main.')));
     const outputs = () => mains.map((it) => execFileSync(process.execPath, [it], { cwd: map.root, encoding: 'utf8' }));
     const before = outputs();
     const { files } = await map.edit.apply(
-      KEPT.map(({ edit }) => edit),
+      programs.map(({ edit }) => edit),
       { behaviour: false },
     );
     expect(files.map(({ path }) => path)).toEqual(expect.arrayContaining(mains));

@@ -137,3 +137,20 @@ export function alwaysAssign(statements: readonly ts.Node[], writes: readonly ts
     }
   });
 }
+
+/** Whether its parent may run without it. */
+export function isOptional(node: ts.Node): boolean {
+  const parent = node.parent as ts.Node & Partial<Record<'expression' | 'condition' | 'left' | 'tryBlock', ts.Node>>;
+  switch (parent.kind) {
+    case SyntaxKind.BinaryExpression:
+      return parent.left !== node && /^(?:&&|\|\||\?\?)/.test((parent as ts.BinaryExpression).operatorToken.getText());
+    case SyntaxKind.ConditionalExpression:
+      return parent.condition !== node;
+    case SyntaxKind.TryStatement:
+      return node.kind === SyntaxKind.CatchClause;
+    case SyntaxKind.CaseBlock:
+      return true;
+    default:
+      return (parent.kind === SyntaxKind.IfStatement || isLoop(parent)) && parent.expression !== node;
+  }
+}

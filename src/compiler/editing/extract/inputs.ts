@@ -8,7 +8,7 @@ import { dottedNames, isLoop } from '../../symbols/syntax.ts';
 import { bindingAt, type FreeName, isWithin, type Reference, referencesIn } from '../scope/free-names.ts';
 import { ancestorsOf, descendantsOf } from '../sites.ts';
 import { alwaysAssign, around, containerOf, handlersOf } from './control.ts';
-import { isOfTheCall, type Region } from './region.ts';
+import { isEsModule, isOfTheCall, type Region } from './region.ts';
 
 export interface Variable {
   name: string;
@@ -92,6 +92,9 @@ function holdsStill(region: Region, { declaration, uses }: Variable, binding: Bi
   const writes = [...uses.filter((it) => it.writes).map((it) => it.node), ...binding.declarations.filter(isHoisted)];
   if (writes.some((it) => containerOf(it) !== home)) return false;
   const isCaptured = uses.some(({ node }) => isWithin(node, nodes) && containerOf(node) !== container);
+  // Outside strict mode, `arguments[0]` is the parameter itself.
+  const mayBeAliased = declaration.kind === SyntaxKind.Parameter && !isEsModule(region.file.source);
+  if (isCaptured && mayBeAliased && descendantsOf(home).some(isOfTheCall)) return false;
   if (!isCaptured && (home === container || !(region.isAsync || region.isGenerator))) return true;
   // A declared function may be called before the statements above it have run.
   const path = ancestorsOf(first).filter((it) => it !== home && isWithin(it, [home]));

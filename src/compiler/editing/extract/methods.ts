@@ -5,10 +5,10 @@ import type * as ts from 'typescript/ast';
 import { frameworkOf } from '../../../model/extensions.ts';
 import { nameText } from '../../lower/syntax.ts';
 import { dottedNames, isAssignment, isFunctionNode, memberName } from '../../symbols/syntax.ts';
-import { useOf } from '../scope/free-names.ts';
+import { isWithin, useOf } from '../scope/free-names.ts';
 import { descendantsOf } from '../sites.ts';
 import type { ProjectState } from '../state.ts';
-import { receiverScopeOf } from './control.ts';
+import { around as nodesAround, containerOf, isOptional, receiverScopeOf } from './control.ts';
 import { siblingsOf } from './range.ts';
 import type { Region } from './region.ts';
 import { accessesOf, accessOn, callOn, isHandedOver, nodesNear } from './spelled.ts';
@@ -23,12 +23,13 @@ export interface Surroundings {
 const INHERITS = /\b(?:inherits|setPrototypeOf|__proto__|mixins)\b|\bextends:|\.prototype\s*=\s*[^\s{=]/;
 
 /** The member, property or assignment that the new method goes after. */
-export function memberAround(around: Surroundings, { first, file, text }: Region, name: string): ts.Node | undefined {
+export function memberAround(around: Surroundings, region: Region, name: string): ts.Node | undefined {
+  const { first, file, text } = region;
   const scope = receiverScopeOf(first);
   // It says that it runs on something other than its owner.
   if (scope === file.source || (isFunctionNode(scope) && nameText(scope.parameters[0]?.name) === 'this'))
     return undefined;
-  if (isOfClass(scope)) return isBorrowed(around, scope) ? undefined : scope;
+  if (isOfClass(scope)) return isBorrowed(around, scope) || mayLackThis(around, region, scope) ? undefined : scope;
   if (INHERITS.test(text) || name in Object.prototype) return undefined;
   const member = scope.kind === SyntaxKind.FunctionExpression ? scope.parent : scope;
   if (isAssignment(member)) {
@@ -76,11 +77,31 @@ function isBorrowed({ state, dependents }: Surroundings, member: ts.Node): boole
     const receiver = callOn(outer)?.arguments[0]?.getText();
     return /^(?:call|apply|bind)$/.test(memberName(outer) ?? '') && receiver !== object;
   };
-  const isDestructured = (it: ts.Node): boolean =>
-    memberName(it) === 'prototype' && it.getText() === prototype && it.parent.kind === SyntaxKind.VariableDeclaration;
-  return (
-    accessesOf(state, dependents, key).some(isTaken) || nodesNear(state, dependents, prototype).some(isDestructured)
-  );
+  const isOpened = (it: ts.Node): boolean =>
+    memberName(it) === 'prototype' &&
+    it.getText() === prototype &&
+    (it.parent.kind === SyntaxKind.VariableDeclaration || it.parent.kind === SyntaxKind.CallExpression);
+  return accessesOf(state, dependents, key).some(isTaken) || nodesNear(state, dependents, prototype).some(isOpened);
+}
+
+/** The call would need `this` at once, where the code needs it later or only sometimes. */
+function mayLackThis({ state, dependents }: Surroundings, { first, nodes, own }: Region, member: ts.Node): boolean {
+  if (member.kind === SyntaxKind.Constructor) {
+    const isSuperCall = (it: ts.Node): boolean => it.kind === SyntaxKind.SuperKeyword && callOn(it) !== undefined;
+    return descendantsOf(member).some(
+      (it) => isSuperCall(it) && containerOf(it) === member && it.parent.end > first.pos,
+    );
+  }
+  const key = nameText((member as ts.MethodDeclaration).name);
+  const isCertain = (it: ts.Node): boolean =>
+    ![it, ...nodesAround(it)].some((outer) => isWithin(outer.parent, nodes) && isOptional(outer));
+  const needsThis = own.some((it) => it.kind === SyntaxKind.ThisKeyword && isCertain(it));
+  if (needsThis || key === undefined || member.kind !== SyntaxKind.MethodDeclaration) return false;
+  return nodesNear(state, dependents, key).some((it) => {
+    const { kind, propertyName, name } = it as ts.BindingElement;
+    if (kind === SyntaxKind.BindingElement) return nameText(propertyName ?? name) === key;
+    return memberName(it) === key && useOf(it) === 'read' && !callOn(it) && !accessOn(it);
+  });
 }
 
 function isOnlyCalled({ state, dependents }: Surroundings, key: string | undefined): boolean {

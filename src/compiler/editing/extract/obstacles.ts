@@ -4,9 +4,9 @@ import type * as ts from 'typescript/ast';
 import type { Problem } from '../../../model/edits.ts';
 import { frameworkOf } from '../../../model/extensions.ts';
 import { escapeRegExp } from '../../../model/plain-text.ts';
-import { hasModifier, isNamed, nameText } from '../../lower/syntax.ts';
+import { hasModifier, isFunctionLiteral, isNamed, nameText, unwrap } from '../../lower/syntax.ts';
 import { rootDeclaration } from '../../symbols/declarations.ts';
-import { dottedNames, isAssignment, isJsx } from '../../symbols/syntax.ts';
+import { dottedNames, isAssignment, isJsx, withWrappers } from '../../symbols/syntax.ts';
 import { isWithin, referencesIn } from '../scope/free-names.ts';
 import { descendantsOf } from '../sites.ts';
 import { problemAt } from '../state.ts';
@@ -32,6 +32,7 @@ export function obstaclesTo(region: Region, declared: Declared[]): Problem[] {
     ...inComponent(region, declared),
     ...inScope(region),
     ...withNothingToRun(region),
+    ...withBorrowedName(region),
   ].map(([node, message]) => problemAt(region.file, node, message));
 }
 
@@ -128,6 +129,17 @@ function withNothingToRun({ nodes, first }: Region): Obstacle[] {
   const isIdle = (it: ts.Node): boolean =>
     it.kind === SyntaxKind.VariableStatement && (it as ts.VariableStatement).declarationList.declarations.every(isBare);
   return nodes.every(isIdle) ? [[first, 'this only declares; take in the lines that give it a value']] : [];
+}
+
+/** A function or class without a name takes that of what it is given to. */
+function withBorrowedName({ first, isExpression, text }: Region): Obstacle[] {
+  const [value, { parent }] = [unwrap(first), withWrappers(first)];
+  const isClass = value.kind === SyntaxKind.ClassExpression;
+  if (!isExpression || !(isClass || isFunctionLiteral(value)) || (value as ts.FunctionExpression).name) return [];
+  const name = nameText(isAssignment(parent) ? parent.left : (parent as Partial<ts.VariableDeclaration>).name);
+  return name !== undefined && (isClass || text.includes(`${name}.name`))
+    ? [[first, `this would no longer be named "${name}"; choose lines inside it, or the whole statement`]]
+    : [];
 }
 
 function inScope({ container, own, nodes, file }: Region): Obstacle[] {

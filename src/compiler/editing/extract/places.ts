@@ -2,9 +2,9 @@
 import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import { frameworkOf } from '../../../model/extensions.ts';
-import { hasModifier, nameText } from '../../lower/syntax.ts';
-import { isFunctionNode, memberName } from '../../symbols/syntax.ts';
-import { isWithin, meansTheSameAt } from '../scope/free-names.ts';
+import { hasModifier, isFunctionLiteral, nameText } from '../../lower/syntax.ts';
+import { isFunctionNode, memberName, withWrappers } from '../../symbols/syntax.ts';
+import { isWithin, meansTheSameAt, referencesIn } from '../scope/free-names.ts';
 import { ancestorsOf, descendantsOf } from '../sites.ts';
 import { spanInFile } from '../written.ts';
 import { containerOf, receiverScopeOf } from './control.ts';
@@ -13,6 +13,7 @@ import { memberAround, type Surroundings } from './methods.ts';
 import { type Declared, liftedFrom } from './outputs.ts';
 import { isStatement, siblingsOf } from './range.ts';
 import type { Region } from './region.ts';
+import { accessOn } from './spelled.ts';
 
 export interface Place {
   /** One that is `nested` stands just before its call, and shares the variables there. */
@@ -79,12 +80,27 @@ function placeAt(region: Region, kind: Place['kind'], anchor: ts.Node): Place | 
       if (!hasTypeParameter(place, declaration)) place.typeParameters.push(declaration);
       continue;
     }
+    if (declaration && isUnfinishedClass(region, declaration) && !isWithin(anchor.parent, [declaration]))
+      return undefined;
     if (meansTheSameAt(anchor, free)) continue;
     const input = binding && meaning === 'value' ? inputOf(region, free, binding) : undefined;
     if (!input) return undefined;
     place.inputs.push(input);
   }
   return place;
+}
+
+/** While its static members are set up, a class has its name only inside its own body. */
+function isUnfinishedClass({ first }: Region, declaration: ts.Node): boolean {
+  if (declaration.kind !== SyntaxKind.ClassDeclaration || !isWithin(first, [declaration])) return false;
+  const { members, name } = declaration as ts.ClassDeclaration;
+  const isSelf = (it: ts.Node): boolean =>
+    it.kind === SyntaxKind.ThisKeyword || (it.kind === SyntaxKind.Identifier && nameText(it) === name?.text);
+  return members.some((member) => {
+    const { initializer } = member as Partial<ts.PropertyDeclaration>;
+    const code = member.kind === SyntaxKind.ClassStaticBlockDeclaration ? member : initializer;
+    return code && isStatic(member) && !isFunctionLiteral(code) && descendantsOf(code).some(isSelf);
+  });
 }
 
 export function hasTypeParameter({ kind, anchor }: Place, { parent }: ts.Node): boolean {
@@ -98,11 +114,32 @@ function nestedAnchor(region: Region): ts.Node | undefined {
   if (isGenerator && (usesCall || usesSuper)) return undefined;
   if (!isExpression) return first;
   const statement = ancestorsOf(first).find((it) => isStatement(it) && siblingsOf(it));
-  if (!statement || isReactive(statement, region)) return undefined;
+  // A declared function may be called before a constant above it has its value.
+  if (!statement || statement.kind === SyntaxKind.FunctionDeclaration || isReactive(statement, region))
+    return undefined;
   const macro = macroAround(region);
   if (macro && !isWithin(statement, [macro])) return undefined;
   const needsReceiver = region.usesThis || usesCall || region.usesPrivateNames;
   return needsReceiver && receiverScopeOf(statement) !== receiverScopeOf(first) ? undefined : statement;
+}
+
+/** Its source text is taken, to run where it has no neighbours. */
+function isMadeText({ file }: Region, callable: ts.Node): boolean {
+  const holders = [callable, callable.parent];
+  const names = referencesIn([file.source]).filter((it) =>
+    it.binding?.declarations.some((own) => holders.includes(own)),
+  );
+  return [callable, ...names.map((it) => it.node)].some((use) => {
+    const [{ parent }, access] = [withWrappers(use), accessOn(use)];
+    if (access) return memberName(access) === 'toString';
+    if (parent.kind === SyntaxKind.CallExpression)
+      return nameText((parent as ts.CallExpression).expression) === 'String';
+    const isJoined = (parent as Partial<ts.BinaryExpression>).operatorToken?.kind === SyntaxKind.PlusToken;
+    return (
+      isJoined ||
+      (parent.kind === SyntaxKind.TemplateSpan && parent.parent.parent.kind !== SyntaxKind.TaggedTemplateExpression)
+    );
+  });
 }
 
 function isConfined(region: Region): boolean {
@@ -119,6 +156,7 @@ function isConfined(region: Region): boolean {
   if (descendantsOf(top).some(leaks)) return true;
   return ancestorsOf(first).some((node) => {
     if (!isFunctionNode(node)) return node.kind === SyntaxKind.WithStatement;
+    if (isMadeText(region, node)) return true;
     const callee = node.parent.kind === SyntaxKind.CallExpression && (node.parent as ts.CallExpression).expression;
     return (callee && ISOLATES.test(memberName(callee) ?? '')) || directivesOf(node).some((it) => it !== 'use strict');
   });

@@ -119,13 +119,21 @@ function isValue(node: ts.Node): boolean {
       return parent.expression !== whole;
     case SyntaxKind.PropertyAccessExpression:
     case SyntaxKind.ElementAccessExpression:
-      return (node.flags & NodeFlags.OptionalChain) === 0;
+      return (node.flags & NodeFlags.OptionalChain) === 0 && !isConstructed(node);
     case SyntaxKind.JsxElement:
     case SyntaxKind.JsxFragment:
       return isJsx(node);
     default:
       return TAKES_VALUE.has(parent.kind) || parent.initializer === whole || parent.body === whole;
   }
+}
+
+/** In `new a.B()`, a call in the place of `a` would be what is constructed. */
+function isConstructed(node: ts.Node): boolean {
+  const { kind, expression } = node.parent as ts.Node & { expression?: ts.Node };
+  if (expression !== node) return false;
+  const isAccess = kind === SyntaxKind.PropertyAccessExpression || kind === SyntaxKind.ElementAccessExpression;
+  return isAccess ? isConstructed(node.parent) : kind === SyntaxKind.NewExpression;
 }
 
 const TAKES_VALUE = new Set([

@@ -3,6 +3,7 @@ import { SyntaxKind } from 'typescript/ast';
 import type * as ts from 'typescript/ast';
 import type { Binding } from '../../names/scopes.ts';
 import { addTo } from '../../../model/collections.ts';
+import { fixedFormatOf } from '../../../model/extensions.ts';
 import { hasModifier } from '../../lower/syntax.ts';
 import { type FreeName, freeNames, isWithin, type Reference, referencesIn } from '../scope/free-names.ts';
 import { ancestorsOf, descendantsOf } from '../sites.ts';
@@ -60,12 +61,15 @@ export function regionOf(selection: Selection): Region {
   };
 }
 
-/** The compiler takes some files for modules that run as CommonJS, so only their own syntax is proof of strict mode. */
-export function isEsModule({ statements }: ts.SourceFile): boolean {
+/** The compiler takes some files for modules that run as CommonJS, so only their own syntax or extension is proof of strict mode. */
+export function isEsModule({ statements, fileName }: ts.SourceFile): boolean {
   const { ImportDeclaration, ExportDeclaration, ExportAssignment, ExportKeyword } = SyntaxKind;
-  return statements.some(
-    (it) =>
-      [ImportDeclaration, ExportDeclaration, ExportAssignment].includes(it.kind) || hasModifier(it, ExportKeyword),
+  return (
+    fixedFormatOf(fileName) === 'module' ||
+    statements.some(
+      (it) =>
+        [ImportDeclaration, ExportDeclaration, ExportAssignment].includes(it.kind) || hasModifier(it, ExportKeyword),
+    )
   );
 }
 

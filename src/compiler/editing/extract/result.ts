@@ -101,8 +101,13 @@ function shapeOf(region: Region, outputs: Variable[], ways: string[], values: ts
   if (ways.length > 1 || (ways.length === 1 && only)) return 'tagged';
   if (ways.length === 1) return values.length > 0 ? 'box' : 'flag';
   if (!only) return 'nothing';
-  const { name, initializer, kind } = only.declaration as ts.VariableDeclaration;
+  const { name, initializer, kind, type } = only.declaration as ts.VariableDeclaration;
   const isSettled =
     kind === SyntaxKind.VariableDeclaration && isAwaited(initializer) && !only.uses.some((it) => it.writes);
-  return outputs.length === 1 && (isSettled || !mustBox(region, [name])) ? 'one' : 'object';
+  // The first value of a variable without a type says nothing about its later ones.
+  const assigned = only.uses.flatMap(({ node, writes }) => {
+    const { operatorToken, right } = node.parent as Partial<ts.BinaryExpression>;
+    return (!type && writes && /^(?:\|\||&&|\?\?)?=$/.test(operatorToken?.getText() ?? '') && right) || [];
+  });
+  return outputs.length === 1 && (isSettled || !mustBox(region, [name, ...assigned])) ? 'one' : 'object';
 }

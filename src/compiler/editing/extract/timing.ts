@@ -7,7 +7,7 @@ import { evaluationOfStep, stepsOf } from '../scope/evaluation.ts';
 import { isAssigned, isReference } from '../scope/variables.ts';
 import { bindingAt, isWithin } from '../scope/free-names.ts';
 import { problemAt, type ProjectState } from '../state.ts';
-import { around, containerOf, isAwait } from './control.ts';
+import { around, containerOf, isAwait, isOptional } from './control.ts';
 import type { Region } from './region.ts';
 import { isGuarded } from './result.ts';
 import { accessOn, callOn } from './spelled.ts';
@@ -94,21 +94,4 @@ function delaysSomething(region: Region, steps: ts.Node[]): boolean {
   return steps
     .filter((it) => (it.pos >= last.end && !isWithin(it, nodes)) || isWithin(it, loops))
     .some((it) => evaluationOfStep(file, it) !== 'constant' && !(it.kind === SyntaxKind.Identifier && isLocal(it)));
-}
-
-/** Whether its parent may run without it. */
-function isOptional(node: ts.Node): boolean {
-  const parent = node.parent as ts.Node & Partial<Record<'expression' | 'condition' | 'left' | 'tryBlock', ts.Node>>;
-  switch (parent.kind) {
-    case SyntaxKind.BinaryExpression:
-      return parent.left !== node && /^(?:&&|\|\||\?\?)/.test((parent as ts.BinaryExpression).operatorToken.getText());
-    case SyntaxKind.ConditionalExpression:
-      return parent.condition !== node;
-    case SyntaxKind.TryStatement:
-      return node.kind === SyntaxKind.CatchClause;
-    case SyntaxKind.CaseBlock:
-      return true;
-    default:
-      return (parent.kind === SyntaxKind.IfStatement || isLoop(parent)) && parent.expression !== node;
-  }
 }

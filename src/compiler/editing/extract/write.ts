@@ -20,6 +20,8 @@ import { returnTypeOf } from './return-type.ts';
 import { callOf, frameOf, type Job, signatureOf } from './signature.ts';
 import { isGrowing, TypeWriter } from './types.ts';
 
+const TRIVIA = /^(?:\s|\/\/.*|\/\*[^]*?\*\/)*/;
+
 /** How much is spelled out for the checker. */
 export interface Detail {
   hasReturnType: boolean;
@@ -97,9 +99,9 @@ function returnTypeFor(writing: Writing, place: Place, types: TypeWriter, detail
 }
 
 /** Outside strict mode a failed assignment is silent, and a plain call has a `this`. */
-function losesStrictness({ region, typing }: Job, { kind }: Place): boolean {
+function losesStrictness({ region, typing }: Job, { kind, anchor }: Place): boolean {
   const { source } = region.file;
-  if (kind !== 'function' || typing === 'annotations' || isEsModule(source)) return false;
+  if (kind === 'nested' || typing === 'annotations' || isEsModule(source)) return false;
   const isStrict = (it: ts.Node): boolean =>
     it.kind === SyntaxKind.ClassDeclaration ||
     it.kind === SyntaxKind.ClassExpression ||
@@ -110,9 +112,9 @@ function losesStrictness({ region, typing }: Job, { kind }: Place): boolean {
     ((it.kind === SyntaxKind.PropertyAccessExpression || it.kind === SyntaxKind.ElementAccessExpression) &&
       useOf(it) !== 'read');
   return (
-    !isStrict(source) &&
+    ![source, ...ancestorsOf(anchor)].some(isStrict) &&
     ancestorsOf(region.first).some(isStrict) &&
-    region.nodes.some((it) => descendantsOf(it).some(cares))
+    (region.free.some((it) => it.isWritten && !it.binding) || region.nodes.some((it) => descendantsOf(it).some(cares)))
   );
 }
 
@@ -129,11 +131,14 @@ function placed(
   if (anchor === first) statements.unshift(kind === 'function' ? `${declaration}\n` : declaration);
   statements.unshift(...staying);
   const joined = statements.join(`\n${indent}`);
+  // A lone `if` would take an `else` that follows, and a bracket on the next line would continue the call.
+  const needsBraces = !siblingsOf(first) && (statements.length > 1 || joined.startsWith('if ('));
+  const isContinued = style.semicolon === '' && /^[[(`]/.test(text.slice(span.end).replace(TRIVIA, ''));
   const code = isExpression
     ? callExpression(writing, call)
-    : statements.length > 1 && !siblingsOf(first)
+    : needsBraces
       ? `{\n${indent}${joined}\n${indent}}`
-      : joined;
+      : joined + (isContinued ? ';' : '');
   const replacement = { ...span, text: code };
   if (anchor === first) return [replacement];
   if (kind === 'nested') {
