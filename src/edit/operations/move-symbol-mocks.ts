@@ -31,11 +31,10 @@ export function mocksAround(draft: Draft, cargo: Cargo, to: LiveFile): Mocks {
   const find = (pattern: RegExp, paths: Iterable<string>): { file: string; line: number; found: string[] }[] =>
     [...(cargo.hasValue ? paths : [])].flatMap((file) => {
       const text = state.originals.get(file) ?? '';
-      return Array.from(text.matchAll(pattern), (it) => ({
-        file,
-        line: lineFinder(text)(it.index),
-        found: it.slice(1),
-      }));
+      const matches = [...text.matchAll(pattern)];
+      if (matches.length === 0) return [];
+      const lineOf = lineFinder(text);
+      return matches.map((it) => ({ file, line: lineOf(it.index), found: it.slice(1) }));
     });
   const candidates = [...state.originals].flatMap(([path, text]) =>
     /mock|Actual|rewire|proxyq|td\./i.test(text) ? path : [],

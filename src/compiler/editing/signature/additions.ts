@@ -18,11 +18,11 @@ import { ancestorsOf, descendantsOf, nameOf } from '../sites.ts';
 import { type LiveFile, problemAt, type ProjectState } from '../state.ts';
 import type { Place } from '../uses.ts';
 import { spanInFile } from '../written.ts';
+import { HOLDS_STATEMENTS } from './early.ts';
 import type { Added } from './order.ts';
 import { editsOfSplices } from './splices.ts';
 
 const PROBE = '$$probe';
-const HOLDS_STATEMENTS = new Set([SyntaxKind.SourceFile, SyntaxKind.Block, SyntaxKind.ModuleBlock]);
 /** These would mean something else at each call. */
 const OF_THE_CALLER = new Set([
   SyntaxKind.ThisKeyword,

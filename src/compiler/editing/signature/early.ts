@@ -21,7 +21,7 @@ export interface Early {
   name: string | undefined;
 }
 
-const HOLDS_STATEMENTS = new Set([SyntaxKind.SourceFile, SyntaxKind.Block, SyntaxKind.ModuleBlock]);
+export const HOLDS_STATEMENTS = new Set([SyntaxKind.SourceFile, SyntaxKind.Block, SyntaxKind.ModuleBlock]);
 /** These run their one operand, always and first. */
 const TRANSPARENT = new Set([
   SyntaxKind.ParenthesizedExpression,
